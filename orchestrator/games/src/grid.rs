@@ -1,0 +1,226 @@
+//! A walled grid and shortest paths on it, shared by the grid games and the house bots.
+
+use std::collections::VecDeque;
+
+pub use mazearena_protocol::maze::{Action as Move, Position};
+
+use crate::MapError;
+
+/// The most rows, and the most columns, of any map.
+pub const MAX_SIDE: u32 = 4096;
+
+/// The distance of a cell that can't be reached.
+pub const UNREACHABLE: u32 = u32::MAX;
+
+/// A cell of one [`Grid`]. Cells just off the edge exist, as walls, so a step from a free cell needs no bounds test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(pub u32);
+
+impl Cell {
+    /// The cell's place in a table of [`Grid::capacity`] entries.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which cells of a rectangle are free.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    width: u32,
+    height: u32,
+    free: Vec<bool>,
+}
+
+impl Grid {
+    /// A grid that is all free or all wall.
+    pub fn filled(width: i64, height: i64, free: bool) -> Result<Grid, MapError> {
+        let allowed = 1..=i64::from(MAX_SIDE);
+        if !allowed.contains(&width) || !allowed.contains(&height) {
+            let message = format!("the map is {width} wide and {height} high, but each must be from 1 to {MAX_SIDE}");
+            return Err(MapError(message));
+        }
+        let (width, height) = (width as u32, height as u32);
+        let mut grid = Grid { width, height, free: vec![false; (width as usize + 2) * (height as usize + 2)] };
+        for row in 0..height {
+            let first = grid.cell([row, 0]).index();
+            grid.free[first..first + width as usize].fill(free);
+        }
+        Ok(grid)
+    }
+
+    /// Reads the form that logs hold: a string a row, `#` for a wall and `.` for a free cell.
+    pub fn from_rows(rows: &[String]) -> Result<Grid, MapError> {
+        let width = rows.first().map_or(0, String::len);
+        let mut grid = Grid::filled(width as i64, rows.len() as i64, true)?;
+        for (row, text) in (0..).zip(rows) {
+            if text.len() != width || text.bytes().any(|symbol| symbol != b'#' && symbol != b'.') {
+                return Err(MapError(format!("row {row} of the map is not {width} cells of `.` and `#`")));
+            }
+            for (column, symbol) in (0..).zip(text.bytes()) {
+                grid.set_free(grid.cell([row, column]), symbol == b'.');
+            }
+        }
+        Ok(grid)
+    }
+
+    /// The inverse of [`Grid::from_rows`].
+    pub fn rows(&self) -> Vec<String> {
+        let symbol = |position| if self.is_free(self.cell(position)) { '.' } else { '#' };
+        (0..self.height).map(|row| (0..self.width).map(|column| symbol([row, column])).collect()).collect()
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The length of a table indexed by [`Cell::index`].
+    pub fn capacity(&self) -> usize {
+        self.free.len()
+    }
+
+    /// The cell at a position on the board.
+    #[inline]
+    pub fn cell(&self, [row, column]: Position) -> Cell {
+        Cell((row + 1) * (self.width + 2) + column + 1)
+    }
+
+    /// The cell at `[row, column]`. The error calls what stands there `what`.
+    pub fn cell_on_board(&self, what: &str, [row, column]: [i64; 2]) -> Result<Cell, MapError> {
+        let (width, height) = (self.width, self.height);
+        if (0..i64::from(height)).contains(&row) && (0..i64::from(width)).contains(&column) {
+            return Ok(self.cell([row as u32, column as u32]));
+        }
+        Err(MapError(format!(
+            "{what} at [{row}, {column}] is off the board, which has {height} rows and {width} columns, counted from 0"
+        )))
+    }
+
+    /// As [`Grid::cell_on_board`], and the cell must be free.
+    pub fn free_cell(&self, what: &str, position: [i64; 2]) -> Result<Cell, MapError> {
+        let cell = self.cell_on_board(what, position)?;
+        if self.is_free(cell) { Ok(cell) } else { Err(MapError(format!("{what} at {position:?} is on a wall"))) }
+    }
+
+    /// The position of a cell on the board.
+    #[inline]
+    pub fn position(&self, cell: Cell) -> Position {
+        [cell.0 / (self.width + 2) - 1, cell.0 % (self.width + 2) - 1]
+    }
+
+    /// Whether a cell is on the board and no wall.
+    #[inline]
+    pub fn is_free(&self, cell: Cell) -> bool {
+        self.free[cell.index()]
+    }
+
+    /// Clears or walls a cell on the board.
+    #[inline]
+    pub fn set_free(&mut self, cell: Cell, free: bool) {
+        self.free[cell.index()] = free;
+    }
+
+    /// Every cell on the board, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let (width, stride) = (self.width, self.width + 2);
+        (1..=self.height).flat_map(move |row| (row * stride + 1..=row * stride + width).map(Cell))
+    }
+
+    /// The position of every wall, row by row.
+    pub fn walls(&self) -> impl Iterator<Item = Position> + '_ {
+        self.cells().filter(|&cell| !self.is_free(cell)).map(|cell| self.position(cell))
+    }
+
+    /// The cell that a half turn of the board puts in the place of `cell`.
+    pub fn mirror(&self, cell: Cell) -> Cell {
+        Cell(self.free.len() as u32 - 1 - cell.0)
+    }
+
+    /// The cell one move from a cell on the board. It may be a wall.
+    #[inline]
+    pub fn toward(&self, cell: Cell, way: Move) -> Cell {
+        match way {
+            Move::Up => Cell(cell.0 - self.width - 2),
+            Move::Left => Cell(cell.0 - 1),
+            Move::Down => Cell(cell.0 + self.width + 2),
+            Move::Right => Cell(cell.0 + 1),
+            Move::Wait => cell,
+        }
+    }
+
+    /// The free cells beside `cell`, in the order up, left, down, right.
+    #[inline]
+    pub fn exits(&self, cell: Cell) -> impl Iterator<Item = (Move, Cell)> + '_ {
+        Move::MOVES.into_iter().map(move |way| (way, self.toward(cell, way))).filter(|&(_, near)| self.is_free(near))
+    }
+
+    /// Visits the cells that `from` can reach, nearest first, with their distances, until `visit` returns false.
+    pub fn flood(&self, from: Cell, avoid: &[Cell], mut visit: impl FnMut(Cell, u32) -> bool) {
+        let mut open = self.free.clone();
+        for cell in avoid.iter().chain([&from]) {
+            open[cell.index()] = false;
+        }
+        let mut queue = VecDeque::from([(from, 0)]);
+        while let Some((cell, distance)) = queue.pop_front() {
+            if !visit(cell, distance) {
+                return;
+            }
+            for near in Move::MOVES.map(|way| self.toward(cell, way)) {
+                if std::mem::take(&mut open[near.index()]) {
+                    queue.push_back((near, distance + 1));
+                }
+            }
+        }
+    }
+
+    /// Every cell's distance from `from`, never passing through `avoid`.
+    pub fn distances(&self, from: Cell, avoid: &[Cell]) -> Vec<u32> {
+        let mut distances = vec![UNREACHABLE; self.capacity()];
+        self.flood(from, avoid, |cell, distance| {
+            distances[cell.index()] = distance;
+            true
+        });
+        distances
+    }
+
+    /// The length of a shortest route.
+    pub fn distance(&self, from: Cell, to: Cell) -> Option<u32> {
+        let mut found = None;
+        self.flood(from, &[], |cell, distance| {
+            found = (cell == to).then_some(distance);
+            found.is_none()
+        });
+        found
+    }
+
+    /// A shortest route around `avoid`. Ties go up, left, down, right.
+    pub fn route(&self, from: Cell, to: Cell, avoid: &[Cell]) -> Option<Vec<Move>> {
+        // Neighbours' distances differ by one, so their remainders modulo 3 tell them apart in a byte a cell.
+        let mut marks = vec![0u8; self.capacity()];
+        let mark = |distance: u32| (distance % 3) as u8 + 1;
+        let mut length = None;
+        self.flood(to, avoid, |cell, distance| {
+            marks[cell.index()] = mark(distance);
+            length = (cell == from).then_some(distance);
+            length.is_none()
+        });
+        let mut here = from;
+        let steps = (0..length?).rev().map(|left| {
+            let (way, near) = self.exits(here).find(|&(_, near)| marks[near.index()] == mark(left))?;
+            here = near;
+            Some(way)
+        });
+        steps.collect()
+    }
+}
+
+/// A route as `UURD`.
+pub fn letters(route: &[Move]) -> String {
+    route.iter().map(|way| way.word().as_bytes()[0].to_ascii_uppercase() as char).collect()
+}

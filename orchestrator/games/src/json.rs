@@ -1,0 +1,64 @@
+//! Appends JSON to a buffer, for the messages and log lines that are written every step.
+
+use serde::Serialize;
+
+/// Appending JSON pieces to a byte buffer.
+pub trait Append {
+    /// Appends text that is already JSON.
+    fn raw(&mut self, json: &str) -> &mut Self;
+    /// Appends an integer.
+    fn int(&mut self, number: impl itoa::Integer) -> &mut Self;
+    /// Appends any value, escaped as needed.
+    fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
+    /// Appends `[a,b,…]`, writing each item with `write`.
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, write: impl FnMut(&mut Self, T)) -> &mut Self;
+}
+
+impl Append for Vec<u8> {
+    #[inline]
+    fn raw(&mut self, json: &str) -> &mut Self {
+        self.extend_from_slice(json.as_bytes());
+        self
+    }
+
+    #[inline]
+    fn int(&mut self, number: impl itoa::Integer) -> &mut Self {
+        // Most numbers have a digit or two, for which a loop beats a call to memcpy.
+        itoa::Buffer::new().format(number).bytes().for_each(|digit| self.push(digit));
+        self
+    }
+
+    fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
+        serde_json::to_writer(&mut *self, value).expect("our types have string keys, and a Vec takes any bytes");
+        self
+    }
+
+    #[inline]
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) -> &mut Self {
+        self.push(b'[');
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.push(b',');
+            }
+            write(self, item);
+        }
+        self.push(b']');
+        self
+    }
+}
+
+/// `value` as a JSON tree.
+pub fn tree(value: impl Serialize) -> serde_json::Value {
+    serde_json::to_value(value).expect("our types have string keys")
+}
+
+/// Describes a parse error as `line L, column C: cause`.
+pub fn describe(error: &serde_json::Error) -> String {
+    format!("line {}, column {}: {}", error.line(), error.column(), cause(error))
+}
+
+/// A parse error without its place.
+pub fn cause(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    crate::text::printable(text.rsplit_once(" at line ").map_or(&text, |(cause, _)| cause), 300)
+}

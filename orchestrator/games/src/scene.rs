@@ -1,0 +1,93 @@
+//! What a viewer draws. Games describe a board and sprites, so that no viewer holds a rule.
+
+use std::sync::Arc;
+
+use crate::grid::{Grid, Position};
+
+/// What stays the same all match.
+#[derive(Clone, Debug)]
+pub enum Board {
+    /// Cells, some of them walls.
+    Grid(Arc<Grid>),
+}
+
+/// What a sprite stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The bot in a seat.
+    Bot(usize),
+    /// The maze's coin.
+    Coin,
+}
+
+/// One thing on the board.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprite {
+    /// What it is.
+    pub kind: Kind,
+    /// The column.
+    pub x: f32,
+    /// The row.
+    pub y: f32,
+}
+
+impl Sprite {
+    /// A sprite on a grid cell.
+    pub fn at(kind: Kind, [row, column]: Position) -> Sprite {
+        Sprite { kind, x: column as f32, y: row as f32 }
+    }
+
+    /// The sprite's character in a text drawing of a match with `seats` bots.
+    pub fn symbol(&self, seats: usize) -> char {
+        match self.kind {
+            Kind::Bot(seat) => seat_letter(seat, seats),
+            Kind::Coin => 'o',
+        }
+    }
+}
+
+/// `X` for a bot alone, else `A`, `B` and so on.
+pub fn seat_letter(seat: usize, seats: usize) -> char {
+    if seats == 1 { 'X' } else { (b'A' + (seat % 26) as u8) as char }
+}
+
+impl Board {
+    /// The columns and rows of a drawing in characters.
+    pub fn text_size(&self) -> (u32, u32) {
+        match self {
+            Board::Grid(grid) => (grid.width(), grid.height()),
+        }
+    }
+
+    /// Whether a drawing in characters has a wall at `position`.
+    pub fn is_wall(&self, position: Position) -> bool {
+        match self {
+            Board::Grid(grid) => !grid.is_free(grid.cell(position)),
+        }
+    }
+
+    /// Where a sprite goes in a drawing in characters.
+    pub fn text_position(&self, sprite: &Sprite) -> Option<Position> {
+        match self {
+            Board::Grid(_) => Some([sprite.y as u32, sprite.x as u32]),
+        }
+    }
+
+    /// The course's text drawing: `*` for the border and walls, and a character a sprite.
+    pub fn draw(&self, sprites: &[Sprite], seats: usize) -> String {
+        let (width, height) = self.text_size();
+        let stride = width as usize + 3;
+        let offset = |[row, column]: Position| (row as usize + 1) * stride + column as usize + 1;
+        let mut text = format!("{}\n", "*".repeat(stride - 1)).repeat(height as usize + 2).into_bytes();
+        let positions = (0..height).flat_map(|row| (0..width).map(move |column| [row, column]));
+        for position in positions.filter(|&position| !self.is_wall(position)) {
+            text[offset(position)] = b' ';
+        }
+        for sprite in sprites {
+            if let Some(position) = self.text_position(sprite) {
+                text[offset(position)] = sprite.symbol(seats) as u8;
+            }
+        }
+        text.into_iter().map(char::from).collect()
+    }
+}
