@@ -84,7 +84,8 @@ impl Bot for Shortest {
     fn step(&mut self, Step { step, view, .. }: Step<View>) -> Move {
         let grid = &self.grid;
         let rivals = || {
-            let live = view.bots.iter().enumerate().filter(|&(seat, bot)| seat != self.seat && bot.status == Status::Move);
+            let live =
+                view.bots.iter().enumerate().filter(|&(seat, bot)| seat != self.seat && bot.status == Status::Move);
             live.map(|(seat, bot)| (seat, grid.cell(bot.pos)))
         };
         let here = grid.cell(view.bots[self.seat].pos);

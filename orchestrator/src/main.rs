@@ -1,1 +1,31 @@
-fn main(){}
+//! The `mazearena` binary: the command line, and the wiring between the crates.
+
+mod commands;
+mod diagnostics;
+mod output;
+mod runtime;
+mod summary;
+mod table;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+use mazearena_referee::input::BadInput;
+
+use self::commands::{Cli, Ending};
+
+fn main() -> ExitCode {
+    let error = match Cli::parse().run() {
+        Ok(Ending::Done) => return ExitCode::SUCCESS,
+        Ok(Ending::CheckFailed) => return ExitCode::from(1),
+        Ok(Ending::Interrupted) => return ExitCode::from(130),
+        Err(error) => error,
+    };
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    output::note(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 3 })
+}

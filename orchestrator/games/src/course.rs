@@ -30,7 +30,14 @@ pub struct Perspective {
 
 impl Perspective {
     /// The view for a bot in `seat`: itself at `slot` under `own_name`, with at least one rival, real or not.
-    pub fn of_bot(kind: ViewKind, names: &[String], seat: usize, own_name: &str, rivals: &[String], slot: usize) -> Self {
+    pub fn of_bot(
+        kind: ViewKind,
+        names: &[String],
+        seat: usize,
+        own_name: &str,
+        rivals: &[String],
+        slot: usize,
+    ) -> Self {
         let mut seats: Vec<Option<usize>> = (0..names.len()).filter(|&other| other != seat).map(Some).collect();
         seats.resize(seats.len().max(rivals.len()).max(slot).max(1), None);
         let mut entries: Vec<(String, Option<usize>)> = Vec::new();

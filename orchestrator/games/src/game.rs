@@ -46,6 +46,11 @@ pub trait Game: Sync {
         500
     }
 
+    /// Whether its plays have a [`Play::course_view`], so that file bots can play it.
+    fn has_course_view(&self) -> bool {
+        false
+    }
+
     /// Checks the game's own rules and fills in their defaults. Keys that it does not return are not its own.
     fn rules(&self, given: &Table) -> Result<Table, RuleError>;
 

@@ -75,7 +75,9 @@ fn whole_number(value: &Value) -> Option<u64> {
 /// Refuses any key of `given` that `known` lacks.
 pub fn refuse_unknown(given: &Table, known: &Table) -> Result<(), RuleError> {
     match given.keys().find(|key| !known.contains_key(*key)) {
-        Some(key) => Err(RuleError { key: key.clone(), message: unknown("rule", key, known.keys().map(String::as_str)) }),
+        Some(key) => {
+            Err(RuleError { key: key.clone(), message: unknown("rule", key, known.keys().map(String::as_str)) })
+        }
         None => Ok(()),
     }
 }

@@ -54,7 +54,10 @@ impl Arena {
         }
         if arena.size <= seats {
             let (room, at) = (count(arena.size, "free cell"), grid.position(anchor));
-            return Err(MapError(format!("the area at {at:?} has {room}: too few for {} and a coin", count(seats, "bot"))));
+            return Err(MapError(format!(
+                "the area at {at:?} has {room}: too few for {} and a coin",
+                count(seats, "bot")
+            )));
         }
         Ok(arena)
     }

@@ -68,7 +68,13 @@ impl Plan {
 }
 
 /// The walls of a maze, with every free cell connected.
-pub(crate) fn carve(style: Style, width: u32, height: u32, symmetric: bool, random: &mut Random) -> Result<Grid, MapError> {
+pub(crate) fn carve(
+    style: Style,
+    width: u32,
+    height: u32,
+    symmetric: bool,
+    random: &mut Random,
+) -> Result<Grid, MapError> {
     let mut grid = Grid::filled(width.into(), height.into(), false)?;
     if width < 3 || height < 3 {
         return Err(MapError(format!("a generated maze is at least 3 by 3, not {width} by {height}")));
@@ -153,7 +159,7 @@ impl Carver<'_> {
         // Joining a region to its own image makes a loop, so that waits until nothing else would connect them.
         for last_resort in [false, true] {
             for &door in &doors {
-                let across = self.grid.position(door)[0] % 2 == 0;
+                let across = self.grid.position(door)[0].is_multiple_of(2);
                 let ways = if across { [Move::Left, Move::Right] } else { [Move::Up, Move::Down] };
                 let [a, b] = ways.map(|way| self.grid.toward(door, way));
                 let [image_a, image_b] = [a, b].map(|cell| self.grid.mirror(cell));

@@ -13,8 +13,8 @@ use std::ops::RangeInclusive;
 use mazearena_protocol::maze::Collision;
 use serde_json::Value;
 
-pub use self::race::Race;
 use self::map::Map;
+pub use self::race::Race;
 use crate::rules::{Reader, RuleError, Table};
 use crate::{Game, MapError, Opening, Play};
 
@@ -53,6 +53,10 @@ impl Game for Maze {
 
     fn seats(&self) -> RangeInclusive<usize> {
         1..=MAX_BOTS
+    }
+
+    fn has_course_view(&self) -> bool {
+        true
     }
 
     fn rules(&self, given: &Table) -> Result<Table, RuleError> {

@@ -157,13 +157,21 @@ fn routes_are_shortest_with_fixed_ties() {
 #[test]
 fn one_seed_always_gives_one_map() {
     let map = Plan { width: 9, height: 5, seed: 7, ..Plan::default() }.generate().unwrap();
-    assert_eq!(map.write(Format::Text), "***********\n*      A  *\n* * ***** *\n*    o    *\n* ***** * *\n*  B      *\n***********\n");
+    assert_eq!(
+        map.write(Format::Text),
+        "***********\n*      A  *\n* * ***** *\n*    o    *\n* ***** * *\n*  B      *\n***********\n"
+    );
 }
 
 fn plans() -> impl Strategy<Value = Plan> {
     let styles = prop::sample::select(vec![Style::Perfect, Style::Braided, Style::Rooms, Style::Scatter]);
-    (styles, 5..24u32, 5..24u32, 1..=8usize, 0..1000u64)
-        .prop_map(|(style, width, height, bots, seed)| Plan { style, width, height, bots, seed })
+    (styles, 5..24u32, 5..24u32, 1..=8usize, 0..1000u64).prop_map(|(style, width, height, bots, seed)| Plan {
+        style,
+        width,
+        height,
+        bots,
+        seed,
+    })
 }
 
 proptest! {

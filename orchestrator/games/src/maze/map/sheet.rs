@@ -73,7 +73,10 @@ pub fn read(text: &str) -> Result<Map, MapError> {
             )));
         }
         if fields.len() != width {
-            return Err(MapError(format!("line {number} has {} cells, but line {first_number} has {width}", fields.len())));
+            return Err(MapError(format!(
+                "line {number} has {} cells, but line {first_number} has {width}",
+                fields.len()
+            )));
         }
         for (column, field) in (0..).zip(&fields) {
             let at = [row, column].map(i64::from);

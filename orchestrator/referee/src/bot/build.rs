@@ -1,0 +1,76 @@
+//! Runs a bot's build command in the sandbox, once for each version of the bot.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::shelf::{Ready, copy_folder};
+use super::{Entrant, toolchain};
+use crate::host::{Access, Exit, Host, HostFault, PATROL, Plan};
+use crate::rules::{Limits, Rules};
+
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// Compilers need more than bots do. A larger limit in the rules still counts.
+const LEAST_LIMITS: Limits = Limits { memory: 4 << 30, processes: 1024, disk: 4 << 30 };
+
+/// Builds in `folder` itself, since build tools record their paths. A marker beside it says that the build finished.
+pub(super) fn once(
+    host: &Host,
+    entrant: &Entrant,
+    rules: &Rules,
+    snapshot: &Path,
+    folder: &Path,
+) -> Result<Ready, HostFault> {
+    let fault = |error: io::Error| HostFault(format!("can't build {} in {}: {error}", entrant.id, folder.display()));
+    fs::create_dir_all(folder.parent().unwrap_or(folder)).map_err(fault)?;
+    let lock = File::create(folder.with_extension("lock")).map_err(fault)?;
+    lock.lock().map_err(fault)?;
+    let marker = folder.with_extension("built");
+    if !(marker.exists() && folder.is_dir()) {
+        tracing::info!("building {}", entrant.id);
+        if folder.exists() {
+            fs::remove_dir_all(folder).map_err(fault)?;
+        }
+        fs::create_dir(folder).and_then(|()| copy_folder(snapshot, folder)).map_err(fault)?;
+        if let Some((reason, output)) = run(host, &entrant.build, rules, folder)? {
+            return Ok(Ready::Failed { reason: format!("its build failed: it {reason}"), output });
+        }
+        File::create(marker).map_err(fault)?;
+    }
+    Ok(Ready::Folder(folder.into()))
+}
+
+/// Returns why the command failed, with its output, if it did.
+fn run(host: &Host, command: &[String], rules: &Rules, folder: &Path) -> Result<Option<(String, String)>, HostFault> {
+    let program = match toolchain::resolve(command, folder, rules, true) {
+        Ok(program) => program,
+        Err(reason) => return Ok(Some((reason, String::new()))),
+    };
+    let limits = Limits {
+        memory: rules.limits.memory.max(LEAST_LIMITS.memory),
+        processes: rules.limits.processes.max(LEAST_LIMITS.processes),
+        disk: rules.limits.disk.max(LEAST_LIMITS.disk),
+    };
+    let mut venue = host.venue()?;
+    let mut cell =
+        venue.open(&Plan { program, folder, access: Access::Build, talks: false, sandbox: rules.sandbox, limits })?;
+    cell.launch()?;
+    let began = Instant::now();
+    let reason = loop {
+        let now = venue.wait(Instant::now() + 5 * PATROL).now;
+        cell.receive(&mut Vec::new());
+        if host.is_stopping() {
+            return Err(HostFault("interrupted while building".into()));
+        }
+        cell.failure().cloned().map_or(Ok(()), Err)?;
+        match (cell.exit().cloned(), cell.breach()) {
+            (_, Some(breach)) => break breach,
+            (Some(Exit::Code(0)), _) => return Ok(None),
+            (Some(exit), _) => break exit.to_string(),
+            _ if now - began > TIME_LIMIT => break format!("ran for over {}", humantime::format_duration(TIME_LIMIT)),
+            _ => {}
+        }
+    };
+    Ok(Some((reason, cell.close())))
+}

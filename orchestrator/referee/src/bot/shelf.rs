@@ -1,0 +1,179 @@
+//! Snapshots of bots, named by content hash, and their builds.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bytesize::ByteSize;
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use super::{Entrant, Source, build};
+use crate::host::{Host, HostFault};
+use crate::input::BadInput;
+use crate::rules::Rules;
+
+/// The most bytes in one bot.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// A bot's folder, built and ready to run, or why it is not.
+#[derive(Clone, Debug)]
+pub(crate) enum Ready {
+    Folder(PathBuf),
+    Failed { reason: String, output: String },
+}
+
+/// Where snapshots and builds are kept.
+pub struct Shelf {
+    snapshots: PathBuf,
+    builds: PathBuf,
+    /// Builds tried by this process. A failure is not remembered beyond it, since the host may be mended.
+    tried: Mutex<BTreeMap<String, Arc<Mutex<Option<Ready>>>>>,
+}
+
+/// A failure to read the bot, or to write its copy.
+enum Mishap {
+    Bot(BadInput),
+    Host(io::Error),
+}
+
+impl From<io::Error> for Mishap {
+    fn from(error: io::Error) -> Mishap {
+        Mishap::Host(error)
+    }
+}
+
+impl Shelf {
+    /// Uses the two folders, making them when first needed.
+    pub fn new(snapshots: &Path, builds: &Path) -> Shelf {
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.into());
+        Shelf { snapshots: absolute(snapshots), builds: absolute(builds), tried: Mutex::default() }
+    }
+
+    /// Takes a snapshot, so that later edits to the bot change nothing.
+    ///
+    /// # Errors
+    /// The outer error is the host's, such as a full disk. The inner one is the bot's.
+    pub fn add(&self, source: &Source) -> Result<Result<Entrant, BadInput>, HostFault> {
+        if source.files.is_empty() {
+            return Ok(Ok(source.entrant.clone()));
+        }
+        match self.snapshot(source) {
+            Ok(hash) => Ok(Ok(Entrant { hash: Some(hash), ..source.entrant.clone() })),
+            Err(Mishap::Bot(error)) => Ok(Err(error)),
+            Err(Mishap::Host(error)) => {
+                Err(HostFault(format!("can't copy a bot into {}: {error}", self.snapshots.display())))
+            }
+        }
+    }
+
+    fn snapshot(&self, source: &Source) -> Result<String, Mishap> {
+        let size = |file: &PathBuf| fs::symlink_metadata(source.folder.join(file)).map_or(0, |metadata| metadata.len());
+        if source.files.iter().map(size).sum::<u64>() > MAX_BYTES {
+            let cause = format!("a bot may hold at most {}", ByteSize(MAX_BYTES));
+            return Err(Mishap::Bot(BadInput::at(&source.folder, cause)));
+        }
+        fs::create_dir_all(&self.snapshots)?;
+        // The hash is of the bytes copied, so it is right even if the author is saving at this moment.
+        let draft = tempfile::Builder::new().prefix(".draft-").tempdir_in(&self.snapshots)?;
+        let mut hasher = Sha256::new();
+        for file in &source.files {
+            let content = copy_entry(&source.folder.join(file), &draft.path().join(file))?;
+            hasher.update(file.to_string_lossy().replace('\\', "/"));
+            hasher.update(format!("\0{content}\0"));
+        }
+        let hash = hex(&hasher.finalize());
+        let place = self.snapshots.join(&hash);
+        match fs::rename(draft.path(), &place) {
+            Err(error) if !place.is_dir() => Err(error.into()),
+            _ => Ok(hash),
+        }
+    }
+
+    /// Builds the bot unless this version is built already, and says why it can't play, if it can't.
+    pub fn build(&self, host: &Host, entrant: &Entrant, rules: &Rules) -> Result<Option<(String, String)>, HostFault> {
+        Ok(match self.ready(host, entrant, rules)? {
+            Ready::Folder(_) => None,
+            Ready::Failed { reason, output } => Some((reason, output)),
+        })
+    }
+
+    pub(crate) fn ready(&self, host: &Host, entrant: &Entrant, rules: &Rules) -> Result<Ready, HostFault> {
+        let Some(hash) = &entrant.hash else { return Ok(Ready::Folder(PathBuf::new())) };
+        let snapshot = self.snapshots.join(hash);
+        if !snapshot.is_dir() {
+            return Err(HostFault(format!("the snapshot of {} is missing from {}", entrant.id, snapshot.display())));
+        }
+        if entrant.build.is_empty() {
+            return Ok(Ready::Folder(snapshot));
+        }
+        let slot = self.tried.lock().unwrap_or_else(PoisonError::into_inner).entry(hash.clone()).or_default().clone();
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*slot {
+            Some(ready) => Ok(ready.clone()),
+            None => Ok(slot.insert(build::once(host, entrant, rules, &snapshot, &self.builds.join(hash))?).clone()),
+        }
+    }
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Copies a file, folder or link, and describes its content for the hash. Sockets, pipes and devices are left out.
+fn copy_entry(from: &Path, to: &Path) -> Result<String, Mishap> {
+    let unreadable = |error: io::Error| Mishap::Bot(BadInput::at(from, error));
+    let kind = fs::symlink_metadata(from).map_err(unreadable)?.file_type();
+    if kind.is_dir() {
+        fs::create_dir_all(to)?;
+        return Ok("folder".into());
+    }
+    #[cfg(unix)]
+    if kind.is_symlink() {
+        let target = fs::read_link(from).map_err(unreadable)?;
+        std::os::unix::fs::symlink(&target, to)?;
+        return Ok(format!("link {}", target.display()));
+    }
+    if !kind.is_file() {
+        return Ok("nothing".into());
+    }
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
+    let mut reader = options.read(true).open(from).map_err(unreadable)?.take(MAX_BYTES);
+    let mut buffer = vec![0; 1 << 16];
+    let mut length = reader.read(&mut buffer).map_err(unreadable)?;
+    let mut options = File::options();
+    // Archives and Windows lose the executable bit, so content decides it.
+    #[cfg(unix)]
+    if [&b"#!"[..], b"\x7fELF", b"\xcf\xfa\xed\xfe"].iter().any(|magic| buffer[..length].starts_with(magic)) {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+    }
+    let mut writer = options.write(true).create_new(true).open(to)?;
+    let mut hasher = Sha256::new();
+    while length > 0 {
+        hasher.update(&buffer[..length]);
+        writer.write_all(&buffer[..length])?;
+        length = reader.read(&mut buffer).map_err(unreadable)?;
+    }
+    Ok(hex(&hasher.finalize()))
+}
+
+/// Copies a snapshot or a build into the folder `to`, following no links.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir(copy)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), copy)?;
+        } else if entry.file_type().is_symlink() {
+            #[cfg(unix)]
+            std::os::unix::fs::symlink(fs::read_link(entry.path())?, copy)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,178 @@
+//! Works out what kind of bot a path is, and which files belong to it.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use mazearena_games::Game;
+use mazearena_games::text::printable;
+use walkdir::WalkDir;
+
+use super::manifest::{MAX_NAME, Manifest, script_command};
+use super::{Entrant, FileOptions, Launch};
+use crate::input::{BadInput, MAX_CONFIG_BYTES, Toml, read_text};
+
+/// The most files in one bot.
+const MAX_FILES: usize = 50_000;
+/// What tools leave in a folder, and no bot needs.
+const LITTER: [&str; 5] = [".git", "__pycache__", "__MACOSX", ".DS_Store", ".mypy_cache"];
+
+/// A bot where its author keeps it, before a snapshot is taken.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// The bot, still without a hash.
+    pub entrant: Entrant,
+    pub(super) folder: PathBuf,
+    /// Its files and folders, relative to `folder` and sorted.
+    pub(super) files: Vec<PathBuf>,
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
+    path.extension().is_some_and(|found| suffixes.iter().any(|suffix| found.eq_ignore_ascii_case(suffix)))
+}
+
+impl Source {
+    /// Reads `house:NAME`, a folder, a `.py` file or a shared library. A relative path starts from `base`.
+    pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadInput> {
+        if let Some(name) = argument.strip_prefix("house:") {
+            let bot = mazearena_bots::find(game.name(), name).map_err(BadInput)?.name;
+            return Ok(Source::new(&format!("house:{bot}"), Launch::House { bot: bot.into() }, base, Vec::new()));
+        }
+        let path = base.join(argument);
+        let hint = "a bot is `house:NAME`, a folder, a .py file or a shared library";
+        let metadata = fs::metadata(&path).map_err(|error| BadInput::at(&path, format!("{error}; {hint}")))?;
+        let source = if metadata.is_dir() {
+            Source::of_folder(&path)?
+        } else if has_suffix(&path, &["py", "so", "dylib", "dll"]) {
+            Source::of_file(&path)?
+        } else if file_name(&path).eq_ignore_ascii_case("bot.toml") {
+            Source::of_folder(&path.with_file_name("."))?
+        } else {
+            return Err(BadInput::at(&path, hint));
+        };
+        if matches!(source.entrant.launch, Launch::Files { .. }) && !game.has_course_view() {
+            let cause = format!("file bots can't play {}; set another `transport` in bot.toml", game.name());
+            return Err(BadInput::at(&path, cause));
+        }
+        Ok(source)
+    }
+
+    /// The id that the bot at `path` has, whether or not it can be read.
+    pub fn id_of(path: &Path) -> String {
+        let whole = if path.file_name().is_some() { path.into() } else { fs::canonicalize(path).unwrap_or_default() };
+        let name = if path.is_file() { whole.file_stem() } else { whole.file_name() };
+        printable(&name.unwrap_or_default().to_string_lossy(), 255)
+    }
+
+    /// A bot that forfeits every match for `reason`.
+    pub fn broken(id: &str, reason: String) -> Source {
+        Source::new(id, Launch::Broken { reason }, Path::new(""), Vec::new())
+    }
+
+    fn new(id: &str, launch: Launch, folder: &Path, files: Vec<PathBuf>) -> Source {
+        let entrant = Entrant { id: id.into(), name: printable(id, MAX_NAME), hash: None, launch, build: Vec::new() };
+        Source { entrant, folder: folder.into(), files }
+    }
+
+    fn of_file(path: &Path) -> Result<Source, BadInput> {
+        let real = fs::canonicalize(path).map_err(|error| BadInput::at(path, error))?;
+        let (folder, name) = (real.parent().unwrap_or(Path::new("/")), file_name(&real));
+        let (launch, files) = if has_suffix(path, &["py"]) {
+            (
+                Launch::Files { command: script_command(&name), files: FileOptions::default() },
+                companions(folder, &name)?,
+            )
+        } else {
+            (Launch::Library { library: name.clone(), trusted: false }, vec![name.into()])
+        };
+        Ok(Source::new(&Source::id_of(path), launch, folder, files))
+    }
+
+    fn of_folder(folder: &Path) -> Result<Source, BadInput> {
+        let files = list(folder, Path::new(""))?;
+        let at_top = || files.iter().filter(|file| file.components().count() == 1).map(|file| file_name(file));
+        let named = |wanted: &str| at_top().find(|name| name.eq_ignore_ascii_case(wanted));
+        let scripts: Vec<String> = at_top().filter(|name| has_suffix(Path::new(name), &["py"])).collect();
+        let script = named("bot.py").or_else(|| scripts.first().filter(|_| scripts.len() == 1).cloned());
+        // Notepad adds `.txt` without showing it.
+        let (path, text) = match named("bot.toml").or_else(|| named("bot.toml.txt")).map(|name| folder.join(name)) {
+            Some(path) if path.is_symlink() || !path.is_file() => {
+                return Err(BadInput::at(&path, "not a regular file"));
+            }
+            Some(path) => (path.clone(), read_text(&path, MAX_CONFIG_BYTES)?),
+            None if script.is_some() => (folder.into(), String::new()),
+            None => return Err(BadInput::at(folder, "the folder has neither bot.py nor bot.toml")),
+        };
+        let manifest = Manifest::parse(&Toml { path: &path, text: &text }, script.as_deref())?;
+        let mut source = Source::new(&Source::id_of(folder), manifest.launch, folder, files);
+        source.entrant.build = manifest.build;
+        if let Some(name) = manifest.name {
+            source.entrant.name = printable(name.trim(), MAX_NAME);
+        }
+        Ok(source)
+    }
+}
+
+/// Everything beneath `folder/start`, following no links.
+fn list(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadInput> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        // Cargo and other tools mark their output folders with this file.
+        let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        let is_litter = LITTER.iter().any(|name| entry.file_name() == *name);
+        !is_litter && (!is_cache || names_folder(folder, entry.file_name()))
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder.join(start)).min_depth(1).into_iter().filter_entry(is_wanted) {
+        let entry = entry.map_err(|error| BadInput::at(folder, error))?;
+        if files.len() == MAX_FILES {
+            return Err(BadInput::at(folder, format!("a bot may have at most {MAX_FILES} files")));
+        }
+        files.extend(entry.path().strip_prefix(folder).map(Path::to_path_buf));
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Whether the bot runs something from the subfolder `name` without building it first.
+fn names_folder(folder: &Path, name: &std::ffi::OsStr) -> bool {
+    let path = folder.join("bot.toml");
+    let manifest = if path.is_file() { read_text(&path, MAX_CONFIG_BYTES).unwrap_or_default() } else { String::new() };
+    let builds = manifest.lines().any(|line| line.trim_start().starts_with("build"));
+    !builds && manifest.contains(&format!("{}/", name.to_string_lossy()))
+}
+
+/// A lone script, with the siblings that it imports or names. The rest of its folder may be anybody's.
+fn companions(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadInput> {
+    let siblings = fs::read_dir(folder).map_err(|error| BadInput::at(folder, error))?;
+    let siblings: Vec<PathBuf> = siblings.flatten().map(|entry| PathBuf::from(entry.file_name())).collect();
+    let mut taken = BTreeSet::new();
+    let mut to_read = vec![PathBuf::from(script)];
+    while let Some(file) = to_read.pop() {
+        let path = folder.join(&file);
+        if !taken.insert(file.clone()) || path.is_symlink() {
+            continue;
+        }
+        if path.is_dir() {
+            to_read.extend(list(folder, &file)?);
+        } else if has_suffix(&path, &["py"]) || file == Path::new(script) {
+            let text = read_text(&path, 16 * MAX_CONFIG_BYTES)?;
+            let imports = text.lines().filter(|line| line.contains("import "));
+            let words = imports.flat_map(|line| line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'));
+            let modules: BTreeSet<&str> = words.collect();
+            let is_used = |sibling: &&PathBuf| {
+                let name = sibling.to_string_lossy();
+                let is_quoted = |quote| {
+                    text.contains(&format!("{quote}{name}{quote}")) || text.contains(&format!("/{name}{quote}"))
+                };
+                modules.contains(name.trim_end_matches(".py"))
+                    || (folder.join(sibling).is_file() && ['"', '\''].into_iter().any(is_quoted))
+            };
+            to_read.extend(siblings.iter().filter(is_used).cloned());
+        }
+    }
+    Ok(taken.into_iter().collect())
+}

@@ -1,0 +1,181 @@
+//! What a bot is charged for one step.
+//!
+//! ```text
+//! charged = max(CPU time of its whole process tree, wall time − its wait for a core − the referee's delay)
+//! ```
+
+use std::time::{Duration, Instant};
+
+use crate::host::{Look, Meter, Usage};
+use crate::log::Evidence;
+
+/// A reply quicker than this is charged its wall time, and a baseline this old is still used.
+pub(crate) const QUICK: Duration = Duration::from_millis(1);
+
+/// The measurements of a step so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reading {
+    pub charged: Duration,
+    wall: Duration,
+    /// The wall time less the referee's own delays.
+    served: Duration,
+    usage: Option<Usage>,
+}
+
+/// What to do about a bot that has not answered yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Judgement {
+    WaitOn,
+    Late,
+    /// The host has kept it from a core for too long. The match is void.
+    Starved,
+}
+
+impl Reading {
+    /// The time that the bot has surely used. The kernel counts a wait only once it has ended, so for a bot that is
+    /// still runnable that is its CPU time alone.
+    pub fn certain(&self) -> Duration {
+        self.usage.filter(|usage| usage.runnable).map_or(self.charged, |usage| usage.cpu)
+    }
+
+    pub fn judge(&mut self, allowance: Duration, host_wait: Option<Duration>) -> Judgement {
+        if self.certain() > allowance {
+            self.charged = self.certain();
+            return Judgement::Late;
+        }
+        let host_wait = host_wait.unwrap_or(Duration::from_secs(10) + 10 * allowance);
+        let Some(usage) = self.usage.filter(|_| self.served > allowance + host_wait) else { return Judgement::WaitOn };
+        // Many threads that each wait a little add up to more than the wall time. That is no starvation.
+        let own = self.served.saturating_sub(usage.longest_wait);
+        if own > allowance && (!usage.runnable || usage.busy_threads > 1) {
+            self.charged = own;
+            return Judgement::Late;
+        }
+        Judgement::Starved
+    }
+
+    pub fn evidence(&self, allowance: Duration) -> Evidence {
+        Evidence {
+            limit_ms: Evidence::ms(allowance),
+            charged_ms: Evidence::ms(self.charged),
+            wall_ms: Evidence::ms(self.wall),
+            cpu_ms: self.usage.map(|usage| Evidence::ms(usage.cpu)),
+            wait_ms: self.usage.map(|usage| Evidence::ms(usage.waited.min(self.served) + (self.wall - self.served))),
+        }
+    }
+}
+
+/// Times one step of one bot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopwatch {
+    pub began: Instant,
+    stalled: Duration,
+}
+
+impl Stopwatch {
+    pub fn start(began: Instant) -> Stopwatch {
+        Stopwatch { began, stalled: Duration::ZERO }
+    }
+
+    /// Call this once the request is out. If that took long, the referee lost its core either before the bot could see
+    /// the request, or after. Only a bot that has already run and gone to sleep shows that it was after.
+    pub fn delivered(&mut self, now: Instant, meter: Option<&mut dyn Meter>) {
+        if let Some(meter) = meter.filter(|_| now - self.began > QUICK / 4) {
+            let usage = meter.read();
+            if usage.runnable || usage.cpu.is_zero() {
+                self.began = now - usage.cpu.saturating_add(usage.waited).min(now - self.began);
+            }
+        }
+    }
+
+    /// Call this after reading at `look`: a stall is nobody's time, in any later reading either.
+    pub fn pass(&mut self, look: &Look) {
+        self.stalled += look.stall;
+    }
+
+    /// The charge for a reply found at `look`. A file's reply has a `stamp`, which says when it really came.
+    pub fn read(&self, look: &Look, stamp: Option<Instant>, meter: Option<&mut dyn Meter>) -> Reading {
+        let since = |moment: Instant| moment.saturating_duration_since(self.began);
+        let stamp = stamp.map(|stamp| stamp.clamp(look.previous.min(look.now), look.now));
+        let wall = since(stamp.unwrap_or(look.now));
+        let Some(meter) = meter.filter(|_| wall >= QUICK) else {
+            return Reading { charged: wall, wall, served: wall, usage: None };
+        };
+        let served = match stamp {
+            Some(stamp) if look.stall.is_zero() || stamp < look.due => wall,
+            _ => since(look.due).min(wall),
+        };
+        let served = served.saturating_sub(self.stalled);
+        let mut usage = meter.read();
+        if stamp.is_some() {
+            // A bot that polls goes on using CPU after it has answered.
+            usage.cpu = usage.cpu.min(wall * usage.busy_threads.max(1));
+        }
+        Reading { charged: usage.cpu.max(served.saturating_sub(usage.waited)), wall, served, usage: Some(usage) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    impl Meter for Usage {
+        fn start(&mut self, _: Instant, _: bool) {}
+        fn read(&mut self) -> Usage {
+            *self
+        }
+        fn interval(&self, allowance: Duration) -> Duration {
+            allowance
+        }
+        fn pause(&mut self) {}
+        fn resume(&mut self) {}
+    }
+
+    fn usage(cpu: u64, waited: u64, runnable: bool) -> Usage {
+        Usage { cpu: ms(cpu), waited: ms(waited), longest_wait: ms(waited), runnable, busy_threads: 1 }
+    }
+
+    fn read(wall: u64, referee_delay: u64, mut usage: Usage) -> Reading {
+        let began = Instant::now();
+        let look = Look { due: began + ms(wall - referee_delay), ..Look::at(began + ms(wall)) };
+        Stopwatch::start(began).read(&look, None, Some(&mut usage))
+    }
+
+    #[test]
+    fn the_hosts_delay_is_not_charged_but_sleep_and_threads_are() {
+        assert_eq!(read(40, 5, usage(8, 27, false)).charged, ms(8));
+        assert_eq!(read(30, 3, usage(6, 15, false)).charged, ms(12));
+        assert_eq!(read(8, 0, usage(16, 0, false)).charged, ms(16));
+    }
+
+    #[test]
+    fn just_inside_and_just_outside_the_limit_are_judged_right() {
+        assert_eq!(read(10, 0, usage(0, 0, false)).judge(ms(10), None), Judgement::WaitOn);
+        assert_eq!(read(10, 0, usage(0, 0, false)).judge(ms(10) - Duration::from_micros(1), None), Judgement::Late);
+    }
+
+    #[test]
+    fn a_runnable_bot_is_late_only_by_its_cpu_time() {
+        assert_eq!(read(500, 0, usage(9, 0, true)).judge(ms(10), None), Judgement::WaitOn);
+        assert_eq!(read(500, 0, usage(11, 0, true)).judge(ms(10), None), Judgement::Late);
+    }
+
+    #[test]
+    fn starvation_is_the_hosts_fault_but_a_crowd_of_sleepers_is_not() {
+        assert_eq!(read(20_000, 0, usage(2, 0, true)).judge(ms(10), None), Judgement::Starved);
+        let crowd = Usage { longest_wait: ms(900), busy_threads: 50, ..usage(2, 45_000, true) };
+        assert_eq!(read(20_000, 0, crowd).judge(ms(10), None), Judgement::Late);
+    }
+
+    #[test]
+    fn a_frozen_host_costs_nothing() {
+        let began = Instant::now();
+        let mut stopwatch = Stopwatch::start(began);
+        stopwatch.pass(&Look { stall: ms(3000), ..Look::at(began + ms(3002)) });
+        assert_eq!(stopwatch.read(&Look::at(began + ms(3008)), None, Some(&mut usage(1, 0, false))).charged, ms(8));
+    }
+}

@@ -1,0 +1,151 @@
+//! The system calls that a bot is denied. Each fails with an error, and the bot plays on.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use libc::*;
+use seccompiler::{
+    BackendError, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+};
+
+/// What other mechanisms already contain, so that the filter need not.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Covered {
+    /// Signals can't leave the bot.
+    pub signals: bool,
+    /// Everything outside its folder is mounted read-only, or it is a build, which can't work without `chmod`.
+    pub file_attributes: bool,
+    /// Landlock knows of truncation.
+    pub truncation: bool,
+    /// A cgroup counts memory that belongs to no process.
+    pub hidden_memory: bool,
+}
+
+/// Not yet in `libc` for every architecture. New calls have one number on all of them.
+const SYS_FCHMODAT2: c_long = 452;
+const SYS_SETXATTRAT: c_long = 463;
+const SYS_REMOVEXATTRAT: c_long = 466;
+
+const ALWAYS: &[c_long] = &[
+    // The network, and ways round this filter.
+    SYS_socket,
+    SYS_connect,
+    SYS_bind,
+    SYS_io_uring_setup,
+    // Other processes.
+    SYS_ptrace,
+    SYS_process_vm_readv,
+    SYS_process_vm_writev,
+    SYS_pidfd_getfd,
+    SYS_perf_event_open,
+    // Starving itself, to pass a hang off as the host's fault.
+    SYS_setpriority,
+    SYS_sched_setaffinity,
+    SYS_sched_setscheduler,
+    SYS_sched_setparam,
+    SYS_sched_setattr,
+    SYS_sched_yield,
+    SYS_ioprio_set,
+    // Objects that outlive it or are shared with the organiser.
+    SYS_shmget,
+    SYS_shmat,
+    SYS_shmctl,
+    SYS_msgget,
+    SYS_msgsnd,
+    SYS_msgrcv,
+    SYS_msgctl,
+    SYS_semget,
+    SYS_semop,
+    SYS_semtimedop,
+    SYS_semctl,
+    SYS_mq_open,
+    SYS_keyctl,
+    SYS_add_key,
+    SYS_request_key,
+    SYS_syslog,
+    // Kernel surface that no bot needs.
+    SYS_unshare,
+    SYS_setns,
+    SYS_bpf,
+    SYS_userfaultfd,
+];
+
+const FILE_ATTRIBUTES: &[c_long] = &[
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_FCHMODAT2,
+    SYS_fchown,
+    SYS_fchownat,
+    SYS_setxattr,
+    SYS_lsetxattr,
+    SYS_fsetxattr,
+    SYS_SETXATTRAT,
+    SYS_removexattr,
+    SYS_lremovexattr,
+    SYS_fremovexattr,
+    SYS_REMOVEXATTRAT,
+];
+#[cfg(target_arch = "x86_64")]
+const OLD_FILE_ATTRIBUTES: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_FILE_ATTRIBUTES: &[c_long] = &[];
+
+const SIGNALS: &[c_long] =
+    &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_send_signal];
+
+/// The compiled filter, or `None` on an architecture that has none.
+pub(super) fn filter(covered: Covered) -> Option<Arc<[sock_filter]>> {
+    static COMPILED: Mutex<BTreeMap<Covered, Option<Arc<[sock_filter]>>>> = Mutex::new(BTreeMap::new());
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    compiled.entry(covered).or_insert_with(|| compile(covered).ok()).clone()
+}
+
+fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
+    let unless = |is_covered: bool, calls: &'static [c_long]| if is_covered { &[] } else { calls };
+    let denied = [
+        ALWAYS,
+        unless(covered.signals, SIGNALS),
+        unless(covered.file_attributes, FILE_ATTRIBUTES),
+        unless(covered.file_attributes, OLD_FILE_ATTRIBUTES),
+        unless(covered.truncation, &[SYS_truncate]),
+        unless(covered.hidden_memory, &[SYS_memfd_create]),
+    ];
+    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> =
+        denied.concat().into_iter().map(|call| (call, Vec::new())).collect();
+    let new_user = CLONE_NEWUSER as u64;
+    let mut when = vec![
+        (SYS_clone, 0, SeccompCmpOp::MaskedEq(new_user), new_user),
+        // Another process's limits.
+        (SYS_prlimit64, 0, SeccompCmpOp::Ne, 0),
+        // A datagram socket can send to any address without connecting.
+        (SYS_socketpair, 1, SeccompCmpOp::MaskedEq(0xf), SOCK_DGRAM as u64),
+        (SYS_socketpair, 1, SeccompCmpOp::MaskedEq(0xf), SOCK_RAW as u64),
+        (SYS_socketpair, 0, SeccompCmpOp::Ne, AF_UNIX as u64),
+    ];
+    if !covered.file_attributes {
+        when.push((SYS_utimensat, 1, SeccompCmpOp::Ne, 0));
+    }
+    for (call, argument, comparison, value) in when {
+        let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)?;
+        rules.entry(call).or_default().push(SeccompRule::new(vec![condition])?);
+    }
+    let filter = SeccompFilter::new(
+        rules,
+        SeccompAction::Allow,
+        SeccompAction::Errno(EPERM as u32),
+        std::env::consts::ARCH.try_into()?,
+    )?;
+    let program = seccompiler::BpfProgram::try_from(filter)?;
+
+    // Two things that seccompiler can't express. x32 calls have other numbers. `clone3` hides its flags from a filter,
+    // and only "no such call" makes the C library fall back on `clone`.
+    let instruction = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
+    let preamble = [
+        instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
+        instruction(BPF_JMP | BPF_JGE | BPF_K, 1, 0, 0x4000_0000),
+        instruction(BPF_JMP | BPF_JEQ | BPF_K, 0, 1, SYS_clone3 as u32),
+        instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
+    ];
+    let body = program.into_iter().map(|step| instruction(step.code.into(), step.jt, step.jf, step.k));
+    Ok(preamble.into_iter().chain(body).collect())
+}

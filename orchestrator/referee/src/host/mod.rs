@@ -1,0 +1,314 @@
+//! The seam between the referee and the operating system.
+//!
+//! A [`Venue`] is one match's view of the host: it opens a [`Cell`] for each bot and waits for any of them. Linux
+//! has a venue with the fair clock and the sandbox. The portable one has neither.
+
+#[cfg(target_os = "linux")]
+mod linux;
+mod portable;
+mod workspace;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+
+use self::workspace::Workspace;
+use crate::bot::toolchain::Program;
+use crate::rules::{Limits, Sandbox};
+use crate::transport::files::Watcher;
+
+/// How often limits are checked, and so the longest that the referee sleeps.
+pub(crate) const PATROL: Duration = Duration::from_millis(20);
+/// How much of the end of a bot's stderr is kept.
+const STDERR_BYTES: usize = 16 << 10;
+/// A comma-separated list of what to do without: `linux`, `namespaces`, `cgroups`, `landlock`, `events`.
+const WITHOUT: &str = "MAZEARENA_WITHOUT";
+
+/// The host failed. No bot is to blame, and the match has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct HostFault(pub String);
+
+impl HostFault {
+    /// For `map_err`: says what could not be done, and why.
+    pub(crate) fn cannot<E: fmt::Display>(action: &str) -> impl Fn(E) -> HostFault + '_ {
+        move |error| HostFault(format!("can't {action}: {error}"))
+    }
+}
+
+/// What all the matches of one process share.
+pub struct Host {
+    /// The command that runs [`crate::serve_library`] on the path that is added to it.
+    pub(crate) library_host: Vec<OsString>,
+    without: String,
+    stopping: AtomicBool,
+    said: Mutex<BTreeSet<String>>,
+    watcher: OnceLock<Option<Watcher>>,
+    workspace: Workspace,
+    #[cfg(target_os = "linux")]
+    linux: linux::Shared,
+}
+
+impl Host {
+    /// `library_host` is the command that loads a library bot in a child process, less the library's path.
+    pub fn new(library_host: Vec<OsString>) -> Host {
+        Host {
+            library_host,
+            without: std::env::var(WITHOUT).unwrap_or_default(),
+            stopping: AtomicBool::new(false),
+            said: Mutex::default(),
+            watcher: OnceLock::new(),
+            workspace: Workspace::default(),
+            #[cfg(target_os = "linux")]
+            linux: linux::Shared::new(),
+        }
+    }
+
+    /// Makes every match and build stop within moments.
+    pub fn stop(&self) {
+        self.stopping.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Host::stop`] was called.
+    pub fn is_stopping(&self) -> bool {
+        self.stopping.load(Ordering::Relaxed)
+    }
+
+    /// A new private folder that goes when it is dropped, or at the next start if this process is killed.
+    pub fn temporary_folder(&self) -> Result<tempfile::TempDir, HostFault> {
+        self.workspace.folder(false, 0).map_err(HostFault::cannot("make a temporary folder"))
+    }
+
+    fn goes_without(&self, feature: &str) -> bool {
+        self.without.split(',').any(|name| name.trim() == feature)
+    }
+
+    /// Warns, unless the same has been said before.
+    pub(crate) fn say_once(&self, message: &str) {
+        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+            tracing::warn!("{message}");
+        }
+    }
+
+    /// Applies the `sandbox` rule to a host that can't give the protections in `gap`.
+    fn tolerate(&self, sandbox: Sandbox, gap: &str) -> Result<(), HostFault> {
+        match sandbox {
+            Sandbox::Require => return Err(HostFault(format!("the rules require the sandbox, but {gap}"))),
+            Sandbox::Auto => self.say_once(gap),
+            Sandbox::Off => {}
+        }
+        Ok(())
+    }
+
+    /// The one file watcher, since a user may have few. Without it, file bots are polled.
+    pub(crate) fn watcher(&self) -> Option<&Watcher> {
+        let start = || {
+            let watcher = Watcher::start(hurry_this_thread);
+            watcher.inspect_err(|error| tracing::warn!("no file events ({error}), so file bots are polled")).ok()
+        };
+        self.watcher.get_or_init(|| if self.goes_without("events") { None } else { start() }).as_ref()
+    }
+
+    /// A venue for the calling thread.
+    pub(crate) fn venue(&self) -> Result<Box<dyn Venue<'_> + '_>, HostFault> {
+        #[cfg(target_os = "linux")]
+        if !self.goes_without("linux") {
+            return Ok(Box::new(linux::Hall::new(self)?));
+        }
+        Ok(Box::new(portable::Hall::new(self)))
+    }
+}
+
+fn hurry_this_thread() {
+    #[cfg(target_os = "linux")]
+    linux::hurry_this_thread();
+}
+
+/// Wakes a venue from another thread.
+pub(crate) type Bell = Arc<dyn Fn() + Send + Sync>;
+
+/// One look at the bots, after a wait.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look {
+    pub now: Instant,
+    /// When the referee would have looked, had the host not kept it waiting.
+    pub due: Instant,
+    /// The look before this one, which found nothing.
+    pub previous: Instant,
+    /// How long the referee was held without being in the queue for a core: stopped, or in a frozen machine.
+    pub stall: Duration,
+}
+
+impl Look {
+    /// A look with no delay.
+    pub fn at(now: Instant) -> Look {
+        Look { now, due: now, previous: now, stall: Duration::ZERO }
+    }
+}
+
+/// One match's view of the host.
+pub(crate) trait Venue<'h> {
+    /// Prepares a place for a bot. Nothing runs in it until it is launched.
+    fn open(&mut self, plan: &Plan<'_>) -> Result<Box<dyn Cell + 'h>, HostFault>;
+    /// Sleeps until a cell has news, the bell rings, or `until`. It may wake sooner.
+    fn wait(&mut self, until: Instant) -> Look;
+    fn bell(&self) -> Bell;
+    /// A meter for bots that run on the match's own thread, where the fair clock is to be had.
+    fn thread_meter(&self) -> Option<Box<dyn Meter>>;
+}
+
+/// What a program may do with the bot's folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Read it. It writes to a scratch folder.
+    Read,
+    /// Work in a private copy of it.
+    Copy,
+    /// Write in the folder itself.
+    Build,
+}
+
+/// What to run in a cell.
+pub(crate) struct Plan<'a> {
+    pub program: Program,
+    pub folder: &'a Path,
+    pub access: Access,
+    /// Whether stdin and stdout carry messages. Otherwise stdin is empty, and stdout joins stderr.
+    pub talks: bool,
+    pub sandbox: Sandbox,
+    pub limits: Limits,
+}
+
+impl Plan<'_> {
+    /// The program's whole environment, given its writable folder.
+    fn environment(&self, home: &Path) -> Vec<(OsString, OsString)> {
+        let clean = [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
+        let mut variables: std::collections::BTreeMap<OsString, OsString> = match self.sandbox {
+            Sandbox::Off => std::env::vars_os().collect(),
+            _ => clean
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .chain([("HOME".into(), home.into())])
+                .collect(),
+        };
+        variables.insert("TMPDIR".into(), home.into());
+        variables.extend(self.program.environment.iter().map(|(name, value)| (name.into(), value.clone())));
+        variables.into_iter().collect()
+    }
+}
+
+/// Where one bot's processes live. Dropping it ends them all.
+pub(crate) trait Cell {
+    /// Starts the program, or starts it again after it has exited.
+    fn launch(&mut self) -> Result<(), HostFault>;
+    /// The bot's writable folder, by a path that the referee can use.
+    fn home(&self) -> PathBuf;
+    /// Writes to stdin. What does not fit now follows during later calls to `receive`.
+    fn send(&mut self, bytes: &[u8]);
+    /// Appends what has come on stdout, drains stderr, and notices an exit. It never blocks.
+    fn receive(&mut self, out: &mut Vec<u8>);
+    /// How the program ended, once all its output has been received.
+    fn exit(&self) -> Option<&Exit>;
+    /// What went wrong on the host's side, if anything has.
+    fn failure(&self) -> Option<&HostFault> {
+        None
+    }
+    fn close_input(&mut self);
+    /// The limit that the bot has passed, if any, completing the sentence "it …".
+    fn breach(&mut self) -> Option<String>;
+    fn meter(&mut self) -> Option<&mut dyn Meter>;
+    fn protections(&self) -> Vec<String>;
+    /// Begins to end every process, without waiting.
+    fn kill(&mut self);
+    /// Ends every process, and returns the tail of stderr.
+    fn close(&mut self) -> String;
+}
+
+/// What a bot has used since [`Meter::start`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Usage {
+    /// Over all its threads and processes.
+    pub cpu: Duration,
+    /// Waits for a core that have ended, summed over its threads.
+    pub waited: Duration,
+    /// The most that any one thread waited.
+    pub longest_wait: Duration,
+    /// Whether a thread is on a core or in the queue for one, so that a wait may be under way.
+    pub runnable: bool,
+    /// How many threads have run.
+    pub busy_threads: u32,
+}
+
+/// Measures and pauses a bot, for the fair clock.
+pub(crate) trait Meter {
+    /// Takes the baseline. Unless `exact`, a recent reading will do. The bot may be left paused.
+    fn start(&mut self, now: Instant, exact: bool);
+    fn read(&mut self) -> Usage;
+    /// How often to read while the bot thinks, so that threads that come and go are seen.
+    fn interval(&self, allowance: Duration) -> Duration;
+    fn pause(&mut self);
+    fn resume(&mut self);
+}
+
+/// How a program ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Code(i32),
+    Signal(i32),
+    NeverStarted(String),
+}
+
+impl fmt::Display for Exit {
+    /// Completes the sentence "it …".
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Exit::Code(0) => out.write_str("exited before the match was over"),
+            Exit::Code(code) => write!(out, "crashed: exit status {code}"),
+            Exit::Signal(6) => out.write_str("crashed: aborted (signal 6)"),
+            Exit::Signal(8) => out.write_str("crashed: arithmetic error (signal 8)"),
+            Exit::Signal(11) => out.write_str("crashed: segmentation fault (signal 11)"),
+            Exit::Signal(signal) => write!(out, "crashed: killed by signal {signal}"),
+            Exit::NeverStarted(cause) => write!(out, "could not start: {cause}"),
+        }
+    }
+}
+
+/// A limit that can be passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Limit {
+    Memory,
+    Processes,
+    Disk,
+}
+
+impl Limit {
+    fn breach(self, limits: &Limits) -> String {
+        let (rule, amount) = match self {
+            Limit::Memory => ("memory", ByteSize(limits.memory).to_string()),
+            Limit::Processes => ("processes", format!("{} processes and threads", limits.processes)),
+            Limit::Disk => ("disk", ByteSize(limits.disk).to_string()),
+        };
+        format!("passed the {rule} limit of {amount}; the organiser can raise the `{rule}` rule")
+    }
+}
+
+/// The end of a stream.
+#[derive(Default)]
+struct Tail(VecDeque<u8>);
+
+impl Tail {
+    fn push(&mut self, bytes: &[u8]) {
+        self.0.extend(&bytes[bytes.len().saturating_sub(STDERR_BYTES)..]);
+        self.0.drain(..self.0.len().saturating_sub(STDERR_BYTES));
+    }
+
+    fn text(&mut self) -> String {
+        String::from_utf8_lossy(self.0.make_contiguous()).into_owned()
+    }
+}

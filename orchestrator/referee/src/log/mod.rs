@@ -1,0 +1,24 @@
+//! The match log: its lines, writing and reading them, and re-simulating a match from them.
+
+mod progress;
+mod read;
+mod record;
+mod replay;
+mod times;
+mod verify;
+mod write;
+
+pub use progress::Progress;
+pub use read::Reader;
+pub use record::{
+    Evidence, Fault, FaultCounts, FaultKind, Forfeit, Header, Line, LoggedBot, MatchResult, Player, Status, Step, Times,
+};
+pub use replay::Replay;
+pub use verify::{Verdict, verify};
+pub(crate) use write::Writer;
+pub use write::{FileSink, MemorySink, Sink};
+
+/// The value of a header's `format`.
+pub const FORMAT: &str = "mazearena-log";
+/// The version of the log format that this build writes. It reads every earlier one.
+pub const VERSION: u32 = 1;

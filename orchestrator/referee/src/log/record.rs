@@ -1,0 +1,227 @@
+//! The three kinds of line in a log. `docs/log.md` describes every field.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mazearena_games::Action;
+use mazearena_games::rules::Table;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::rules::Clock;
+
+/// The first line: all that is needed to set the match up again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    pub format: String,
+    pub version: u32,
+    pub game: String,
+    pub rules_version: u32,
+    pub rules: Table,
+    pub seed: u64,
+    pub bots: Vec<LoggedBot>,
+    pub map: Arc<Value>,
+}
+
+/// One seat's bot, and the conditions that it played under.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LoggedBot {
+    pub id: String,
+    pub name: String,
+    pub transport: String,
+    pub hash: Option<String>,
+    pub clock: Clock,
+    pub protections: Vec<String>,
+}
+
+/// One step. Step 0 is start-up. Lists are indexed by seat, except `order` and `retried`, which hold seats.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Step {
+    pub step: u64,
+    pub actions: Vec<Option<Action>>,
+    pub order: Vec<usize>,
+    /// Microseconds charged.
+    pub us: Vec<Option<u64>>,
+    #[serde(default)]
+    pub faults: Vec<Fault>,
+    #[serde(default)]
+    pub forfeits: Vec<Forfeit>,
+    /// Seats whose action is an earlier move that a rival blocked, tried again.
+    #[serde(default)]
+    pub retried: Vec<usize>,
+    /// What file bots said of their own thinking time.
+    #[serde(default)]
+    pub claimed_ms: Vec<Option<f64>>,
+    /// The top 16 bits of the running state hash.
+    #[serde(deserialize_with = "short_hash")]
+    pub hash: u16,
+}
+
+fn short_hash<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {
+    u16::from_str_radix(&String::deserialize(deserializer)?, 16)
+        .map_err(|_| serde::de::Error::custom("`hash` is not four hex digits"))
+}
+
+/// What a bot did wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    Timeout,
+    ExtraAction,
+    InvalidAction,
+    Blocked,
+}
+
+/// One fault, or `count` of the same kind in one step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    pub seat: usize,
+    pub kind: FaultKind,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub count: u64,
+    /// The bot's own words, capped; for a time-out without evidence, what happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+}
+
+fn one() -> u64 {
+    1
+}
+
+fn is_one(count: &u64) -> bool {
+    *count == 1
+}
+
+impl Fault {
+    pub(crate) fn new(seat: usize, kind: FaultKind) -> Fault {
+        Fault { seat, kind, count: 1, text: None, evidence: None }
+    }
+}
+
+/// The measurements behind a time-out. The wall clock measures no CPU time and no waiting.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub limit_ms: f64,
+    pub charged_ms: f64,
+    pub wall_ms: f64,
+    pub cpu_ms: Option<f64>,
+    pub wait_ms: Option<f64>,
+}
+
+impl Evidence {
+    /// A time in milliseconds, to the microsecond.
+    pub(crate) fn ms(time: Duration) -> f64 {
+        time.as_micros() as f64 / 1000.0
+    }
+}
+
+impl std::fmt::Display for Evidence {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "charged {:.1} ms of {:.1} (wall {:.1} ms", self.charged_ms, self.limit_ms, self.wall_ms)?;
+        if let (Some(cpu), Some(wait)) = (self.cpu_ms, self.wait_ms) {
+            write!(out, ", CPU {cpu:.1} ms, waiting for a core {wait:.1} ms")?;
+        }
+        out.write_str(")")
+    }
+}
+
+/// The referee put a bot out, before the step's actions were applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub seat: usize,
+    pub reason: String,
+}
+
+/// The last line, and the output of `match --json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MatchResult {
+    pub game: String,
+    pub seed: u64,
+    pub steps: u64,
+    /// `steps`, `duration`, `none-left`, one of the game's own endings, or `unfinished` for a log cut short.
+    pub ending: String,
+    /// The whole running state hash.
+    pub hash: String,
+    pub players: Vec<Player>,
+}
+
+impl MatchResult {
+    /// The `ending` of a match that was stopped, or whose log was cut short.
+    pub const UNFINISHED: &str = "unfinished";
+}
+
+/// How a bot's match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Finished,
+    /// By the game's rules.
+    Eliminated,
+    /// By the referee.
+    Forfeited,
+}
+
+/// One seat's result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub id: String,
+    pub name: String,
+    pub rank: usize,
+    pub score: i64,
+    pub status: Status,
+    pub reason: Option<String>,
+    pub actions: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fewest_actions: Option<u64>,
+    pub faults: FaultCounts,
+    pub time_ms: Times,
+}
+
+/// Faults by kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FaultCounts {
+    pub timeout: u64,
+    pub extra_action: u64,
+    pub invalid_action: u64,
+    pub blocked: u64,
+}
+
+impl FaultCounts {
+    /// Each kind's name with its count.
+    pub fn named(&self) -> [(&'static str, u64); 4] {
+        [
+            ("timeout", self.timeout),
+            ("extra_action", self.extra_action),
+            ("invalid_action", self.invalid_action),
+            ("blocked", self.blocked),
+        ]
+    }
+
+    pub(crate) fn add(&mut self, fault: &Fault) {
+        let counter = match fault.kind {
+            FaultKind::Timeout => &mut self.timeout,
+            FaultKind::ExtraAction => &mut self.extra_action,
+            FaultKind::InvalidAction => &mut self.invalid_action,
+            FaultKind::Blocked => &mut self.blocked,
+        };
+        *counter = counter.saturating_add(fault.count);
+    }
+}
+
+/// A bot's charged times, in milliseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Times {
+    pub median: f64,
+    pub p99: f64,
+    pub max: f64,
+    pub total: f64,
+}
+
+/// Any line after the header.
+#[derive(Clone, Debug)]
+pub enum Line {
+    Step(Step),
+    Result(MatchResult),
+}

@@ -1,0 +1,235 @@
+//! The match loop.
+
+mod reply;
+mod seat;
+
+use std::time::{Duration, Instant};
+
+use mazearena_games::random::derive_seed;
+
+use self::seat::Seat;
+use crate::bot::{Launch, Ready, Shelf};
+use crate::host::{Host, HostFault, PATROL, Venue};
+use crate::log::{self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer};
+use crate::rules::Clock;
+use crate::spec::Spec;
+use crate::transport::{self, Manner, Message, Request, Trouble};
+
+/// How many times a match is tried before a failing host is given up on.
+const ATTEMPTS: u32 = 3;
+/// How long a bot has to exit by itself after the end message.
+const FAREWELL: Duration = Duration::from_millis(200);
+/// How many of each bot's time-outs are kept for the summary. The log has them all.
+const KEPT_TIMEOUTS: usize = 20;
+
+/// A match that was played, to its end unless the host was told to stop.
+#[derive(Clone, Debug)]
+pub struct Played {
+    /// The result. Its ending is [`MatchResult::UNFINISHED`] if the match was stopped.
+    pub result: MatchResult,
+    /// The bots, with the clock and protections that each had.
+    pub bots: Vec<LoggedBot>,
+    /// The end of each bot's stderr. It is private to the bot's team, so the log does not have it.
+    pub stderr: Vec<String>,
+    /// Each bot's first time-outs, with their steps.
+    pub timeouts: Vec<(u64, Fault)>,
+}
+
+/// Plays a match, writing its log to `sink`. A match that a host fault voids is played again, a few times at most.
+///
+/// # Errors
+/// The host kept failing, or the spec's map does not suit its bots, which [`Spec::open`] tells beforehand.
+pub fn play(host: &Host, shelf: &Shelf, spec: &Spec, sink: &mut dyn Sink) -> Result<Played, HostFault> {
+    let mut attempt = 1;
+    loop {
+        match Match::set_up(host, shelf, spec)?.run(sink) {
+            Err(fault) if attempt < ATTEMPTS && !host.is_stopping() => {
+                tracing::warn!("the match is void, and is played again: {fault}")
+            }
+            outcome => return outcome,
+        }
+        attempt += 1;
+    }
+}
+
+struct Match<'h> {
+    host: &'h Host,
+    seats: Vec<Seat<'h>>,
+    venue: Box<dyn Venue<'h> + 'h>,
+    progress: Progress,
+    build_output: Vec<String>,
+    /// The latest reading of the clock, which saves taking more.
+    now: Instant,
+    next_patrol: Instant,
+}
+
+impl<'h> Match<'h> {
+    fn set_up(host: &'h Host, shelf: &Shelf, spec: &Spec) -> Result<Match<'h>, HostFault> {
+        let play = spec.open().map_err(|error| HostFault(error.0))?;
+        let mut venue = host.venue()?;
+        let (mut seats, mut bots, mut build_output) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, bot) in spec.bots.iter().enumerate() {
+            let (transport, output) = match shelf.ready(host, bot, &spec.rules)? {
+                Ready::Failed { reason, output } => (Err(reason), output),
+                Ready::Folder(folder) => match transport::open(host, &mut *venue, spec, index, &folder) {
+                    Ok(transport) => (Ok(transport), String::new()),
+                    Err(Trouble::Bot(reason)) => (Err(reason), String::new()),
+                    Err(Trouble::Host(fault)) => return Err(fault),
+                },
+            };
+            let start =
+                Request::Start { game: spec.game.name(), seed: derive_seed(spec.seed, &format!("bot {index}")) };
+            let mut seat = Seat::new(index, transport, start);
+            let thread_meter = venue.thread_meter().filter(|_| matches!(bot.launch, Launch::House { .. }));
+            let is_fair = spec.rules.clock == Clock::Fair && seat.use_fair_clock(thread_meter);
+            let cell = seat.transport.as_mut().and_then(|transport| transport.cell());
+            bots.push(LoggedBot {
+                id: bot.id.clone(),
+                name: bot.name.clone(),
+                transport: bot.launch.transport().into(),
+                hash: bot.hash.clone(),
+                clock: if is_fair { Clock::Fair } else { Clock::Wall },
+                protections: cell.map(|cell| cell.protections()).unwrap_or_default(),
+            });
+            seats.push(seat);
+            build_output.push(output);
+        }
+        let header = Header {
+            format: log::FORMAT.into(),
+            version: log::VERSION,
+            game: spec.game.name().into(),
+            rules_version: spec.game.rules_version(),
+            rules: spec.rules.table.clone(),
+            seed: spec.seed,
+            bots,
+            map: spec.map.clone(),
+        };
+        let (progress, now) = (Progress::new(header, spec.rules.clone(), play), Instant::now());
+        Ok(Match { host, seats, venue, progress, build_output, now, next_patrol: now + PATROL })
+    }
+
+    fn run(mut self, sink: &mut dyn Sink) -> Result<Played, HostFault> {
+        let cannot_log = HostFault::cannot("write the match log");
+        let mut writer = Writer::begin(sink, self.progress.header()).map_err(&cannot_log)?;
+        let seats = self.seats.len();
+        let mut step = Step {
+            actions: vec![None; seats],
+            us: vec![None; seats],
+            claimed_ms: vec![None; seats],
+            ..Step::default()
+        };
+        let mut timeouts: Vec<(u64, Fault)> = Vec::new();
+        let mut deadline = None;
+        let ending = loop {
+            if !self.think()? {
+                break MatchResult::UNFINISHED;
+            }
+            self.apply(&mut step);
+            writer.step(&step, self.now).map_err(&cannot_log)?;
+            for fault in step.faults.iter().filter(|fault| fault.kind == FaultKind::Timeout) {
+                if timeouts.iter().filter(|(_, kept)| kept.seat == fault.seat).count() < KEPT_TIMEOUTS {
+                    timeouts.push((step.step, fault.clone()));
+                }
+            }
+            if step.step == 0 {
+                deadline = self.progress.rules().duration.map(|duration| self.now + duration);
+            }
+            if let Some(ending) = self.progress.ending().or(deadline.filter(|&end| self.now >= end).map(|_| "duration"))
+            {
+                break ending;
+            }
+        };
+        let result = MatchResult { ending: ending.into(), ..self.progress.result() };
+        let is_finished = ending != MatchResult::UNFINISHED;
+        let leaving = if is_finished { self.say_goodbye(&result) } else { Vec::new() };
+        writer.finish(is_finished.then_some(&result)).map_err(&cannot_log)?;
+        let stderr = self.clear_up(leaving);
+        Ok(Played { result, bots: self.progress.header().bots.clone(), stderr, timeouts })
+    }
+
+    /// Lets every bot think about the next step. False if the host was told to stop.
+    fn think(&mut self) -> Result<bool, HostFault> {
+        let progress = &self.progress;
+        // Bots on this thread go first and alone: while one runs, nobody else's reply could be stamped.
+        let mut has_processes = false;
+        for seat in &mut self.seats {
+            if seat.manner == Manner::Call {
+                seat.prepare(progress, self.now)?;
+                self.now = seat.deliver(progress)?.unwrap_or(self.now);
+            } else {
+                has_processes = true;
+            }
+        }
+        if has_processes {
+            let is_apart = |seat: &&mut Seat<'_>| seat.manner != Manner::Call;
+            for seat in self.seats.iter_mut().filter(is_apart) {
+                seat.prepare(progress, self.now)?;
+            }
+            // The first to be asked has a slight head start, so that goes round.
+            let (last, first) = self.seats.split_at_mut(progress.steps() as usize % progress.header().bots.len());
+            for seat in first.iter_mut().chain(last).filter(is_apart) {
+                self.now = seat.deliver(progress)?.unwrap_or(self.now);
+            }
+        }
+        while let Some(wake_at) = self.seats.iter().filter_map(Seat::wake_at).min() {
+            if self.host.is_stopping() {
+                return Ok(false);
+            }
+            let pause_at = self.seats.iter_mut().filter_map(|seat| seat.pause_if_idle(self.now));
+            let look = self.venue.wait(pause_at.fold(wake_at, Instant::min));
+            self.now = look.now;
+            for seat in self.seats.iter_mut().filter(|seat| seat.manner != Manner::Call) {
+                seat.look(progress, &look)?;
+            }
+            if self.now >= self.next_patrol {
+                self.seats.iter_mut().for_each(|seat| seat.patrol(look.now));
+                self.next_patrol = self.now + PATROL;
+            }
+        }
+        Ok(!self.host.is_stopping())
+    }
+
+    fn apply(&mut self, step: &mut Step) {
+        step.step = self.progress.next_step();
+        step.faults.clear();
+        step.forfeits.clear();
+        step.retried.clear();
+        self.seats.iter_mut().for_each(|seat| seat.report(&self.progress, step));
+        self.progress.advance(step);
+        self.seats.iter_mut().for_each(|seat| seat.follow(&self.progress, step));
+    }
+
+    /// Sends the end message, and returns the seats whose programs should now exit.
+    fn say_goodbye(&mut self, result: &MatchResult) -> Vec<usize> {
+        let mut tell = |&seat: &usize| {
+            let request = Request::End { rank: result.players[seat].rank, score: result.players[seat].score };
+            self.seats[seat].say_goodbye(&Message { request, seat, play: self.progress.play() })
+        };
+        (0..result.players.len()).filter(&mut tell).collect()
+    }
+
+    /// Ends every bot, and returns the tails of their stderr.
+    fn clear_up(&mut self, mut leaving: Vec<usize>) -> Vec<String> {
+        let deadline = Instant::now() + FAREWELL;
+        (0..self.seats.len()).filter(|seat| !leaving.contains(seat)).for_each(|seat| self.seats[seat].dismiss());
+        while !leaving.is_empty() && self.venue.wait(deadline).now < deadline {
+            leaving.retain(|&seat| {
+                let cell = self.seats[seat].transport.as_mut().and_then(|transport| transport.cell());
+                let is_running = cell.is_some_and(|cell| {
+                    cell.receive(&mut Vec::new());
+                    cell.exit().is_none() && cell.failure().is_none()
+                });
+                if !is_running {
+                    self.seats[seat].dismiss();
+                }
+                is_running
+            });
+        }
+        self.seats.iter_mut().for_each(Seat::dismiss);
+        let cells = self.seats.iter_mut().map(|seat| seat.transport.as_mut().and_then(|transport| transport.cell()));
+        cells
+            .zip(&mut self.build_output)
+            .map(|(cell, output)| cell.map_or_else(|| std::mem::take(output), |cell| cell.close()))
+            .collect()
+    }
+}

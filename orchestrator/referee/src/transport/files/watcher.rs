@@ -1,0 +1,101 @@
+//! The one file watcher that all file bots share. Its events are hints: they say when to look, not what is there.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, Once, PoisonError};
+
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::host::Bell;
+
+/// What has been heard of one bot's files: a bit for each, in the order that they were subscribed.
+pub(super) struct Hints {
+    /// Files that have changed since this was last taken.
+    pub changed: AtomicU32,
+    /// Files whose writer has closed them, and not written since.
+    pub closed: AtomicU32,
+    bell: Bell,
+}
+
+type Routes = Mutex<HashMap<PathBuf, (Arc<Hints>, u32)>>;
+
+pub(crate) struct Watcher {
+    watcher: Mutex<RecommendedWatcher>,
+    routes: Arc<Routes>,
+}
+
+/// Ends the watch when dropped.
+pub(super) struct Subscription<'h> {
+    pub hints: Arc<Hints>,
+    watcher: &'h Watcher,
+    files: Vec<PathBuf>,
+}
+
+fn route(routes: &Routes, event: notify::Result<Event>) {
+    let routes = routes.lock().unwrap_or_else(PoisonError::into_inner);
+    let hint = |(hints, bit): &(Arc<Hints>, u32), is_closed: bool| {
+        if is_closed {
+            hints.closed.fetch_or(*bit, Ordering::SeqCst);
+        } else {
+            hints.closed.fetch_and(!bit, Ordering::SeqCst);
+        }
+        if hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
+            (hints.bell)();
+        }
+    };
+    match event {
+        Ok(event) if !event.need_rescan() => {
+            let is_closed = matches!(
+                event.kind,
+                EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(_))
+            );
+            event.paths.iter().filter_map(|path| routes.get(path)).for_each(|route| hint(route, is_closed));
+        }
+        _ => routes.values().for_each(|route| hint(route, false)),
+    }
+}
+
+fn folders(files: &[PathBuf]) -> std::collections::BTreeSet<&Path> {
+    files.iter().filter_map(|file| file.parent()).collect()
+}
+
+impl Watcher {
+    /// `on_thread` runs once on the watcher's own thread.
+    pub fn start(on_thread: fn()) -> notify::Result<Watcher> {
+        let routes = Arc::new(Routes::default());
+        let (shared, once) = (routes.clone(), Once::new());
+        let handler = move |event| {
+            once.call_once(on_thread);
+            route(&shared, event);
+        };
+        // Opens and reads are left out, or every look by either side would be an event.
+        let kinds = EventKindMask::MODIFY_DATA | EventKindMask::MODIFY_NAME | EventKindMask::ACCESS_CLOSE;
+        let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(kinds))?;
+        Ok(Watcher { watcher: Mutex::new(watcher), routes })
+    }
+
+    /// Watches the folders of `files`, since a file may be replaced.
+    pub(super) fn subscribe(&self, files: Vec<PathBuf>, bell: Bell) -> notify::Result<Subscription<'_>> {
+        let hints = Arc::new(Hints { changed: AtomicU32::new(0), closed: AtomicU32::new(0), bell });
+        let routes = files.iter().enumerate().map(|(index, file)| (file.clone(), (hints.clone(), 1 << index)));
+        self.routes.lock().unwrap_or_else(PoisonError::into_inner).extend(routes);
+        let subscription = Subscription { hints, watcher: self, files };
+        for folder in folders(&subscription.files) {
+            self.watcher.lock().unwrap_or_else(PoisonError::into_inner).watch(folder, RecursiveMode::NonRecursive)?;
+        }
+        Ok(subscription)
+    }
+}
+
+impl Drop for Subscription<'_> {
+    fn drop(&mut self) {
+        for folder in folders(&self.files) {
+            // A folder that has gone is no longer watched.
+            _ = self.watcher.watcher.lock().unwrap_or_else(PoisonError::into_inner).unwatch(folder);
+        }
+        let mut routes = self.watcher.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        self.files.iter().for_each(|file| _ = routes.remove(file));
+    }
+}

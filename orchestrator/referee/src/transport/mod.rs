@@ -1,0 +1,151 @@
+//! Transports carry messages, and decide nothing: deadlines, faults and forfeits belong to the match loop.
+
+pub(crate) mod files;
+mod inline;
+pub(crate) mod library;
+mod message;
+mod stdio;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use mazearena_games::text::printable;
+
+pub(crate) use self::message::{Message, Request};
+use crate::bot::Launch;
+use crate::bot::toolchain::{self, Program};
+use crate::host::{Access, Cell, Host, HostFault, Plan, Venue};
+use crate::spec::Spec;
+
+/// Why a transport can't go on.
+#[derive(Clone, Debug)]
+pub(crate) enum Trouble {
+    /// The bot's doing, completing the sentence "it …".
+    Bot(String),
+    Host(HostFault),
+}
+
+impl From<HostFault> for Trouble {
+    fn from(fault: HostFault) -> Trouble {
+        Trouble::Host(fault)
+    }
+}
+
+/// Something that a bot did.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Signal {
+    /// It sent a line.
+    Line(String),
+    /// It sent a line that takes the place of whatever it has answered in this step.
+    Instead(String),
+    /// It ended its turn without an action.
+    Pass,
+    /// It will not answer this step, though it may the next.
+    GaveUp(&'static str),
+}
+
+/// What a transport has heard.
+#[derive(Default)]
+pub(crate) struct Inbox {
+    pub signals: Vec<Signal>,
+    /// When the bot wrote them, if the transport can tell.
+    pub stamp: Option<Instant>,
+}
+
+/// How a transport's exchange goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// A call on the match's own thread: the answer is there as soon as the request is delivered.
+    Call,
+    /// A request, then a reply. A late reply belongs to its own step, and is dropped.
+    Exchange,
+    /// The state is published, and the bot acts when it has moved. There is no `ready`, and a late action is played.
+    Publish,
+}
+
+pub(crate) trait Transport {
+    fn manner(&self) -> Manner;
+
+    /// Does all that can be done before the bot's clock starts.
+    fn prepare(&mut self, message: &Message<'_>) -> Result<(), Trouble>;
+
+    /// Puts the prepared message before the bot.
+    fn deliver(&mut self) -> Result<(), Trouble>;
+
+    /// Collects what the bot has done, without blocking. What came before any trouble is still in the inbox.
+    fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble>;
+
+    /// After an answer: how much longer the bot may take to finish its turn, if it is expected to do more.
+    fn settling(&self) -> Option<Duration> {
+        None
+    }
+
+    /// That time has passed.
+    fn stop_settling(&mut self) {}
+
+    /// Whether news can come without waking the venue, so that it must be polled for.
+    fn needs_polling(&self) -> bool {
+        false
+    }
+
+    /// Lets go of whatever looks into the cell, which is about to be ended.
+    fn stop_listening(&mut self) {}
+
+    fn cell(&mut self) -> Option<&mut dyn Cell>;
+}
+
+/// Makes the transport for one seat. `folder` is the bot's, built and ready.
+pub(crate) fn open<'h>(
+    host: &'h Host,
+    venue: &mut dyn Venue<'h>,
+    spec: &Spec,
+    seat: usize,
+    folder: &Path,
+) -> Result<Box<dyn Transport + 'h>, Trouble> {
+    let rules = &spec.rules;
+    let bell = venue.bell();
+    let mut cell = |program: Program, access: Access| {
+        let talks = access == Access::Read;
+        venue.open(&Plan { program, folder, access, talks, sandbox: rules.sandbox, limits: rules.limits })
+    };
+    let resolve = |command: &[String]| toolchain::resolve(command, folder, rules, false).map_err(Trouble::Bot);
+    Ok(match &spec.bots[seat].launch {
+        Launch::Broken { reason } => return Err(Trouble::Bot(format!("could not start: {reason}"))),
+        Launch::House { bot } => {
+            Box::new(inline::Inline::new((mazearena_bots::find(spec.game.name(), bot).map_err(Trouble::Bot)?.make)()))
+        }
+        Launch::Stdio { command } => Box::new(stdio::Stdio::new(cell(resolve(command)?, Access::Read)?)),
+        Launch::Library { library, .. } if !folder.join(library).is_file() => {
+            return Err(Trouble::Bot(format!("could not start: `{}` is not in its folder", printable(library, 100))));
+        }
+        Launch::Library { library, trusted: true } => {
+            let loaded = library::Library::load(&folder.join(library));
+            Box::new(inline::Inline::new(Box::new(
+                loaded.map_err(|cause| Trouble::Bot(format!("could not start: {cause}")))?,
+            )))
+        }
+        Launch::Library { library, trusted: false } => {
+            let (program, arguments) =
+                host.library_host.split_first().ok_or(HostFault("no library host is set".into()))?;
+            let arguments = arguments.iter().cloned().chain([Path::new(".").join(library).into()]).collect();
+            Box::new(stdio::Stdio::new(cell(Program::native(program.into(), arguments, rules), Access::Read)?))
+        }
+        Launch::Files { command, files } => {
+            let names: Vec<String> = spec.bots.iter().map(|bot| bot.name.clone()).collect();
+            let layout = files::Layout::new(files, &names, seat);
+            let cell = cell(resolve(&layout.fill_in(command))?, Access::Copy)?;
+            Box::new(files::Files::new(cell, layout, host.watcher(), bell)?)
+        }
+    })
+}
+
+/// The trouble, if a cell's program has ended or its host has failed.
+fn ended(cell: &mut dyn Cell) -> Result<(), Trouble> {
+    if let Some(failure) = cell.failure() {
+        return Err(failure.clone().into());
+    }
+    match cell.exit().cloned() {
+        Some(exit) => Err(Trouble::Bot(cell.breach().unwrap_or_else(|| exit.to_string()))),
+        None => Ok(()),
+    }
+}

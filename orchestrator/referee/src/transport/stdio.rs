@@ -1,0 +1,70 @@
+//! Bots that read and write lines on their standard streams.
+
+use bytesize::ByteSize;
+
+use super::{Inbox, Manner, Message, Signal, Transport, Trouble, ended};
+use crate::host::Cell;
+
+/// The most that a bot may write on stdout between two requests.
+const MAX_OUTPUT: usize = 1 << 20;
+
+pub(super) struct Stdio<'h> {
+    cell: Box<dyn Cell + 'h>,
+    is_launched: bool,
+    message: Vec<u8>,
+    /// The start of a line whose end has not come.
+    partial: Vec<u8>,
+    received: usize,
+}
+
+impl<'h> Stdio<'h> {
+    pub fn new(cell: Box<dyn Cell + 'h>) -> Stdio<'h> {
+        Stdio { cell, is_launched: false, message: Vec::new(), partial: Vec::new(), received: 0 }
+    }
+}
+
+impl Transport for Stdio<'_> {
+    fn manner(&self) -> Manner {
+        Manner::Exchange
+    }
+
+    fn prepare(&mut self, message: &Message<'_>) -> Result<(), Trouble> {
+        message.write(&mut self.message);
+        self.message.push(b'\n');
+        ended(&mut *self.cell)
+    }
+
+    fn deliver(&mut self) -> Result<(), Trouble> {
+        self.received = self.partial.len();
+        self.cell.send(&self.message);
+        if !std::mem::replace(&mut self.is_launched, true) {
+            self.cell.launch()?;
+        }
+        Ok(())
+    }
+
+    fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
+        let before = self.partial.len();
+        self.cell.receive(&mut self.partial);
+        self.received += self.partial.len() - before;
+        if self.received > MAX_OUTPUT {
+            let limit = ByteSize(MAX_OUTPUT as u64);
+            return Err(Trouble::Bot(format!(
+                "flooded its stdout with over {limit} in one step; logs belong on stderr"
+            )));
+        }
+        let last_newline = memchr::memrchr(b'\n', &self.partial[before..]).map(|at| before + at + 1);
+        let whole = if self.cell.exit().is_some() { self.partial.len() } else { last_newline.unwrap_or(0) };
+        if whole > 0 {
+            let text = String::from_utf8_lossy(&self.partial[..whole]);
+            let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
+            inbox.signals.extend(lines.filter(|line| !line.is_empty()).map(|line| Signal::Line(line.into())));
+            self.partial.drain(..whole);
+        }
+        ended(&mut *self.cell)
+    }
+
+    fn cell(&mut self) -> Option<&mut dyn Cell> {
+        Some(&mut *self.cell)
+    }
+}

@@ -1,0 +1,71 @@
+//! Waiting for files in the shared folder to change.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::{Duration, Instant};
+
+use mazearena_referee::input::{BadInput, MAX_MAP_BYTES, read_text};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::metadata::Metadata;
+
+/// Some file systems give no events, so a wait is never longer than this.
+const POLL: Duration = Duration::from_millis(20);
+/// How long metadata may stay unreadable before it counts as wrong and not as half written.
+const HALF_WRITTEN: Duration = Duration::from_millis(500);
+
+/// The folder that holds `file`.
+pub fn parent(file: &Path) -> &Path {
+    file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Keeps our own programs from undoing each other's changes to `file`, until it is dropped.
+pub fn lock(file: &Path) -> Option<File> {
+    File::open(parent(file)).ok().filter(|folder| folder.lock().is_ok())
+}
+
+pub struct Folder {
+    events: Receiver<()>,
+    _watcher: Option<RecommendedWatcher>,
+    _keep_open: SyncSender<()>,
+}
+
+impl Folder {
+    pub fn watch(files: &[&Path]) -> Folder {
+        let (sender, events) = mpsc::sync_channel(1);
+        let ring = sender.clone();
+        let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let mut watcher = RecommendedWatcher::new(move |_| _ = ring.try_send(()), config).ok();
+        if let Some(watcher) = &mut watcher {
+            files.iter().for_each(|file| _ = watcher.watch(parent(file), RecursiveMode::NonRecursive));
+        }
+        Folder { events, _watcher: watcher, _keep_open: sender }
+    }
+
+    /// Returns when something may have changed.
+    pub fn wait(&self) {
+        _ = self.events.recv_timeout(POLL);
+    }
+
+    /// Reads the metadata, waiting out a write that is under way.
+    pub fn read(&self, file: &Path) -> Result<Metadata, BadInput> {
+        let (mut last, mut since) = (None, Instant::now());
+        loop {
+            let text = read_text(file, MAX_MAP_BYTES);
+            match text.clone().and_then(|text| Metadata::parse(file, &text)) {
+                Err(_) if last.replace(text.clone()) != Some(text) => since = Instant::now(),
+                Err(_) if since.elapsed() < HALF_WRITTEN => {}
+                outcome => return outcome,
+            }
+            self.wait();
+        }
+    }
+
+    /// Waits for a displayer to set `screen` to true.
+    pub fn wait_for_screen(&self, file: &Path) {
+        while !self.read(file).is_ok_and(|metadata| metadata.screen()) {
+            self.wait();
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! `replay`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use mazearena_games::course::{Perspective, ViewKind};
+use mazearena_games::text::count;
+use mazearena_referee::input::BadInput;
+use mazearena_referee::log::{FaultKind, MatchResult, Reader, Replay, Verdict, verify};
+
+use super::Ending;
+use super::course::folder::Folder;
+use crate::{output, runtime, summary, terminal};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "In the terminal: space pauses, ← and → step, 0 to 9 and Page Up/Down seek, + and - change speed.
+
+Examples:
+  mazearena replay final.jsonl.zst --verify
+  mazearena replay final.jsonl.zst --metadata maze_metadata.json --speed 5"
+)]
+pub struct Args {
+    /// A match log [default: the latest that `match` kept for you]
+    log: Option<PathBuf>,
+    /// Re-simulate the match, and say where the log first departs from the rules
+    #[arg(long, group = "mode")]
+    verify: bool,
+    /// Print the result as JSON
+    #[arg(long, group = "mode")]
+    json: bool,
+    /// Print every step as a text drawing
+    #[arg(long, group = "mode")]
+    text: bool,
+    /// Play the match into a metadata file, for a displayer of your own
+    #[arg(long, group = "mode", value_name = "FILE")]
+    metadata: Option<PathBuf>,
+    /// Steps a second
+    #[arg(long, value_name = "N", default_value_t = terminal::SPEED, value_parser = speed)]
+    speed: f64,
+    /// The keys of the metadata [default: solo for one bot, else battle]
+    #[arg(long, requires = "metadata", value_parser = ["solo", "battle", "full"])]
+    view: Option<String>,
+    /// The seat, from 0, whose position is the metadata's `bot`
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seat: usize,
+    /// After each step, set `screen` to false and wait for the displayer to set it true
+    #[arg(long, requires = "metadata")]
+    wait_screen: bool,
+}
+
+fn speed(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|speed| (0.01..=1e9).contains(speed)).ok_or("expected steps a second, at least 0.01")
+}
+
+fn latest_log() -> Result<PathBuf, BadInput> {
+    let logs = runtime::log_folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    logs.map(|entry| entry.path()).max().ok_or_else(|| BadInput("no match has been kept yet; name a log file".into()))
+}
+
+pub fn run(args: &Args) -> Result<Ending> {
+    let path = args.log.clone().map_or_else(latest_log, Ok)?;
+    let reader = Reader::open(&path)?;
+    if args.verify || args.json {
+        return check(&path, reader, args.json);
+    }
+    let mut replay = Replay::read(reader)?;
+    let result = replay.result();
+    warn_if_cut_short(&result);
+    if let Some(file) = &args.metadata {
+        play_into(file, &mut replay, args)?;
+    } else if args.text || !terminal::is_available() {
+        let board = replay.latest().play().board();
+        for step in 0..=result.steps {
+            output::print(format_args!(
+                "Step {step}\n{}",
+                board.draw(&replay.seek(step).play().sprites(), result.players.len())
+            ))?;
+        }
+        output::note(summary::verdict(&result));
+        return Ok(Ending::Done);
+    } else {
+        terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed)?;
+    }
+    let steps = (0..=result.steps).filter_map(|number| replay.step(number));
+    let faults = steps.flat_map(|step| step.faults.into_iter().map(move |fault| (step.step, fault)));
+    let timeouts: Vec<_> = faults.filter(|(_, fault)| fault.kind == FaultKind::Timeout).collect();
+    output::print(summary::describe(&result, &timeouts))?;
+    Ok(Ending::Done)
+}
+
+fn warn_if_cut_short(result: &MatchResult) {
+    if result.ending == MatchResult::UNFINISHED {
+        tracing::warn!("the log is cut short after step {}, so the match has no result", result.steps);
+    }
+}
+
+fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
+    match verify(reader)? {
+        Verdict::Departs(place) if as_json => {
+            return Err(BadInput::at(path, format!("the log departs from the rules at {place}")).into());
+        }
+        Verdict::Departs(place) => {
+            output::print(format_args!("{} departs from the rules at {place}\n", path.display()))?;
+            return Ok(Ending::CheckFailed);
+        }
+        Verdict::Sound(result) if as_json => {
+            warn_if_cut_short(&result);
+            output::print_json(&result)?;
+        }
+        Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => {
+            output::print(format_args!(
+                "The log is cut short after step {}. Up to there, it keeps to the rules.\n",
+                result.steps
+            ))?;
+            return Ok(Ending::CheckFailed);
+        }
+        Verdict::Sound(result) => {
+            let (steps, verdict) = (count(result.steps, "step"), summary::verdict(&result));
+            output::print(format_args!("Verified: {steps} and the result keep to the rules.\n{verdict}\n"))?;
+        }
+    }
+    Ok(Ending::Done)
+}
+
+fn play_into(file: &Path, replay: &mut Replay, args: &Args) -> Result<()> {
+    let header = replay.latest().header();
+    let entries: Vec<_> = header.bots.iter().enumerate().map(|(seat, bot)| (bot.name.clone(), Some(seat))).collect();
+    if args.seat >= entries.len() {
+        return Err(
+            BadInput(format!("--seat is {}, but the match has seats 0 to {}", args.seat, entries.len() - 1)).into()
+        );
+    }
+    let unsuited = BadInput(format!("{} has no metadata file; that is the maze's", header.game));
+    let kind = match (args.view.as_deref(), entries.len()) {
+        (Some("solo"), _) | (None, 1) => ViewKind::Solo,
+        (Some("full"), _) => ViewKind::Full,
+        _ => ViewKind::Battle,
+    };
+    let perspective = Perspective { kind, seat: args.seat, entries, screen: !args.wait_screen };
+    let folder = Folder::watch(&[file]);
+    for step in 0..=replay.latest().steps() {
+        let due = Instant::now() + Duration::from_secs_f64(1.0 / args.speed);
+        let mut text = Vec::new();
+        replay.seek(step).play().course_view().ok_or_else(|| unsuited.clone())?.metadata(&perspective, step, &mut text);
+        output::replace(file, &text).map_err(|error| BadInput::at(file, error))?;
+        if args.wait_screen && kind != ViewKind::Solo {
+            folder.wait_for_screen(file);
+        }
+        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+    }
+    Ok(())
+}

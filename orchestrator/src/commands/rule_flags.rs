@@ -1,0 +1,71 @@
+//! The flags that choose a game, a map and rules.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mazearena_games::random::MAX_SEED;
+use mazearena_games::rules::Table;
+use mazearena_games::{DEFAULT_GAME, Game};
+use mazearena_referee::Spec;
+use mazearena_referee::bot::Entrant;
+use mazearena_referee::input::{BadInput, read_map};
+use mazearena_referee::rules::{Rules, parse_setting};
+use serde_json::Value;
+
+use crate::runtime::fresh_seed;
+
+/// Reads `--seed`.
+pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(..=MAX_SEED)
+}
+
+#[derive(clap::Args)]
+pub struct RuleFlags {
+    /// The game
+    #[arg(long, default_value = DEFAULT_GAME)]
+    game: String,
+    /// A map file [default: generated from the seed]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The source of all the match's randomness [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = seed_parser())]
+    seed: Option<u64>,
+    /// The most steps to play; short for --set steps=N
+    #[arg(long, value_name = "N")]
+    steps: Option<u64>,
+    /// The time for each action, such as 100ms; short for --set move_time=T
+    #[arg(long, value_name = "T")]
+    move_time: Option<String>,
+    /// Change a rule, such as collision=block
+    #[arg(long, value_name = "RULE=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, Value)>,
+}
+
+impl RuleFlags {
+    /// The default game with these rules.
+    pub fn of(seed: Option<u64>, set: Vec<(String, Value)>) -> RuleFlags {
+        RuleFlags { game: DEFAULT_GAME.into(), map: None, seed, steps: None, move_time: None, set }
+    }
+
+    pub fn game(&self) -> Result<&'static dyn Game, BadInput> {
+        mazearena_games::find(&self.game).map_err(BadInput)
+    }
+
+    /// A checked spec for `bots`.
+    pub fn spec(&self, bots: Vec<Entrant>) -> Result<Spec, BadInput> {
+        let game = self.game()?;
+        Spec::check_seats(game, bots.len())?;
+        let mut given: Table = self.set.iter().cloned().collect();
+        given.extend(self.steps.map(|steps| ("steps".into(), steps.into())));
+        given.extend(self.move_time.clone().map(|time| ("move_time".into(), time.into())));
+        let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
+        rules.check_host().map_err(|error| BadInput(error.message))?;
+        let seed = self.seed.unwrap_or_else(fresh_seed);
+        let Some(path) = &self.map else {
+            return Ok(Spec { game, rules, map: Arc::new(game.generate_map(seed, bots.len())), seed, bots });
+        };
+        let spec = Spec { game, rules, map: Arc::new(read_map(game, path)?), seed, bots };
+        spec.open().map_err(|error| BadInput::at(path, error))?;
+        Ok(spec)
+    }
+}

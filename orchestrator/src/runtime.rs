@@ -1,0 +1,53 @@
+//! What commands need of the process: a host that Ctrl-C stops, places for files, and a seed.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use mazearena_games::random::MAX_SEED;
+use mazearena_referee::Host;
+use mazearena_referee::bot::Shelf;
+use tempfile::TempDir;
+
+/// The hidden command that runs a library bot.
+pub const LIBRARY_HOST: &str = "library-host";
+
+/// A host whose library bots run in a child of this binary.
+pub fn host() -> Result<Arc<Host>> {
+    let program = std::env::current_exe().context("can't find mazearena's own program")?;
+    Ok(Arc::new(Host::new(vec![program.into(), LIBRARY_HOST.into()])))
+}
+
+/// A host that stops at Ctrl-C, SIGTERM or SIGHUP. A second signal ends the process, for a trusted library that hangs.
+pub fn interruptible_host() -> Result<Arc<Host>> {
+    let host = host()?;
+    let weak = Arc::downgrade(&host);
+    ctrlc::set_handler(move || match weak.upgrade() {
+        Some(host) if !host.is_stopping() => host.stop(),
+        _ => {
+            crate::terminal::restore();
+            std::process::exit(130);
+        }
+    })?;
+    Ok(host)
+}
+
+/// A shelf for one command: its snapshots go with the folder, and its builds stay in the user's cache.
+pub fn passing_shelf(host: &Host) -> Result<(Shelf, TempDir)> {
+    let folder = host.temporary_folder()?;
+    let cache = dirs::cache_dir().map(|cache| cache.join("mazearena/builds"));
+    let builds =
+        cache.filter(|builds| std::fs::create_dir_all(builds).is_ok()).unwrap_or_else(|| folder.path().join("builds"));
+    Ok((Shelf::new(folder.path(), &builds), folder))
+}
+
+/// Where matches are logged when no file is named.
+pub fn log_folder() -> Option<PathBuf> {
+    dirs::state_dir().or_else(dirs::data_local_dir).map(|state| state.join("mazearena/matches"))
+}
+
+/// A seed that nobody chose.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(std::process::id()) & MAX_SEED
+}

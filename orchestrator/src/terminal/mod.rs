@@ -1,0 +1,59 @@
+//! A match in the terminal. A live match is shown as a replay of its growing log, so showing it never slows a bot.
+
+mod board;
+mod live;
+mod panel;
+mod player;
+
+use std::io::{self, IsTerminal};
+
+use anyhow::Result;
+use mazearena_referee::Host;
+use mazearena_referee::log::Replay;
+use ratatui::DefaultTerminal;
+
+pub use self::live::watch;
+use self::player::{Player, Wish};
+use crate::diagnostics::Hold;
+
+/// Steps a second, until the viewer changes it.
+pub const SPEED: f64 = 25.0;
+
+/// Whether there is a terminal to draw on.
+pub fn is_available() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// Puts the terminal back as it was, if a view has it.
+pub fn restore() {
+    if ratatui::crossterm::terminal::is_raw_mode_enabled().unwrap_or(false) {
+        // A terminal that has been closed needs no restoring.
+        _ = ratatui::try_restore();
+        _ = ratatui::crossterm::execute!(io::stdout(), ratatui::crossterm::cursor::Show);
+    }
+}
+
+/// The whole terminal, until this is dropped.
+struct Screen {
+    terminal: DefaultTerminal,
+    _hold: Hold,
+}
+
+impl Screen {
+    fn open() -> io::Result<Screen> {
+        Ok(Screen { terminal: ratatui::try_init()?, _hold: Hold::begin() })
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Shows a recorded match until the viewer leaves.
+pub fn replay(host: &Host, replay: &mut Replay, speed: f64) -> Result<()> {
+    let (mut screen, mut player) = (Screen::open()?, Player::new(speed));
+    while !host.is_stopping() && player.turn(&mut screen, replay, false)? == Wish::Stay {}
+    Ok(())
+}

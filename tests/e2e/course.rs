@@ -1,0 +1,97 @@
+//! The course's three programs, in one shared folder.
+
+use serde_json::{Value, json};
+
+use crate::support::{Running, Scratch, assert_has, eventually};
+
+const SOLO: &str = r#"{"team":"ours","width":4,"height":2,"obstacles":[[0,1]],"bot":[1,3],"coin":[0,0]}"#;
+
+fn metadata(scratch: &Scratch) -> Value {
+    serde_json::from_str(&scratch.read("maze.json")).unwrap()
+}
+
+#[test]
+fn display_draws_the_courses_picture() {
+    let scratch = Scratch::new();
+    scratch.write("maze.json", SOLO);
+    assert_eq!(scratch.run("display -i maze.json --once").ok().stdout, "Step 0\n******\n*o*  *\n*   X*\n******\n");
+    scratch.write("maze.json", &SOLO[..30]);
+    scratch.run("display -i maze.json --once").refuses(&["maze.json: line 1"]);
+}
+
+#[test]
+fn update_plays_a_line_a_step_and_a_restart_repeats_none() {
+    let scratch = Scratch::new();
+    scratch.write("maze.json", SOLO);
+    scratch.write("action.txt", "\u{feff}LEFT\r\n\r\ndown\r\nleft\r\nleft");
+    scratch.run("update -i action.txt -o maze.json --steps 1").ok();
+    assert_eq!(scratch.read("maze.json"), SOLO.replace("[1,3]", "[1,2]"));
+    scratch.run("update -i action.txt -o maze.json --steps 3").ok();
+    assert_eq!(metadata(&scratch)["bot"], json!([1, 0]));
+
+    let following = scratch.start("update -i action.txt -o maze.json --steps 1");
+    scratch.write("action.txt", scratch.read("action.txt") + "\r\nup\r\n");
+    following.finish().ok();
+    assert_eq!(metadata(&scratch)["bot"], json!([0, 0]));
+    assert_ne!(metadata(&scratch)["coin"], json!([0, 0]));
+
+    scratch.write("action.txt", "down\n");
+    scratch.run("update -i action.txt -o maze.json --steps 1").ok();
+    assert_eq!(metadata(&scratch)["bot"], json!([1, 0]));
+}
+
+#[test]
+fn bot_sends_one_action_for_each_position() {
+    let scratch = Scratch::new();
+    scratch.write("maze.json", SOLO);
+    let _bot = scratch.start("bot -i maze.json -o action.txt");
+    scratch.run("update -i action.txt -o maze.json --steps 4 --seed 1").ok();
+    assert_eq!(metadata(&scratch)["bot"], json!([0, 0]));
+    let lines =
+        eventually("a fifth line", || Some(scratch.read("action.txt")).filter(|text| text.lines().count() >= 5));
+    assert_eq!(lines, "left\nleft\nleft\nup\ndown\n");
+}
+
+#[test]
+fn a_students_bot_can_take_the_place_of_ours() {
+    for habit in ["overwrite", "prepend", "history"] {
+        let scratch = Scratch::new();
+        scratch.write("maze.json", SOLO);
+        scratch.copy("tests/bots/course_bot.py", "bot.py");
+        let _bot = Running::start(scratch.command_for("python3").args([
+            "bot.py",
+            "-i",
+            "maze.json",
+            "-o",
+            "action.txt",
+            "--habit",
+            habit,
+        ]));
+        scratch.run("update -i action.txt -o maze.json --steps 4").ok();
+        assert_eq!(metadata(&scratch)["bot"], json!([0, 0]), "{habit}");
+    }
+}
+
+#[test]
+fn a_battle_runs_the_handshake_with_a_displayer() {
+    let scratch = Scratch::new();
+    scratch.run("map convert battle.txt maze.json").ok();
+    let (_a, _b) = (scratch.start("bot -i maze.json -o A.txt"), scratch.start("bot -i maze.json -o B.txt"));
+    let display = scratch.start("display -i maze.json");
+    scratch.run("update -i B.txt A.txt -o maze.json --steps 30 --seed 1 --wait-screen --move-time 60s").ok();
+    let bots = &metadata(&scratch)["bots"];
+    assert!(bots[0]["score"].as_i64().unwrap() + bots[1]["score"].as_i64().unwrap() >= 5, "{bots}");
+    display.signal("TERM");
+    assert_has(display.finish().stdout, "Step 2");
+}
+
+#[test]
+fn our_bot_also_plays_under_the_referee() {
+    let scratch = Scratch::new();
+    for view in ["full", "solo", "battle"] {
+        let command = [crate::support::BINARY, "bot", "-i", "{metadata}", "-o", "{actions}"];
+        scratch.manifest("bot", "files", &command, &format!("[files]\nview = '{view}'"));
+        let player = scratch.play("bot --set coins=3").finisher();
+        assert_eq!(player["actions"], player["fewest_actions"], "{view}");
+    }
+}

@@ -1,0 +1,71 @@
+//! The terminal views, in tmux.
+
+use crate::support::{BINARY, Output, Scratch, assert_has, eventually, processes_marked};
+
+struct Tmux<'a>(&'a Scratch);
+
+impl<'a> Tmux<'a> {
+    /// Runs the binary in a terminal, which afterwards shows its exit status and whether the terminal is sane.
+    fn start(scratch: &'a Scratch, line: &str) -> Tmux<'a> {
+        let script = format!(
+            "before=$(stty -g); '{BINARY}' {line}; status=$?; [ $before = $(stty -g) ] && echo sane, exit $status; sleep 1000"
+        );
+        let tmux = Tmux(scratch);
+        tmux.ask(&["new-session", "-d", "-x", "100", "-y", "30", "sh", "-c", &script]);
+        tmux
+    }
+
+    fn ask(&self, arguments: &[&str]) -> String {
+        Output::of(self.0.command_for("tmux").args(["-u", "-f", "/dev/null", "-S", "tmux.socket"]).args(arguments))
+            .stdout
+    }
+
+    fn press(&self, key: &str, expected: &str) -> String {
+        self.ask(&["send-keys", key]);
+        self.shows(expected)
+    }
+
+    fn shows(&self, text: &str) -> String {
+        eventually(text, || Some(self.ask(&["capture-pane", "-p"])).filter(|screen| screen.contains(text)))
+    }
+}
+
+impl Drop for Tmux<'_> {
+    fn drop(&mut self) {
+        self.ask(&["kill-server"]);
+    }
+}
+
+#[test]
+fn replay_pauses_steps_seeks_and_changes_speed() {
+    let scratch = Scratch::new();
+    scratch.play("house:shortest house:random --steps 3000");
+    let tmux = Tmux::start(&scratch, "replay log.jsonl --speed 8");
+    tmux.shows("of 3000  8/s");
+    tmux.press("+", "16/s");
+    tmux.press("Space", "paused");
+    tmux.press("5", "Step 1500 of");
+    tmux.press("Left", "Step 1499 of");
+    tmux.press("End", "house:shortest wins on score");
+    assert_has(tmux.press("Home", "Step 0 of"), "██A     ██      ██");
+    tmux.press("Right", "Step 1 of");
+    tmux.press("q", "sane, exit 0");
+}
+
+#[test]
+fn watch_shows_the_match_and_then_the_summary() {
+    let scratch = Scratch::new();
+    let tmux = Tmux::start(&scratch, "match house:shortest house:random --map battle.txt --steps 10 --watch");
+    assert_has(tmux.shows("sane, exit 0"), "Median ms");
+}
+
+#[test]
+fn ctrl_c_while_watching_leaves_a_sane_terminal_a_log_and_no_processes() {
+    let scratch = Scratch::new();
+    scratch.scripted("bot", "time.sleep(0.05)");
+    let tmux = Tmux::start(&scratch, "match bot house:random --steps 100000 --watch --log log.jsonl");
+    tmux.shows("ms, 0.");
+    assert_has(tmux.press("C-c", "sane, exit 130"), "cut short");
+    assert_eq!(processes_marked(&scratch.marker()), [0; 0]);
+    assert_has(scratch.run("replay log.jsonl --text").ok().stdout, "Step 0");
+}
