@@ -7,6 +7,7 @@ use crate::host::Cell;
 
 /// The most that a bot may write on stdout between two requests.
 const MAX_OUTPUT: usize = 1 << 20;
+const MAX_LINES: usize = 5000;
 
 pub(super) struct Stdio<'h> {
     cell: Box<dyn Cell + 'h>,
@@ -14,12 +15,14 @@ pub(super) struct Stdio<'h> {
     message: Vec<u8>,
     /// The start of a line whose end has not come.
     partial: Vec<u8>,
+    /// Bytes and lines since the last request.
     received: usize,
+    lines: usize,
 }
 
 impl<'h> Stdio<'h> {
     pub fn new(cell: Box<dyn Cell + 'h>) -> Stdio<'h> {
-        Stdio { cell, is_launched: false, message: Vec::new(), partial: Vec::new(), received: 0 }
+        Stdio { cell, is_launched: false, message: Vec::new(), partial: Vec::new(), received: 0, lines: 0 }
     }
 }
 
@@ -35,11 +38,11 @@ impl Transport for Stdio<'_> {
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
-        self.received = self.partial.len();
-        self.cell.send(&self.message);
+        (self.received, self.lines) = (self.partial.len(), 0);
         if !std::mem::replace(&mut self.is_launched, true) {
             self.cell.launch()?;
         }
+        self.cell.send(&self.message);
         Ok(())
     }
 
@@ -47,8 +50,9 @@ impl Transport for Stdio<'_> {
         let before = self.partial.len();
         self.cell.receive(&mut self.partial);
         self.received += self.partial.len() - before;
-        if self.received > MAX_OUTPUT {
-            let limit = ByteSize(MAX_OUTPUT as u64);
+        self.lines += memchr::memchr_iter(b'\n', &self.partial[before..]).count();
+        if self.received > MAX_OUTPUT || self.lines > MAX_LINES {
+            let limit = format!("{} or {MAX_LINES} lines", ByteSize(MAX_OUTPUT as u64));
             return Err(Trouble::Bot(format!(
                 "flooded its stdout with over {limit} in one step; logs belong on stderr"
             )));

@@ -21,8 +21,9 @@ pub fn recognises(text: &str) -> bool {
 pub fn read(text: &str) -> Result<Map, MapError> {
     let lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let lines: Vec<(usize, &str)> = lines.collect();
-    let framed =
-        |index: usize| lines.get(index).is_some_and(|(_, line)| line.starts_with(is_wall) && line.ends_with(is_wall));
+    let framed = |index: usize| {
+        lines.get(index).is_some_and(|(_, line)| line.len() > 1 && line.starts_with(is_wall) && line.ends_with(is_wall))
+    };
     let top = (0..lines.len()).find(|&index| is_border(lines[index].1) && framed(index + 1));
     let top = top.or_else(|| lines.iter().position(|(_, line)| is_border(line))).unwrap_or(0);
     let end = (top + 1..).find(|&index| !framed(index)).unwrap_or(lines.len());

@@ -1,0 +1,22 @@
+//! Measures the host's floors and the product in one run, and prints each figure beside its target.
+//!
+//! `cargo bench` runs every section, and `cargo bench -- speed clock` only those named.
+
+mod clock;
+mod rig;
+mod speed;
+
+use rig::Rig;
+
+fn main() {
+    type Section = fn(&Rig);
+    let sections: &[(&str, Section)] = &[("speed", speed::speed), ("size", speed::size), ("clock", clock::fairness)];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let rig = Rig::new();
+    for (name, section) in
+        sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
+        println!("\n{name}");
+        section(&rig);
+    }
+}

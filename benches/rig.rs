@@ -1,0 +1,136 @@
+//! What every section of the benchmark uses: compiled bots, a host, and a way to report.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Instant;
+
+use mazearena_games::maze::generate::{Plan, Style};
+use mazearena_referee::bot::{Entrant, Shelf, Source};
+use mazearena_referee::log::{FileSink, Status};
+use mazearena_referee::rules::{Rules, parse_setting};
+use mazearena_referee::{Host, Played, Spec};
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
+
+pub struct Rig {
+    pub host: Host,
+    pub shelf: Shelf,
+    folder: TempDir,
+}
+
+impl Rig {
+    pub fn new() -> Rig {
+        let folder = tempfile::tempdir().unwrap();
+        let shelf = Shelf::new(&folder.path().join("snapshots"), &folder.path().join("builds"));
+        let rig = Rig { host: Host::new(vec![BINARY.into(), "library-host".into()]), shelf, folder };
+        let project = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        for (source, output, flags) in [
+            ("benches/floors.c", "floors", &[][..]),
+            ("tests/bots/worker.c", "worker", &["-pthread"]),
+            ("tests/bots/library.c", "library.so", &["-shared", "-fPIC", "-Iprotocol/include"]),
+        ] {
+            let compiled = Command::new("cc")
+                .current_dir(project)
+                .args(["-O2", source, "-o"])
+                .arg(rig.path(output))
+                .args(flags)
+                .status();
+            assert!(compiled.unwrap().success());
+        }
+        rig
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Makes the folder `name` for a bot that runs one of the compiled programs.
+    pub fn folder(&self, name: &str, transport: &str, program: &str, arguments: &str) {
+        fs::create_dir_all(self.path(name)).unwrap();
+        fs::copy(self.path(program), self.path(name).join(program)).unwrap();
+        let command: Vec<String> = format!("./{program} {arguments}").split_whitespace().map(String::from).collect();
+        fs::write(self.path(name).join("bot.toml"), format!("transport = {transport:?}\ncommand = {command:?}"))
+            .unwrap();
+    }
+
+    pub fn entrant(&self, name: &str) -> Entrant {
+        let source = Source::find(name, self.folder.path(), mazearena_games::find("maze").unwrap()).unwrap();
+        self.shelf.add(&source).unwrap().unwrap()
+    }
+
+    /// A match on a square maze, with the sandbox required. `settings` are rules, as for `--set`.
+    pub fn spec(&self, bots: &[Entrant], side: u32, settings: &str) -> Spec {
+        let game = mazearena_games::find("maze").unwrap();
+        let given = settings
+            .split_whitespace()
+            .chain(["sandbox=require"])
+            .map(|setting| parse_setting(setting).unwrap())
+            .collect();
+        let map =
+            Plan { style: Style::Braided, width: side, height: side, bots: bots.len(), seed: 1 }.generate().unwrap();
+        Spec {
+            game,
+            rules: Rules::read(game, &given).unwrap(),
+            map: Arc::new(map.to_log()),
+            seed: 1,
+            bots: bots.into(),
+        }
+    }
+
+    /// Plays a match with its log going to a compressed file.
+    pub fn play(&self, spec: &Spec, log: &str) -> Played {
+        let played =
+            mazearena_referee::play(&self.host, &self.shelf, spec, &mut FileSink::new(&self.path(log))).unwrap();
+        assert!(played.result.players.iter().all(|player| player.status == Status::Finished), "{played:?}");
+        played
+    }
+
+    /// Runs a mode of `floors.c`.
+    pub fn floor(&self, arguments: &[&str]) -> f64 {
+        let output = Command::new(self.path("floors"))
+            .current_dir(self.path(""))
+            .args(arguments)
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        text.trim().parse().unwrap_or_else(|_| panic!("{arguments:?}: {}", String::from_utf8_lossy(&output.stderr)))
+    }
+}
+
+/// How many seconds `work` takes.
+pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let began = Instant::now();
+    std::hint::black_box(work());
+    began.elapsed().as_secs_f64()
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The median of each measure over `rounds`. They take turns, so that drift on the host touches all alike.
+pub fn medians<const N: usize>(rounds: usize, measures: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    let rounds: Vec<[f64; N]> = (0..rounds).map(|_| measures.map(|measure| measure())).collect();
+    std::array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect()))
+}
+
+pub enum Target {
+    AtMost(f64),
+    AtLeast(f64),
+    None,
+}
+
+pub fn report(measure: &str, value: f64, target: Target, detail: &str) {
+    let word = |is_met: bool| if is_met { "met" } else { "MISSED" };
+    let verdict = match target {
+        Target::AtMost(bound) => format!("<= {bound:<5} {}", word(value <= bound)),
+        Target::AtLeast(bound) => format!(">= {bound:<5} {}", word(value >= bound)),
+        Target::None => String::new(),
+    };
+    println!("  {measure:<58} {value:>8.2}  {verdict:<16} {detail}");
+}
