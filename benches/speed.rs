@@ -62,7 +62,9 @@ pub fn speed(rig: &Rig) {
     let pipe = || rig.floor(&["pipe", "20000"]);
     let inotify = || rig.floor(&["files", "4000", shared.path().to_str().unwrap()]);
     let pair = rig.spec(&[stdio.clone(), stdio], 10, "steps=1");
-    let matches = || seconds(|| (0..100).for_each(|_| _ = rig.play(&pair, "pair.zst"))) * 1e4;
+    let played = std::cell::Cell::new(0);
+    let fresh_log = || format!("pair-{}.zst", played.replace(played.get() + 1));
+    let matches = || seconds(|| (0..100).for_each(|_| _ = rig.play(&pair, &fresh_log()))) * 1e4;
     let spawns = || rig.floor(&["spawn", "100", "./worker"]);
 
     let [a, b, c, d, e, f] = &costs;

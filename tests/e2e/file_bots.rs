@@ -169,7 +169,7 @@ fn the_referee_follows_no_link_and_opens_no_pipe() {
     let secret = scratch.path("secret.txt");
     for trap in [format!("os.symlink({secret:?}, name)"), "os.mkfifo(name)".into()] {
         let code = format!(
-            "if step == 1: act('down')\nelse:\n    for name in ['action.txt', '.maze_metadata.next']:\n        \
+            "if step == 1: act('down')\nelse:\n    for name in ['action.txt', '.referee/next']:\n        \
             os.path.lexists(name) and os.remove(name)\n        {trap}"
         );
         stepper(&scratch, &code, "");

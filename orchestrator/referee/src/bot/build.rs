@@ -58,7 +58,7 @@ fn run(host: &Host, command: &[String], rules: &Rules, folder: &Path) -> Result<
     cell.launch()?;
     let began = Instant::now();
     let reason = loop {
-        let now = venue.wait(Instant::now() + 5 * PATROL).now;
+        let now = venue.wait(Instant::now(), Instant::now() + 5 * PATROL).now;
         cell.receive(&mut Vec::new());
         if host.is_stopping() {
             return Err(HostFault("interrupted while building".into()));

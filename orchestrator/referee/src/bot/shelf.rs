@@ -92,6 +92,16 @@ impl Shelf {
         }
     }
 
+    /// Makes sure that a snapshot would survive a power cut.
+    pub fn sync(&self, entrant: &Entrant) -> Result<(), HostFault> {
+        let Some(hash) = &entrant.hash else { return Ok(()) };
+        let entries =
+            WalkDir::new(self.snapshots.join(hash)).into_iter().flatten().filter(|entry| !entry.path_is_symlink());
+        let mut paths =
+            entries.map(walkdir::DirEntry::into_path).chain([self.snapshots.clone()]).filter(|_| cfg!(unix));
+        paths.try_for_each(|path| File::open(path)?.sync_all()).map_err(HostFault::cannot("save a bot's snapshot"))
+    }
+
     /// Builds the bot unless this version is built already, and says why it can't play, if it can't.
     pub fn build(&self, host: &Host, entrant: &Entrant, rules: &Rules) -> Result<Option<(String, String)>, HostFault> {
         Ok(match self.ready(host, entrant, rules)? {

@@ -85,6 +85,22 @@ impl Host {
         self.workspace.folder(false, 0).map_err(HostFault::cannot("make a temporary folder"))
     }
 
+    /// How many of `wanted` two-bot matches this process has the descriptors to play at once.
+    pub fn room_for(&self, wanted: usize) -> usize {
+        const PER_MATCH: u64 = 64;
+        #[cfg(unix)]
+        let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+        #[cfg(not(unix))]
+        let limit: Option<u64> = None;
+        let room = limit.map_or(wanted, |limit| (limit / PER_MATCH).saturating_sub(1).max(1) as usize);
+        if room < wanted {
+            self.say_once(&format!(
+                "the limit on open files allows {room} matches at once, not {wanted}; see `ulimit -n`"
+            ));
+        }
+        room.min(wanted)
+    }
+
     fn goes_without(&self, feature: &str) -> bool {
         self.without.split(',').any(|name| name.trim() == feature)
     }
@@ -156,8 +172,8 @@ impl Look {
 pub(crate) trait Venue<'h> {
     /// Prepares a place for a bot. Nothing runs in it until it is launched.
     fn open(&mut self, plan: &Plan<'_>) -> Result<Box<dyn Cell + 'h>, HostFault>;
-    /// Sleeps until a cell has news, the bell rings, or `until`. It may wake sooner.
-    fn wait(&mut self, until: Instant) -> Look;
+    /// Sleeps from `now` until a cell has news, the bell rings, or `until`. It may wake sooner.
+    fn wait(&mut self, now: Instant, until: Instant) -> Look;
     fn bell(&self) -> Bell;
     /// A meter for bots that run on the match's own thread, where the fair clock is to be had.
     fn thread_meter(&self) -> Option<Box<dyn Meter>>;

@@ -45,8 +45,8 @@ impl<'h> Venue<'h> for Hall<'h> {
         Ok(Box::new(Room { command, talks, bell, running: None, exit: None, stderr: Arc::default(), home }))
     }
 
-    fn wait(&mut self, until: Instant) -> Look {
-        thread::park_timeout(until.saturating_duration_since(Instant::now()));
+    fn wait(&mut self, now: Instant, until: Instant) -> Look {
+        thread::park_timeout(until.saturating_duration_since(now));
         let now = Instant::now();
         Look { previous: std::mem::replace(&mut self.previous, now), ..Look::at(now) }
     }

@@ -171,12 +171,14 @@ impl<'h> Match<'h> {
                 self.now = seat.deliver(progress)?.unwrap_or(self.now);
             }
         }
+        let mut just_asked = (self.seats.len() == 1).then_some(self.now);
         while let Some(wake_at) = self.seats.iter().filter_map(Seat::wake_at).min() {
             if self.host.is_stopping() {
                 return Ok(false);
             }
             let pause_at = self.seats.iter_mut().filter_map(|seat| seat.pause_if_idle(self.now));
-            let look = self.venue.wait(pause_at.fold(wake_at, Instant::min));
+            let until = pause_at.fold(wake_at, Instant::min);
+            let look = self.venue.wait(just_asked.take().unwrap_or_else(Instant::now), until);
             self.now = look.now;
             for seat in self.seats.iter_mut().filter(|seat| seat.manner != Manner::Call) {
                 seat.look(progress, &look)?;
@@ -212,7 +214,7 @@ impl<'h> Match<'h> {
     fn clear_up(&mut self, mut leaving: Vec<usize>) -> Vec<String> {
         let deadline = Instant::now() + FAREWELL;
         (0..self.seats.len()).filter(|seat| !leaving.contains(seat)).for_each(|seat| self.seats[seat].dismiss());
-        while !leaving.is_empty() && self.venue.wait(deadline).now < deadline {
+        while !leaving.is_empty() && self.venue.wait(Instant::now(), deadline).now < deadline {
             leaving.retain(|&seat| {
                 let cell = self.seats[seat].transport.as_mut().and_then(|transport| transport.cell());
                 let is_running = cell.is_some_and(|cell| {

@@ -33,8 +33,7 @@ impl Transport for Inline {
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        let lines = self.reply.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-        inbox.signals.extend(lines.map(|line| Signal::Line(String::from_utf8_lossy(line).into_owned())));
+        inbox.add_lines(&self.reply);
         if inbox.signals.is_empty() {
             inbox.signals.push(Signal::GaveUp("it returned no answer"));
         }

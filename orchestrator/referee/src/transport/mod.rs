@@ -52,6 +52,20 @@ pub(crate) struct Inbox {
     pub stamp: Option<Instant>,
 }
 
+impl Inbox {
+    /// Adds each line of `text` that is not blank.
+    fn add_lines(&mut self, text: &[u8]) {
+        for line in text.split(|&byte| byte == b'\n') {
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+            if !line.is_empty() {
+                let line =
+                    String::from_utf8(line.into()).unwrap_or_else(|_| String::from_utf8_lossy(line).into_owned());
+                self.signals.push(Signal::Line(line));
+            }
+        }
+    }
+}
+
 /// How a transport's exchange goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Manner {

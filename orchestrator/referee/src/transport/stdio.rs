@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use super::{Inbox, Manner, Message, Signal, Transport, Trouble, ended};
+use super::{Inbox, Manner, Message, Transport, Trouble, ended};
 use crate::host::Cell;
 
 /// The most that a bot may write on stdout between two requests.
@@ -50,19 +50,17 @@ impl Transport for Stdio<'_> {
         let before = self.partial.len();
         self.cell.receive(&mut self.partial);
         self.received += self.partial.len() - before;
-        self.lines += memchr::memchr_iter(b'\n', &self.partial[before..]).count();
+        self.lines += self.partial[before..].iter().filter(|&&byte| byte == b'\n').count();
         if self.received > MAX_OUTPUT || self.lines > MAX_LINES {
             let limit = format!("{} or {MAX_LINES} lines", ByteSize(MAX_OUTPUT as u64));
             return Err(Trouble::Bot(format!(
                 "flooded its stdout with over {limit} in one step; logs belong on stderr"
             )));
         }
-        let last_newline = memchr::memrchr(b'\n', &self.partial[before..]).map(|at| before + at + 1);
+        let last_newline = self.partial[before..].iter().rposition(|&byte| byte == b'\n').map(|at| before + at + 1);
         let whole = if self.cell.exit().is_some() { self.partial.len() } else { last_newline.unwrap_or(0) };
         if whole > 0 {
-            let text = String::from_utf8_lossy(&self.partial[..whole]);
-            let lines = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
-            inbox.signals.extend(lines.filter(|line| !line.is_empty()).map(|line| Signal::Line(line.into())));
+            inbox.add_lines(&self.partial[..whole]);
             self.partial.drain(..whole);
         }
         ended(&mut *self.cell)

@@ -45,6 +45,7 @@ struct End {
 pub(super) struct Room<'h> {
     host: &'h Host,
     poller: Rc<Poller>,
+    is_set_up: bool,
     input: Option<End>,
     output: Option<End>,
     errors: End,
@@ -226,7 +227,8 @@ impl<'h> Room<'h> {
             home.clone()
         };
         let disk = DiskCheck { mounted: namespaces.then(|| home.clone()), walked, allowed, next_walk: Instant::now() };
-        let room = Room {
+        let mut room = Room {
+            is_set_up: false,
             host,
             poller: poller.clone(),
             input,
@@ -249,11 +251,17 @@ impl<'h> Room<'h> {
             protections,
             _folder: folder,
         };
-        match room.hear(RecvFlags::empty())? {
-            (report::READY, _) if copies => copy_folder(plan.folder, &room.home).map(|()| room),
-            (report::READY, _) => Ok(room),
-            (_, errno) => Err(io::Error::from_raw_os_error(errno)),
+        // Once namespaces are known to work, the next bot's cell is set up while this warden makes its mounts.
+        if copies || (namespaces && host.linux.has_namespaces.get().is_none()) {
+            match room.hear(RecvFlags::empty())? {
+                (report::READY, _) => room.is_set_up = true,
+                (_, errno) => return Err(io::Error::from_raw_os_error(errno)),
+            }
         }
+        if copies {
+            copy_folder(plan.folder, &room.home)?;
+        }
+        Ok(room)
     }
 
     /// The warden's next report.
@@ -267,6 +275,7 @@ impl<'h> Room<'h> {
 
     fn take_report(&mut self) {
         let exit = match self.hear(RecvFlags::DONTWAIT) {
+            Ok((report::READY, _)) => return self.is_set_up = true,
             Ok((report::ENDED, status)) if libc::WIFSIGNALED(status) => Exit::Signal(libc::WTERMSIG(status)),
             Ok((report::ENDED, status)) => Exit::Code(libc::WEXITSTATUS(status)),
             Ok((report::NEVER_STARTED, errno)) => Exit::NeverStarted(io::Error::from_raw_os_error(errno).to_string()),
@@ -385,7 +394,7 @@ impl Cell for Room<'_> {
     }
 
     fn breach(&mut self) -> Option<String> {
-        let limits = self.limits?;
+        let limits = self.limits.filter(|_| self.is_set_up)?;
         self.passed_limit(&limits).map(|limit| limit.breach(&limits))
     }
 

@@ -110,8 +110,8 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
         unless(covered.truncation, &[SYS_truncate]),
         unless(covered.hidden_memory, &[SYS_memfd_create]),
     ];
-    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> =
-        denied.concat().into_iter().map(|call| (call, Vec::new())).collect();
+    let denied = denied.concat();
+    let mut rules: BTreeMap<c_long, Vec<SeccompRule>> = BTreeMap::new();
     let new_user = CLONE_NEWUSER as u64;
     let mut when = vec![
         (SYS_clone, 0, SeccompCmpOp::MaskedEq(new_user), new_user),
@@ -137,15 +137,20 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
     )?;
     let program = seccompiler::BpfProgram::try_from(filter)?;
 
-    // Two things that seccompiler can't express. x32 calls have other numbers. `clone3` hides its flags from a filter,
-    // and only "no such call" makes the C library fall back on `clone`.
+    // seccompiler checks the architecture and the arguments. The rest is written out, since it can't express the first
+    // two tests, and spends five instructions on each plain denial, which makes the filter slow to install.
     let instruction = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
-    let preamble = [
+    let mut filter = vec![
         instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
+        // x32 calls have other numbers. `clone3` hides its flags, and only "no such call" makes libc use `clone`.
         instruction(BPF_JMP | BPF_JGE | BPF_K, 1, 0, 0x4000_0000),
         instruction(BPF_JMP | BPF_JEQ | BPF_K, 0, 1, SYS_clone3 as u32),
         instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
     ];
-    let body = program.into_iter().map(|step| instruction(step.code.into(), step.jt, step.jf, step.k));
-    Ok(preamble.into_iter().chain(body).collect())
+    for (left, &call) in (0..denied.len() as u8).rev().zip(&denied) {
+        filter.push(instruction(BPF_JMP | BPF_JEQ | BPF_K, left, u8::from(left == 0), call as u32));
+    }
+    filter.push(instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | EPERM as u32));
+    filter.extend(program.into_iter().map(|step| instruction(step.code.into(), step.jt, step.jf, step.k)));
+    Ok(filter.into())
 }

@@ -144,8 +144,7 @@ impl<'h> Venue<'h> for Hall<'h> {
         Ok(Box::new(cell::Room::open(self.host, &self.poller, plan)?))
     }
 
-    fn wait(&mut self, until: Instant) -> Look {
-        let mut entered = Instant::now();
+    fn wait(&mut self, mut entered: Instant, until: Instant) -> Look {
         if entered - self.waited.1 > QUICK {
             self.new_wait(entered);
             entered = Instant::now();

@@ -13,7 +13,7 @@ use super::lines::{News, Seen};
 /// The largest action file.
 pub(super) const MAX_BYTES: u64 = 16 << 20;
 /// A longer history is compared only at its two ends, so that a step's cost does not grow with the match.
-const WINDOW: usize = 2048;
+const WINDOW: usize = 4096;
 /// With no word that the writer has closed a file, it counts as finished after lying still this long.
 const STILL: Duration = Duration::from_millis(10);
 

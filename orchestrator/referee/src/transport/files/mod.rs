@@ -30,8 +30,9 @@ use crate::host::{Bell, Cell, Exit, HostFault};
 const LEARNING: Duration = Duration::from_millis(250);
 /// How long a learnt `stop` or exit is waited for.
 const EXPECTING: Duration = Duration::from_secs(2);
-/// Where the next metadata is written, before it is renamed into place.
-const DRAFT: &str = ".maze_metadata.next";
+/// Where the next metadata is written before it is renamed into place: in a subfolder, so as to cause no events.
+const DRAFTS: &str = ".referee";
+const DRAFT: &str = "next";
 
 /// The names that one file bot sees.
 pub(super) struct Layout {
@@ -94,6 +95,7 @@ pub(super) struct Files<'h> {
     // The watch and the open folder go before the cell that they look into.
     subscription: Option<Subscription<'h>>,
     folder: Dir,
+    drafts: Dir,
     cell: Box<dyn Cell + 'h>,
     perspective: Perspective,
     action_files: Vec<ActionFile>,
@@ -119,8 +121,10 @@ impl<'h> Files<'h> {
         let home = cell.home();
         let folder = Dir::open_ambient_dir(&home, cap_std::ambient_authority())
             .map_err(HostFault::cannot("open a bot's folder"))?;
+        let drafts = folder.create_dir_all(DRAFTS).and_then(|()| folder.open_dir(DRAFTS));
         let mut files = Files {
             subscription: None,
+            drafts: drafts.map_err(|error| Trouble::Bot(format!("has a `{DRAFTS}` of its own in the way: {error}")))?,
             folder,
             cell,
             perspective: layout.perspective,
@@ -166,15 +170,15 @@ impl<'h> Files<'h> {
     }
 
     fn draft(&mut self) -> io::Result<()> {
-        let create = || self.folder.open_with(DRAFT, OpenOptions::new().write(true).create_new(true));
-        let mut file = create().or_else(|_| self.folder.remove_file(DRAFT).and_then(|()| create()))?;
+        let create = || self.drafts.open_with(DRAFT, OpenOptions::new().write(true).create_new(true));
+        let mut file = create().or_else(|_| self.drafts.remove_file(DRAFT).and_then(|()| create()))?;
         file.write_all(&self.metadata)?;
         self.metadata_version = Some(Version::of(&file.metadata()?));
         Ok(())
     }
 
     fn publish(&mut self) -> Result<(), Trouble> {
-        self.folder
+        self.drafts
             .rename(DRAFT, &self.folder, METADATA_FILE)
             .map_err(|error| self.blame(Path::new(METADATA_FILE), &error))
     }
@@ -281,6 +285,10 @@ impl Transport for Files<'_> {
             self.empty_action_files()?;
         } else if let Some(used) = self.habits.file {
             self.action_files[used].mark(&self.folder);
+        }
+        if let Some(subscription) = &self.subscription {
+            let is_quiet = self.habits.is_learnt && !self.habits.stops;
+            subscription.hints.muted.store(u32::from(is_quiet) << self.action_files.len(), Ordering::SeqCst);
         }
         self.step = step;
         self.metadata.clear();

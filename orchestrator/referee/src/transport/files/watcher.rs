@@ -16,6 +16,8 @@ pub(super) struct Hints {
     pub changed: AtomicU32,
     /// Files whose writer has closed them, and not written since.
     pub closed: AtomicU32,
+    /// Files whose changes are not worth waking for.
+    pub muted: AtomicU32,
     bell: Bell,
 }
 
@@ -41,7 +43,7 @@ fn route(routes: &Routes, event: notify::Result<Event>) {
         } else {
             hints.closed.fetch_and(!bit, Ordering::SeqCst);
         }
-        if hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
+        if hints.muted.load(Ordering::SeqCst) & bit == 0 && hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
             (hints.bell)();
         }
     };
@@ -78,7 +80,8 @@ impl Watcher {
 
     /// Watches the folders of `files`, since a file may be replaced.
     pub(super) fn subscribe(&self, files: Vec<PathBuf>, bell: Bell) -> notify::Result<Subscription<'_>> {
-        let hints = Arc::new(Hints { changed: AtomicU32::new(0), closed: AtomicU32::new(0), bell });
+        let hints =
+            Arc::new(Hints { changed: AtomicU32::new(0), closed: AtomicU32::new(0), muted: AtomicU32::new(0), bell });
         let routes = files.iter().enumerate().map(|(index, file)| (file.clone(), (hints.clone(), 1 << index)));
         self.routes.lock().unwrap_or_else(PoisonError::into_inner).extend(routes);
         let subscription = Subscription { hints, watcher: self, files };
