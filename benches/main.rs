@@ -3,6 +3,7 @@
 //! `cargo bench` runs every section, and `cargo bench -- speed clock` only those named.
 
 mod clock;
+mod league;
 mod rig;
 mod speed;
 
@@ -10,7 +11,13 @@ use rig::Rig;
 
 fn main() {
     type Section = fn(&Rig);
-    let sections: &[(&str, Section)] = &[("speed", speed::speed), ("size", speed::size), ("clock", clock::fairness)];
+    let sections: &[(&str, Section)] = &[
+        ("speed", speed::speed),
+        ("size", speed::size),
+        ("clock", clock::fairness),
+        ("league", league::throughput),
+        ("store", league::scale),
+    ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let rig = Rig::new();
     for (name, section) in

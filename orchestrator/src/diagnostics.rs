@@ -63,3 +63,19 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
 pub fn start_plain() {
     tracing_subscriber::fmt().with_max_level(Level::INFO).with_writer(|| Stderr).event_format(Plain).init();
 }
+
+/// How the daemon writes its log.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+/// Sends events to stderr with their times and fields.
+pub fn start_daemon(format: LogFormat) {
+    let builder = tracing_subscriber::fmt().with_max_level(Level::INFO).with_writer(io::stderr).with_target(false);
+    match format {
+        LogFormat::Text => builder.init(),
+        LogFormat::Json => builder.json().flatten_event(true).init(),
+    }
+}

@@ -1,9 +1,11 @@
 //! The `mazearena` binary: the command line, and the wiring between the crates.
 
 mod commands;
+mod daemon;
 mod diagnostics;
 mod output;
 mod runtime;
+mod spreadsheet;
 mod summary;
 mod table;
 mod terminal;
@@ -27,5 +29,6 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     output::note(format_args!("error: {error:#}"));
-    ExitCode::from(if error.is::<BadInput>() { 2 } else { 3 })
+    let is_input = error.is::<BadInput>() || matches!(error.downcast_ref(), Some(mazearena_league::Error::Input(_)));
+    ExitCode::from(if is_input { 2 } else { 3 })
 }

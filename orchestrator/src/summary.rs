@@ -116,11 +116,15 @@ pub fn describe(result: &MatchResult, timeouts: &[(u64, Fault)]) -> String {
     format!("{}\n\n{table}{}{notes}", verdict(result), if notes.is_empty() { "" } else { "\n" })
 }
 
-/// The last lines of a bot's stderr, indented and safe to print.
+/// The last lines of a bot's stderr.
 pub fn tail(stderr: &str) -> String {
     let lines: Vec<&str> = stderr.trim_end().lines().collect();
-    let shown = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
-    shown.map(|line| format!("  | {}\n", printable(line.trim_end(), 300))).collect()
+    quote(lines[lines.len().saturating_sub(STDERR_LINES)..].iter().copied())
+}
+
+/// A bot's lines, indented and safe to print.
+pub fn quote<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(|line| format!("  | {}\n", printable(line.trim_end(), 300))).collect()
 }
 
 /// The end of the stderr of each bot that forfeited or made faults, or with `of_all`, of each that wrote any.

@@ -2,6 +2,8 @@
 
 mod clock;
 mod course;
+mod daemon;
+mod events;
 mod file_bots;
 mod languages;
 mod logs;
@@ -9,6 +11,7 @@ mod maps;
 mod matches;
 mod misbehaviour;
 mod processes;
+mod rulings;
 mod sandbox;
 mod support;
 mod terminal;

@@ -6,7 +6,7 @@ use crate::support::{Output, Scratch, assert_has, project};
 
 #[test]
 fn demo_needs_no_files() {
-    assert_has(Scratch::new().run("demo --seed 1").ok().stdout, "house:shortest");
+    assert_has(Scratch::new().run("demo --seed 1").ok().stdout, "wins the cup");
 }
 
 #[test]

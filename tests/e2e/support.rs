@@ -43,6 +43,11 @@ pub fn processes_marked(marker: &str) -> Vec<i32> {
     marked.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
+/// One field of each object in a JSON array.
+pub fn column(rows: &Value, key: &str) -> Vec<Value> {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
 #[derive(Debug)]
 pub struct Output {
     pub code: Option<i32>,
@@ -248,6 +253,29 @@ impl Scratch {
         let output = self.run(&format!("match {line} --map battle.txt --seed 7 --json --stderr --log log.jsonl")).ok();
         assert_has(self.run("replay log.jsonl --verify").ok().stdout, "Verified");
         output
+    }
+
+    /// Writes `cup.toml`: `settings`, then `teams` house bots named t1, t2, … that play short, repeatable matches.
+    pub fn cup(&self, settings: &str, teams: usize) {
+        let team = |number: usize| {
+            format!("t{number}.bot = 'house:{}'\n", if number.is_multiple_of(3) { "random" } else { "shortest" })
+        };
+        let teams: String = (1..=teams).map(team).collect();
+        self.write(
+            "cup.toml",
+            format!("maps = ['battle.txt']\n{settings}\n[rules]\nsteps = 40\norder = 'rotate'\n[teams]\n{teams}"),
+        );
+    }
+
+    /// What `line` prints with `--data data --json`.
+    #[track_caller]
+    pub fn data(&self, line: &str) -> Value {
+        self.run(&format!("{line} --data data --json")).json()
+    }
+
+    #[track_caller]
+    pub fn matches(&self, flags: &str) -> Vec<Value> {
+        self.data(&format!("matches {flags}")).as_array().unwrap().clone()
     }
 
     /// Each step's actions in `log.jsonl`.

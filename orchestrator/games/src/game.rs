@@ -51,6 +51,11 @@ pub trait Game: Sync {
         false
     }
 
+    /// Whether thinking time ranks solo plays that are otherwise equal.
+    fn ranks_by_time(&self) -> bool {
+        false
+    }
+
     /// Checks the game's own rules and fills in their defaults. Keys that it does not return are not its own.
     fn rules(&self, given: &Table) -> Result<Table, RuleError>;
 

@@ -2,6 +2,7 @@
 
 mod course;
 mod demo;
+mod events;
 mod map;
 mod play;
 mod replay;
@@ -32,12 +33,28 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a battle between house bots; it needs no files
+    /// Play a short cup of house bots; it needs no files
     Demo(demo::Args),
     /// Play one match
     Match(play::Args),
     /// Play back, print or verify a match log
     Replay(replay::Args),
+    /// Try an event's bots and this host, and estimate how long the event will take
+    Rehearse(events::rehearse::Args),
+    /// Play an event to its end; run it again to resume
+    Run(events::run::Args),
+    /// Run as a daemon: play cups at once, and leagues on their schedules
+    Serve(events::serve::Args),
+    /// Show an event's standings and ratings
+    Standings(events::report::Args),
+    /// List an event's matches
+    Matches(events::report::MatchesArgs),
+    /// Write what grading needs, as CSV: a row for each team in each cycle
+    Export(events::report::Args),
+    /// Make a ruling, even while the event is being played
+    Rule(events::rule::Args),
+    /// Re-simulate every match in a data folder
+    Verify(events::report::VerifyArgs),
     /// Generate, check or convert a map
     #[command(subcommand)]
     Map(map::Command),
@@ -56,11 +73,22 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result<Ending> {
-        diagnostics::start_plain();
+        match &self.command {
+            Command::Serve(args) => diagnostics::start_daemon(args.log_format),
+            _ => diagnostics::start_plain(),
+        }
         match self.command {
             Command::Demo(args) => demo::run(&args),
             Command::Match(args) => play::run(&args),
             Command::Replay(args) => replay::run(&args),
+            Command::Rehearse(args) => events::rehearse::run(&args),
+            Command::Run(args) => events::run::run(&args),
+            Command::Serve(args) => events::serve::run(&args),
+            Command::Standings(args) => events::report::standings(&args),
+            Command::Matches(args) => events::report::matches(&args),
+            Command::Export(args) => events::report::export(&args),
+            Command::Rule(args) => events::rule::run(&args),
+            Command::Verify(args) => events::report::verify(&args),
             Command::Map(command) => map::run(&command),
             Command::Solve(command) => solve::run(&command),
             Command::Bot(args) => course::bot::run(&args),

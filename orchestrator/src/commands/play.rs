@@ -19,24 +19,24 @@ use crate::{output, runtime, summary, terminal};
 pub struct Args {
     /// house:NAME, a folder, a .py file or a shared library
     #[arg(required = true, value_name = "BOT")]
-    pub bots: Vec<String>,
+    bots: Vec<String>,
     #[command(flatten)]
-    pub rules: RuleFlags,
+    rules: RuleFlags,
     /// Load library bots into this process: much faster, with no sandbox and no protection from a crash or a hang
     #[arg(long)]
-    pub trust: bool,
+    trust: bool,
     /// Where to write the log, compressed if it ends in .zst [default: a new file in your state folder]
     #[arg(long, value_name = "FILE")]
-    pub log: Option<PathBuf>,
+    log: Option<PathBuf>,
     /// Show the match in the terminal as it is played
     #[arg(long)]
-    pub watch: bool,
+    watch: bool,
     /// Show the end of every bot's stderr, not only of those that made faults
     #[arg(long)]
-    pub stderr: bool,
+    stderr: bool,
     /// Print the result as JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<Ending> {
 }
 
 /// Checks that the log can be written, and that it would replace nothing but an older log.
-fn claim_log(path: &Path) -> Result<PathBuf, BadInput> {
+pub fn claim_log(path: &Path) -> Result<PathBuf, BadInput> {
     let is_named_as_one =
         path.extension().is_some_and(|suffix| suffix == "jsonl" || suffix == "zst" || suffix == "log");
     let has_content = fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);

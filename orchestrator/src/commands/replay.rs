@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use mazearena_games::course::{Perspective, ViewKind};
 use mazearena_games::text::count;
+use mazearena_league::store::{Store, Stored};
 use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{FaultKind, MatchResult, Reader, Replay, Verdict, verify};
 
@@ -23,8 +24,17 @@ Examples:
   mazearena replay final.jsonl.zst --metadata maze_metadata.json --speed 5"
 )]
 pub struct Args {
-    /// A match log [default: the latest that `match` kept for you]
+    /// A match log, or with --data a match's id [default: the latest log that `match` kept for you]
     log: Option<PathBuf>,
+    /// The data folder that holds the match
+    #[arg(long, value_name = "DIR", requires = "log")]
+    data: Option<PathBuf>,
+    /// Write a stored match's log to a file, compressed if it ends in .zst
+    #[arg(long, group = "mode", requires = "data", value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Print the end of each bot's stderr in a stored match
+    #[arg(long, group = "mode", requires = "data")]
+    stderr: bool,
     /// Re-simulate the match, and say where the log first departs from the rules
     #[arg(long, group = "mode")]
     verify: bool,
@@ -62,7 +72,13 @@ fn latest_log() -> Result<PathBuf, BadInput> {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let path = args.log.clone().map_or_else(latest_log, Ok)?;
-    let reader = Reader::open(&path)?;
+    let stored =
+        args.data.as_ref().map(|data| Store::open(data)?.stored(&path.to_string_lossy().parse()?)).transpose()?;
+    let reader = match stored {
+        Some(stored) if args.stderr || args.save.is_some() => return hand_over(&stored, args.save.as_deref()),
+        Some(stored) => stored.reader()?,
+        None => Reader::open(&path)?,
+    };
     if args.verify || args.json {
         return check(&path, reader, args.json);
     }
@@ -82,12 +98,26 @@ pub fn run(args: &Args) -> Result<Ending> {
         output::note(summary::verdict(&result));
         return Ok(Ending::Done);
     } else {
-        terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed)?;
+        terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed, false)?;
     }
     let steps = (0..=result.steps).filter_map(|number| replay.step(number));
     let faults = steps.flat_map(|step| step.faults.into_iter().map(move |fault| (step.step, fault)));
     let timeouts: Vec<_> = faults.filter(|(_, fault)| fault.kind == FaultKind::Timeout).collect();
     output::print(summary::describe(&result, &timeouts))?;
+    Ok(Ending::Done)
+}
+
+/// Saves a stored match's log to `file`, or else prints its bots' stderr.
+fn hand_over(stored: &Stored, file: Option<&Path>) -> Result<Ending> {
+    if let Some(file) = file {
+        let is_packed = file.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
+        let log = if is_packed { stored.log.clone() } else { zstd::decode_all(&stored.log[..])? };
+        output::replace(&super::play::claim_log(file)?, &log).map_err(|error| BadInput::at(file, error))?;
+        return Ok(Ending::Done);
+    }
+    for (bot, stderr) in stored.reader()?.begin()?.header().bots.iter().zip(&stored.stderr) {
+        output::print(format_args!("The end of {}'s stderr:\n{}", bot.id, summary::quote(stderr.lines())))?;
+    }
     Ok(Ending::Done)
 }
 

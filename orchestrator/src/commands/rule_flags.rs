@@ -42,11 +42,6 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    /// The default game with these rules.
-    pub fn of(seed: Option<u64>, set: Vec<(String, Value)>) -> RuleFlags {
-        RuleFlags { game: DEFAULT_GAME.into(), map: None, seed, steps: None, move_time: None, set }
-    }
-
     pub fn game(&self) -> Result<&'static dyn Game, BadInput> {
         mazearena_games::find(&self.game).map_err(BadInput)
     }

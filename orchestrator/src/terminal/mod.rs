@@ -51,9 +51,13 @@ impl Drop for Screen {
     }
 }
 
-/// Shows a recorded match until the viewer leaves.
-pub fn replay(host: &Host, replay: &mut Replay, speed: f64) -> Result<()> {
+/// Shows a recorded match until the viewer leaves, or with `leaves_at_end`, until it is over.
+pub fn replay(host: &Host, replay: &mut Replay, speed: f64, leaves_at_end: bool) -> Result<()> {
     let (mut screen, mut player) = (Screen::open()?, Player::new(speed));
-    while !host.is_stopping() && player.turn(&mut screen, replay, false)? == Wish::Stay {}
-    Ok(())
+    loop {
+        player.draw(&mut screen, replay, false)?;
+        if player.listen()? != Wish::Stay || host.is_stopping() || (leaves_at_end && player.has_lingered()) {
+            return Ok(());
+        }
+    }
 }

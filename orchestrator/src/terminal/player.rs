@@ -33,12 +33,6 @@ impl Player {
         Player { position: 0.0, last_step: 0.0, speed, is_paused: false, moved: Instant::now(), at_end_since: None }
     }
 
-    /// Draws a frame, then waits for a key or the next frame.
-    pub fn turn(&mut self, screen: &mut Screen, replay: &mut Replay, is_live: bool) -> io::Result<Wish> {
-        self.draw(screen, replay, is_live)?;
-        self.listen()
-    }
-
     pub fn draw(&mut self, screen: &mut Screen, replay: &mut Replay, is_live: bool) -> io::Result<()> {
         let elapsed = std::mem::replace(&mut self.moved, Instant::now()).elapsed();
         self.last_step = replay.latest().steps() as f64;
@@ -60,6 +54,7 @@ impl Player {
         self.at_end_since.is_some_and(|since| since.elapsed() > LINGER)
     }
 
+    /// Waits for a key or the next frame.
     pub fn listen(&mut self) -> io::Result<Wish> {
         let key = match event::poll(FRAME)?.then(event::read).transpose()? {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => key,

@@ -47,7 +47,7 @@ impl Source {
         let metadata = fs::metadata(&path).map_err(|error| BadInput::at(&path, format!("{error}; {hint}")))?;
         let source = if metadata.is_dir() {
             Source::of_folder(&path)?
-        } else if has_suffix(&path, &["py", "so", "dylib", "dll"]) {
+        } else if Source::could_be_a_bot(&path) {
             Source::of_file(&path)?
         } else if file_name(&path).eq_ignore_ascii_case("bot.toml") {
             Source::of_folder(&path.with_file_name("."))?
@@ -59,6 +59,16 @@ impl Source {
             return Err(BadInput::at(&path, cause));
         }
         Ok(source)
+    }
+
+    /// Whether `argument` names a bot that has no files.
+    pub fn is_pathless(argument: &str) -> bool {
+        argument.starts_with("house:")
+    }
+
+    /// Whether `path` is a folder, a Python script or a shared library.
+    pub fn could_be_a_bot(path: &Path) -> bool {
+        path.is_dir() || has_suffix(path, &["py", "so", "dylib", "dll"])
     }
 
     /// The id that the bot at `path` has, whether or not it can be read.

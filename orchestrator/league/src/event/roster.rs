@@ -1,0 +1,129 @@
+//! Who enters an event. Patterns are expanded afresh for each cycle, so teams can come and go.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use mazearena_games::Game;
+use mazearena_games::text::printable;
+use mazearena_referee::HostFault;
+use mazearena_referee::bot::manifest::MAX_NAME;
+use mazearena_referee::bot::{Entrant, Launch, Shelf, Source};
+use mazearena_referee::input::BadInput;
+
+use super::Terms;
+
+/// One team, before its bot is read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub id: String,
+    /// What [`Source::find`] takes.
+    pub bot: String,
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Roster {
+    /// The event file's folder.
+    pub base: PathBuf,
+    pub patterns: Vec<String>,
+    /// Teams that `[teams.ID]` gives a `bot`: their ids and bots.
+    pub named: Vec<(String, String)>,
+    pub names: BTreeMap<String, String>,
+}
+
+pub(super) fn is_pattern(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+/// The paths that `pattern` matches, sorted, leaving out hidden ones. A path that exists is taken as it is.
+pub(super) fn expand(base: &Path, pattern: &str) -> Vec<PathBuf> {
+    let pattern = pattern.replace('\\', "/");
+    let literal = base.join(&pattern);
+    if !is_pattern(&pattern) || literal.exists() {
+        return vec![literal];
+    }
+    let whole = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(pattern.trim_end_matches('/'));
+    let is_hidden = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| [".", "__"].iter().any(|mark| name.to_string_lossy().starts_with(mark)))
+    };
+    glob::glob(&whole.to_string_lossy()).into_iter().flatten().flatten().filter(|path| !is_hidden(path)).collect()
+}
+
+impl Roster {
+    pub fn expand(&self, pattern: &str) -> Vec<Entry> {
+        if Source::is_pathless(pattern) {
+            return vec![Entry { id: printable(pattern, 255), bot: pattern.into(), path: None }];
+        }
+        let paths =
+            expand(&self.base, pattern).into_iter().filter(|path| !is_pattern(pattern) || Source::could_be_a_bot(path));
+        paths
+            .map(|path| Entry { id: Source::id_of(&path), bot: path.to_string_lossy().into(), path: Some(path) })
+            .collect()
+    }
+
+    /// Every team, in the order of the file. A bot that two patterns match is entered once.
+    pub fn entries(&self) -> Vec<Entry> {
+        let named = self
+            .named
+            .iter()
+            .flat_map(|(id, bot)| self.expand(bot).into_iter().take(1).map(|entry| Entry { id: id.clone(), ..entry }));
+        let mut entries: Vec<Entry> = Vec::new();
+        for entry in self.patterns.iter().flat_map(|pattern| self.expand(pattern)).chain(named) {
+            if !entries.contains(&entry) {
+                entries.push(entry);
+            }
+        }
+        entries
+    }
+
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let fixed_part = |pattern: &String| {
+            Path::new(pattern).iter().take_while(|part| !is_pattern(&part.to_string_lossy())).collect::<PathBuf>()
+        };
+        let patterns = self.patterns.iter().chain(self.named.iter().map(|(_, bot)| bot));
+        patterns
+            .filter(|pattern| !Source::is_pathless(pattern))
+            .map(|pattern| self.base.join(fixed_part(pattern)))
+            .collect()
+    }
+
+    /// Takes a snapshot of every team's bot. One that can't be read is entered all the same, to forfeit.
+    pub fn snapshot(&self, game: &dyn Game, terms: &Terms, shelf: &Shelf) -> Result<Vec<Entrant>, HostFault> {
+        let mut entrants: Vec<Entrant> = Vec::new();
+        for entry in self.entries() {
+            if entrants.iter().any(|entrant| entrant.id == entry.id) {
+                tracing::warn!(
+                    "{} is left out, since another team has the id {}",
+                    printable(&entry.bot, 300),
+                    entry.id
+                );
+                continue;
+            }
+            let taken = Source::find(&entry.bot, Path::new(""), game)
+                .map_or_else(|error| Ok(Err(error)), |source| shelf.add(&source))?;
+            // The reason is shown to everyone, so it leaves out where the organiser keeps things.
+            let own_part = |error: BadInput| error.0.replace(&format!("{}/", self.base.display()), "");
+            let mut entrant = taken.unwrap_or_else(|error| Source::broken(&entry.id, own_part(error)).entrant);
+            if entrant.name == entrant.id {
+                entrant.name = printable(&entry.id, MAX_NAME);
+            }
+            entrant.name = self.names.get(&entry.id).map_or(entrant.name, |name| printable(name, MAX_NAME));
+            entrant.id = entry.id;
+            entrants.push(terms.apply_to(entrant));
+        }
+        Ok(entrants)
+    }
+}
+
+impl Terms {
+    /// The entrant with what the organiser has set for it. `[teams.ID.files]` beats its `bot.toml`, which beats `[files]`.
+    pub(crate) fn apply_to(&self, mut entrant: Entrant) -> Entrant {
+        let team = self.teams.get(&entrant.id).cloned().unwrap_or_default();
+        match &mut entrant.launch {
+            Launch::Files { files, .. } => *files = team.files.or(files).or(&self.files),
+            Launch::Library { trusted, .. } => *trusted = team.trust,
+            _ => {}
+        }
+        entrant
+    }
+}

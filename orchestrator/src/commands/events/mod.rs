@@ -1,0 +1,31 @@
+//! The commands that play events and read their data folders.
+
+pub mod rehearse;
+pub mod report;
+pub mod rule;
+pub mod run;
+pub mod serve;
+mod standings_text;
+
+use std::path::PathBuf;
+
+use mazearena_league::store::{Store, StoredEvent};
+
+/// The flags that pick an event in a data folder.
+#[derive(clap::Args)]
+pub struct Place {
+    /// The data folder
+    #[arg(long, value_name = "DIR")]
+    data: PathBuf,
+    /// The event's id, which is its file's stem; needed only if the folder has several
+    #[arg(long, value_name = "ID")]
+    event: Option<String>,
+}
+
+impl Place {
+    fn open(&self) -> mazearena_league::Result<(Store, StoredEvent)> {
+        let store = Store::open(&self.data)?;
+        let event = store.event(self.event.as_deref())?;
+        Ok((store, event))
+    }
+}

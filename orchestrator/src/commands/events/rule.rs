@@ -1,0 +1,101 @@
+//! `rule`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use mazearena_games::json::tree;
+use mazearena_league::format::Standing;
+use mazearena_league::ruling::{Ruling, rule};
+use mazearena_league::store::{MatchId, Store};
+use mazearena_referee::input::BadInput;
+
+use crate::commands::Ending;
+use crate::output;
+use crate::table::Table;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  mazearena rule replay cup-c1-r2-p1-m3 --data data --reason \"the projector's laptop slept\"
+  mazearena rule substitute team-3 fixed/team-3 --data data --reason \"wrong file handed in\"")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// The data folder (required)
+    #[arg(long, global = true, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The event's id; needed only if the folder has several
+    #[arg(long, global = true, value_name = "ID")]
+    event: Option<String>,
+    /// Why; it is kept with the ruling, and required except to release or start
+    #[arg(long, global = true, value_name = "TEXT")]
+    reason: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Make a match not count
+    Void { r#match: String },
+    /// Void a match, and play it again on the same seed
+    Replay { r#match: String },
+    /// Take a team out; its results stand
+    Withdraw { team: String },
+    /// Take a team out, and strike its results
+    Disqualify { team: String },
+    /// Undo a withdrawal or a disqualification
+    Reinstate { team: String },
+    /// Give a team another bot, from the next round
+    Substitute { team: String, bot: String },
+    /// Let the next held round be played
+    Release,
+    /// Play a new cycle at once
+    Start,
+    /// Show every ruling, change of rules and skipped firing
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+pub fn run(args: &Args) -> Result<Ending> {
+    let store =
+        Store::open(args.data.as_ref().ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?)?;
+    let ruling = match &args.command {
+        Command::Void { r#match } => Ruling::Void(r#match.parse()?),
+        Command::Replay { r#match } => Ruling::Replay(r#match.parse()?),
+        Command::Withdraw { team } => Ruling::Stand(team.clone(), Standing::Withdrawn),
+        Command::Disqualify { team } => Ruling::Stand(team.clone(), Standing::Disqualified),
+        Command::Reinstate { team } => Ruling::Stand(team.clone(), Standing::Active),
+        Command::Substitute { team, bot } => Ruling::Substitute(team.clone(), bot.clone()),
+        Command::Release => Ruling::Release,
+        Command::Start => Ruling::Start,
+        Command::List { json } => return list(&store, args.event.as_deref(), *json),
+    };
+    let event = match &ruling {
+        Ruling::Void(MatchId { event, .. }) | Ruling::Replay(MatchId { event, .. }) => store.event(Some(event))?,
+        _ => store.event(args.event.as_deref())?,
+    };
+    let reason = args.reason.as_deref().unwrap_or_default().trim();
+    if reason.is_empty() && !matches!(ruling, Ruling::Release | Ruling::Start) {
+        return Err(BadInput("a ruling is kept with its reason; give one with --reason".into()).into());
+    }
+    output::print(format_args!("{}\n", rule(&store, &event.id, &ruling, reason)?))?;
+    Ok(Ending::Done)
+}
+
+fn list(store: &Store, event: Option<&str>, as_json: bool) -> Result<Ending> {
+    let history = store.history(&store.event(event)?.id)?;
+    let mut table = Table::new(["When", ">Cycle", "What", "Reason"]);
+    for entry in &history {
+        let act = tree(&entry.act);
+        let words = ["act", "match", "team"].into_iter().filter_map(|key| act[key].as_str().map(String::from));
+        let words: Vec<String> = words.chain(act.get("round").map(|round| format!("round {round}"))).collect();
+        table.row([entry.at.to_string(), entry.cycle.to_string(), words.join(" "), entry.reason.clone()]);
+    }
+    if as_json {
+        output::print_json(&history)?
+    } else {
+        output::print(table)?
+    }
+    Ok(Ending::Done)
+}

@@ -1,0 +1,174 @@
+//! `serve`.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Running, Scratch, assert_has, column, eventually, processes_marked};
+
+struct Daemon<'a> {
+    scratch: &'a Scratch,
+    running: Running,
+}
+
+impl<'a> Daemon<'a> {
+    fn start(scratch: &'a Scratch, line: &str) -> Daemon<'a> {
+        scratch.write("daemon.log", "");
+        let script =
+            format!("exec \"$0\" serve {line} --data data --listen 127.0.0.1:0 --log-format json 2>> daemon.log");
+        let daemon =
+            Daemon { scratch, running: Running::start(scratch.command_for("sh").args(["-c", &script, BINARY])) };
+        daemon.says("listening on");
+        daemon
+    }
+
+    /// Waits for a message that has `part`.
+    fn says(&self, part: &str) -> String {
+        let messages =
+            || self.scratch.log("daemon.log").into_iter().filter_map(|line| line["message"].as_str().map(String::from));
+        eventually(part, || messages().find(|message| message.contains(part)))
+    }
+
+    fn finishes(&self, cycle: u64) {
+        let is_it = |line: &Value| line["message"] == "cycle finished" && line["cycle"] == cycle;
+        eventually("a cycle to finish", || self.scratch.log("daemon.log").into_iter().find(is_it));
+    }
+
+    fn play(&self, cycle: u64) {
+        self.scratch.run("rule start --data data").ok();
+        self.finishes(cycle);
+    }
+
+    fn get(&self, path: &str) -> (String, Value) {
+        let mut stream = TcpStream::connect(self.says("listening on").rsplit('/').next().unwrap()).unwrap();
+        let mut response = String::new();
+        stream
+            .write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes())
+            .and_then(|()| stream.read_to_string(&mut response))
+            .unwrap();
+        (response[9..12].into(), serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap_or_default())
+    }
+
+    fn stop(self) {
+        self.running.signal("TERM");
+        self.running.finish().ok();
+    }
+}
+
+fn league(scratch: &Scratch, steps: u32, schedule: &str) {
+    let text = format!(
+        "pairs = 1\nbots = ['house:shortest', 'house:random', 'teams/*']\nrules.steps = {steps}\n[schedule]\n{schedule}"
+    );
+    scratch.write("league.toml", text);
+}
+
+/// So rare that only a request starts a cycle.
+const RARELY: &str = "cron = '0 0 29 2 *'\nstart = 2200-01-01";
+
+#[test]
+fn a_league_plays_each_firing_on_fresh_seeds_and_its_standings_accumulate() {
+    let scratch = Scratch::new();
+    league(&scratch, 20, "cron = '* * * * * *'\ntimezone = 'Asia/Ho_Chi_Minh'");
+    let daemon = Daemon::start(&scratch, "league.toml");
+    daemon.finishes(2);
+    daemon.stop();
+    let matches = scratch.matches("");
+    assert!(matches[2]["cycle"] == 2 && matches[0]["seed"] != matches[2]["seed"]);
+    assert_eq!(scratch.data("standings")["standings"][0]["played"], matches.len());
+}
+
+#[test]
+fn after_downtime_it_catches_up_once_and_says_what_it_skipped() {
+    let scratch = Scratch::new();
+    league(&scratch, 20, "cron = '0 18 * * *'\nstart = 2020-01-01\nend = 2020-01-05");
+    let daemon = Daemon::start(&scratch, "league.toml");
+    daemon.says("the schedule has ended");
+    daemon.stop();
+    assert_eq!(scratch.matches("").len(), 0);
+    // As if it had last run on the first morning.
+    rusqlite::Connection::open(scratch.path("data/arena.db"))
+        .unwrap()
+        .execute("UPDATE events SET accounted = 1577840000", [])
+        .unwrap();
+    let daemon = Daemon::start(&scratch, "league.toml");
+    assert_has(daemon.says("skipped 4 firings from Wed 2020-01-01 18:00:00"), "2020-01-05 18:00:00");
+    daemon.says("the schedule has ended");
+    assert_eq!((scratch.matches("").len(), &scratch.data("rule list")[0]["act"]), (2, &json!("skipped")));
+}
+
+#[test]
+fn edits_are_picked_up_for_the_next_cycle_and_a_broken_one_changes_nothing() {
+    let scratch = Scratch::new();
+    league(&scratch, 20, RARELY);
+    scratch.write("teams/README", "");
+    let daemon = Daemon::start(&scratch, "league.toml --now");
+    daemon.finishes(1);
+    scratch.example("python-stdio", "teams/late");
+    daemon.says("is new or has changed");
+    scratch.write("league.toml", "pairs = 'many'");
+    assert_has(daemon.says("The last good version stays in force"), "line 1, column 9");
+    daemon.play(2);
+    league(&scratch, 30, RARELY);
+    daemon.says("`steps` went from 20 to 30");
+    scratch.write("teams/late/notes.txt", "a new version");
+    daemon.play(3);
+
+    let matches = json!(scratch.matches("--team late"));
+    assert_eq!(
+        (column(&matches, "cycle"), column(&matches, "steps")),
+        ([2, 2, 2, 2, 3, 3, 3, 3].map(Value::from).into(), [20, 20, 20, 20, 30, 30, 30, 30].map(Value::from).into())
+    );
+    let versions = column(&scratch.data("export --team late"), "versions");
+    assert!(versions.len() == 2 && versions[0] != versions[1]);
+    assert!(column(&scratch.data("rule list"), "act").contains(&json!("rules-changed")));
+}
+
+#[test]
+fn practice_cycles_stop_counting_once_a_real_one_is_played() {
+    let scratch = Scratch::new();
+    league(&scratch, 20, &format!("{RARELY}\ncounts_from = 2021-01-01"));
+    scratch.data("run league.toml");
+    rusqlite::Connection::open(scratch.path("data/arena.db"))
+        .unwrap()
+        .execute("UPDATE cycles SET fired = 1577840000", [])
+        .unwrap();
+    assert_eq!(scratch.data("standings")["practice"], true);
+    let standings = scratch.data("run league.toml --new-cycle");
+    assert_eq!(
+        (&standings["practice"], &standings["matches"], scratch.matches("").len()),
+        (&json!(false), &json!(2), 4)
+    );
+}
+
+#[test]
+fn sigterm_stops_a_match_under_way_and_stores_no_part_of_it() {
+    let scratch = Scratch::new();
+    scratch.scripted("teams/slow", "time.sleep(1000)");
+    scratch.write("cup.toml", "bots = ['teams/slow', 'house:random']\nrules.move_time = '100s'");
+    let daemon = Daemon::start(&scratch, "cup.toml");
+    eventually("the bot to start", || processes_marked(&scratch.marker()).pop());
+    scratch.write("cup.toml", format!("pairs = 5\n{}", scratch.read("cup.toml")));
+    daemon.says("already started under other rules");
+    daemon.stop();
+    assert_eq!((processes_marked(&scratch.marker()).len(), scratch.matches("--all").len()), (0, 0));
+}
+
+#[test]
+fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
+    let scratch = Scratch::new();
+    scratch.cup("secret = 'never to be shown, ever'", 3);
+    let daemon = Daemon::start(&scratch, "cup.toml");
+    daemon.finishes(1);
+    assert_eq!(daemon.get("/healthz").0, "200");
+    let events = json!([{"id": "cup", "name": "cup", "game": "maze", "format": "round-robin", "cycles": 1, "playing": false, "next_cycle": null}]);
+    assert_eq!(daemon.get("/api/events").1, events);
+    assert_eq!(daemon.get("/api/events/cup/standings").1, scratch.data("standings"));
+    assert_eq!(daemon.get("/api/events/cup/matches?limit=3&after=cup-c1-r1-p1-m2").1, json!(scratch.matches("")[2..5]));
+    assert_eq!(
+        [daemon.get("/api/events/none/standings").0, daemon.get("/api/events/cup/matches?after=x").0],
+        ["404", "400"]
+    );
+    scratch.run("rule replay cup-c1-r1-p1-m1 --data data --reason test").ok();
+    eventually("the replay", || (scratch.matches("--all").len() == 13).then_some(()));
+}
