@@ -1,6 +1,8 @@
 //! The house bots. They speak the same messages as any other bot, and run inside the referee.
 
+mod brains;
 mod maze;
+mod puzzles;
 
 use mazearena_protocol::{Bot, Handler, Session};
 
@@ -22,7 +24,19 @@ const fn house<B: Bot + 'static>(game: &'static str, name: &'static str) -> Hous
 
 /// Every house bot.
 pub static HOUSE_BOTS: &[HouseBot] =
-    &[house::<maze::Wanderer>("maze", "random"), house::<maze::Shortest>("maze", "shortest")];
+    &[
+    house::<maze::Wanderer>("maze", "random"),
+    house::<maze::Shortest>("maze", "shortest"),
+    house::<puzzles::Stroller>("dragon", "random"),
+    house::<puzzles::Guide>("dragon", "shortest"),
+    house::<puzzles::Stroller>("castle", "random"),
+    house::<puzzles::Guide>("castle", "shortest"),
+    house::<puzzles::Planner<false>>("turrets", "random"),
+    house::<puzzles::Planner<true>>("turrets", "champion"),
+    house::<brains::Idler>("brains", "idle"),
+    house::<brains::Fidget>("brains", "random"),
+    house::<brains::Survivor>("brains", "champion"),
+];
 
 /// Looks up `house:NAME` for a game.
 ///

@@ -1,6 +1,6 @@
 //! House bots for the maze.
 
-use mazearena_games::grid::{Cell, Grid, Move};
+use mazearena_games::grid::{Cell, Grid, Move, Position};
 use mazearena_games::random::Random;
 use mazearena_protocol::maze::{Collision, Setup, Status, View};
 use mazearena_protocol::{Bot, Start, Step};
@@ -8,10 +8,16 @@ use mazearena_protocol::{Bot, Start, Step};
 /// On a larger board a search may take a millisecond, which loses the right of way.
 const QUICK_SEARCH_CELLS: usize = 2_500;
 
+/// The board of any grid game, since they all begin their `setup` alike.
 pub(crate) fn grid_of(setup: &Setup) -> Grid {
     let mut grid = Grid::filled(setup.width.into(), setup.height.into(), true).expect("the referee checked the size");
     setup.obstacles.iter().for_each(|&wall| grid.set_free(grid.cell(wall), false));
     grid
+}
+
+pub(crate) fn any_exit(grid: &Grid, from: Position, random: &mut Random) -> Move {
+    let exits: Vec<_> = grid.exits(grid.cell(from)).collect();
+    exits.get(random.below(exits.len().max(1))).map_or(Move::Wait, |&(way, _)| way)
 }
 
 /// `house:random`: any move that is not into a wall.
@@ -31,8 +37,7 @@ impl Bot for Wanderer {
     }
 
     fn step(&mut self, step: Step<View>) -> Move {
-        let exits: Vec<_> = self.grid.exits(self.grid.cell(step.view.bots[self.seat].pos)).collect();
-        exits.get(self.random.below(exits.len().max(1))).map_or(Move::Wait, |&(way, _)| way)
+        any_exit(&self.grid, step.view.bots[self.seat].pos, &mut self.random)
     }
 }
 

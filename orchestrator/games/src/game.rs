@@ -51,8 +51,14 @@ pub trait Game: Sync {
         false
     }
 
-    /// Whether thinking time ranks solo plays that are otherwise equal.
-    fn ranks_by_time(&self) -> bool {
+    /// Whether it has an exact answer. Its plays then have a [`Play::question`] for one-shot solvers, and thinking time
+    /// ranks those that are otherwise equal.
+    fn is_puzzle(&self) -> bool {
+        false
+    }
+
+    /// Whether its HTTP bots get the view alone and must answer in JSON, as in a protocol of the game's own.
+    fn posts_bare_view(&self) -> bool {
         false
     }
 
@@ -64,6 +70,11 @@ pub trait Game: Sync {
 
     /// The map to play on when none is given.
     fn generate_map(&self, seed: u64, seats: usize) -> Value;
+
+    /// A solvable map of `[width, height]`, as a file.
+    fn generate_file(&self, _seed: u64, _size: [u32; 2]) -> Result<String, MapError> {
+        Err(MapError(format!("{} has no maps of this kind", self.name())))
+    }
 
     /// Sets up one play.
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError>;
@@ -107,6 +118,11 @@ pub trait Play: Send {
     /// The score shown to people. More is better.
     fn score(&self, seat: usize) -> i64;
 
+    /// What separates equal scores, in a game that has such a thing. More is better.
+    fn tie_break(&self, _seat: usize) -> Option<i64> {
+        None
+    }
+
     /// What ranks the seats, compared in order. More is better.
     fn merit(&self, seat: usize) -> [i64; 2];
 
@@ -132,6 +148,25 @@ pub trait Play: Send {
     fn course_view(&self) -> Option<&dyn CourseView> {
         None
     }
+
+    /// What a one-shot solver is asked, in a puzzle.
+    fn question(&self) -> Option<Question> {
+        None
+    }
+
+    /// The actions that a one-shot solver's output comes to, if it holds an answer.
+    fn read_answer(&self, _output: &str) -> Option<Vec<String>> {
+        None
+    }
+}
+
+/// What a one-shot solver is given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The text of the file that `{map}` names.
+    pub map: String,
+    /// The value of `{k}`.
+    pub count: Option<usize>,
 }
 
 /// A running hash of states, the same on every machine. It finds accidents and edits; it is not a signature.

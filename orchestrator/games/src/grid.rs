@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 pub use mazearena_protocol::maze::{Action as Move, Position};
 
 use crate::MapError;
+use crate::json::Append;
+use crate::random::Random;
 
 /// The most rows, and the most columns, of any map.
 pub const MAX_SIDE: u32 = 4096;
@@ -187,6 +189,32 @@ impl Grid {
             true
         });
         distances
+    }
+
+    /// A cell that is as far from `from` as any.
+    pub fn farthest_from(&self, from: Cell) -> Cell {
+        let mut last = from;
+        self.flood(from, &[], |cell, _| {
+            last = cell;
+            true
+        });
+        last
+    }
+
+    /// A random free cell, of which there must be one.
+    pub(crate) fn random_free_cell(&self, random: &mut Random) -> Cell {
+        loop {
+            let cell = Cell(random.below(self.capacity()) as u32);
+            if self.is_free(cell) {
+                return cell;
+            }
+        }
+    }
+
+    /// Appends the start of a JSON object: `width`, `height` and `obstacles`.
+    pub(crate) fn write_board<'a>(&self, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {
+        out.raw(r#"{"width":"#).int(self.width).raw(r#","height":"#).int(self.height).raw(r#","obstacles":"#);
+        out.list(self.walls(), |out, [row, column]| _ = out.raw("[").int(row).raw(",").int(column).raw("]"))
     }
 
     /// The length of a shortest route.

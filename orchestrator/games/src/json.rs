@@ -52,6 +52,11 @@ pub fn tree(value: impl Serialize) -> serde_json::Value {
     serde_json::to_value(value).expect("our types have string keys")
 }
 
+/// Reads a map in the form that logs hold.
+pub(crate) fn from_log<T: serde::de::DeserializeOwned>(map: &serde_json::Value) -> Result<T, crate::MapError> {
+    T::deserialize(map).map_err(|error| crate::MapError(format!("the map is damaged: {}", cause(&error))))
+}
+
 /// Describes a parse error as `line L, column C: cause`.
 pub fn describe(error: &serde_json::Error) -> String {
     format!("line {}, column {}: {}", error.line(), error.column(), cause(error))

@@ -13,20 +13,26 @@
 //! assert_eq!(play.score(0), 1);
 //! ```
 
+pub mod brains;
+pub mod castle;
 pub mod course;
+pub mod dragon;
 mod game;
 pub mod grid;
 pub mod json;
 pub mod maze;
+mod puzzle;
 pub mod random;
 pub mod rules;
 pub mod scene;
 pub mod text;
+pub mod turrets;
 
-pub use game::{Action, Digest, Effect, Game, MapError, Opening, Play};
+pub use game::{Action, Digest, Effect, Game, MapError, Opening, Play, Question};
+pub use puzzle::IMPOSSIBLE;
 
 /// The registry: every game that can be played.
-pub static GAMES: &[&dyn Game] = &[&maze::Maze];
+pub static GAMES: &[&dyn Game] = &[&maze::Maze, &dragon::Dragon, &castle::Castle, &turrets::Turrets, &brains::Brains];
 
 /// The game that commands play unless told otherwise.
 pub const DEFAULT_GAME: &str = "maze";

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use crate::grid::{Grid, Position};
 
+/// How much of a field one character stands for.
+const FIELD_SCALE: u32 = 16;
+
 /// What stays the same all match.
 #[derive(Clone, Debug)]
 pub enum Board {
     /// Cells, some of them walls.
     Grid(Arc<Grid>),
+    /// Open ground, with y upwards.
+    Field { width: u32, height: u32 },
 }
 
 /// What a sprite stands for.
@@ -18,6 +23,12 @@ pub enum Kind {
     Bot(usize),
     /// The maze's coin.
     Coin,
+    /// An exit or a goal.
+    Goal,
+    Dragon,
+    Turret,
+    Zombie,
+    Corpse,
 }
 
 /// One thing on the board.
@@ -25,9 +36,9 @@ pub enum Kind {
 pub struct Sprite {
     /// What it is.
     pub kind: Kind,
-    /// The column.
+    /// The column, or on a field, the distance from the left.
     pub x: f32,
-    /// The row.
+    /// The row, or on a field, the distance from the bottom.
     pub y: f32,
 }
 
@@ -42,6 +53,11 @@ impl Sprite {
         match self.kind {
             Kind::Bot(seat) => seat_letter(seat, seats),
             Kind::Coin => 'o',
+            Kind::Goal => '@',
+            Kind::Dragon => 'D',
+            Kind::Turret => 'p',
+            Kind::Zombie => 'z',
+            Kind::Corpse => '.',
         }
     }
 }
@@ -56,6 +72,7 @@ impl Board {
     pub fn text_size(&self) -> (u32, u32) {
         match self {
             Board::Grid(grid) => (grid.width(), grid.height()),
+            Board::Field { width, height } => (width / FIELD_SCALE + 1, height / FIELD_SCALE + 1),
         }
     }
 
@@ -63,6 +80,7 @@ impl Board {
     pub fn is_wall(&self, position: Position) -> bool {
         match self {
             Board::Grid(grid) => !grid.is_free(grid.cell(position)),
+            Board::Field { .. } => false,
         }
     }
 
@@ -70,6 +88,10 @@ impl Board {
     pub fn text_position(&self, sprite: &Sprite) -> Option<Position> {
         match self {
             Board::Grid(_) => Some([sprite.y as u32, sprite.x as u32]),
+            &Board::Field { width, height } => {
+                let is_on = (0.0..=width as f32).contains(&sprite.x) && (0.0..=height as f32).contains(&sprite.y);
+                is_on.then(|| [(height - sprite.y as u32) / FIELD_SCALE, sprite.x as u32 / FIELD_SCALE])
+            }
         }
     }
 

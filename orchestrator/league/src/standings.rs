@@ -112,7 +112,7 @@ impl Tally {
     pub fn like(terms: &Terms) -> Tally {
         Tally {
             kind: terms.format.kind,
-            ranks_by_time: mazearena_games::find(&terms.game).is_ok_and(|game| game.ranks_by_time()),
+            ranks_by_time: mazearena_games::find(&terms.game).is_ok_and(|game| game.is_puzzle()),
             teams: Vec::new(),
             numbers: BTreeMap::new(),
             sheet: Sheet::new(0, terms.format.points),

@@ -18,7 +18,11 @@ pub fn seat_colour(seat: usize) -> Color {
 fn colour(kind: Kind) -> Color {
     match kind {
         Kind::Bot(seat) => seat_colour(seat),
-        Kind::Coin => Color::Indexed(226),
+        Kind::Coin | Kind::Goal => Color::Indexed(226),
+        Kind::Dragon => Color::Indexed(202),
+        Kind::Turret => seat_colour(0),
+        Kind::Zombie => Color::Indexed(106),
+        Kind::Corpse => Color::Indexed(237),
     }
 }
 

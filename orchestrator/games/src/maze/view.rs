@@ -30,14 +30,8 @@ fn write_position(out: &mut Vec<u8>, [row, column]: Position) {
 }
 
 impl Race {
-    fn write_board(&self, out: &mut Vec<u8>) {
-        let grid = self.grid();
-        out.raw(r#"{"width":"#).int(grid.width()).raw(r#","height":"#).int(grid.height());
-        out.raw(r#","obstacles":"#).list(grid.walls(), write_position);
-    }
-
     pub(super) fn write_setup(&self, out: &mut Vec<u8>) {
-        self.write_board(out);
+        self.grid().write_board(out);
         out.raw(r#","collision":"#).value(&self.rules.collision).raw("}");
     }
 
@@ -84,7 +78,7 @@ impl CourseView for Race {
     fn metadata(&self, perspective: &Perspective, step: u64, out: &mut Vec<u8>) {
         out.extend_from_slice(self.cache.board.get_or_init(|| {
             let mut board = Vec::new();
-            self.write_board(&mut board);
+            self.grid().write_board(&mut board);
             board
         }));
         let own = self.runners[perspective.seat].cell;

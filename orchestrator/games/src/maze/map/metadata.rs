@@ -91,8 +91,7 @@ pub fn read(text: &str) -> Result<Map, MapError> {
 pub fn write(map: &Map) -> String {
     let grid = &map.grid;
     let mut out = Vec::new();
-    out.raw(r#"{"width":"#).int(grid.width()).raw(r#","height":"#).int(grid.height());
-    out.raw(r#","obstacles":"#).list(grid.walls(), |out, wall| _ = out.value(&wall));
+    grid.write_board(&mut out);
     match &map.starts[..] {
         [] => {}
         [only] => _ = out.raw(r#","bot":"#).value(&grid.position(only.cell)),

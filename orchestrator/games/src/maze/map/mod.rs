@@ -111,7 +111,7 @@ impl Map {
     }
 
     pub(super) fn from_log(value: &Value) -> Result<Map, MapError> {
-        let logged = Logged::deserialize(value).map_err(|error| MapError(format!("the map is damaged: {error}")))?;
+        let logged: Logged = json::from_log(value)?;
         let starts = logged.starts.into_iter().map(|at| (None, at)).collect();
         Map::assemble(Grid::from_rows(&logged.rows)?, starts, logged.coin)
     }

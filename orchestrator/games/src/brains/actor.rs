@@ -1,0 +1,96 @@
+//! Robots and zombies, and the geometry between them. 0° is +y and 90° is +x.
+
+use serde::Serialize;
+
+use crate::json::Append;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Species {
+    Robot,
+    Zombie,
+    Witch,
+    Tank,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum State {
+    Idle,
+    Moving,
+    Turning,
+    Attacking,
+    Dead,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Actor {
+    pub species: Species,
+    /// Counts from 1, robots and zombies apart.
+    pub number: u64,
+    pub x: f64,
+    pub y: f64,
+    pub dir: f64,
+    pub health: i64,
+    pub state: State,
+    /// Steps since it died.
+    pub decay: u64,
+    /// The seat of the robot that a zombie is after.
+    pub target: Option<usize>,
+}
+
+impl Actor {
+    pub fn new(species: Species, number: u64, [x, y]: [f64; 2], dir: f64) -> Actor {
+        let health = match species {
+            Species::Robot | Species::Zombie => 100,
+            Species::Witch => 45,
+            Species::Tank => 500,
+        };
+        Actor { species, number, x, y, dir, health, state: State::Idle, decay: 0, target: None }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.state != State::Dead
+    }
+
+    pub fn distance(&self, other: &Actor) -> f64 {
+        let (dx, dy) = (other.x - self.x, other.y - self.y);
+        (dx * dx + dy * dy).sqrt()
+    }
+
+    pub fn bearing(&self, other: &Actor) -> f64 {
+        libm::atan2(other.x - self.x, other.y - self.y).to_degrees().rem_euclid(360.0)
+    }
+
+    /// By how many degrees it would have to turn to face `other`.
+    pub fn off_by(&self, other: &Actor) -> f64 {
+        ((self.bearing(other) - self.dir + 540.0) % 360.0 - 180.0).abs()
+    }
+
+    pub fn has_in_cone(&self, other: &Actor, angle: f64, range: f64) -> bool {
+        // Rounding must not push something at the very edge out of the cone.
+        self.distance(other) <= range && self.off_by(other) <= angle + 1e-9
+    }
+
+    /// Returns how much health it really lost.
+    pub fn hurt(&mut self, damage: i64) -> i64 {
+        let lost = damage.min(self.health);
+        self.health -= lost;
+        if self.health == 0 {
+            (self.health, self.state) = (-1, State::Dead);
+        }
+        lost
+    }
+
+    /// Appends its JSON object without the closing brace. A whole direction is an integer, as the original sent it.
+    pub fn write(&self, energy: Option<i64>, out: &mut Vec<u8>) {
+        out.raw(r#"{"x":"#).value(&self.x).raw(r#","y":"#).value(&self.y).raw(r#","dir":"#);
+        if self.dir.fract() == 0.0 { out.int(self.dir as i64) } else { out.value(&self.dir) };
+        out.raw(r#","health":"#).int(self.health);
+        if let Some(energy) = energy {
+            out.raw(r#","energy":"#).int(energy);
+        }
+        out.raw(r#","state":"#).value(&self.state).raw(r#","type":"#).value(&self.species).raw(r#","decay":"#).int(self.decay);
+        out.raw(if self.species == Species::Robot { r#","id":"r"# } else { r#","id":"z"# }).int(self.number).raw("\"");
+    }
+}
