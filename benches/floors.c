@@ -1,11 +1,17 @@
 /* What the host can do with no referee in the way. Each mode prints one number.
  *
  *   floors pipe N            microseconds for a round trip over two pipes
+ *   floors pipe-apart N      the same, with the two processes kept on different cores
  *   floors files N FOLDER    microseconds for a round trip over two files and inotify
  *   floors spawn N PROGRAM   microseconds to spawn two of PROGRAM and reap them
  *   floors peak PROGRAM...   the program's peak memory, in KiB
+ *   floors http N PORT       microseconds for a keep-alive request to the bot below
+ *   floors http-bot PORT     the port: an HTTP bot that passes every step
  *   floors file-bot          no number: a file bot that passes every step */
+#define _GNU_SOURCE
+#include <arpa/inet.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -31,10 +37,22 @@ static long must(long result) {
     return result;
 }
 
-static double pipes(int trips) {
+/* Keeps this process on the first, or the second, of the cores that it may use. */
+static void pin(int skipped) {
+    cpu_set_t allowed, chosen;
+    must(sched_getaffinity(0, sizeof allowed, &allowed));
+    CPU_ZERO(&chosen);
+    for (int core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &allowed) && !skipped--) CPU_SET(core, &chosen);
+    must(sched_setaffinity(0, sizeof chosen, &chosen));
+}
+
+static double pipes(int trips, int apart) {
     int out[2], back[2];
     must(pipe(out) | pipe(back));
-    if (!fork()) {
+    int is_child = !fork();
+    if (apart) pin(is_child);
+    if (is_child) {
         close(out[1]);
         while (read(out[0], buffer, sizeof buffer) > 0) must(write(back[1], "wait\n", 5));
         exit(0);
@@ -98,6 +116,34 @@ static double files(int trips, const char *folder) {
     return each;
 }
 
+static struct sockaddr_in loopback(const char *port) {
+    return (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(atoi(port)), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+}
+
+static int http_bot(const char *port) {
+    static const char reply[] = "HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nwait";
+    struct sockaddr_in address = loopback(port);
+    socklen_t size = sizeof address;
+    int listener = (int)must(socket(AF_INET, SOCK_STREAM, 0));
+    must(bind(listener, &address, size)), must(listen(listener, 8)), must(getsockname(listener, &address, &size));
+    printf("%d\n", ntohs(address.sin_port)), fflush(stdout);
+    /* Each request is written whole and is small, so one read takes it. */
+    for (int client;; close(client))
+        for (client = (int)must(accept(listener, NULL, NULL)); read(client, buffer, sizeof buffer) > 0;)
+            must(write(client, reply, sizeof reply - 1));
+}
+
+static double requests(int trips, const char *port) {
+    struct sockaddr_in address = loopback(port);
+    int server = (int)must(socket(AF_INET, SOCK_STREAM, 0));
+    must(connect(server, &address, sizeof address));
+    char request[1024];
+    int length = sprintf(request, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 400\r\n\r\n%400s", "{}");
+    double began = now_us();
+    for (int trip = 0; trip < trips; trip++) must(write(server, request, length)), must(read(server, buffer, sizeof buffer));
+    return (now_us() - began) / trips;
+}
+
 static double spawns(int pairs, char **program) {
     must(dup2((int)must(open("/dev/null", O_RDONLY)), 0));
     double began = now_us();
@@ -120,8 +166,10 @@ static double peak(char **program) {
 
 int main(int count, char **words) {
     if (count < 3) return file_bot();
-    printf("%f\n", !strcmp(words[1], "pipe")    ? pipes(atoi(words[2]))
+    if (!strcmp(words[1], "http-bot")) return http_bot(words[2]);
+    printf("%f\n", !strncmp(words[1], "pipe", 4) ? pipes(atoi(words[2]), words[1][4])
                    : !strcmp(words[1], "files") ? files(atoi(words[2]), words[3])
+                   : !strcmp(words[1], "http")  ? requests(atoi(words[2]), words[3])
                    : !strcmp(words[1], "spawn") ? spawns(atoi(words[2]), words + 3)
                                                 : peak(words + 2));
 }

@@ -3,6 +3,7 @@
 //! `cargo bench` runs every section, and `cargo bench -- speed clock` only those named.
 
 mod clock;
+mod games;
 mod league;
 mod rig;
 mod speed;
@@ -17,6 +18,8 @@ fn main() {
         ("clock", clock::fairness),
         ("league", league::throughput),
         ("store", league::scale),
+        ("solvers", games::solvers),
+        ("http", games::http),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let rig = Rig::new();

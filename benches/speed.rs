@@ -7,7 +7,7 @@ use mazearena_referee::Spec;
 use mazearena_referee::bot::Launch;
 use mazearena_referee::log::{FileSink, Sink};
 
-use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::Target::{self, AtLeast, AtMost};
 use crate::rig::{BINARY, Rig, medians, report, seconds};
 
 const ROUNDS: usize = 9;
@@ -31,7 +31,7 @@ impl Sink for Timed {
 }
 
 /// Microseconds a step between the first batch of steps and the last full one, which leaves out start-up.
-fn step_cost(rig: &Rig, spec: &Spec) -> f64 {
+pub fn step_cost(rig: &Rig, spec: &Spec) -> f64 {
     let mut sink = Timed(FileSink::new(&rig.path("speed.zst")), Vec::new());
     let played = mazearena_referee::play(&rig.host, &rig.shelf, spec, &mut sink).unwrap();
     assert_eq!(played.result.players[0].actions, spec.rules.steps, "{played:?}");
@@ -81,6 +81,13 @@ pub fn speed(rig: &Rig) {
     ] {
         report(measure, cost / floor, target, &format!("{cost:.2} us / {floor:.2} us"));
     }
+    let [apart] = medians(ROUNDS, [&|| rig.floor(&["pipe-apart", "20000"])]);
+    report(
+        "Stdio action / pipe round trip between two cores",
+        stdio / apart,
+        Target::None,
+        &format!("{stdio:.2} us / {apart:.2} us"),
+    );
     println!("  Protections: {}", rig.play(&pair, "pair.zst").bots[0].protections.join(", "));
 }
 

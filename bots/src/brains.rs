@@ -77,7 +77,8 @@ impl Survivor {
     fn run(&mut self, robot: &Actor, corner: usize) -> (i64, String) {
         let [across, up] = [[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]][corner % 4];
         let reach = self.numbers.height / 2.0 - 10.0;
-        let (dx, dy) = (self.numbers.width / 2.0 + across * reach - robot.x, self.numbers.height / 2.0 + up * reach - robot.y);
+        let (dx, dy) =
+            (self.numbers.width / 2.0 + across * reach - robot.x, self.numbers.height / 2.0 + up * reach - robot.y);
         self.corner = Some(corner + usize::from(dx.abs() + dy.abs() < 3.0));
         (self.numbers.move_cost, format!("move {} {}", dx.clamp(-1.0, 1.0), dy.clamp(-1.0, 1.0)))
     }
@@ -103,7 +104,9 @@ impl Bot for Survivor {
         }
         let (cost, order) = match (self.corner, nearest) {
             (Some(corner), _) => self.run(&robot, corner),
-            (None, Some(zombie)) if ((bearing(zombie) - robot.dir + 900.0) % 360.0 - 180.0).abs() < numbers.shot => (numbers.attack_cost, "attack".into()),
+            (None, Some(zombie)) if ((bearing(zombie) - robot.dir + 900.0) % 360.0 - 180.0).abs() < numbers.shot => {
+                (numbers.attack_cost, "attack".into())
+            }
             (None, Some(zombie)) => (numbers.turn_cost, format!("turn {}", bearing(zombie))),
             (None, None) => (numbers.turn_cost, format!("turn {}", robot.dir + 2.0 * numbers.sight)),
         };

@@ -23,8 +23,7 @@ const fn house<B: Bot + 'static>(game: &'static str, name: &'static str) -> Hous
 }
 
 /// Every house bot.
-pub static HOUSE_BOTS: &[HouseBot] =
-    &[
+pub static HOUSE_BOTS: &[HouseBot] = &[
     house::<maze::Wanderer>("maze", "random"),
     house::<maze::Shortest>("maze", "shortest"),
     house::<puzzles::Stroller>("dragon", "random"),

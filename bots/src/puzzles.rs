@@ -102,7 +102,11 @@ impl<const SEARCHES: bool> Bot for Planner<SEARCHES> {
         let (own, goal) = (grid.cell(step.view.turrets[0]), grid.cell(self.0.goal));
         let rounds = (4000 / grid.capacity() as u32).clamp(1, 12);
         let map = castle::Map::new(grid, own, goal);
-        let mut turrets = if SEARCHES { turrets::solve(&map, asked, Effort::Rounds(rounds)).turrets } else { turrets::scatter(&map, &mut self.1) };
+        let mut turrets = if SEARCHES {
+            turrets::solve(&map, asked, Effort::Rounds(rounds)).turrets
+        } else {
+            turrets::scatter(&map, &mut self.1)
+        };
         turrets.truncate(asked.unwrap_or(usize::MAX));
         let positions: Vec<Position> = turrets.iter().map(|&cell| map.grid.position(cell)).collect();
         if Some(positions.len()) < asked { IMPOSSIBLE.into() } else { json::tree(positions).to_string() }

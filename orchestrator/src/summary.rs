@@ -23,7 +23,7 @@ fn label(result: &MatchResult, seat: usize) -> String {
 pub fn verdict(result: &MatchResult) -> String {
     let steps = count(result.steps, "step");
     let when = match result.ending.as_str() {
-        "steps" | "one-left" | "none-left" => format!("after {steps}"),
+        "steps" | "one-left" | "none-left" | "solved" | "failed" => format!("after {steps}"),
         "duration" => format!("when time ran out after {steps}"),
         MatchResult::UNFINISHED => return format!("No result: the match was cut short after {steps}."),
         "coins" => format!("on reaching the coin target after {steps}"),
@@ -54,7 +54,7 @@ pub fn verdict(result: &MatchResult) -> String {
         Some(second) if first.score > second.score => {
             format!("{names} wins on score, {} to {}, {when}.", first.score, second.score)
         }
-        _ => format!("{names} wins by lasting longest, {when}."),
+        _ => format!("{names} wins on the game's tie-break, {when}."),
     }
 }
 
@@ -107,6 +107,11 @@ pub fn describe(result: &MatchResult, timeouts: &[(u64, Fault)]) -> String {
                 |evidence| evidence.to_string(),
             );
             notes += &format!("{name} missed step {step}: {why}\n");
+        }
+        if player.faults.invalid_action > 0 {
+            notes += &format!(
+                "{name} sent lines that are no actions. On stdout, a debug print puts later answers out of step.\n"
+            );
         }
         if player.faults.timeout > TIMEOUTS as u64 {
             notes +=

@@ -29,7 +29,9 @@ int main(int count, char **words) {
     char *line = NULL;
     size_t size = 0;
     if (getline(&line, &size, stdin) < 0 || write(1, "ready\n", 6) < 0) return 1;
-    while (getline(&line, &size, stdin) > 0 && !strncmp(line, "{\"type\":\"step\"", 14)) {
+    /* A step's message is short and is written whole, so one read takes it. */
+    static char message[4096];
+    while (read(0, message, sizeof message) > 9 && message[9] == 's') {
         pthread_t thread;
         if (!strcmp(where, "thread")) {
             pthread_create(&thread, NULL, work, NULL);

@@ -86,6 +86,28 @@ fn a_battle_runs_the_handshake_with_a_displayer() {
 }
 
 #[test]
+fn bots_that_undo_each_others_stop_still_play_one_line_for_each_view() {
+    let scratch = Scratch::new();
+    scratch.write("battle.txt", "*********\n*A      *\n*B     o*\n*********");
+    scratch.run("map convert battle.txt maze.json").ok();
+    // Each steps right from an even column and left from an odd one, and writes back the view that it read.
+    let bot = "import json, sys, time\nseat, delay = int(sys.argv[1]), float(sys.argv[2])\nwhile True:\n  time.sleep(0.001)\n  \
+        try: view = json.load(open('maze.json'))\n  except ValueError: continue\n  me = view['bots'][seat]\n  \
+        if me['status'] != 'move': continue\n  time.sleep(delay)\n  \
+        with open(me['name'] + '.txt', 'a') as file: print(['right', 'left'][me['pos'][1] % 2], file=file)\n  \
+        me['status'] = 'stop'\n  with open('maze.json', 'w') as file: json.dump(view, file)";
+    let _bots = [["0", "0.01"], ["1", "0.05"]]
+        .map(|words| Running::start(scratch.command_for("python3").args(["-c", bot]).args(words)));
+    for column in [1, 0, 1] {
+        scratch.run("update -i A.txt B.txt -o maze.json --steps 3 --move-time 60s").ok();
+        let bots =
+            eventually("whole metadata", || serde_json::from_str::<Value>(&scratch.read("maze.json")).ok())["bots"]
+                .clone();
+        assert_eq!([&bots[0]["pos"][1], &bots[1]["pos"][1]], [column; 2]);
+    }
+}
+
+#[test]
 fn our_bot_also_plays_under_the_referee() {
     let scratch = Scratch::new();
     for view in ["full", "solo", "battle"] {

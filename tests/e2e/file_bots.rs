@@ -108,6 +108,31 @@ fn a_stop_before_the_action_is_no_pass() {
 }
 
 #[test]
+fn a_bot_that_stops_first_has_all_its_time_and_falls_back_into_step_when_late() {
+    let scratch = Scratch::new();
+    let code = "view['bots'][0]['status'] = 'stop'\njson.dump(view, open('maze_metadata.json', 'w'))\n\
+        time.sleep(0.4 if step == 2 else 0.01)\n\
+        while step == 3 and json.load(open('maze_metadata.json'))['step'] == 3: time.sleep(0.001)\n\
+        act('down' if step % 2 else 'up')\ntime.sleep(0.01)";
+    stepper(&scratch, code, "");
+    scratch.play("bot --steps 6").finisher();
+    assert_eq!(scratch.actions(), ["down", "up", "wait", "up", "down", "up"].map(|word| json!([word])));
+}
+
+#[test]
+fn a_bot_that_says_stop_is_never_taken_for_one_that_waits_out_a_block() {
+    let scratch = Scratch::new();
+    scratch.write("battle.txt", "******\n*AB o*\n******");
+    scratch.scripted("still", "");
+    stepper(
+        &scratch,
+        "if step > 1: continue\nact('right')\nview['bots'][0]['status'] = 'stop'\njson.dump(view, open('maze_metadata.json', 'w'))",
+        "",
+    );
+    scratch.play("bot still --move-time 100ms --set collision=block").forfeits("missed 5 steps");
+}
+
+#[test]
 fn a_view_that_a_late_write_replaced_is_repaired() {
     let scratch = Scratch::new();
     let code = "act('down')\nif step == 2:\n    while json.load(open('maze_metadata.json'))['step'] == 2: time.sleep(0.001)\n    \

@@ -5,6 +5,8 @@ mod course;
 mod daemon;
 mod events;
 mod file_bots;
+mod games;
+mod http_bots;
 mod languages;
 mod logs;
 mod maps;

@@ -26,7 +26,12 @@ def first_move(maze: dict[str, Any], here: Cell) -> str | None:
             return first[cell]
         for word, (down, right) in MOVES.items():
             near = (cell[0] + down, cell[1] + right)
-            if 0 <= near[0] < maze["height"] and 0 <= near[1] < maze["width"] and near not in walls and near not in first:
+            if (
+                0 <= near[0] < maze["height"]
+                and 0 <= near[1] < maze["width"]
+                and near not in walls
+                and near not in first
+            ):
                 first[near] = first[cell] or word
                 queue.append(near)
     return None

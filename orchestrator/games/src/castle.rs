@@ -164,7 +164,9 @@ impl Puzzle for Walk {
 
     fn act(&mut self, action: Option<&str>) -> Verdict {
         if action == Some(IMPOSSIBLE) {
-            return self.shortest().map_or(Verdict::Solved(1), |_| Verdict::Failed("said that there is no route, but there is one".into()));
+            return self.shortest().map_or(Verdict::Solved(1), |_| {
+                Verdict::Failed("said that there is no route, but there is one".into())
+            });
         }
         let target = self.grid().toward(self.here, action.and_then(Move::from_word).unwrap_or(Move::Wait));
         if !self.grid().is_free(target) {
@@ -183,7 +185,9 @@ impl Puzzle for Walk {
     }
 
     fn sprites(&self) -> Vec<Sprite> {
-        [(Kind::Goal, self.map.goal), (Kind::Bot(0), self.here)].map(|(kind, cell)| Sprite::at(kind, self.grid().position(cell))).into()
+        [(Kind::Goal, self.map.goal), (Kind::Bot(0), self.here)]
+            .map(|(kind, cell)| Sprite::at(kind, self.grid().position(cell)))
+            .into()
     }
 
     fn question(&self) -> Question {

@@ -182,13 +182,13 @@ impl Tally {
         }
     }
 
-    fn merit(&self, score: i64, effort: Effort) -> [i64; 3] {
-        [score, -effort.actions, if self.ranks_by_time { -effort.micros } else { 0 }]
+    fn merit(&self, score: i64, effort: Effort) -> [i64; 4] {
+        [score, effort.tie_break, -effort.actions, if self.ranks_by_time { -effort.micros } else { 0 }]
     }
 
     /// One seed's solo matches. For ratings and the cross table, each team is compared with each other on it.
     fn add_trial(&mut self, round: &[(Slot, Record)], cycle: &Cycle) {
-        let mut merits: Vec<(Team, [i64; 3])> = Vec::new();
+        let mut merits: Vec<(Team, [i64; 4])> = Vec::new();
         for (slot, record) in round {
             let (team, is_forfeit) = (record.teams[0], record.marks[0] == Mark::Forfeit);
             let (score, effort) = (if is_forfeit { 0 } else { record.scores[0] }, cycle.efforts[slot]);
@@ -198,6 +198,7 @@ impl Tally {
             (solo.played, solo.forfeits, solo.score) =
                 (solo.played + 1, solo.forfeits + u64::from(is_forfeit), solo.score + score);
             solo.effort.actions += effort.actions;
+            solo.effort.tie_break += effort.tie_break;
             solo.effort.micros += effort.micros;
             solo.effort.fewest = Some(solo.effort.fewest.unwrap_or(0) + effort.fewest.unwrap_or(0));
             let merit = self.merit(score, effort);

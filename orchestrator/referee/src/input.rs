@@ -75,6 +75,12 @@ impl Toml<'_> {
         })
     }
 
+    /// An error in the table at `span`, placed at the key that `cause` names in backticks.
+    pub fn error_under(&self, span: Range<usize>, cause: &str) -> BadInput {
+        let key = cause.split('`').nth(1).and_then(|key| self.text.get(span.start..)?.find(key));
+        self.error(span.start + key.unwrap_or(0)..span.end, cause)
+    }
+
     /// An error at a range of bytes.
     pub fn error(&self, span: Range<usize>, cause: impl Display) -> BadInput {
         let before = self.text.get(..span.start).unwrap_or(self.text);

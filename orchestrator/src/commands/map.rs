@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use mazearena_games::maze::Maze;
 use mazearena_games::maze::generate::{self, Plan};
 use mazearena_games::maze::map::{self, Map};
 use mazearena_games::text::count;
-use mazearena_referee::input::{BadInput, MAX_MAP_BYTES, read_text};
+use mazearena_games::{DEFAULT_GAME, Game, Opening};
+use mazearena_referee::input::{BadInput, MAX_MAP_BYTES, read_map, read_text};
 
 use super::Ending;
 use super::rule_flags::seed_parser;
@@ -47,6 +49,9 @@ pub enum Command {
     /// Make a map from a seed
     #[command(after_help = "Example:\n  mazearena map generate --style rooms --size 31 --seed 7 -o final.json")]
     Generate {
+        /// The game
+        #[arg(long, default_value = DEFAULT_GAME)]
+        game: String,
         /// The kind of maze
         #[arg(long, default_value = "braided")]
         style: Style,
@@ -71,6 +76,9 @@ pub enum Command {
     /// Check that a map can be played, and describe it
     Check {
         file: PathBuf,
+        /// The game
+        #[arg(long, default_value = DEFAULT_GAME)]
+        game: String,
         /// Print the description as JSON
         #[arg(long)]
         json: bool,
@@ -98,6 +106,10 @@ fn write(map: &Map, path: Option<&Path>, format: Option<Format>) -> Result<()> {
         (Some(Format::Csv), _) | (None, Some("csv")) => map::Format::Csv,
         _ => map::Format::Json,
     });
+    save(&text, path)
+}
+
+fn save(text: &str, path: Option<&Path>) -> Result<()> {
     match path {
         Some(path) => output::replace(path, text.as_bytes()).map_err(|error| BadInput::at(path, error))?,
         None => output::print(text)?,
@@ -107,7 +119,7 @@ fn write(map: &Map, path: Option<&Path>, format: Option<Format>) -> Result<()> {
 
 pub fn run(command: &Command) -> Result<Ending> {
     match command {
-        Command::Generate { style, size, width, height, bots, seed, destination } => {
+        Command::Generate { game, style, size, width, height, bots, seed, destination } => {
             let style = match style {
                 Style::Perfect => generate::Style::Perfect,
                 Style::Braided => generate::Style::Braided,
@@ -116,16 +128,20 @@ pub fn run(command: &Command) -> Result<Ending> {
             };
             let (width, height) = (width.unwrap_or(*size), height.unwrap_or(*size));
             let plan = Plan { style, width, height, bots: *bots, seed: seed.unwrap_or_else(runtime::fresh_seed) };
-            write(
-                &plan.generate().map_err(|error| BadInput(error.0))?,
-                destination.output.as_deref(),
-                destination.format,
-            )?;
+            let (game, path) = (mazearena_games::find(game).map_err(BadInput)?, destination.output.as_deref());
+            if game.name() == Maze.name() {
+                write(&plan.generate().map_err(|error| BadInput(error.0))?, path, destination.format)?;
+            } else {
+                save(&game.generate_file(plan.seed, [width, height]).map_err(|error| BadInput(error.0))?, path)?;
+            }
             if seed.is_none() {
                 output::note(format_args!("Seed {}.", plan.seed));
             }
         }
-        Command::Check { file, json } => check(file, *json)?,
+        Command::Check { file, game, json } => match mazearena_games::find(game).map_err(BadInput)? {
+            game if game.name() == Maze.name() => check(file, *json)?,
+            game => check_any(game, file, *json)?,
+        },
         Command::Convert { file, target, destination } => {
             write(&read_maze(file)?, target.as_deref().or(destination.output.as_deref()), destination.format)?;
         }
@@ -159,4 +175,18 @@ fn check(file: &Path, as_json: bool) -> Result<()> {
         text += &format!("Sealed off, and never given a coin: {}.\n", count(sealed, "free cell"));
     }
     Ok(output::print(text)?)
+}
+
+/// Checks a map of any game by setting up a play on it.
+fn check_any(game: &dyn Game, file: &Path, as_json: bool) -> Result<()> {
+    let (map, rules) = (read_map(game, file)?, game.rules(&Default::default())?);
+    let play = game.start(Opening { map: &map, rules: &rules, seed: 0, names: &[String::new()] });
+    let board = play.map_err(|error| BadInput::at(file, error))?.board();
+    let (width, height) = board.text_size();
+    let walls =
+        (0..height).flat_map(|row| (0..width).map(move |column| [row, column])).filter(|&at| board.is_wall(at)).count();
+    match as_json {
+        true => Ok(output::print_json(&serde_json::json!({"width": width, "height": height, "walls": walls}))?),
+        false => Ok(output::print(format_args!("{width} wide, {height} high, {}.\n", count(walls, "wall")))?),
+    }
 }

@@ -17,7 +17,7 @@ use crate::{output, runtime, summary, terminal};
   mazearena match teams/a teams/b --map maze.json --watch
   mazearena match bot.py house:shortest --seed 7 --set collision=block --json")]
 pub struct Args {
-    /// house:NAME, a folder, a .py file or a shared library
+    /// house:NAME, a folder, a .py file, a shared library or an http:// URL
     #[arg(required = true, value_name = "BOT")]
     bots: Vec<String>,
     #[command(flatten)]

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use mazearena_games::random::MAX_SEED;
 use mazearena_games::rules::Table;
@@ -9,7 +10,7 @@ use mazearena_games::{DEFAULT_GAME, Game};
 use mazearena_referee::Spec;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::input::{BadInput, read_map};
-use mazearena_referee::rules::{Rules, parse_setting};
+use mazearena_referee::rules::{Rules, parse_setting, parse_time};
 use serde_json::Value;
 
 use crate::runtime::fresh_seed;
@@ -17,6 +18,11 @@ use crate::runtime::fresh_seed;
 /// Reads `--seed`.
 pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(..=MAX_SEED)
+}
+
+/// Reads a flag that is a time.
+pub fn time_parser(text: &str) -> Result<Duration, &'static str> {
+    parse_time(text).ok_or("expected a time with its unit, such as 250ms")
 }
 
 #[derive(clap::Args)]

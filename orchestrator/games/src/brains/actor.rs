@@ -85,12 +85,21 @@ impl Actor {
     /// Appends its JSON object without the closing brace. A whole direction is an integer, as the original sent it.
     pub fn write(&self, energy: Option<i64>, out: &mut Vec<u8>) {
         out.raw(r#"{"x":"#).value(&self.x).raw(r#","y":"#).value(&self.y).raw(r#","dir":"#);
-        if self.dir.fract() == 0.0 { out.int(self.dir as i64) } else { out.value(&self.dir) };
+        if self.dir.fract() == 0.0 {
+            out.int(self.dir as i64)
+        } else {
+            out.value(&self.dir)
+        };
         out.raw(r#","health":"#).int(self.health);
         if let Some(energy) = energy {
             out.raw(r#","energy":"#).int(energy);
         }
-        out.raw(r#","state":"#).value(&self.state).raw(r#","type":"#).value(&self.species).raw(r#","decay":"#).int(self.decay);
+        out.raw(r#","state":"#)
+            .value(&self.state)
+            .raw(r#","type":"#)
+            .value(&self.species)
+            .raw(r#","decay":"#)
+            .int(self.decay);
         out.raw(if self.species == Species::Robot { r#","id":"r"# } else { r#","id":"z"# }).int(self.number).raw("\"");
     }
 }

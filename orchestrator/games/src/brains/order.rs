@@ -8,8 +8,13 @@ use serde::Deserialize;
 #[serde(tag = "action", rename_all = "lowercase")]
 pub(super) enum Order {
     Idle,
-    Move { x: f64, y: f64 },
-    Turn { dir: f64 },
+    Move {
+        x: f64,
+        y: f64,
+    },
+    Turn {
+        dir: f64,
+    },
     Attack,
     /// A rest that gains no energy.
     #[serde(skip)]

@@ -42,15 +42,41 @@ impl Preset {
     /// The numbers of this version.
     pub fn numbers(self) -> Numbers {
         let manual = Numbers {
-            width: 640.0, height: 480.0, scatter: 0.1, energy: 100, max_energy: 100, idle_gain: 20, move_cost: 20, turn_cost: 30,
-            attack_cost: 100, sight: 30.0, shot: 10.0, wave: 60.0, bite_range: 10.0, bite_angle: 10.0, bite: 2,
+            width: 640.0,
+            height: 480.0,
+            scatter: 0.1,
+            energy: 100,
+            max_energy: 100,
+            idle_gain: 20,
+            move_cost: 20,
+            turn_cost: 30,
+            attack_cost: 100,
+            sight: 30.0,
+            shot: 10.0,
+            wave: 60.0,
+            bite_range: 10.0,
+            bite_angle: 10.0,
+            bite: 2,
         };
         match self {
             Preset::Manual => manual,
             Preset::Original => Numbers { sight: 60.0, max_energy: i64::MAX, ..manual },
             Preset::Railscamp => Numbers {
-                width: 800.0, height: 600.0, scatter: 0.4, energy: 3, max_energy: 6, idle_gain: 1, move_cost: 0, turn_cost: 0,
-                attack_cost: 1, sight: 60.0, shot: 2.0, wave: 10.0, bite_range: 20.0, bite_angle: 2.0, bite: 5,
+                width: 800.0,
+                height: 600.0,
+                scatter: 0.4,
+                energy: 3,
+                max_energy: 6,
+                idle_gain: 1,
+                move_cost: 0,
+                turn_cost: 0,
+                attack_cost: 1,
+                sight: 60.0,
+                shot: 2.0,
+                wave: 10.0,
+                bite_range: 20.0,
+                bite_angle: 2.0,
+                bite: 5,
             },
         }
     }

@@ -10,7 +10,9 @@ use crate::Effect;
 fn world(preset: Preset, offsets: &[[f64; 2]]) -> World {
     let mut world = World::new(preset, 1, &["ada".into()]);
     world.actors[0] = Actor::new(Species::Robot, 1, [300.0, 200.0], 0.0);
-    world.actors.extend((1..).zip(offsets).map(|(number, [x, y])| Actor::new(Species::Zombie, number, [300.0 + x, 200.0 + y], 180.0)));
+    world.actors.extend(
+        (1..).zip(offsets).map(|(number, [x, y])| Actor::new(Species::Zombie, number, [300.0 + x, 200.0 + y], 180.0)),
+    );
     world
 }
 
@@ -44,7 +46,8 @@ fn cones_wrap_through_north_and_have_their_width_and_range() {
 fn energy_is_spent_and_gained_and_what_cannot_be_afforded_is_a_rest() {
     let spend = |preset, orders: &[&str]| {
         let mut world = world(preset, &[]);
-        let energies = orders.iter().map(|order| (world.robot_acts(0, Order::parse(order).unwrap()), world.robots[0].energy).1);
+        let energies =
+            orders.iter().map(|order| (world.robot_acts(0, Order::parse(order).unwrap()), world.robots[0].energy).1);
         energies.collect::<Vec<_>>()
     };
     let orders = ["idle", "move 1 -0.5", "turn 90", "attack", "wait", "idle"];
@@ -58,7 +61,9 @@ fn replies_are_read_strictly() {
     let read = |text: &str| Order::parse(text).map(|order| order.to_string());
     assert_eq!(read(r#"{"action": "turn", "dir": -90}"#).as_deref(), Some("turn 270"));
     assert_eq!(read(r#"{"action": "move", "x": 1, "y": -0.25}"#).as_deref(), Some("move 1 -0.25"));
-    for wrong in [r#"{"action": "move", "x": 2, "y": 0}"#, r#"{"action": "turn"}"#, r#"{"action": "dance"}"#, "turn NaN", ""] {
+    for wrong in
+        [r#"{"action": "move", "x": 2, "y": 0}"#, r#"{"action": "turn"}"#, r#"{"action": "dance"}"#, "turn NaN", ""]
+    {
         assert_eq!(read(wrong), None, "{wrong}");
     }
 }
@@ -76,7 +81,10 @@ fn a_shot_hits_the_nearest_or_in_the_later_version_all() {
 #[test]
 fn a_move_onto_a_live_actor_is_refused() {
     let mut world = world(Preset::Manual, &[[1.0, 0.0]]);
-    assert_eq!((world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }), world.actors[0].x), (Effect::BlockedByRival, 300.0));
+    assert_eq!(
+        (world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }), world.actors[0].x),
+        (Effect::BlockedByRival, 300.0)
+    );
     world.actors[1].hurt(100);
     assert_eq!((world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }), world.actors[0].x), (Effect::Done, 301.0));
 }
@@ -84,8 +92,12 @@ fn a_move_onto_a_live_actor_is_refused() {
 #[test]
 fn a_zombie_turns_then_walks_then_bites() {
     let mut world = world(Preset::Railscamp, &[[21.5, 0.0]]);
-    let states = [(); 4].map(|()| (world.zombie_acts(1), world.actors[1].dir, world.actors[1].x, world.actors[0].health));
-    assert_eq!(states.map(|(_, dir, x, health)| (dir, x, health)), [(270.0, 321.5, 100), (270.0, 320.5, 100), (270.0, 319.5, 100), (270.0, 319.5, 95)]);
+    let states =
+        [(); 4].map(|()| (world.zombie_acts(1), world.actors[1].dir, world.actors[1].x, world.actors[0].health));
+    assert_eq!(
+        states.map(|(_, dir, x, health)| (dir, x, health)),
+        [(270.0, 321.5, 100), (270.0, 320.5, 100), (270.0, 319.5, 100), (270.0, 319.5, 95)]
+    );
 }
 
 #[test]
@@ -95,7 +107,10 @@ fn the_wave_rises_and_a_corpse_goes_after_500_steps() {
     for step in 1..=501 {
         world.step(&[0], &[None], &mut [Effect::Done]);
         let zombies = world.actors[1..].iter().filter(|zombie| zombie.is_alive()).count();
-        assert!([(1, 11), (30, 40), (90, 70)].iter().all(|&(when, count)| when != step || count == zombies), "{step}: {zombies}");
+        assert!(
+            [(1, 11), (30, 40), (90, 70)].iter().all(|&(when, count)| when != step || count == zombies),
+            "{step}: {zombies}"
+        );
         assert_eq!(seen(&world).contains(&json!("z1")), step <= 500);
     }
 }

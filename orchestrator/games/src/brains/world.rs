@@ -39,10 +39,12 @@ impl World {
     pub fn new(preset: Preset, seed: u64, names: &[String]) -> World {
         let (numbers, mut random) = (preset.numbers(), Random::new(seed, "brains"));
         let actors = (1..=names.len() as u64).map(|number| {
-            let place = [numbers.width, numbers.height].map(|side| (side / 2.0 + side * numbers.scatter * (2.0 * random.fraction() - 1.0)).round());
+            let place = [numbers.width, numbers.height]
+                .map(|side| (side / 2.0 + side * numbers.scatter * (2.0 * random.fraction() - 1.0)).round());
             Actor::new(Species::Robot, number, place, random.below(360) as f64)
         });
-        let (actors, robots) = (actors.collect(), vec![Robot { energy: numbers.energy, ..Robot::default() }; names.len()]);
+        let (actors, robots) =
+            (actors.collect(), vec![Robot { energy: numbers.energy, ..Robot::default() }; names.len()]);
         World { preset, numbers, names: names.into(), actors, robots, random, step: 0, zombies_made: 0 }
     }
 
@@ -57,12 +59,17 @@ impl World {
 
     fn top_up(&mut self) {
         let Numbers { width, height, wave, .. } = self.numbers;
-        let wanted = 10 * self.live_seats().count() + (wave * libm::sin(((self.step % 360) as f64).to_radians()).abs()).round() as usize;
+        let wanted = 10 * self.live_seats().count()
+            + (wave * libm::sin(((self.step % 360) as f64).to_radians()).abs()).round() as usize;
         for _ in self.actors[self.robots.len()..].iter().filter(|zombie| zombie.is_alive()).count()..wanted {
             let [x, y] = [width, height].map(|side| self.random.below(side as usize + 1) as f64);
             let (species, place) = match self.preset {
-                Preset::Railscamp => (*[Species::Witch, Species::Tank].get(self.random.below(20)).unwrap_or(&Species::Zombie), [x, y]),
-                _ => (Species::Zombie, [[x, -1.0], [x, height + 1.0], [-1.0, y], [width + 1.0, y]][self.random.below(4)]),
+                Preset::Railscamp => {
+                    (*[Species::Witch, Species::Tank].get(self.random.below(20)).unwrap_or(&Species::Zombie), [x, y])
+                }
+                _ => {
+                    (Species::Zombie, [[x, -1.0], [x, height + 1.0], [-1.0, y], [width + 1.0, y]][self.random.below(4)])
+                }
             };
             self.zombies_made += 1;
             self.actors.push(Actor::new(species, self.zombies_made, place, self.random.below(360) as f64));
@@ -92,8 +99,16 @@ impl World {
         }
         match order {
             Order::Move { x, y } => {
-                let (x, y) = ((self.actors[seat].x + x).clamp(0.0, numbers.width), (self.actors[seat].y + y).clamp(0.0, numbers.height));
-                if self.actors.iter().enumerate().any(|(index, other)| index != seat && other.is_alive() && (other.x, other.y) == (x, y)) {
+                let (x, y) = (
+                    (self.actors[seat].x + x).clamp(0.0, numbers.width),
+                    (self.actors[seat].y + y).clamp(0.0, numbers.height),
+                );
+                if self
+                    .actors
+                    .iter()
+                    .enumerate()
+                    .any(|(index, other)| index != seat && other.is_alive() && (other.x, other.y) == (x, y))
+                {
                     return Effect::BlockedByRival;
                 }
                 (self.actors[seat].x, self.actors[seat].y) = (x, y);
@@ -109,7 +124,9 @@ impl World {
 
     fn shoot(&mut self, seat: usize) {
         let (shooter, actors) = (&self.actors[seat], &self.actors);
-        let is_hit = |&index: &usize| index != seat && actors[index].is_alive() && shooter.has_in_cone(&actors[index], self.numbers.shot, RANGE);
+        let is_hit = |&index: &usize| {
+            index != seat && actors[index].is_alive() && shooter.has_in_cone(&actors[index], self.numbers.shot, RANGE)
+        };
         let mut victims: Vec<usize> = (0..actors.len()).filter(is_hit).collect();
         victims.sort_by(|&a, &b| shooter.distance(&actors[a]).total_cmp(&shooter.distance(&actors[b])));
         victims.truncate(if self.preset == Preset::Railscamp { usize::MAX } else { 1 });
@@ -130,10 +147,14 @@ impl World {
         let nearest = |a: &usize, b: &usize| zombie.distance(&actors[*a]).total_cmp(&zombie.distance(&actors[*b]));
         let kept = zombie.target.filter(|&seat| !is_restless && actors[seat].is_alive());
         let Some(target) = kept.or_else(|| self.live_seats().min_by(nearest)) else { return };
-        let bitten = self.live_seats().filter(|&seat| zombie.has_in_cone(&actors[seat], numbers.bite_angle, numbers.bite_range)).min_by(nearest);
+        let bitten = self
+            .live_seats()
+            .filter(|&seat| zombie.has_in_cone(&actors[seat], numbers.bite_angle, numbers.bite_range))
+            .min_by(nearest);
         // Within reach it must turn until it can bite, which in one version takes better aim than walking does.
         let off_by = zombie.off_by(&actors[target]);
-        let must_turn = off_by >= 5.0 || (off_by > numbers.bite_angle && zombie.distance(&actors[target]) <= numbers.bite_range);
+        let must_turn =
+            off_by >= 5.0 || (off_by > numbers.bite_angle && zombie.distance(&actors[target]) <= numbers.bite_range);
         let (bearing, species) = (zombie.bearing(&actors[target]).round() % 360.0, zombie.species);
         let (bite, speed) = match species {
             Species::Witch => (10, 4.0),
@@ -189,11 +210,17 @@ impl Play for World {
         for index in turns {
             match actions.get(index) {
                 _ if !self.actors[index].is_alive() => {}
-                Some(action) => effects[index] = self.robot_acts(index, action.as_deref().and_then(Order::parse).unwrap_or(Order::Wait)),
+                Some(action) => {
+                    effects[index] =
+                        self.robot_acts(index, action.as_deref().and_then(Order::parse).unwrap_or(Order::Wait))
+                }
                 None => self.zombie_acts(index),
             }
         }
-        self.robots.iter_mut().zip(&self.actors).for_each(|(robot, actor)| robot.survived += i64::from(actor.is_alive()));
+        self.robots
+            .iter_mut()
+            .zip(&self.actors)
+            .for_each(|(robot, actor)| robot.survived += i64::from(actor.is_alive()));
     }
 
     fn remove(&mut self, seat: usize) {
@@ -229,7 +256,10 @@ impl Play for World {
     }
 
     fn digest(&self, digest: &mut Digest) {
-        let of_actors = self.actors.iter().flat_map(|actor| [actor.x.to_bits(), actor.y.to_bits(), actor.dir.to_bits(), actor.health as u64]);
+        let of_actors = self
+            .actors
+            .iter()
+            .flat_map(|actor| [actor.x.to_bits(), actor.y.to_bits(), actor.dir.to_bits(), actor.health as u64]);
         of_actors.chain(self.robots.iter().map(|robot| robot.energy as u64)).for_each(|value| digest.add(value));
     }
 
@@ -242,7 +272,8 @@ impl Play for World {
             let kind = if index < self.robots.len() { Kind::Bot(index) } else { Kind::Zombie };
             Sprite { kind: if actor.is_alive() { kind } else { Kind::Corpse }, x: actor.x as f32, y: actor.y as f32 }
         };
-        let mut sprites: Vec<Sprite> = self.actors.iter().enumerate().rev().filter(|(_, actor)| actor.decay <= DECAY).map(sprite).collect();
+        let mut sprites: Vec<Sprite> =
+            self.actors.iter().enumerate().rev().filter(|(_, actor)| actor.decay <= DECAY).map(sprite).collect();
         sprites.sort_by_key(|sprite| sprite.kind != Kind::Corpse);
         sprites
     }

@@ -14,7 +14,8 @@ use crate::maze::generate::{Style, carve};
 use crate::puzzle::symbols::Legend;
 use crate::random::Random;
 
-const LEGEND: Legend<3> = Legend { floor: ".🟩", wall: "#🟫", things: [("hero", "H🏃"), ("dragon", "D🐉"), ("exit", "E❎")] };
+const LEGEND: Legend<3> =
+    Legend { floor: ".🟩", wall: "#🟫", things: [("hero", "H🏃"), ("dragon", "D🐉"), ("exit", "E❎")] };
 
 /// How a map file was written. A one-shot solver gets it in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +50,8 @@ impl Map {
     /// Reads a map file in any of its forms.
     pub fn read(text: &str) -> Result<Map, MapError> {
         let (grid, things) = LEGEND.read((1..).zip(text.lines()))?;
-        let quote = text.split_once('[').and_then(|(_, matrix)| matrix.chars().find(|symbol| ['\'', '"'].contains(symbol)));
+        let quote =
+            text.split_once('[').and_then(|(_, matrix)| matrix.chars().find(|symbol| ['\'', '"'].contains(symbol)));
         Ok(Map { form: Form { emoji: text.contains('🐉'), quote }, ..Map::new(grid, things) })
     }
 
@@ -76,7 +78,9 @@ impl Map {
     pub fn text(&self) -> String {
         let rows = LEGEND.write(&self.grid, [self.hero, self.dragon, self.exit], self.form.emoji.into());
         let Some(quote) = self.form.quote else { return rows.join("\n") + "\n" };
-        let bracketed = |row: &String| format!("[{}]", row.chars().map(|symbol| format!("{quote}{symbol}{quote}")).collect::<Vec<_>>().join(", "));
+        let bracketed = |row: &String| {
+            format!("[{}]", row.chars().map(|symbol| format!("{quote}{symbol}{quote}")).collect::<Vec<_>>().join(", "))
+        };
         format!("[{}]\n", rows.iter().map(bracketed).collect::<Vec<_>>().join(",\n "))
     }
 

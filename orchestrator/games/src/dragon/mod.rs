@@ -36,9 +36,12 @@ impl FromStr for Ties {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Ties, String> {
-        let ways: Option<Vec<Move>> = text.split([',', ' ']).filter(|word| !word.is_empty()).map(Move::from_word).collect();
+        let ways: Option<Vec<Move>> =
+            text.split([',', ' ']).filter(|word| !word.is_empty()).map(Move::from_word).collect();
         let ways = ways.and_then(|ways| <[Move; 4]>::try_from(ways).ok());
-        ways.filter(|ways| Move::MOVES.iter().all(|way| ways.contains(way))).map(Ties).ok_or_else(|| format!("expected {TIES}"))
+        ways.filter(|ways| Move::MOVES.iter().all(|way| ways.contains(way)))
+            .map(Ties)
+            .ok_or_else(|| format!("expected {TIES}"))
     }
 }
 
@@ -143,7 +146,9 @@ impl Puzzle for Chase {
     fn act(&mut self, action: Option<&str>) -> Verdict {
         let (grid, failed) = (self.grid(), |reason: &str| Verdict::Failed(reason.into()));
         let way = match (action, action.and_then(Move::from_word)) {
-            (Some(IMPOSSIBLE), _) if matches!(self.answer(), Outcome::NoPath | Outcome::Dragon) => return Verdict::Solved(1),
+            (Some(IMPOSSIBLE), _) if matches!(self.answer(), Outcome::NoPath | Outcome::Dragon) => {
+                return Verdict::Solved(1);
+            }
             (Some(IMPOSSIBLE), _) => return failed("said that there is no escape, which the solver does not bear out"),
             (None, _) => return failed("missed a step, and the hero can't wait"),
             (_, None | Some(Move::Wait)) => return failed("made no move, and the hero can't wait"),
@@ -154,7 +159,10 @@ impl Puzzle for Chase {
             return failed(&format!("went {way} from {from:?}, into a wall"));
         }
         if target == self.dragon || grid.exits(self.dragon).any(|(_, near)| near == target) {
-            return failed(&format!("went {way} from {from:?}, within reach of the dragon at {:?}", grid.position(self.dragon)));
+            return failed(&format!(
+                "went {way} from {from:?}, within reach of the dragon at {:?}",
+                grid.position(self.dragon)
+            ));
         }
         self.hero = target;
         if target == self.map.exit {

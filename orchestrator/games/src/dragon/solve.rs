@@ -46,7 +46,10 @@ impl Lair {
         }
         let scent = &self.scents[hero as usize];
         let nearer = (mark(scent, dragon) + 1) % 3 + 1;
-        self.neighbours[dragon as usize].into_iter().find(|&near| near != NONE && mark(scent, near) == nearer).unwrap_or(dragon)
+        self.neighbours[dragon as usize]
+            .into_iter()
+            .find(|&near| near != NONE && mark(scent, near) == nearer)
+            .unwrap_or(dragon)
     }
 
     /// Searches out from the hero to the dragon and half as many cells again, since a near dragon needs little.
@@ -102,12 +105,15 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
     if bytes > MAX_MEMORY {
         return Outcome::OutOfMemory;
     }
-    let to_exit = (0..).zip(&cells).map(|(number, cell)| std::mem::replace(&mut numbers[cell.index()], number)).collect();
+    let to_exit =
+        (0..).zip(&cells).map(|(number, cell)| std::mem::replace(&mut numbers[cell.index()], number)).collect();
     let around = |&cell: &Cell| {
-        let mut open = ties.0.into_iter().map(|way| numbers[grid.toward(cell, way).index()]).filter(|&near| near != NONE);
+        let mut open =
+            ties.0.into_iter().map(|way| numbers[grid.toward(cell, way).index()]).filter(|&near| near != NONE);
         [(); 4].map(|()| open.next().unwrap_or(NONE))
     };
-    let (neighbours, scents, marks) = (cells.iter().map(around).collect(), vec![Vec::new(); cells.len()], vec![0; cells.len()]);
+    let (neighbours, scents, marks) =
+        (cells.iter().map(around).collect(), vec![Vec::new(); cells.len()], vec![0; cells.len()]);
     let mut lair = Lair { cells, neighbours, to_exit, scents, bytes, queue: Vec::new(), marks };
 
     let (hero, dragon) = (numbers[map.hero.index()], numbers[map.dragon.index()]);
@@ -125,7 +131,8 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
             continue;
         }
         if lair.to_exit[hero as usize] < lair.to_exit[dragon as usize] {
-            let ancestry = std::iter::successors(Some(&states[index as usize]), |state| states.get(state.parent as usize));
+            let ancestry =
+                std::iter::successors(Some(&states[index as usize]), |state| states.get(state.parent as usize));
             let trail: Vec<Cell> = ancestry.map(|state| lair.cells[state.hero as usize]).collect();
             let way = |pair: &[Cell]| grid.exits(pair[1]).find(|&(_, near)| near == pair[0]).map(|(way, _)| way);
             return Outcome::Solved(trail.windows(2).rev().filter_map(way).chain(straight_out(trail[0])).collect());

@@ -57,7 +57,10 @@ fn the_solver_agrees_with_exhaustive_search() {
                 kinds[usize::from(Some(route.len() as u32) > direct)] += 1;
             }
             outcome => {
-                assert_eq!((expected, outcome), (None, if direct.is_some() { Outcome::Dragon } else { Outcome::NoPath }));
+                assert_eq!(
+                    (expected, outcome),
+                    (None, if direct.is_some() { Outcome::Dragon } else { Outcome::NoPath })
+                );
                 kinds[2 + usize::from(direct.is_some())] += 1;
             }
         }
@@ -68,12 +71,20 @@ fn the_solver_agrees_with_exhaustive_search() {
 #[test]
 fn every_form_reads_the_same_and_is_handed_on_as_it_came() {
     let expected = Map::read("H.#\nD.E\n").unwrap();
-    for text in ["🏃🟩🟫\n🐉🟩❎\n", "[['🏃', '🟩', '🟫'],\n ['🐉', '🟩', '❎']]\n", "H.#\nD.E\n"] {
+    for text in ["🏃🟩🟫\n🐉🟩❎\n", "[['🏃', '🟩', '🟫'],\n ['🐉', '🟩', '❎']]\n", "H.#\nD.E\n"]
+    {
         assert_eq!(Map::read(text).unwrap().text(), text);
     }
-    for text in ["Maze number one\n\n🏃\u{200d}♂\u{fe0f} 🟩 🟫\n🐉 🟩 ❎\u{fe0f}", r#"[["🏃","🟩","🟫"],["🐉","🟩","❎"]]"#, "h.#  \nd.e"] {
+    for text in [
+        "Maze number one\n\n🏃\u{200d}♂\u{fe0f} 🟩 🟫\n🐉 🟩 ❎\u{fe0f}",
+        r#"[["🏃","🟩","🟫"],["🐉","🟩","❎"]]"#,
+        "h.#  \nd.e",
+    ] {
         let map = Map::read(text).unwrap();
-        assert_eq!((map.grid, map.hero, map.dragon, map.exit), (expected.grid.clone(), expected.hero, expected.dragon, expected.exit));
+        assert_eq!(
+            (map.grid, map.hero, map.dragon, map.exit),
+            (expected.grid.clone(), expected.hero, expected.dragon, expected.exit)
+        );
     }
 }
 

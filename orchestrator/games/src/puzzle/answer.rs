@@ -7,14 +7,16 @@ use crate::grid::Move;
 pub fn is_denial(line: &str) -> bool {
     let line = line.to_lowercase();
     let bare = line.trim_matches(|symbol: char| symbol.is_whitespace() || "()[],'\".".contains(symbol));
-    ["-1", "false", IMPOSSIBLE].contains(&bare) || ["there is no path", "there is no safe path"].iter().any(|words| bare.starts_with(words))
+    ["-1", "false", IMPOSSIBLE].contains(&bare)
+        || ["there is no path", "there is no safe path"].iter().any(|words| bare.starts_with(words))
 }
 
 /// `16 UURD…`, however it is bracketed, or `Steps: Down, Right, …`.
 fn moves(line: &str) -> Option<Vec<Move>> {
     let mut words = line.split(|symbol: char| !symbol.is_alphanumeric()).filter(|word| !word.is_empty());
     let first = words.next()?;
-    let by_letter = |letter: char| Move::MOVES.into_iter().find(|way| way.word().starts_with(letter.to_ascii_lowercase()));
+    let by_letter =
+        |letter: char| Move::MOVES.into_iter().find(|way| way.word().starts_with(letter.to_ascii_lowercase()));
     let moves: Vec<Move> = match first.parse::<u64>() {
         Ok(_) => words.next().filter(|_| words.next().is_none())?.chars().map(by_letter).collect::<Option<_>>()?,
         Err(_) if first.eq_ignore_ascii_case("steps") => words.map(Move::from_word).collect::<Option<_>>()?,

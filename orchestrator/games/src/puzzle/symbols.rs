@@ -31,24 +31,38 @@ impl<const N: usize> Legend<N> {
 
     /// The grid, and the cell of each thing. Lines above the map that are mostly other text are titles.
     /// `lines` are numbered as in the file.
-    pub fn read<'a>(&self, lines: impl Iterator<Item = (usize, &'a str)> + Clone) -> Result<(Grid, [Cell; N]), MapError> {
+    pub fn read<'a>(
+        &self,
+        lines: impl Iterator<Item = (usize, &'a str)> + Clone,
+    ) -> Result<(Grid, [Cell; N]), MapError> {
         // A matrix may have all its rows on one line.
         let rows = lines.flat_map(|(number, line)| line.split(']').map(move |row| (number, row)));
         let rows = rows.filter(|(_, row)| symbols(row).next().is_some());
-        let is_text = |row: &str| 2 * symbols(row).filter(|&symbol| self.meaning(symbol).is_some()).count() <= symbols(row).count();
+        let is_text = |row: &str| {
+            2 * symbols(row).filter(|&symbol| self.meaning(symbol).is_some()).count() <= symbols(row).count()
+        };
         let width = rows.clone().find(|(_, row)| !is_text(row)).map(|(_, row)| symbols(row).count());
         let width = width.ok_or_else(|| MapError(format!("line 1: there is no map here; {}", self.describe())))?;
-        let rows = rows.skip_while(|(_, row)| is_text(row) && (symbols(row).count() != width || symbols(row).all(char::is_alphanumeric)));
+        let rows = rows.skip_while(|(_, row)| {
+            is_text(row) && (symbols(row).count() != width || symbols(row).all(char::is_alphanumeric))
+        });
 
         let mut grid = Grid::filled(width as i64, rows.clone().count() as i64, true)?;
         let mut found: [Option<Cell>; N] = [None; N];
         let plain: [Option<usize>; 128] = std::array::from_fn(|code| self.meaning(code as u8 as char));
         for (row, (number, text)) in (0..).zip(rows) {
-            let error = |column: u32, cause: String| MapError(format!("line {number}: row {row}, column {column} (counting from 0): {cause}"));
+            let error = |column: u32, cause: String| {
+                MapError(format!("line {number}: row {row}, column {column} (counting from 0): {cause}"))
+            };
             let mut length = 0;
             for (column, symbol) in (0..).zip(symbols(text)) {
                 let meaning = plain.get(symbol as usize).copied().unwrap_or_else(|| self.meaning(symbol));
-                let unknown = || error(column, format!("unknown symbol `{}`; {}", printable(&symbol.to_string(), 1), self.describe()));
+                let unknown = || {
+                    error(
+                        column,
+                        format!("unknown symbol `{}`; {}", printable(&symbol.to_string(), 1), self.describe()),
+                    )
+                };
                 let (meaning, cell) = (meaning.ok_or_else(unknown)?, grid.cell([row, column.min(grid.width() - 1)]));
                 length = column + 1;
                 match meaning {
@@ -57,18 +71,30 @@ impl<const N: usize> Legend<N> {
                     1 => grid.set_free(cell, false),
                     _ => {
                         if let Some(first) = found[meaning - 2].replace(cell) {
-                            return Err(error(column, format!("a second {}; the first is at {:?}", self.things[meaning - 2].0, grid.position(first))));
+                            return Err(error(
+                                column,
+                                format!(
+                                    "a second {}; the first is at {:?}",
+                                    self.things[meaning - 2].0,
+                                    grid.position(first)
+                                ),
+                            ));
                         }
                     }
                 }
             }
             if length != grid.width() {
-                return Err(error(length.min(grid.width()), format!("the row has {length} cells, but the first has {width}")));
+                return Err(error(
+                    length.min(grid.width()),
+                    format!("the row has {length} cells, but the first has {width}"),
+                ));
             }
         }
         if let Some((_, (name, symbols))) = found.iter().zip(self.things).find(|(cell, _)| cell.is_none()) {
             let (rows, symbols) = (grid.height(), either(symbols));
-            return Err(MapError(format!("there is no {name} ({symbols}) in any of the {rows} rows and {width} columns")));
+            return Err(MapError(format!(
+                "there is no {name} ({symbols}) in any of the {rows} rows and {width} columns"
+            )));
         }
         Ok((grid, found.map(|cell| cell.unwrap_or(Cell(0)))))
     }
@@ -77,8 +103,15 @@ impl<const N: usize> Legend<N> {
     pub fn write(&self, grid: &Grid, things: [Cell; N], variant: usize) -> Vec<String> {
         let pick = |symbols: &str| symbols.chars().nth(variant).unwrap_or('?');
         let (floor, wall, marks) = (pick(self.floor), pick(self.wall), self.things.map(|(_, symbols)| pick(symbols)));
-        let symbol = |cell: Cell| things.iter().position(|&thing| thing == cell).map_or(if grid.is_free(cell) { floor } else { wall }, |thing| marks[thing]);
-        (0..grid.height()).map(|row| (0..grid.width()).map(|column| symbol(grid.cell([row, column]))).collect()).collect()
+        let symbol = |cell: Cell| {
+            things
+                .iter()
+                .position(|&thing| thing == cell)
+                .map_or(if grid.is_free(cell) { floor } else { wall }, |thing| marks[thing])
+        };
+        (0..grid.height())
+            .map(|row| (0..grid.width()).map(|column| symbol(grid.cell([row, column]))).collect())
+            .collect()
     }
 
     /// Reads what [`Legend::write`] wrote.
@@ -88,7 +121,10 @@ impl<const N: usize> Legend<N> {
 
     fn describe(&self) -> String {
         let all = [("floor", self.floor), ("wall", self.wall)].into_iter().chain(self.things);
-        format!("the symbols are {}", all.map(|(name, symbols)| format!("{} ({name})", either(symbols))).collect::<Vec<_>>().join(", "))
+        format!(
+            "the symbols are {}",
+            all.map(|(name, symbols)| format!("{} ({name})", either(symbols))).collect::<Vec<_>>().join(", ")
+        )
     }
 }
 

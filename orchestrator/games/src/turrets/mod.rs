@@ -30,7 +30,9 @@ const JUDGE: Effort<'_> = Effort::Rounds(12);
 /// Refuses a castle that is too large for turrets.
 pub fn check_size(map: Map) -> Result<Map, MapError> {
     let (width, height) = (map.grid.width(), map.grid.height());
-    let too_large = || MapError(format!("the map is {width} wide and {height} high, but for turrets each must be at most {MAX_SIDE}"));
+    let too_large = || {
+        MapError(format!("the map is {width} wide and {height} high, but for turrets each must be at most {MAX_SIDE}"))
+    };
     (width.max(height) <= MAX_SIDE).then_some(map).ok_or_else(too_large)
 }
 
@@ -120,7 +122,12 @@ struct Garrison {
 
 /// The positions of `p` in rows of a map.
 fn marked<'a>(rows: impl IntoIterator<Item = &'a str>) -> Vec<Position> {
-    let of_row = |(row, text): (u32, &'a str)| (0..).zip(text.chars()).filter(|(_, symbol)| symbol.eq_ignore_ascii_case(&'p')).map(move |(column, _)| [row, column]);
+    let of_row = |(row, text): (u32, &'a str)| {
+        (0..)
+            .zip(text.chars())
+            .filter(|(_, symbol)| symbol.eq_ignore_ascii_case(&'p'))
+            .map(move |(column, _)| [row, column])
+    };
     (0..).zip(rows).flat_map(of_row).collect()
 }
 
@@ -129,16 +136,23 @@ impl Garrison {
         let (sight, grid) = (Sight::new(&self.map), self.map.grid.clone());
         let mut turrets = vec![sight.own];
         for position in positions {
-            let cell = grid.cell_on_board("", position.map(i64::from)).ok().and_then(|cell| sight.cells.binary_search(&cell).ok());
+            let cell = grid
+                .cell_on_board("", position.map(i64::from))
+                .ok()
+                .and_then(|cell| sight.cells.binary_search(&cell).ok());
             let turret = cell.ok_or_else(|| format!("put a turret at {position:?}, which is not floor"))? as u32;
             turrets.extend((turret != sight.own).then_some(turret));
         }
         self.turrets = turrets.iter().map(|&turret| sight.cells[turret as usize]).collect();
-        if let Some([a, b]) = sight.clash(&turrets).map(|pair| pair.map(|turret| grid.position(sight.cells[turret as usize]))) {
+        if let Some([a, b]) =
+            sight.clash(&turrets).map(|pair| pair.map(|turret| grid.position(sight.cells[turret as usize])))
+        {
             return Err(format!("put turrets at {a:?} and {b:?}, which see each other"));
         }
         match self.asked {
-            Some(asked) if asked != turrets.len() => Err(format!("placed {} turrets, and {asked} were asked for", turrets.len())),
+            Some(asked) if asked != turrets.len() => {
+                Err(format!("placed {} turrets, and {asked} were asked for", turrets.len()))
+            }
             _ => Ok(turrets.len()),
         }
     }
@@ -188,7 +202,8 @@ impl Puzzle for Garrison {
     }
 
     fn sprites(&self) -> Vec<Sprite> {
-        let things = [(Kind::Goal, self.map.goal)].into_iter().chain(self.turrets.iter().map(|&cell| (Kind::Turret, cell)));
+        let things =
+            [(Kind::Goal, self.map.goal)].into_iter().chain(self.turrets.iter().map(|&cell| (Kind::Turret, cell)));
         things.map(|(kind, cell)| Sprite::at(kind, self.grid().position(cell))).collect()
     }
 
@@ -206,7 +221,11 @@ impl Puzzle for Garrison {
             if is_denial(line) {
                 return Some(vec![IMPOSSIBLE.into()]);
             }
-            rows_below = if line.len() == width && line.chars().all(|symbol| ".XxpP@".contains(symbol)) { rows_below + 1 } else { 0 };
+            rows_below = if line.len() == width && line.chars().all(|symbol| ".XxpP@".contains(symbol)) {
+                rows_below + 1
+            } else {
+                0
+            };
             if rows_below == height {
                 return Some(vec![tree(marked(lines[index..index + height].iter().map(String::as_str))).to_string()]);
             }

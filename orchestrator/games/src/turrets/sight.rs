@@ -22,7 +22,8 @@ impl Sight {
         let (mut lines_of, mut counts): (Vec<[u32; 4]>, _) = (Vec::with_capacity(cells.len()), [0; 4]);
         for &cell in &cells {
             let above = grid.toward(cell, Move::Up);
-            let behind = [grid.toward(cell, Move::Left), above, grid.toward(above, Move::Left), grid.toward(above, Move::Right)];
+            let behind =
+                [grid.toward(cell, Move::Left), above, grid.toward(above, Move::Left), grid.toward(above, Move::Right)];
             let lines = std::array::from_fn(|direction| match cells.binary_search(&behind[direction]) {
                 Ok(earlier) => lines_of[earlier][direction],
                 Err(_) => {

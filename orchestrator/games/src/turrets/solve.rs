@@ -39,10 +39,17 @@ pub struct Placement {
 /// Finds the most turrets, or with `wanted`, stops at that many or at a proof that they don't fit.
 pub fn solve(map: &Map, wanted: Option<usize>, effort: Effort<'_>) -> Placement {
     let sight = Sight::new(map);
-    let mut search = Search { candidates: sight.candidates(), sight: &sight, best: Vec::new(), bound: sight.bound - 1, random: Random::new(0, "turrets") };
+    let mut search = Search {
+        candidates: sight.candidates(),
+        sight: &sight,
+        best: Vec::new(),
+        bound: sight.bound - 1,
+        random: Random::new(0, "turrets"),
+    };
     // The search counts the turrets that it adds to the map's own.
     let wanted = wanted.map(|wanted| wanted.saturating_sub(1));
-    let is_settled = |search: &Search<'_>| search.best.len() >= wanted.unwrap_or(search.bound) || wanted > Some(search.bound);
+    let is_settled =
+        |search: &Search<'_>| search.best.len() >= wanted.unwrap_or(search.bound) || wanted > Some(search.bound);
     let (rounds, time_left): (u32, &dyn Fn() -> Duration) = match effort {
         Effort::Timed(time_left) => (if search.candidates.len() > MAX_VARIABLES { u32::MAX } else { 6 }, time_left),
         Effort::Rounds(rounds) => (rounds, &|| Duration::MAX),
@@ -94,7 +101,12 @@ impl Search<'_> {
                 placed = placed + 1 - ousted;
             }
             if placed > self.best.len() {
-                self.best = self.candidates.iter().copied().filter(|&cell| holders[lines_of[cell as usize][0] as usize] == cell).collect();
+                self.best = self
+                    .candidates
+                    .iter()
+                    .copied()
+                    .filter(|&cell| holders[lines_of[cell as usize][0] as usize] == cell)
+                    .collect();
             }
             if self.best.len() == self.bound || is_out_of_time() {
                 return;
@@ -109,15 +121,22 @@ impl Search<'_> {
         for (index, &cell) in candidates.iter().enumerate() {
             sight.lines_of[cell as usize].iter().for_each(|&line| lines[line as usize].push(index));
         }
-        let line_of = |index: usize, direction: usize| &lines[sight.lines_of[candidates[index] as usize][direction] as usize];
+        let line_of =
+            |index: usize, direction: usize| &lines[sight.lines_of[candidates[index] as usize][direction] as usize];
         let mut cliques: BTreeSet<Vec<usize>> = lines.iter().filter(|line| line.len() > 1).cloned().collect();
         for first in 0..candidates.len() {
             for (along, across) in [(0, 1), (2, 3)] {
-                let next = |direction| line_of(first, direction).iter().copied().filter(|&other| other > first).take(NEAR);
+                let next =
+                    |direction| line_of(first, direction).iter().copied().filter(|&other| other > first).take(NEAR);
                 for (second, third) in next(along).flat_map(|second| next(across).map(move |third| (second, third))) {
                     let mut clique = vec![first, second];
-                    for other in [third].into_iter().chain((0..4).flat_map(|direction| line_of(second, direction).iter().copied())) {
-                        if !clique.contains(&other) && clique.iter().all(|&member| sight.sees(candidates[member], candidates[other])) {
+                    for other in [third]
+                        .into_iter()
+                        .chain((0..4).flat_map(|direction| line_of(second, direction).iter().copied()))
+                    {
+                        if !clique.contains(&other)
+                            && clique.iter().all(|&member| sight.sees(candidates[member], candidates[other]))
+                        {
                             clique.push(other);
                         }
                     }
@@ -135,14 +154,22 @@ impl Search<'_> {
         let mut problem = Problem::new(OptimizationDirection::Maximize);
         let variables: Vec<_> = self.candidates.iter().map(|_| problem.add_binary_var(1.0)).collect();
         for clique in self.cliques() {
-            problem.add_constraint(clique.into_iter().map(|index| (variables[index], 1.0)).collect::<Vec<_>>(), ComparisonOp::Le, 1.0);
+            problem.add_constraint(
+                clique.into_iter().map(|index| (variables[index], 1.0)).collect::<Vec<_>>(),
+                ComparisonOp::Le,
+                1.0,
+            );
         }
         let mut options = SolveOptions::default();
         options.time_limit = Some(time_limit);
         // Asking for well over the best found is refuted much sooner than the best is proved.
         let least = wanted.filter(|&wanted| wanted > self.best.len() + 1);
         if let Some(least) = least {
-            problem.add_constraint(variables.iter().map(|&variable| (variable, 1.0)).collect::<Vec<_>>(), ComparisonOp::Ge, least as f64);
+            problem.add_constraint(
+                variables.iter().map(|&variable| (variable, 1.0)).collect::<Vec<_>>(),
+                ComparisonOp::Ge,
+                least as f64,
+            );
         } else {
             let hint = |(&variable, cell)| (variable, f64::from(self.best.binary_search(cell).is_ok()));
             options.warm_start = Some(variables.iter().zip(&self.candidates).map(hint).collect());
@@ -150,13 +177,18 @@ impl Search<'_> {
         match (problem.solve_with(options), least) {
             (Ok(outcome), _) => {
                 let chosen = |solution: &microlp::Solution| {
-                    let chosen = variables.iter().zip(&self.candidates).filter(|&(&variable, _)| solution.var_value(variable) > 0.5);
+                    let chosen = variables
+                        .iter()
+                        .zip(&self.candidates)
+                        .filter(|&(&variable, _)| solution.var_value(variable) > 0.5);
                     chosen.map(|(_, &cell)| cell).collect::<Vec<u32>>()
                 };
                 let found = outcome.solution().map(chosen).filter(|found| self.sight.clash(found).is_none());
                 let proved = found.as_ref().filter(|_| outcome.is_optimal()).map(Vec::len);
-                self.best = found.filter(|found| found.len() > self.best.len()).unwrap_or(std::mem::take(&mut self.best));
-                let limit = outcome.stats().best_bound.filter(|bound| bound.is_finite()).map(|bound| (bound + 1e-4) as usize);
+                self.best =
+                    found.filter(|found| found.len() > self.best.len()).unwrap_or(std::mem::take(&mut self.best));
+                let limit =
+                    outcome.stats().best_bound.filter(|bound| bound.is_finite()).map(|bound| (bound + 1e-4) as usize);
                 let floor = least.map_or(0, |least| least - 1).max(self.best.len());
                 self.bound = proved.or(limit).map_or(self.bound, |bound| bound.max(floor).min(self.bound));
             }

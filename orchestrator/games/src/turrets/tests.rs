@@ -8,7 +8,8 @@ const AMPLE: Effort<'_> = Effort::Timed(&|| Duration::from_secs(1000));
 fn see_each_other(rows: &[Vec<u8>], [a, b]: [[i32; 2]; 2]) -> bool {
     let [down, right] = [b[0] - a[0], b[1] - a[1]];
     let between = |step: i32| rows[(a[0] + step * down.signum()) as usize][(a[1] + step * right.signum()) as usize];
-    (down == 0 || right == 0 || down.abs() == right.abs()) && (1..down.abs().max(right.abs())).all(|step| !b"X@".contains(&between(step)))
+    (down == 0 || right == 0 || down.abs() == right.abs())
+        && (1..down.abs().max(right.abs())).all(|step| !b"X@".contains(&between(step)))
 }
 
 fn most(rows: &[Vec<u8>], free: &[[i32; 2]]) -> usize {
@@ -22,20 +23,31 @@ fn the_solver_agrees_with_exhaustive_search() {
     let mut random = Random::new(1, "small castles");
     for _ in 0..150 {
         let (width, height) = (2 + random.below(5), 1 + random.below(6));
-        let mut symbols: Vec<u8> = (0..width * height).map(|index| *b"p@".get(index).unwrap_or(if random.below(4) == 0 { &b'X' } else { &b'.' })).collect();
+        let mut symbols: Vec<u8> = (0..width * height)
+            .map(|index| *b"p@".get(index).unwrap_or(if random.below(4) == 0 { &b'X' } else { &b'.' }))
+            .collect();
         random.shuffle(&mut symbols);
         let rows: Vec<Vec<u8>> = symbols.chunks(width).map(Vec::from).collect();
         let text = String::from_utf8(rows.join(&b'\n')).unwrap();
-        let all = |wanted: u8| (0..symbols.len()).filter(|&index| symbols[index] == wanted).map(|index| [(index / width) as i32, (index % width) as i32]).collect::<Vec<_>>();
+        let all = |wanted: u8| {
+            (0..symbols.len())
+                .filter(|&index| symbols[index] == wanted)
+                .map(|index| [(index / width) as i32, (index % width) as i32])
+                .collect::<Vec<_>>()
+        };
         let free: Vec<_> = all(b'.').into_iter().filter(|&cell| !see_each_other(&rows, [all(b'p')[0], cell])).collect();
         let (map, expected) = (Map::read(&text).unwrap(), 1 + most(&rows, &free));
 
         let best = solve(&map, None, AMPLE);
         assert_eq!((best.turrets.len(), best.bound, best.turrets[0]), (expected, expected, map.start), "{text}");
-        let places: Vec<[i32; 2]> = best.turrets.iter().map(|&cell| map.grid.position(cell).map(|at| at as i32)).collect();
+        let places: Vec<[i32; 2]> =
+            best.turrets.iter().map(|&cell| map.grid.position(cell).map(|at| at as i32)).collect();
         assert!((0..expected).all(|a| (0..a).all(|b| !see_each_other(&rows, [places[a], places[b]]))), "{text}");
         assert_eq!(solve(&map, Some(expected.div_ceil(2)), AMPLE).turrets.len(), expected.div_ceil(2));
-        assert!((1..3).all(|more| (expected..expected + more).contains(&solve(&map, Some(expected + more), AMPLE).bound)), "{text}");
+        assert!(
+            (1..3).all(|more| (expected..expected + more).contains(&solve(&map, Some(expected + more), AMPLE).bound)),
+            "{text}"
+        );
     }
 }
 
@@ -43,7 +55,9 @@ fn the_solver_agrees_with_exhaustive_search() {
 fn with_no_time_nothing_is_claimed_that_was_not_proved() {
     let map = Map::generate(1, [14, 14]).unwrap();
     let (hurried, exact) = (solve(&map, None, Effort::Timed(&|| Duration::ZERO)), solve(&map, None, AMPLE));
-    assert!(hurried.turrets.len() < hurried.bound && hurried.bound >= exact.bound && exact.turrets.len() == exact.bound);
+    assert!(
+        hurried.turrets.len() < hurried.bound && hurried.bound >= exact.bound && exact.turrets.len() == exact.bound
+    );
 }
 
 #[test]

@@ -110,7 +110,7 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
             .error(secret.span(), "`secret` is too short to stay unguessed; `openssl rand -hex 16` makes a good one"));
     }
     if let Some(files) = &raw.files {
-        files.get_ref().check().map_err(|cause| file.error(files.span(), cause))?;
+        files.get_ref().check().map_err(|cause| file.error_under(files.span(), &cause))?;
     }
     let team_terms = |team: &RawTeam| TeamTerms { trust: team.trust, files: team.files.clone().unwrap_or_default() };
     let teams = raw.teams.iter().map(|(id, team)| (id.get_ref().clone(), team_terms(team)));
@@ -321,7 +321,11 @@ impl Checker<'_> {
             if is_cup && !ids.contains(&id(team).as_str()) {
                 return Err(file.error(team.span(), unknown("team", team.get_ref(), ids)));
             }
-            terms.files.as_ref().map_or(Ok(()), FileOptions::check).map_err(|cause| file.error(team.span(), cause))?;
+            terms
+                .files
+                .as_ref()
+                .map_or(Ok(()), FileOptions::check)
+                .map_err(|cause| file.error_under(team.span(), &cause))?;
         }
         Ok(roster)
     }

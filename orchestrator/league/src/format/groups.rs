@@ -1,7 +1,7 @@
 //! Round-robin groups, whose best teams go on to a knockout.
 
 use super::planner::Planner;
-use super::{Kind, Team, bracket};
+use super::{Kind, Standing, Team, bracket};
 
 pub(super) fn plan(planner: &mut Planner<'_>) {
     let teams = planner.state.teams.len();
@@ -21,14 +21,7 @@ pub(super) fn plan(planner: &mut Planner<'_>) {
     let qualifiers = is_complete.then(|| {
         let table = |group: &Vec<Team>| {
             let mut order = planner.sheet.order(group, Kind::RoundRobin);
-            // A team that has left gives up its place, unless it has already played in the knockout.
-            let has_gone_on = |team: Team| {
-                let mut later =
-                    planner.state.records.iter().filter(|(slot, _)| slot.round as usize >= largest.next_multiple_of(2));
-                planner.state.teams[team] == super::Standing::Withdrawn
-                    && later.any(|(_, record)| record.teams.contains(&team))
-            };
-            order.sort_by_key(|&team| !planner.is_active(team) && !has_gone_on(team));
+            order.sort_by_key(|&team| planner.state.teams[team] == Standing::Disqualified);
             order
         };
         let tables: Vec<Vec<Team>> = groups.iter().map(table).collect();

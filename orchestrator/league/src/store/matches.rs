@@ -74,6 +74,7 @@ pub(crate) struct Effort {
     pub actions: i64,
     pub fewest: Option<i64>,
     pub micros: i64,
+    pub tie_break: i64,
 }
 
 /// A match that is ready to be stored.
@@ -131,17 +132,22 @@ fn columns(result: &MatchResult) -> ([Mark; 2], [i64; 2], Effort) {
     (
         marks,
         seats.map(|player| player.score),
-        Effort { actions, fewest, micros: (seats[0].time_ms.total * 1000.0).round() as i64 },
+        Effort {
+            actions,
+            fewest,
+            micros: (seats[0].time_ms.total * 1000.0).round() as i64,
+            tie_break: seats[0].tie_break.unwrap_or(0),
+        },
     )
 }
 
-/// Reads `mark0, mark1, score0, score1, actions, fewest, micros` from the start of a row.
+/// Reads `mark0, mark1, score0, score1, actions, fewest, micros, tie_break` from the start of a row.
 fn read_columns(row: &Row<'_>) -> rusqlite::Result<([Mark; 2], [i64; 2], Effort)> {
     let mark = |column| row.get::<_, u8>(column).map(|code| MARKS[usize::from(code) % MARKS.len()]);
     Ok((
         [mark(0)?, mark(1)?],
         [row.get(2)?, row.get(3)?],
-        Effort { actions: row.get(4)?, fewest: row.get(5)?, micros: row.get(6)? },
+        Effort { actions: row.get(4)?, fewest: row.get(5)?, micros: row.get(6)?, tie_break: row.get(7)? },
     ))
 }
 
@@ -184,7 +190,7 @@ impl Store {
         let (marks, scores, effort) = columns(&played.result);
         let ([team0, team1], [mark0, mark1]) = (fixture.teams.map(|team| team as u32), marks.map(|mark| mark as u8));
         self.connection
-            .prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?)")?
+            .prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?)")?
             .execute(params![
                 id.event,
                 id.cycle,
@@ -201,6 +207,7 @@ impl Store {
                 effort.actions,
                 effort.fewest,
                 effort.micros,
+                effort.tie_break,
                 details
             ])?;
         Ok(())
@@ -208,15 +215,15 @@ impl Store {
 
     pub(super) fn load_matches(&self, cycle: &mut Cycle) -> Result<()> {
         let mut query = self.connection.prepare_cached(
-            "SELECT mark0, mark1, score0, score1, actions, fewest, micros, round, pairing, number, take, team0, team1,
+            "SELECT mark0, mark1, score0, score1, actions, fewest, micros, tie_break, round, pairing, number, take, team0, team1,
              void IS NOT NULL, vacated FROM matches WHERE event = ? AND cycle = ? ORDER BY round, pairing, number, take",
         )?;
         let mut rows = query.query(params![cycle.event, cycle.number])?;
         let mut records = Vec::new();
         while let Some(row) = rows.next()? {
             let (marks, scores, effort) = read_columns(row)?;
-            let slot = Slot { round: row.get(7)?, pairing: row.get(8)?, number: row.get(9)? };
-            let teams = [row.get::<_, u32>(11)? as usize, row.get::<_, u32>(12)? as usize];
+            let slot = Slot { round: row.get(8)?, pairing: row.get(9)?, number: row.get(10)? };
+            let teams = [row.get::<_, u32>(12)? as usize, row.get::<_, u32>(13)? as usize];
             if teams.iter().any(|&team| team >= cycle.entrants.len()) {
                 return Err(Error::input(format!(
                     "the database is damaged: a match of cycle {} has an unknown team",
@@ -224,10 +231,10 @@ impl Store {
                 )));
             }
             cycle.last_round = cycle.last_round.max(slot.round);
-            if row.get(14)? {
-                cycle.vacated.insert(slot, row.get(10)?);
+            if row.get(15)? {
+                cycle.vacated.insert(slot, row.get(11)?);
             } else {
-                records.push((slot, Record { teams, marks, scores, is_void: row.get(13)? }));
+                records.push((slot, Record { teams, marks, scores, is_void: row.get(14)? }));
                 cycle.efforts.extend((teams[0] == teams[1]).then_some((slot, effort)));
             }
         }
@@ -247,16 +254,16 @@ impl Store {
     /// One match's log and stderr.
     pub fn stored(&self, id: &MatchId) -> Result<Stored> {
         let select = format!(
-            "SELECT mark0, mark1, score0, score1, actions, fewest, micros, result, stderr, log
+            "SELECT mark0, mark1, score0, score1, actions, fewest, micros, tie_break, result, stderr, log
              FROM matches JOIN details ON details.id = details WHERE {KEY}"
         );
         let stored = self.connection.prepare_cached(&select)?.query_row(params_from_iter(id.key()), |row| {
             Ok(Stored {
                 id: id.to_string(),
                 columns: read_columns(row)?,
-                result: json(row, 7)?,
-                stderr: json(row, 8)?,
-                log: row.get(9)?,
+                result: json(row, 8)?,
+                stderr: json(row, 9)?,
+                log: row.get(10)?,
             })
         });
         stored.optional()?.ok_or_else(|| Error::input(format!("there is no match {}", printable(&id.to_string(), 300))))

@@ -34,9 +34,10 @@ CREATE TABLE matches (
     mark1 INTEGER NOT NULL,
     score0 INTEGER NOT NULL,
     score1 INTEGER NOT NULL,
-    actions INTEGER NOT NULL,     -- these three are seat 0's, for a time-trial
+    actions INTEGER NOT NULL,     -- these four are seat 0's, for a time-trial
     fewest INTEGER,
     micros INTEGER NOT NULL,
+    tie_break INTEGER NOT NULL,
     void TEXT,                    -- why it does not count
     vacated INTEGER NOT NULL DEFAULT 0,   -- its place is free for another take
     details INTEGER NOT NULL REFERENCES details,

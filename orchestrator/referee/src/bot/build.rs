@@ -53,8 +53,15 @@ fn run(host: &Host, command: &[String], rules: &Rules, folder: &Path) -> Result<
         disk: rules.limits.disk.max(LEAST_LIMITS.disk),
     };
     let mut venue = host.venue()?;
-    let mut cell =
-        venue.open(&Plan { program, folder, access: Access::Build, talks: false, sandbox: rules.sandbox, limits })?;
+    let mut cell = venue.open(&Plan {
+        program,
+        folder,
+        access: Access::Build,
+        talks: false,
+        port: None,
+        sandbox: rules.sandbox,
+        limits,
+    })?;
     cell.launch()?;
     let began = Instant::now();
     let reason = loop {

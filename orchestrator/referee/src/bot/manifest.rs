@@ -29,6 +29,12 @@ pub enum Launch {
     Stdio { command: Vec<String> },
     /// A shared library. Only the organiser can make it `trusted`, which loads it into the referee.
     Library { library: String, trusted: bool },
+    /// A web server that we start, on `port` if it insists on one.
+    Http { command: Vec<String>, port: Option<u16> },
+    /// A web server that somebody else runs. Only the organiser can name one.
+    Url { url: String },
+    /// A solver that takes a map file, prints an answer and exits.
+    Once { command: Vec<String> },
     /// A bot whose folder could not be read. It forfeits for this reason.
     Broken { reason: String },
 }
@@ -41,6 +47,8 @@ impl Launch {
             Launch::Files { .. } => "files",
             Launch::Stdio { .. } => "stdio",
             Launch::Library { .. } => "library",
+            Launch::Http { .. } | Launch::Url { .. } => "http",
+            Launch::Once { .. } => "once",
             Launch::Broken { .. } => "none",
         }
     }
@@ -108,6 +116,8 @@ enum Transport {
     Files,
     Stdio,
     Library,
+    Http,
+    Once,
 }
 
 #[derive(Default, Deserialize)]
@@ -118,6 +128,7 @@ struct Raw {
     command: Option<Spanned<toml::Value>>,
     build: Option<Spanned<toml::Value>>,
     library: Option<Spanned<String>>,
+    port: Option<Spanned<i64>>,
     files: Option<Spanned<FileOptions>>,
 }
 
@@ -142,7 +153,7 @@ fn command(file: &Toml<'_>, key: &str, value: &Spanned<toml::Value>, holes: &[&s
         file.error(value.span(), format!("`{key}` must be a list of words, such as [\"python3\", \"bot.py\"]"))
     })?;
     let is_used = |hole: &&str| !holes.contains(hole) && words.iter().any(|word| word.contains(hole));
-    match ["{metadata}", "{actions}", "{port}", "{map}"].into_iter().find(is_used) {
+    match ["{metadata}", "{actions}", "{port}", "{map}", "{k}"].into_iter().find(is_used) {
         Some(hole) => Err(file.error(value.span(), format!("`{hole}` means nothing in `{key}` with this transport"))),
         None => Ok(words),
     }
@@ -171,14 +182,28 @@ impl Manifest {
             }
             (_, Some(library)) => return Err(file.error(library.span(), "`library` needs `transport = \"library\"`")),
             (Transport::Stdio, None) => Launch::Stdio { command: start(&[], 2)? },
+            (Transport::Http, None) => {
+                let wrong = |port: &Spanned<i64>| file.error(port.span(), "`port` must be from 1024 to 65535");
+                let port = raw.port.as_ref().map(|port| {
+                    u16::try_from(*port.get_ref()).ok().filter(|&port| port >= 1024).ok_or_else(|| wrong(port))
+                });
+                Launch::Http { command: start(&["{port}"], 2)?, port: port.transpose()? }
+            }
+            (Transport::Once, None) => {
+                let map = raw.command.is_none().then(|| "{map}".to_owned());
+                Launch::Once { command: start(&["{map}", "{k}"], 2)?.into_iter().chain(map).collect() }
+            }
             (Transport::Files, None) => {
                 if let Some(files) = &raw.files {
-                    files.get_ref().check().map_err(|cause| file.error(files.span(), cause))?;
+                    files.get_ref().check().map_err(|cause| file.error_under(files.span(), &cause))?;
                 }
                 let files = raw.files.map(Spanned::into_inner).unwrap_or_default();
                 Launch::Files { command: start(&["{metadata}", "{actions}"], usize::MAX)?, files }
             }
         };
+        if let Some(port) = raw.port.filter(|_| transport != Transport::Http) {
+            return Err(file.error(port.span(), "`port` needs `transport = \"http\"`"));
+        }
         if let Some(name) = raw.name.as_ref().filter(|name| name.get_ref().trim().is_empty()) {
             return Err(file.error(name.span(), "`name` is empty"));
         }
@@ -211,7 +236,7 @@ mod tests {
             ("library = '../rival/lib.so'", "inside the bot's folder"),
             ("library = 'lib.so'\ntrusted = true", "line 2, column 1: unknown key `trusted`"),
             ("[files]\nactions = '/etc/passwd'", "inside the bot's folder"),
-            ("[files]\nslot = 99", "`slot` in [files] must be from 0 to 7"),
+            ("[files]\nslot = 99", "line 2, column 1: `slot` in [files] must be from 0 to 7"),
             ("name = ", "line 1, column 8"),
         ] {
             let error = parse(text).unwrap_err().0;

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::manifest::{MAX_NAME, Manifest, script_command};
 use super::{Entrant, FileOptions, Launch};
 use crate::input::{BadInput, MAX_CONFIG_BYTES, Toml, read_text};
+use crate::transport::http::parse_url;
 
 /// The most files in one bot.
 const MAX_FILES: usize = 50_000;
@@ -36,14 +37,18 @@ fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
 }
 
 impl Source {
-    /// Reads `house:NAME`, a folder, a `.py` file or a shared library. A relative path starts from `base`.
+    /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path starts from `base`.
     pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadInput> {
         if let Some(name) = argument.strip_prefix("house:") {
             let bot = mazearena_bots::find(game.name(), name).map_err(BadInput)?.name;
             return Ok(Source::new(&format!("house:{bot}"), Launch::House { bot: bot.into() }, base, Vec::new()));
         }
+        if Source::is_pathless(argument) {
+            parse_url(argument).map_err(|cause| BadInput::at(Path::new(argument), cause))?;
+            return Ok(Source::new(argument, Launch::Url { url: argument.into() }, base, Vec::new()));
+        }
         let path = base.join(argument);
-        let hint = "a bot is `house:NAME`, a folder, a .py file or a shared library";
+        let hint = "a bot is `house:NAME`, a folder, a .py file, a shared library or an http:// URL";
         let metadata = fs::metadata(&path).map_err(|error| BadInput::at(&path, format!("{error}; {hint}")))?;
         let source = if metadata.is_dir() {
             Source::of_folder(&path)?
@@ -54,8 +59,15 @@ impl Source {
         } else {
             return Err(BadInput::at(&path, hint));
         };
-        if matches!(source.entrant.launch, Launch::Files { .. }) && !game.has_course_view() {
-            let cause = format!("file bots can't play {}; set another `transport` in bot.toml", game.name());
+        let is_unsuited = match source.entrant.launch {
+            Launch::Files { .. } => !game.has_course_view(),
+            Launch::Once { .. } => !game.is_puzzle(),
+            _ => false,
+        };
+        if is_unsuited {
+            let transport = source.entrant.launch.transport();
+            let cause =
+                format!("the `{transport}` transport can't play {}; set another `transport` in bot.toml", game.name());
             return Err(BadInput::at(&path, cause));
         }
         Ok(source)
@@ -63,7 +75,7 @@ impl Source {
 
     /// Whether `argument` names a bot that has no files.
     pub fn is_pathless(argument: &str) -> bool {
-        argument.starts_with("house:")
+        argument.starts_with("house:") || argument.contains("://")
     }
 
     /// Whether `path` is a folder, a Python script or a shared library.

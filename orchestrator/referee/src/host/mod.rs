@@ -10,13 +10,15 @@ mod workspace;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsString;
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 use bytesize::ByteSize;
+use socket2::{Domain, Socket};
 
 use self::workspace::Workspace;
 use crate::bot::toolchain::Program;
@@ -27,7 +29,7 @@ use crate::transport::files::Watcher;
 pub(crate) const PATROL: Duration = Duration::from_millis(20);
 /// How much of the end of a bot's stderr is kept.
 const STDERR_BYTES: usize = 16 << 10;
-/// A comma-separated list of what to do without: `linux`, `namespaces`, `cgroups`, `landlock`, `events`.
+/// A comma-separated list of what to do without: `linux`, `namespaces`, `network`, `cgroups`, `landlock`, `events`.
 const WITHOUT: &str = "MAZEARENA_WITHOUT";
 
 /// The host failed. No bot is to blame, and the match has no result.
@@ -149,6 +151,31 @@ fn hurry_this_thread() {
 /// Wakes a venue from another thread.
 pub(crate) type Bell = Arc<dyn Fn() + Send + Sync>;
 
+/// Has a venue wake for a socket's news.
+#[derive(Clone)]
+pub(crate) struct Lookout {
+    bell: Bell,
+    /// Absent where sockets must be polled.
+    watch: Option<SocketWatch>,
+}
+
+type SocketWatch = Rc<dyn Fn(&Socket) -> io::Result<()>>;
+
+impl Lookout {
+    /// Watches `socket` until it is closed.
+    pub fn watch(&self, socket: &Socket) -> Result<(), HostFault> {
+        self.watch.as_ref().map_or(Ok(()), |watch| watch(socket)).map_err(HostFault::cannot("watch a socket"))
+    }
+
+    pub fn sees_sockets(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    pub fn ring(&self) {
+        (self.bell)();
+    }
+}
+
 /// One look at the bots, after a wait.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Look {
@@ -175,6 +202,9 @@ pub(crate) trait Venue<'h> {
     /// Sleeps from `now` until a cell has news, the bell rings, or `until`. It may wake sooner.
     fn wait(&mut self, now: Instant, until: Instant) -> Look;
     fn bell(&self) -> Bell;
+    fn lookout(&self) -> Lookout {
+        Lookout { bell: self.bell(), watch: None }
+    }
     /// A meter for bots that run on the match's own thread, where the fair clock is to be had.
     fn thread_meter(&self) -> Option<Box<dyn Meter>>;
 }
@@ -197,6 +227,8 @@ pub(crate) struct Plan<'a> {
     pub access: Access,
     /// Whether stdin and stdout carry messages. Otherwise stdin is empty, and stdout joins stderr.
     pub talks: bool,
+    /// The one port on which it may listen.
+    pub port: Option<u16>,
     pub sandbox: Sandbox,
     pub limits: Limits,
 }
@@ -236,6 +268,14 @@ pub(crate) trait Cell {
         None
     }
     fn close_input(&mut self);
+    /// Whether it has a network of its own, in which any port is free.
+    fn has_own_network(&self) -> bool {
+        false
+    }
+    /// A new TCP socket in that network.
+    fn inner_socket(&mut self, _domain: Domain) -> Option<io::Result<Socket>> {
+        None
+    }
     /// The limit that the bot has passed, if any, completing the sentence "it …".
     fn breach(&mut self) -> Option<String>;
     fn meter(&mut self) -> Option<&mut dyn Meter>;

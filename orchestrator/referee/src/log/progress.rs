@@ -67,7 +67,7 @@ impl Progress {
     pub(crate) fn new(header: Header, rules: Rules, play: Box<dyn Play>) -> Progress {
         let tallies = header.bots.iter().map(|bot| Tally {
             bank: rules.bank,
-            starts_in_step_one: bot.transport == "files",
+            starts_in_step_one: ["files", "once"].contains(&bot.transport.as_str()),
             ..Tally::default()
         });
         Progress {
@@ -195,6 +195,7 @@ impl Progress {
                 name: bot.name.clone(),
                 rank: 1 + (0..self.tallies.len()).filter(|&other| merit(other) > merit(seat)).count(),
                 score: self.play.score(seat),
+                tie_break: self.play.tie_break(seat),
                 status,
                 reason,
                 actions: tally.actions,

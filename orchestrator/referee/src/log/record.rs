@@ -170,6 +170,8 @@ pub struct Player {
     pub name: String,
     pub rank: usize,
     pub score: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tie_break: Option<i64>,
     pub status: Status,
     pub reason: Option<String>,
     pub actions: u64,

@@ -71,7 +71,7 @@ impl<'h> Match<'h> {
         for (index, bot) in spec.bots.iter().enumerate() {
             let (transport, output) = match shelf.ready(host, bot, &spec.rules)? {
                 Ready::Failed { reason, output } => (Err(reason), output),
-                Ready::Folder(folder) => match transport::open(host, &mut *venue, spec, index, &folder) {
+                Ready::Folder(folder) => match transport::open(host, &mut *venue, spec, &*play, index, &folder) {
                     Ok(transport) => (Ok(transport), String::new()),
                     Err(Trouble::Bot(reason)) => (Err(reason), String::new()),
                     Err(Trouble::Host(fault)) => return Err(fault),

@@ -69,9 +69,9 @@ pub(super) struct Seat<'h> {
     /// A file bot's late action, with how late it was.
     carried: Option<(String, Duration)>,
     queue: VecDeque<String>,
-    /// A file bot's move that a rival blocked, and whether the bot is known to fall silent after one.
+    /// A file bot's move that a rival blocked, and how many steps in a row it has been silent after one.
     retry: Option<Action>,
-    waits_out_blocks: bool,
+    silences: u32,
     /// The step in which its latest action ran into a wall.
     hit_wall: Option<u64>,
     /// Why it must forfeit as soon as the answer that it has already given is played.
@@ -101,7 +101,7 @@ impl<'h> Seat<'h> {
             carried: None,
             queue: VecDeque::new(),
             retry: None,
-            waits_out_blocks: false,
+            silences: 0,
             hit_wall: None,
             doom,
         }
@@ -158,7 +158,7 @@ impl<'h> Seat<'h> {
         }
         self.phase = Phase::Done(now);
         self.allowance = progress.allowance(self.index);
-        if self.manner == Manner::Publish && progress.next_step() == 0 {
+        if matches!(self.manner, Manner::Publish | Manner::Once) && progress.next_step() == 0 {
             return Ok(());
         }
         if self.manner == Manner::Publish && self.last.is_some_and(|(_, missed)| missed) && self.carried.is_none() {
@@ -197,7 +197,7 @@ impl<'h> Seat<'h> {
             stopwatch.delivered(now, self.meter());
         }
         (self.stopwatch, self.next_reading) = (stopwatch, now + QUICK.min(self.allowance));
-        if self.manner == Manner::Call || self.doom.is_some() || (self.retry.is_some() && self.waits_out_blocks) {
+        if self.manner == Manner::Call || self.doom.is_some() || self.is_known_silent() {
             self.look(progress, &Look::at(now))?;
         }
         Ok(Some(now))
@@ -250,7 +250,7 @@ impl<'h> Seat<'h> {
         self.inbox.signals = signals;
         self.face_doom(look.now);
         match self.phase {
-            Phase::Thinking if self.retry.is_some() && self.waits_out_blocks => self.try_again(look.now),
+            Phase::Thinking if self.is_known_silent() => self.try_again(look.now),
             Phase::Thinking if look.now >= self.next_reading => self.check_deadline(progress, look)?,
             Phase::Settling(heard, charged) => self.settle(heard, charged, has_news, look),
             _ => {}
@@ -269,7 +269,7 @@ impl<'h> Seat<'h> {
                     self.fault(FaultKind::InvalidAction, &line);
                 }
             }
-            Signal::Line(_) if self.is_behind => {
+            Signal::Line(_) | Signal::Malformed(_) | Signal::GaveUp(_) if self.is_behind => {
                 self.is_behind = false;
                 if is_thinking {
                     let used = self.read_clock(look, None).charged;
@@ -283,7 +283,7 @@ impl<'h> Seat<'h> {
                 self.answer(line, progress, look);
             }
             Signal::Line(line) | Signal::Instead(line) if !is_thinking && self.owes_late_action() => {
-                self.carried = Some((line, Duration::ZERO));
+                (self.carried, self.silences) = (Some((line, Duration::ZERO)), 0);
             }
             Signal::Line(line) => self.extra(line, progress, look.now),
             Signal::Instead(line) => {
@@ -293,13 +293,24 @@ impl<'h> Seat<'h> {
                     self.answer(line, progress, look);
                 }
             }
+            Signal::Plan(lines) if is_thinking => {
+                self.queue = lines.into();
+                let first = self.queue.pop_front().unwrap_or_default();
+                self.answer(first, progress, look);
+            }
+            Signal::Malformed(text) if is_thinking => {
+                self.answer("wait".into(), progress, look);
+                if !self.turn.is_missed {
+                    self.fault(FaultKind::InvalidAction, &text);
+                }
+            }
             Signal::Pass if is_thinking => self.answer("wait".into(), progress, look),
             Signal::GaveUp(why) if is_thinking => {
                 self.turn.charged = Some(self.read_clock(look, None).charged);
-                self.miss(Fault { text: Some(why.into()), ..Fault::new(self.index, FaultKind::Timeout) }, progress);
+                self.miss(Fault { text: Some(why), ..Fault::new(self.index, FaultKind::Timeout) }, progress);
                 self.finish(look.now);
             }
-            Signal::Pass | Signal::GaveUp(_) => {}
+            Signal::Pass | Signal::GaveUp(_) | Signal::Plan(_) | Signal::Malformed(_) => {}
         }
         Ok(())
     }
@@ -325,7 +336,7 @@ impl<'h> Seat<'h> {
                 self.carried = Some((line, reading.charged - self.allowance));
             }
         }
-        self.waits_out_blocks &= self.retry.is_none();
+        self.silences *= u32::from(self.retry.is_none());
         self.phase = Phase::Settling(look.now, reading.charged);
     }
 
@@ -403,9 +414,14 @@ impl<'h> Seat<'h> {
         self.plan_reading(look.now, PATROL);
     }
 
+    /// Whether it is blocked, and has shown that it would not answer. One silence might be a slow move.
+    fn is_known_silent(&self) -> bool {
+        self.retry.is_some() && self.silences >= 2
+    }
+
     /// A bot that keeps the course's rule can't act again until it has moved, so its blocked move is played for it.
     fn try_again(&mut self, now: Instant) {
-        (self.turn.is_retry, self.waits_out_blocks) = (true, true);
+        (self.turn.is_retry, self.silences) = (true, self.silences.saturating_add(1));
         self.finish(now);
     }
 
@@ -420,7 +436,10 @@ impl<'h> Seat<'h> {
         let reason = if progress.next_step() == 0 {
             let said = self.turn.faults.first().and_then(|fault| fault.text.as_ref());
             let said = said.map(|text| format!("; it said `{text}`")).unwrap_or_default();
-            Some(format!("did not say `ready` within the start-up time of {}{said}", format_duration(rules.start_time)))
+            let sign = self.transport.as_ref().map_or("start", |transport| transport.start_sign());
+            Some(format!("did not {sign} within the start-up time of {}{said}", format_duration(rules.start_time)))
+        } else if self.manner == Manner::Once {
+            Some(format!("did not finish within {}", format_duration(self.allowance)))
         } else {
             (progress.missed_in_a_row(self.index) + 1 >= rules.max_missed).then(|| match (self.hit_wall, &fault.text) {
                 (_, Some(why)) => format!("missed {steps} in a row: {why}"),
@@ -481,14 +500,16 @@ impl<'h> Seat<'h> {
             }
         } else if let Some(action) = step.actions[self.index].as_ref().filter(|_| self.manner == Manner::Publish) {
             let effect = progress.effect(self.index);
-            self.retry = (effect == Effect::BlockedByRival).then(|| action.clone());
+            let waits = self.transport.as_ref().is_some_and(|transport| transport.waits_to_move());
+            self.retry = (effect == Effect::BlockedByRival && waits).then(|| action.clone());
             self.hit_wall = (effect == Effect::Blocked).then_some(step.step);
         }
     }
 
     /// Tells the bot the result, and says whether it is worth waiting for it to exit.
     pub fn say_goodbye(&mut self, message: &Message<'_>) -> bool {
-        let is_listening = self.manner != Manner::Publish && !self.is_behind && self.doom.is_none();
+        let is_listening =
+            matches!(self.manner, Manner::Call | Manner::Exchange) && !self.is_behind && self.doom.is_none();
         self.meter().into_iter().for_each(|meter| meter.resume());
         let Some(transport) = self.transport.as_mut().filter(|_| is_listening) else { return false };
         let is_told = transport.prepare(message).and_then(|()| transport.deliver()).is_ok();

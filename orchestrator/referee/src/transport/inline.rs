@@ -35,7 +35,7 @@ impl Transport for Inline {
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         inbox.add_lines(&self.reply);
         if inbox.signals.is_empty() {
-            inbox.signals.push(Signal::GaveUp("it returned no answer"));
+            inbox.signals.push(Signal::GaveUp("it returned no answer".into()));
         }
         Ok(())
     }

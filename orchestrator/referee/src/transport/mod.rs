@@ -1,14 +1,17 @@
 //! Transports carry messages, and decide nothing: deadlines, faults and forfeits belong to the match loop.
 
 pub(crate) mod files;
+pub(crate) mod http;
 mod inline;
 pub(crate) mod library;
 mod message;
+mod once;
 mod stdio;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use mazearena_games::Play;
 use mazearena_games::text::printable;
 
 pub(crate) use self::message::{Message, Request};
@@ -38,10 +41,14 @@ pub(crate) enum Signal {
     Line(String),
     /// It sent a line that takes the place of whatever it has answered in this step.
     Instead(String),
+    /// It sent all its actions at once, the first for this step.
+    Plan(Vec<String>),
+    /// It sent a reply that can't hold an action.
+    Malformed(String),
     /// It ended its turn without an action.
     Pass,
     /// It will not answer this step, though it may the next.
-    GaveUp(&'static str),
+    GaveUp(String),
 }
 
 /// What a transport has heard.
@@ -75,6 +82,8 @@ pub(crate) enum Manner {
     Exchange,
     /// The state is published, and the bot acts when it has moved. There is no `ready`, and a late action is played.
     Publish,
+    /// One run answers the whole match. There is no `ready`.
+    Once,
 }
 
 pub(crate) trait Transport {
@@ -97,6 +106,16 @@ pub(crate) trait Transport {
     /// That time has passed.
     fn stop_settling(&mut self) {}
 
+    /// Whether the bot may be one that acts only after it has moved, and so falls silent when it is blocked.
+    fn waits_to_move(&self) -> bool {
+        false
+    }
+
+    /// What shows that the bot has started, completing "it did not …".
+    fn start_sign(&self) -> &'static str {
+        "say `ready`"
+    }
+
     /// Whether news can come without waking the venue, so that it must be polled for.
     fn needs_polling(&self) -> bool {
         false
@@ -113,22 +132,23 @@ pub(crate) fn open<'h>(
     host: &'h Host,
     venue: &mut dyn Venue<'h>,
     spec: &Spec,
+    play: &dyn Play,
     seat: usize,
     folder: &Path,
 ) -> Result<Box<dyn Transport + 'h>, Trouble> {
     let rules = &spec.rules;
-    let bell = venue.bell();
-    let mut cell = |program: Program, access: Access| {
-        let talks = access == Access::Read;
-        venue.open(&Plan { program, folder, access, talks, sandbox: rules.sandbox, limits: rules.limits })
+    let (bell, lookout, launch) = (venue.bell(), venue.lookout(), &spec.bots[seat].launch);
+    let mut cell = |program: Program, access: Access, port: Option<u16>| {
+        let talks = port.is_none() && !matches!(launch, Launch::Files { .. });
+        venue.open(&Plan { program, folder, access, talks, port, sandbox: rules.sandbox, limits: rules.limits })
     };
     let resolve = |command: &[String]| toolchain::resolve(command, folder, rules, false).map_err(Trouble::Bot);
-    Ok(match &spec.bots[seat].launch {
+    Ok(match launch {
         Launch::Broken { reason } => return Err(Trouble::Bot(format!("could not start: {reason}"))),
         Launch::House { bot } => {
             Box::new(inline::Inline::new((mazearena_bots::find(spec.game.name(), bot).map_err(Trouble::Bot)?.make)()))
         }
-        Launch::Stdio { command } => Box::new(stdio::Stdio::new(cell(resolve(command)?, Access::Read)?)),
+        Launch::Stdio { command } => Box::new(stdio::Stdio::new(cell(resolve(command)?, Access::Read, None)?)),
         Launch::Library { library, .. } if !folder.join(library).is_file() => {
             return Err(Trouble::Bot(format!("could not start: `{}` is not in its folder", printable(library, 100))));
         }
@@ -142,12 +162,29 @@ pub(crate) fn open<'h>(
             let (program, arguments) =
                 host.library_host.split_first().ok_or(HostFault("no library host is set".into()))?;
             let arguments = arguments.iter().cloned().chain([Path::new(".").join(library).into()]).collect();
-            Box::new(stdio::Stdio::new(cell(Program::native(program.into(), arguments, rules), Access::Read)?))
+            Box::new(stdio::Stdio::new(cell(Program::native(program.into(), arguments, rules), Access::Read, None)?))
+        }
+        Launch::Url { url } => Box::new(http::Http::at(url, lookout, spec.game.posts_bare_view())?),
+        Launch::Http { command, port } => {
+            let open = |port: u16| {
+                let mut program =
+                    resolve(&command.iter().map(|word| word.replace("{port}", &port.to_string())).collect::<Vec<_>>())?;
+                program.environment.push(("PORT", port.to_string().into()));
+                Ok(cell(program, Access::Read, Some(port))?)
+            };
+            Box::new(http::Http::started(host, *port, open, lookout, spec.game.posts_bare_view())?)
+        }
+        Launch::Once { command } => {
+            let question = play
+                .question()
+                .ok_or_else(|| Trouble::Bot("is a one-shot solver, which can't play this game".into()))?;
+            let cell = cell(resolve(&once::fill_in(command, &question))?, Access::Copy, None)?;
+            Box::new(once::Once::new(cell, play, &question)?)
         }
         Launch::Files { command, files } => {
             let names: Vec<String> = spec.bots.iter().map(|bot| bot.name.clone()).collect();
             let layout = files::Layout::new(files, &names, seat);
-            let cell = cell(resolve(&layout.fill_in(command))?, Access::Copy)?;
+            let cell = cell(resolve(&layout.fill_in(command))?, Access::Copy, None)?;
             Box::new(files::Files::new(cell, layout, host.watcher(), bell)?)
         }
     })

@@ -2,19 +2,24 @@
 
 use std::ffi::{CString, OsStr};
 use std::fs::File;
-use std::io;
+use std::io::{self, IoSliceMut};
+use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use rustix::event::epoll::{self, EventFlags};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
-use rustix::net::{AddressFamily, RecvFlags, SendFlags, Shutdown, SocketFlags, SocketType};
+use rustix::net::{
+    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, Shutdown, SocketFlags, SocketType,
+};
 use rustix::pipe::{PipeFlags, pipe_with};
+use socket2::{Domain, Socket};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -23,7 +28,7 @@ use super::cgroup::{Cgroup, Cgroups};
 use super::files::{self, ABILITIES, Abilities};
 use super::filter::{Covered, filter};
 use super::tree::Tree;
-use super::warden::{Mounts, Orders, Warden, report};
+use super::warden::{LAUNCH, Mounts, Orders, Warden, report};
 use crate::bot::copy_folder;
 use crate::host::workspace::SHARED_MEMORY;
 use crate::host::{Access, Cell, Exit, Host, HostFault, Limit, Meter, Plan, Tail};
@@ -35,6 +40,9 @@ const CHUNK: usize = 1 << 16;
 const DISK_MARGIN: u64 = 1 << 16;
 /// What an empty file counts for.
 const ENTRY_BYTES: u64 = 4096;
+
+/// A kind of report from the warden, its number, and any descriptor that came with it.
+type Report = (i32, i32, Option<OwnedFd>);
 
 /// One of the referee's ends, with its bit in the poller.
 struct End {
@@ -106,19 +114,35 @@ fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
     Ok(CString::new(text.as_ref().as_bytes())?)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Namespaces {
+    None,
+    WithoutNetwork,
+    WithNetwork,
+}
+
+/// Builds with a kernel feature if it is `wanted`, and without it if the kernel turns out to refuse. The first try
+/// settles what is `known`, so that a later failure is a fault of the host and never a silently weaker sandbox.
+fn with_fallback<T>(known: &OnceLock<bool>, wanted: bool, build: impl Fn(bool) -> io::Result<T>) -> io::Result<T> {
+    let wanted = wanted && known.get() != Some(&false);
+    let is_passing =
+        |error: &io::Error| matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE));
+    match build(wanted) {
+        Err(error) if wanted && !is_passing(&error) && !*known.get_or_init(|| false) => build(false),
+        built => built.inspect(|_| _ = wanted.then(|| known.set(true))),
+    }
+}
+
 impl<'h> Room<'h> {
     pub fn open(host: &'h Host, poller: &Rc<Poller>, plan: &Plan<'_>) -> Result<Room<'h>, HostFault> {
-        let known = &host.linux.has_namespaces;
-        let wanted = plan.sandbox != Sandbox::Off && !host.goes_without("namespaces") && known.get() != Some(&false);
-        let is_passing =
-            |error: &io::Error| matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE));
-        let room = match Room::build(host, poller, plan, wanted) {
-            Err(error) if wanted && !is_passing(&error) && !*known.get_or_init(|| false) => {
-                Room::build(host, poller, plan, false)
-            }
-            Ok(room) if wanted => Ok(room).inspect(|_| _ = known.set(true)),
-            other => other,
-        };
+        let (linux, isolates) = (&host.linux, plan.sandbox != Sandbox::Off && !host.goes_without("namespaces"));
+        let wants_network = isolates && plan.port.is_some() && !host.goes_without("network");
+        let room = with_fallback(&linux.has_network_namespaces, wants_network, |network| match network {
+            true => Room::build(host, poller, plan, Namespaces::WithNetwork),
+            false => with_fallback(&linux.has_namespaces, isolates, |namespaces| {
+                Room::build(host, poller, plan, if namespaces { Namespaces::WithoutNetwork } else { Namespaces::None })
+            }),
+        });
         let room = room.map_err(HostFault::cannot("set up a bot's sandbox"))?;
         for (protection, gap) in [
             ("landlock", "this kernel has no Landlock, so bots can read any file that you can"),
@@ -137,7 +161,8 @@ impl<'h> Room<'h> {
         Ok(room)
     }
 
-    fn build(host: &'h Host, poller: &Rc<Poller>, plan: &Plan<'_>, namespaces: bool) -> io::Result<Room<'h>> {
+    fn build(host: &'h Host, poller: &Rc<Poller>, plan: &Plan<'_>, kind: Namespaces) -> io::Result<Room<'h>> {
+        let (namespaces, network) = (kind != Namespaces::None, kind == Namespaces::WithNetwork);
         let confined = plan.sandbox != Sandbox::Off;
         let landlock = if confined && !host.goes_without("landlock") { *ABILITIES } else { Abilities::default() };
         let is_build = plan.access == Access::Build;
@@ -154,7 +179,7 @@ impl<'h> Room<'h> {
         let home = folder.as_ref().map_or(shared, TempDir::path).to_path_buf();
 
         let writable = || is_build.then_some(plan.folder).into_iter().chain((!namespaces).then_some(home.as_path()));
-        let ruleset = landlock.files.then(|| files::ruleset(readable(), writable(), namespaces));
+        let ruleset = landlock.files.then(|| files::ruleset(readable(), writable(), namespaces, plan.port));
         let ruleset = ruleset.transpose().map_err(io::Error::other)?.flatten();
         let find_cgroups = || if host.goes_without("cgroups") { None } else { Cgroups::find(plan.limits) };
         let cgroups = confined.then(|| host.linux.cgroups.get_or_init(find_cgroups).as_ref()).flatten();
@@ -164,11 +189,18 @@ impl<'h> Room<'h> {
             file_attributes: namespaces || is_build,
             truncation: namespaces || landlock.truncation,
             hidden_memory: cgroup.is_some(),
+            listens: plan.port.is_some(),
         };
         let filter = confined.then(|| filter(covered)).flatten();
-        let active =
-            [namespaces, ruleset.is_some(), filter.is_some(), cgroup.is_some(), confined && Tree::is_supported()];
-        let protections = ["namespaces", "landlock", "seccomp", "cgroup", "polling"].into_iter().zip(active);
+        let active = [
+            namespaces,
+            network,
+            ruleset.is_some(),
+            filter.is_some(),
+            cgroup.is_some(),
+            confined && Tree::is_supported(),
+        ];
+        let protections = ["namespaces", "network", "landlock", "seccomp", "cgroup", "polling"].into_iter().zip(active);
         let protections = protections.filter_map(|(name, active)| active.then_some(name)).collect();
 
         // The warden holds the far ends all match, so the bot's exit is learnt from it and never from a broken pipe.
@@ -205,6 +237,7 @@ impl<'h> Room<'h> {
                 door(1),
             ],
             mounts: namespaces.then(|| mounts(&home, allowed, is_build.then_some(plan.folder))).transpose()?,
+            network,
             folder: c_string(if copies { &home } else { plan.folder })?,
             program: c_string(&program.path)?,
             arguments: [program.path.as_os_str()]
@@ -252,10 +285,10 @@ impl<'h> Room<'h> {
             _folder: folder,
         };
         // Once namespaces are known to work, the next bot's cell is set up while this warden makes its mounts.
-        if copies || (namespaces && host.linux.has_namespaces.get().is_none()) {
+        if copies || network || (namespaces && host.linux.has_namespaces.get().is_none()) {
             match room.hear(RecvFlags::empty())? {
-                (report::READY, _) => room.is_set_up = true,
-                (_, errno) => return Err(io::Error::from_raw_os_error(errno)),
+                (report::READY, ..) => room.is_set_up = true,
+                (_, errno, _) => return Err(io::Error::from_raw_os_error(errno)),
             }
         }
         if copies {
@@ -265,28 +298,48 @@ impl<'h> Room<'h> {
     }
 
     /// The warden's next report.
-    fn hear(&self, flags: RecvFlags) -> io::Result<(i32, i32)> {
-        let mut words = [[0u8; 4]; 2];
-        match rustix::io::retry_on_intr(|| rustix::net::recv(&self.line.descriptor, words.as_flattened_mut(), flags))? {
-            (8, _) => Ok((i32::from_ne_bytes(words[0]), i32::from_ne_bytes(words[1]))),
-            _ => Err(io::Error::other("its warden was killed")),
+    fn hear(&self, flags: RecvFlags) -> io::Result<Report> {
+        let (mut words, mut space) = ([[0u8; 4]; 2], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
+        let mut enclosed = RecvAncillaryBuffer::new(&mut space);
+        let (line, flags) = (&self.line.descriptor, flags | RecvFlags::CMSG_CLOEXEC);
+        let receive =
+            || rustix::net::recvmsg(line, &mut [IoSliceMut::new(words.as_flattened_mut())], &mut enclosed, flags);
+        if rustix::io::retry_on_intr(receive)?.bytes != 8 {
+            return Err(io::Error::other("its warden was killed"));
         }
+        let descriptor = enclosed
+            .drain()
+            .find_map(|message| if let RecvAncillaryMessage::ScmRights(mut all) = message { all.next() } else { None });
+        Ok((i32::from_ne_bytes(words[0]), i32::from_ne_bytes(words[1]), descriptor))
     }
 
-    fn take_report(&mut self) {
-        let exit = match self.hear(RecvFlags::DONTWAIT) {
-            Ok((report::READY, _)) => return self.is_set_up = true,
-            Ok((report::ENDED, status)) if libc::WIFSIGNALED(status) => Exit::Signal(libc::WTERMSIG(status)),
-            Ok((report::ENDED, status)) => Exit::Code(libc::WEXITSTATUS(status)),
-            Ok((report::NEVER_STARTED, errno)) => Exit::NeverStarted(io::Error::from_raw_os_error(errno).to_string()),
+    fn take_report(&mut self, heard: io::Result<Report>) {
+        let exit = match heard {
+            Ok((report::READY, ..)) => return self.is_set_up = true,
+            Ok((report::ENDED, status, _)) if libc::WIFSIGNALED(status) => Exit::Signal(libc::WTERMSIG(status)),
+            Ok((report::ENDED, status, _)) => Exit::Code(libc::WEXITSTATUS(status)),
+            Ok((report::NEVER_STARTED, errno, _)) => {
+                Exit::NeverStarted(io::Error::from_raw_os_error(errno).to_string())
+            }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
             failed => {
-                let cause = failed.map_or_else(|error| error, |(_, errno)| io::Error::from_raw_os_error(errno));
+                let cause = failed.map_or_else(|error| error, |(_, errno, _)| io::Error::from_raw_os_error(errno));
                 self.failure.get_or_insert(HostFault(format!("can't run a bot: {cause}")));
                 return;
             }
         };
         self.reported.get_or_insert(exit);
+    }
+
+    fn ask_for_socket(&mut self, domain: Domain) -> io::Result<Socket> {
+        rustix::net::send(&self.line.descriptor, &[i32::from(domain) as u8], SendFlags::NOSIGNAL)?;
+        loop {
+            match self.hear(RecvFlags::empty())? {
+                (report::SOCKET, _, Some(socket)) => return Ok(socket.into()),
+                (report::SOCKET, errno, None) => return Err(io::Error::from_raw_os_error(errno)),
+                other => self.take_report(Ok(other)),
+            }
+        }
     }
 
     fn flush(&mut self) {
@@ -337,7 +390,7 @@ fn mounts(home: &Path, allowed: u64, writable: Option<&Path>) -> io::Result<Moun
 impl Cell for Room<'_> {
     fn launch(&mut self) -> Result<(), HostFault> {
         (self.reported, self.exit) = (None, None);
-        rustix::net::send(&self.line.descriptor, b"!", SendFlags::NOSIGNAL)
+        rustix::net::send(&self.line.descriptor, &[LAUNCH], SendFlags::NOSIGNAL)
             .map(drop)
             .map_err(HostFault::cannot("start a bot"))
     }
@@ -362,7 +415,7 @@ impl Cell for Room<'_> {
 
     fn receive(&mut self, out: &mut Vec<u8>) {
         if self.poller.take(self.line.bit) {
-            self.take_report();
+            self.take_report(self.hear(RecvFlags::DONTWAIT));
             if !self.unsent.is_empty() {
                 self.flush();
             }
@@ -391,6 +444,14 @@ impl Cell for Room<'_> {
 
     fn close_input(&mut self) {
         self.input = None;
+    }
+
+    fn has_own_network(&self) -> bool {
+        self.protections.contains(&"network")
+    }
+
+    fn inner_socket(&mut self, domain: Domain) -> Option<io::Result<Socket>> {
+        self.has_own_network().then(|| self.ask_for_socket(domain))
     }
 
     fn breach(&mut self) -> Option<String> {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use landlock::{
-    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, NetPort, PathBeneath, PathFd, Ruleset,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
 };
 
 /// The newest Landlock version whose rights these rules have been tested with.
@@ -16,7 +16,7 @@ const TESTED: ABI = ABI::V6;
 /// `/usr` and `/etc` are not granted whole: people keep projects in one, and secrets in the other.
 const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64 /usr/libexec \
     /usr/share /usr/include /usr/local/bin /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include \
-    /usr/local/go /nix/store /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf /etc/hosts \
+    /usr/local/go /nix/store /etc/ld.so.cache /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf /etc/hosts /etc/host.conf /etc/services /etc/protocols \
     /etc/mime.types /etc/os-release /etc/ssl/openssl.cnf /etc/crypto-policies /dev/random /dev/urandom \
     /sys/devices/system/cpu /sys/kernel/mm/transparent_hugepage /var/lib/gems";
 /// For a bot with no `/proc` of its own.
@@ -31,7 +31,7 @@ fn open(path: &Path) -> Option<Grant> {
 }
 
 static SYSTEM_GRANTS: LazyLock<Vec<Grant>> = LazyLock::new(|| {
-    let is_language = |name: &str| ["java", "python", "perl"].iter().any(|language| name.starts_with(language));
+    let is_language = |name: &str| ["java", "python", "perl", "ruby"].iter().any(|language| name.starts_with(language));
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
     let settings = settings.filter(|entry| is_language(&entry.file_name().to_string_lossy())).map(|entry| entry.path());
     SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).filter_map(|path| open(&path)).collect()
@@ -70,14 +70,19 @@ pub(super) fn raw_rights() -> (u64, u64) {
     (reading().bits(), (writing() & known).bits())
 }
 
-/// A ruleset that grants the system's programs and libraries, `readable` and `writable`, and nothing else.
+/// A ruleset that grants the system's programs and libraries, `readable`, `writable` and `port`, and nothing else.
 pub(super) fn ruleset<'a>(
     readable: impl Iterator<Item = &'a Path>,
     writable: impl Iterator<Item = &'a Path>,
     has_own_proc: bool,
+    port: Option<u16>,
 ) -> Result<Option<OwnedFd>, RulesetError> {
-    let mut ruleset =
-        Ruleset::default().handle_access(AccessFs::from_all(TESTED))?.scope(Scope::from_all(TESTED))?.create()?;
+    let handled =
+        Ruleset::default().handle_access(AccessFs::from_all(TESTED))?.handle_access(AccessNet::from_all(TESTED))?;
+    let mut ruleset = handled.scope(Scope::from_all(TESTED))?.create()?;
+    if let Some(port) = port {
+        ruleset = ruleset.add_rule(NetPort::new(port, AccessNet::BindTcp))?;
+    }
     let shared_proc = SHARED_PROC.iter().map(Path::new).filter(|_| !has_own_proc);
     let readable: Vec<Grant> = readable.chain(shared_proc).filter_map(open).collect();
     let writable: Vec<Grant> = writable.filter_map(open).collect();

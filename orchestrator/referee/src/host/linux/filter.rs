@@ -19,6 +19,8 @@ pub(super) struct Covered {
     pub truncation: bool,
     /// A cgroup counts memory that belongs to no process.
     pub hidden_memory: bool,
+    /// It is a server, and Landlock or a network of its own keeps it to its port.
+    pub listens: bool,
 }
 
 /// Not yet in `libc` for every architecture. New calls have one number on all of them.
@@ -28,9 +30,7 @@ const SYS_REMOVEXATTRAT: c_long = 466;
 
 const ALWAYS: &[c_long] = &[
     // The network, and ways round this filter.
-    SYS_socket,
     SYS_connect,
-    SYS_bind,
     SYS_io_uring_setup,
     // Other processes.
     SYS_ptrace,
@@ -104,6 +104,7 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
     let unless = |is_covered: bool, calls: &'static [c_long]| if is_covered { &[] } else { calls };
     let denied = [
         ALWAYS,
+        unless(covered.listens, &[SYS_socket, SYS_bind]),
         unless(covered.signals, SIGNALS),
         unless(covered.file_attributes, FILE_ATTRIBUTES),
         unless(covered.file_attributes, OLD_FILE_ATTRIBUTES),
@@ -125,9 +126,28 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
     if !covered.file_attributes {
         when.push((SYS_utimensat, 1, SeccompCmpOp::Ne, 0));
     }
+    let condition =
+        |argument, comparison, value| SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value);
+    if covered.listens {
+        // Only TCP sockets, and no "fast open", which connects without `connect`.
+        let neither = |argument, values: [c_int; 2]| {
+            SeccompRule::new(
+                values
+                    .map(|value| condition(argument, SeccompCmpOp::Ne, value as u64))
+                    .into_iter()
+                    .collect::<Result<_, _>>()?,
+            )
+        };
+        rules.insert(SYS_socket, vec![neither(0, [AF_INET, AF_INET6])?, neither(2, [0, IPPROTO_TCP])?]);
+        when.extend([2, 4, 8].map(|bit| (SYS_socket, 1, SeccompCmpOp::MaskedEq(bit), bit)));
+        let fast = MSG_FASTOPEN as u64;
+        when.extend(
+            [(SYS_sendto, 3), (SYS_sendmsg, 2), (SYS_sendmmsg, 3)]
+                .map(|(call, flags)| (call, flags, SeccompCmpOp::MaskedEq(fast), fast)),
+        );
+    }
     for (call, argument, comparison, value) in when {
-        let condition = SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)?;
-        rules.entry(call).or_default().push(SeccompRule::new(vec![condition])?);
+        rules.entry(call).or_default().push(SeccompRule::new(vec![condition(argument, comparison, value)?])?);
     }
     let filter = SeccompFilter::new(
         rules,

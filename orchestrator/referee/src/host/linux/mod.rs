@@ -19,7 +19,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, Timespec};
 
 use self::procfs::ProcFile;
-use super::{Bell, Cell, Host, HostFault, Look, Meter, Plan, Usage, Venue};
+use super::{Bell, Cell, Host, HostFault, Look, Lookout, Meter, Plan, Usage, Venue};
 use crate::clock::QUICK;
 
 /// A sleep shorter than this was no sleep: the news was there already.
@@ -33,6 +33,7 @@ const BELL: u64 = 1 << 62;
 pub(super) struct Shared {
     /// Settled by the first cell.
     has_namespaces: OnceLock<bool>,
+    has_network_namespaces: OnceLock<bool>,
     cgroups: OnceLock<Option<cgroup::Cgroups>>,
 }
 
@@ -41,7 +42,7 @@ impl Shared {
         // A soft limit of 1,024 descriptors is common, and too few for many matches at once.
         let limit = getrlimit(Resource::Nofile);
         _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum.map(|most| most.min(1 << 16)), ..limit });
-        Shared { has_namespaces: OnceLock::new(), cgroups: OnceLock::new() }
+        Shared { has_namespaces: OnceLock::new(), has_network_namespaces: OnceLock::new(), cgroups: OnceLock::new() }
     }
 }
 
@@ -185,6 +186,15 @@ impl<'h> Venue<'h> for Hall<'h> {
     fn bell(&self) -> Bell {
         let bell = self.bell.clone();
         Arc::new(move || _ = rustix::io::write(&bell, &1u64.to_ne_bytes()))
+    }
+
+    fn lookout(&self) -> Lookout {
+        let poller = self.poller.clone();
+        let flags = epoll::EventFlags::IN | epoll::EventFlags::OUT | epoll::EventFlags::ET;
+        let watch = move |socket: &socket2::Socket| {
+            Ok(epoll::add(&poller.epoll, socket, epoll::EventData::new_u64(BELL), flags)?)
+        };
+        Lookout { bell: self.bell(), watch: Some(Rc::new(watch)) }
     }
 
     fn thread_meter(&self) -> Option<Box<dyn Meter>> {

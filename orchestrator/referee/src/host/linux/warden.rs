@@ -25,6 +25,9 @@ const FIRST_DOOR: usize = 5;
 pub(super) const DESCRIPTORS: usize = 7;
 const STACK_BYTES: usize = 64 << 10;
 
+/// The byte that asks for the bot to be launched. Any other asks for a TCP socket of that address family.
+pub(super) const LAUNCH: u8 = 0;
+
 /// What a warden says: one of these and a number, as two native `i32`s.
 pub(super) mod report {
     /// The cell is set up. The number is 1 if it has a `/proc` of its own.
@@ -35,6 +38,8 @@ pub(super) mod report {
     pub const NEVER_STARTED: i32 = 2;
     /// The program ended, with this wait status.
     pub const ENDED: i32 = 3;
+    /// A socket is enclosed, or else this is the `errno`.
+    pub const SOCKET: i32 = 4;
 }
 
 /// The mounts and identity of a cell with namespaces.
@@ -53,6 +58,8 @@ pub(super) struct Orders {
     /// stdin, stdout, stderr, the line, the Landlock ruleset and two cgroup doors; negative where there is none.
     pub descriptors: [RawFd; DESCRIPTORS],
     pub mounts: Option<Mounts>,
+    /// Whether it also has a network of its own.
+    pub network: bool,
     pub folder: CString,
     pub program: CString,
     pub arguments: Vec<CString>,
@@ -96,6 +103,7 @@ impl Warden {
         let pointers = |strings: &[CString]| strings.iter().map(|string| string.as_ptr()).chain([null()]).collect();
         let mut stacks = Box::<[u128]>::new_uninit_slice(2 * STACK_BYTES / size_of::<u128>());
         let namespaces = if orders.mounts.is_some() { CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS } else { 0 };
+        let namespaces = namespaces | if orders.network { CLONE_NEWNET } else { 0 };
         let (arguments, environment) = (pointers(&orders.arguments), pointers(&orders.environment));
         let base = stacks.as_mut_ptr().cast::<u8>();
         let kit = NonNull::from(Box::leak(Box::new(Kit { orders, arguments, environment, stacks: base })));
@@ -174,10 +182,40 @@ fn set_up(orders: &Orders) -> Result<usize, Errno> {
         sys!(rt_sigaction, signal, default.as_ptr(), 0, 8)?;
     }
     let has_own_proc = orders.mounts.as_ref().map_or(Ok(false), |mounts| mount_all(orders, mounts))?;
+    if orders.network {
+        raise_loopback()?;
+    }
     let child_ended = 1u64 << (SIGCHLD - 1);
     let signals = sys!(signalfd4, -1isize, &raw const child_ended, 8, SFD_CLOEXEC | SFD_NONBLOCK)?;
     say(report::READY, has_own_proc.into());
     Ok(signals)
+}
+
+fn raise_loopback() -> Result<(), Errno> {
+    /// `struct ifreq`, as far as its flags.
+    #[repr(C, align(8))]
+    struct Interface([u8; IFNAMSIZ], c_short, [u8; 22]);
+    let loopback = Interface(*b"lo\0\0\0\0\0\0\0\0\0\0\0\0\0\0", IFF_UP as c_short, [0; 22]);
+    let socket = sys!(socket, AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)?;
+    let raised = sys!(ioctl, socket, SIOCSIFFLAGS, &raw const loopback);
+    sys!(close, socket).and(raised).map(drop)
+}
+
+/// Makes a socket in the bot's network, and sends it down the line.
+fn lend_socket(family: u8) -> Result<(), Errno> {
+    #[repr(C)]
+    struct Rights(cmsghdr, c_int);
+    let socket = sys!(socket, family, SOCK_STREAM | SOCK_CLOEXEC, 0)?;
+    let words = [report::SOCKET, 0];
+    let text = iovec { iov_base: words.as_ptr().cast_mut().cast(), iov_len: size_of_val(&words) };
+    // SAFETY: both are structs of integers and pointers, for which zero is a valid value.
+    let (mut rights, mut message): (Rights, msghdr) = unsafe { std::mem::zeroed() };
+    (rights.0.cmsg_level, rights.0.cmsg_type, rights.1) = (SOL_SOCKET, SCM_RIGHTS, socket as c_int);
+    rights.0.cmsg_len = (size_of::<cmsghdr>() + size_of::<c_int>()) as _;
+    (message.msg_iov, message.msg_iovlen) = ((&raw const text).cast_mut(), 1);
+    (message.msg_control, message.msg_controllen) = ((&raw mut rights).cast(), size_of::<Rights>() as _);
+    let sent = sys!(sendmsg, LINE, &raw const message, MSG_NOSIGNAL);
+    sys!(close, socket).and(sent).map(drop)
 }
 
 fn write_file(path: &CStr, text: &CStr) -> Result<(), Errno> {
@@ -224,7 +262,7 @@ fn grant(orders: &Orders, folder: &CStr, rights: u64) -> Result<(), Errno> {
     sys!(close, opened).and(added).map(drop)
 }
 
-/// Launches the bot for each byte on the line, and reports its exits, until the line closes.
+/// Does what each byte on the line asks, and reports the bot's exits, until the line closes.
 fn serve(kit: &Kit, signals: usize) -> Result<(), Errno> {
     let mut bot = 0;
     loop {
@@ -234,10 +272,12 @@ fn serve(kit: &Kit, signals: usize) -> Result<(), Errno> {
             Err(error) => return Err(error),
         }
         let mut scrap = [0u8; 128];
-        if sources[0].revents != 0 {
-            if sys!(read, LINE, scrap.as_mut_ptr(), 1) != Ok(1) {
-                return Ok(());
-            }
+        let is_asked = sources[0].revents != 0;
+        if is_asked && sys!(read, LINE, scrap.as_mut_ptr(), 1) != Ok(1) {
+            return Ok(());
+        } else if is_asked && scrap[0] != LAUNCH {
+            lend_socket(scrap[0]).unwrap_or_else(|error| say(report::SOCKET, error.into_raw()));
+        } else if is_asked {
             if bot != 0 {
                 kill_all(&kit.orders);
             }

@@ -106,6 +106,11 @@ impl ActionFile {
         &self.path
     }
 
+    /// Whether its writer has been adding lines that end in a newline, so that its closing the file tells nothing.
+    pub(super) fn appends_whole_lines(&self) -> bool {
+        self.seen.appends && self.seen.bytes.ends_with(b"\n")
+    }
+
     pub(super) fn is_pending(&self) -> bool {
         self.pending.is_some()
     }

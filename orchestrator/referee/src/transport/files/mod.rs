@@ -75,6 +75,10 @@ struct Habits {
     exits: bool,
     /// Its action comes before its `stop`, so a `stop` with no action is a pass.
     acts_first: bool,
+    /// Its `stop` comes first, so its action may take the rest of its time.
+    acts_last: bool,
+    /// It has said `stop` and let all its time go by.
+    has_passed: bool,
     /// The action file that it uses.
     file: Option<usize>,
 }
@@ -101,6 +105,7 @@ pub(super) struct Files<'h> {
     action_files: Vec<ActionFile>,
     metadata: Vec<u8>,
     step: u64,
+    allowance: Duration,
     /// The metadata as it was last published or read.
     metadata_version: Option<Version>,
     habits: Habits,
@@ -131,6 +136,7 @@ impl<'h> Files<'h> {
             action_files: layout.action_files.into_iter().map(|path| ActionFile::new(path.into())).collect(),
             metadata: Vec::new(),
             step: 0,
+            allowance: Duration::ZERO,
             metadata_version: None,
             habits: Habits::default(),
             turn: Turn::default(),
@@ -203,7 +209,9 @@ impl<'h> Files<'h> {
             let mut lines = lines.into_iter();
             let Some(first) = lines.next() else { continue };
             let is_switch = self.habits.file.replace(index).is_some_and(|used| used != index);
-            let replaces = !self.turn.is_settled && (is_switch || (self.turn.stopped && self.turn.acted.is_none()));
+            let follows_stop = self.turn.stopped && self.turn.acted.is_none();
+            let replaces = !self.turn.is_settled && (is_switch || follows_stop);
+            self.habits.acts_last |= follows_stop && !self.habits.acts_first;
             inbox.signals.push(if replaces { Signal::Instead(first) } else { Signal::Line(first) });
             inbox.signals.extend(lines.map(Signal::Line));
             inbox.stamp = file.stamp;
@@ -240,8 +248,15 @@ impl<'h> Files<'h> {
             self.habits.stops = true;
             match self.turn.acted {
                 Some(acted) => {
-                    self.habits.acts_first =
-                        acted.zip(written).is_some_and(|(acted, stopped)| acted + QUICK / 100 < stopped)
+                    let is_before =
+                        |a: Option<Instant>, b: Option<Instant>| a.zip(b).is_some_and(|(a, b)| a + QUICK / 100 < b);
+                    if self.habits.acts_last && is_before(acted, written) {
+                        // That line was a late one. The answer to this view is still to come, and takes its place.
+                        self.turn.acted = None;
+                    } else if !self.habits.acts_last {
+                        (self.habits.acts_first, self.habits.acts_last) =
+                            (is_before(acted, written), is_before(written, acted));
+                    }
                 }
                 None => {
                     inbox.signals.push(Signal::Pass);
@@ -258,7 +273,7 @@ impl<'h> Files<'h> {
             (self.habits.exits, self.turn.exited) = (true, true);
         } else if self.turn.was_launched {
             self.turn.exited = true;
-            inbox.signals.push(Signal::GaveUp("it exited without writing an action"));
+            inbox.signals.push(Signal::GaveUp("it exited without writing an action".into()));
         } else {
             // It was still on its way out when this step was published.
             self.habits.exits = true;
@@ -275,7 +290,7 @@ impl Transport for Files<'_> {
     }
 
     fn prepare(&mut self, message: &Message<'_>) -> Result<(), Trouble> {
-        let (Request::Step { step, .. }, Some(view)) = (message.request, message.play.course_view()) else {
+        let (Request::Step { step, time, .. }, Some(view)) = (message.request, message.play.course_view()) else {
             return Err(Trouble::Bot("is a file bot, which can't play this game".into()));
         };
         self.habits.is_learnt |= self.turn.acted.is_some();
@@ -289,8 +304,10 @@ impl Transport for Files<'_> {
         if let Some(subscription) = &self.subscription {
             let is_quiet = self.habits.is_learnt && !self.habits.stops;
             subscription.hints.muted.store(u32::from(is_quiet) << self.action_files.len(), Ordering::SeqCst);
+            let whole_liner = self.habits.file.filter(|&used| self.action_files[used].appends_whole_lines());
+            subscription.hints.closing_muted.store(whole_liner.map_or(0, |used| 1 << used), Ordering::SeqCst);
         }
-        self.step = step;
+        (self.step, self.allowance) = (step, time);
         self.metadata.clear();
         view.metadata(&self.perspective, step, &mut self.metadata);
         self.draft().map_err(|error| self.blame(Path::new(METADATA_FILE), &error))
@@ -338,8 +355,10 @@ impl Transport for Files<'_> {
             None
         } else if habits.exits || (habits.stops && !turn.stopped) {
             Some(EXPECTING)
+        } else if turn.acted.is_none() && !habits.acts_first {
+            Some(if habits.has_passed && !habits.acts_last { LEARNING } else { self.allowance })
         } else {
-            (!habits.is_learnt || (turn.acted.is_none() && !habits.acts_first)).then_some(LEARNING)
+            (!habits.is_learnt).then_some(LEARNING)
         }
     }
 
@@ -347,6 +366,11 @@ impl Transport for Files<'_> {
         self.turn.is_settled = true;
         self.habits.stops &= self.turn.stopped;
         self.habits.exits = false;
+        self.habits.has_passed |= self.turn.acted.is_none();
+    }
+
+    fn waits_to_move(&self) -> bool {
+        !self.habits.stops && !self.habits.exits
     }
 
     fn needs_polling(&self) -> bool {

@@ -16,8 +16,9 @@ pub(super) struct Hints {
     pub changed: AtomicU32,
     /// Files whose writer has closed them, and not written since.
     pub closed: AtomicU32,
-    /// Files whose changes are not worth waking for.
+    /// Files whose changes, and files whose closing, are not worth waking for.
     pub muted: AtomicU32,
+    pub closing_muted: AtomicU32,
     bell: Bell,
 }
 
@@ -37,25 +38,29 @@ pub(super) struct Subscription<'h> {
 
 fn route(routes: &Routes, event: notify::Result<Event>) {
     let routes = routes.lock().unwrap_or_else(PoisonError::into_inner);
-    let hint = |(hints, bit): &(Arc<Hints>, u32), is_closed: bool| {
-        if is_closed {
+    let hint = |(hints, bit): &(Arc<Hints>, u32), is_closing: bool, is_renaming: bool| {
+        if is_closing || is_renaming {
             hints.closed.fetch_or(*bit, Ordering::SeqCst);
         } else {
             hints.closed.fetch_and(!bit, Ordering::SeqCst);
         }
-        if hints.muted.load(Ordering::SeqCst) & bit == 0 && hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
+        let muted = hints.muted.load(Ordering::SeqCst)
+            | if is_closing { hints.closing_muted.load(Ordering::SeqCst) } else { 0 };
+        if muted & bit == 0 && hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
             (hints.bell)();
         }
     };
     match event {
         Ok(event) if !event.need_rescan() => {
-            let is_closed = matches!(
-                event.kind,
-                EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Modify(ModifyKind::Name(_))
-            );
-            event.paths.iter().filter_map(|path| routes.get(path)).for_each(|route| hint(route, is_closed));
+            let is_closing = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
+            let is_renaming = matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
+            event
+                .paths
+                .iter()
+                .filter_map(|path| routes.get(path))
+                .for_each(|route| hint(route, is_closing, is_renaming));
         }
-        _ => routes.values().for_each(|route| hint(route, false)),
+        _ => routes.values().for_each(|route| hint(route, false, false)),
     }
 }
 
@@ -80,8 +85,13 @@ impl Watcher {
 
     /// Watches the folders of `files`, since a file may be replaced.
     pub(super) fn subscribe(&self, files: Vec<PathBuf>, bell: Bell) -> notify::Result<Subscription<'_>> {
-        let hints =
-            Arc::new(Hints { changed: AtomicU32::new(0), closed: AtomicU32::new(0), muted: AtomicU32::new(0), bell });
+        let hints = Arc::new(Hints {
+            changed: AtomicU32::new(0),
+            closed: AtomicU32::new(0),
+            muted: AtomicU32::new(0),
+            closing_muted: AtomicU32::new(0),
+            bell,
+        });
         let routes = files.iter().enumerate().map(|(index, file)| (file.clone(), (hints.clone(), 1 << index)));
         self.routes.lock().unwrap_or_else(PoisonError::into_inner).extend(routes);
         let subscription = Subscription { hints, watcher: self, files };

@@ -13,14 +13,13 @@ use mazearena_games::maze::{self, Race};
 use mazearena_games::text::{count, printable};
 use mazearena_games::{Effect, Play, priority};
 use mazearena_referee::input::BadInput;
-use mazearena_referee::rules::parse_time;
 use mazearena_referee::{ActionFile, Bookmark};
 
 use self::memory::Memory;
 use super::folder::{self, Folder};
 use super::metadata::Metadata;
 use crate::commands::Ending;
-use crate::commands::rule_flags::seed_parser;
+use crate::commands::rule_flags::{seed_parser, time_parser};
 use crate::runtime::fresh_seed;
 
 /// How long a bot's `stop` is waited for after its line, or its line after its `stop`.
@@ -47,18 +46,14 @@ pub struct Args {
     #[arg(long, default_value = "share", value_parser = ["share", "block", "eliminate"])]
     collision: String,
     /// In a battle, how long the other bots have once one has answered
-    #[arg(long, value_name = "T", default_value = "1s", value_parser = time)]
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = time_parser)]
     move_time: Duration,
     /// A pause after each step
-    #[arg(long, value_name = "T", default_value = "0s", value_parser = time)]
+    #[arg(long, value_name = "T", default_value = "0s", value_parser = time_parser)]
     delay: Duration,
     /// After each step, set `screen` to false and wait for the displayer to set it true
     #[arg(long)]
     wait_screen: bool,
-}
-
-fn time(text: &str) -> Result<Duration, &'static str> {
-    parse_time(text).ok_or("expected a time with its unit, such as 250ms")
 }
 
 /// One bot's action file.
@@ -227,7 +222,17 @@ impl<'a> Updater<'a> {
                     feed.stopped.get_or_insert_with(Instant::now);
                 }
                 feed.read()?;
+                if is_stale && feed.stops == Some(true) {
+                    // Its line may answer the old view, so it is asked again.
+                    feed.lines.clear();
+                    (feed.acted, feed.stopped) = (None, None);
+                }
             }
+            // A rival's write can undo a bot's `stop`. The bot then answers once more, and that must be waited out.
+            let is_undone = |feed: &Feed<'_>| {
+                feed.stopped.is_some() && on_disk.as_ref().is_some_and(|on_disk| !on_disk.has_status(feed.seat, "stop"))
+            };
+            let is_anyone_undone = self.feeds.iter().any(is_undone);
             if is_stale || is_screen_stuck {
                 // A bot's late write has put an old view back. Those that have answered must not be asked again.
                 let mut repaired = self.metadata.clone();
@@ -241,7 +246,9 @@ impl<'a> Updater<'a> {
             let live = || self.feeds.iter().filter(|feed| self.race.is_live(feed.seat));
             let first = live().filter_map(|feed| feed.acted.or(feed.stopped)).min();
             let are_ready = live().all(|feed| if has_statuses { feed.is_ready() } else { feed.acted.is_some() });
-            if first.is_some_and(|first| are_ready || first.elapsed() > self.args.move_time + HANDSHAKE) {
+            if first.is_some_and(|first| {
+                (are_ready && !is_anyone_undone) || first.elapsed() > self.args.move_time + HANDSHAKE
+            }) {
                 return Ok(());
             }
             self.folder.wait();
@@ -264,7 +271,8 @@ impl<'a> Updater<'a> {
                     );
                 }
                 // A bot that was told to move twice for one position, by a rival's stale write, has one action only.
-                if feed.stops == Some(true) && feed.stopped.is_some() {
+                let are_repeats = feed.lines.iter().all(|other| split_claim(other).0 == word);
+                if feed.stopped.is_some() && (feed.stops == Some(true) || are_repeats) {
                     feed.lines.clear();
                 }
                 feed.stops = Some(feed.stopped.is_some() || (feed.stops == Some(true) && feed.lines.is_empty()));
