@@ -25,6 +25,7 @@ const fn house<B: Bot + 'static>(game: &'static str, name: &'static str) -> Hous
 /// Every house bot.
 pub static HOUSE_BOTS: &[HouseBot] = &[
     house::<maze::Wanderer>("maze", "random"),
+    house::<maze::Sloppy>("maze", "sloppy"),
     house::<maze::Shortest>("maze", "shortest"),
     house::<puzzles::Stroller>("dragon", "random"),
     house::<puzzles::Guide>("dragon", "shortest"),

@@ -41,6 +41,29 @@ impl Bot for Wanderer {
     }
 }
 
+/// `house:sloppy`: the shortest way, but one move in five is random. It is an opponent that a first bot can beat.
+pub(crate) struct Sloppy(Shortest, Random);
+
+impl Bot for Sloppy {
+    type Setup = Setup;
+    type View = View;
+    type Action = Move;
+
+    fn start(start: Start<Setup>) -> Self {
+        let random = Random::new(start.seed, "sloppy");
+        Sloppy(Shortest::start(start), random)
+    }
+
+    fn step(&mut self, step: Step<View>) -> Move {
+        let Sloppy(careful, random) = self;
+        if random.below(5) == 0 {
+            any_exit(&careful.grid, step.view.bots[careful.seat].pos, random)
+        } else {
+            careful.step(step)
+        }
+    }
+}
+
 /// Follows a shortest route to the coin, and searches again only when that route fails.
 #[derive(Default)]
 pub struct Navigator {

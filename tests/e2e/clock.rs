@@ -83,6 +83,16 @@ fn the_hosts_delay_is_not_charged_wherever_the_bot_works() {
 }
 
 #[test]
+fn start_up_is_on_the_fair_clock_too() {
+    let scratch = Scratch::new();
+    scratch.compile("worker.c", "bot/worker", &[]);
+    let script = "python3 -Sc 'import time\nwhile time.process_time() < 0.2: pass'; exec ./worker";
+    scratch.manifest("bot", "stdio", &["sh", "-c", script], "");
+    let (mut command, _hogs) = crowded(&scratch, 5, "match bot --steps 1 --json --set start_time=700ms");
+    Output::of(&mut command).finisher();
+}
+
+#[test]
 fn work_and_sleep_are_charged_wherever_they_happen() {
     let scratch = Scratch::new();
     scratch.compile("worker.c", "bot/worker", &[]);

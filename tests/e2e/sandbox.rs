@@ -94,6 +94,19 @@ fn a_bot_cannot_read_a_rival_or_the_organiser() {
 }
 
 #[test]
+fn an_interpreter_that_a_bot_names_opens_no_way_to_a_rival() {
+    let scratch = Scratch::new();
+    scratch.write("rival/lib/secret", "");
+    scratch.write("mine/pyvenv.cfg", format!("home = {}", scratch.path("rival/bin").display()));
+    fs::create_dir(scratch.path("mine/bin")).unwrap();
+    std::os::unix::fs::symlink("/bin/sh", scratch.path("mine/bin/python")).unwrap();
+    std::os::unix::fs::symlink(scratch.path("rival"), scratch.path("mine/lib")).unwrap();
+    let script = format!("cat {:?}", scratch.path("rival/lib/secret"));
+    scratch.manifest("bot", "stdio", &[scratch.path("mine/bin/python").to_str().unwrap(), "-c", &script], "");
+    assert_has(play(&scratch, Host::AsItIs, "").stderr, "secret: Permission denied");
+}
+
+#[test]
 fn a_bot_cannot_change_anything_outside_its_own_folder() {
     assert_denied(|scratch| {
         scratch.write("grades.csv", "A");

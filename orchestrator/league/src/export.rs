@@ -53,42 +53,26 @@ pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
             let mut tally = Tally::like(&cycle.terms);
             tally.add(&cycle);
             for (_, row) in tally.rows(&standings_in(&history, number)) {
-                let crate::standings::Row {
-                    id,
-                    name,
-                    status,
-                    rank,
-                    played,
-                    wins,
-                    draws,
-                    losses,
-                    credited,
-                    points,
-                    score,
-                    forfeits,
-                    ..
-                } = row;
-                let (fired, counts) = (cycle.fired, event.counts_from.is_none_or(|from| cycle.fired >= from));
                 let grade = Grade {
                     event: event.id.clone(),
                     cycle: number,
-                    fired,
-                    counts,
-                    id: id.clone(),
-                    name,
-                    status,
-                    rank,
-                    played,
-                    wins,
-                    draws,
-                    losses,
-                    credited,
-                    points,
-                    score,
-                    forfeits,
+                    fired: cycle.fired,
+                    counts: event.counts(cycle.fired),
+                    id: row.id.clone(),
+                    name: row.name,
+                    status: row.status,
+                    rank: row.rank,
+                    played: row.played,
+                    wins: row.wins,
+                    draws: row.draws,
+                    losses: row.losses,
+                    credited: row.credited,
+                    points: row.points,
+                    score: row.score,
+                    forfeits: row.forfeits,
                     ..Grade::default()
                 };
-                grades.insert((number, id), grade);
+                grades.insert((number, row.id), grade);
             }
         }
         store.each_match(&event.id, &Filter::default(), |summary| {

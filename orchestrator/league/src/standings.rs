@@ -271,7 +271,7 @@ impl Standings {
         store.read(|| {
             let (history, last) = (store.history(&event.id)?, store.last_cycle(&event.id)?);
             let latest = (last > 0).then(|| store.cycle(&event.id, last, &history)).transpose()?;
-            let counts = |cycle: &Cycle| event.counts_from.is_none_or(|from| cycle.fired >= from);
+            let counts = |cycle: &Cycle| event.counts(cycle.fired);
             let practice = latest.as_ref().is_some_and(|cycle| !counts(cycle));
             let mut tally = Tally::like(latest.as_ref().map_or(&event.terms, |cycle| &cycle.terms));
             for number in 1..last {

@@ -64,6 +64,13 @@ pub struct StoredEvent {
     pub accounted: Timestamp,
 }
 
+impl StoredEvent {
+    /// Whether a cycle that fired then counts, and is not practice.
+    pub fn counts(&self, fired: Timestamp) -> bool {
+        self.counts_from.is_none_or(|from| fired >= from)
+    }
+}
+
 /// A connection to a data folder.
 pub struct Store {
     connection: Connection,

@@ -139,7 +139,13 @@ pub(crate) fn resolve(command: &[String], folder: &Path, rules: &Rules, building
     }
     program.readable.extend(HOST_INTERPRETERS.iter().cloned());
     if path.is_absolute() && (is_interpreter(&path) || !Path::new(name).is_absolute()) {
-        program.readable.extend(installation(&path));
+        // A bot can name any path, even one in its author's own folder, so no link there may lead the grant elsewhere.
+        let is_genuine = |part: &PathBuf| {
+            let programs = fs::read_dir(part.with_file_name("bin")).into_iter().flatten().flatten();
+            !part.is_symlink() && programs.into_iter().any(|program| is_interpreter(&program.path()))
+        };
+        let is_organisers = !Path::new(name).is_absolute();
+        program.readable.extend(installation(&path).into_iter().filter(|part| is_organisers || is_genuine(part)));
     }
     // A wrapper script's `python3` means the same as a command's.
     let python = python(&rules.python);

@@ -6,7 +6,6 @@ use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::OnceLock;
@@ -21,10 +20,10 @@ use rustix::net::{
 use rustix::pipe::{PipeFlags, pipe_with};
 use socket2::{Domain, Socket};
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
 use super::Poller;
 use super::cgroup::{Cgroup, Cgroups};
+use super::disk::{DISK_MARGIN, DiskCheck, ENTRY_BYTES, folder_size};
 use super::files::{self, ABILITIES, Abilities};
 use super::filter::{Covered, filter};
 use super::tree::Tree;
@@ -36,10 +35,6 @@ use crate::rules::{Limits, Sandbox};
 
 /// The most taken from a pipe at one look, so that a flood can't keep the referee from the other bots.
 const CHUNK: usize = 1 << 16;
-/// Room past the disk limit, so that passing it can be told from reaching it.
-const DISK_MARGIN: u64 = 1 << 16;
-/// What an empty file counts for.
-const ENTRY_BYTES: u64 = 4096;
 
 /// A kind of report from the warden, its number, and any descriptor that came with it.
 type Report = (i32, i32, Option<OwnedFd>);
@@ -74,40 +69,6 @@ pub(super) struct Room<'h> {
     limits: Option<Limits>,
     protections: Vec<&'static str>,
     _folder: Option<TempDir>,
-}
-
-/// How the disk limit is checked.
-struct DiskCheck {
-    /// A tmpfs of the bot's own.
-    mounted: Option<PathBuf>,
-    walked: Vec<PathBuf>,
-    allowed: u64,
-    next_walk: Instant,
-}
-
-fn folder_size(folder: &Path, stop_at: u64) -> u64 {
-    let entries = WalkDir::new(folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
-    let mut sizes = entries.map(|entry| entry.len().max(entry.blocks() * 512).max(1).next_multiple_of(ENTRY_BYTES));
-    let total = sizes.try_fold(0u64, |total, size| Some(total.saturating_add(size)).filter(|&total| total <= stop_at));
-    total.unwrap_or(u64::MAX)
-}
-
-impl DiskCheck {
-    fn is_passed(&mut self, thorough: bool) -> bool {
-        let is_full = |space: rustix::fs::StatVfs| {
-            (space.f_blocks - space.f_bfree) * space.f_frsize > self.allowed || space.f_ffree == 0
-        };
-        if self.mounted.as_ref().is_some_and(|home| rustix::fs::statvfs(home).is_ok_and(is_full)) {
-            return true;
-        }
-        let began = Instant::now();
-        if self.walked.is_empty() || (began < self.next_walk && !thorough) {
-            return false;
-        }
-        let used = self.walked.iter().fold(0u64, |used, folder| used.saturating_add(folder_size(folder, self.allowed)));
-        self.next_walk = began + 20 * began.elapsed();
-        used > self.allowed
-    }
 }
 
 fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {

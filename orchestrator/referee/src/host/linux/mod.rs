@@ -2,6 +2,7 @@
 
 mod cell;
 mod cgroup;
+mod disk;
 mod files;
 mod filter;
 mod procfs;
