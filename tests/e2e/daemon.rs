@@ -172,3 +172,14 @@ fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
     scratch.run("rule replay cup-c1-r1-p1-m1 --data data --reason test").ok();
     eventually("the replay", || (scratch.matches("--all").len() == 13).then_some(()));
 }
+
+#[test]
+fn cycles_of_another_game_are_not_added_to_the_standings() {
+    let scratch = Scratch::new();
+    league(&scratch, 20, RARELY);
+    let maze = scratch.read("league.toml");
+    for (text, matches) in [(maze.clone(), 2), (format!("game = 'castle'\n{maze}"), 2), (maze, 4)] {
+        scratch.write("league.toml", text);
+        assert_eq!(scratch.data("run league.toml --new-cycle")["matches"], matches);
+    }
+}

@@ -109,6 +109,8 @@ fn one_shot_solvers_are_judged_by_playing_their_answers() {
     assert_eq!(judge("castle", "walled", &["echo", "-1"]), "1 1 of 1: null");
     assert_has(judge("castle", "castle", &["echo", "-1"]), "0 1 of 8: \"said that there is no route");
     assert_has(judge("castle", "castle", &["echo", "2 UU"]), "stops short");
+    assert_has(judge("castle", "castle", &["echo", "9 RUURRDRRD"]), "move 1 is into a wall");
+    assert_has(judge("castle", "castle", &["echo", "9 UURRDRRDU"]), "goes on after move 8");
     assert_has(judge("castle", "castle", &["echo", "no idea"]), "its last line was `no idea`");
     assert_has(judge("castle", "castle", &["sleep", "1000"]), "did not finish within 2s");
     assert_has(judge("dragon", "dragon", &["echo", "Steps: Up, Left"]), "within reach of the dragon");

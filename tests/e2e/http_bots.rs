@@ -44,7 +44,7 @@ fn a_started_bot_gets_every_step_on_one_connection_on_any_host() {
 fn a_bot_at_a_url_plays_every_game_on_the_wall_clock() {
     let scratch = Scratch::new();
     scratch.copy("tests/bots/server.py", "server.py");
-    let code = "assert line.startswith(b'POST /play?team=3 ')\nreply = '{\"action\": \"idle\"}' if 'visible' in body else 'wait'\nclose = True";
+    let code = "assert line.startswith(b'POST /play?team=3 ')\nreply = '{\"action\": \"idle\", \"step\": 77}' if 'visible' in body else 'wait'\nclose = True";
     let _server = Running::start(scratch.command_for("python3").args(["server.py", "0", code, "port"]));
     let port = eventually("the server", || scratch.read("port").strip_suffix('\n').map(String::from));
     for game in mazearena_games::GAMES {

@@ -87,3 +87,27 @@ fn a_held_cup_takes_rulings_between_its_rounds_while_it_runs() {
     assert_eq!((&withdrawn["played"], &withdrawn["status"]), (&json!(2), &json!("withdrawn")));
     scratch.run("rule release --data data").refuses(&["no round left"]);
 }
+
+#[test]
+fn a_disqualification_reopens_every_cycle_that_it_changes() {
+    let scratch = Scratch::new();
+    scratch.cup("format = 'knockout'", 4);
+    scratch.data("run cup.toml");
+    scratch.data("run cup.toml --new-cycle");
+    rule(&scratch, "disqualify t1");
+    scratch.data("run cup.toml");
+    let finals =
+        scratch.matches("").into_iter().filter(|listed| listed["round"] == 2).map(|listed| listed["cycle"].as_u64());
+    assert_eq!(finals.collect::<std::collections::BTreeSet<_>>(), [Some(1), Some(2)].into());
+}
+
+#[test]
+fn a_substitute_plays_a_round_that_is_replayed_whole() {
+    let scratch = Scratch::new();
+    scratch.cup("pairs = 1", 2);
+    scratch.data("run cup.toml");
+    ["m1", "m2"].into_iter().for_each(|number| _ = rule(&scratch, &format!("replay cup-c1-r1-p1-{number}")));
+    assert_has(rule(&scratch, "substitute t1 house:random"), "from round 1");
+    scratch.data("run cup.toml");
+    assert_eq!(row(&scratch, "t1")["losses"], 2);
+}

@@ -28,7 +28,7 @@ pub(crate) struct Cycle {
     pub efforts: BTreeMap<Slot, Effort>,
     /// The last take of each place that was freed to be played again.
     pub vacated: BTreeMap<Slot, u32>,
-    /// The latest round that has a stored match.
+    /// The latest round that has a finished match.
     pub last_round: u32,
     /// The latest round that the organiser has released.
     pub released: u32,
@@ -91,6 +91,10 @@ impl Cycle {
             .iter()
             .map(|entrant| standings.get(entrant.id.as_str()).copied().unwrap_or_default())
             .collect();
+        // Only the latest cycle can be released, so an earlier one that a ruling has reopened is not held.
+        if history.last().is_some_and(|entry| entry.cycle > self.number) {
+            self.released = u32::MAX;
+        }
         for entry in history.iter().filter(|entry| entry.cycle == self.number) {
             match &entry.act {
                 Act::Release { round } => self.released = self.released.max(*round),

@@ -55,7 +55,11 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
             ),
         };
         store.record(event, &act, reason)?;
-        let stale = if cycle > 0 { Cycle::reconcile(store, event, cycle)?.1.stale.len() } else { 0 };
+        // A disqualification, and its undoing, reach back to every cycle.
+        let first = if matches!(act, Act::Disqualify { .. } | Act::Reinstate { .. }) { 1 } else { cycle.max(1) };
+        let stale = (first..=cycle)
+            .map(|cycle| Ok(Cycle::reconcile(store, event, cycle)?.1.stale.len()))
+            .sum::<Result<usize>>()?;
         Ok(if stale > 0 {
             format!("{outcome} That changes who went through, so {stale} later matches are void too.")
         } else {

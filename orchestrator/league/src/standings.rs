@@ -273,10 +273,13 @@ impl Standings {
             let latest = (last > 0).then(|| store.cycle(&event.id, last, &history)).transpose()?;
             let counts = |cycle: &Cycle| event.counts(cycle.fired);
             let practice = latest.as_ref().is_some_and(|cycle| !counts(cycle));
-            let mut tally = Tally::like(latest.as_ref().map_or(&event.terms, |cycle| &cycle.terms));
+            let terms = latest.as_ref().map_or(&event.terms, |cycle| &cycle.terms);
+            let is_comparable =
+                |other: &Terms| other.game == terms.game && other.format.kind.seats() == terms.format.kind.seats();
+            let mut tally = Tally::like(terms);
             for number in 1..last {
                 let cycle = store.cycle(&event.id, number, &history)?;
-                if practice || counts(&cycle) {
+                if (practice || counts(&cycle)) && is_comparable(&cycle.terms) {
                     tally.add(&cycle);
                 }
             }

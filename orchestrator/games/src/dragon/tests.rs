@@ -96,6 +96,7 @@ fn wrong_maps_name_the_row_and_column() {
         ("🏃🟩🟩\n🐉🟥❎", "row 1, column 1 (counting from 0): unknown symbol `🟥`"),
         ("🟥🟥🟩\n🐉🏃❎", "row 0, column 0 (counting from 0): unknown symbol"),
         ("H.D\nD.E", "row 1, column 0 (counting from 0): a second dragon; the first is at [0, 2]"),
+        ("XXXX\nH..E\nD...", "row 0, column 0 (counting from 0): unknown symbol `X`"),
         ("H..\nD..", "no exit (`E` or `❎`)"),
         ("", "no map here"),
     ] {

@@ -29,7 +29,9 @@ fn moves(line: &str) -> Option<Vec<Move>> {
 pub fn route(output: &str) -> Option<Vec<String>> {
     output.lines().rev().find_map(|line| match is_denial(line) {
         true => Some(vec![IMPOSSIBLE.into()]),
-        false => Some(moves(line)?.into_iter().map(|way| way.word().into()).collect()),
+        false => Some(
+            moves(line).or_else(|| moves(line.rsplit_once(':')?.1))?.into_iter().map(|way| way.word().into()).collect(),
+        ),
     })
 }
 
@@ -44,6 +46,7 @@ mod tests {
             ("1 L\n(2, 'DL')\ntook 3 ms\n12 nodes", Some("down left")),
             ("The shortest path is 2 steps.\nSteps: Down, Right\n", Some("down right")),
             ("Here's the solution I found:\n-1 \n", Some("impossible")),
+            ("The solution I found: 2 RD", Some("right down")),
             ("False", Some("impossible")),
             ("Steps: 12\nfalse start\n", None),
         ] {

@@ -29,7 +29,8 @@ impl<const N: usize> Legend<N> {
         lists.position(|list| list.chars().any(|known| known.eq_ignore_ascii_case(&symbol)))
     }
 
-    /// The grid, and the cell of each thing. Lines above the map that are mostly other text are titles.
+    /// The grid, and the cell of each thing. Lines above the map that are mostly other text, and not as long as a row,
+    /// are titles.
     /// `lines` are numbered as in the file.
     pub fn read<'a>(
         &self,
@@ -43,9 +44,7 @@ impl<const N: usize> Legend<N> {
         };
         let width = rows.clone().find(|(_, row)| !is_text(row)).map(|(_, row)| symbols(row).count());
         let width = width.ok_or_else(|| MapError(format!("line 1: there is no map here; {}", self.describe())))?;
-        let rows = rows.skip_while(|(_, row)| {
-            is_text(row) && (symbols(row).count() != width || symbols(row).all(char::is_alphanumeric))
-        });
+        let rows = rows.skip_while(|(_, row)| is_text(row) && symbols(row).count() != width);
 
         let mut grid = Grid::filled(width as i64, rows.clone().count() as i64, true)?;
         let mut found: [Option<Cell>; N] = [None; N];

@@ -15,6 +15,13 @@ const REPEATED_BYE: i128 = 1 << 100;
 const REMATCH: i128 = 1 << 80;
 const POINTS_APART: i128 = 1 << 32;
 
+/// The largest field, bye included, in which later rounds are looked at, and how many pairs that may try.
+const MAX_LOOKAHEAD: usize = 24;
+const LOOKAHEAD_BUDGET: u32 = 200_000;
+
+/// Two places in the order of points, the higher first. The place after the last is the bye.
+type Pair = (usize, usize);
+
 /// Enough rounds to find a winner, and two more to sort the rest.
 fn default_rounds(teams: usize) -> u32 {
     (teams.next_power_of_two().ilog2() + 2).min(teams as u32 - 1)
@@ -24,12 +31,13 @@ pub(super) fn plan(planner: &mut Planner<'_>) {
     let (state, pairs) = (planner.state, planner.format.pairs);
     let mut history: Vec<Draw> = Vec::new();
     let mut is_complete = true;
-    for round in 1..=planner.format.rounds.unwrap_or_else(|| default_rounds(state.teams.len())) {
+    let rounds = planner.format.rounds.unwrap_or_else(|| default_rounds(state.teams.len()));
+    for round in 1..=rounds {
         let active: Vec<Team> = (0..state.teams.len()).filter(|&team| planner.is_active(team)).collect();
         let draw = match state.draws.get(round as usize - 1) {
             Some(draw) => draw.clone(),
             None if is_complete && active.len() > 1 => {
-                let draw = make_draw(&active, |team| planner.sheet.points(team), &history);
+                let draw = make_draw(&active, |team| planner.sheet.points(team), &history, (rounds - round) as usize);
                 planner.plan.new_draws.push(draw.clone());
                 draw
             }
@@ -47,7 +55,7 @@ pub(super) fn plan(planner: &mut Planner<'_>) {
 }
 
 /// Pairs teams with like points, top half against bottom half. The bye goes to a low team that has had the fewest.
-fn make_draw(active: &[Team], points: impl Fn(Team) -> f64, history: &[Draw]) -> Draw {
+fn make_draw(active: &[Team], points: impl Fn(Team) -> f64, history: &[Draw], later_rounds: usize) -> Draw {
     let mut teams: Vec<(Team, f64)> = active.iter().map(|&team| (team, points(team))).collect();
     teams.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut meetings: BTreeMap<[Team; 2], i128> = BTreeMap::new();
@@ -76,13 +84,15 @@ fn make_draw(active: &[Team], points: impl Fn(Team) -> f64, history: &[Draw]) ->
         }
     }
     let ceiling = costs.iter().map(|&(_, _, cost)| cost + 1).max().unwrap_or(0);
-    let graph =
-        UnGraph::<(), i128>::from_edges(costs.into_iter().map(|(a, b, cost)| (a as u32, b as u32, ceiling - cost)));
+    let graph = UnGraph::<(), i128>::from_edges(costs.iter().map(|&(a, b, cost)| (a as u32, b as u32, ceiling - cost)));
     let Ok(matching) = max_weight_matching(&graph, true, |edge| Ok::<_, Infallible>(*EdgeRef::weight(&edge)), false);
 
     // The matching comes as an unordered set.
     let mut places: Vec<(usize, usize)> = matching.into_iter().map(|(a, b)| (a.min(b), a.max(b))).collect();
     places.sort_unstable();
+    if let Some(safer) = around_dead_end(&costs, count.next_multiple_of(2), &places, later_rounds) {
+        places = safer;
+    }
     let mut draw = Draw::default();
     for (first, second) in places {
         match teams.get(second) {
@@ -91,4 +101,60 @@ fn make_draw(active: &[Team], points: impl Fn(Team) -> f64, history: &[Draw]) ->
         }
     }
     draw
+}
+
+/// In a small field, the best round now can force a rematch later. If `chosen` would, this gives a round that does not.
+fn around_dead_end(
+    costs: &[(usize, usize, i128)],
+    size: usize,
+    chosen: &[Pair],
+    later_rounds: usize,
+) -> Option<Vec<Pair>> {
+    if size > MAX_LOOKAHEAD {
+        return None;
+    }
+    let fresh: BTreeMap<Pair, i128> =
+        costs.iter().filter(|&&(.., cost)| cost < REMATCH).map(|&(a, b, cost)| ((a, b), cost)).collect();
+    let complete = |without: &[Pair], rounds: usize| {
+        let mut search = Completion { unmet: vec![0; size], pairs: Vec::new(), budget: LOOKAHEAD_BUDGET };
+        fresh.keys().filter(|pair| !without.contains(pair)).for_each(|&(a, b)| search.unmet[a] |= 1 << b);
+        search.extend(0, rounds).then_some(search.pairs)
+    };
+    let later_rounds = later_rounds.min((fresh.len() / (size / 2)).saturating_sub(1));
+    if complete(chosen, later_rounds).is_some() {
+        return None;
+    }
+    let rounds = complete(&[], later_rounds + 1)?;
+    rounds.chunks(size / 2).min_by_key(|round| round.iter().map(|pair| fresh[pair]).sum::<i128>()).map(Vec::from)
+}
+
+/// A search for whole rounds of pairs that have not met.
+struct Completion {
+    /// For each place, a bit for each later place that it has not met.
+    unmet: Vec<u32>,
+    pairs: Vec<Pair>,
+    budget: u32,
+}
+
+impl Completion {
+    /// Pairs the places in `unpaired`, and then `rounds` further rounds.
+    fn extend(&mut self, unpaired: u32, rounds: usize) -> bool {
+        if unpaired == 0 {
+            return rounds == 0 || self.extend((1 << self.unmet.len()) - 1, rounds - 1);
+        }
+        let first = unpaired.trailing_zeros() as usize;
+        for second in first + 1..self.unmet.len() {
+            if (self.unmet[first] & unpaired) >> second & 1 == 1 && self.budget > 0 {
+                self.budget -= 1;
+                self.unmet[first] ^= 1 << second;
+                self.pairs.push((first, second));
+                if self.extend(unpaired ^ 1 << first ^ 1 << second, rounds) {
+                    return true;
+                }
+                self.pairs.pop();
+                self.unmet[first] ^= 1 << second;
+            }
+        }
+        false
+    }
 }

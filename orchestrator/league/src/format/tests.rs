@@ -93,8 +93,7 @@ fn every_format_holds_for_2_to_65_entrants() {
                 let byes: Vec<Team> = state.draws.iter().filter_map(|draw| draw.bye).collect();
                 assert_eq!(byes.iter().collect::<BTreeSet<_>>().len(), state.draws.len() * (teams % 2), "{case}: byes");
                 assert_eq!(plan.credits, byes.iter().map(|&team| (team, 2)).collect::<Vec<_>>(), "{case}");
-                // With few teams, earlier rounds can leave no way round a rematch. The property test covers those.
-                assert!(teams < 12 || meetings.len() == all.len(), "{case}: a rematch");
+                assert!(meetings.len() == all.len(), "{case}: a rematch");
             }
             Kind::Knockout | Kind::DoubleKnockout => {
                 let lives = 1 + usize::from(kind == Kind::DoubleKnockout);
@@ -118,33 +117,16 @@ fn every_format_holds_for_2_to_65_entrants() {
     }
 }
 
-/// The fewest rematches of any way to pair `teams`, by trying them all. `None` stands for the bye.
-fn fewest_rematches(teams: &[Option<Team>], is_rematch: &dyn Fn(Option<Team>, Option<Team>) -> usize) -> usize {
-    let Some((&first, rest)) = teams.split_first() else { return 0 };
-    let without = |index: usize| [&rest[..index], &rest[index + 1..]].concat();
-    (0..rest.len())
-        .map(|index| is_rematch(first, rest[index]) + fewest_rematches(&without(index), is_rematch))
-        .min()
-        .unwrap()
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn a_swiss_has_no_rematch_that_could_be_avoided(teams in 2..=9usize, seed in 0..1000u64) {
+    fn a_swiss_as_long_as_a_round_robin_still_has_no_rematch(teams in 2..=9usize, seed in 0..1000u64) {
         let format = Format { pairs: 1, rounds: Some(teams as u32 - 1), ..Format::of(Kind::Swiss) };
         let (mut state, mut random) = (fresh(teams), Random::new(seed, "results"));
         play_out(&format, &mut state, |fixture| record(fixture.teams, Some(random.below(2))));
-        for (round, draw) in state.draws.iter().enumerate() {
-            let cost = |a: Option<Team>, b: Option<Team>| match (a, b) {
-                (Some(a), Some(b)) => usize::from(state.draws[..round].iter().any(|draw| draw.pairings.contains(&[a, b]) || draw.pairings.contains(&[b, a]))),
-                _ => 100 * usize::from(state.draws[..round].iter().any(|draw| draw.bye == a)),
-            };
-            let everyone: Vec<_> = (0..teams).map(Some).chain((teams % 2 == 1).then_some(None)).collect();
-            let made: usize = draw.pairings.iter().map(|&[a, b]| cost(Some(a), Some(b))).sum();
-            prop_assert_eq!(made, fewest_rematches(&everyone, &cost));
-        }
+        let meetings: BTreeSet<[Team; 2]> = pairings(&state).into_values().map(|[a, b]| [a.min(b), a.max(b)]).collect();
+        prop_assert_eq!(meetings.len(), teams / 2 * (teams - 1));
     }
 
     #[test]

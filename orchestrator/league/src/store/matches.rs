@@ -230,10 +230,10 @@ impl Store {
                     cycle.number
                 )));
             }
-            cycle.last_round = cycle.last_round.max(slot.round);
             if row.get(15)? {
                 cycle.vacated.insert(slot, row.get(11)?);
             } else {
+                cycle.last_round = cycle.last_round.max(slot.round);
                 records.push((slot, Record { teams, marks, scores, is_void: row.get(14)? }));
                 cycle.efforts.extend((teams[0] == teams[1]).then_some((slot, effort)));
             }

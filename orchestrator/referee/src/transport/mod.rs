@@ -111,6 +111,11 @@ pub(crate) trait Transport {
         false
     }
 
+    /// Whether each reply comes back paired with its request, so that a `step` in it need not be heeded.
+    fn pairs_replies(&self) -> bool {
+        self.manner() == Manner::Call
+    }
+
     /// What shows that the bot has started, completing "it did not …".
     fn start_sign(&self) -> &'static str {
         "say `ready`"

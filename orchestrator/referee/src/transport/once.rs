@@ -4,7 +4,7 @@ use std::io::Write;
 
 use bytesize::ByteSize;
 use cap_std::fs::{Dir, OpenOptions};
-use mazearena_games::{Play, Question};
+use mazearena_games::{Effect, Play, Question};
 
 use super::{Inbox, Manner, Message, Signal, Transport, Trouble, ended};
 use crate::host::{Cell, Exit, HostFault};
@@ -36,6 +36,26 @@ impl<'h> Once<'h> {
         let written = file.and_then(|mut file| file.write_all(question.map.as_bytes()));
         written.map_err(|error| Trouble::Bot(format!("could not be given its map: {error}")))?;
         Ok(Once { cell, puzzle: puzzle.duplicate(), output: Vec::new(), has_answered: false })
+    }
+
+    /// A route is one answer, so a part of it that can't be played makes it wrong, though the rest would get there.
+    fn check_whole(&self, actions: &[String]) -> Result<(), String> {
+        let mut play = self.puzzle.duplicate();
+        for (number, action) in (1..).zip(actions) {
+            let mut effects = [Effect::Done];
+            play.step(&[0], &[play.action(action)], &mut effects);
+            match play.ending() {
+                _ if effects != [Effect::Done] => {
+                    return Err(format!("gave a route whose move {number} is into a wall"));
+                }
+                Some(_) if play.is_live(0) && number < actions.len() => {
+                    return Err(format!("gave a route that goes on after move {number} ends it"));
+                }
+                Some(_) => break,
+                None => {}
+            }
+        }
+        Ok(())
     }
 }
 
@@ -71,6 +91,7 @@ impl Transport for Once<'_> {
             .filter(|actions| !has_crashed || actions == &[mazearena_games::IMPOSSIBLE])
         {
             Some(actions) => {
+                self.check_whole(&actions).map_err(Trouble::Bot)?;
                 self.has_answered = true;
                 inbox.signals.push(Signal::Plan(actions));
                 Ok(())

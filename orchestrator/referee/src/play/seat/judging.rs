@@ -40,9 +40,7 @@ impl Seat<'_> {
                     self.carry(|transport, _| transport.deliver())?;
                 }
             }
-            Signal::Line(line)
-                if is_thinking && reply::step_of(&line).is_none_or(|step| step == progress.next_step()) =>
-            {
+            Signal::Line(line) if is_thinking && self.is_for_this_step(&line, progress) => {
                 self.answer(line, progress, look);
             }
             Signal::Line(line) | Signal::Instead(line) if !is_thinking && self.owes_late_action() => {
@@ -76,6 +74,11 @@ impl Seat<'_> {
             Signal::Pass | Signal::GaveUp(_) | Signal::Plan(_) | Signal::Malformed(_) => {}
         }
         Ok(())
+    }
+
+    fn is_for_this_step(&self, line: &str, progress: &Progress) -> bool {
+        reply::step_of(line).is_none_or(|step| step == progress.next_step())
+            || self.transport.as_ref().is_some_and(|transport| transport.pairs_replies())
     }
 
     /// Whether this is a file bot whose action for the last published step has not come.

@@ -264,6 +264,10 @@ impl Transport for Http<'_> {
         matches!(self.phase, Phase::Starting(_)) || !self.lookout.sees_sockets()
     }
 
+    fn pairs_replies(&self) -> bool {
+        true
+    }
+
     fn start_sign(&self) -> &'static str {
         "open its port"
     }
