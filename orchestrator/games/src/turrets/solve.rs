@@ -12,10 +12,12 @@ use crate::random::Random;
 
 /// With more free cells than this, the integer program is not tried.
 const MAX_VARIABLES: usize = 5000;
+/// With more than this, looking for cells to drop takes longer than it saves.
+const MAX_REDUCED: usize = 1500;
 /// Moves for each free cell in one round of annealing.
 const SWEEPS: usize = 1000;
 /// The longest side of a square that is added to the integer program.
-const NEAR: usize = 2;
+const NEAR: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// How hard to try.
@@ -54,6 +56,9 @@ pub fn solve(map: &Map, wanted: Option<usize>, effort: Effort<'_>) -> Placement 
         Effort::Timed(time_left) => (if search.candidates.len() > MAX_VARIABLES { u32::MAX } else { 6 }, time_left),
         Effort::Rounds(rounds) => (rounds, &|| Duration::MAX),
     };
+    if search.candidates.len() <= MAX_REDUCED {
+        search.drop_dominated();
+    }
     search.bound = search.bound.min(search.candidates.len());
     // Half the time is kept for the proof.
     let reserve = if rounds == u32::MAX { Duration::ZERO } else { time_left() / 2 };
@@ -80,6 +85,34 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Drops each cell for which another in its sight sees nothing more, since that other is always as good a place.
+    fn drop_dominated(&mut self) {
+        let (cells, words) = (&self.candidates, self.candidates.len().div_ceil(64));
+        let set = |is_in: &dyn Fn(u32) -> bool| {
+            let mut bits = vec![0u64; words];
+            (0..cells.len())
+                .filter(|&index| is_in(cells[index]))
+                .for_each(|index| bits[index / 64] |= 1 << (index % 64));
+            bits
+        };
+        let seen: Vec<Vec<u64>> = cells.iter().map(|&cell| set(&|other| self.sight.sees(cell, other))).collect();
+        let (mut kept, mut is_changing) = (set(&|_| true), true);
+        let has = |bits: &[u64], index: usize| bits[index / 64] >> (index % 64) & 1 == 1;
+        while std::mem::take(&mut is_changing) {
+            for index in 0..cells.len() {
+                let is_better =
+                    |other: usize| (0..words).all(|word| seen[other][word] & kept[word] & !seen[index][word] == 0);
+                let mut rivals =
+                    (0..cells.len()).filter(|&other| other != index && has(&seen[index], other) && has(&kept, other));
+                if has(&kept, index) && rivals.any(is_better) {
+                    kept[index / 64] ^= 1 << (index % 64);
+                    is_changing = true;
+                }
+            }
+        }
+        self.candidates = (0..cells.len()).filter(|&index| has(&kept, index)).map(|index| cells[index]).collect();
+    }
+
     /// Drops turrets on random cells, pushing out those in sight. Losing one grows less likely as the round goes on.
     fn anneal(&mut self, is_out_of_time: &dyn Fn() -> bool, is_brief: bool) {
         let (lines_of, count) = (&self.sight.lines_of, self.candidates.len());
@@ -162,20 +195,15 @@ impl Search<'_> {
         }
         let mut options = SolveOptions::default();
         options.time_limit = Some(time_limit);
-        // Asking for well over the best found is refuted much sooner than the best is proved.
-        let least = wanted.filter(|&wanted| wanted > self.best.len() + 1);
-        if let Some(least) = least {
-            problem.add_constraint(
-                variables.iter().map(|&variable| (variable, 1.0)).collect::<Vec<_>>(),
-                ComparisonOp::Ge,
-                least as f64,
-            );
-        } else {
-            let hint = |(&variable, cell)| (variable, f64::from(self.best.binary_search(cell).is_ok()));
-            options.warm_start = Some(variables.iter().zip(&self.candidates).map(hint).collect());
-        }
-        match (problem.solve_with(options), least) {
-            (Ok(outcome), _) => {
+        // Annealing has nearly always found the most, and refuting one more is quicker than proving it from below.
+        let least = wanted.unwrap_or(self.best.len() + 1);
+        problem.add_constraint(
+            variables.iter().map(|&variable| (variable, 1.0)).collect::<Vec<_>>(),
+            ComparisonOp::Ge,
+            least as f64,
+        );
+        match problem.solve_with(options) {
+            Ok(outcome) => {
                 let chosen = |solution: &microlp::Solution| {
                     let chosen = variables
                         .iter()
@@ -183,18 +211,21 @@ impl Search<'_> {
                         .filter(|&(&variable, _)| solution.var_value(variable) > 0.5);
                     chosen.map(|(_, &cell)| cell).collect::<Vec<u32>>()
                 };
-                let found = outcome.solution().map(chosen).filter(|found| self.sight.clash(found).is_none());
+                let found = outcome
+                    .solution()
+                    .map(chosen)
+                    .filter(|found| found.len() >= least && self.sight.clash(found).is_none());
                 let proved = found.as_ref().filter(|_| outcome.is_optimal()).map(Vec::len);
-                self.best =
-                    found.filter(|found| found.len() > self.best.len()).unwrap_or(std::mem::take(&mut self.best));
+                self.best = found.unwrap_or(std::mem::take(&mut self.best));
+                // The solver's bound says nothing of placements smaller than those that it was asked for.
                 let limit =
                     outcome.stats().best_bound.filter(|bound| bound.is_finite()).map(|bound| (bound + 1e-4) as usize);
-                let floor = least.map_or(0, |least| least - 1).max(self.best.len());
+                let floor = self.best.len().max(least - 1);
                 self.bound = proved.or(limit).map_or(self.bound, |bound| bound.max(floor).min(self.bound));
             }
-            (Err(microlp::Error::Infeasible), Some(least)) => self.bound = least - 1,
+            Err(microlp::Error::Infeasible) => self.bound = least - 1,
             // A solver that fails has proved nothing.
-            (Err(_), _) => {}
+            Err(_) => {}
         }
     }
 }
