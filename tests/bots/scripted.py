@@ -1,4 +1,4 @@
-"""A stdio bot for tests. Its argument is Python code that runs at each step; it may set `reply`, or None for silence."""
+"""A stdio bot for tests. Its argument is code that runs at each step, and may set `reply`: None is silence."""
 
 import json
 import os

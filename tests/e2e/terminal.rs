@@ -69,3 +69,15 @@ fn ctrl_c_while_watching_leaves_a_sane_terminal_a_log_and_no_processes() {
     assert_eq!(processes_marked(&scratch.marker()), [0; 0]);
     assert_has(scratch.run("replay log.jsonl --text").ok().stdout, "Step 0");
 }
+
+#[test]
+fn closing_the_terminal_ends_the_match_and_leaves_its_log() {
+    let scratch = Scratch::new();
+    scratch.scripted("bot", "time.sleep(0.05)");
+    let log = format!("{}.jsonl", scratch.marker());
+    let tmux = Tmux::start(&scratch, &format!("match bot house:random --steps 100000 --watch --log {log}"));
+    tmux.shows("ms, 0.");
+    drop(tmux);
+    eventually("every process to go", || processes_marked(&scratch.marker()).is_empty().then_some(()));
+    assert_has(scratch.run(&format!("replay {log} --text")).ok().stdout, "Step 0");
+}

@@ -106,7 +106,7 @@ fn show(host: &Host, shared: &Mutex<Option<Replay>>, is_over: impl Fn() -> bool)
     while !host.is_stopping() {
         let is_over = is_over();
         let Some(wish) = replay().as_mut().map(|replay| player.draw(&mut screen, replay, !is_over)) else { break };
-        match wish.and_then(|()| player.listen())? {
+        match wish.and_then(|()| player.listen(&screen))? {
             Wish::Stay if !(is_over && player.has_lingered()) => {}
             Wish::Interrupt => host.stop(),
             _ => break,

@@ -6,11 +6,14 @@ mod panel;
 mod player;
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use anyhow::Result;
 use mazearena_referee::Host;
 use mazearena_referee::log::Replay;
 use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, Event};
 
 pub use self::live::watch;
 use self::player::{Player, Wish};
@@ -36,12 +39,22 @@ pub fn restore() {
 /// The whole terminal, until this is dropped.
 struct Screen {
     terminal: DefaultTerminal,
+    events: Receiver<io::Result<Event>>,
     _hold: Hold,
 }
 
 impl Screen {
     fn open() -> io::Result<Screen> {
-        Ok(Screen { terminal: ratatui::try_init()?, _hold: Hold::begin() })
+        let (terminal, (sender, events)) = (ratatui::try_init()?, mpsc::channel());
+        // Reading from a terminal that has been closed never returns, so it has a thread that nothing waits for.
+        thread::spawn(move || {
+            let mut is_open = true;
+            while is_open {
+                let event = event::read();
+                is_open = event.is_ok() & sender.send(event).is_ok();
+            }
+        });
+        Ok(Screen { terminal, events, _hold: Hold::begin() })
     }
 }
 
@@ -56,7 +69,7 @@ pub fn replay(host: &Host, replay: &mut Replay, speed: f64, leaves_at_end: bool)
     let (mut screen, mut player) = (Screen::open()?, Player::new(speed));
     loop {
         player.draw(&mut screen, replay, false)?;
-        if player.listen()? != Wish::Stay || host.is_stopping() || (leaves_at_end && player.has_lingered()) {
+        if player.listen(&screen)? != Wish::Stay || host.is_stopping() || (leaves_at_end && player.has_lingered()) {
             return Ok(());
         }
     }

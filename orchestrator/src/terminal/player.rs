@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use mazearena_referee::log::Replay;
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::{Screen, panel};
 
@@ -55,8 +55,8 @@ impl Player {
     }
 
     /// Waits for a key or the next frame.
-    pub fn listen(&mut self) -> io::Result<Wish> {
-        let key = match event::poll(FRAME)?.then(event::read).transpose()? {
+    pub fn listen(&mut self, screen: &Screen) -> io::Result<Wish> {
+        let key = match screen.events.recv_timeout(FRAME).ok().transpose()? {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => key,
             _ => return Ok(Wish::Stay),
         };
