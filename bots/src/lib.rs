@@ -22,7 +22,7 @@ const fn house<B: Bot + 'static>(game: &'static str, name: &'static str) -> Hous
     HouseBot { game, name, make: || Box::new(Session::<B>::default()) }
 }
 
-/// Every house bot.
+/// Every house bot, with each game's best last.
 pub static HOUSE_BOTS: &[HouseBot] = &[
     house::<maze::Wanderer>("maze", "random"),
     house::<maze::Sloppy>("maze", "sloppy"),
@@ -38,12 +38,16 @@ pub static HOUSE_BOTS: &[HouseBot] = &[
     house::<brains::Survivor>("brains", "champion"),
 ];
 
+/// The names of a game's house bots, best last.
+pub fn names(game: &str) -> impl Iterator<Item = &'static str> {
+    HOUSE_BOTS.iter().filter(move |bot| bot.game == game).map(|bot| bot.name)
+}
+
 /// Looks up `house:NAME` for a game.
 ///
 /// # Errors
 /// The game has no such bot; the message lists those that it has.
 pub fn find(game: &str, name: &str) -> Result<&'static HouseBot, String> {
-    let of_game = || HOUSE_BOTS.iter().filter(|bot| bot.game == game);
-    let unknown = || mazearena_games::text::unknown(&format!("{game} house bot"), name, of_game().map(|bot| bot.name));
-    of_game().find(|bot| bot.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+    let unknown = || mazearena_games::text::unknown(&format!("{game} house bot"), name, names(game));
+    HOUSE_BOTS.iter().find(|bot| bot.game == game && bot.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)
 }

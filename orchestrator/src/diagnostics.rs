@@ -60,8 +60,8 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
 }
 
 /// Sends events to stderr as plain lines.
-pub fn start_plain() {
-    tracing_subscriber::fmt().with_max_level(Level::INFO).with_writer(|| Stderr).event_format(Plain).init();
+pub fn start_plain(level: Level) {
+    tracing_subscriber::fmt().with_max_level(level).with_writer(|| Stderr).event_format(Plain).init();
 }
 
 /// How the daemon writes its log.

@@ -3,12 +3,14 @@
 mod commands;
 mod daemon;
 mod diagnostics;
+mod film;
 mod output;
 mod runtime;
 mod spreadsheet;
 mod summary;
 mod table;
 mod terminal;
+mod web;
 
 use std::io;
 use std::process::ExitCode;

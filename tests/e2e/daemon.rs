@@ -161,7 +161,8 @@ fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
     let daemon = Daemon::start(&scratch, "cup.toml");
     daemon.finishes(1);
     assert_eq!(daemon.get("/healthz").0, "200");
-    let events = json!([{"id": "cup", "name": "cup", "game": "maze", "format": "round-robin", "cycles": 1, "playing": false, "next_cycle": null}]);
+    let events = json!([{"id": "cup", "name": "cup", "game": "maze", "format": "round-robin", "cycles": 1, "playing": false, "next_cycle": null,
+        "league": false, "staged": false, "served": true, "uploads": null}]);
     assert_eq!(daemon.get("/api/events").1, events);
     assert_eq!(daemon.get("/api/events/cup/standings").1, scratch.data("standings"));
     assert_eq!(daemon.get("/api/events/cup/matches?limit=3&after=cup-c1-r1-p1-m2").1, json!(scratch.matches("")[2..5]));

@@ -6,7 +6,9 @@ use crate::support::{Output, Scratch, assert_has, project};
 
 #[test]
 fn demo_needs_no_files() {
-    assert_has(Scratch::new().run("demo --seed 1").ok().stdout, "wins the cup");
+    let stdout = Scratch::new().run("demo --seed 1").ok().stdout;
+    assert_has(&stdout, "http://127.0.0.1:");
+    assert_has(&stdout, "wins the cup");
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use crate::grid::{Grid, Position};
 
 /// How much of a field one character stands for.
@@ -31,6 +34,21 @@ pub enum Kind {
     Corpse,
 }
 
+impl Kind {
+    /// Its name in a frame.
+    pub fn word(self) -> &'static str {
+        match self {
+            Kind::Bot(_) => "bot",
+            Kind::Coin => "coin",
+            Kind::Goal => "goal",
+            Kind::Dragon => "dragon",
+            Kind::Turret => "turret",
+            Kind::Zombie => "zombie",
+            Kind::Corpse => "corpse",
+        }
+    }
+}
+
 /// One thing on the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprite {
@@ -40,12 +58,31 @@ pub struct Sprite {
     pub x: f32,
     /// The row, or on a field, the distance from the bottom.
     pub y: f32,
+    /// Tells it from others of its kind, from step to step.
+    pub number: u64,
+    /// For something that faces a way.
+    pub pose: Option<Pose>,
+}
+
+/// How an actor on a field stands. Angles are in degrees, with 0 upwards and 90 to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Pose {
+    /// The way that it faces.
+    pub dir: f32,
+    /// The share of its health that it has left.
+    pub health: f32,
+    /// How far to either side it sees, and to what distance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sight: Option<[f32; 2]>,
+    /// The same for an attack that it has just made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attack: Option<[f32; 2]>,
 }
 
 impl Sprite {
     /// A sprite on a grid cell.
     pub fn at(kind: Kind, [row, column]: Position) -> Sprite {
-        Sprite { kind, x: column as f32, y: row as f32 }
+        Sprite { kind, x: column as f32, y: row as f32, number: 0, pose: None }
     }
 
     /// The sprite's character in a text drawing of a match with `seats` bots.
@@ -68,6 +105,14 @@ pub fn seat_letter(seat: usize, seats: usize) -> char {
 }
 
 impl Board {
+    /// How many steps a second an audience can follow.
+    pub fn pace(&self) -> f64 {
+        match self {
+            Board::Grid(_) => 15.0,
+            Board::Field { .. } => 60.0,
+        }
+    }
+
     /// The columns and rows of a drawing in characters.
     pub fn text_size(&self) -> (u32, u32) {
         match self {

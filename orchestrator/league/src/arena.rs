@@ -15,6 +15,7 @@ use serde::Deserialize;
 
 use crate::cycle::standings_in;
 use crate::event::{Event, MAX_TEAMS};
+use crate::live::Airwaves;
 use crate::schedule::Due;
 use crate::standings::Standings;
 use crate::store::{Act, Store};
@@ -25,6 +26,8 @@ pub struct Arena {
     folder: PathBuf,
     pub(crate) host: Arc<Host>,
     pub(crate) shelf: Shelf,
+    /// The matches under way, for whoever would watch them.
+    pub airwaves: Arc<Airwaves>,
     _lock: File,
 }
 
@@ -66,7 +69,7 @@ impl Arena {
         }
         lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id())).map_err(unusable)?;
         let shelf = Store::create(folder)?.shelf();
-        Ok(Arena { folder: folder.into(), host, shelf, _lock: lock })
+        Ok(Arena { folder: folder.into(), host, shelf, airwaves: Arc::default(), _lock: lock })
     }
 
     /// A new connection to the folder's store.
@@ -119,7 +122,12 @@ impl Arena {
     fn entrants(&self, store: &Store, event: &Event) -> Result<Vec<Entrant>> {
         let history = store.history(&event.id)?;
         let out = standings_in(&history, u32::MAX);
-        let mut entrants = event.roster.snapshot(event.terms.rules()?.0, &event.terms, &self.shelf)?;
+        let mut entrants =
+            event.roster.snapshot(event.terms.rules()?.0, &event.terms, &self.shelf, store.sent(event)?)?;
+        for team in event.uploads.map_or(Ok(Vec::new()), |_| store.teams())? {
+            let unnamed = entrants.iter_mut().find(|entrant| entrant.id == team.id && entrant.name == team.id);
+            unnamed.into_iter().for_each(|entrant| entrant.name.clone_from(&team.name));
+        }
         entrants.retain(|entrant| !out.contains_key(entrant.id.as_str()));
         entrants.truncate(MAX_TEAMS);
         for entrant in &mut entrants {

@@ -8,13 +8,17 @@ mod cycle;
 pub mod event;
 pub mod export;
 pub mod format;
+pub mod live;
 pub mod rating;
 pub mod rehearsal;
 pub mod ruling;
 mod runner;
 pub mod schedule;
+pub mod show;
 pub mod standings;
 pub mod store;
+pub mod teams;
+pub mod trend;
 
 use mazearena_referee::HostFault;
 use mazearena_referee::input::BadInput;

@@ -42,13 +42,12 @@ pub fn rehearse(event: &Event, host: &Host, shelf: &Shelf) -> Result<Rehearsal> 
     let seats = event.terms.format.kind.seats();
     let sparring = Source::find("house:random", Path::new(""), specs.game)?.entrant;
     let mut trials = Vec::new();
-    for entrant in event.roster.snapshot(specs.game, &event.terms, shelf)? {
+    for entrant in event.roster.snapshot(specs.game, &event.terms, shelf, Vec::new())? {
         shelf.build(host, &entrant, &specs.rules)?;
         // No event reaches this cycle, so the trial shows nobody a real seed.
         let bots = [entrant, sparring.clone()][..seats].into();
         let mut spec = specs.of(&event.terms, u32::MAX / 2, Slot { round: 1, pairing: 1, number: 1 }, bots);
-        spec.rules.steps = spec.rules.steps.min(STEPS);
-        spec.rules.table.insert("steps".into(), spec.rules.steps.into());
+        spec.rules = spec.rules.with(spec.game, "steps", spec.rules.steps.min(STEPS))?;
         let (mut log, began) = (MemorySink::default(), Instant::now());
         let played = mazearena_referee::play(host, shelf, &spec, &mut log)?;
         let whole = began.elapsed();

@@ -19,7 +19,7 @@ pub enum Ruling {
     Replay(MatchId),
     /// A team's new standing.
     Stand(String, Standing),
-    /// A team, and the bot that plays for it from the next round.
+    /// A team, and the bot that plays for it from the next round. That may be `upload:ID`.
     Substitute(String, String),
     /// The next held round may be played.
     Release,
@@ -29,12 +29,18 @@ pub enum Ruling {
 
 /// Makes a ruling on `event`, and says what it did.
 pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result<String> {
-    let reason = &printable(reason, 2000);
+    let reason = &printable(reason.trim(), 2000);
+    if reason.is_empty() && !matches!(ruling, Ruling::Release | Ruling::Start) {
+        return Err(Error::input("a ruling is kept with its reason; give one, as with --reason"));
+    }
     // Copying a bot can take a while, so it is done before the store is locked.
     let substitute = match ruling {
         Ruling::Substitute(_, bot) => {
             let (shelf, game) = (store.shelf(), store.event(Some(event))?.terms.rules()?.0);
-            let entrant = shelf.add(&Source::find(bot, Path::new(""), game)?)??;
+            let entrant = match bot.strip_prefix("upload:") {
+                Some(id) => store.uploaded_bot(id, game.name())?,
+                None => shelf.add(&Source::find(bot, Path::new(""), game)?)??,
+            };
             shelf.sync(&entrant).map(|()| Some(entrant))?
         }
         _ => None,

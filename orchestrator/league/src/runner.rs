@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use mazearena_referee::HostFault;
 use mazearena_referee::bot::Launch;
-use mazearena_referee::log::{MatchResult, MemorySink};
+use mazearena_referee::log::MatchResult;
 
 use crate::cycle::{Cycle, Specs};
 use crate::format::{Fixture, Slot};
-use crate::store::{Finished, Store};
+use crate::store::{Finished, MatchId, Store};
 use crate::{Arena, Result};
 
 /// How long a new ruling can go unnoticed.
@@ -117,10 +117,12 @@ impl Arena {
     }
 
     fn play_fixture(&self, wave: &Wave<'_>, fixture: Fixture) -> std::result::Result<Finished, HostFault> {
-        let (cycle, mut log) = (wave.cycle, MemorySink::default());
+        let (cycle, take) = (wave.cycle, wave.cycle.take(fixture.slot));
         let spec = wave.specs.of(&cycle.terms, cycle.number, fixture.slot, cycle.bots(&fixture));
+        let id = MatchId { event: cycle.event.clone(), cycle: cycle.number, slot: fixture.slot, take };
+        let mut log = self.airwaves.broadcast(id, &spec.bots);
         let played = mazearena_referee::play(&self.host, &self.shelf, &spec, &mut log)?;
-        Ok(Finished { fixture, take: cycle.take(fixture.slot), played, log: log.bytes })
+        Ok(Finished { fixture, take, played, log: log.take_log(), _broadcast: Some(log) })
     }
 
     fn play_wave(&self, store: &Store, wave: &Wave<'_>, concurrency: usize, report: &mut dyn FnMut(u64)) -> Result<()> {

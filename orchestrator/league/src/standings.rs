@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Result;
@@ -12,7 +13,7 @@ use crate::rating::{self, Results};
 use crate::store::{Effort, Store, StoredEvent};
 
 /// An event's standings, as `standings --json` gives them. `docs/standings.md` describes each field.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Standings {
     pub event: String,
     pub name: String,
@@ -29,7 +30,7 @@ pub struct Standings {
 }
 
 /// One team's line.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Row {
     pub id: String,
     pub name: String,
@@ -52,7 +53,7 @@ pub struct Row {
 }
 
 /// A team's totals in a time-trial.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 pub struct Trial {
     pub actions: i64,
     pub fewest_actions: i64,
@@ -60,7 +61,7 @@ pub struct Trial {
 }
 
 /// The first seat's share of the points, with its 95% interval.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct SeatBias {
     pub first_seat: f64,
     pub low: f64,
@@ -268,6 +269,15 @@ impl Tally {
 impl Standings {
     /// The standings over the cycles that count, or over the practice cycles until one does.
     pub fn of(store: &Store, event: &StoredEvent) -> Result<Standings> {
+        Standings::by_cycle(store, event, |_, _, _| {})
+    }
+
+    /// Also shows `visit` the tally after each cycle, with the number of the latest.
+    pub(crate) fn by_cycle(
+        store: &Store,
+        event: &StoredEvent,
+        mut visit: impl FnMut(&Tally, &Cycle, u32),
+    ) -> Result<Standings> {
         store.read(|| {
             let (history, last) = (store.history(&event.id)?, store.last_cycle(&event.id)?);
             let latest = (last > 0).then(|| store.cycle(&event.id, last, &history)).transpose()?;
@@ -281,9 +291,13 @@ impl Standings {
                 let cycle = store.cycle(&event.id, number, &history)?;
                 if (practice || counts(&cycle)) && is_comparable(&cycle.terms) {
                     tally.add(&cycle);
+                    visit(&tally, &cycle, last);
                 }
             }
-            latest.iter().for_each(|cycle| tally.add(cycle));
+            if let Some(cycle) = &latest {
+                tally.add(cycle);
+                visit(&tally, cycle, last);
+            }
 
             let (order, standings): (Vec<Team>, Vec<Row>) =
                 tally.rows(&standings_in(&history, u32::MAX)).into_iter().unzip();
@@ -297,7 +311,7 @@ impl Standings {
                 format: tally.kind,
                 cycles: tally.cycles,
                 practice,
-                finished: last > 0 && store.open_cycle(&event.id)?.is_none(),
+                finished: last > 0 && !store.is_under_way(&event.id)?,
                 matches: tally.matches,
                 standings,
                 cross_table: order.iter().map(against).collect(),

@@ -38,6 +38,11 @@ impl Reading {
         self.usage.filter(|usage| usage.runnable).map_or(self.charged, |usage| usage.cpu)
     }
 
+    /// The part of the charge that was not CPU time.
+    pub fn asleep(&self) -> Duration {
+        self.usage.map_or(Duration::ZERO, |usage| self.charged.saturating_sub(usage.cpu))
+    }
+
     pub fn judge(&mut self, allowance: Duration, host_wait: Option<Duration>) -> Judgement {
         if self.certain() > allowance {
             self.charged = self.certain();

@@ -41,10 +41,15 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
+    text_of(path, &bytes)
+}
+
+/// Decodes the content of the file at `path`.
+pub fn text_of(path: &Path, bytes: &[u8]) -> Result<String, BadInput> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err(BadInput::at(path, "this is a zip archive or an Excel workbook; save it as plain text or CSV"));
     }
-    Ok(decode(&bytes).into_owned())
+    Ok(decode(bytes).into_owned())
 }
 
 /// Reads a map file for `game`.

@@ -6,15 +6,18 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use mazearena_games::Game;
 use mazearena_games::rules::{Reader, RuleError, Table, refuse_unknown};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::input::BadInput;
 
 const DEFAULT_PYTHON: &str = "python3";
 const MAX_STEPS: u64 = 1_000_000_000;
 const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// What a bot is charged for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Clock {
     /// Its own time, and not the host's.
@@ -146,6 +149,13 @@ impl Rules {
         rules.table.extend(game.rules(given)?);
         refuse_unknown(given, &rules.table)?;
         Ok(rules)
+    }
+
+    /// These rules with one changed.
+    pub fn with(&self, game: &dyn Game, key: &str, value: impl Into<Value>) -> Result<Rules, BadInput> {
+        let mut table = self.table.clone();
+        table.insert(key.into(), value.into());
+        Rules::read(game, &table).map_err(|error| BadInput(error.message))
     }
 
     /// Checks the rules that name things on this host. A log needs no such check to be replayed.

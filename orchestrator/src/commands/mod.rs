@@ -1,5 +1,6 @@
 //! The command line. Each command has a module with its flags.
 
+mod check;
 mod course;
 mod demo;
 mod events;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use tracing::Level;
 
 use crate::{diagnostics, runtime};
 
@@ -33,17 +35,19 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a short cup of house bots; it needs no files
+    /// Show a short cup of house bots in the browser; it needs no files
     Demo(demo::Args),
     /// Play one match
     Match(play::Args),
     /// Play back, print or verify a match log
     Replay(replay::Args),
+    /// Try a bot, and explain what is wrong with it
+    Check(check::Args),
     /// Try an event's bots and this host, and estimate how long the event will take
     Rehearse(events::rehearse::Args),
     /// Play an event to its end; run it again to resume
     Run(events::run::Args),
-    /// Run as a daemon: play cups at once, and leagues on their schedules
+    /// Run as a daemon: play cups and leagues, and serve the site and the projector
     Serve(events::serve::Args),
     /// Show an event's standings and ratings
     Standings(events::report::Args),
@@ -53,6 +57,8 @@ enum Command {
     Export(events::report::Args),
     /// Make a ruling, even while the event is being played
     Rule(events::rule::Args),
+    /// Import a roster, and issue or revoke tokens
+    Teams(events::teams::Args),
     /// Re-simulate every match in a data folder
     Verify(events::report::VerifyArgs),
     /// Generate, check or convert a map
@@ -75,12 +81,14 @@ impl Cli {
     pub fn run(self) -> Result<Ending> {
         match &self.command {
             Command::Serve(args) => diagnostics::start_daemon(args.log_format),
-            _ => diagnostics::start_plain(),
+            Command::Demo(_) => diagnostics::start_plain(Level::WARN),
+            _ => diagnostics::start_plain(Level::INFO),
         }
         match self.command {
             Command::Demo(args) => demo::run(&args),
             Command::Match(args) => play::run(&args),
             Command::Replay(args) => replay::run(&args),
+            Command::Check(args) => check::run(&args),
             Command::Rehearse(args) => events::rehearse::run(&args),
             Command::Run(args) => events::run::run(&args),
             Command::Serve(args) => events::serve::run(&args),
@@ -88,6 +96,7 @@ impl Cli {
             Command::Matches(args) => events::report::matches(&args),
             Command::Export(args) => events::report::export(&args),
             Command::Rule(args) => events::rule::run(&args),
+            Command::Teams(args) => events::teams::run(&args),
             Command::Verify(args) => events::report::verify(&args),
             Command::Map(command) => map::run(&command),
             Command::Solve(command) => solve::run(&command),

@@ -13,6 +13,7 @@ use mazearena_referee::log::{FaultKind, MatchResult, Reader, Replay, Verdict, ve
 
 use super::Ending;
 use super::course::folder::Folder;
+use crate::film::{self, Film};
 use crate::{output, runtime, summary, terminal};
 
 #[derive(clap::Args)]
@@ -21,6 +22,7 @@ use crate::{output, runtime, summary, terminal};
 
 Examples:
   mazearena replay final.jsonl.zst --verify
+  mazearena replay final.jsonl.zst --html final.html
   mazearena replay final.jsonl.zst --metadata maze_metadata.json --speed 5"
 )]
 pub struct Args {
@@ -47,6 +49,12 @@ pub struct Args {
     /// Play the match into a metadata file, for a displayer of your own
     #[arg(long, group = "mode", value_name = "FILE")]
     metadata: Option<PathBuf>,
+    /// Write the match as one web page, which needs no server
+    #[arg(long, group = "mode", value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the match as an animated GIF
+    #[arg(long, group = "mode", value_name = "FILE")]
+    gif: Option<PathBuf>,
     /// Steps a second
     #[arg(long, value_name = "N", default_value_t = terminal::SPEED, value_parser = speed)]
     speed: f64,
@@ -82,6 +90,17 @@ pub fn run(args: &Args) -> Result<Ending> {
     if args.verify || args.json {
         return check(&path, reader, args.json);
     }
+    if let Some(file) = args.html.as_ref().or(args.gif.as_ref()) {
+        if fs::canonicalize(file).is_ok_and(|file| fs::canonicalize(&path).is_ok_and(|log| log == file)) {
+            return Err(BadInput::at(file, "this is the log itself; name another file").into());
+        }
+        let mut film = Film::read(reader)?;
+        warn_if_cut_short(&film.result());
+        let bytes =
+            if args.gif.is_some() { film::gif::render(&mut film, args.speed)? } else { film::html::render(&mut film)? };
+        output::replace(file, &bytes).map_err(|error| BadInput::at(file, error))?;
+        return Ok(Ending::Done);
+    }
     let mut replay = Replay::read(reader)?;
     let result = replay.result();
     warn_if_cut_short(&result);
@@ -98,7 +117,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         output::note(summary::verdict(&result));
         return Ok(Ending::Done);
     } else {
-        terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed, false)?;
+        terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed)?;
     }
     let steps = (0..=result.steps).filter_map(|number| replay.step(number));
     let faults = steps.flat_map(|step| step.faults.into_iter().map(move |fault| (step.step, fault)));

@@ -26,16 +26,10 @@ pub fn time_parser(text: &str) -> Result<Duration, &'static str> {
 }
 
 #[derive(clap::Args)]
-pub struct RuleFlags {
+pub struct GameFlags {
     /// The game
     #[arg(long, default_value = DEFAULT_GAME)]
     game: String,
-    /// A map file [default: generated from the seed]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
-    /// The source of all the match's randomness [default: a fresh one]
-    #[arg(long, value_name = "N", value_parser = seed_parser())]
-    seed: Option<u64>,
     /// The most steps to play; short for --set steps=N
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
@@ -47,20 +41,40 @@ pub struct RuleFlags {
     set: Vec<(String, Value)>,
 }
 
-impl RuleFlags {
-    pub fn game(&self) -> Result<&'static dyn Game, BadInput> {
-        mazearena_games::find(&self.game).map_err(BadInput)
-    }
-
-    /// A checked spec for `bots`.
-    pub fn spec(&self, bots: Vec<Entrant>) -> Result<Spec, BadInput> {
-        let game = self.game()?;
-        Spec::check_seats(game, bots.len())?;
+impl GameFlags {
+    /// The game and its checked rules.
+    pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
+        let game = mazearena_games::find(&self.game).map_err(BadInput)?;
         let mut given: Table = self.set.iter().cloned().collect();
         given.extend(self.steps.map(|steps| ("steps".into(), steps.into())));
         given.extend(self.move_time.clone().map(|time| ("move_time".into(), time.into())));
         let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
         rules.check_host().map_err(|error| BadInput(error.message))?;
+        Ok((game, rules))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RuleFlags {
+    #[command(flatten)]
+    game: GameFlags,
+    /// A map file [default: generated from the seed]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// The source of all the match's randomness [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = seed_parser())]
+    seed: Option<u64>,
+}
+
+impl RuleFlags {
+    pub fn game(&self) -> Result<&'static dyn Game, BadInput> {
+        mazearena_games::find(&self.game.game).map_err(BadInput)
+    }
+
+    /// A checked spec for `bots`.
+    pub fn spec(&self, bots: Vec<Entrant>) -> Result<Spec, BadInput> {
+        let (game, rules) = self.game.rules()?;
+        Spec::check_seats(game, bots.len())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let Some(path) = &self.map else {
             return Ok(Spec { game, rules, map: Arc::new(game.generate_map(seed, bots.len())), seed, bots });

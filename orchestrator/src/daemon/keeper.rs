@@ -91,7 +91,15 @@ impl Keeper {
         let accounted = store.event(Some(id))?.accounted;
         let due = event.schedule.as_ref().and_then(|schedule| schedule.due(accounted, Timestamp::now()));
         let is_new_cup = event.schedule.is_none() && store.last_cycle(id)? == 0;
-        if (due.is_some() || is_new_cup || is_start_requested(store, id)?)
+        // A cup that takes uploads waits for its deadline, or without one, for the organiser.
+        let (deadline, now) = (event.uploads.and_then(|uploads| uploads.deadline), Timestamp::now());
+        let has_closed = deadline.is_some_and(|deadline| deadline <= now);
+        if has_closed && self.reloader.has_uploads_in_trial() {
+            std::thread::sleep(TICK);
+            return Ok(());
+        }
+        let is_cup_due = is_new_cup && (event.uploads.is_none() || has_closed);
+        if (due.is_some() || is_cup_due || is_start_requested(store, id)?)
             && let Some(cycle) = self.arena.begin_cycle(store, &event, due)?
         {
             tracing::info!(event = id, cycle, "cycle started");
@@ -107,7 +115,8 @@ impl Keeper {
                 None => tracing::info!(event = id, "the schedule has ended"),
             }
         }
-        let history_mark = if is_new_cup { store.history_mark(id)? } else { history_mark };
+        let next_firing = next_firing.or(deadline.filter(|_| is_new_cup && !has_closed));
+        let history_mark = if is_cup_due { store.history_mark(id)? } else { history_mark };
         self.idle = Some(Idle { event, history_mark, next_firing });
         Ok(())
     }

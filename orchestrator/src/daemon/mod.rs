@@ -1,63 +1,72 @@
 //! The daemon. Each event has a task that watches its files and one that plays its cycles. Matches run on threads of
 //! their own, so nothing here is ever on a bot's clock.
 
-mod api;
 mod keeper;
 mod reloader;
 
-use std::net::SocketAddr;
+use std::net::TcpListener;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mazearena_league::Arena;
 use mazearena_league::event::Event;
-use mazearena_league::ruling::{Ruling, rule};
 use mazearena_referee::Host;
-use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
 use self::keeper::Keeper;
-use self::reloader::Reloader;
+pub use self::reloader::Reloader;
+use crate::web::{self, Site};
 
-/// Serves `events` until SIGTERM or Ctrl-C.
-pub async fn serve(host: Arc<Host>, arena: Arena, events: Vec<Event>, address: SocketAddr, now: bool) -> Result<()> {
-    let stop = stop_signal()?;
-    let listener = TcpListener::bind(address)
-        .await
-        .with_context(|| format!("can't listen on {address}; try another with --listen"))?;
-    let (arena, mut tasks) = (Arc::new(arena), JoinSet::new());
-    let store = arena.store()?;
-    for event in &events {
-        // A league's edits are for its next cycle, but a cup has only the one.
-        if event.schedule.is_none() {
-            arena.check_unchanged(&store, event)?;
-        }
-        store.register(event)?;
-        if now && event.schedule.is_some() {
-            rule(&store, &event.id, &Ruling::Start, "serve --now")?;
-        }
-    }
-    let reloaders: Vec<Arc<Reloader>> =
-        events.into_iter().map(|event| Arc::new(Reloader::new(arena.clone(), event))).collect();
-    let mut keepers = JoinSet::new();
-    for reloader in &reloaders {
-        tasks.spawn(reloader.clone().watch());
-        keepers.spawn(Keeper::new(host.clone(), arena.clone(), reloader.clone())?.keep());
-    }
-    tracing::info!("listening on http://{}", listener.local_addr()?);
-    tasks.spawn(async move { Ok(axum::serve(listener, api::routes(arena, reloaders)).await?) });
+/// A daemon that has not started yet.
+pub struct Daemon {
+    host: Arc<Host>,
+    arena: Arc<Arena>,
+    reloaders: Vec<Arc<Reloader>>,
+    pub site: Arc<Site>,
+}
 
-    // No task ends unless it has failed.
-    let outcome = tokio::select! {
-        () = stop => Ok(Ok(())),
-        Some(ended) = tasks.join_next() => ended,
-        Some(ended) = keepers.join_next() => ended,
-    };
-    tracing::info!("stopping; matches under way will be played again at the next start");
-    host.stop();
-    tasks.shutdown().await;
-    keepers.join_all().await;
-    outcome?
+impl Daemon {
+    /// Enters `events` in the arena's store.
+    pub fn new(host: Arc<Host>, arena: Arena, events: Vec<Event>) -> Result<Daemon> {
+        let (store, arena) = (arena.store()?, Arc::new(arena));
+        for event in &events {
+            // A league's edits are for its next cycle, but a cup has only the one.
+            if event.schedule.is_none() {
+                arena.check_unchanged(&store, event)?;
+            }
+            store.register(event)?;
+        }
+        let reloaders: Vec<_> = events.into_iter().map(|event| Arc::new(Reloader::new(arena.clone(), event))).collect();
+        Ok(Daemon { site: Arc::new(Site::new(host.clone(), arena.clone(), &reloaders)?), host, arena, reloaders })
+    }
+
+    /// Serves until `work` is done, or until SIGTERM or Ctrl-C, which gives `None`. `work` begins once the daemon is up.
+    pub fn run<T>(self, listener: TcpListener, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let (stop, mut tasks, mut keepers) = (stop_signal()?, JoinSet::new(), JoinSet::new());
+            for reloader in &self.reloaders {
+                tasks.spawn(reloader.clone().watch());
+                keepers.spawn(Keeper::new(self.host.clone(), self.arena.clone(), reloader.clone())?.keep());
+            }
+            listener.set_nonblocking(true)?;
+            // The standard library's queue is too short for a class that arrives at once.
+            socket2::SockRef::from(&listener).listen(1024)?;
+            tasks.spawn(web::serve(self.site.clone(), tokio::net::TcpListener::from_std(listener)?));
+            tasks.spawn(web::broadcast(self.site.clone()));
+
+            // No task ends unless it has failed.
+            let outcome = tokio::select! {
+                done = work => Ok(done.map(Some)),
+                () = stop => Ok(Ok(None)),
+                Some(ended) = tasks.join_next() => ended.map(|ended| ended.map(|()| None)),
+                Some(ended) = keepers.join_next() => ended.map(|ended| ended.map(|()| None)),
+            };
+            self.host.stop();
+            tasks.shutdown().await;
+            keepers.join_all().await;
+            outcome?
+        })
+    }
 }
 
 #[cfg(unix)]

@@ -23,11 +23,22 @@ pub struct Reloader {
     event: Mutex<Arc<Event>>,
     /// The last thing that was wrong, so that it is said once. Reloads take turns by this lock.
     complaint: Mutex<Option<String>>,
+    /// Each upload in trial holds a copy.
+    intake: Arc<()>,
 }
 
 impl Reloader {
     pub fn new(arena: Arc<Arena>, event: Event) -> Reloader {
-        Reloader { arena, event: Mutex::new(Arc::new(event)), complaint: Mutex::new(None) }
+        Reloader { arena, event: Mutex::new(Arc::new(event)), complaint: Mutex::new(None), intake: Arc::default() }
+    }
+
+    /// While this is held, no cycle starts after the deadline, since an upload that came in time is still in trial.
+    pub fn hold_for_upload(&self) -> Arc<()> {
+        self.intake.clone()
+    }
+
+    pub fn has_uploads_in_trial(&self) -> bool {
+        Arc::strong_count(&self.intake) > 1
     }
 
     pub fn current(&self) -> Arc<Event> {

@@ -65,11 +65,11 @@ impl Drop for Screen {
 }
 
 /// Shows a recorded match until the viewer leaves, or with `leaves_at_end`, until it is over.
-pub fn replay(host: &Host, replay: &mut Replay, speed: f64, leaves_at_end: bool) -> Result<()> {
+pub fn replay(host: &Host, replay: &mut Replay, speed: f64) -> Result<()> {
     let (mut screen, mut player) = (Screen::open()?, Player::new(speed));
     loop {
         player.draw(&mut screen, replay, false)?;
-        if player.listen(&screen)? != Wish::Stay || host.is_stopping() || (leaves_at_end && player.has_lingered()) {
+        if player.listen(&screen)? != Wish::Stay || host.is_stopping() {
             return Ok(());
         }
     }

@@ -13,6 +13,16 @@ pub(super) enum Species {
     Tank,
 }
 
+impl Species {
+    pub fn health(self) -> i64 {
+        match self {
+            Species::Robot | Species::Zombie => 100,
+            Species::Witch => 45,
+            Species::Tank => 500,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
@@ -41,12 +51,7 @@ pub(super) struct Actor {
 
 impl Actor {
     pub fn new(species: Species, number: u64, [x, y]: [f64; 2], dir: f64) -> Actor {
-        let health = match species {
-            Species::Robot | Species::Zombie => 100,
-            Species::Witch => 45,
-            Species::Tank => 500,
-        };
-        Actor { species, number, x, y, dir, health, state: State::Idle, decay: 0, target: None }
+        Actor { species, number, x, y, dir, health: species.health(), state: State::Idle, decay: 0, target: None }
     }
 
     pub fn is_alive(&self) -> bool {

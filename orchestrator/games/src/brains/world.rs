@@ -7,7 +7,7 @@ use super::order::Order;
 use super::preset::{Numbers, Preset, RANGE};
 use crate::json::Append;
 use crate::random::Random;
-use crate::scene::{Board, Kind, Sprite};
+use crate::scene::{Board, Kind, Pose, Sprite};
 use crate::{Action, Digest, Effect, Play};
 
 /// A corpse goes once its decay is past this.
@@ -269,8 +269,25 @@ impl Play for World {
 
     fn sprites(&self) -> Vec<Sprite> {
         let sprite = |(index, actor): (usize, &Actor)| {
-            let kind = if index < self.robots.len() { Kind::Bot(index) } else { Kind::Zombie };
-            Sprite { kind: if actor.is_alive() { kind } else { Kind::Corpse }, x: actor.x as f32, y: actor.y as f32 }
+            let (is_robot, numbers) = (index < self.robots.len(), self.numbers);
+            let (kind, reach) = match is_robot {
+                true => (Kind::Bot(index), [numbers.shot, RANGE]),
+                false => (Kind::Zombie, [numbers.bite_angle, numbers.bite_range]),
+            };
+            let pose = Pose {
+                dir: actor.dir as f32,
+                health: actor.health as f32 / actor.species.health() as f32,
+                sight: is_robot.then_some([numbers.sight as f32, RANGE as f32]),
+                attack: (actor.state == State::Attacking).then(|| reach.map(|part| part as f32)),
+            };
+            Sprite {
+                kind: if actor.is_alive() { kind } else { Kind::Corpse },
+                x: actor.x as f32,
+                y: actor.y as f32,
+                // Robots and zombies are numbered apart, but their corpses are of one kind.
+                number: 2 * actor.number + u64::from(is_robot),
+                pose: actor.is_alive().then_some(pose),
+            }
         };
         let mut sprites: Vec<Sprite> =
             self.actors.iter().enumerate().rev().filter(|(_, actor)| actor.decay <= DECAY).map(sprite).collect();

@@ -204,7 +204,9 @@ impl Puzzle for Garrison {
     fn sprites(&self) -> Vec<Sprite> {
         let things =
             [(Kind::Goal, self.map.goal)].into_iter().chain(self.turrets.iter().map(|&cell| (Kind::Turret, cell)));
-        things.map(|(kind, cell)| Sprite::at(kind, self.grid().position(cell))).collect()
+        things
+            .map(|(kind, cell)| Sprite { number: cell.0.into(), ..Sprite::at(kind, self.grid().position(cell)) })
+            .collect()
     }
 
     fn question(&self) -> Question {

@@ -1,13 +1,9 @@
 //! Reads an event file, and checks all of it before anything plays.
 
-use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
 use mazearena_games::json::tree;
 use mazearena_games::random::MAX_SEED;
 use mazearena_games::rules::{RuleError, Table};
@@ -16,76 +12,18 @@ use mazearena_games::{DEFAULT_GAME, Game, Opening};
 use mazearena_referee::bot::{FileOptions, Source};
 use mazearena_referee::input::{BadInput, Toml, read_map};
 use mazearena_referee::rules::Rules;
-use serde::Deserialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use toml::Spanned;
 
+use super::dates;
+use super::keys::{Given, Raw, RawTeam, span};
 use super::roster::{expand, is_pattern};
 use super::{Event, MAX_TEAMS, Roster, TeamTerms, Terms};
 use crate::format::{Format, Kind};
-use crate::schedule::Schedule;
 
 /// The most matches in one cycle.
 const MAX_MATCHES: u64 = 5_000_000;
-
-type Given<T> = Option<Spanned<T>>;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Raw {
-    name: Option<String>,
-    game: Given<String>,
-    format: Given<Kind>,
-    seed: Given<i64>,
-    secret: Given<String>,
-    pairs: Given<i64>,
-    rounds: Given<i64>,
-    extra_pairs: Given<i64>,
-    #[serde(default)]
-    third_place: bool,
-    groups: Given<i64>,
-    advance: Given<i64>,
-    challengers: Given<i64>,
-    points: Given<[f64; 3]>,
-    seeding: Given<String>,
-    #[serde(default)]
-    hold: bool,
-    bots: Given<Vec<Spanned<String>>>,
-    #[serde(default)]
-    maps: Vec<Spanned<String>>,
-    concurrency: Given<i64>,
-    #[serde(default)]
-    rules: BTreeMap<Spanned<String>, toml::Value>,
-    files: Given<FileOptions>,
-    #[serde(default)]
-    teams: BTreeMap<Spanned<String>, RawTeam>,
-    schedule: Option<RawSchedule>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RawTeam {
-    bot: Given<String>,
-    name: Option<String>,
-    #[serde(default)]
-    trust: bool,
-    files: Option<FileOptions>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RawSchedule {
-    cron: Spanned<String>,
-    timezone: Given<String>,
-    start: Given<toml::Value>,
-    end: Given<toml::Value>,
-    counts_from: Given<toml::Value>,
-}
-
-fn span<T>(given: &Given<T>) -> Range<usize> {
-    given.as_ref().map_or(0..0, Spanned::span)
-}
 
 struct Checker<'a> {
     file: &'a Toml<'a>,
@@ -103,7 +41,17 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
 
     let (format, rules) = (checker.format()?, checker.rules()?);
     let maps = checker.maps(&rules, format.kind)?;
-    let schedule = raw.schedule.as_ref().map(|schedule| checker.schedule(schedule)).transpose()?;
+    let schedule = raw.schedule.as_ref().map(|schedule| dates::schedule(file, schedule)).transpose()?;
+    let uploads = raw.uploads.as_ref().map(|uploads| dates::uploads(file, uploads.get_ref(), schedule.as_ref()));
+    let uploads = uploads.transpose()?;
+    if uploads.is_some() && raw.secret.is_none() {
+        let cause = "[uploads] needs a `secret`, or a team could work out the seeds; `openssl rand -hex 16` makes one";
+        return Err(file.error(span(&raw.uploads), cause));
+    }
+    let is_staged = raw.staged.as_ref().is_some_and(|staged| *staged.get_ref());
+    if is_staged && schedule.is_some() {
+        return Err(file.error(span(&raw.staged), "only a cup can be `staged`, and this event has a [schedule]"));
+    }
     let roster = checker.roster(&format)?;
     if let Some(secret) = raw.secret.as_ref().filter(|secret| secret.get_ref().len() < 16) {
         return Err(file
@@ -114,7 +62,7 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
     }
     let team_terms = |team: &RawTeam| TeamTerms { trust: team.trust, files: team.files.clone().unwrap_or_default() };
     let teams = raw.teams.iter().map(|(id, team)| (id.get_ref().clone(), team_terms(team)));
-    let hash = |map: &Value| Sha256::digest(map.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = |map: &Value| hex::encode(Sha256::digest(map.to_string()));
     let terms = Terms {
         game: game.name().into(),
         format,
@@ -137,6 +85,8 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
             .number("concurrency", &raw.concurrency, 1..=1024)?
             .map_or_else(cores, |number| number as usize),
         schedule,
+        uploads,
+        is_staged,
         seeding: raw.seeding.clone().map(Spanned::into_inner),
         maps,
         roster,
@@ -227,48 +177,6 @@ impl Checker<'_> {
         Ok(maps)
     }
 
-    fn schedule(&self, raw: &RawSchedule) -> Result<Schedule, BadInput> {
-        let zone = raw.timezone.as_ref().map_or(Ok(TimeZone::UTC), |name| {
-            TimeZone::get(name.get_ref()).map_err(|_| {
-                let known: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
-                let likeness =
-                    |zone: &&String| strsim::jaro_winkler(&zone.to_lowercase(), &name.get_ref().to_lowercase());
-                let nearest = known
-                    .iter()
-                    .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-                    .map_or("Europe/Berlin", String::as_str);
-                self.file.error(
-                    name.span(),
-                    format!("unknown time zone `{}`; use a name such as `{nearest}`", printable(name.get_ref(), 60)),
-                )
-            })
-        })?;
-        // A date alone means its first moment, or for `end`, the whole of that day.
-        let moment = |given: &Given<toml::Value>, is_end: bool| -> Result<Option<Timestamp>, BadInput> {
-            let Some(given) = given else { return Ok(None) };
-            let text = given.get_ref().as_str().map_or_else(|| given.get_ref().to_string(), str::to_owned);
-            let days = SignedDuration::from_hours(if is_end && text.trim().len() <= 10 { 24 } else { 0 });
-            let local = || zone.to_timestamp(text.trim().parse::<DateTime>().ok()?.checked_add(days).ok()?).ok();
-            let moment = text
-                .parse()
-                .ok()
-                .or_else(local)
-                .filter(|moment: &Timestamp| (0..1 << 37).contains(&moment.as_second()));
-            moment.map(Some).ok_or_else(|| {
-                self.file.error(given.span(), "expected a date such as 2027-03-01, with a time if you like")
-            })
-        };
-        let (start, end, counts_from) =
-            (moment(&raw.start, false)?, moment(&raw.end, true)?, moment(&raw.counts_from, false)?);
-        if start.zip(end).is_some_and(|(start, end)| start >= end) {
-            return Err(self.file.error(span(&raw.end), "`end` is before `start`"));
-        }
-        let mut schedule =
-            Schedule::new(raw.cron.get_ref(), zone).map_err(|cause| self.file.error(raw.cron.span(), cause))?;
-        (schedule.start, schedule.end, schedule.counts_from) = (start, end, counts_from);
-        Ok(schedule)
-    }
-
     fn roster(&self, format: &Format) -> Result<Roster, BadInput> {
         let (raw, file) = (self.raw, self.file);
         let patterns = || raw.bots.iter().flat_map(|bots| bots.get_ref());
@@ -284,15 +192,15 @@ impl Checker<'_> {
             },
             names: raw.teams.iter().filter_map(|(team, terms)| Some((id(team), terms.name.clone()?))).collect(),
         };
-        // A league may start before its teams have handed anything in.
-        let is_cup = raw.schedule.is_none();
+        // A league, or an event that takes uploads, may be served before its teams have handed anything in.
+        let is_complete = raw.schedule.is_none() && raw.uploads.is_none();
         for pattern in patterns().chain(raw.teams.values().filter_map(|team| team.bot.as_ref())) {
             let (text, entries) = (pattern.get_ref(), roster.expand(pattern.get_ref()));
             let trouble = if Source::is_pathless(text) {
                 Source::find(text, &self.base, self.game).err().map(|error| error.0)
             } else {
                 let is_missing = !entries.iter().any(|entry| entry.path.as_ref().is_some_and(|path| path.exists()));
-                (is_missing && (is_cup || !is_pattern(text)))
+                (is_missing && (is_complete || !is_pattern(text)))
                     .then(|| format!("there is no bot at `{}`", printable(text, 200)))
             };
             trouble.map_or(Ok(()), |cause| Err(file.error(pattern.span(), cause)))?;
@@ -301,7 +209,7 @@ impl Checker<'_> {
         let entries = roster.entries();
         let ids: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
         let (least, teams) = (format.kind.seats(), entries.len());
-        if teams > MAX_TEAMS || (teams < least && (is_cup || raw.bots.is_none())) {
+        if teams > MAX_TEAMS || (teams < least && (is_complete || (raw.bots.is_none() && raw.uploads.is_none()))) {
             return Err(file.error(
                 span(&raw.bots),
                 format!("`bots` gives {}, but the event takes {least} to {MAX_TEAMS}", count(teams, "team")),
@@ -318,7 +226,7 @@ impl Checker<'_> {
             return Err(file.error(span(&raw.pairs), format!("a cycle may have at most {MAX_MATCHES} matches")));
         }
         for (team, terms) in &raw.teams {
-            if is_cup && !ids.contains(&id(team).as_str()) {
+            if is_complete && !ids.contains(&id(team).as_str()) {
                 return Err(file.error(team.span(), unknown("team", team.get_ref(), ids)));
             }
             terms

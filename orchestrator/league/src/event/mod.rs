@@ -1,12 +1,15 @@
 //! An event, as its file describes it.
 
+mod dates;
 mod file;
+mod keys;
 mod roster;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use mazearena_games::Game;
 use mazearena_games::json::tree;
 use mazearena_games::rules::Table;
@@ -16,7 +19,7 @@ use mazearena_referee::rules::Rules;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::roster::Roster;
+pub(crate) use self::roster::{Roster, Sent};
 use crate::format::Format;
 use crate::schedule::Schedule;
 
@@ -48,7 +51,7 @@ pub struct TeamTerms {
 
 impl Terms {
     /// The game and its checked rules.
-    pub(crate) fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
+    pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
         let game = mazearena_games::find(&self.game).map_err(BadInput)?;
         Ok((game, Rules::read(game, &self.rules).map_err(|error| BadInput(error.message))?))
     }
@@ -71,6 +74,13 @@ impl Terms {
     }
 }
 
+/// The `[uploads]` table.
+#[derive(Clone, Copy, Debug)]
+pub struct Uploads {
+    /// Only what arrives before this plays.
+    pub deadline: Option<Timestamp>,
+}
+
 /// A checked event file, with its maps read.
 #[derive(Clone, Debug)]
 pub struct Event {
@@ -82,6 +92,10 @@ pub struct Event {
     pub concurrency: usize,
     /// Present for a league.
     pub schedule: Option<Schedule>,
+    /// Present if the teams of the roster can upload their bots.
+    pub uploads: Option<Uploads>,
+    /// Whether the public sees a result only once the show has reached it.
+    pub is_staged: bool,
     /// The event, or the JSON file of standings, that gives the seeding.
     pub(crate) seeding: Option<String>,
     /// Each map's file and content, in the order of `terms.maps`.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use mazearena_games::Game;
 use mazearena_games::text::printable;
 use mazearena_referee::HostFault;
@@ -19,6 +20,13 @@ pub(crate) struct Entry {
     /// What [`Source::find`] takes.
     pub bot: String,
     pub path: Option<PathBuf>,
+}
+
+/// A team's latest good upload.
+#[derive(Clone, Debug)]
+pub(crate) struct Sent {
+    pub at: Timestamp,
+    pub bot: Entrant,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,8 +95,15 @@ impl Roster {
             .collect()
     }
 
-    /// Takes a snapshot of every team's bot. One that can't be read is entered all the same, to forfeit.
-    pub fn snapshot(&self, game: &dyn Game, terms: &Terms, shelf: &Shelf) -> Result<Vec<Entrant>, HostFault> {
+    /// Takes a snapshot of every team's bot. One that can't be read is entered all the same, to forfeit. Teams that
+    /// have only an upload come last.
+    pub fn snapshot(
+        &self,
+        game: &dyn Game,
+        terms: &Terms,
+        shelf: &Shelf,
+        mut sent: Vec<Sent>,
+    ) -> Result<Vec<Entrant>, HostFault> {
         let mut entrants: Vec<Entrant> = Vec::new();
         for entry in self.entries() {
             if entrants.iter().any(|entrant| entrant.id == entry.id) {
@@ -99,19 +114,40 @@ impl Roster {
                 );
                 continue;
             }
-            let taken = Source::find(&entry.bot, Path::new(""), game)
-                .map_or_else(|error| Ok(Err(error)), |source| shelf.add(&source))?;
-            // The reason is shown to everyone, so it leaves out where the organiser keeps things.
-            let own_part = |error: BadInput| error.0.replace(&format!("{}/", self.base.display()), "");
-            let mut entrant = taken.unwrap_or_else(|error| Source::broken(&entry.id, own_part(error)).entrant);
-            if entrant.name == entrant.id {
-                entrant.name = printable(&entry.id, MAX_NAME);
-            }
-            entrant.name = self.names.get(&entry.id).map_or(entrant.name, |name| printable(name, MAX_NAME));
-            entrant.id = entry.id;
-            entrants.push(terms.apply_to(entrant));
+            let upload = sent.extract_if(.., |sent| sent.bot.id == entry.id).next();
+            entrants.push(self.take(&entry, upload, game, shelf)?);
         }
-        Ok(entrants)
+        entrants.extend(sent.into_iter().map(|sent| sent.bot));
+        Ok(entrants.into_iter().map(|entrant| self.dress(entrant, terms)).collect())
+    }
+
+    /// The newer of a team's folder and its upload.
+    pub fn take(
+        &self,
+        entry: &Entry,
+        upload: Option<Sent>,
+        game: &dyn Game,
+        shelf: &Shelf,
+    ) -> Result<Entrant, HostFault> {
+        let source = Source::find(&entry.bot, Path::new(""), game);
+        let saved = source.as_ref().ok().and_then(|source| Timestamp::try_from(source.saved()?).ok());
+        if let Some(upload) = upload.filter(|upload| saved.is_none_or(|saved| saved <= upload.at)) {
+            return Ok(upload.bot);
+        }
+        let taken = source.map_or_else(|error| Ok(Err(error)), |source| shelf.add(&source))?;
+        // The reason is shown to everyone, so it leaves out where the organiser keeps things.
+        let own_part = |error: BadInput| error.0.replace(&format!("{}/", self.base.display()), "");
+        let mut entrant = taken.unwrap_or_else(|error| Source::broken(&entry.id, own_part(error)).entrant);
+        if entrant.name == entrant.id {
+            entrant.name = printable(&entry.id, MAX_NAME);
+        }
+        Ok(Entrant { id: entry.id.clone(), ..entrant })
+    }
+
+    /// The entrant with the name and the settings that the event file gives it.
+    pub fn dress(&self, mut entrant: Entrant, terms: &Terms) -> Entrant {
+        entrant.name = self.names.get(&entrant.id).map_or(entrant.name, |name| printable(name, MAX_NAME));
+        terms.apply_to(entrant)
     }
 }
 
@@ -121,7 +157,7 @@ impl Terms {
         let team = self.teams.get(&entrant.id).cloned().unwrap_or_default();
         match &mut entrant.launch {
             Launch::Files { files, .. } => *files = team.files.or(files).or(&self.files),
-            Launch::Library { trusted, .. } => *trusted = team.trust,
+            Launch::Library { trusted, .. } => *trusted = team.trust && !entrant.uploaded,
             _ => {}
         }
         entrant

@@ -10,6 +10,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::planner::Planner;
@@ -19,7 +20,7 @@ pub(crate) use self::sheet::Sheet;
 pub type Team = usize;
 
 /// A kind of format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     RoundRobin,
@@ -83,7 +84,7 @@ pub struct Record {
 }
 
 /// Whether a team still takes part.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     #[default]
@@ -117,7 +118,7 @@ pub struct Fixture {
 }
 
 /// A knockout pairing, for showing the bracket.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Series<Name = Team> {
     pub round: u32,
     pub stage: String,

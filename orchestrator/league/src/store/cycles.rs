@@ -54,6 +54,10 @@ impl Store {
         })?;
         cycle.apply(history);
         self.load_matches(&mut cycle)?;
+        // A later Swiss round's pairings would give away the results that led to them.
+        if self.hides(event)? {
+            cycle.state.draws.truncate(cycle.last_round as usize);
+        }
         Ok(cycle)
     }
 

@@ -11,15 +11,17 @@ use mazearena_referee::Played;
 use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{MatchResult, Reader, Status, Verdict, verify};
 use rusqlite::{OptionalExtension, Row, params, params_from_iter};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Store, json};
 use crate::cycle::{Cycle, disqualified};
 use crate::format::{Fixture, Mark, Record, Slot};
+use crate::live::Broadcast;
 use crate::{Error, Result};
 
 const MARKS: [Mark; 4] = [Mark::Win, Mark::Draw, Mark::Loss, Mark::Forfeit];
-const KEY: &str = "(event, cycle, round, pairing, number, take) = (?, ?, ?, ?, ?, ?)";
+pub(super) const KEY: &str = "(event, cycle, round, pairing, number, take) = (?, ?, ?, ?, ?, ?)";
 
 /// A match's place in its event, written `cup-c1-r2-p3-m4`, with `-t2` for a second take.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +64,7 @@ impl FromStr for MatchId {
 }
 
 impl MatchId {
-    fn key(&self) -> Vec<rusqlite::types::Value> {
+    pub(super) fn key(&self) -> Vec<rusqlite::types::Value> {
         let numbers = [self.cycle, self.slot.round, self.slot.pairing, self.slot.number, self.take];
         [self.event.clone().into()].into_iter().chain(numbers.map(Into::into)).collect()
     }
@@ -83,10 +85,12 @@ pub(crate) struct Finished {
     pub take: u32,
     pub played: Played,
     pub log: Vec<u8>,
+    /// Keeps the match on the air until it is in the store.
+    pub _broadcast: Option<Broadcast>,
 }
 
 /// A stored match as `matches --json` gives it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Summary {
     pub id: String,
     pub event: String,
@@ -106,7 +110,7 @@ pub struct Stored {
     id: String,
     pub log: Vec<u8>,
     pub stderr: Vec<String>,
-    result: MatchResult,
+    pub result: MatchResult,
     columns: ([Mark; 2], [i64; 2], Effort),
 }
 
@@ -114,6 +118,10 @@ pub struct Stored {
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub team: Option<String>,
+    /// Only those that this team is in as well.
+    pub opponent: Option<String>,
+    /// Last first, so that `after` means earlier.
+    pub is_reversed: bool,
     /// Also those that do not count.
     pub with_void: bool,
     /// Only those after this one.
@@ -171,7 +179,7 @@ impl Stored {
 impl Store {
     /// Stores a match with its log, unless it is there already.
     pub(crate) fn add_match(&self, cycle: &Cycle, finished: &Finished) -> Result<()> {
-        let (Finished { fixture, take, played, log }, Slot { round, pairing, number }) =
+        let (Finished { fixture, take, played, log, .. }, Slot { round, pairing, number }) =
             (finished, finished.fixture.slot);
         let id = MatchId { event: cycle.event.clone(), cycle: cycle.number, slot: fixture.slot, take: *take };
         if self
@@ -190,7 +198,9 @@ impl Store {
         let (marks, scores, effort) = columns(&played.result);
         let ([team0, team1], [mark0, mark1]) = (fixture.teams.map(|team| team as u32), marks.map(|mark| mark as u8));
         self.connection
-            .prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?)")?
+            .prepare_cached(
+                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?, 0)",
+            )?
             .execute(params![
                 id.event,
                 id.cycle,
@@ -214,10 +224,11 @@ impl Store {
     }
 
     pub(super) fn load_matches(&self, cycle: &mut Cycle) -> Result<()> {
-        let mut query = self.connection.prepare_cached(
+        let mut query = self.connection.prepare_cached(&format!(
             "SELECT mark0, mark1, score0, score1, actions, fewest, micros, tie_break, round, pairing, number, take, team0, team1,
-             void IS NOT NULL, vacated FROM matches WHERE event = ? AND cycle = ? ORDER BY round, pairing, number, take",
-        )?;
+             void IS NOT NULL, vacated FROM matches WHERE event = ? AND cycle = ? AND {} ORDER BY round, pairing, number, take",
+            self.in_sight(&cycle.event)?
+        ))?;
         let mut rows = query.query(params![cycle.event, cycle.number])?;
         let mut records = Vec::new();
         while let Some(row) = rows.next()? {
@@ -255,7 +266,8 @@ impl Store {
     pub fn stored(&self, id: &MatchId) -> Result<Stored> {
         let select = format!(
             "SELECT mark0, mark1, score0, score1, actions, fewest, micros, tie_break, result, stderr, log
-             FROM matches JOIN details ON details.id = details WHERE {KEY}"
+             FROM matches JOIN details ON details.id = details WHERE {KEY} AND {}",
+            self.in_sight(&id.event)?
         );
         let stored = self.connection.prepare_cached(&select)?.query_row(params_from_iter(id.key()), |row| {
             Ok(Stored {
@@ -277,11 +289,18 @@ impl Store {
         mut visit: impl FnMut(Summary) -> std::result::Result<bool, E>,
     ) -> std::result::Result<(), E> {
         let struck = disqualified(&self.history(event)?);
-        let start = MatchId { event: event.into(), cycle: 0, slot: Slot { round: 0, pairing: 0, number: 0 }, take: 0 };
+        let (cycle, beyond, order) = match filter.is_reversed {
+            true => (u32::MAX, '<', "1 DESC, 2 DESC, 3 DESC, 4 DESC, 5 DESC"),
+            false => (0, '>', "1, 2, 3, 4, 5"),
+        };
+        let start = MatchId { event: event.into(), cycle, slot: Slot { round: 0, pairing: 0, number: 0 }, take: 0 };
         let after = MatchId { event: event.into(), ..filter.after.clone().unwrap_or(start) };
-        let select = "SELECT cycle, round, pairing, number, take, void, bots, result FROM matches JOIN details ON details.id = details
-                      WHERE event = ? AND (cycle, round, pairing, number, take) > (?, ?, ?, ?, ?) ORDER BY 1, 2, 3, 4, 5";
-        let mut query = self.connection.prepare_cached(select).map_err(Error::from)?;
+        let select = format!(
+            "SELECT cycle, round, pairing, number, take, void, bots, result FROM matches JOIN details ON details.id = details
+             WHERE event = ? AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?) AND {} ORDER BY {order}",
+            self.in_sight(event)?
+        );
+        let mut query = self.connection.prepare_cached(&select).map_err(Error::from)?;
         let summaries = query.query_map(params_from_iter(after.key()), |row| {
             let slot = Slot { round: row.get(1)?, pairing: row.get(2)?, number: row.get(3)? };
             let (id, result) = (
@@ -303,8 +322,11 @@ impl Store {
         });
         for summary in summaries.map_err(Error::from)? {
             let summary = summary.map_err(Error::from)?;
-            let has_team =
-                filter.team.as_ref().is_none_or(|team| summary.result.players.iter().any(|player| player.id == *team));
+            let has_team = filter
+                .team
+                .iter()
+                .chain(&filter.opponent)
+                .all(|team| summary.result.players.iter().any(|player| player.id == *team));
             if has_team && (filter.with_void || summary.void.is_none()) && !visit(summary)? {
                 break;
             }

@@ -2,9 +2,12 @@
 //!
 //! One process owns a folder and plays its matches. Others may read it meanwhile, and may add rulings.
 
+mod audience;
 mod cycles;
 mod history;
 mod matches;
+mod teams;
+mod uploads;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,16 +23,19 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Transac
 use rusqlite_migration::{M, Migrations};
 use serde::de::DeserializeOwned;
 
+pub use self::audience::Audience;
 pub use self::history::{Act, Entry};
 pub(crate) use self::matches::{Effort, Finished};
 pub use self::matches::{Filter, MatchId, Stored, Summary};
+pub use self::teams::{Bearer, Member};
+pub use self::uploads::{Practice, Upload};
 use crate::event::{Event, Terms};
 use crate::{Error, Result};
 
 /// The database's name in its folder.
 pub const DATABASE: &str = "arena.db";
 /// Each version's changes. A released one is never edited.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql"))];
+const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Error {
@@ -62,6 +68,7 @@ pub struct StoredEvent {
     pub counts_from: Option<Timestamp>,
     /// Every firing up to here has been played or skipped.
     pub accounted: Timestamp,
+    pub is_staged: bool,
 }
 
 impl StoredEvent {
@@ -75,6 +82,7 @@ impl StoredEvent {
 pub struct Store {
     connection: Connection,
     folder: PathBuf,
+    audience: Audience,
 }
 
 impl Store {
@@ -86,7 +94,9 @@ impl Store {
         Store::connect(folder, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)
     }
 
-    pub(crate) fn create(folder: &Path) -> Result<Store> {
+    /// Opens a data folder, making it if need be.
+    pub fn create(folder: &Path) -> Result<Store> {
+        std::fs::create_dir_all(folder).map_err(|error| BadInput::at(folder, error))?;
         Store::connect(folder, OpenFlags::default())
     }
 
@@ -117,11 +127,11 @@ impl Store {
         }
         connection.pragma_update(None, "synchronous", "FULL")?;
         connection.pragma_update(None, "foreign_keys", true)?;
-        Ok(Store { connection, folder: folder.into() })
+        Ok(Store { connection, folder: folder.into(), audience: Audience::Organiser })
     }
 
     /// The folder's snapshots and builds.
-    pub(crate) fn shelf(&self) -> Shelf {
+    pub fn shelf(&self) -> Shelf {
         Shelf::new(&self.folder.join("bots"), &self.folder.join("builds"))
     }
 
@@ -147,9 +157,9 @@ impl Store {
 
     /// Every event, by id.
     pub fn events(&self) -> Result<Vec<StoredEvent>> {
-        let mut query = self
-            .connection
-            .prepare_cached("SELECT id, name, terms, schedule, counts_from, accounted FROM events ORDER BY id")?;
+        let mut query = self.connection.prepare_cached(
+            "SELECT id, name, terms, schedule, counts_from, accounted, is_staged FROM events ORDER BY id",
+        )?;
         let events = query.query_map([], |row| {
             let (counts_from, accounted) = (row.get::<_, Option<i64>>(4)?.map(moment), moment(row.get(5)?));
             Ok(StoredEvent {
@@ -159,6 +169,7 @@ impl Store {
                 schedule: row.get(3)?,
                 counts_from,
                 accounted,
+                is_staged: row.get(6)?,
             })
         })?;
         Ok(events.collect::<rusqlite::Result<_>>()?)
@@ -186,8 +197,8 @@ impl Store {
                 self.connection.query_row(select, [&event.id], |row| json(row, 0)).optional()?;
             let schedule = event.schedule.as_ref();
             self.connection.execute(
-                "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET name = ?2, terms = ?3,
-                 accounted = iif(schedule IS ?4, accounted, ?6), schedule = ?4, counts_from = ?5",
+                "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET name = ?2, terms = ?3,
+                 accounted = iif(schedule IS ?4, accounted, ?6), schedule = ?4, counts_from = ?5, is_staged = ?7",
                 params![
                     event.id,
                     event.name,
@@ -195,6 +206,7 @@ impl Store {
                     schedule.map(|schedule| &schedule.description),
                     schedule.and_then(|schedule| schedule.counts_from).map(Timestamp::as_second),
                     Timestamp::now().as_second(),
+                    event.is_staged,
                 ],
             )?;
             if let Some(changes) = before.and_then(|before| before.changes(&event.terms)) {
@@ -209,6 +221,11 @@ impl Store {
     pub(crate) fn account(&self, event: &str, moment: Timestamp) -> Result<()> {
         self.connection.execute("UPDATE events SET accounted = ? WHERE id = ?", params![moment.as_second(), event])?;
         Ok(())
+    }
+
+    /// A number that differs from the last whenever another connection has written in between.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
     /// What SQLite finds wrong with the database itself.

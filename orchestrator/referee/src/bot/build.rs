@@ -33,7 +33,7 @@ pub(super) fn once(
             fs::remove_dir_all(folder).map_err(fault)?;
         }
         fs::create_dir(folder).and_then(|()| copy_folder(snapshot, folder)).map_err(fault)?;
-        if let Some((reason, output)) = run(host, &entrant.build, rules, folder)? {
+        if let Some((reason, output)) = run(host, entrant, rules, folder)? {
             return Ok(Ready::Failed { reason: format!("its build failed: it {reason}"), output });
         }
         File::create(marker).map_err(fault)?;
@@ -42,8 +42,8 @@ pub(super) fn once(
 }
 
 /// Returns why the command failed, with its output, if it did.
-fn run(host: &Host, command: &[String], rules: &Rules, folder: &Path) -> Result<Option<(String, String)>, HostFault> {
-    let program = match toolchain::resolve(command, folder, rules, true) {
+fn run(host: &Host, entrant: &Entrant, rules: &Rules, folder: &Path) -> Result<Option<(String, String)>, HostFault> {
+    let program = match toolchain::resolve(&entrant.build, folder, rules, true) {
         Ok(program) => program,
         Err(reason) => return Ok(Some((reason, String::new()))),
     };
@@ -59,7 +59,7 @@ fn run(host: &Host, command: &[String], rules: &Rules, folder: &Path) -> Result<
         access: Access::Build,
         talks: false,
         port: None,
-        sandbox: rules.sandbox,
+        sandbox: entrant.sandbox(rules),
         limits,
     })?;
     cell.launch()?;

@@ -40,6 +40,17 @@ pub enum Launch {
 }
 
 impl Launch {
+    /// What starts it; empty if nothing does.
+    pub fn command(&self) -> &[String] {
+        match self {
+            Launch::Files { command, .. }
+            | Launch::Stdio { command }
+            | Launch::Http { command, .. }
+            | Launch::Once { command } => command,
+            _ => &[],
+        }
+    }
+
     /// The transport's name in logs.
     pub fn transport(&self) -> &'static str {
         match self {

@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 
 pub use manifest::{FileOptions, Launch};
 pub use shelf::Shelf;
-pub(crate) use shelf::{Ready, copy_folder, hex};
+pub(crate) use shelf::{Ready, copy_folder};
 pub use source::Source;
+
+use crate::rules::{Rules, Sandbox};
 
 /// A bot as a match spec names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,4 +28,14 @@ pub struct Entrant {
     pub launch: Launch,
     /// The command that builds its snapshot; empty for none.
     pub build: Vec<String>,
+    /// Whether a team sent it, so that the organiser has not seen it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub uploaded: bool,
+}
+
+impl Entrant {
+    /// The `sandbox` rule as it applies to this bot. An upload is never played half contained by default.
+    pub(crate) fn sandbox(&self, rules: &Rules) -> Sandbox {
+        if self.uploaded && rules.sandbox == Sandbox::Auto { Sandbox::Require } else { rules.sandbox }
+    }
 }

@@ -84,7 +84,7 @@ impl Shelf {
             hasher.update(file.to_string_lossy().replace('\\', "/"));
             hasher.update(format!("\0{content}\0"));
         }
-        let hash = hex(&hasher.finalize());
+        let hash = hex::encode(hasher.finalize());
         let place = self.snapshots.join(&hash);
         match fs::rename(draft.path(), &place) {
             Err(error) if !place.is_dir() => Err(error.into()),
@@ -100,6 +100,20 @@ impl Shelf {
         let mut paths =
             entries.map(walkdir::DirEntry::into_path).chain([self.snapshots.clone()]).filter(|_| cfg!(unix));
         paths.try_for_each(|path| File::open(path)?.sync_all()).map_err(HostFault::cannot("save a bot's snapshot"))
+    }
+
+    /// Where a bot's snapshot is, if it has files.
+    pub fn folder(&self, entrant: &Entrant) -> Option<PathBuf> {
+        entrant.hash.as_ref().map(|hash| self.snapshots.join(hash))
+    }
+
+    /// Writes a snapshot as a tar archive, with its files under `top`.
+    pub fn pack(&self, hash: &str, top: &str, out: impl Write) -> Result<(), HostFault> {
+        let mut archive = tar::Builder::new(out);
+        archive.follow_symlinks(false);
+        archive.mode(tar::HeaderMode::Deterministic);
+        let packed = archive.append_dir_all(top, self.snapshots.join(hash)).and_then(|()| archive.finish());
+        packed.map_err(HostFault::cannot("pack a bot's snapshot"))
     }
 
     /// Builds the bot unless this version is built already, and says why it can't play, if it can't.
@@ -126,10 +140,6 @@ impl Shelf {
             None => Ok(slot.insert(build::once(host, entrant, rules, &snapshot, &self.builds.join(hash))?).clone()),
         }
     }
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Copies a file, folder or link, and describes its content for the hash. Sockets, pipes and devices are left out.
@@ -168,7 +178,7 @@ fn copy_entry(from: &Path, to: &Path) -> Result<String, Mishap> {
         writer.write_all(&buffer[..length])?;
         length = reader.read(&mut buffer).map_err(unreadable)?;
     }
-    Ok(hex(&hasher.finalize()))
+    Ok(hex::encode(hasher.finalize()))
 }
 
 /// Copies a snapshot or a build into the folder `to`, following no links.

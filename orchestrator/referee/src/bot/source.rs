@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use mazearena_games::Game;
 use mazearena_games::text::printable;
 use walkdir::WalkDir;
 
 use super::manifest::{MAX_NAME, Manifest, script_command};
-use super::{Entrant, FileOptions, Launch};
+use super::{Entrant, FileOptions, Launch, toolchain};
 use crate::input::{BadInput, MAX_CONFIG_BYTES, Toml, read_text};
 use crate::transport::http::parse_url;
 
@@ -73,6 +74,40 @@ impl Source {
         Ok(source)
     }
 
+    /// Reads a folder that a team sent. Its commands may run only its own files and the usual tools, since naming a
+    /// program lets the bot read that program's installation.
+    pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, BadInput> {
+        let mut source = Source::find(".", folder, game)?;
+        for command in [source.entrant.launch.command(), &source.entrant.build] {
+            if let Some(program) = command.first().filter(|program| !toolchain::is_open_to_uploads(program)) {
+                let cause = format!(
+                    "an uploaded bot can't run `{}`; name a program such as `python3`, or a file of its own as `./run`",
+                    printable(program, 100)
+                );
+                return Err(BadInput::at(&folder.join("bot.toml"), cause));
+            }
+        }
+        source.entrant.uploaded = true;
+        Ok(source)
+    }
+
+    /// When the latest of its files was saved.
+    pub fn saved(&self) -> Option<SystemTime> {
+        let saved = |file: &PathBuf| {
+            let metadata = fs::symlink_metadata(self.folder.join(file)).ok().filter(|metadata| !metadata.is_dir())?;
+            let modified = metadata.modified().ok()?;
+            // A file out of an archive can claim a time after it arrived.
+            #[cfg(unix)]
+            let modified = {
+                use std::os::unix::fs::MetadataExt;
+                let arrived = std::time::Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
+                modified.min(SystemTime::UNIX_EPOCH + arrived)
+            };
+            Some(modified)
+        };
+        self.files.iter().filter_map(saved).max()
+    }
+
     /// Whether `argument` names a bot that has no files.
     pub fn is_pathless(argument: &str) -> bool {
         argument.starts_with("house:") || argument.contains("://")
@@ -96,7 +131,14 @@ impl Source {
     }
 
     fn new(id: &str, launch: Launch, folder: &Path, files: Vec<PathBuf>) -> Source {
-        let entrant = Entrant { id: id.into(), name: printable(id, MAX_NAME), hash: None, launch, build: Vec::new() };
+        let entrant = Entrant {
+            id: id.into(),
+            name: printable(id, MAX_NAME),
+            hash: None,
+            launch,
+            build: Vec::new(),
+            uploaded: false,
+        };
         Source { entrant, folder: folder.into(), files }
     }
 

@@ -8,7 +8,7 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -116,6 +116,20 @@ static HOST_INTERPRETERS: LazyLock<BTreeSet<PathBuf>> =
 fn is_interpreter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     INTERPRETERS.contains(&name.trim_end_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.'))
+}
+
+/// Whether running `program` gives a bot nothing to read that every bot of its language does not have.
+pub(super) fn is_open_to_uploads(program: &str) -> bool {
+    const BUILD_TOOLS: [&str; 5] = ["cargo", "rustc", "javac", "npm", "mvn"];
+    let path = Path::new(program);
+    let is_system = |path: &Path| ["/usr", "/bin"].iter().any(|folder| path.starts_with(folder));
+    if path.components().any(|part| part == Component::ParentDir) {
+        false
+    } else if program.contains(std::path::is_separator) {
+        path.is_relative() || is_system(path)
+    } else {
+        is_interpreter(path) || BUILD_TOOLS.contains(&program) || which(program).is_none_or(|found| is_system(&found))
+    }
 }
 
 /// Resolves `command` for a bot in `folder`. The error completes the sentence "it …".

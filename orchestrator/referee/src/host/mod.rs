@@ -57,6 +57,13 @@ pub struct Host {
     linux: linux::Shared,
 }
 
+fn descriptor_limit() -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    #[cfg(not(unix))]
+    None
+}
+
 impl Host {
     /// `library_host` is the command that loads a library bot in a child process, less the library's path.
     pub fn new(library_host: Vec<OsString>) -> Host {
@@ -90,17 +97,18 @@ impl Host {
     /// How many of `wanted` two-bot matches this process has the descriptors to play at once.
     pub fn room_for(&self, wanted: usize) -> usize {
         const PER_MATCH: u64 = 64;
-        #[cfg(unix)]
-        let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
-        #[cfg(not(unix))]
-        let limit: Option<u64> = None;
-        let room = limit.map_or(wanted, |limit| (limit / PER_MATCH).saturating_sub(1).max(1) as usize);
+        let room = descriptor_limit().map_or(wanted, |limit| (limit / PER_MATCH).saturating_sub(1).max(1) as usize);
         if room < wanted {
             self.say_once(&format!(
                 "the limit on open files allows {room} matches at once, not {wanted}; see `ulimit -n`"
             ));
         }
         room.min(wanted)
+    }
+
+    /// How many descriptors can be given to other uses than matches.
+    pub fn spare_descriptors(&self) -> usize {
+        descriptor_limit().map_or(usize::MAX, |limit| (limit / 2) as usize)
     }
 
     fn goes_without(&self, feature: &str) -> bool {

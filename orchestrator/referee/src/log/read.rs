@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
     }
 
     /// An error on the line last read.
-    pub(super) fn error(&self, cause: impl std::fmt::Display) -> BadInput {
+    pub fn error(&self, cause: impl std::fmt::Display) -> BadInput {
         BadInput::at(&self.name, format!("line {}: {cause}", self.line_number))
     }
 

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use mazearena_games::Action;
 use mazearena_games::rules::Table;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::rules::Clock;
 
 /// The first line: all that is needed to set the match up again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Header {
     pub format: String,
     pub version: u32,
@@ -24,7 +25,7 @@ pub struct Header {
 }
 
 /// One seat's bot, and the conditions that it played under.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct LoggedBot {
     pub id: String,
     pub name: String,
@@ -35,7 +36,7 @@ pub struct LoggedBot {
 }
 
 /// One step. Step 0 is start-up. Lists are indexed by seat, except `order` and `retried`, which hold seats.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Step {
     pub step: u64,
     pub actions: Vec<Option<Action>>,
@@ -54,6 +55,7 @@ pub struct Step {
     pub claimed_ms: Vec<Option<f64>>,
     /// The top 16 bits of the running state hash.
     #[serde(deserialize_with = "short_hash")]
+    #[schemars(with = "String")]
     pub hash: u16,
 }
 
@@ -63,7 +65,7 @@ fn short_hash<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u16, 
 }
 
 /// What a bot did wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FaultKind {
     Timeout,
@@ -73,7 +75,7 @@ pub enum FaultKind {
 }
 
 /// One fault, or `count` of the same kind in one step.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Fault {
     pub seat: usize,
     pub kind: FaultKind,
@@ -101,7 +103,7 @@ impl Fault {
 }
 
 /// The measurements behind a time-out. The wall clock measures no CPU time and no waiting.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub limit_ms: f64,
     pub charged_ms: f64,
@@ -128,14 +130,14 @@ impl std::fmt::Display for Evidence {
 }
 
 /// The referee put a bot out, before the step's actions were applied.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forfeit {
     pub seat: usize,
     pub reason: String,
 }
 
 /// The last line, and the output of `match --json`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MatchResult {
     pub game: String,
     pub seed: u64,
@@ -153,7 +155,7 @@ impl MatchResult {
 }
 
 /// How a bot's match ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Finished,
@@ -164,7 +166,7 @@ pub enum Status {
 }
 
 /// One seat's result.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
     pub id: String,
     pub name: String,
@@ -182,7 +184,7 @@ pub struct Player {
 }
 
 /// Faults by kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FaultCounts {
     pub timeout: u64,
     pub extra_action: u64,
@@ -213,7 +215,7 @@ impl FaultCounts {
 }
 
 /// A bot's charged times, in milliseconds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Times {
     pub median: f64,
     pub p99: f64,

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use mazearena_games::random::derive_seed;
 
+pub use self::reply::is_action;
 use self::seat::Seat;
 use crate::bot::{Launch, Ready, Shelf};
 use crate::host::{Host, HostFault, PATROL, Venue};
@@ -33,6 +34,17 @@ pub struct Played {
     pub stderr: Vec<String>,
     /// Each bot's first time-outs, with their steps.
     pub timeouts: Vec<(u64, Fault)>,
+    /// Where each bot's time went.
+    pub habits: Vec<Habits>,
+}
+
+/// What a bot spent its time on, other than thinking.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Habits {
+    /// The part of its charges, after its first answer, that was not CPU time. The wall clock can't tell.
+    pub asleep: Duration,
+    /// How many times a file bot was started.
+    pub launches: u64,
 }
 
 /// Plays a match, writing its log to `sink`. A match that a host fault voids is played again, a few times at most.
@@ -144,7 +156,8 @@ impl<'h> Match<'h> {
         let leaving = if is_finished { self.say_goodbye(&result) } else { Vec::new() };
         writer.finish(is_finished.then_some(&result)).map_err(&cannot_log)?;
         let stderr = self.clear_up(leaving);
-        Ok(Played { result, bots: self.progress.header().bots.clone(), stderr, timeouts })
+        let habits = self.seats.iter().map(Seat::habits).collect();
+        Ok(Played { result, bots: self.progress.header().bots.clone(), stderr, timeouts, habits })
     }
 
     /// Lets every bot think about the next step. False if the host was told to stop.

@@ -36,3 +36,8 @@ pub(super) fn action(line: &str, play: &dyn Play) -> Option<Action> {
         }
     })
 }
+
+/// Whether a line that a bot wrote holds an action, by any transport's reading.
+pub fn is_action(line: &str, play: &dyn Play) -> bool {
+    action(line, play).or_else(|| action(mazearena_games::course::split_claim(line).0, play)).is_some()
+}

@@ -126,6 +126,11 @@ pub(crate) trait Transport {
         false
     }
 
+    /// How many times the bot has been started, for a transport that may do that more than once.
+    fn launches(&self) -> u64 {
+        0
+    }
+
     /// Lets go of whatever looks into the cell, which is about to be ended.
     fn stop_listening(&mut self) {}
 
@@ -141,11 +146,11 @@ pub(crate) fn open<'h>(
     seat: usize,
     folder: &Path,
 ) -> Result<Box<dyn Transport + 'h>, Trouble> {
-    let rules = &spec.rules;
+    let (rules, sandbox) = (&spec.rules, spec.bots[seat].sandbox(&spec.rules));
     let (bell, lookout, launch) = (venue.bell(), venue.lookout(), &spec.bots[seat].launch);
     let mut cell = |program: Program, access: Access, port: Option<u16>| {
         let talks = port.is_none() && !matches!(launch, Launch::Files { .. });
-        venue.open(&Plan { program, folder, access, talks, port, sandbox: rules.sandbox, limits: rules.limits })
+        venue.open(&Plan { program, folder, access, talks, port, sandbox, limits: rules.limits })
     };
     let resolve = |command: &[String]| toolchain::resolve(command, folder, rules, false).map_err(Trouble::Bot);
     Ok(match launch {

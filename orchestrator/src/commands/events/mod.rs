@@ -6,6 +6,7 @@ pub mod rule;
 pub mod run;
 pub mod serve;
 mod standings_text;
+pub mod teams;
 
 use std::path::PathBuf;
 

@@ -95,7 +95,7 @@ pub fn export(args: &Args) -> Result<Ending> {
 /// Streams its rows, since an event may have very many.
 pub fn matches(MatchesArgs { report: args, all }: &MatchesArgs) -> Result<Ending> {
     let (store, event) = args.open()?;
-    let filter = Filter { team: args.team.clone(), with_void: *all, after: None };
+    let filter = Filter { team: args.team.clone(), with_void: *all, ..Filter::default() };
     if args.csv {
         let mut sheet = Spreadsheet::new();
         store.each_match(&event.id, &filter, |listed| {

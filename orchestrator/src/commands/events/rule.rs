@@ -43,7 +43,7 @@ enum Command {
     Disqualify { team: String },
     /// Undo a withdrawal or a disqualification
     Reinstate { team: String },
-    /// Give a team another bot, from the next round
+    /// Give a team another bot, or upload:ID, from the next round
     Substitute { team: String, bot: String },
     /// Let the next held round be played
     Release,
@@ -75,10 +75,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         Ruling::Void(MatchId { event, .. }) | Ruling::Replay(MatchId { event, .. }) => store.event(Some(event))?,
         _ => store.event(args.event.as_deref())?,
     };
-    let reason = args.reason.as_deref().unwrap_or_default().trim();
-    if reason.is_empty() && !matches!(ruling, Ruling::Release | Ruling::Start) {
-        return Err(BadInput("a ruling is kept with its reason; give one with --reason".into()).into());
-    }
+    let reason = args.reason.as_deref().unwrap_or_default();
     output::print(format_args!("{}\n", rule(&store, &event.id, &ruling, reason)?))?;
     Ok(Ending::Done)
 }

@@ -1,16 +1,20 @@
 //! `serve`
 
-use std::net::SocketAddr;
+use std::io::{self, IsTerminal};
+use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use mazearena_league::Arena;
 use mazearena_league::event::Event;
+use mazearena_league::ruling::{Ruling, rule};
+use mazearena_league::store::Bearer;
 use mazearena_referee::input::BadInput;
 
 use crate::commands::Ending;
+use crate::daemon::Daemon;
 use crate::diagnostics::LogFormat;
-use crate::{daemon, runtime};
+use crate::{output, runtime};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mazearena serve league.toml final.toml --data data")]
@@ -21,7 +25,7 @@ pub struct Args {
     /// The data folder; it is made if need be
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
-    /// Where to serve the JSON API
+    /// Where to serve the site and its API
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = address)]
     listen: SocketAddr,
     /// Play a cycle of each league at once, without waiting for its schedule
@@ -48,7 +52,33 @@ pub fn run(args: &Args) -> Result<Ending> {
     }
     let host = runtime::host()?;
     let arena = Arena::own(&args.data, host.clone())?;
-    let executor = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    executor.block_on(daemon::serve(host, arena, events, args.listen, args.now))?;
+    let listener = TcpListener::bind(args.listen)
+        .with_context(|| format!("can't listen on {}; try another with --listen", args.listen))?;
+    let (store, address) = (arena.store()?, listener.local_addr()?);
+    let leagues: Vec<String> =
+        events.iter().filter(|event| event.schedule.is_some()).map(|event| event.id.clone()).collect();
+    let daemon = Daemon::new(host, arena, events)?;
+    for league in leagues.iter().filter(|_| args.now) {
+        rule(&store, league, &Ruling::Start, "serve --now")?;
+    }
+    daemon.run(listener, async {
+        tracing::info!("listening on http://{address}");
+        // A token must not end up in a log file.
+        match (store.has_organiser()?, io::stderr().is_terminal()) {
+            (true, _) => {}
+            (false, true) => {
+                let token = store.issue_token(&Bearer::Organiser)?;
+                output::note(format_args!(
+                    "Your organiser's link, which is shown only once: http://{address}/organiser#{token}"
+                ));
+            }
+            (false, false) => tracing::info!(
+                "`mazearena teams organiser --data {}` gives the token for /organiser",
+                args.data.display()
+            ),
+        }
+        std::future::pending::<Result<()>>().await
+    })?;
+    tracing::info!("stopped; matches that were under way will be played again at the next start");
     Ok(Ending::Done)
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use mazearena_games::course::split_claim;
 use mazearena_games::{Action, Effect};
 
-use super::reply;
+use super::{Habits, reply};
 use crate::clock::{QUICK, Reading, Stopwatch};
 use crate::host::{HostFault, Look, Meter};
 use crate::log::{Fault, FaultKind, Forfeit, Progress, Step};
@@ -66,6 +66,7 @@ pub(super) struct Seat<'h> {
     hit_wall: Option<u64>,
     /// Why it must forfeit as soon as the answer that it has already given is played.
     doom: Option<String>,
+    asleep: Duration,
 }
 
 impl<'h> Seat<'h> {
@@ -94,7 +95,12 @@ impl<'h> Seat<'h> {
             silences: 0,
             hit_wall: None,
             doom,
+            asleep: Duration::ZERO,
         }
+    }
+
+    pub fn habits(&self) -> Habits {
+        Habits { asleep: self.asleep, launches: self.transport.as_ref().map_or(0, |transport| transport.launches()) }
     }
 
     /// Puts the seat on the fair clock, and says whether it can be metered.

@@ -63,7 +63,7 @@ pub struct Bookmark {
 }
 
 fn digest(bytes: &[u8]) -> String {
-    crate::bot::hex(&Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 /// An action file that is followed by its name, since it may be replaced.

@@ -111,6 +111,7 @@ pub(super) struct Files<'h> {
     habits: Habits,
     turn: Turn,
     is_running: bool,
+    launches: u64,
     last_poll: Instant,
     /// Whether an event has ever come for this folder.
     has_events: bool,
@@ -141,6 +142,7 @@ impl<'h> Files<'h> {
             habits: Habits::default(),
             turn: Turn::default(),
             is_running: false,
+            launches: 0,
             last_poll: Instant::now(),
             has_events: false,
         };
@@ -190,7 +192,7 @@ impl<'h> Files<'h> {
     }
 
     fn launch(&mut self) -> Result<(), Trouble> {
-        (self.is_running, self.turn.was_launched) = (true, true);
+        (self.is_running, self.turn.was_launched, self.launches) = (true, true, self.launches + 1);
         Ok(self.cell.launch()?)
     }
 
@@ -375,6 +377,10 @@ impl Transport for Files<'_> {
 
     fn needs_polling(&self) -> bool {
         !self.has_events || self.action_files.iter().any(ActionFile::is_pending)
+    }
+
+    fn launches(&self) -> u64 {
+        self.launches
     }
 
     fn stop_listening(&mut self) {

@@ -1,0 +1,217 @@
+//! The maze's trials, and the mistakes that show in where a bot walks.
+
+use mazearena_games::grid::{Grid, Move, Position};
+use mazearena_games::scene::{Board, Kind, Sprite};
+use mazearena_referee::log::FaultKind;
+
+use super::report::Finding;
+use super::trial::{Outcome, Trial};
+
+const fn alone(name: &'static str, map: &'static str) -> Trial {
+    Trial { name, map: Some(map), steps: 12, rival: None, rules: &[] }
+}
+
+// In the two open rooms, no move that suits the transposed room suits the real one.
+const WEST: Trial = alone(
+    "an empty room, with the coin to the left",
+    "*********\n*       *\n*       *\n*       *\n*       *\n*o    A *\n*       *\n*       *\n*********",
+);
+const SOUTH: Trial = alone(
+    "an empty room, with the coin below",
+    "*********\n*  A    *\n*       *\n*       *\n*       *\n*       *\n*  o    *\n*       *\n*********",
+);
+const WIDE: Trial = alone(
+    "a room that is wider than it is tall",
+    "*************\n*           *\n* A         *\n*          o*\n*************",
+);
+const TALL: Trial = alone(
+    "a room that is taller than it is wide",
+    "*****\n* A *\n*   *\n*   *\n*   *\n*   *\n*   *\n*   *\n*  o*\n*****",
+);
+const MAZE: Trial = Trial {
+    steps: 24,
+    ..alone(
+        "a small maze",
+        "*********\n*A*     *\n* * *** *\n* *   *o*\n* *** * *\n*     * *\n** **** *\n*       *\n*********",
+    )
+};
+const SECOND_SEAT: Trial = Trial {
+    rival: Some((1, "house:random")),
+    steps: 4,
+    ..alone(
+        "the second seat",
+        "*********\n*A      *\n*       *\n*       *\n*       *\n*   o   *\n*       *\n*      B*\n*********",
+    )
+};
+/// The bot follows its rival closely, and on every other step it moves first.
+const CORRIDOR: Trial = Trial {
+    rival: Some((0, "house:shortest")),
+    steps: 5,
+    rules: &[("collision", "block"), ("order", "rotate")],
+    ..alone("a corridor, behind a rival that blocks it", "***********\n*AB      o*\n*** *******\n***********")
+};
+pub(super) const TRIALS: [Trial; 7] = [WEST, SOUTH, WIDE, TALL, MAZE, SECOND_SEAT, CORRIDOR];
+
+/// One action, with where things were when it was chosen.
+struct Choice {
+    step: u64,
+    here: Position,
+    rival: Option<Position>,
+    coin: Position,
+    way: Move,
+}
+
+fn place(sprites: &[Sprite], kind: Kind) -> Option<Position> {
+    sprites.iter().find(|sprite| sprite.kind == kind).map(|sprite| [sprite.y as u32, sprite.x as u32])
+}
+
+/// The moves that the bot chose on its way to the first coin.
+fn choices(outcome: &Outcome) -> Vec<Choice> {
+    let first_coin = place(&outcome.steps[0].1, Kind::Coin);
+    let choices = outcome.steps.iter().zip(&outcome.steps[1..]).filter_map(|((_, before), (step, _))| {
+        Some(Choice {
+            step: step.step,
+            here: place(before, Kind::Bot(outcome.seat))?,
+            rival: place(before, Kind::Bot(1 - outcome.seat)),
+            coin: place(before, Kind::Coin)?,
+            way: Move::from_word(step.actions[outcome.seat].as_deref()?).filter(|&way| way != Move::Wait)?,
+        })
+    });
+    choices.take_while(|choice| Some(choice.coin) == first_coin).collect()
+}
+
+fn nears(grid: &Grid, from: Position, way: Move, coin: Position) -> bool {
+    let (distances, from) = (grid.distances(grid.cell(coin), &[]), grid.cell(from));
+    distances[grid.toward(from, way).index()] < distances[from.index()]
+}
+
+/// Whether the bot moved, and `holds` for every move.
+fn always(outcome: &Outcome, holds: impl Fn(&Grid, &Choice) -> bool) -> bool {
+    let (Board::Grid(grid), choices) = (&outcome.board, choices(outcome)) else { return false };
+    !choices.is_empty() && choices.iter().all(|choice| holds(grid, choice))
+}
+
+/// Whether every move was one nearer to the coin. In a game without coins, that is taken on trust.
+pub(super) fn heads_for_the_coin(outcome: &Outcome) -> bool {
+    !TRIALS.contains(&outcome.trial)
+        || always(outcome, |grid, choice| nears(grid, choice.here, choice.way, choice.coin))
+}
+
+fn transposed(way: Move) -> Move {
+    match way {
+        Move::Up => Move::Left,
+        Move::Left => Move::Up,
+        Move::Down => Move::Right,
+        Move::Right => Move::Down,
+        Move::Wait => Move::Wait,
+    }
+}
+
+fn upside_down(way: Move) -> Move {
+    match way {
+        Move::Up => Move::Down,
+        Move::Down => Move::Up,
+        other => other,
+    }
+}
+
+/// The board at the bot's first wrong move, with that move and its stderr.
+fn evidence(outcome: &Outcome) -> String {
+    let Board::Grid(grid) = &outcome.board else { return String::new() };
+    let wrong = choices(outcome).into_iter().find(|choice| !nears(grid, choice.here, choice.way, choice.coin));
+    let board = wrong.map_or_else(
+        || outcome.drawing(1),
+        |Choice { step, here, coin, way, .. }| {
+            format!("{}At {here:?}, with the coin `o` at {coin:?}, it said `{way}`.\n", outcome.drawing(step))
+        },
+    );
+    board + outcome.forfeit().map_or("", |_| &outcome.stderr)
+}
+
+/// The one misreading of the board that accounts for the bot's moves, if there is one.
+pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
+    let of = |trial: Trial| outcomes.iter().find(|outcome| outcome.trial == trial);
+    let (rooms, maze, second) = ([of(WEST)?, of(SOUTH)?], of(MAZE)?, of(SECOND_SEAT)?);
+    let means = |meant: fn(Move) -> Move| {
+        rooms.iter().all(|room| always(room, |grid, choice| nears(grid, choice.here, meant(choice.way), choice.coin)))
+    };
+    let order =
+        "A position is [row, column]: the first number counts down from the top, and the second counts from the left.";
+    if means(transposed) {
+        let advice = format!("{order} So `up` and `down` change pos[0], and `left` and `right` change pos[1].");
+        let problem = "It has rows and columns swapped: it reads a position as [x, y].";
+        return Some(Finding::error("rows-and-columns", problem, advice).showing(evidence(rooms[0])));
+    }
+    if means(upside_down) {
+        let advice = "Row 0 is the top. So `up` subtracts 1 from the row, and `down` adds 1.";
+        return Some(
+            Finding::error("upside-down", "It has `up` and `down` swapped.", advice).showing(evidence(rooms[1])),
+        );
+    }
+    if !means(|way| way) {
+        return None;
+    }
+    if let Some(room) = [of(WIDE)?, of(TALL)?].into_iter().find(|room| !heads_for_the_coin(room) || stalls(room)) {
+        let problem =
+            format!("It has width and height swapped: it plays well in square rooms, but not in {}.", room.trial.name);
+        let advice = "`height` is the number of rows, and `width` the number of columns. Test 0 <= row < height and \
+                      0 <= column < width, and make a grid as `height` lists of `width` cells.";
+        return Some(Finding::error("width-and-height", problem, advice).showing(evidence(room)));
+    }
+    let has_turned_walls = always(maze, |grid, choice| {
+        let mut turned = grid.clone();
+        grid.cells().map(|cell| grid.position(cell)).for_each(|[row, column]| {
+            turned.set_free(grid.cell([row, column]), grid.is_free(grid.cell([column, row])));
+        });
+        nears(&turned, choice.here, choice.way, choice.coin)
+    });
+    if has_turned_walls && maze.player.faults.blocked > 0 && !is_blind(maze) {
+        let problem = "It has the rows and columns of the walls swapped, and so walks into walls.";
+        let advice = format!("{order} That holds for each entry of `obstacles` too.");
+        return Some(Finding::error("rows-and-columns", problem, advice).showing(evidence(maze)));
+    }
+    let steers_rival =
+        always(second, |grid, choice| choice.rival.is_some_and(|rival| nears(grid, rival, choice.way, choice.coin)));
+    (steers_rival && !heads_for_the_coin(second)).then(|| {
+        let problem = "It has a hard-coded slot: in the second seat, it steers as if it stood where its rival does.";
+        let advice = "The start message's `you` is the bot's index in `bots`. Keep it, and use bots[you], not bots[0].";
+        Finding::error("hard-coded", problem, advice).showing(evidence(second))
+    })
+}
+
+/// Whether it failed to reach a coin in an empty room, for some reason other than being slow.
+fn stalls(room: &Outcome) -> bool {
+    let has_crashed = room.forfeit().is_some_and(|reason| reason.starts_with("crashed"));
+    room.player.score == 0
+        && room.player.faults.invalid_action == 0
+        && (has_crashed || room.steps.len() as u64 > room.trial.steps)
+}
+
+/// Whether its moves are also those of a bot that takes no notice of walls.
+fn is_blind(maze: &Outcome) -> bool {
+    always(maze, |grid, choice| {
+        let open = Grid::filled(grid.width().into(), grid.height().into(), true);
+        open.is_ok_and(|open| nears(&open, choice.here, choice.way, choice.coin))
+    })
+}
+
+/// What keeps a working bot from scoring.
+pub(super) fn weaknesses(outcomes: &[Outcome]) -> Vec<Finding> {
+    let alone = || outcomes.iter().filter(|outcome| TRIALS.contains(&outcome.trial) && outcome.trial.rival.is_none());
+    let bump = alone().find_map(|outcome| {
+        let (step, _) = outcome.faults().find(|(_, fault)| fault.kind == FaultKind::Blocked)?;
+        let way = outcome.steps[step as usize].0.actions[outcome.seat].as_deref()?;
+        let problem = format!("It walks into walls: in step {step} of {}, it said `{way}`.", outcome.trial.name);
+        let advice =
+            "Such a move is lost. Before moving, test that the cell is on the board and not among `obstacles`.";
+        Some(Finding::warning("hits-walls", problem, advice).showing(outcome.drawing(step)))
+    });
+    let is_aimless = outcomes.iter().all(|outcome| outcome.player.score == 0)
+        && !outcomes.iter().all(|outcome| TRIALS.contains(&outcome.trial) && heads_for_the_coin(outcome));
+    let aimless = is_aimless.then(|| {
+        let advice =
+            "It keeps to the protocol, so what is left is its play. Watch it with `mazearena match BOT --watch`.";
+        Finding::warning("no-score", "It scored nothing in any trial.", advice)
+    });
+    bump.into_iter().chain(aimless).collect()
+}

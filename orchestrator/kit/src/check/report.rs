@@ -1,0 +1,87 @@
+//! What a check has to say.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// The outcome of a check, as `check --json` gives it.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Report {
+    /// Whether no finding is an error.
+    pub passed: bool,
+    /// Errors first.
+    pub findings: Vec<Finding>,
+    /// The matches that were played.
+    pub trials: Vec<TrialSummary>,
+    /// The end of the bot's stderr in the first match that went wrong, or else in the first.
+    pub stderr: String,
+}
+
+/// One thing to mend.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Finding {
+    /// A fixed word for the kind of mistake, such as `not-flushed`.
+    pub code: &'static str,
+    pub severity: Severity,
+    /// What is wrong.
+    pub problem: String,
+    /// How to mend it.
+    pub advice: String,
+    /// Lines to show as they are: a traceback, a board, or lines for `bot.toml`.
+    pub detail: Option<String>,
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The bot fails the check.
+    Error,
+    /// The bot can play, but would lose points.
+    Warning,
+}
+
+/// One match of a check.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct TrialSummary {
+    pub name: String,
+    /// Whether the bot played to the end.
+    pub finished: bool,
+    pub actions: u64,
+    pub score: i64,
+    pub median_ms: f64,
+}
+
+impl Finding {
+    pub(super) fn error(code: &'static str, problem: impl Into<String>, advice: impl Into<String>) -> Finding {
+        Finding { code, severity: Severity::Error, problem: problem.into(), advice: advice.into(), detail: None }
+    }
+
+    pub(super) fn warning(code: &'static str, problem: impl Into<String>, advice: impl Into<String>) -> Finding {
+        Finding { severity: Severity::Warning, ..Finding::error(code, problem, advice) }
+    }
+
+    pub(super) fn showing(self, lines: impl AsRef<str>) -> Finding {
+        Finding { detail: Some(lines.as_ref().trim_end().to_owned()).filter(|lines| !lines.is_empty()), ..self }
+    }
+}
+
+impl Report {
+    /// The report on something that could not even be read as a bot.
+    pub fn unreadable(cause: &str) -> Report {
+        let advice = "A bot is one .py file, or a folder with a bot.py, a bot.toml or both.";
+        Report::new(vec![Finding::error("unreadable", cause, advice)], Vec::new(), String::new())
+    }
+
+    pub(super) fn new(all: Vec<Finding>, trials: Vec<TrialSummary>, stderr: String) -> Report {
+        let mut findings: Vec<Finding> = Vec::new();
+        for finding in all {
+            match findings.iter_mut().find(|known| known.code == finding.code) {
+                Some(known) if finding.severity < known.severity => *known = finding,
+                Some(_) => {}
+                None => findings.push(finding),
+            }
+        }
+        findings.sort_by_key(|finding| finding.severity);
+        Report { passed: findings.iter().all(|finding| finding.severity != Severity::Error), findings, trials, stderr }
+    }
+}

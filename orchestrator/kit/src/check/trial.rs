@@ -1,0 +1,179 @@
+//! The short matches of a check, and what was seen in each.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use mazearena_games::Game;
+use mazearena_games::scene::{Board, Sprite};
+use mazearena_games::text::printable;
+use mazearena_referee::bot::{Entrant, Shelf, Source};
+use mazearena_referee::input::BadInput;
+use mazearena_referee::log::{Fault, FaultKind, MatchResult, MemorySink, Player, Reader, Replay, Status, Step};
+use mazearena_referee::rules::Rules;
+use mazearena_referee::{Habits, Host, HostFault, Spec};
+use serde_json::Value;
+
+use super::report::TrialSummary;
+
+/// How many lines of stderr a report quotes.
+const STDERR_LINES: usize = 25;
+/// A slow bot's trial is cut to about this long.
+const LONGEST: Duration = Duration::from_secs(4);
+
+/// A match to try a bot in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Trial {
+    /// Completes "in …".
+    pub name: &'static str,
+    /// A map's file, or `None` for a generated map.
+    pub map: Option<&'static str>,
+    pub steps: u64,
+    /// The bot's seat, and the house bot that takes the other.
+    pub rival: Option<(usize, &'static str)>,
+    pub rules: &'static [(&'static str, &'static str)],
+}
+
+/// Where trials are played.
+#[derive(Clone, Copy)]
+pub(super) struct Bench<'a> {
+    pub host: &'a Host,
+    pub shelf: &'a Shelf,
+    pub game: &'static dyn Game,
+    /// The rules that the bot is to be judged by. Trials are more patient, so as to measure by how much it is late.
+    pub rules: &'a Rules,
+}
+
+/// A trial that has been played.
+pub(super) struct Outcome {
+    pub trial: Trial,
+    pub seat: usize,
+    pub player: Player,
+    pub habits: Habits,
+    pub stderr: String,
+    pub board: Board,
+    /// From step 0: the step's line, and the sprites after it.
+    pub steps: Vec<(Step, Vec<Sprite>)>,
+    /// What the bot wrote in place of an action or beside one: the step, the text, and whether that is an action.
+    pub strays: Vec<(u64, String, bool)>,
+}
+
+fn ours(error: BadInput) -> HostFault {
+    HostFault(format!("can't set up a trial: {error}"))
+}
+
+fn time(time: Duration) -> Value {
+    format!("{}us", time.as_micros()).into()
+}
+
+impl Bench<'_> {
+    fn spec(&self, bot: &Entrant, trial: Trial, start_time: Duration) -> Result<Spec, BadInput> {
+        let game = self.game;
+        let patience = [
+            ("steps", trial.steps.min(self.rules.steps).into()),
+            ("start_time", time(start_time)),
+            ("duration", time(LONGEST)),
+            ("max_missed", 3.into()),
+        ];
+        let mut changes = patience.into_iter().chain(trial.rules.iter().map(|&(key, value)| (key, value.into())));
+        let rules = changes.try_fold(self.rules.clone(), |rules, (key, value)| rules.with(game, key, value))?;
+        let mut bots = vec![bot.clone()];
+        if let Some((seat, rival)) = trial.rival {
+            bots.insert(1 - seat, Source::find(rival, Path::new(""), game)?.entrant);
+        }
+        let map = trial.map.map(|text| game.read_map(text).map_err(|error| BadInput(error.0))).transpose()?;
+        let seed = trial.steps;
+        Ok(Spec { game, rules, map: Arc::new(map.unwrap_or_else(|| game.generate_map(seed, bots.len()))), seed, bots })
+    }
+
+    pub fn play(&self, bot: &Entrant, trial: Trial, start_time: Duration) -> Result<Outcome, HostFault> {
+        let (spec, mut log) = (self.spec(bot, trial, start_time).map_err(ours)?, MemorySink::default());
+        let played = mazearena_referee::play(self.host, self.shelf, &spec, &mut log)?;
+        if played.result.ending == MatchResult::UNFINISHED {
+            return Err(HostFault("the check was interrupted".into()));
+        }
+        let seat = trial.rival.map_or(0, |(seat, _)| seat);
+        let mut replay =
+            Reader::new(Path::new(trial.name), Cursor::new(log.bytes)).and_then(Replay::read).map_err(ours)?;
+        let steps = (0..=played.result.steps)
+            .filter_map(|number| Some((replay.step(number)?, replay.seek(number).play().sprites())))
+            .collect();
+        let play = replay.latest().play();
+        let mut outcome = Outcome {
+            trial,
+            seat,
+            player: played.result.players[seat].clone(),
+            habits: played.habits[seat],
+            stderr: last_lines(&played.stderr[seat]),
+            board: play.board(),
+            steps,
+            strays: Vec::new(),
+        };
+        let strays = outcome.faults().filter(|(_, fault)| fault.kind != FaultKind::Timeout);
+        outcome.strays = strays
+            .filter_map(|(step, fault)| Some((step, fault.text.clone()?)))
+            .map(|(step, text)| (step, text.clone(), mazearena_referee::is_action(&text, play)))
+            .collect();
+        Ok(outcome)
+    }
+
+    /// Plays several trials at once, which the fair clock allows. Most of a failing bot's time is spent waiting.
+    pub fn play_all(&self, trials: &[(Entrant, Trial)], start_time: Duration) -> Result<Vec<Outcome>, HostFault> {
+        std::thread::scope(|scope| {
+            let playing: Vec<_> =
+                trials.iter().map(|(bot, trial)| scope.spawn(move || self.play(bot, *trial, start_time))).collect();
+            playing
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+}
+
+/// The end of a program's output, safe to show.
+pub(super) fn last_lines(output: &str) -> String {
+    let lines: Vec<&str> = output.trim_end().lines().collect();
+    let kept = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
+    kept.map(|line| printable(&line.replace('\t', "    "), 300)).collect::<Vec<_>>().join("\n")
+}
+
+impl Outcome {
+    /// The bot's faults, each with its step.
+    pub fn faults(&self) -> impl Iterator<Item = (u64, &Fault)> {
+        let all = self.steps.iter().flat_map(|(step, _)| step.faults.iter().map(|fault| (step.step, fault)));
+        all.filter(|(_, fault)| fault.seat == self.seat)
+    }
+
+    pub fn has_fault(&self, step: u64, kind: FaultKind) -> bool {
+        self.faults().any(|(at, fault)| at == step && fault.kind == kind)
+    }
+
+    /// Why it forfeited, if it did.
+    pub fn forfeit(&self) -> Option<&str> {
+        self.player.reason.as_deref().filter(|_| self.player.status == Status::Forfeited)
+    }
+
+    /// Whether it ever answered a step.
+    pub fn has_acted(&self) -> bool {
+        self.player.actions > 0
+    }
+
+    /// The first step that it is charged for, which holds its start-up, and what each later one cost.
+    pub fn times(&self) -> (Duration, Vec<Duration>) {
+        let charged = self.steps.iter().filter_map(|(step, _)| step.us[self.seat].filter(|_| step.retried.is_empty()));
+        let mut charged = charged.map(Duration::from_micros);
+        (charged.next().unwrap_or_default(), charged.collect())
+    }
+
+    /// The board as the bot saw it when it was asked for `step`.
+    pub fn drawing(&self, step: u64) -> String {
+        self.board.draw(&self.steps[step.saturating_sub(1) as usize].1, 1 + usize::from(self.trial.rival.is_some()))
+    }
+
+    pub fn summary(&self) -> TrialSummary {
+        let Player { actions, score, time_ms, .. } = self.player;
+        let finished = self.forfeit().is_none();
+        TrialSummary { name: self.trial.name.into(), finished, actions, score, median_ms: time_ms.median }
+    }
+}
