@@ -1,28 +1,19 @@
 //! What an event costs on top of its matches, and how the store scales.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use mazearena_referee::log::MemorySink;
 
 use crate::rig::Target::{self, AtLeast, AtMost};
-use crate::rig::{BINARY, Rig, medians, report, seconds};
+use crate::rig::{Daemon, Rig, medians, report, seconds};
 
 const TEAMS: usize = 30;
 const MATCHES: usize = TEAMS * (TEAMS - 1);
 
-fn command(rig: &Rig, line: &str) -> Command {
-    let mut command = Command::new(BINARY);
-    command.current_dir(rig.path("")).args(line.split(' '));
-    command
-}
-
 fn time(rig: &Rig, line: &str) -> f64 {
-    seconds(|| assert!(command(rig, line).output().unwrap().status.success(), "{line}"))
+    seconds(|| assert!(rig.command(line).output().unwrap().status.success(), "{line}"))
 }
 
 pub fn throughput(rig: &Rig) {
@@ -73,24 +64,10 @@ fn fill(rig: &Rig, data: &str, pairs: usize) -> f64 {
         format!("pairs = {pairs}\nmaps = ['seven.json']\nrules.steps = 10\n[teams]\n{teams}"),
     )
     .unwrap();
-    let mut daemon = command(rig, &format!("serve large.toml --data {data} --listen 127.0.0.1:0"))
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(daemon.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let address = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned())).unwrap();
-    lines.find(|line| line.contains("cycle finished")).unwrap();
-    for _ in 0..5 {
-        let (mut stream, mut response) = (TcpStream::connect(&address).unwrap(), String::new());
-        stream
-            .write_all(b"GET /api/events/large/standings HTTP/1.0\r\n\r\n")
-            .and_then(|()| stream.read_to_string(&mut response))
-            .unwrap();
-        assert!(response.contains(&format!("\"matches\":{}", 10_100 * pairs)));
-    }
-    let status = fs::read_to_string(format!("/proc/{}/status", daemon.id())).unwrap();
-    daemon.kill().and_then(|()| daemon.wait()).unwrap();
-    status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+    let daemon = Daemon::start(rig, &format!("large.toml --data {data}"));
+    daemon.process.await_line("cycle finished");
+    assert_eq!(daemon.json("/api/events/large/standings")["matches"], 10_100 * pairs);
+    daemon.process.peak_megabytes()
 }
 
 pub fn scale(rig: &Rig) {

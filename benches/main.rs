@@ -7,6 +7,7 @@ mod games;
 mod league;
 mod rig;
 mod speed;
+mod web;
 
 use rig::Rig;
 
@@ -20,6 +21,8 @@ fn main() {
         ("store", league::scale),
         ("solvers", games::solvers),
         ("http", games::http),
+        ("spectators", web::spectators),
+        ("viewer", web::viewer),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let rig = Rig::new();

@@ -1,9 +1,11 @@
 //! What every section of the benchmark uses: compiled bots, a host, and a way to report.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use mazearena_games::maze::generate::{Plan, Style};
@@ -14,6 +16,10 @@ use mazearena_referee::{Host, Played, Spec};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
+
+pub fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
 
 pub struct Rig {
     pub host: Host,
@@ -26,14 +32,13 @@ impl Rig {
         let folder = tempfile::tempdir().unwrap();
         let shelf = Shelf::new(&folder.path().join("snapshots"), &folder.path().join("builds"));
         let rig = Rig { host: Host::new(vec![BINARY.into(), "library-host".into()]), shelf, folder };
-        let project = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         for (source, output, flags) in [
             ("benches/floors.c", "floors", &[][..]),
             ("tests/bots/worker.c", "worker", &["-pthread"]),
             ("tests/bots/library.c", "library.so", &["-shared", "-fPIC", "-Iprotocol/include"]),
         ] {
             let compiled = Command::new("cc")
-                .current_dir(project)
+                .current_dir(project())
                 .args(["-O2", source, "-o"])
                 .arg(rig.path(output))
                 .args(flags)
@@ -45,6 +50,13 @@ impl Rig {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// The binary, in the rig's folder.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.current_dir(self.path("")).args(line.split(' '));
+        command
     }
 
     /// Makes the folder `name` for a bot that runs one of the compiled programs.
@@ -98,6 +110,56 @@ impl Rig {
             .unwrap();
         let text = String::from_utf8_lossy(&output.stdout);
         text.trim().parse().unwrap_or_else(|_| panic!("{arguments:?}: {}", String::from_utf8_lossy(&output.stderr)))
+    }
+}
+
+/// A process that reports on stderr, and is killed when it is dropped.
+pub struct Process {
+    child: Child,
+    log: Mutex<BufReader<ChildStderr>>,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Process {
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        Process { log: Mutex::new(BufReader::new(child.stderr.take().unwrap())), child }
+    }
+
+    /// Waits for the next line that has `part`.
+    pub fn await_line(&self, part: &str) -> String {
+        (&mut *self.log.lock().unwrap()).lines().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
+    }
+
+    pub fn peak_megabytes(&self) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim_end_matches("kB");
+        kibibytes.trim().parse::<f64>().unwrap() * 1024.0 / 1e6
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// `serve`, on a port of its own.
+pub struct Daemon {
+    pub process: Process,
+    pub address: SocketAddr,
+}
+
+impl Daemon {
+    pub fn start(rig: &Rig, line: &str) -> Daemon {
+        let process = Process::start(&mut rig.command(&format!("serve {line} --listen 127.0.0.1:0")));
+        Daemon { address: process.await_line("listening on").rsplit('/').next().unwrap().parse().unwrap(), process }
+    }
+
+    pub fn json(&self, route: &str) -> serde_json::Value {
+        let (mut stream, mut response) = (TcpStream::connect(self.address).unwrap(), String::new());
+        stream.write_all(format!("GET {route} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+        stream.read_to_string(&mut response).unwrap();
+        serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
     }
 }
 

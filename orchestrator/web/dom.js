@@ -68,7 +68,7 @@ export function table(label, headings, rows, kind = '') {
 }
 
 /** Okabe and Ito's colours, lightened for a dark ground. A letter or a name always goes with one. */
-const COLOURS = ['#56b4e9', '#f5a623', '#2fd3a0', '#e88fc4', '#f0f0f0', '#5c86ff', '#ff7a45', '#b59cff'];
+const COLOURS = ['#56b4e9', '#ff7a45', '#2fd3a0', '#e88fc4', '#f0f0f0', '#5c86ff', '#f5a623', '#b59cff'];
 
 /** @type {(index: number) => string} */
 export const colour = (index) => COLOURS[index % COLOURS.length];
@@ -83,4 +83,4 @@ export const count = (number, noun, nouns = `${noun}s`) => `${number.toLocaleStr
 export const halves = (points) => (points % 1 === 0.5 ? `${Math.floor(points) || ''}½` : String(Math.round(points * 100) / 100));
 
 /** @type {(ms: number) => string} */
-export const milliseconds = (ms) => `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
+export const milliseconds = (ms) => `${ms.toFixed(ms < 0.1 ? 3 : ms < 10 ? 2 : 0)} ms`;

@@ -289,10 +289,6 @@ fn the_example_events_play() {
         .for_each(|name| scratch.copy(&format!("configs/{name}"), name));
     ["teams/a", "teams/b"].into_iter().for_each(|team| scratch.example("python-stdio", team));
     assert_eq!(scratch.data("run class-league.toml")["matches"], 12);
-    let running = scratch.start("run final.toml --data data");
-    eventually("the final to start", || {
-        (scratch.run("rule release --data data --event final").code == Some(0)).then_some(())
-    });
-    assert_has(running.finish().ok().stdout, "The final");
+    assert_has(scratch.run("run final.toml --data data").ok().stdout, "The final");
     assert_has(std::fs::read_to_string(project("configs/mazearena.service")).unwrap(), "class-league.toml");
 }

@@ -25,6 +25,9 @@ use super::{Site, api};
 /// Further connections wait in the system's queue.
 const MAX_CONNECTIONS: usize = 2000;
 const MAX_HEAD: usize = 16 << 10;
+/// What the kernel holds for a client that has stopped reading.
+#[cfg(target_os = "linux")]
+const MAX_UNSENT: u32 = 64 << 10;
 /// How long a connection may sit without a request, or without taking what is sent to it.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// For each address. A whole class may share one, behind a proxy.
@@ -64,10 +67,13 @@ async fn admit(
 }
 
 async fn converse(stream: TcpStream, peer: SocketAddr, router: Router) {
-    // Both options only make things better, and a connection that has failed needs no report.
+    // These options only make things better, and a connection that has failed needs no report.
     _ = stream.set_nodelay(true);
     #[cfg(target_os = "linux")]
-    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(PATIENCE));
+    {
+        let socket = socket2::SockRef::from(&stream);
+        _ = socket.set_tcp_user_timeout(Some(PATIENCE)).and_then(|()| socket.set_tcp_notsent_lowat(MAX_UNSENT));
+    }
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: hyper::Request<hyper::body::Incoming>| {
         request.extensions_mut().insert(peer);

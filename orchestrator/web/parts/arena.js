@@ -45,7 +45,7 @@ export class Arena {
     if (!bout || this.#dressed === (this.#dressed = `${phase} ${count}`)) return;
     this.element.classList.toggle('solo', bout.sides.length === 1);
     bout.sides.forEach(({ name, points }, side) => fill(this.#panels[side].element,
-      h('h2', {}, name), this.#panels[side].score, bout.sides.length > 1 && h('p', { class: 'series-score' }, 'Series ', h('b', {}, halves(points)))));
+      h('h2', { '--letters': name.length }, name), this.#panels[side].score, bout.sides.length > 1 && h('p', { class: 'series-score' }, 'Series ', h('b', {}, halves(points)))));
     const through = bout.sides.find(({ id }) => id === bout.winner);
     fill(this.#banner,
       phase === 'countdown' && h('div', { class: 'count' }, count),

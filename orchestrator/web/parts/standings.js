@@ -78,6 +78,8 @@ export function bracket({ event, standings, bracket: all }, lastRounds = Infinit
       h('b', {}, series.teams.every(Boolean) && (series.winner || series.points.some(Boolean)) ? halves(series.points[side]) : ''));
   }));
   const columns = rounds.slice(first, first + lastRounds).map((round) => all.filter((series) => series.round === round));
+  // The match for third place is played before the final, but drawn below it.
+  for (const column of columns) column.sort((a, b) => Number(a.stage === 'third place') - Number(b.stage === 'third place'));
   const tallest = Math.max(...columns.map((column) => column.length));
   return h('div', { class: 'bracket scroll', '--tallest': tallest, '--columns': columns.length }, columns.map((column) => {
     const stages = [...new Set(column.map((series) => series.stage))];

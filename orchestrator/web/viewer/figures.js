@@ -87,9 +87,9 @@ export const FIGURES = {
       shape(pen, 'M-.6.66h1.2v.16h-1.2z', '#39425f');
       shape(pen, `M-.6.66h${1.2 * Math.max(0, pose.health)}v.16H-.6z`, colour);
     }
-    disc(pen, 0, 0, 0.52, DARK);
-    disc(pen, 0, 0, 0.46, colour);
-    label(pen, mark, 0.6, DARK);
+    disc(pen, 0, 0, 0.6, DARK);
+    disc(pen, 0, 0, 0.54, colour);
+    label(pen, mark, 0.72, DARK);
   },
 };
 

@@ -135,7 +135,14 @@ impl Bench<'_> {
 pub(super) fn last_lines(output: &str) -> String {
     let lines: Vec<&str> = output.trim_end().lines().collect();
     let kept = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
-    kept.map(|line| printable(&line.replace('\t', "    "), 300)).collect::<Vec<_>>().join("\n")
+    kept.map(|line| printable(&without_copy(line).replace('\t', "    "), 300)).collect::<Vec<_>>().join("\n")
+}
+
+/// A traceback names the copy that the bot ran from, and its author knows only the file.
+fn without_copy(line: &str) -> String {
+    let is_copy = |word: &str| word.starts_with('/') && word.contains("/mazearena") && !word.contains("/lib/");
+    let words = line.split_inclusive([' ', '"', '(']);
+    words.map(|word| word.rsplit('/').next().filter(|_| is_copy(word)).unwrap_or(word)).collect()
 }
 
 impl Outcome {
