@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every section, and `cargo bench -- speed clock` only those named.
 
+mod champion;
 mod clock;
 mod games;
 mod league;
@@ -21,6 +22,7 @@ fn main() {
         ("store", league::scale),
         ("solvers", games::solvers),
         ("http", games::http),
+        ("champion", champion::champion),
         ("spectators", web::spectators),
         ("viewer", web::viewer),
     ];

@@ -28,7 +28,8 @@ fn follow(address: SocketAddr, id: &str) -> TcpStream {
 
 pub fn spectators(rig: &Rig) {
     ["a", "b"].iter().for_each(|name| rig.folder(&format!("watched/{name}"), "stdio", "worker", "5"));
-    let event = format!("bots = ['watched/*']\npairs = 1\n[rules]\nsteps = {STEPS}\nmove_time = '20ms'\nsandbox = 'require'");
+    let event =
+        format!("bots = ['watched/*']\npairs = 1\n[rules]\nsteps = {STEPS}\nmove_time = '20ms'\nsandbox = 'require'");
     fs::write(rig.path("watched.toml"), event).unwrap();
     let daemon = Daemon::start(rig, "watched.toml --data watched-data");
     let id = loop {
@@ -63,7 +64,12 @@ pub fn spectators(rig: &Rig) {
     let players = matches.as_array().unwrap().iter().flat_map(|played| played["players"].as_array().unwrap());
     let timeouts: f64 = players.map(|player| player["faults"]["timeout"].as_f64().unwrap()).sum();
     let detail = format!("of {} moves; each reader got {least} bytes or more; {asked} other requests", 4 * STEPS);
-    report(&format!("time-outs with {READERS} spectators reading and {STALLED} stalled"), timeouts, AtMost(0.0), &detail);
+    report(
+        &format!("time-outs with {READERS} spectators reading and {STALLED} stalled"),
+        timeouts,
+        AtMost(0.0),
+        &detail,
+    );
     report("the daemon's peak memory meanwhile, MB", daemon.process.peak_megabytes(), AtMost(150.0), "");
 }
 
@@ -71,7 +77,8 @@ pub fn viewer(_: &Rig) {
     if !project().join("node_modules").exists() {
         return report("the viewer needs the browser that tests/run installs", f64::NAN, Target::None, "");
     }
-    let output = Command::new("node").arg(project().join("benches/viewer.js")).env("MAZEARENA", BINARY).output().unwrap();
+    let output =
+        Command::new("node").arg(project().join("benches/viewer.js")).env("MAZEARENA", BINARY).output().unwrap();
     let times: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
     for (measure, seconds) in times.as_object().unwrap() {
         report(&format!("a 100,000-step replay {measure}, s"), seconds.as_f64().unwrap(), AtMost(1.0), "");

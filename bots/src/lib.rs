@@ -1,8 +1,10 @@
 //! The house bots. They speak the same messages as any other bot, and run inside the referee.
 
 mod brains;
+mod champion;
 mod maze;
 mod puzzles;
+pub mod starter;
 
 use mazearena_protocol::{Bot, Handler, Session};
 
@@ -27,6 +29,7 @@ pub static HOUSE_BOTS: &[HouseBot] = &[
     house::<maze::Wanderer>("maze", "random"),
     house::<maze::Sloppy>("maze", "sloppy"),
     house::<maze::Shortest>("maze", "shortest"),
+    house::<champion::Champion>("maze", "champion"),
     house::<puzzles::Stroller>("dragon", "random"),
     house::<puzzles::Guide>("dragon", "shortest"),
     house::<puzzles::Stroller>("castle", "random"),

@@ -4,6 +4,7 @@ mod commands;
 mod daemon;
 mod diagnostics;
 mod film;
+mod meter;
 mod output;
 mod runtime;
 mod spreadsheet;

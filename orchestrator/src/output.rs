@@ -37,3 +37,9 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let draft = companion(path, &format!("{}.tmp", std::process::id()));
     fs::write(&draft, content).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
 }
+
+/// A path as it must be typed in a shell.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
+}

@@ -51,3 +51,8 @@ pub fn log_folder() -> Option<PathBuf> {
 pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(std::process::id()) & MAX_SEED
 }
+
+/// How many matches to play at once unless told otherwise.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,8 +1,8 @@
 //! What a mazearena bot depends on: the messages, the C ABI that carries them to a library, and the Rust SDK.
 //!
-//! ```
+//! ```no_run
 //! use mazearena_protocol::maze::{Action, Setup, View};
-//! use mazearena_protocol::{Bot, Handler, Session, Start, Step};
+//! use mazearena_protocol::{Bot, Start, Step};
 //!
 //! struct Lefty;
 //!
@@ -20,14 +20,16 @@
 //!     }
 //! }
 //!
-//! let start = br#"{"type":"start","protocol":1,"game":"maze","you":0,"seed":1,
-//!                  "setup":{"width":3,"height":1,"obstacles":[]}}"#;
-//! let mut reply = Vec::new();
-//! Session::<Lefty>::default().handle(start, &mut reply).unwrap();
-//! assert_eq!(reply, b"ready");
+//! # mod bot { use super::Lefty;
+//! mazearena_protocol::export!(Lefty);
+//! # } fn main() {}
 //! ```
 
 pub mod abi;
+#[cfg(feature = "copy")]
+pub mod copy;
+#[doc(hidden)]
+pub mod exported;
 pub mod maze;
 mod message;
 mod sdk;

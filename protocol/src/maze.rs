@@ -9,6 +9,8 @@ pub type Position = [u32; 2];
 
 /// The board and the rules that a bot may want to play by.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Setup {
     /// The number of columns.
     pub width: u32,
@@ -23,6 +25,7 @@ pub struct Setup {
 
 /// What a move onto a live rival does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Collision {
     /// Both stand on the cell.
@@ -36,6 +39,8 @@ pub enum Collision {
 
 /// The state that every bot sees at the start of a step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct View {
     /// Every bot, in seat order.
     pub bots: Vec<Runner>,
@@ -45,6 +50,8 @@ pub struct View {
 
 /// One bot on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Runner {
     /// Its display name.
     pub name: String,
@@ -58,6 +65,7 @@ pub struct Runner {
 
 /// Whether a bot still plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// It does.

@@ -7,6 +7,8 @@ pub const PROTOCOL_VERSION: u32 = 1;
 
 /// Sent once, before the first step. The bot answers `ready`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Start<Setup> {
     /// See [`PROTOCOL_VERSION`].
     pub protocol: u32,
@@ -22,6 +24,8 @@ pub struct Start<Setup> {
 
 /// Asks for one action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Step<View> {
     /// Counted from 1.
     pub step: u64,
@@ -36,6 +40,8 @@ pub struct Step<View> {
 
 /// The referee's timing of a bot's previous step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct Last {
     /// The time charged.
     pub charged_ms: f64,
@@ -45,6 +51,8 @@ pub struct Last {
 
 /// Sent when the match is over. It needs no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
 pub struct End {
     /// 1 is best. Drawn bots share a rank.
     pub rank: usize,

@@ -1,19 +1,24 @@
 //! End-to-end tests of the real binary, each in a scratch folder.
 
+mod check;
 mod clock;
+mod compare;
 mod course;
 mod daemon;
 mod events;
 mod file_bots;
 mod games;
+mod generated;
 mod http_bots;
 mod languages;
 mod logs;
+mod manual;
 mod maps;
 mod matches;
 mod misbehaviour;
 mod processes;
 mod rulings;
 mod sandbox;
+mod starters;
 mod support;
 mod terminal;

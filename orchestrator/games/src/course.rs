@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Which keys the metadata has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ViewKind {
     /// `width, height, obstacles, bot, bots, coin, screen, step`

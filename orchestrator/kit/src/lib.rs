@@ -1,3 +1,4 @@
-//! What a bot's author uses: a bot to start from, a check that explains mistakes, and ways to test a new version.
+//! What a bot's author uses: a check that explains mistakes, and a comparison that shows an improvement.
 
 pub mod check;
+pub mod compare;

@@ -14,7 +14,7 @@ mod spec;
 mod transport;
 
 pub use host::{Host, HostFault};
-pub use play::{Habits, Played, is_action, play};
+pub use play::{Departure, Habits, Played, Retraced, is_action, play, retrace};
 pub use spec::Spec;
 pub use transport::files::{ActionFile, Bookmark};
 pub use transport::library::serve_library;

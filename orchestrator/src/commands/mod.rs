@@ -1,12 +1,15 @@
 //! The command line. Each command has a module with its flags.
 
 mod check;
+mod compare;
 mod course;
 mod demo;
 mod events;
 mod map;
+mod new;
 mod play;
 mod replay;
+mod retrace;
 mod rule_flags;
 mod solve;
 
@@ -41,8 +44,12 @@ enum Command {
     Match(play::Args),
     /// Play back, print or verify a match log
     Replay(replay::Args),
+    /// Write a small working bot to start from
+    New(new::Args),
     /// Try a bot, and explain what is wrong with it
     Check(check::Args),
+    /// Rate one bot against another, on paired seeds
+    Compare(compare::Args),
     /// Try an event's bots and this host, and estimate how long the event will take
     Rehearse(events::rehearse::Args),
     /// Play an event to its end; run it again to resume
@@ -88,6 +95,8 @@ impl Cli {
             Command::Demo(args) => demo::run(&args),
             Command::Match(args) => play::run(&args),
             Command::Replay(args) => replay::run(&args),
+            Command::New(args) => new::run(&args),
+            Command::Compare(args) => compare::run(&args),
             Command::Check(args) => check::run(&args),
             Command::Rehearse(args) => events::rehearse::run(&args),
             Command::Run(args) => events::run::run(&args),

@@ -97,7 +97,8 @@ pub fn claim_log(path: &Path) -> Result<PathBuf, BadInput> {
     opened.map(|_| path.into()).map_err(|error| BadInput::at(path, format!("can't write the log: {error}")))
 }
 
-fn default_log(seed: u64) -> Option<PathBuf> {
+/// A new file among the logs that are kept for the user.
+pub fn default_log(seed: u64) -> Option<PathBuf> {
     let name = format!("{}-{seed}.jsonl.zst", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.6f"));
     let claimed = claim_log(&runtime::log_folder()?.join(name));
     claimed.inspect_err(|error| tracing::warn!("{error}; name a file with --log to keep it")).ok()

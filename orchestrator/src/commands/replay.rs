@@ -11,8 +11,8 @@ use mazearena_league::store::{Store, Stored};
 use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{FaultKind, MatchResult, Reader, Replay, Verdict, verify};
 
-use super::Ending;
 use super::course::folder::Folder;
+use super::{Ending, retrace};
 use crate::film::{self, Film};
 use crate::{output, runtime, summary, terminal};
 
@@ -23,6 +23,7 @@ use crate::{output, runtime, summary, terminal};
 Examples:
   mazearena replay final.jsonl.zst --verify
   mazearena replay final.jsonl.zst --html final.html
+  mazearena replay final.jsonl.zst --bot my-bot --seat 1
   mazearena replay final.jsonl.zst --metadata maze_metadata.json --speed 5"
 )]
 pub struct Args {
@@ -55,13 +56,15 @@ pub struct Args {
     /// Write the match as an animated GIF
     #[arg(long, group = "mode", value_name = "FILE")]
     gif: Option<PathBuf>,
+    #[command(flatten)]
+    retrace: retrace::Flags,
     /// Steps a second
     #[arg(long, value_name = "N", default_value_t = terminal::SPEED, value_parser = speed)]
     speed: f64,
     /// The keys of the metadata [default: solo for one bot, else battle]
     #[arg(long, requires = "metadata", value_parser = ["solo", "battle", "full"])]
     view: Option<String>,
-    /// The seat, from 0, whose position is the metadata's `bot`
+    /// The seat, from 0, that --bot takes, or whose position is the metadata's `bot`
     #[arg(long, value_name = "N", default_value_t = 0)]
     seat: usize,
     /// After each step, set `screen` to false and wait for the displayer to set it true
@@ -104,7 +107,17 @@ pub fn run(args: &Args) -> Result<Ending> {
     let mut replay = Replay::read(reader)?;
     let result = replay.result();
     warn_if_cut_short(&result);
-    if let Some(file) = &args.metadata {
+    if args.seat >= result.players.len() {
+        return Err(BadInput(format!(
+            "--seat is {}, but the match has seats 0 to {}",
+            args.seat,
+            result.players.len() - 1
+        ))
+        .into());
+    }
+    if let Some(bot) = &args.retrace.bot {
+        return retrace::run(&args.retrace, bot, args.seat, replay);
+    } else if let Some(file) = &args.metadata {
         play_into(file, &mut replay, args)?;
     } else if args.text || !terminal::is_available() {
         let board = replay.latest().play().board();
@@ -177,11 +190,6 @@ fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
 fn play_into(file: &Path, replay: &mut Replay, args: &Args) -> Result<()> {
     let header = replay.latest().header();
     let entries: Vec<_> = header.bots.iter().enumerate().map(|(seat, bot)| (bot.name.clone(), Some(seat))).collect();
-    if args.seat >= entries.len() {
-        return Err(
-            BadInput(format!("--seat is {}, but the match has seats 0 to {}", args.seat, entries.len() - 1)).into()
-        );
-    }
     let unsuited = BadInput(format!("{} has no metadata file; that is the maze's", header.game));
     let kind = match (args.view.as_deref(), entries.len()) {
         (Some("solo"), _) | (None, 1) => ViewKind::Solo,

@@ -71,6 +71,10 @@ impl RuleFlags {
         mazearena_games::find(&self.game.game).map_err(BadInput)
     }
 
+    pub fn has_map(&self) -> bool {
+        self.map.is_some()
+    }
+
     /// A checked spec for `bots`.
     pub fn spec(&self, bots: Vec<Entrant>) -> Result<Spec, BadInput> {
         let (game, rules) = self.game.rules()?;

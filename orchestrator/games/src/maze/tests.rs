@@ -85,8 +85,8 @@ fn views_parse_as_the_protocol_types() {
     let (mut setup, mut view) = (Vec::new(), Vec::new());
     race.setup(&mut setup);
     race.view(0, &mut view);
-    let expected = Setup { width: 3, height: 2, obstacles: vec![[0, 1]], collision: Collision::Block };
-    assert_eq!(serde_json::from_slice::<Setup>(&setup).unwrap(), expected);
+    let Setup { width, height, obstacles, collision, .. } = serde_json::from_slice(&setup).unwrap();
+    assert_eq!((width, height, obstacles, collision), (3, 2, vec![[0, 1]], Collision::Block));
     let view: View = serde_json::from_slice(&view).unwrap();
     assert_eq!((view.bots[1].pos, view.coin), ([1, 2], [0, 2]));
 }

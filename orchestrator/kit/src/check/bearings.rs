@@ -22,17 +22,17 @@ const SOUTH: Trial = alone(
 );
 const WIDE: Trial = alone(
     "a room that is wider than it is tall",
-    "*************\n*           *\n* A         *\n*          o*\n*************",
+    "*************\n*           *\n*  A        *\n*        o  *\n*************",
 );
 const TALL: Trial = alone(
     "a room that is taller than it is wide",
-    "*****\n* A *\n*   *\n*   *\n*   *\n*   *\n*   *\n*   *\n*  o*\n*****",
+    "*****\n*   *\n* A *\n*   *\n*   *\n*   *\n*   *\n*   *\n*  o*\n*****",
 );
 const MAZE: Trial = Trial {
     steps: 24,
     ..alone(
         "a small maze",
-        "*********\n*A*     *\n* * *** *\n* *   *o*\n* *** * *\n*     * *\n** **** *\n*       *\n*********",
+        "*********\n*       *\n* * *** *\n* * *   *\n*   A* o*\n* * *   *\n* *   * *\n*       *\n*********",
     )
 };
 const SECOND_SEAT: Trial = Trial {
@@ -148,10 +148,16 @@ pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
             Finding::error("upside-down", "It has `up` and `down` swapped.", advice).showing(evidence(rooms[1])),
         );
     }
-    if !means(|way| way) {
+    // What follows compares trials, which says little unless the bot played the plain rooms without a fault.
+    let is_flawless = |room: &&Outcome| room.player.score > 0 && room.forfeit().is_none() && room.strays.is_empty();
+    if !means(|way| way) || !rooms.iter().all(is_flawless) {
         return None;
     }
-    if let Some(room) = [of(WIDE)?, of(TALL)?].into_iter().find(|room| !heads_for_the_coin(room) || stalls(room)) {
+    let has_maze_crashed = maze.forfeit().is_some_and(|reason| reason.starts_with("crashed"));
+    if let Some(room) = [of(WIDE)?, of(TALL)?]
+        .into_iter()
+        .find(|room| room.player.score == 0 && !is_cut_short(room) && !has_maze_crashed)
+    {
         let problem =
             format!("It has width and height swapped: it plays well in square rooms, but not in {}.", room.trial.name);
         let advice = "`height` is the number of rows, and `width` the number of columns. Test 0 <= row < height and \
@@ -179,12 +185,9 @@ pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
     })
 }
 
-/// Whether it failed to reach a coin in an empty room, for some reason other than being slow.
-fn stalls(room: &Outcome) -> bool {
-    let has_crashed = room.forfeit().is_some_and(|reason| reason.starts_with("crashed"));
-    room.player.score == 0
-        && room.player.faults.invalid_action == 0
-        && (has_crashed || room.steps.len() as u64 > room.trial.steps)
+/// Whether a slow bot ran out of the trial's time.
+fn is_cut_short(room: &Outcome) -> bool {
+    room.forfeit().is_none() && room.steps.len() as u64 <= room.trial.steps && heads_for_the_coin(room)
 }
 
 /// Whether its moves are also those of a bot that takes no notice of walls.

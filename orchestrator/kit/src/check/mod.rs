@@ -65,10 +65,12 @@ pub fn check(
 
     // A bot that has lost its bearings goes on to crash or to hit walls, which would only distract from the cause.
     let lost = bearings::mistake(&outcomes);
-    let explained = |outcome: &&Outcome| lost.as_ref().is_none_or(|_| bearings::heads_for_the_coin(outcome));
+    let is_telling =
+        |outcome: &&Outcome| lost.is_none() || (bearings::heads_for_the_coin(outcome) && outcome.player.score > 0);
+    let telling: Vec<&Outcome> = outcomes.iter().filter(is_telling).collect();
     let mut findings: Vec<Finding> = lost.iter().cloned().collect();
-    findings.extend(outcomes.iter().filter(explained).flat_map(|outcome| symptoms::of(outcome, bot, rules)));
-    findings.extend(timing::of(&outcomes, bot, rules));
+    findings.extend(telling.iter().flat_map(|outcome| symptoms::of(outcome, bot, rules)));
+    findings.extend(timing::of(&telling, bot, rules));
     if findings.iter().all(|finding| finding.severity != Severity::Error) {
         findings.extend(bearings::weaknesses(&outcomes));
     }

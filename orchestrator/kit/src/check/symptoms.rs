@@ -76,16 +76,12 @@ fn strays(outcome: &Outcome, bot: &Entrant, rules: &Rules) -> Option<Finding> {
 }
 
 fn silence_after_block(outcome: &Outcome) -> Option<Finding> {
-    let is_silent = |step: u64| {
-        let is_retried = outcome.steps.get(step as usize).is_some_and(|(step, _)| step.retried.contains(&outcome.seat));
-        is_retried || outcome.has_fault(step, FaultKind::Timeout)
-    };
-    let (step, _) = outcome.faults().find(|&(step, fault)| fault.kind == FaultKind::Blocked && is_silent(step + 1))?;
+    let step = outcome.silence_after_standstill()?;
     let advice = "A blocked move leaves the bot where it was, so a bot that waits for its position to change waits for ever. \
                   Act whenever `step` changes.";
     Some(if outcome.has_fault(step + 1, FaultKind::Timeout) && outcome.trial.rival.is_none() {
         let problem =
-            format!("It fell silent after a blocked move: it hit a wall in step {step} of {}.", outcome.trial.name);
+            format!("It fell silent after a blocked move or a pass, in step {step} of {}.", outcome.trial.name);
         Finding::error("silent-after-block", problem, advice).showing(outcome.drawing(step))
     } else {
         let problem =

@@ -18,8 +18,8 @@ fn show(time: Duration) -> String {
     if time.as_secs() > 0 { format!("{:.1} s", time.as_secs_f64()) } else { format!("{} ms", time.as_millis()) }
 }
 
-pub(super) fn of(outcomes: &[Outcome], bot: &Entrant, rules: &Rules) -> Vec<Finding> {
-    let playing: Vec<&Outcome> = outcomes.iter().filter(|outcome| outcome.has_acted()).collect();
+pub(super) fn of(outcomes: &[&Outcome], bot: &Entrant, rules: &Rules) -> Vec<Finding> {
+    let playing: Vec<&Outcome> = outcomes.iter().copied().filter(|outcome| outcome.has_acted()).collect();
     // A one-shot solver has no start-up apart from its thinking.
     let start = start(&playing, rules).filter(|_| bot.launch.transport() != "once");
     [start, moves(&playing, rules), waste(&playing, bot)].into_iter().flatten().collect()
@@ -37,7 +37,7 @@ fn moves(outcomes: &[&Outcome], rules: &Rules) -> Option<Finding> {
     let advice = "Stop thinking well before the limit, which each step message gives as `time_ms`, and take out any sleep. \
                   The machine that plays the event may be slower than this one.";
     let limit = show(rules.move_time);
-    let unblocked = || outcomes.iter().filter(|outcome| outcome.player.faults.blocked == 0);
+    let unblocked = || outcomes.iter().filter(|outcome| outcome.silence_after_standstill().is_none());
     for outcome in unblocked() {
         if let Some((step, fault)) = outcome.faults().find(|(_, fault)| fault.kind == FaultKind::Timeout) {
             let cause = fault.evidence.map(|evidence| evidence.to_string()).or(fault.text.clone()).unwrap_or_default();

@@ -156,6 +156,21 @@ impl Outcome {
         self.faults().any(|(at, fault)| at == step && fault.kind == kind)
     }
 
+    /// The first step that left the bot where it was, and after which it said nothing.
+    pub fn silence_after_standstill(&self) -> Option<u64> {
+        let mut pairs = self.steps.iter().zip(&self.steps[1..]).map(|((step, _), (next, _))| (step, next));
+        let found = pairs.find(|(step, next)| {
+            let has_stood =
+                self.has_fault(step.step, FaultKind::Blocked) || step.actions[self.seat].as_deref() == Some("wait");
+            let has_resumed =
+                self.steps[next.step as usize..].iter().any(|(later, _)| later.actions[self.seat].is_some());
+            has_stood
+                && (next.retried.contains(&self.seat)
+                    || (self.has_fault(next.step, FaultKind::Timeout) && !has_resumed))
+        });
+        found.map(|(step, _)| step.step)
+    }
+
     /// Why it forfeited, if it did.
     pub fn forfeit(&self) -> Option<&str> {
         self.player.reason.as_deref().filter(|_| self.player.status == Status::Forfeited)

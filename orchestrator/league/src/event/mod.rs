@@ -114,6 +114,11 @@ impl Event {
         file::parse(&Toml { path, text })
     }
 
+    /// The JSON Schema of an event file.
+    pub fn schema(generator: schemars::SchemaGenerator) -> schemars::Schema {
+        generator.into_root_schema_for::<keys::Raw>()
+    }
+
     /// The event file and the maps.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         [&self.path].into_iter().chain(self.maps.iter().map(|(path, _)| path)).map(PathBuf::as_path)

@@ -4,6 +4,7 @@ use std::path::{Component, Path};
 
 use mazearena_games::course::ViewKind;
 use mazearena_games::text::printable;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
@@ -66,7 +67,7 @@ impl Launch {
 }
 
 /// The `[files]` table: what a file bot has hard-coded.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FileOptions {
     /// Which keys its metadata has.
@@ -121,7 +122,7 @@ pub(crate) fn inner_path(key: &str, path: &str) -> Result<String, String> {
     })
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Transport {
     Files,
@@ -131,16 +132,35 @@ enum Transport {
     Once,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Raw {
+    /// Any display text. The folder's name stays the bot's id.
+    #[schemars(with = "Option<String>")]
     name: Option<Spanned<String>>,
+    /// How the bot talks to the referee. The default is `files`.
+    #[schemars(with = "Option<Transport>")]
     transport: Option<Spanned<Transport>>,
+    /// What starts the bot, as a list of words.
+    #[schemars(with = "Option<Vec<String>>")]
     command: Option<Spanned<toml::Value>>,
+    /// What builds the bot, once for each version of its folder.
+    #[schemars(with = "Option<Vec<String>>")]
     build: Option<Spanned<toml::Value>>,
+    /// A library bot's file.
+    #[schemars(with = "Option<String>")]
     library: Option<Spanned<String>>,
+    /// The port of an HTTP bot that insists on one.
+    #[schemars(with = "Option<u16>")]
     port: Option<Spanned<i64>>,
+    /// What a file bot has hard-coded.
+    #[schemars(with = "Option<FileOptions>")]
     files: Option<Spanned<FileOptions>>,
+}
+
+/// The JSON Schema of `bot.toml`.
+pub fn schema(generator: SchemaGenerator) -> Schema {
+    generator.into_root_schema_for::<Raw>()
 }
 
 /// A checked `bot.toml`.

@@ -13,7 +13,8 @@ pub use shelf::Shelf;
 pub(crate) use shelf::{Ready, copy_folder};
 pub use source::Source;
 
-use crate::rules::{Rules, Sandbox};
+use crate::log::LoggedBot;
+use crate::rules::{Clock, Rules, Sandbox};
 
 /// A bot as a match spec names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,13 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// The bot as a log's header has it, before its clock and protections are known.
+    pub(crate) fn logged(&self) -> LoggedBot {
+        let (id, name, hash, transport) =
+            (self.id.clone(), self.name.clone(), self.hash.clone(), self.launch.transport().into());
+        LoggedBot { id, name, transport, hash, clock: Clock::Wall, protections: Vec::new() }
+    }
+
     /// The `sandbox` rule as it applies to this bot. An upload is never played half contained by default.
     pub(crate) fn sandbox(&self, rules: &Rules) -> Sandbox {
         if self.uploaded && rules.sandbox == Sandbox::Auto { Sandbox::Require } else { rules.sandbox }

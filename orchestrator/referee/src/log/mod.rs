@@ -14,6 +14,7 @@ pub use record::{
     Evidence, Fault, FaultCounts, FaultKind, Forfeit, Header, Line, LoggedBot, MatchResult, Player, Status, Step, Times,
 };
 pub use replay::Replay;
+pub(crate) use verify::play_again;
 pub use verify::{Verdict, verify};
 pub(crate) use write::Writer;
 pub use write::{FileSink, MemorySink, Sink};

@@ -39,7 +39,7 @@ pub fn verify(mut reader: Reader<'_>) -> Result<Verdict, BadInput> {
 }
 
 /// Plays a logged step, and returns it as the rules complete it.
-pub(super) fn play_again(progress: &mut Progress, logged: &Step) -> Step {
+pub(crate) fn play_again(progress: &mut Progress, logged: &Step) -> Step {
     let mut step = logged.clone();
     step.faults.retain(|fault| fault.kind != FaultKind::Blocked);
     progress.advance(&mut step);

@@ -1,20 +1,23 @@
 //! The match loop.
 
 mod reply;
+mod retrace;
 mod seat;
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use mazearena_games::random::derive_seed;
 
 pub use self::reply::is_action;
+pub use self::retrace::{Departure, Retraced, retrace};
 use self::seat::Seat;
-use crate::bot::{Launch, Ready, Shelf};
+use crate::bot::{Entrant, Launch, Ready, Shelf};
 use crate::host::{Host, HostFault, PATROL, Venue};
 use crate::log::{self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer};
 use crate::rules::Clock;
 use crate::spec::Spec;
-use crate::transport::{self, Manner, Message, Request, Trouble};
+use crate::transport::{self, Manner, Request, Trouble};
 
 /// How many times a match is tried before a failing host is given up on.
 const ATTEMPTS: u32 = 3;
@@ -54,7 +57,7 @@ pub struct Habits {
 pub fn play(host: &Host, shelf: &Shelf, spec: &Spec, sink: &mut dyn Sink) -> Result<Played, HostFault> {
     let mut attempt = 1;
     loop {
-        match Match::set_up(host, shelf, spec)?.run(sink) {
+        match Match::set_up(host, shelf, spec, 0..spec.bots.len())?.run(sink) {
             Err(fault) if attempt < ATTEMPTS && !host.is_stopping() => {
                 tracing::warn!("the match is void, and is played again: {fault}")
             }
@@ -76,11 +79,14 @@ struct Match<'h> {
 }
 
 impl<'h> Match<'h> {
-    fn set_up(host: &'h Host, shelf: &Shelf, spec: &Spec) -> Result<Match<'h>, HostFault> {
+    /// Only the bots in `seated` are started.
+    fn set_up(host: &'h Host, shelf: &Shelf, spec: &Spec, seated: Range<usize>) -> Result<Match<'h>, HostFault> {
         let play = spec.open().map_err(|error| HostFault(error.0))?;
         let mut venue = host.venue()?;
-        let (mut seats, mut bots, mut build_output) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, bot) in spec.bots.iter().enumerate() {
+        let (mut seats, mut build_output) = (Vec::new(), Vec::new());
+        let mut bots: Vec<LoggedBot> = spec.bots.iter().map(Entrant::logged).collect();
+        for index in seated {
+            let bot = &spec.bots[index];
             let (transport, output) = match shelf.ready(host, bot, &spec.rules)? {
                 Ready::Failed { reason, output } => (Err(reason), output),
                 Ready::Folder(folder) => match transport::open(host, &mut *venue, spec, &*play, index, &folder) {
@@ -95,14 +101,8 @@ impl<'h> Match<'h> {
             let thread_meter = venue.thread_meter().filter(|_| matches!(bot.launch, Launch::House { .. }));
             let is_fair = spec.rules.clock == Clock::Fair && seat.use_fair_clock(thread_meter);
             let cell = seat.transport.as_mut().and_then(|transport| transport.cell());
-            bots.push(LoggedBot {
-                id: bot.id.clone(),
-                name: bot.name.clone(),
-                transport: bot.launch.transport().into(),
-                hash: bot.hash.clone(),
-                clock: if is_fair { Clock::Fair } else { Clock::Wall },
-                protections: cell.map(|cell| cell.protections()).unwrap_or_default(),
-            });
+            bots[index].clock = if is_fair { Clock::Fair } else { Clock::Wall };
+            bots[index].protections = cell.map(|cell| cell.protections()).unwrap_or_default();
             seats.push(seat);
             build_output.push(output);
         }
@@ -179,7 +179,8 @@ impl<'h> Match<'h> {
                 seat.prepare(progress, self.now)?;
             }
             // The first to be asked has a slight head start, so that goes round.
-            let (last, first) = self.seats.split_at_mut(progress.steps() as usize % progress.header().bots.len());
+            let leader = progress.steps() as usize % self.seats.len();
+            let (last, first) = self.seats.split_at_mut(leader);
             for seat in first.iter_mut().chain(last).filter(is_apart) {
                 self.now = seat.deliver(progress)?.unwrap_or(self.now);
             }
@@ -216,11 +217,8 @@ impl<'h> Match<'h> {
 
     /// Sends the end message, and returns the seats whose programs should now exit.
     fn say_goodbye(&mut self, result: &MatchResult) -> Vec<usize> {
-        let mut tell = |&seat: &usize| {
-            let request = Request::End { rank: result.players[seat].rank, score: result.players[seat].score };
-            self.seats[seat].say_goodbye(&Message { request, seat, play: self.progress.play() })
-        };
-        (0..result.players.len()).filter(&mut tell).collect()
+        let (play, seats) = (self.progress.play(), self.seats.iter_mut().enumerate());
+        seats.filter_map(|(place, seat)| seat.say_goodbye(result, play).then_some(place)).collect()
     }
 
     /// Ends every bot, and returns the tails of their stderr.

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use mazearena_protocol::Handler;
-use mazearena_protocol::abi::{ABI_VERSION, FreeFn, MessageFn, NewFn, REPLY_CAPACITY, VersionFn};
+use mazearena_protocol::abi::{FreeFn, MAZEARENA_ABI_VERSION, MAZEARENA_REPLY_CAPACITY, MessageFn, NewFn, VersionFn};
 
 /// One seat's handle into a loaded library.
 pub(crate) struct Library {
@@ -27,9 +27,9 @@ impl Library {
         unsafe {
             let library = Box::leak(Box::new(libloading::Library::new(path).map_err(explain)?));
             let version = library.get::<VersionFn>("mazearena_abi_version").map_err(explain)?();
-            if version != ABI_VERSION {
+            if version != MAZEARENA_ABI_VERSION {
                 return Err(format!(
-                    "the library is for version {version} of the ABI, and this is version {ABI_VERSION}"
+                    "the library is for version {version} of the ABI, and this is version {MAZEARENA_ABI_VERSION}"
                 ));
             }
             let message = *library.get::<MessageFn>("mazearena_bot_message").map_err(explain)?;
@@ -38,7 +38,7 @@ impl Library {
             if bot.is_null() {
                 return Err("mazearena_bot_new returned NULL".into());
             }
-            Ok(Library { bot, message, free, input: Vec::new(), reply: vec![0; REPLY_CAPACITY] })
+            Ok(Library { bot, message, free, input: Vec::new(), reply: vec![0; MAZEARENA_REPLY_CAPACITY] })
         }
     }
 }
@@ -50,7 +50,7 @@ impl Handler for Library {
         self.input.push(0);
         let (input, output) = (self.input.as_ptr().cast(), self.reply.as_mut_ptr().cast());
         // SAFETY: the handle is the library's own, and both buffers have the lengths given, as the ABI promises.
-        let length = unsafe { (self.message)(self.bot, input, message.len(), output, REPLY_CAPACITY) };
+        let length = unsafe { (self.message)(self.bot, input, message.len(), output, MAZEARENA_REPLY_CAPACITY) };
         let answer = usize::try_from(length).ok().and_then(|length| self.reply.get(..length));
         reply.extend_from_slice(
             answer.ok_or_else(|| io::Error::other(format!("mazearena_bot_message returned {length}")))?,

@@ -1,25 +1,22 @@
 //! `run`
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use mazearena_league::event::Event;
 use mazearena_league::ruling::is_start_requested;
 use mazearena_league::standings::Standings;
-use mazearena_league::{Arena, Halt, Pace};
+use mazearena_league::{Arena, Halt};
 use mazearena_referee::Host;
 use mazearena_referee::input::BadInput;
 
 use super::standings_text;
 use crate::commands::Ending;
+use crate::meter::Meter;
 use crate::{output, runtime};
-
-/// How often progress is printed where there is no terminal for a bar.
-const REPORT_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mazearena run cup.toml --data data")]
@@ -36,44 +33,6 @@ pub struct Args {
     /// Print the standings as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// Shows how far a cycle has got, and how long it has left.
-struct Meter {
-    bar: ProgressBar,
-    /// When this run began to play, and how many matches had been played by then.
-    start: Option<(Instant, u64)>,
-    reported: Instant,
-}
-
-impl Meter {
-    fn new() -> Result<Meter> {
-        let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bar:30} {msg}")?);
-        Ok(Meter { bar, start: None, reported: Instant::now() })
-    }
-
-    fn show(&mut self, pace: Pace) {
-        let (began, before) = *self.start.get_or_insert((Instant::now(), pace.played));
-        let (done, left) = (pace.played.saturating_sub(before), pace.total.saturating_sub(pace.played));
-        let time_left =
-            (done > 0 && left > 0).then(|| HumanDuration(began.elapsed().mul_f64(left as f64 / done as f64)));
-        let time_left = time_left.map(|time| format!(", about {time} left")).unwrap_or_default();
-        let message = format!("{} of {} matches{time_left}", pace.played, pace.total);
-        if io::stderr().is_terminal() {
-            self.bar.set_length(pace.total);
-            self.bar.set_position(pace.played);
-            self.bar.set_message(message);
-        } else if self.reported.elapsed() >= REPORT_EVERY {
-            self.reported = Instant::now();
-            output::note(message);
-        }
-    }
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
@@ -111,8 +70,10 @@ pub fn play(host: &Arc<Host>, event: &Event, data: &Path, new_cycle: bool) -> Re
         tracing::info!("{} has been played already; --new-cycle plays it again on fresh seeds", event.id);
     }
     while let Some(cycle) = store.open_cycle(&event.id)? {
-        let (mark, mut meter) = (store.history_mark(&event.id)?, Meter::new()?);
-        let halt = arena.play_cycle(&store, &event.id, cycle, event.concurrency, &mut |pace| meter.show(pace))?;
+        let (mark, mut meter) = (store.history_mark(&event.id)?, Meter::new("matches")?);
+        let halt = arena.play_cycle(&store, &event.id, cycle, event.concurrency, &mut |pace| {
+            meter.show(pace.played, pace.total, "")
+        })?;
         drop(meter);
         if let Halt::Held(round) = halt {
             tracing::info!(

@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use mazearena_games::course::split_claim;
-use mazearena_games::{Action, Effect};
+use mazearena_games::{Action, Effect, Play};
 
 use super::{Habits, reply};
 use crate::clock::{QUICK, Reading, Stopwatch};
 use crate::host::{HostFault, Look, Meter};
-use crate::log::{Fault, FaultKind, Forfeit, Progress, Step};
+use crate::log::{Fault, FaultKind, Forfeit, MatchResult, Progress, Step};
 use crate::transport::{Inbox, Manner, Message, Request, Transport, Trouble};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,8 @@ pub(super) struct Seat<'h> {
     inbox: Inbox,
     stopwatch: Stopwatch,
     allowance: Duration,
+    /// Time that it has beyond the rules, and is not told of.
+    pub grace: Duration,
     /// When to read the clock next, if nothing comes.
     next_reading: Instant,
     /// The previous step's charge, and whether it was missed.
@@ -86,6 +88,7 @@ impl<'h> Seat<'h> {
             inbox: Inbox::default(),
             stopwatch: Stopwatch::start(now),
             allowance: Duration::ZERO,
+            grace: Duration::ZERO,
             next_reading: now,
             last: None,
             is_behind: false,
@@ -141,7 +144,7 @@ impl<'h> Seat<'h> {
     fn prepare_request(&mut self, progress: &Progress, time: Duration) -> Result<(), HostFault> {
         let request = match progress.next_step() {
             0 => self.start,
-            step => Request::Step { step, time, last: self.last },
+            step => Request::Step { step, time: time.saturating_sub(self.grace), last: self.last },
         };
         let message = Message { request, seat: self.index, play: progress.play() };
         self.carry(|transport, _| transport.prepare(&message))
@@ -153,7 +156,7 @@ impl<'h> Seat<'h> {
             return Ok(());
         }
         self.phase = Phase::Done(now);
-        self.allowance = progress.allowance(self.index);
+        self.allowance = progress.allowance(self.index) + self.grace;
         if matches!(self.manner, Manner::Publish | Manner::Once) && progress.next_step() == 0 {
             return Ok(());
         }
@@ -296,7 +299,9 @@ impl<'h> Seat<'h> {
     }
 
     /// Tells the bot the result, and says whether it is worth waiting for it to exit.
-    pub fn say_goodbye(&mut self, message: &Message<'_>) -> bool {
+    pub fn say_goodbye(&mut self, result: &MatchResult, play: &dyn Play) -> bool {
+        let (seat, player) = (self.index, &result.players[self.index]);
+        let message = &Message { request: Request::End { rank: player.rank, score: player.score }, seat, play };
         let is_listening =
             matches!(self.manner, Manner::Call | Manner::Exchange) && !self.is_behind && self.doom.is_none();
         self.meter().into_iter().for_each(|meter| meter.resume());

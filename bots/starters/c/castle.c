@@ -1,0 +1,9 @@
+/* A castle bot that walks the shortest way to the goal. To debug, use fprintf(stderr, ...). */
+#include "grid.h"
+
+/* Answers one step with up, down, left, right or impossible. */
+void choose(const char *setup, const char *view, int you, char *reply) {
+    Grid grid = read_grid(setup);
+    strcpy(reply, towards(grid, cell_at(grid, find(view, "pos")), cell_at(grid, find(setup, "goal")), "impossible"));
+    free(grid.is_free);
+}

@@ -1,0 +1,12 @@
+/* A maze bot that walks the shortest way to the coin. To debug, use fprintf(stderr, ...). */
+#include "grid.h"
+
+/* Answers one step with up, down, left, right or wait.
+ * setup has width, height and obstacles. view has coin and bots, and this bot is bots[you]. */
+void choose(const char *setup, const char *view, int you, char *reply) {
+    Grid grid = read_grid(setup);
+    const char *position = view;
+    for (int seat = 0; seat <= you; seat++) position = find(position, "pos");
+    strcpy(reply, towards(grid, cell_at(grid, position), cell_at(grid, find(view, "coin")), "wait"));
+    free(grid.is_free);
+}

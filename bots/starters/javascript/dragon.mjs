@@ -1,0 +1,18 @@
+// A hero that keeps away from where the dragon is. A better one would think about where it will be.
+
+import { exits, freeCells, towards } from './grid.mjs';
+import { run } from './stdio_transport.mjs';
+
+/**
+ * Answers one step with up, down, left, right or impossible.
+ * @type {(setup: any, view: any, you: number) => string}
+ */
+function choose(setup, view) {
+  const safe = freeCells(setup);
+  for (const { near } of exits(safe, view.dragon)) safe.delete(String(near));
+  safe.delete(String(view.dragon));
+  // The hero may not wait, so with no way to the exit, any safe move will do.
+  return towards(safe, view.hero, setup.exit) ?? exits(safe, view.hero)[0]?.word ?? 'impossible';
+}
+
+run(choose);

@@ -1,0 +1,18 @@
+"""Talks to the referee on stdin and stdout: one JSON message a line in, and one answer a line out."""
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+
+def run(choose: Callable[[Any, Any, int], str]) -> None:
+    # Only answers may go to stdout, so from here on a plain print() goes to stderr.
+    answers, sys.stdout = sys.stdout, sys.stderr
+    start = json.loads(sys.stdin.readline())
+    # Without the flush, an answer would wait in a buffer.
+    print("ready", file=answers, flush=True)
+    for line in sys.stdin:
+        message = json.loads(line)
+        if message["type"] == "step":
+            print(choose(start["setup"], message["view"], start["you"]), file=answers, flush=True)
