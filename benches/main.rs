@@ -4,6 +4,7 @@
 
 mod champion;
 mod clock;
+mod fleet;
 mod games;
 mod league;
 mod rig;
@@ -23,6 +24,7 @@ fn main() {
         ("solvers", games::solvers),
         ("http", games::http),
         ("champion", champion::champion),
+        ("fleet", fleet::fleet),
         ("spectators", web::spectators),
         ("viewer", web::viewer),
     ];

@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
+use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 /// Messages kept back while a full-screen view has the terminal.
@@ -59,9 +61,14 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
     }
 }
 
+/// Libraries' own events are left out: they repeat ours, and could hold a credential.
+fn own(level: Level) -> Targets {
+    Targets::new().with_target("mazearena", level)
+}
+
 /// Sends events to stderr as plain lines.
 pub fn start_plain(level: Level) {
-    tracing_subscriber::fmt().with_max_level(level).with_writer(|| Stderr).event_format(Plain).init();
+    tracing_subscriber::fmt().with_writer(|| Stderr).event_format(Plain).finish().with(own(level)).init();
 }
 
 /// How the daemon writes its log.
@@ -73,9 +80,9 @@ pub enum LogFormat {
 
 /// Sends events to stderr with their times and fields.
 pub fn start_daemon(format: LogFormat) {
-    let builder = tracing_subscriber::fmt().with_max_level(Level::INFO).with_writer(io::stderr).with_target(false);
+    let builder = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
     match format {
-        LogFormat::Text => builder.init(),
-        LogFormat::Json => builder.json().flatten_event(true).init(),
+        LogFormat::Text => builder.finish().with(own(Level::INFO)).init(),
+        LogFormat::Json => builder.json().flatten_event(true).finish().with(own(Level::INFO)).init(),
     }
 }

@@ -33,12 +33,17 @@ pub fn interruptible_host() -> Result<Arc<Host>> {
     Ok(host)
 }
 
+/// A folder in the user's cache, if one can be made.
+pub fn cache_folder(name: &str) -> Option<PathBuf> {
+    dirs::cache_dir()
+        .map(|cache| cache.join("mazearena").join(name))
+        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
+}
+
 /// A shelf for one command: its snapshots go with the folder, and its builds stay in the user's cache.
 pub fn passing_shelf(host: &Host) -> Result<(Shelf, TempDir)> {
     let folder = host.temporary_folder()?;
-    let cache = dirs::cache_dir().map(|cache| cache.join("mazearena/builds"));
-    let builds =
-        cache.filter(|builds| std::fs::create_dir_all(builds).is_ok()).unwrap_or_else(|| folder.path().join("builds"));
+    let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));
     Ok((Shelf::new(folder.path(), &builds), folder))
 }
 

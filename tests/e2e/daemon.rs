@@ -1,60 +1,8 @@
 //! `serve`.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
-
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Running, Scratch, assert_has, column, eventually, processes_marked};
-
-struct Daemon<'a> {
-    scratch: &'a Scratch,
-    running: Running,
-}
-
-impl<'a> Daemon<'a> {
-    fn start(scratch: &'a Scratch, line: &str) -> Daemon<'a> {
-        scratch.write("daemon.log", "");
-        let script =
-            format!("exec \"$0\" serve {line} --data data --listen 127.0.0.1:0 --log-format json 2>> daemon.log");
-        let daemon =
-            Daemon { scratch, running: Running::start(scratch.command_for("sh").args(["-c", &script, BINARY])) };
-        daemon.says("listening on");
-        daemon
-    }
-
-    /// Waits for a message that has `part`.
-    fn says(&self, part: &str) -> String {
-        let messages =
-            || self.scratch.log("daemon.log").into_iter().filter_map(|line| line["message"].as_str().map(String::from));
-        eventually(part, || messages().find(|message| message.contains(part)))
-    }
-
-    fn finishes(&self, cycle: u64) {
-        let is_it = |line: &Value| line["message"] == "cycle finished" && line["cycle"] == cycle;
-        eventually("a cycle to finish", || self.scratch.log("daemon.log").into_iter().find(is_it));
-    }
-
-    fn play(&self, cycle: u64) {
-        self.scratch.run("rule start --data data").ok();
-        self.finishes(cycle);
-    }
-
-    fn get(&self, path: &str) -> (String, Value) {
-        let mut stream = TcpStream::connect(self.says("listening on").rsplit('/').next().unwrap()).unwrap();
-        let mut response = String::new();
-        stream
-            .write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes())
-            .and_then(|()| stream.read_to_string(&mut response))
-            .unwrap();
-        (response[9..12].into(), serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap_or_default())
-    }
-
-    fn stop(self) {
-        self.running.signal("TERM");
-        self.running.finish().ok();
-    }
-}
+use crate::support::{Daemon, Scratch, assert_has, column, eventually, processes_marked};
 
 fn league(scratch: &Scratch, steps: u32, schedule: &str) {
     let text = format!(

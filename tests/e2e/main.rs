@@ -22,3 +22,4 @@ mod sandbox;
 mod starters;
 mod support;
 mod terminal;
+mod workers;

@@ -14,6 +14,7 @@ use mazearena_referee::{Host, HostFault};
 use serde::Deserialize;
 
 use crate::cycle::standings_in;
+use crate::dispatch::{Dispatcher, Fleet};
 use crate::event::{Event, MAX_TEAMS};
 use crate::live::Airwaves;
 use crate::schedule::Due;
@@ -28,7 +29,21 @@ pub struct Arena {
     pub(crate) shelf: Shelf,
     /// The matches under way, for whoever would watch them.
     pub airwaves: Arc<Airwaves>,
+    pub(crate) remote: Option<Remote>,
     _lock: File,
+}
+
+/// Where matches go when they are not played here.
+pub(crate) struct Remote {
+    pub dispatcher: Box<dyn Dispatcher>,
+    /// Tells this data folder from every other, and from a copy of itself.
+    folder_id: String,
+}
+
+impl Remote {
+    pub fn lane(&self, event: &str) -> String {
+        format!("{} {event}", self.folder_id)
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,7 +84,19 @@ impl Arena {
         }
         lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id())).map_err(unusable)?;
         let shelf = Store::create(folder)?.shelf();
-        Ok(Arena { folder: folder.into(), host, shelf, airwaves: Arc::default(), _lock: lock })
+        Ok(Arena { folder: folder.into(), host, shelf, airwaves: Arc::default(), remote: None, _lock: lock })
+    }
+
+    /// This arena, playing nothing itself.
+    pub fn dispatching(self, dispatcher: Box<dyn Dispatcher>) -> Result<Arena> {
+        let place = fs::canonicalize(&self.folder).map_err(|error| BadInput::at(&self.folder, error))?;
+        let folder_id = format!("{} {}", self.store()?.identity()?, place.display());
+        Ok(Arena { remote: Some(Remote { dispatcher, folder_id }), ..self })
+    }
+
+    /// The workers, if there is a dispatcher.
+    pub fn fleet(&self) -> Option<Fleet> {
+        self.remote.as_ref().map(|remote| remote.dispatcher.fleet())
     }
 
     /// A new connection to the folder's store.

@@ -5,6 +5,7 @@
 
 mod arena;
 mod cycle;
+pub mod dispatch;
 pub mod event;
 pub mod export;
 pub mod format;
@@ -19,6 +20,7 @@ pub mod standings;
 pub mod store;
 pub mod teams;
 pub mod trend;
+mod wave;
 
 use mazearena_referee::HostFault;
 use mazearena_referee::input::BadInput;

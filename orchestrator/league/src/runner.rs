@@ -1,18 +1,17 @@
-//! Plays a cycle: a pool of threads plays what the format allows, and one thread stores the results.
+//! Plays a cycle: a pool of threads, or a dispatcher, plays what the format allows, and one thread stores the results.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use mazearena_referee::HostFault;
 use mazearena_referee::bot::Launch;
 use mazearena_referee::log::MatchResult;
 
 use crate::cycle::{Cycle, Specs};
-use crate::format::{Fixture, Slot};
-use crate::store::{Finished, MatchId, Store};
+use crate::format::Slot;
+use crate::store::{Finished, Store};
+use crate::wave::{Player, Wave};
 use crate::{Arena, Result};
 
 /// How long a new ruling can go unnoticed.
@@ -40,22 +39,6 @@ pub struct Pace {
     pub total: u64,
 }
 
-/// Fixtures that can all be played at once.
-struct Wave<'a> {
-    cycle: &'a Cycle,
-    specs: &'a Specs,
-    fixtures: &'a [Fixture],
-    next: AtomicUsize,
-    /// The event's history when the wave was planned.
-    history_mark: i64,
-}
-
-impl Wave<'_> {
-    fn call_off(&self) {
-        self.next.store(self.fixtures.len(), Ordering::Relaxed);
-    }
-}
-
 impl Arena {
     /// Plays what is left of a cycle, reporting its pace as results are stored.
     pub fn play_cycle(
@@ -73,7 +56,10 @@ impl Arena {
             let played = cycle.state.records.len() as u64;
             let mut pace = Pace { played, total: played + plan.fixtures.len() as u64 + plan.later };
             report(pace);
-            let Some(first) = plan.fixtures.first().copied() else { return Ok(Halt::Finished) };
+            let Some(first) = plan.fixtures.first().copied() else {
+                self.remote.iter().for_each(|remote| remote.dispatcher.close(&remote.lane(event)));
+                return Ok(Halt::Finished);
+            };
             if cycle.is_held(&first) {
                 return Ok(Halt::Held(first.slot.round));
             }
@@ -86,13 +72,15 @@ impl Arena {
                 },
             };
             let wave = Wave {
+                arena: self,
                 cycle: &cycle,
                 specs: specs.insert(ready),
                 fixtures: &plan.fixtures,
-                next: AtomicUsize::new(0),
+                next: Default::default(),
+                is_called_off: Default::default(),
                 history_mark,
             };
-            self.play_wave(store, &wave, self.host.room_for(concurrency), &mut |stored| {
+            self.play_wave(store, &wave, concurrency, &mut |stored| {
                 pace.played += stored;
                 report(pace);
             })?;
@@ -100,13 +88,14 @@ impl Arena {
         Ok(Halt::Stopped)
     }
 
-    /// Builds the cycle's bots, and says which of them will forfeit.
+    /// Builds the cycle's bots, unless workers will, and says which of them will forfeit.
     fn prepare(&self, store: &Store, cycle: &Cycle) -> Result<Specs> {
         let specs =
             Specs::new(&cycle.terms, cycle.terms.maps.iter().map(|hash| store.map(hash)).collect::<Result<_>>()?)?;
         for entrant in &cycle.entrants {
             let trouble = match &entrant.launch {
                 Launch::Broken { reason } => Some(reason.clone()),
+                _ if self.remote.is_some() => None,
                 _ => self.shelf.build(&self.host, entrant, &specs.rules)?.map(|(reason, _)| reason),
             };
             trouble.into_iter().for_each(|reason| {
@@ -116,25 +105,17 @@ impl Arena {
         Ok(specs)
     }
 
-    fn play_fixture(&self, wave: &Wave<'_>, fixture: Fixture) -> std::result::Result<Finished, HostFault> {
-        let (cycle, take) = (wave.cycle, wave.cycle.take(fixture.slot));
-        let spec = wave.specs.of(&cycle.terms, cycle.number, fixture.slot, cycle.bots(&fixture));
-        let id = MatchId { event: cycle.event.clone(), cycle: cycle.number, slot: fixture.slot, take };
-        let mut log = self.airwaves.broadcast(id, &spec.bots);
-        let played = mazearena_referee::play(&self.host, &self.shelf, &spec, &mut log)?;
-        Ok(Finished { fixture, take, played, log: log.take_log(), _broadcast: Some(log) })
-    }
-
     fn play_wave(&self, store: &Store, wave: &Wave<'_>, concurrency: usize, report: &mut dyn FnMut(u64)) -> Result<()> {
         thread::scope(|scope| {
             let (sender, results) = mpsc::sync_channel(BACKLOG);
-            for sender in vec![sender; concurrency.min(wave.fixtures.len())] {
-                scope.spawn(move || {
-                    while let Some(&fixture) = wave.fixtures.get(wave.next.fetch_add(1, Ordering::Relaxed))
-                        && !self.host.is_stopping()
-                        && sender.send(self.play_fixture(wave, fixture)).is_ok()
-                    {}
-                });
+            let player = Player { wave, results: sender };
+            match &self.remote {
+                Some(remote) => {
+                    _ = scope.spawn(move || remote.dispatcher.play(&remote.lane(&wave.cycle.event), &player))
+                }
+                None => vec![player; self.host.room_for(concurrency).min(wave.fixtures.len())]
+                    .into_iter()
+                    .for_each(|player| _ = scope.spawn(move || player.play())),
             }
             let mut fault = None;
             loop {

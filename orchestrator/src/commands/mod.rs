@@ -6,12 +6,14 @@ mod course;
 mod demo;
 mod events;
 mod map;
+mod nats_flags;
 mod new;
 mod play;
 mod replay;
 mod retrace;
 mod rule_flags;
 mod solve;
+mod worker;
 
 use std::path::PathBuf;
 
@@ -56,6 +58,8 @@ enum Command {
     Run(events::run::Args),
     /// Run as a daemon: play cups and leagues, and serve the site and the projector
     Serve(events::serve::Args),
+    /// Play matches for `run --nats` and `serve --nats`, on this or any other machine
+    Worker(worker::Args),
     /// Show an event's standings and ratings
     Standings(events::report::Args),
     /// List an event's matches
@@ -88,6 +92,7 @@ impl Cli {
     pub fn run(self) -> Result<Ending> {
         match &self.command {
             Command::Serve(args) => diagnostics::start_daemon(args.log_format),
+            Command::Worker(args) => diagnostics::start_daemon(args.log_format),
             Command::Demo(_) => diagnostics::start_plain(Level::WARN),
             _ => diagnostics::start_plain(Level::INFO),
         }
@@ -101,6 +106,7 @@ impl Cli {
             Command::Rehearse(args) => events::rehearse::run(&args),
             Command::Run(args) => events::run::run(&args),
             Command::Serve(args) => events::serve::run(&args),
+            Command::Worker(args) => worker::run(&args),
             Command::Standings(args) => events::report::standings(&args),
             Command::Matches(args) => events::report::matches(&args),
             Command::Export(args) => events::report::export(&args),

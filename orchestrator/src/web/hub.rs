@@ -13,6 +13,7 @@ use axum::http::header::{CONTENT_TYPE, HeaderName};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use mazearena_games::text::printable;
+use mazearena_league::dispatch::Fleet;
 use mazearena_league::store::Store;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -130,8 +131,8 @@ struct Crier {
     site: Arc<Site>,
     room: Store,
     ticked: Instant,
-    /// The store's revision and the live matches, and when a change was last announced.
-    state: (i64, Vec<String>),
+    /// The store's revision, the live matches and the workers, and when a change was last announced.
+    state: (i64, Vec<String>, Option<Fleet>),
     announced: Instant,
     scenes: HashMap<String, (Scene, Instant)>,
     /// The next step to send of each live match that is followed.
@@ -161,7 +162,8 @@ impl Crier {
         }
 
         let feeds = site.public_feeds();
-        let state = (site.revision()?, feeds.iter().map(|feed| feed.id.to_string()).collect::<Vec<_>>());
+        let state =
+            (site.revision()?, feeds.iter().map(|feed| feed.id.to_string()).collect::<Vec<_>>(), site.arena.fleet());
         self.next_steps.retain(|id, _| state.1.contains(id));
         for (feed, id) in
             feeds.iter().zip(&state.1).filter(|(_, id)| site.hub.is_followed(&Topic::Match((*id).clone())))

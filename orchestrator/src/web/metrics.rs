@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use axum::http::StatusCode;
+use mazearena_league::dispatch::Fleet;
 
 use super::call::{Call, Reply};
 
@@ -62,6 +63,20 @@ pub(super) fn metrics(call: &Call, (): ()) -> Reply<String> {
     );
     out.one("live_matches", "Matches being played on this machine.", site.public_feeds().len());
     out.one("spectators", "Open event streams.", site.hub.spectators());
+    if let Some(Fleet { queued, workers }) = site.arena.fleet() {
+        out.one("queue_depth", "Matches that can be played now and have no result yet.", queued);
+        out.one("workers", "Workers heard from in the last five seconds.", workers.len());
+        out.one(
+            "worker_slots",
+            "Matches that they can play at once.",
+            workers.iter().map(|worker| u64::from(worker.slots)).sum::<u64>(),
+        );
+        out.one(
+            "worker_slots_busy",
+            "Matches that they are playing.",
+            workers.iter().fold(0, |busy, worker| worker.busy.saturating_add(busy)),
+        );
+    }
     let read = |counter: &AtomicU64| counter.load(Ordering::Relaxed);
     let uploads = ["refused", "accepted"].map(String::from).into_iter().zip(site.counters.uploads.iter().map(read));
     out.add("uploads_total", "Uploads tried.", "outcome", uploads);

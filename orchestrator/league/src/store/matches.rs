@@ -14,7 +14,7 @@ use rusqlite::{OptionalExtension, Row, params, params_from_iter};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Store, json};
+use super::{Act, Store, json};
 use crate::cycle::{Cycle, disqualified};
 use crate::format::{Fixture, Mark, Record, Slot};
 use crate::live::Broadcast;
@@ -85,6 +85,9 @@ pub(crate) struct Finished {
     pub take: u32,
     pub played: Played,
     pub log: Vec<u8>,
+    pub worker: Option<String>,
+    /// Why it does not count, if it was set aside.
+    pub void: Option<String>,
     /// Keeps the match on the air until it is in the store.
     pub _broadcast: Option<Broadcast>,
 }
@@ -101,6 +104,9 @@ pub struct Summary {
     pub void: Option<String>,
     /// The content hash of each seat's bot.
     pub versions: Vec<Option<String>>,
+    /// The worker that played it, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
     #[serde(flatten)]
     pub result: MatchResult,
 }
@@ -190,17 +196,16 @@ impl Store {
             return Ok(());
         }
         let versions: Vec<_> = played.bots.iter().map(|bot| &bot.hash).collect();
-        let mut insert =
-            self.connection.prepare_cached("INSERT INTO details (result, bots, stderr, log) VALUES (?, ?, ?, ?)")?;
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT INTO details (result, bots, stderr, log, worker) VALUES (?, ?, ?, ?, ?)")?;
         let [result, versions, stderr] =
             [tree(&played.result), tree(versions), tree(&played.stderr)].map(|value| value.to_string());
-        let details = insert.insert(params![result, versions, stderr, log])?;
+        let details = insert.insert(params![result, versions, stderr, log, finished.worker])?;
         let (marks, scores, effort) = columns(&played.result);
         let ([team0, team1], [mark0, mark1]) = (fixture.teams.map(|team| team as u32), marks.map(|mark| mark as u8));
         self.connection
-            .prepare_cached(
-                "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, 0, ?, 0)",
-            )?
+            .prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, 0)")?
             .execute(params![
                 id.event,
                 id.cycle,
@@ -218,9 +223,13 @@ impl Store {
                 effort.fewest,
                 effort.micros,
                 effort.tie_break,
+                finished.void,
                 details
             ])?;
-        Ok(())
+        finished
+            .void
+            .iter()
+            .try_for_each(|reason| self.record(&id.event, &Act::Void { r#match: id.to_string() }, reason))
     }
 
     pub(super) fn load_matches(&self, cycle: &mut Cycle) -> Result<()> {
@@ -296,7 +305,7 @@ impl Store {
         let start = MatchId { event: event.into(), cycle, slot: Slot { round: 0, pairing: 0, number: 0 }, take: 0 };
         let after = MatchId { event: event.into(), ..filter.after.clone().unwrap_or(start) };
         let select = format!(
-            "SELECT cycle, round, pairing, number, take, void, bots, result FROM matches JOIN details ON details.id = details
+            "SELECT cycle, round, pairing, number, take, void, bots, result, worker FROM matches JOIN details ON details.id = details
              WHERE event = ? AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?) AND {} ORDER BY {order}",
             self.in_sight(event)?
         );
@@ -317,6 +326,7 @@ impl Store {
                 round: slot.round,
                 void,
                 versions: json(row, 6)?,
+                worker: row.get(8)?,
                 result,
             })
         });

@@ -223,6 +223,10 @@ impl Store {
         Ok(())
     }
 
+    pub(crate) fn identity(&self) -> Result<String> {
+        Ok(self.connection.query_row("SELECT id FROM folder", [], |row| row.get(0))?)
+    }
+
     /// A number that differs from the last whenever another connection has written in between.
     pub fn revision(&self) -> Result<i64> {
         Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)

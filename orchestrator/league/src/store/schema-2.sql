@@ -1,5 +1,10 @@
 ALTER TABLE events ADD COLUMN is_staged INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE matches ADD COLUMN is_shown INTEGER NOT NULL DEFAULT 0;   -- the show has reached its end
+ALTER TABLE details ADD COLUMN worker TEXT;   -- NULL for a match that was played here
+
+-- One row, which tells this data folder from others that share a queue.
+CREATE TABLE folder (id TEXT NOT NULL) STRICT;
+INSERT INTO folder VALUES (hex(randomblob(16)));
 
 -- The roster, which all the folder's events share.
 CREATE TABLE teams (id TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;

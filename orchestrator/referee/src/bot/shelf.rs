@@ -60,7 +60,7 @@ impl Shelf {
         if source.files.is_empty() {
             return Ok(Ok(source.entrant.clone()));
         }
-        match self.snapshot(source) {
+        match self.snapshot(&source.folder, &source.files) {
             Ok(hash) => Ok(Ok(Entrant { hash: Some(hash), ..source.entrant.clone() })),
             Err(Mishap::Bot(error)) => Ok(Err(error)),
             Err(Mishap::Host(error)) => {
@@ -69,18 +69,18 @@ impl Shelf {
         }
     }
 
-    fn snapshot(&self, source: &Source) -> Result<String, Mishap> {
-        let size = |file: &PathBuf| fs::symlink_metadata(source.folder.join(file)).map_or(0, |metadata| metadata.len());
-        if source.files.iter().map(size).sum::<u64>() > MAX_BYTES {
+    fn snapshot(&self, folder: &Path, files: &[PathBuf]) -> Result<String, Mishap> {
+        let size = |file: &PathBuf| fs::symlink_metadata(folder.join(file)).map_or(0, |metadata| metadata.len());
+        if files.iter().map(size).sum::<u64>() > MAX_BYTES {
             let cause = format!("a bot may hold at most {}", ByteSize(MAX_BYTES));
-            return Err(Mishap::Bot(BadInput::at(&source.folder, cause)));
+            return Err(Mishap::Bot(BadInput::at(folder, cause)));
         }
         fs::create_dir_all(&self.snapshots)?;
         // The hash is of the bytes copied, so it is right even if the author is saving at this moment.
         let draft = tempfile::Builder::new().prefix(".draft-").tempdir_in(&self.snapshots)?;
         let mut hasher = Sha256::new();
-        for file in &source.files {
-            let content = copy_entry(&source.folder.join(file), &draft.path().join(file))?;
+        for file in files {
+            let Some(content) = copy_entry(&folder.join(file), &draft.path().join(file))? else { continue };
             hasher.update(file.to_string_lossy().replace('\\', "/"));
             hasher.update(format!("\0{content}\0"));
         }
@@ -116,6 +116,31 @@ impl Shelf {
         packed.map_err(HostFault::cannot("pack a bot's snapshot"))
     }
 
+    /// Whether a snapshot is here. It is an error if `hash` is no hash.
+    pub fn has(&self, hash: &str) -> Result<bool, HostFault> {
+        let is_hash = hex::decode_to_slice(hash, &mut [0; 32]).is_ok();
+        is_hash.then(|| self.snapshots.join(hash).is_dir()).ok_or_else(|| HostFault("a bot's hash is malformed".into()))
+    }
+
+    /// The inverse of [`Shelf::pack`] with `.` for its top. What comes out must have `hash`.
+    pub fn unpack(&self, hash: &str, archive: impl Read) -> Result<(), HostFault> {
+        let cannot = HostFault::cannot("unpack a bot's snapshot");
+        let draft = fs::create_dir_all(&self.snapshots)
+            .and_then(|()| tempfile::Builder::new().prefix(".draft-").tempdir_in(&self.snapshots));
+        let draft =
+            draft.and_then(|draft| tar::Archive::new(archive).unpack(draft.path()).map(|()| draft)).map_err(&cannot)?;
+        let entries = WalkDir::new(draft.path()).min_depth(1).into_iter().flatten();
+        let mut files: Vec<PathBuf> =
+            entries.filter_map(|entry| Some(entry.path().strip_prefix(draft.path()).ok()?.into())).collect();
+        files.sort();
+        match self.snapshot(draft.path(), &files) {
+            Ok(found) if found == hash => Ok(()),
+            Ok(found) => Err(HostFault(format!("the bot that came for {hash} has the hash {found}"))),
+            Err(Mishap::Bot(error)) => Err(HostFault(error.0)),
+            Err(Mishap::Host(error)) => Err(cannot(error)),
+        }
+    }
+
     /// Builds the bot unless this version is built already, and says why it can't play, if it can't.
     pub fn build(&self, host: &Host, entrant: &Entrant, rules: &Rules) -> Result<Option<(String, String)>, HostFault> {
         Ok(match self.ready(host, entrant, rules)? {
@@ -143,21 +168,21 @@ impl Shelf {
 }
 
 /// Copies a file, folder or link, and describes its content for the hash. Sockets, pipes and devices are left out.
-fn copy_entry(from: &Path, to: &Path) -> Result<String, Mishap> {
+fn copy_entry(from: &Path, to: &Path) -> Result<Option<String>, Mishap> {
     let unreadable = |error: io::Error| Mishap::Bot(BadInput::at(from, error));
     let kind = fs::symlink_metadata(from).map_err(unreadable)?.file_type();
     if kind.is_dir() {
         fs::create_dir_all(to)?;
-        return Ok("folder".into());
+        return Ok(Some("folder".into()));
     }
     #[cfg(unix)]
     if kind.is_symlink() {
         let target = fs::read_link(from).map_err(unreadable)?;
         std::os::unix::fs::symlink(&target, to)?;
-        return Ok(format!("link {}", target.display()));
+        return Ok(Some(format!("link {}", target.display())));
     }
     if !kind.is_file() {
-        return Ok("nothing".into());
+        return Ok(None);
     }
     let mut options = File::options();
     #[cfg(unix)]
@@ -178,7 +203,7 @@ fn copy_entry(from: &Path, to: &Path) -> Result<String, Mishap> {
         writer.write_all(&buffer[..length])?;
         length = reader.read(&mut buffer).map_err(unreadable)?;
     }
-    Ok(hex::encode(hasher.finalize()))
+    Ok(Some(hex::encode(hasher.finalize())))
 }
 
 /// Copies a snapshot or a build into the folder `to`, following no links.

@@ -116,7 +116,7 @@ impl Host {
     }
 
     /// Warns, unless the same has been said before.
-    pub(crate) fn say_once(&self, message: &str) {
+    pub fn say_once(&self, message: &str) {
         if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
             tracing::warn!("{message}");
         }

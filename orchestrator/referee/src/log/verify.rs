@@ -4,9 +4,11 @@ use mazearena_games::json::tree;
 use mazearena_games::text::printable;
 use serde_json::Value;
 
-use super::{FaultKind, Line, MatchResult, Progress, Reader, Step};
+use super::{FaultKind, Line, LoggedBot, MatchResult, Progress, Reader, Step};
+use crate::bot::Entrant;
 use crate::input::BadInput;
 use crate::rules::ExtraActions;
+use crate::{Played, Spec};
 
 /// What re-simulating a log found.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +21,37 @@ pub enum Verdict {
 
 /// Checks every step of a log, and its result.
 pub fn verify(mut reader: Reader<'_>) -> Result<Verdict, BadInput> {
-    let mut progress = reader.begin()?;
+    let progress = reader.begin()?;
+    verify_rest(reader, progress)
+}
+
+/// Checks that a log is whole and sound, and is of the match that `spec` describes. A log has no stderr.
+pub fn verify_against(mut reader: Reader<'_>, spec: &Spec) -> Result<Played, BadInput> {
+    let progress = reader.begin()?;
+    let (header, wrong) =
+        (progress.header(), |what: &str| reader.error(format!("the log differs from the match in {what}")));
+    let is_same_bot = |(logged, bot): (&LoggedBot, &Entrant)| {
+        (&logged.id, &logged.hash, logged.transport.as_str())
+            == (&printable(&bot.id, 300), &bot.hash, bot.launch.transport())
+    };
+    if header.game != spec.game.name() || header.rules != spec.rules.table {
+        return Err(wrong("its rules"));
+    } else if header.seed != spec.seed || header.map != spec.map {
+        return Err(wrong("its seed or its map"));
+    } else if header.bots.len() != spec.bots.len() || !header.bots.iter().zip(&spec.bots).all(is_same_bot) {
+        return Err(wrong("its bots"));
+    }
+    let (bots, cut_short) = (header.bots.clone(), reader.error("the log has no result"));
+    match verify_rest(reader, progress)? {
+        Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => Err(cut_short),
+        Verdict::Sound(result) => {
+            Ok(Played { result, bots, stderr: Vec::new(), timeouts: Vec::new(), habits: Vec::new() })
+        }
+        Verdict::Departs(place) => Err(BadInput(format!("the log departs from the rules at {place}"))),
+    }
+}
+
+fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verdict, BadInput> {
     while let Some(line) = reader.next_line()? {
         let departure = match &line {
             Line::Step(step) => check_step(&mut progress, step).map_err(|cause| (format!("step {}", step.step), cause)),

@@ -1,20 +1,21 @@
 //! `run`
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use mazearena_league::Halt;
 use mazearena_league::event::Event;
 use mazearena_league::ruling::is_start_requested;
 use mazearena_league::standings::Standings;
-use mazearena_league::{Arena, Halt};
 use mazearena_referee::Host;
 use mazearena_referee::input::BadInput;
 
 use super::standings_text;
 use crate::commands::Ending;
+use crate::commands::nats_flags::NatsFlags;
 use crate::meter::Meter;
 use crate::{output, runtime};
 
@@ -33,11 +34,13 @@ pub struct Args {
     /// Print the standings as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    nats: NatsFlags,
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
     let event = Event::load(&args.event)?;
-    let Some(standings) = play(&runtime::interruptible_host()?, &event, &args.data, args.new_cycle)? else {
+    let Some(standings) = play(&runtime::interruptible_host()?, &event, args)? else {
         output::note("Stopped. Every finished match is stored, and the same command goes on from there.");
         return Ok(Ending::Interrupted);
     };
@@ -54,8 +57,9 @@ pub fn print(standings: &Standings) -> io::Result<()> {
 }
 
 /// Plays an event to its end, and returns its standings unless it was interrupted.
-pub fn play(host: &Arc<Host>, event: &Event, data: &Path, new_cycle: bool) -> Result<Option<Standings>> {
-    let arena = Arena::own(data, host.clone())?;
+fn play(host: &Arc<Host>, event: &Event, args: &Args) -> Result<Option<Standings>> {
+    let (data, new_cycle) = (&args.data, args.new_cycle);
+    let arena = args.nats.arena(data, host)?;
     let store = arena.store()?;
     let is_idle = store.open_cycle(&event.id)?.is_none();
     let starts = is_idle && (new_cycle || store.last_cycle(&event.id)? == 0 || is_start_requested(&store, &event.id)?);

@@ -5,13 +5,13 @@ use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use mazearena_league::Arena;
 use mazearena_league::event::Event;
 use mazearena_league::ruling::{Ruling, rule};
 use mazearena_league::store::Bearer;
 use mazearena_referee::input::BadInput;
 
 use crate::commands::Ending;
+use crate::commands::nats_flags::NatsFlags;
 use crate::daemon::Daemon;
 use crate::diagnostics::LogFormat;
 use crate::{output, runtime};
@@ -34,6 +34,8 @@ pub struct Args {
     /// How to write the daemon's own log, on stderr
     #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub log_format: LogFormat,
+    #[command(flatten)]
+    nats: NatsFlags,
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -51,7 +53,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         }
     }
     let host = runtime::host()?;
-    let arena = Arena::own(&args.data, host.clone())?;
+    let arena = args.nats.arena(&args.data, &host)?;
     let listener = TcpListener::bind(args.listen)
         .with_context(|| format!("can't listen on {}; try another with --listen", args.listen))?;
     let (store, address) = (arena.store()?, listener.local_addr()?);

@@ -31,6 +31,9 @@ fn public(routes: &mut Routes) {
         |_| json!({"text/event-stream": {}}),
         get(hub::follow),
     );
+    routes.add(read("/api/workers", "The workers and the queue; null without --nats"), |call, ()| {
+        Data::of(&call.site.arena.fleet())
+    });
     routes.add(read("/api/events", "Every event"), events::list);
     routes.add(read("/api/events/{event}", "One event"), events::one);
     routes.add(read("/api/events/{event}/standings", "Standings, cross table and bracket"), events::standings);

@@ -1,5 +1,7 @@
 //! A scratch folder, bots to put in it, and ways to run the binary there.
 
+mod daemon;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -7,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub use self::daemon::Daemon;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
 /// A small maze with two starts, in which coins come often.
@@ -245,6 +249,12 @@ impl Scratch {
 
     pub fn start(&self, line: &str) -> Running {
         Running::start(&mut self.command(line))
+    }
+
+    /// Starts the binary with its stderr going to the file `log`, where it can be read meanwhile.
+    pub fn start_logged(&self, line: &str, log: &str) -> Running {
+        let stderr = fs::File::create(self.path(log)).unwrap();
+        Running(Some(self.command(line).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()))
     }
 
     /// Plays a match on the small maze into `log.jsonl`, and checks that the log verifies.

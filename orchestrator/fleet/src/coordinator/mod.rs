@@ -1,0 +1,84 @@
+//! The side that owns the data folder. It plays nothing itself.
+
+mod roll;
+mod shipment;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mazearena_league::dispatch::{Batch, Dispatcher, Fleet};
+use mazearena_league::{Error, Result};
+use mazearena_referee::HostFault;
+use mazearena_referee::input::BadInput;
+use tokio::runtime::{Builder, Runtime};
+
+use self::roll::Roll;
+use self::shipment::Shipment;
+use crate::connection::{Connection, Server};
+use crate::wire::{self, Lane, Trouble, VERSION};
+
+/// Puts matches on the queue, and takes in their results.
+pub struct Coordinator {
+    runtime: Runtime,
+    connection: Connection,
+    roll: Arc<Roll>,
+}
+
+/// Makes the queue this version's, unless another version has work on it. Workers of other versions then leave.
+async fn claim_queue(connection: &Connection) -> std::result::Result<Option<String>, Trouble> {
+    let jobs = connection.jetstream.get_or_create_stream(wire::jobs_config()).await?;
+    let info = jobs.cached_info();
+    match info.config.description.clone().filter(|version| version != VERSION) {
+        Some(other) if info.state.messages > 0 => return Ok(Some(other)),
+        Some(_) => _ = connection.jetstream.update_stream(wire::jobs_config()).await?,
+        None => {}
+    }
+    Ok(None)
+}
+
+impl Coordinator {
+    /// Fails at once if the server can't be used.
+    pub fn connect(server: &Server) -> Result<Coordinator> {
+        let runtime = Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .map_err(|error| HostFault(error.to_string()))?;
+        let connection = runtime.block_on(server.connect())?;
+        let refusal = match runtime.block_on(claim_queue(&connection)) {
+            Ok(other) => other.map(|other| {
+                format!("the NATS server has work queued by {other}, and this is {VERSION}; let that finish first")
+            }),
+            Err(trouble) => Some(format!("can't set up the queue on the NATS server: {trouble}")),
+        };
+        refusal.map_or(Ok(()), |cause| Err(Error::Input(BadInput(cause))))?;
+        let roll = Arc::new(Roll::default());
+        runtime.spawn(roll.clone().keep(connection.jetstream.client()));
+        Ok(Coordinator { runtime, connection, roll })
+    }
+}
+
+fn lane_name(lane: &str) -> String {
+    wire::hash(lane)[..20].into()
+}
+
+impl Dispatcher for Coordinator {
+    fn play(&self, lane: &str, batch: &dyn Batch) {
+        self.runtime.block_on(Shipment::new(&self.connection, &self.roll, lane_name(lane), batch).run());
+    }
+
+    fn close(&self, lane: &str) {
+        let jetstream = &self.connection.jetstream;
+        let remove = async { Lane::open(jetstream, &lane_name(lane)).await?.remove(jetstream).await };
+        let removed = self.runtime.block_on(async { tokio::time::timeout(Duration::from_secs(10), remove).await? });
+        if let Err(trouble) = removed {
+            tracing::warn!(
+                "the event's bots could not be cleared from the NATS server, and will expire there: {trouble}"
+            );
+        }
+    }
+
+    fn fleet(&self) -> Fleet {
+        self.roll.fleet()
+    }
+}

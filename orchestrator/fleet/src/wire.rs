@@ -1,0 +1,163 @@
+//! What lies on the NATS server, and the messages that pass through it.
+//!
+//! A lane is one event of one data folder. It has its own subjects, results and objects, so coordinators never mix.
+
+use std::time::Duration;
+
+use async_nats::jetstream::Context;
+use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
+use async_nats::jetstream::object_store::{self, ObjectStore};
+use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
+use mazearena_games::rules::Table;
+use mazearena_league::dispatch::WorkerStatus;
+use mazearena_referee::bot::Entrant;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// A failure that may pass, such as an outage.
+pub type Trouble = async_nats::Error;
+
+/// Coordinators and workers must be of one version, since house bots and clocks can differ between versions.
+pub const VERSION: &str = concat!("mazearena ", env!("CARGO_PKG_VERSION"));
+pub const JOBS: &str = "MAZEARENA_JOBS";
+const RESULTS: &str = "MAZEARENA_RESULTS";
+/// Where workers say that they are there.
+pub const HEARTBEATS: &str = "mazearena.workers";
+pub const HEARTBEAT: Duration = Duration::from_secs(1);
+/// How long a worker may be silent before its match goes to another.
+pub const LEASE: Duration = Duration::from_secs(10);
+/// How many times a match is begun before it is set aside.
+pub const TRIES: i64 = 4;
+/// What a coordinator leaves behind and never returns for goes after this long.
+const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+pub fn hash(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// One match to play.
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub version: String,
+    pub lane: String,
+    /// The match's id, for messages.
+    pub id: String,
+    pub game: String,
+    pub rules: Table,
+    pub seed: u64,
+    /// The hash of a map among the lane's objects. Without one, the map is generated from the seed.
+    pub map: Option<String>,
+    pub bots: Vec<Entrant>,
+}
+
+/// What became of a job. On the wire it is a line of JSON, and then the log if that is small enough.
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub version: String,
+    /// The hash of the job.
+    pub key: String,
+    pub worker: String,
+    pub outcome: Outcome,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// `object` holds the log, if the message does not.
+    Played { stderr: Vec<String>, object: Option<String> },
+    /// The worker was stopped, and the job is back on the queue.
+    HandedBack,
+    /// The worker's host could not play it, and the job is back on the queue.
+    Failed(String),
+    /// It has used up its tries, and has left the queue.
+    Exhausted,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Heartbeat {
+    pub version: String,
+    /// Tells apart workers of one name.
+    pub instance: String,
+    pub status: WorkerStatus,
+}
+
+pub fn job_subject(lane: &str, key: &str) -> String {
+    format!("mazearena.jobs.{lane}.{key}")
+}
+
+pub fn result_subject(lane: &str) -> String {
+    format!("mazearena.results.{lane}")
+}
+
+pub fn bucket(lane: &str) -> String {
+    format!("mazearena-{lane}")
+}
+
+/// The work queue's settings. Its description says which version uses it.
+pub fn jobs_config() -> stream::Config {
+    stream::Config {
+        name: JOBS.into(),
+        description: Some(VERSION.into()),
+        subjects: vec![job_subject("*", "*")],
+        retention: RetentionPolicy::WorkQueue,
+        ..Default::default()
+    }
+}
+
+/// The one consumer that all workers pull from.
+pub async fn workers_queue(jobs: &Stream) -> Result<PullConsumer, Trouble> {
+    let config = pull::Config {
+        durable_name: Some("workers".into()),
+        ack_policy: AckPolicy::Explicit,
+        ack_wait: LEASE,
+        max_ack_pending: 100_000,
+        max_waiting: 10_000,
+        ..Default::default()
+    };
+    Ok(jobs.get_or_create_consumer("workers", config).await?)
+}
+
+/// What one lane has on the server. Opening it makes whatever is missing.
+pub struct Lane {
+    pub name: String,
+    pub jobs: Stream,
+    pub results: PullConsumer,
+    pub objects: ObjectStore,
+}
+
+impl Lane {
+    pub async fn open(jetstream: &Context, name: &str) -> Result<Lane, Trouble> {
+        // A result is kept only while its lane is open, so a late copy leaves nothing behind.
+        let results = stream::Config {
+            name: RESULTS.into(),
+            subjects: vec![result_subject("*")],
+            retention: RetentionPolicy::Interest,
+            ..Default::default()
+        };
+        let reader = pull::Config {
+            durable_name: Some(name.into()),
+            filter_subject: result_subject(name),
+            ack_wait: LEASE / 2,
+            inactive_threshold: ABANDONED,
+            ..Default::default()
+        };
+        let objects = object_store::Config { bucket: bucket(name), max_age: ABANDONED, ..Default::default() };
+        Ok(Lane {
+            name: name.into(),
+            jobs: jetstream.get_or_create_stream(jobs_config()).await?,
+            results: jetstream.get_or_create_stream(results).await?.get_or_create_consumer(name, reader).await?,
+            objects: jetstream.create_object_store(objects).await?,
+        })
+    }
+
+    pub async fn withdraw_jobs(&self) -> Result<(), Trouble> {
+        Ok(self.jobs.purge().filter(job_subject(&self.name, "*")).await.map(drop)?)
+    }
+
+    pub async fn remove(self, jetstream: &Context) -> Result<(), Trouble> {
+        self.withdraw_jobs().await?;
+        jetstream.delete_consumer_from_stream(&self.name, RESULTS).await?;
+        jetstream.get_stream_no_info(RESULTS).await?.purge().filter(result_subject(&self.name)).await?;
+        Ok(jetstream.delete_object_store(bucket(&self.name)).await?)
+    }
+}

@@ -1,0 +1,45 @@
+//! The flags that name a NATS server.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mazearena_fleet::{Coordinator, Server};
+use mazearena_league::{Arena, Result};
+use mazearena_referee::Host;
+
+#[derive(clap::Args)]
+pub struct NatsFlags {
+    /// Have workers play the matches, through this NATS server
+    #[arg(long, value_name = "URL")]
+    nats: Option<String>,
+    /// A file with user:password, a token or an NKey seed, or a .creds file
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_creds: Option<PathBuf>,
+    /// Use TLS, and trust this certificate authority
+    #[arg(long, value_name = "FILE", requires = "nats")]
+    nats_ca: Option<PathBuf>,
+    /// Use TLS, with this client certificate
+    #[arg(long, value_name = "FILE", requires_all = ["nats", "nats_key"])]
+    nats_cert: Option<PathBuf>,
+    /// The key of --nats-cert
+    #[arg(long, value_name = "FILE", requires = "nats_cert")]
+    nats_key: Option<PathBuf>,
+}
+
+impl NatsFlags {
+    pub fn server(&self) -> Option<Server> {
+        let (credentials, authority, identity) =
+            (self.nats_creds.clone(), self.nats_ca.clone(), self.nats_cert.clone().zip(self.nats_key.clone()));
+        self.nats.clone().map(|url| Server { url, credentials, authority, identity })
+    }
+
+    /// Owns the data folder. With `--nats`, its matches go to the queue.
+    pub fn arena(&self, data: &Path, host: &Arc<Host>) -> Result<Arena> {
+        let coordinator = self.server().map(|server| Coordinator::connect(&server)).transpose()?;
+        let arena = Arena::own(data, host.clone())?;
+        match coordinator {
+            Some(coordinator) => arena.dispatching(Box::new(coordinator)),
+            None => Ok(arena),
+        }
+    }
+}

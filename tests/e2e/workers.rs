@@ -1,0 +1,333 @@
+//! `--nats` and `worker`, against a real nats-server.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Daemon, Output, Running, Scratch, assert_has, column, eventually, processes_marked};
+
+struct Nats<'a> {
+    scratch: &'a Scratch,
+    flags: String,
+    port: String,
+    running: Option<Running>,
+}
+
+impl<'a> Nats<'a> {
+    fn start(scratch: &'a Scratch, flags: &str) -> Nats<'a> {
+        let mut nats = Nats { scratch, flags: flags.into(), port: "-1".into(), running: None };
+        nats.restart();
+        nats
+    }
+
+    /// Kills the server if it is running, and starts it on the same port.
+    fn restart(&mut self) {
+        self.running = None;
+        self.scratch.write("nats.log", "");
+        let mut command = self.scratch.command_for("nats-server");
+        command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()));
+        let line = format!("-a 127.0.0.1 -p {} -l nats.log {}", self.port, self.flags);
+        self.running = Some(Running::start(command.args(line.split_whitespace())));
+        let log = eventually("nats-server", || {
+            Some(self.scratch.read("nats.log")).filter(|log| log.contains("Server is ready"))
+        });
+        self.port = log.split("client connections on 127.0.0.1:").nth(1).unwrap().lines().next().unwrap().into();
+    }
+
+    fn flag(&self) -> String {
+        format!("--nats nats://127.0.0.1:{}", self.port)
+    }
+
+    /// Each worker has a cache of its own, and logs to `NAME.log`.
+    fn worker(&self, name: &str, flags: &str) -> Running {
+        self.scratch.start_logged(
+            &format!("worker {} --name {name} --cache cache-{name} --concurrency 1 {flags}", self.flag()),
+            &format!("{name}.log"),
+        )
+    }
+
+    /// One request in NATS's own protocol.
+    fn request(&self, subject: &str, body: &[u8]) -> Vec<u8> {
+        let mut stream = BufReader::new(TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap());
+        let head = format!(
+            "CONNECT {{\"verbose\":false,\"headers\":true}}\r\nSUB reply 1\r\nPUB {subject} reply {}\r\n",
+            body.len()
+        );
+        stream.get_mut().write_all(&[head.as_bytes(), body, b"\r\n"].concat()).unwrap();
+        let head = (&mut stream).lines().map(Result::unwrap).find(|line| line.contains("MSG ")).unwrap();
+        let mut answer = vec![0; head.rsplit(' ').next().unwrap().parse().unwrap()];
+        stream.read_exact(&mut answer).unwrap();
+        answer
+    }
+
+    fn api(&self, subject: &str, body: Value) -> Value {
+        serde_json::from_slice(&self.request(&format!("$JS.API.{subject}"), body.to_string().as_bytes())).unwrap()
+    }
+
+    /// Waits until nothing is left but the two empty queues.
+    fn is_cleaned_out(&self) {
+        let messages = || {
+            self.api("STREAM.LIST", json!({}))["streams"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|stream| stream["state"]["messages"].clone())
+                .collect::<Vec<_>>()
+        };
+        eventually("the server to be cleaned out", || (messages() == [0, 0]).then_some(()));
+    }
+}
+
+const JETSTREAM: &str = "-js -sd jetstream";
+
+fn says(scratch: &Scratch, log: &str, part: &str) {
+    eventually(part, || scratch.read(log).contains(part).then_some(()));
+}
+
+/// An event's matches without what depends on the machine.
+fn outcomes(scratch: &Scratch, data: &str) -> (Value, Value) {
+    let mut matches = scratch.run(&format!("matches --data {data} --all --json")).json();
+    for played in matches.as_array_mut().unwrap() {
+        played.as_object_mut().unwrap().remove("worker");
+        played["players"].as_array_mut().unwrap().iter_mut().for_each(|player| player["time_ms"] = Value::Null);
+    }
+    (matches, scratch.run(&format!("standings --data {data} --json")).json())
+}
+
+#[test]
+fn an_event_ends_as_it_does_locally_though_a_worker_the_coordinator_and_the_server_are_killed() {
+    let scratch = Scratch::new();
+    scratch.scripted("teams/idle", "time.sleep(0.005)");
+    scratch.example("python-files", "teams/files");
+    scratch.example("c-library", "teams/built");
+    scratch.cup("format = 'groups-knockout'\npairs = 3\nbots = ['teams/*']", 5);
+    scratch.run("run cup.toml --data local").ok();
+
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let mut workers: Vec<Running> = ["w1", "w2", "w3"].iter().map(|name| nats.worker(name, "")).collect();
+    let line = format!("run cup.toml --data data {}", nats.flag());
+    let stored = |least: usize| {
+        let count = || scratch.run("matches --data data --json").stdout.matches("\"versions\"").count();
+        eventually("more matches", || Some(count()).filter(|&count| count >= least))
+    };
+    let coordinator = scratch.start(&line);
+    let so_far = stored(5);
+    drop(workers.remove(0));
+    let so_far = stored(so_far + 5);
+    drop(coordinator);
+    let coordinator = scratch.start(&line);
+    let so_far = stored(so_far + 5);
+    nats.restart();
+    coordinator.finish().ok();
+
+    let (matches, standings) = outcomes(&scratch, "data");
+    assert!(so_far < matches.as_array().unwrap().len());
+    assert_eq!((matches, standings), outcomes(&scratch, "local"));
+    let played_by = column(&scratch.data("matches"), "worker");
+    assert!(played_by.contains(&"w2".into()) && played_by.iter().all(Value::is_string));
+    scratch.run("verify --data data").ok();
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
+    let scratch = Scratch::new();
+    let wait = format!(
+        "print(step, file=open({:?}, 'a')); time.sleep(0 if os.path.exists({:?}) else 1)",
+        scratch.path("steps"),
+        scratch.path("go")
+    );
+    scratch.scripted("slow", &wait);
+    scratch.write(
+        "cup.toml",
+        "format = 'time-trial'\npairs = 1\nbots = ['slow']\n[rules]\nsandbox = 'off'\nmove_time = '1m'\nsteps = 100",
+    );
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let daemon = Daemon::start(&scratch, &format!("cup.toml {}", nats.flag()));
+    daemon.says("no worker is there");
+    assert_eq!(daemon.get("/api/workers").1, json!({"queued": 1, "workers": []}));
+
+    let first = nats.worker("first", "");
+    says(&scratch, "steps", "1\n");
+    let _second = nats.worker("second", "");
+    says(&scratch, "steps", "\n13\n");
+    assert_eq!(scratch.read("steps").lines().filter(|&step| step == "1").count(), 1);
+    assert_eq!(column(&daemon.get("/api/workers").1["workers"], "busy"), [1, 0]);
+    assert_has(daemon.text("/metrics").1, "mazearena_queue_depth 1\n");
+
+    first.signal("TERM");
+    first.finish().ok();
+    // Its lease has not run out, yet the match is with the other worker.
+    assert_has(scratch.read("first.log"), "is handed back");
+    scratch.write("go", "");
+    daemon.finishes(1);
+    assert_eq!(column(&scratch.data("matches"), "worker"), ["second"]);
+    eventually("the bots to go", || processes_marked(&scratch.marker()).is_empty().then_some(()));
+}
+
+#[test]
+fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
+    let scratch = Scratch::new();
+    scratch.write("bomb/bomb.c", "#include <stdlib.h>\nunsigned mazearena_abi_version(void) { abort(); }");
+    scratch.write("bomb/bot.toml", "library = 'bomb.so'\nbuild = ['cc', '-shared', '-o', 'bomb.so', 'bomb.c']");
+    scratch.write(
+        "cup.toml",
+        "format = 'time-trial'\npairs = 1\nbots = ['bomb', 'house:shortest']\nteams.bomb.trust = true",
+    );
+    let nats = Nats::start(&scratch, JETSTREAM);
+    // Workers use the queue as they find it, so a short lease saves waiting.
+    nats.api(
+        "STREAM.CREATE.MAZEARENA_JOBS",
+        json!({"name": "MAZEARENA_JOBS", "subjects": ["mazearena.jobs.*.*"], "retention": "workqueue"}),
+    );
+    let config = json!({"durable_name": "workers", "ack_policy": "explicit", "ack_wait": 3_000_000_000u64});
+    nats.api(
+        "CONSUMER.DURABLE.CREATE.MAZEARENA_JOBS.workers",
+        json!({"stream_name": "MAZEARENA_JOBS", "config": config}),
+    );
+    let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
+    (0..4).for_each(|_| assert_eq!(nats.worker("doomed", "").finish().code, None));
+    let _worker = nats.worker("survivor", "");
+    assert_has(coordinator.finish().ok().stderr, "is set aside: 4 workers in turn died");
+    assert_eq!((scratch.matches("").len(), scratch.matches("--all").len()), (1, 2));
+    assert_has(scratch.run("rule list --data data").stdout, "set aside");
+    scratch.run("verify --data data").ok();
+}
+
+#[test]
+fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
+    let scratch = Scratch::new();
+    scratch.write("cup.toml", "format = 'time-trial'\npairs = 2\nbots = ['house:shortest']\nrules.steps = 20");
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let coordinator = scratch.start_logged(&format!("run cup.toml --data data {}", nats.flag()), "run.log");
+    let queued =
+        eventually("a job", || nats.api("STREAM.MSG.GET.MAZEARENA_JOBS", json!({"seq": 1})).get("message").cloned());
+    let [_, _, lane, key] = queued["subject"].as_str().unwrap().split('.').collect::<Vec<_>>()[..] else {
+        panic!("{queued}")
+    };
+    let job: Value = serde_json::from_slice(
+        &base64::Engine::decode(&base64::prelude::BASE64_STANDARD, queued["data"].as_str().unwrap()).unwrap(),
+    )
+    .unwrap();
+    let send = |version: &Value, flags: &str, edit: &dyn Fn(String) -> String| {
+        scratch.run(&format!("match house:shortest --steps 20 {flags} --log forged.jsonl")).ok();
+        let report =
+            json!({"version": version, "key": key, "worker": "forger", "outcome": {"played": {"stderr": [""]}}});
+        nats.request(
+            &format!("mazearena.results.{lane}"),
+            format!("{report}\n{}", edit(scratch.read("forged.jsonl"))).as_bytes(),
+        );
+    };
+    let (version, seed) = (&job["version"], format!("--seed {}", job["seed"]));
+    send(&"mazearena 0.0.1".into(), &seed, &|log| log);
+    says(&scratch, "run.log", "not from a worker of mazearena");
+    send(version, "--seed 1", &|log| log);
+    says(&scratch, "run.log", "differs from the match in its seed");
+    send(version, &seed, &|log| log.replace("\"score\":", "\"score\":9"));
+    says(&scratch, "run.log", "departs from the rules");
+    (0..2).for_each(|_| send(version, &seed, &|log| log));
+    let _worker = nats.worker("honest", "");
+    coordinator.finish().ok();
+    assert_eq!(column(&scratch.data("matches --all"), "worker"), ["forger", "honest"]);
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn coordinators_share_a_server_and_large_bots_and_logs_pass_through_it() {
+    let scratch = Scratch::new();
+    let mut random = mazearena_games::random::Random::new(1, "ballast");
+    scratch.scripted("large", "assert os.path.getsize('ballast/data') == 3 << 20");
+    scratch.write("large/ballast/data", (0..3 << 20).map(|_| random.below(256) as u8).collect::<Vec<_>>());
+    scratch.write("a/cup.toml", "pairs = 1\nbots = ['../large', 'house:random']\nrules.steps = 10");
+    scratch.write("b/cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 300_000");
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let _worker = nats.worker("w", "");
+    let runs =
+        ["a", "b"].map(|name| scratch.start(&format!("run {name}/cup.toml --data {name}/data --json {}", nats.flag())));
+    let [a, b] = runs.map(|run| run.finish().json());
+    assert_eq!(
+        (&a["matches"], column(&a["standings"], "forfeits"), &b["matches"]),
+        (&json!(2), vec![json!(0); 2], &json!(1))
+    );
+    scratch.run("replay cup-c1-r1-p1-m1 --data b/data --save long.zst").ok();
+    assert!(std::fs::metadata(scratch.path("long.zst")).unwrap().len() > 1 << 20);
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_server_that_loses_everything_is_filled_again() {
+    let scratch = Scratch::new();
+    scratch.example("python-stdio", "teams/a");
+    scratch.cup("bots = ['teams/*']", 2);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let coordinator = scratch.start_logged(&format!("run cup.toml --data data --json {}", nats.flag()), "run.log");
+    says(&scratch, "run.log", "no worker is there to play the 12 waiting matches");
+    nats.flags = "-js -sd elsewhere".into();
+    nats.restart();
+    let _worker = nats.worker("w", "");
+    assert_eq!(coordinator.finish().json()["matches"], 12);
+}
+
+#[test]
+fn a_worker_of_another_version_is_turned_away() {
+    let scratch = Scratch::new();
+    let nats = Nats::start(&scratch, JETSTREAM);
+    nats.api(
+        "STREAM.CREATE.MAZEARENA_JOBS",
+        json!({"name": "MAZEARENA_JOBS", "description": "mazearena 99.0.0", "retention": "workqueue"}),
+    );
+    scratch
+        .run(&format!("worker {}", nats.flag()))
+        .refuses(&["the queue is for mazearena 99.0.0", env!("CARGO_PKG_VERSION")]);
+}
+
+#[test]
+fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
+    let scratch = Scratch::new();
+    scratch.cup("", 2);
+    let mut nats = Nats::start(&scratch, "--user lab --pass right");
+    let address = format!("127.0.0.1:{}", nats.port);
+    let refuses = |url: &str, cause: &str| {
+        for command in ["worker", "run cup.toml --data data", "serve cup.toml --data data"] {
+            let output = scratch.run(&format!("{command} --nats {url}"));
+            output.refuses(&[cause]);
+            assert!(!output.stderr.contains("hunter2") && !scratch.path("data").exists(), "{output:?}");
+        }
+    };
+    refuses(&format!("http://lab:hunter2@{address}"), "such as nats://host:4222");
+    refuses(&format!("nats://lab:hunter2@{address}"), "refused the credentials");
+    refuses(&format!("nats://lab:right@{address}"), "nats-server -js");
+    nats.running = None;
+    refuses(&format!("nats://lab:hunter2@{address}"), "can't reach a NATS server");
+}
+
+#[test]
+fn credentials_and_tls_work_and_no_bot_sees_them() {
+    let scratch = Scratch::new();
+    let certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lab -keyout key.pem -out cert.pem \
+                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    Output::of(Command::new("openssl").current_dir(scratch.path("")).args(certificate.split_whitespace())).ok();
+    scratch.write("secret.txt", "\u{feff}lab:hunter2\r\n");
+    let nats = Nats::start(
+        &scratch,
+        &format!(
+            "{JETSTREAM} --user lab --pass hunter2 --tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem"
+        ),
+    );
+    let search = format!(
+        "[attempt(lambda: print(open(path).read(), file=sys.stderr)) for path in [{:?}, {:?}, '/proc/self/environ', *__import__('glob').glob('/proc/*/cmdline')]]",
+        scratch.path("secret.txt"),
+        scratch.path("key.pem")
+    );
+    scratch.scripted("spy", &search);
+    scratch.write("cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['spy']\nrules.steps = 1");
+    let tls = "--nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem";
+    let _worker = scratch.start(&format!("worker --nats tls://lab:hunter2@127.0.0.1:{} {tls}", nats.port));
+    let line = format!("run cup.toml --data data {} --nats-creds secret.txt", nats.flag());
+    scratch.run(&line).refuses(&["TLS", "--nats-ca"]);
+    scratch.run(&format!("{line} {tls}")).ok();
+    let seen = scratch.run("replay cup-c1-r1-p1-m1 --data data --stderr").ok().stdout;
+    assert!(seen.contains("DENIED") && !seen.contains("hunter2") && !seen.contains("PRIVATE KEY"), "{seen}");
+}
