@@ -67,7 +67,7 @@ fn fill(rig: &Rig, data: &str, pairs: usize) -> f64 {
     let daemon = Daemon::start(rig, &format!("large.toml --data {data}"));
     daemon.process.await_line("cycle finished");
     assert_eq!(daemon.json("/api/events/large/standings")["matches"], 10_100 * pairs);
-    daemon.process.peak_megabytes()
+    daemon.process.megabytes("VmHWM")
 }
 
 pub fn scale(rig: &Rig) {

@@ -6,8 +6,10 @@ mod champion;
 mod clock;
 mod fleet;
 mod games;
+mod growth;
 mod league;
 mod rig;
+mod soak;
 mod speed;
 mod web;
 
@@ -27,6 +29,8 @@ fn main() {
         ("fleet", fleet::fleet),
         ("spectators", web::spectators),
         ("viewer", web::viewer),
+        ("growth", growth::growth),
+        ("soak", soak::soak),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let rig = Rig::new();

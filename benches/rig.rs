@@ -130,9 +130,15 @@ impl Process {
         (&mut *self.log.lock().unwrap()).lines().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
     }
 
-    pub fn peak_megabytes(&self) -> f64 {
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// One of the sizes in its `/proc` status, such as `VmHWM`.
+    pub fn megabytes(&self, field: &str) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim_end_matches("kB");
+        let kibibytes =
+            status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':')).unwrap().trim_end_matches("kB");
         kibibytes.trim().parse::<f64>().unwrap() * 1024.0 / 1e6
     }
 }

@@ -70,7 +70,7 @@ pub fn spectators(rig: &Rig) {
         AtMost(0.0),
         &detail,
     );
-    report("the daemon's peak memory meanwhile, MB", daemon.process.peak_megabytes(), AtMost(150.0), "");
+    report("the daemon's peak memory meanwhile, MB", daemon.process.megabytes("VmHWM"), AtMost(150.0), "");
 }
 
 pub fn viewer(_: &Rig) {

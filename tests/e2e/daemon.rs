@@ -132,3 +132,17 @@ fn cycles_of_another_game_are_not_added_to_the_standings() {
         assert_eq!(scratch.data("run league.toml --new-cycle")["matches"], matches);
     }
 }
+
+#[test]
+fn a_trusted_library_that_is_rebuilt_runs_its_new_code() {
+    let scratch = Scratch::new();
+    league(&scratch, 5, &format!("{RARELY}\n[teams.lib]\ntrust = true"));
+    scratch.write("teams/lib/bot.toml", "library = 'bot.so'");
+    let build = |flag: &str| scratch.compile("library.c", "teams/lib/bot.so", &["-shared", "-fPIC", flag]);
+    build("-DIN_MOVE=return -1");
+    let daemon = Daemon::start(&scratch, "league.toml");
+    daemon.play(1);
+    build("-DIN_MOVE=");
+    daemon.play(2);
+    assert_eq!(column(&scratch.data("export --team lib"), "forfeits"), [4, 0]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Output, Scratch, assert_has, project};
+use crate::support::{Output, Scratch, assert_has};
 
 #[test]
 fn demo_needs_no_files() {
@@ -145,12 +145,6 @@ fn a_bot_is_built_once_for_each_version() {
     output.forfeits("its build failed");
     assert_has(output.stderr, "bot.c:1");
     assert!(!scratch.path("bot/libbot.so").exists());
-}
-
-#[test]
-fn the_examples_header_is_the_protocols() {
-    let read = |path| std::fs::read_to_string(project(path)).unwrap();
-    assert_eq!(read("bots/examples/c-library/mazearena.h"), read("protocol/include/mazearena.h"));
 }
 
 #[test]

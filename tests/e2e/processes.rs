@@ -59,3 +59,18 @@ fn a_closed_pipe_ends_the_command_quietly() {
         crate::support::Output::of(scratch.command_for("bash").args(["-c", script, crate::support::BINARY])).ok();
     assert_eq!((output.stdout.as_str(), output.stderr.as_str()), ("Step 0\n", ""));
 }
+
+#[test]
+fn a_bot_that_is_dead_before_the_end_message_holds_nothing_up() {
+    let scratch = Scratch::new();
+    // Its child keeps its pipes open, and ignores a polite request to leave.
+    let child = format!(
+        "subprocess.Popen(['sh', '-c', 'trap \"\" TERM; sleep 999; :', {:?}], start_new_session=True)",
+        scratch.marker()
+    );
+    scratch.scripted("bot", &format!("step == 3 and ({child}, print('wait', flush=True), os._exit(1))"));
+    for _ in 0..3 {
+        assert_eq!(scratch.play("bot bot --steps 3").finisher()["actions"], 3);
+        eventually("its processes to go", || processes_marked(&scratch.marker()).is_empty().then_some(()));
+    }
+}

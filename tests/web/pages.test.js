@@ -169,3 +169,17 @@ test('no page is wider than a phone', async (t) => {
     await page.finish();
   }
 });
+
+test('a long replay is fetched in small pieces', async (t) => {
+  const scratch = new Scratch(t);
+  scratch.event('cup', "format = 'time-trial'\npairs = 1", 1, 200_000);
+  await scratch.serve('cup.toml');
+  await scratch.finishes();
+  const page = await visit(browser, `${scratch.origin}/matches/cup-c1-r1-p1-m1#step=150000`);
+  await atStep(page, 150_000);
+  await page.keyboard.press('End');
+  await atStep(page, 200_000);
+  const bytes = await page.evaluate(() => performance.getEntriesByType('resource').reduce((sum, { decodedBodySize }) => sum + decodedBodySize, 0));
+  assert.ok(bytes > 10_000 && bytes < 500_000, `${bytes} bytes`);
+  await page.finish();
+});

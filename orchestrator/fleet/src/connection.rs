@@ -10,6 +10,7 @@ use async_nats::jetstream::{self, Context};
 use async_nats::{ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use mazearena_referee::input::{BadInput, MAX_CONFIG_BYTES, read_text};
 use percent_encoding::percent_decode_str;
+use serde_json::Value;
 
 /// Where a NATS server is, and how to get in.
 #[derive(Clone)]
@@ -130,10 +131,15 @@ impl Server {
             })
         })?;
         let jetstream = jetstream::new(client);
-        let lacking = |error| {
-            format!("JetStream can't be used on the NATS server at {place} ({error}); start it with `nats-server -js`")
-        };
-        jetstream.query_account().await.map_err(|error| BadInput(lacking(error)))?;
+        // The client's own `query_account` can't read the answer of a 2.9 server.
+        let account = jetstream.request::<_, _, Value>("INFO", &()).await.map_err(|error| error.to_string());
+        if let Some(cause) =
+            account.map_or_else(Some, |account| account.pointer("/error/description").map(Value::to_string))
+        {
+            return Err(BadInput(format!(
+                "JetStream can't be used on the NATS server at {place} ({cause}); start it with `nats-server -js`"
+            )));
+        }
         Ok(Connection { jetstream, connects })
     }
 }

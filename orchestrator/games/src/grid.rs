@@ -9,7 +9,7 @@ use crate::json::Append;
 use crate::random::Random;
 
 /// The most rows, and the most columns, of any map.
-pub const MAX_SIDE: u32 = 4096;
+pub(crate) const MAX_SIDE: u32 = 4096;
 
 /// The distance of a cell that can't be reached.
 pub const UNREACHABLE: u32 = u32::MAX;
@@ -52,7 +52,7 @@ impl Grid {
     }
 
     /// Reads the form that logs hold: a string a row, `#` for a wall and `.` for a free cell.
-    pub fn from_rows(rows: &[String]) -> Result<Grid, MapError> {
+    pub(crate) fn from_rows(rows: &[String]) -> Result<Grid, MapError> {
         let width = rows.first().map_or(0, String::len);
         let mut grid = Grid::filled(width as i64, rows.len() as i64, true)?;
         for (row, text) in (0..).zip(rows) {
@@ -94,7 +94,7 @@ impl Grid {
     }
 
     /// The cell at `[row, column]`. The error calls what stands there `what`.
-    pub fn cell_on_board(&self, what: &str, [row, column]: [i64; 2]) -> Result<Cell, MapError> {
+    pub(crate) fn cell_on_board(&self, what: &str, [row, column]: [i64; 2]) -> Result<Cell, MapError> {
         let (width, height) = (self.width, self.height);
         if (0..i64::from(height)).contains(&row) && (0..i64::from(width)).contains(&column) {
             return Ok(self.cell([row as u32, column as u32]));
@@ -105,7 +105,7 @@ impl Grid {
     }
 
     /// As [`Grid::cell_on_board`], and the cell must be free.
-    pub fn free_cell(&self, what: &str, position: [i64; 2]) -> Result<Cell, MapError> {
+    pub(crate) fn free_cell(&self, what: &str, position: [i64; 2]) -> Result<Cell, MapError> {
         let cell = self.cell_on_board(what, position)?;
         if self.is_free(cell) { Ok(cell) } else { Err(MapError(format!("{what} at {position:?} is on a wall"))) }
     }
@@ -192,7 +192,7 @@ impl Grid {
     }
 
     /// A cell that is as far from `from` as any.
-    pub fn farthest_from(&self, from: Cell) -> Cell {
+    pub(crate) fn farthest_from(&self, from: Cell) -> Cell {
         let mut last = from;
         self.flood(from, &[], |cell, _| {
             last = cell;

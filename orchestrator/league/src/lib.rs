@@ -10,7 +10,7 @@ pub mod event;
 pub mod export;
 pub mod format;
 pub mod live;
-pub mod rating;
+mod rating;
 pub mod rehearsal;
 pub mod ruling;
 mod runner;

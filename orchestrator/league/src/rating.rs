@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 /// The mean of all ratings.
-pub const AVERAGE: f64 = 1500.0;
+pub(crate) const AVERAGE: f64 = 1500.0;
 /// Elo points in one unit of log-odds.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 /// The prior's standard deviation, in Elo points.

@@ -11,6 +11,7 @@ use mazearena_games::Game;
 use mazearena_games::text::{decode, printable, unknown};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use toml::de::{DeTable, DeValue};
 
 /// The largest map file.
 pub const MAX_MAP_BYTES: u64 = 256 << 20;
@@ -66,18 +67,55 @@ pub struct Toml<'a> {
 }
 
 impl Toml<'_> {
-    /// Parses the file. An unknown key or word is an error that suggests the nearest one.
+    /// Parses the file, in any letter case. An unknown key or word is an error that suggests the nearest one.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadInput> {
-        toml::from_str(self.text).map_err(|error| {
-            let message = error.message();
-            let mut quoted = message.split('`').skip(1).step_by(2);
-            let cause = match (message.split(" `").next(), quoted.next()) {
-                (Some("unknown field"), Some(given)) => unknown("key", given, quoted),
-                (Some("unknown variant"), Some(given)) => unknown("value", given, quoted),
-                _ => printable(message, 300),
-            };
-            self.error(error.span().unwrap_or_default(), cause)
-        })
+        let mut table = DeTable::parse(self.text).map_err(|error| self.explain(&error))?;
+        self.fold_case(table.get_mut(), false)?;
+        T::deserialize(toml::Deserializer::from(table)).map_err(|error| self.explain(&error))
+    }
+
+    /// Lowers the case of keys, and of the values that are fixed words. The keys of `[teams]` are ids, and keep theirs.
+    fn fold_case(&self, table: &mut DeTable<'_>, has_ids: bool) -> Result<(), BadInput> {
+        for (mut key, mut value) in std::mem::take(table) {
+            let written = key.get_ref().clone();
+            if !has_ids {
+                *key.get_mut() = written.to_lowercase().into();
+            }
+            match value.get_mut() {
+                DeValue::Table(inner) => self.fold_case(inner, !has_ids && key.get_ref() == "teams")?,
+                DeValue::String(word) if ["transport", "format", "view"].contains(&&**key.get_ref()) => {
+                    *word = word.trim().to_lowercase().into();
+                }
+                _ => {}
+            }
+            let span = key.span();
+            if table.insert(key, value).is_some() {
+                return Err(
+                    self.error(span, format!("`{}` is given twice, in different letter case", printable(&written, 60)))
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> BadInput {
+        let (message, span) = (error.message(), error.span().unwrap_or_default());
+        let start = self.text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let shown = printable(message, 300);
+        let cause = match (message.split(" `").next(), quoted.next()) {
+            (Some("unknown field"), Some(given)) => unknown("key", given, quoted),
+            (Some("unknown variant"), Some(given)) => unknown("value", given, quoted),
+            _ if line.contains(['“', '”', '‘', '’']) => {
+                format!("{shown}; this line has curly quotes, which must be straight ones")
+            }
+            _ if line.contains('\u{a0}') => {
+                format!("{shown}; this line has a no-break space, which must be a plain one")
+            }
+            _ => shown,
+        };
+        self.error(span, cause)
     }
 
     /// An error in the table at `span`, placed at the key that `cause` names in backticks.

@@ -9,6 +9,7 @@ mod map;
 mod nats_flags;
 mod new;
 mod play;
+mod reference;
 mod replay;
 mod retrace;
 mod rule_flags;
@@ -33,6 +34,13 @@ pub enum Ending {
 /// Hosts fair, replayable matches between programming-game bots.
 #[derive(Parser)]
 #[command(version, max_term_width = 110)]
+#[command(after_help = "Examples:
+  mazearena demo                                   watch a cup in the browser
+  mazearena new my-bot --lang python               start a bot
+  mazearena match my-bot house:shortest --watch    play it
+  mazearena serve league.toml --data data          host a league
+
+Exit status: 0 the job ran, 1 a check failed, 2 bad usage or input, 3 the host failed, 130 interrupted.")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -41,6 +49,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Show a short cup of house bots in the browser; it needs no files
+    #[command(after_help = "Example:\n  mazearena demo")]
     Demo(demo::Args),
     /// Play one match
     Match(play::Args),
@@ -61,22 +70,32 @@ enum Command {
     /// Play matches for `run --nats` and `serve --nats`, on this or any other machine
     Worker(worker::Args),
     /// Show an event's standings and ratings
+    #[command(after_help = "Example:\n  mazearena standings --data data --event final")]
     Standings(events::report::Args),
     /// List an event's matches
+    #[command(after_help = "Example:\n  mazearena matches --data data --team team-3 --json")]
     Matches(events::report::MatchesArgs),
     /// Write what grading needs, as CSV: a row for each team in each cycle
+    #[command(after_help = "Example:\n  mazearena export --data data > grades.csv")]
     Export(events::report::Args),
     /// Make a ruling, even while the event is being played
     Rule(events::rule::Args),
     /// Import a roster, and issue or revoke tokens
     Teams(events::teams::Args),
     /// Re-simulate every match in a data folder
+    #[command(after_help = "Example:\n  mazearena verify --data data")]
     Verify(events::report::VerifyArgs),
     /// Generate, check or convert a map
     #[command(subcommand)]
+    #[command(
+        after_help = "Examples:\n  mazearena map generate --style rooms -o rooms.json\n  mazearena map check rooms.json\n  mazearena map convert rooms.json rooms.csv"
+    )]
     Map(map::Command),
     /// Find the exact answer to a map
     #[command(subcommand)]
+    #[command(
+        after_help = "Examples:\n  mazearena solve dragon dragon.txt\n  mazearena solve turrets castle.txt 7 --json"
+    )]
     Solve(solve::Command),
     /// The course's bot: read the metadata, and write one action for each position
     Bot(course::bot::Args),
@@ -84,6 +103,18 @@ enum Command {
     Update(course::update::Args),
     /// The course's displayer: draw the metadata whenever it changes
     Display(course::display::Args),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  mazearena completions bash > ~/.local/share/bash-completion/completions/mazearena"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, or write one for every command
+    #[command(after_help = "Example:\n  mazearena man --dir ~/.local/share/man/man1")]
+    Man {
+        /// Where to write the pages
+        #[arg(long, value_name = "DIR")]
+        dir: Option<PathBuf>,
+    },
     #[command(name = runtime::LIBRARY_HOST, hide = true)]
     LibraryHost { library: PathBuf },
 }
@@ -118,6 +149,8 @@ impl Cli {
             Command::Bot(args) => course::bot::run(&args),
             Command::Update(args) => course::update::run(&args),
             Command::Display(args) => course::display::run(&args),
+            Command::Completions { shell } => reference::completions(shell),
+            Command::Man { dir } => reference::man(dir.as_deref()),
             Command::LibraryHost { library } => Ok(mazearena_referee::serve_library(&library).map(|()| Ending::Done)?),
         }
     }

@@ -44,10 +44,18 @@ impl<'a> Daemon<'a> {
 
     /// The status and the body.
     pub fn text(&self, path: &str) -> (String, String) {
+        self.request(path, "")
+    }
+
+    pub fn text_for(&self, token: &str, path: &str) -> (String, String) {
+        self.request(path, &format!("Authorization: Bearer {}\r\n", token.trim()))
+    }
+
+    fn request(&self, path: &str, headers: &str) -> (String, String) {
         let mut stream = TcpStream::connect(self.says("listening on").rsplit('/').next().unwrap()).unwrap();
         let mut response = String::new();
         stream
-            .write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes())
+            .write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes())
             .and_then(|()| stream.read_to_string(&mut response))
             .unwrap();
         (response[9..12].into(), response.split_once("\r\n\r\n").unwrap().1.into())

@@ -19,7 +19,7 @@ use crate::rules::{Reader, RuleError, Table};
 use crate::{Game, MapError, Opening, Play};
 
 /// The most bots in one maze.
-pub const MAX_BOTS: usize = 8;
+pub(crate) const MAX_BOTS: usize = 8;
 
 /// The maze's own rules.
 #[derive(Clone, Copy, Debug, Default)]

@@ -140,7 +140,7 @@ fn wrong_maps_name_the_place_and_the_cause() {
         ("O,,\n,O,X".into(), "line 2: a second coin at [1, 1]"),
         ("O,,\n,X".into(), "line 2 has 2 cells, but line 1 has 3"),
         ("O,1,X".into(), "line 1, cell [0, 1]: `1`"),
-        ("My maze,,\nO,,X".into(), "could be a title or a bot"),
+        ("My maze,,\nO,,conan".into(), "could be a title or a bot"),
         ("hello".into(), "not a maze map"),
     ] {
         let error = Map::read(&text).and_then(|map| map.check()).unwrap_err().0;

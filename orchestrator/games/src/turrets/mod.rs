@@ -23,7 +23,7 @@ use crate::scene::{Kind, Sprite};
 use crate::{Action, Digest, Game, MapError, Opening, Play, Question};
 
 /// The most rows, and the most columns, of a map for turrets.
-pub const MAX_SIDE: u32 = 512;
+pub(crate) const MAX_SIDE: u32 = 512;
 /// The referee's own search, which must give the same answer wherever a log is verified.
 const JUDGE: Effort<'_> = Effort::Rounds(12);
 

@@ -77,7 +77,7 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let id = printable(&path.file_stem().unwrap_or_default().to_string_lossy(), 255);
     Ok(Event {
-        name: printable(raw.name.as_ref().unwrap_or(&id), 200),
+        name: printable(raw.name.as_ref().filter(|name| !name.trim().is_empty()).unwrap_or(&id), 200),
         id,
         path,
         terms,

@@ -24,7 +24,7 @@ use crate::format::Format;
 use crate::schedule::Schedule;
 
 /// The most teams in one event.
-pub const MAX_TEAMS: usize = 1000;
+pub(crate) const MAX_TEAMS: usize = 1000;
 
 /// What a cycle is played under. It is stored with the cycle, and can't change once that has started.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -60,7 +60,8 @@ pub(super) fn expand(base: &Path, pattern: &str) -> Vec<PathBuf> {
 impl Roster {
     pub fn expand(&self, pattern: &str) -> Vec<Entry> {
         if Source::is_pathless(pattern) {
-            return vec![Entry { id: printable(pattern, 255), bot: pattern.into(), path: None }];
+            let id = if pattern.contains("://") { pattern.into() } else { pattern.to_lowercase() };
+            return vec![Entry { id: printable(&id, 255), bot: pattern.into(), path: None }];
         }
         let paths =
             expand(&self.base, pattern).into_iter().filter(|path| !is_pattern(pattern) || Source::could_be_a_bot(path));

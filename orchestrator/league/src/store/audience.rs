@@ -87,7 +87,7 @@ impl Store {
     }
 
     /// Brings a match into the room's sight.
-    pub fn reveal(&self, id: &MatchId) -> Result<()> {
+    pub(crate) fn reveal(&self, id: &MatchId) -> Result<()> {
         self.connection.execute(&format!("UPDATE matches SET is_shown = 1 WHERE {KEY}"), params_from_iter(id.key()))?;
         Ok(())
     }

@@ -33,7 +33,7 @@ use crate::event::{Event, Terms};
 use crate::{Error, Result};
 
 /// The database's name in its folder.
-pub const DATABASE: &str = "arena.db";
+pub(crate) const DATABASE: &str = "arena.db";
 /// Each version's changes. A released one is never edited.
 const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
 

@@ -32,8 +32,9 @@ fn rows(path: &Path, text: &str) -> Result<Vec<Row>, BadInput> {
                 format!("line {line}: a cell runs over several lines; is a quote left open?"),
             ));
         }
-        let is_remark =
-            record.get(0).is_some_and(|first| first.starts_with("sep=") || first.starts_with('#') && first.len() > 1);
+        let is_remark = record.get(0).is_some_and(|first| {
+            first.starts_with("sep=") || first.starts_with("```") || first.starts_with('#') && first.len() > 1
+        });
         if !is_remark && record.iter().any(|cell| !cell.is_empty()) {
             rows.push((line, record.iter().map(String::from).collect()));
         }
@@ -99,6 +100,7 @@ mod tests {
         for text in [
             "id,name\nt1,Ada's\nt2,Bé\n",
             "t1,Ada's\nt2,Bé",
+            "```csv\nid,name\nt1,Ada's\nt2,Bé\n```",
             "sep=;\nID;Name\nt1;Ada's\n;\n\nt2;Bé\n",
             "Class of 2027,,\n\nEmail,Team Name,Team ID\na@x,Ada's,t1\nb@x,Ada's,t1\nc@x,\"Bé\",t2\n",
             "team\tname \n t1\tAda's\t\nt2 \tBé\n",

@@ -11,9 +11,9 @@ use toml::Spanned;
 use crate::input::{BadInput, Toml};
 
 /// The name under which a file bot finds its metadata.
-pub const METADATA_FILE: &str = "maze_metadata.json";
+pub(crate) const METADATA_FILE: &str = "maze_metadata.json";
 /// The default action file.
-pub const ACTION_FILE: &str = "action.txt";
+pub(crate) const ACTION_FILE: &str = "action.txt";
 /// The longest display name, in characters.
 pub const MAX_NAME: usize = 64;
 const MAX_SLOT: usize = 7;

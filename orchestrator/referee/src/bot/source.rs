@@ -33,6 +33,10 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+fn house_name(argument: &str) -> Option<&str> {
+    argument.split_once(':').filter(|(prefix, _)| prefix.eq_ignore_ascii_case("house")).map(|(_, name)| name)
+}
+
 fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
     path.extension().is_some_and(|found| suffixes.iter().any(|suffix| found.eq_ignore_ascii_case(suffix)))
 }
@@ -40,7 +44,7 @@ fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
 impl Source {
     /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path starts from `base`.
     pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadInput> {
-        if let Some(name) = argument.strip_prefix("house:") {
+        if let Some(name) = house_name(argument) {
             let bot = mazearena_bots::find(game.name(), name).map_err(BadInput)?.name;
             return Ok(Source::new(&format!("house:{bot}"), Launch::House { bot: bot.into() }, base, Vec::new()));
         }
@@ -110,7 +114,7 @@ impl Source {
 
     /// Whether `argument` names a bot that has no files.
     pub fn is_pathless(argument: &str) -> bool {
-        argument.starts_with("house:") || argument.contains("://")
+        house_name(argument).is_some() || argument.contains("://")
     }
 
     /// Whether `path` is a folder, a Python script or a shared library.

@@ -49,7 +49,7 @@ impl Clone for Progress {
 
 impl Progress {
     /// Sets up the match that a log's header describes.
-    pub fn of_log(header: Header) -> Result<Progress, BadInput> {
+    pub(crate) fn of_log(header: Header) -> Result<Progress, BadInput> {
         let game = mazearena_games::find(&header.game).map_err(BadInput)?;
         if header.rules_version != game.rules_version() {
             let (logged, known) = (header.rules_version, game.rules_version());

@@ -44,6 +44,33 @@ fn is_caption(fields: &[String]) -> bool {
     fields[0].contains(' ') && fields[1..].iter().all(String::is_empty)
 }
 
+/// The number of a first row that is surely a title: its one cell has a name, and the rows below have their bots.
+fn title<'a>(mut lines: impl Iterator<Item = (usize, &'a str)>, separator: u8) -> Result<Option<usize>, MapError> {
+    let Some((number, first)) = lines.next().and_then(|(number, line)| Some((number, fields(line, separator)?))) else {
+        return Ok(None);
+    };
+    if first[0].len() < 2
+        || !matches!(content(&first[0]), Content::Bot(_))
+        || first[1..].iter().any(|field| !field.is_empty())
+    {
+        return Ok(None);
+    }
+    let mut below = lines.filter_map(|(number, line)| Some((number, fields(line, separator)?))).peekable();
+    let blank = below.peek().filter(|(_, fields)| fields.iter().all(String::is_empty)).map(|&(number, _)| number);
+    let bots: Vec<String> = below
+        .flat_map(|(_, fields)| fields)
+        .filter(|field| matches!(content(field), Content::Bot(_)))
+        .take(2)
+        .collect();
+    let is_title = bots.first().is_some_and(|bot| bot.len() == 1) || (bots.len() == 2 && is_caption(&first));
+    match blank.filter(|_| is_title) {
+        Some(blank) => Err(MapError(format!(
+            "line {blank} could be a gap under the title or a row of free cells; delete the title, and the gap if it is one"
+        ))),
+        None => Ok(is_title.then_some(number)),
+    }
+}
+
 pub fn read(text: &str) -> Result<Map, MapError> {
     let uses = |separator: &u8| text.bytes().filter(|byte| byte == separator).count();
     let Some(separator) = [b'|', b'\t', b';', b','].into_iter().max_by_key(uses).filter(|found| uses(found) > 0) else {
@@ -52,7 +79,9 @@ pub fn read(text: &str) -> Result<Map, MapError> {
     };
     // A line with no separator is blank, a title or a note. One with separators alone is a row of free cells.
     let is_row = |line: &str| line.contains(separator as char) && !line.trim_start().starts_with("sep=");
-    let lines = || (1..).zip(text.lines()).filter(|(_, line)| is_row(line));
+    let rows = || (1..).zip(text.lines()).filter(|(_, line)| is_row(line));
+    let title = title(rows(), separator)?;
+    let lines = || rows().filter(|&(number, _)| Some(number) != title);
     let too_wide = |number| MapError(format!("line {number} has more than {MAX_SIDE} cells"));
     let (first_number, first) = lines().next().unwrap_or((1, ""));
     let width = fields(first, separator).ok_or_else(|| too_wide(first_number))?.len();
@@ -71,6 +100,9 @@ pub fn read(text: &str) -> Result<Map, MapError> {
                 "line {number}: `{}` could be a title or a bot; delete the row, or take the spaces out of the name",
                 printable(&fields[0], 40)
             )));
+        }
+        if width > 2 && fields.iter().all(|field| field.len() > 1 && matches!(content(field), Content::Bot(_))) {
+            return Err(MapError(format!("line {number} has a word in every cell, as headings do; delete the row")));
         }
         if fields.len() != width {
             return Err(MapError(format!(

@@ -1,0 +1,21 @@
+//! Any text is refused or read as a map of each game. A map that is read can be started, or is refused there.
+#![no_main]
+
+use mazearena_games::maze::map::{Format, Map};
+use mazearena_games::text::decode;
+use mazearena_games::{GAMES, Opening};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = decode(bytes);
+    for game in GAMES {
+        let Ok(map) = game.read_map(&text) else { continue };
+        let (rules, names) = (game.rules(&Default::default()).unwrap(), vec!["a".into(); (*game.seats().end()).min(2)]);
+        if let Ok(play) = game.start(Opening { map: &map, rules: &rules, seed: 1, names: &names }) {
+            play.board().draw(&play.sprites(), names.len());
+        }
+    }
+    if let Ok(map) = Map::read(&text) {
+        let again = Map::read(&map.write(Format::Text)).unwrap();
+        assert_eq!(again.grid, map.grid);
+    }
+});

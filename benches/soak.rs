@@ -1,0 +1,102 @@
+//! A daemon plays 20,000 short matches, some with bots that crash, hang or flood. Nothing of it may grow.
+
+use std::fs;
+use std::path::Path;
+
+use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::{Daemon, Rig, report, seconds};
+
+const CYCLES: usize = 20;
+/// Caches have filled by the end of this cycle.
+const WARM: usize = 4;
+const SCHEDULE: &str = "concurrency = 8\n[schedule]\ncron = '0 0 29 2 *'";
+const RULES: &str = "[rules]\nsteps = 5\nmove_time = '30ms'\nstart_time = '1s'\nmax_missed = 2\nsandbox = 'require'";
+
+fn entries(folder: impl AsRef<Path>) -> usize {
+    let inside = fs::read_dir(folder).into_iter().flatten().flatten();
+    inside.map(|entry| 1 + if entry.file_type().unwrap().is_dir() { entries(entry.path()) } else { 0 }).sum()
+}
+
+/// The daemon's memory in MB, and its descriptors, threads, child processes and temporary files.
+fn holdings(daemon: &Daemon) -> [f64; 5] {
+    let own = format!("/proc/{}", daemon.process.id());
+    let tasks: Vec<_> = fs::read_dir(format!("{own}/task")).unwrap().flatten().collect();
+    let children = tasks
+        .iter()
+        .map(|task| fs::read_to_string(task.path().join("children")).unwrap_or_default().split_whitespace().count());
+    let roots =
+        [std::env::temp_dir(), "/dev/shm".into()].into_iter().flat_map(|place| fs::read_dir(place).unwrap().flatten());
+    let temporary = roots
+        .filter(|root| root.file_name().to_string_lossy().starts_with("mazearena-work-"))
+        .map(|root| entries(root.path()));
+    let counts = [entries(format!("{own}/fd")), tasks.len(), children.sum(), temporary.sum()].map(|count| count as f64);
+    [daemon.process.megabytes("VmRSS"), counts[0], counts[1], counts[2], counts[3]]
+}
+
+pub fn soak(rig: &Rig) {
+    let run = |line: &str| rig.command(line).output().unwrap();
+    for (game, transport) in
+        [("maze", "stdio"), ("maze", "library"), ("maze", "files"), ("maze", "http"), ("castle", "once")]
+    {
+        assert!(
+            run(&format!("new soak-{game}/{transport} --lang c --game {game} --transport {transport}"))
+                .status
+                .success()
+        );
+    }
+    for (name, transport, script) in [
+        ("maze/crasher", "stdio", "read start; echo ready; read step; kill -SEGV $$"),
+        ("maze/hanger", "stdio", "read start; echo ready; setsid sleep 999 & sleep 999"),
+        ("maze/flooder", "stdio", "read start; echo ready; yes >&2 & yes"),
+        ("maze/file-crasher", "files", "head -c 100000 /dev/zero > litter; exit 1"),
+        ("castle/crasher", "once", "exit 1"),
+    ] {
+        fs::create_dir_all(rig.path(&format!("soak-{name}"))).unwrap();
+        fs::write(
+            rig.path(&format!("soak-{name}/bot.toml")),
+            format!("transport = {transport:?}\ncommand = ['sh', '-c', {script:?}]"),
+        )
+        .unwrap();
+    }
+    fs::write(
+        rig.path("maze.toml"),
+        format!("pairs = 12\nbots = ['soak-maze/*', 'house:champion']\n{SCHEDULE}\n{RULES}"),
+    )
+    .unwrap();
+    let solo = "game = 'castle'\nformat = 'time-trial'\npairs = 68\nbots = ['soak-castle/*']";
+    fs::write(rig.path("castle.toml"), format!("{solo}\n{SCHEDULE}\n{RULES}")).unwrap();
+
+    let (daemon, mut samples) = (Daemon::start(rig, "maze.toml castle.toml --data soak-data"), Vec::new());
+    let time = seconds(|| {
+        for _ in 0..CYCLES {
+            for event in ["maze", "castle"] {
+                assert!(run(&format!("rule start --data soak-data --event {event}")).status.success());
+                daemon.process.await_line("cycle finished");
+                daemon.json(&format!("/api/events/{event}/standings"));
+            }
+            samples.push(holdings(&daemon));
+        }
+    });
+    // A request's connection or thread may linger for a moment, so the least of a few cycles is taken.
+    let least = |cycles: &[[f64; 5]], index: usize| cycles.iter().map(|sample| sample[index]).fold(f64::MAX, f64::min);
+    for (index, (what, slack)) in
+        [("memory in MB", 5.0), ("descriptors", 0.0), ("threads", 0.0), ("processes", 0.0), ("temporary files", 0.0)]
+            .into_iter()
+            .enumerate()
+    {
+        let (early, late) = (least(&samples[WARM - 1..WARM + 2], index), least(&samples[CYCLES - 3..], index));
+        report(
+            &format!("growth of {what}, from cycle {WARM} to {CYCLES}"),
+            late - early,
+            AtMost(slack),
+            &format!("{early:.1} to {late:.1}"),
+        );
+    }
+    let matches: f64 = ["maze", "castle"]
+        .map(|event| daemon.json(&format!("/api/events/{event}/standings"))["matches"].as_f64().unwrap())
+        .iter()
+        .sum();
+    let verified = run("verify --data soak-data");
+    let detail = format!("played in {time:.0} s; {}", String::from_utf8_lossy(&verified.stdout).trim());
+    report("matches that verify", if verified.status.success() { matches } else { 0.0 }, AtLeast(20_000.0), &detail);
+}

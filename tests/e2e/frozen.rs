@@ -1,0 +1,91 @@
+//! What earlier releases wrote, and what was written for them, still works. Nothing under `tests/frozen` may change.
+
+use std::fs;
+
+use mazearena_protocol::{Handler, Session};
+use serde_json::Value;
+
+use crate::support::{Daemon, Output, Scratch, assert_has, column, project};
+
+#[rustfmt::skip]
+#[path = "../frozen/1/sdk_bot.rs"]
+mod sdk_bot;
+
+fn release_1() -> Scratch {
+    let scratch = Scratch::new();
+    Output::of(scratch.command_for("cp").arg("-r").arg(project("tests/frozen/1/.")).arg(".")).ok();
+    scratch
+}
+
+/// Fields may be added, but all that was there must stay as it was.
+#[track_caller]
+fn assert_keeps(now: &Value, then: &Value, place: &str) {
+    match (now, then) {
+        (Value::Object(_), Value::Object(then)) => {
+            then.iter().for_each(|(key, then)| assert_keeps(now.get(key).expect(key), then, &format!("{place}.{key}")));
+        }
+        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
+            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, &format!("{place}[]")));
+        }
+        _ => assert_eq!(now, then, "{place}"),
+    }
+}
+
+#[test]
+fn every_command_still_prints_what_it_did() {
+    let scratch = release_1();
+    let printed: Value = serde_json::from_str(&scratch.read("printed.json")).unwrap();
+    assert!(printed.as_object().unwrap().len() > 10);
+    for (line, then) in printed.as_object().unwrap() {
+        assert_keeps(&scratch.run(line).json(), then, line);
+    }
+    scratch.run("verify --data data").ok();
+    for log in fs::read_dir(scratch.path("logs")).unwrap() {
+        assert_has(scratch.run(&format!("replay {} --verify", log.unwrap().path().display())).ok().stdout, "Verified");
+    }
+}
+
+#[test]
+fn the_data_folder_is_still_served_and_played_on() {
+    let scratch = release_1();
+    let daemon = Daemon::start(&scratch, "league.toml final.toml");
+    let token = scratch.read("token-of-ada");
+    let own = |route: &str| serde_json::from_str::<Value>(&daemon.text_for(&token, route).1).unwrap();
+    assert_eq!(column(&own("/api/events/league/uploads"), "accepted"), [false, true]);
+    assert_eq!(own("/api/matches/practice-1")["steps"], 20);
+    // The room has seen one match of the final, whose second round is still held.
+    assert_eq!(daemon.get("/api/events/final/standings").1["matches"], 1);
+    scratch.run("rule release --data data --event final").ok();
+    daemon.finishes(1);
+    scratch.run("rule start --data data --event league").ok();
+    daemon.finishes(2);
+    let played = scratch.data("standings --event league")["standings"].clone();
+    assert!(
+        column(&played, "id").contains(&"ada".into())
+            && column(&played, "forfeits").iter().all(|forfeits| forfeits == 0),
+        "{played}"
+    );
+    scratch.run("verify --data data").ok();
+}
+
+#[test]
+fn a_bot_of_each_protocol_still_plays() {
+    let scratch = release_1();
+    for (bot, game) in [
+        ("files", "maze"),
+        ("stdio", "maze"),
+        ("library", "maze"),
+        ("http", "maze"),
+        ("robot", "brains"),
+        ("once", "castle"),
+    ] {
+        let player = scratch.run(&format!("match bots/{bot} --game {game} --seed 1 --steps 100 --json")).finisher();
+        assert!(player["score"].as_i64() > Some(0) && player["faults"]["invalid_action"] == 0, "{player}");
+    }
+    let (mut session, mut replies) = (Session::<sdk_bot::Frozen>::default(), Vec::new());
+    scratch
+        .read("messages.jsonl")
+        .lines()
+        .for_each(|message| session.handle(message.as_bytes(), &mut replies).unwrap());
+    assert_eq!(replies, b"readyleftwait");
+}
