@@ -61,6 +61,12 @@ if len(sys.argv) == 2:
         if message["type"] == "step":
             began, view = time.process_time(), message["view"]
             here = view["bots"][0 if MISTAKE == "slot" else start["you"]]["pos"]
+            if MISTAKE == "second-slot":
+                here = view["bots"][1]["pos"]
+            if MISTAKE == "name":
+                here = {bot["name"]: bot for bot in view["bots"]}["top"]["pos"]
+            if MISTAKE == "needs-rival":
+                view["bots"][1 - start["you"]]["pos"]
             if MISTAKE == "debug":
                 print("I am at", here, flush=True)
             print(answer(start["setup"], here, view["coin"], message["step"]), flush=MISTAKE != "no-flush")
@@ -72,7 +78,7 @@ while True:
     here = maze["bots"][MISTAKE == "slot"]["pos"]
     if MISTAKE == "name":
         here = {bot["name"]: bot for bot in maze["bots"]}["top"]["pos"]
-    if here != last:
+    if here != last and MISTAKE != "mute":
         with Path(sys.argv[3]).open("a") as actions:
             print(answer(maze, here, maze["coin"], maze["step"]), file=actions)
     if MISTAKE == "relaunch":

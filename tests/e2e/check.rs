@@ -42,7 +42,7 @@ macro_rules! diagnoses {
 
 diagnoses! {
     output_not_flushed: "stdio" "no-flush" => "error" "not-flushed" "flush=True",
-    debug_prints: "stdio" "debug" => "error" "debug-output" "I am at [4, 5]",
+    debug_prints: "stdio" "debug" => "error" "debug-output" "I am at [6, 12]",
     letters_for_words: "stdio" "letters" => "error" "invalid-action" "`L`",
     several_lines: "stdio" "whole-path" => "error" "several-actions" "only its first move",
     several_actions_in_a_file: "files" "whole-path" => "error" "several-actions" "only its first move",
@@ -59,6 +59,8 @@ diagnoses! {
     a_hard_coded_name: "files" "name" => "error" "hard-coded" "[files]\nown_name = \"top\"",
     a_hard_coded_slot: "files" "slot" => "error" "hard-coded" "[files]\nslot = 1",
     a_hard_coded_seat: "stdio" "slot" => "error" "hard-coded" "bots[you]",
+    a_hard_coded_second_seat: "stdio" "second-slot" => "error" "hard-coded" "in seat 0",
+    a_hard_coded_name_on_stdio: "stdio" "name" => "error" "hard-coded" "called `top`",
     slow_start_up: "stdio" "slow-start" => "warning" "slow-start" "the limit is 10.0 s",
     polling_sleeps: "files" "polling" => "warning" "polling-sleep" "sleep of 1 ms",
     relaunches: "files" "relaunch" => "warning" "relaunches" "Keep running",
@@ -85,6 +87,18 @@ fn an_unflushed_c_bot_is_recognised_too() {
     scratch.run("new bot --lang c").ok();
     scratch.write("bot/stdio_transport.c", scratch.read("bot/stdio_transport.c").replace("fflush(stdout);", ""));
     assert_has(finds(&scratch, "error", "not-flushed"), "fflush(stdout)");
+}
+
+#[test]
+fn a_file_bot_that_never_answers_fails_however_long_the_trial_waits() {
+    let report = report(&faulty("files", "mute"), "--set start_time=2s");
+    assert_eq!((&report["passed"], &report["findings"][0]["code"]), (&false.into(), &"no-answer".into()));
+}
+
+#[test]
+fn a_bot_may_expect_a_rival_unless_it_is_for_solo_play() {
+    let scratch = faulty("stdio", "needs-rival");
+    assert_eq!([report(&scratch, "")["passed"].clone(), report(&scratch, "--solo")["passed"].clone()], [true, false]);
 }
 
 #[test]

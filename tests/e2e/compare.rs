@@ -47,7 +47,9 @@ fn sprt_stops_as_soon_as_it_can() {
 fn a_bot_that_fails_every_match_gets_its_cause_and_no_rating() {
     let scratch = Scratch::new();
     scratch.scripted("broken", "1 / 0");
-    for bots in ["broken house:random", "house:random broken"] {
+    scratch.write("stillborn/bot.py", "1 / 0");
+    scratch.write("stillborn/bot.toml", "transport = 'stdio'\nname = 'broken'");
+    for bots in ["broken house:random", "house:random broken", "house:random stillborn"] {
         scratch
             .run(&format!("compare {bots} --pairs 1000000"))
             .refuses(&["broken failed in every match", "ZeroDivisionError"]);

@@ -111,3 +111,12 @@ fn a_substitute_plays_a_round_that_is_replayed_whole() {
     scratch.data("run cup.toml");
     assert_eq!(row(&scratch, "t1")["losses"], 2);
 }
+
+#[test]
+fn a_staged_event_seeds_no_other_before_it_has_been_shown() {
+    let scratch = Scratch::new();
+    scratch.cup("staged = true", 2);
+    scratch.run("run cup.toml --data data").ok();
+    scratch.write("after.toml", "seeding = 'cup'\nbots = ['house:random', 'house:shortest']");
+    scratch.run("run after.toml --data data").refuses(&["after.toml", "show it first"]);
+}

@@ -92,7 +92,7 @@ test('a bad upload leaves the last good bot, and the newer of an upload and a fo
 
   for (const [name, text] of Object.entries(stdio)) scratch.write(`teams/ada/${name}`, `${text}\n# from the folder`);
   assert.notEqual(await play(), good.version);
-  const newer = await scratch.json(`${UPLOADS}?name=bot.py`, { token: tokens.ada, body: GOOD_BOT });
+  const newer = await scratch.json(`${UPLOADS}/`, { token: tokens.ada, body: zip({ 'bot.py': GOOD_BOT }) });
   assert.equal(await play(), newer.version);
 
   const body = { act: 'substitute', team: 'ada', bot: `upload:${good.id}`, reason: 'the wrong file' };

@@ -19,7 +19,7 @@ use crate::event::{Event, MAX_TEAMS};
 use crate::live::Airwaves;
 use crate::schedule::Due;
 use crate::standings::Standings;
-use crate::store::{Act, Store};
+use crate::store::{Act, Audience, Store};
 use crate::{Error, Result};
 
 /// A data folder that this process owns.
@@ -180,7 +180,14 @@ impl Arena {
 /// Teams' ids, best first: from another event in the store, or from a saved `standings --json`.
 fn seeding(store: &Store, event: &Event, source: &str) -> Result<Vec<String>> {
     if !source.to_lowercase().ends_with(".json") {
-        let standings = Standings::of(store, &store.event(Some(source.trim_end_matches(".toml")))?)?;
+        let source = store.event(Some(source.trim_end_matches(".toml")))?;
+        if source.is_staged && store.backstage()?.seen_by(Audience::Public).is_under_way(&source.id)? {
+            return Err(Error::input(format!(
+                "{} is staged, and its order would give its results away; show it first",
+                source.id
+            )));
+        }
+        let standings = Standings::of(store, &source)?;
         return Ok(standings.standings.into_iter().map(|row| row.id).collect());
     }
     let path = event.roster.base.join(source);

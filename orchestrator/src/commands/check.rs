@@ -23,6 +23,9 @@ pub struct Args {
     bot: String,
     #[command(flatten)]
     flags: GameFlags,
+    /// Try it alone, as in a time-trial
+    #[arg(long)]
+    solo: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -33,7 +36,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let host = runtime::interruptible_host()?;
     let (shelf, _folder) = runtime::passing_shelf(&host)?;
     let bot = shelf.add(&Source::find(&args.bot, Path::new(""), game)?)??;
-    let report = match check(&host, &shelf, game, &rules, &bot) {
+    let report = match check(&host, &shelf, game, &rules, &bot, args.solo) {
         Err(_) if host.is_stopping() => return Ok(Ending::Interrupted),
         report => report?,
     };

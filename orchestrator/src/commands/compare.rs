@@ -99,6 +99,11 @@ pub fn run(args: &Args) -> Result<Ending> {
         let (name, tail) = (&player.name, summary::tail(stderr));
         return Err(BadInput(format!("{name} failed in every match, so there is nothing to rate. It {cause}\n{tail}`mazearena check` can say more.")).into());
     }
+    for (bot, matches) in
+        [&args.first, &args.second].into_iter().zip(outcome.faulty).filter(|&(_, matches)| matches > 0)
+    {
+        tracing::warn!("{bot} forfeited or made faults in {}; `mazearena check` can say why", count(matches, "match"));
+    }
     if outcome.tally.pairs() > 0 {
         report(args, &comparison, &outcome)?;
     }

@@ -8,7 +8,7 @@ use mazearena_games::scene::seat_letter;
 use mazearena_games::text::{count, printable};
 use mazearena_referee::bot::{Entrant, Source};
 use mazearena_referee::input::BadInput;
-use mazearena_referee::log::Replay;
+use mazearena_referee::log::{FaultKind, Replay};
 use mazearena_referee::rules::{Rules, parse_setting};
 use mazearena_referee::{Departure, Spec, retrace};
 use serde_json::Value;
@@ -86,8 +86,9 @@ fn recorded(departure: &Departure, replay: &Replay, seat: usize) -> String {
 }
 
 fn answer(Departure { step, action, faults, forfeit, .. }: &Departure) -> String {
-    let said =
-        faults.iter().find_map(|fault| Some(format!(" (it wrote `{}`)", fault.text.as_ref()?))).unwrap_or_default();
+    let invalid =
+        faults.iter().find(|fault| fault.kind == FaultKind::InvalidAction).and_then(|fault| fault.text.as_ref());
+    let said = invalid.map(|text| format!(", since `{text}` is no action")).unwrap_or_default();
     match (forfeit, action) {
         (Some(reason), _) => format!("forfeited: {reason}"),
         (_, Some(action)) => printable(action, 300) + &said,

@@ -151,7 +151,7 @@ pub(super) async fn upload(State(site): State<Arc<Site>>, request: Request) -> R
         let upload = site.arena.take_upload(event, &parcel, |shelf, bot| {
             let report = bot.map_or_else(
                 |cause| Ok(Report::unreadable(&cause.0)),
-                |bot| check(&site.host, shelf, game, &rules, &bot),
+                |bot| check(&site.host, shelf, game, &rules, &bot, event.terms.format.kind.seats() == 1),
             )?;
             Ok((report.passed, tree(report)))
         })?;

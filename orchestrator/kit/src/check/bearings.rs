@@ -5,52 +5,59 @@ use mazearena_games::scene::{Board, Kind, Sprite};
 use mazearena_referee::log::FaultKind;
 
 use super::report::Finding;
-use super::trial::{Outcome, Trial};
+use super::trial::{Map, Outcome, Trial};
 
-const fn alone(name: &'static str, map: &'static str) -> Trial {
-    Trial { name, map: Some(map), steps: 12, rival: None, rules: &[] }
+/// The bot is in the first seat, and its rival, which is there for bots that expect one, only wanders.
+const fn plain(name: &'static str, map: Map) -> Trial {
+    Trial { name, map, steps: 12, rival: Some((0, "house:random")), rules: &[("collision", "share")] }
 }
 
-// In the two open rooms, no move that suits the transposed room suits the real one.
-const WEST: Trial = alone(
+// In each room the coin is five moves from the bot, and seven from the rival, on its other side. No move that suits the
+// transposed room suits the real one.
+const WEST: Trial = plain(
     "an empty room, with the coin to the left",
-    "*********\n*       *\n*       *\n*       *\n*       *\n*o    A *\n*       *\n*       *\n*********",
+    Map::Room { size: [13, 13], bot: [6, 12], coin: [6, 7], rival: [6, 0] },
 );
-const SOUTH: Trial = alone(
+const SOUTH: Trial = plain(
     "an empty room, with the coin below",
-    "*********\n*  A    *\n*       *\n*       *\n*       *\n*       *\n*  o    *\n*       *\n*********",
+    Map::Room { size: [13, 13], bot: [0, 6], coin: [5, 6], rival: [12, 6] },
 );
-const WIDE: Trial = alone(
+const WIDE: Trial = plain(
     "a room that is wider than it is tall",
-    "*************\n*           *\n*  A        *\n*        o  *\n*************",
+    Map::Room { size: [3, 13], bot: [1, 12], coin: [1, 7], rival: [1, 0] },
 );
-const TALL: Trial = alone(
+const TALL: Trial = plain(
     "a room that is taller than it is wide",
-    "*****\n*   *\n* A *\n*   *\n*   *\n*   *\n*   *\n*   *\n*  o*\n*****",
+    Map::Room { size: [13, 3], bot: [0, 1], coin: [5, 1], rival: [12, 1] },
 );
 const MAZE: Trial = Trial {
     steps: 24,
-    ..alone(
+    ..plain(
         "a small maze",
-        "*********\n*       *\n* * *** *\n* * *   *\n*   A* o*\n* * *   *\n* *   * *\n*       *\n*********",
+        Map::Drawn("*********\n*       *\n* * *** *\n* * *   *\n*B  A* o*\n* * *   *\n* *   * *\n*       *\n*********"),
     )
 };
+const USUAL: Trial = Trial { steps: 40, ..plain("a maze of the usual size", Map::Generated) };
 const SECOND_SEAT: Trial = Trial {
     rival: Some((1, "house:random")),
     steps: 4,
-    ..alone(
-        "the second seat",
-        "*********\n*A      *\n*       *\n*       *\n*       *\n*   o   *\n*       *\n*      B*\n*********",
-    )
+    ..plain("the second seat", Map::Room { size: [13, 13], bot: [6, 0], coin: [6, 7], rival: [6, 12] })
 };
 /// The bot follows its rival closely, and on every other step it moves first.
-const CORRIDOR: Trial = Trial {
+pub(super) const CORRIDOR: Trial = Trial {
     rival: Some((0, "house:shortest")),
     steps: 5,
     rules: &[("collision", "block"), ("order", "rotate")],
-    ..alone("a corridor, behind a rival that blocks it", "***********\n*AB      o*\n*** *******\n***********")
+    ..plain(
+        "a corridor, behind a rival that blocks it",
+        Map::Drawn("***********\n*AB      o*\n*** *******\n***********"),
+    )
 };
-pub(super) const TRIALS: [Trial; 7] = [WEST, SOUTH, WIDE, TALL, MAZE, SECOND_SEAT, CORRIDOR];
+pub(super) const TRIALS: [Trial; 8] = [WEST, SOUTH, WIDE, TALL, MAZE, USUAL, SECOND_SEAT, CORRIDOR];
+/// Those that a bot for solo play gets, without their rivals.
+pub(super) const SOLO_TRIALS: usize = 6;
+
+pub(super) const OWN_SEAT: &str = "The start message's `you` is the bot's index in `bots`. Keep it, and use bots[you].";
 
 /// One action, with where things were when it was chosen.
 struct Choice {
@@ -131,7 +138,7 @@ fn evidence(outcome: &Outcome) -> String {
 /// The one misreading of the board that accounts for the bot's moves, if there is one.
 pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
     let of = |trial: Trial| outcomes.iter().find(|outcome| outcome.trial == trial);
-    let (rooms, maze, second) = ([of(WEST)?, of(SOUTH)?], of(MAZE)?, of(SECOND_SEAT)?);
+    let (rooms, maze) = ([of(WEST)?, of(SOUTH)?], of(MAZE)?);
     let means = |meant: fn(Move) -> Move| {
         rooms.iter().all(|room| always(room, |grid, choice| nears(grid, choice.here, meant(choice.way), choice.coin)))
     };
@@ -147,6 +154,9 @@ pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
         return Some(
             Finding::error("upside-down", "It has `up` and `down` swapped.", advice).showing(evidence(rooms[1])),
         );
+    }
+    if rooms.iter().all(|room| steers_rival(room)) {
+        return Some(wrong_slot(rooms[0]));
     }
     // What follows compares trials, which says little unless the bot played the plain rooms without a fault.
     let is_flawless = |room: &&Outcome| room.player.score > 0 && room.forfeit().is_none() && room.strays.is_empty();
@@ -176,13 +186,19 @@ pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
         let advice = format!("{order} That holds for each entry of `obstacles` too.");
         return Some(Finding::error("rows-and-columns", problem, advice).showing(evidence(maze)));
     }
-    let steers_rival =
-        always(second, |grid, choice| choice.rival.is_some_and(|rival| nears(grid, rival, choice.way, choice.coin)));
-    (steers_rival && !heads_for_the_coin(second)).then(|| {
-        let problem = "It has a hard-coded slot: in the second seat, it steers as if it stood where its rival does.";
-        let advice = "The start message's `you` is the bot's index in `bots`. Keep it, and use bots[you], not bots[0].";
-        Finding::error("hard-coded", problem, advice).showing(evidence(second))
-    })
+    of(SECOND_SEAT).filter(|second| steers_rival(second)).map(wrong_slot)
+}
+
+fn steers_rival(outcome: &Outcome) -> bool {
+    let suits_rival =
+        |grid: &Grid, choice: &Choice| choice.rival.is_some_and(|rival| nears(grid, rival, choice.way, choice.coin));
+    always(outcome, suits_rival) && !heads_for_the_coin(outcome)
+}
+
+fn wrong_slot(outcome: &Outcome) -> Finding {
+    let problem =
+        format!("It has a hard-coded slot: in seat {}, it steers as if it stood where its rival does.", outcome.seat);
+    Finding::error("hard-coded", problem, OWN_SEAT).showing(evidence(outcome))
 }
 
 /// Whether a slow bot ran out of the trial's time.
@@ -200,8 +216,8 @@ fn is_blind(maze: &Outcome) -> bool {
 
 /// What keeps a working bot from scoring.
 pub(super) fn weaknesses(outcomes: &[Outcome]) -> Vec<Finding> {
-    let alone = || outcomes.iter().filter(|outcome| TRIALS.contains(&outcome.trial) && outcome.trial.rival.is_none());
-    let bump = alone().find_map(|outcome| {
+    let plain = || outcomes.iter().filter(|outcome| TRIALS[..SOLO_TRIALS].contains(&outcome.trial));
+    let bump = plain().find_map(|outcome| {
         let (step, _) = outcome.faults().find(|(_, fault)| fault.kind == FaultKind::Blocked)?;
         let way = outcome.steps[step as usize].0.actions[outcome.seat].as_deref()?;
         let problem = format!("It walks into walls: in step {step} of {}, it said `{way}`.", outcome.trial.name);

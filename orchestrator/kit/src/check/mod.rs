@@ -18,30 +18,35 @@ use mazearena_referee::rules::Rules;
 use mazearena_referee::{Host, HostFault};
 
 pub use self::report::{Finding, Report, Severity, TrialSummary};
-use self::trial::{Bench, Outcome, Trial};
+use self::trial::{Bench, Map, Outcome, Trial};
 
 /// How long a bot has to start before remedies are tried. One that is merely slow gets its full time afterwards.
 const FIRST_PATIENCE: Duration = Duration::from_secs(2);
 /// The trials of a game that has none of its own.
 const ANY_GAME: [Trial; 2] = [
-    Trial { name: "a generated map", map: None, steps: 200, rival: None, rules: &[] },
-    Trial { name: "a second generated map", map: None, steps: 201, rival: None, rules: &[] },
+    Trial { name: "a generated map", map: Map::Generated, steps: 200, rival: None, rules: &[] },
+    Trial { name: "a second generated map", map: Map::Generated, steps: 201, rival: None, rules: &[] },
 ];
 
-/// Checks `bot`, whose snapshot is on `shelf`.
+/// Checks `bot`, whose snapshot is on `shelf`. With `is_solo`, it meets no rival.
 pub fn check(
     host: &Host,
     shelf: &Shelf,
     game: &'static dyn Game,
     rules: &Rules,
     bot: &Entrant,
+    is_solo: bool,
 ) -> Result<Report, HostFault> {
     if let Some((reason, output)) = shelf.build(host, bot, rules)? {
         let output = trial::last_lines(&output);
         return Ok(Report::new(vec![symptoms::failed_build(&reason, &output)], Vec::new(), output));
     }
-    let bench = Bench { host, shelf, game, rules };
-    let trials: &[Trial] = if game.has_course_view() { &bearings::TRIALS } else { &ANY_GAME };
+    let bench = Bench { host, shelf, game, rules, is_solo };
+    let trials: &[Trial] = match (game.has_course_view(), is_solo) {
+        (true, true) => &bearings::TRIALS[..bearings::SOLO_TRIALS],
+        (true, false) => &bearings::TRIALS,
+        (false, _) => &ANY_GAME,
+    };
     let patience = 2 * rules.start_time.min(Duration::from_secs(60));
 
     let mut first = bench.play(bot, trials[0], FIRST_PATIENCE.min(patience))?;

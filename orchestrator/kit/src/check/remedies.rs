@@ -9,40 +9,17 @@ use mazearena_referee::HostFault;
 use mazearena_referee::bot::{Entrant, FileOptions, Launch};
 use mazearena_referee::input::{MAX_CONFIG_BYTES, read_text};
 
+use super::bearings::OWN_SEAT;
 use super::report::Finding;
 use super::symptoms::FLUSHING;
-use super::trial::{Bench, Outcome, Trial};
+use super::trial::{Bench, Outcome};
 
-/// How many names, and how many action files, are taken from a bot's source.
+/// How many names are taken from a bot's source.
 const MAX_GUESSES: usize = 3;
 const AT_ONCE: usize = 6;
 /// Quoted words that are the protocol's or the language's own.
-const KNOWN_WORDS: [&str; 24] = [
-    "name",
-    "names",
-    "pos",
-    "status",
-    "score",
-    "bots",
-    "bot",
-    "coin",
-    "screen",
-    "step",
-    "width",
-    "height",
-    "obstacles",
-    "move",
-    "stop",
-    "eliminated",
-    "up",
-    "down",
-    "left",
-    "right",
-    "wait",
-    "__main__",
-    "utf-8",
-    "store_true",
-];
+const KNOWN_WORDS: &str = "name names pos status score bots bot coin screen step width height obstacles move stop eliminated \
+                           up down left right wait type start end ready setup view you __main__ utf-8 store_true";
 
 /// The finding of the first remedy that works.
 pub(super) fn find(
@@ -51,19 +28,20 @@ pub(super) fn find(
     failed: &Outcome,
     patience: Duration,
 ) -> Result<Option<Finding>, HostFault> {
-    let remedies = match &bot.launch {
-        Launch::Stdio { command } if failed.player.faults.timeout > 0 => vec![unbuffered(command)],
+    let source = bench.shelf.folder(bot).map(|folder| source(&folder)).unwrap_or_default();
+    let (names, action_file) = literals(&source);
+    let launched = |(launch, finding)| (Entrant { launch, ..bot.clone() }, finding);
+    let remedies: Vec<(Entrant, Finding)> = match &bot.launch {
         Launch::Files { command, files } => {
-            let source = bench.shelf.folder(bot).map(|folder| source(&folder)).unwrap_or_default();
-            let guesses = guesses(&source).into_iter().map(|guess| hard_coded(command, guess, files));
-            guesses.chain((!failed.has_acted()).then(|| on_stdio(command))).collect()
+            let guesses = guesses(&names, action_file).into_iter().map(|guess| hard_coded(command, guess, files));
+            guesses.chain((!failed.has_acted()).then(|| on_stdio(command))).map(launched).collect()
         }
+        Launch::Stdio { command } if failed.player.faults.timeout > 0 => vec![launched(unbuffered(command))],
+        _ if failed.forfeit().is_some() => names.iter().map(|name| renamed(bot, name)).collect(),
         _ => Vec::new(),
     };
-    let trial = Trial { rules: &[], ..failed.trial };
     for batch in remedies.chunks(AT_ONCE) {
-        let trials: Vec<_> =
-            batch.iter().map(|(launch, _)| (Entrant { launch: launch.clone(), ..bot.clone() }, trial)).collect();
+        let trials: Vec<_> = batch.iter().map(|(bot, _)| (bot.clone(), failed.trial)).collect();
         // A start that was only just quick enough may be luck, and no cure.
         let works = |outcome: &Outcome| {
             super::is_sound(outcome) && outcome.player.score > 0 && outcome.times().0 < patience / 2
@@ -84,6 +62,11 @@ fn unbuffered(command: &[String]) -> (Launch, Finding) {
     }
     let problem = "Its output is not flushed: its answers wait in a buffer, and the referee never sees them.";
     (Launch::Stdio { command }, Finding::error("not-flushed", problem, FLUSHING))
+}
+
+fn renamed(bot: &Entrant, name: &str) -> (Entrant, Finding) {
+    let problem = format!("It has a hard-coded name: it plays only if it is called `{name}`.");
+    (Entrant { name: name.into(), ..bot.clone() }, Finding::error("hard-coded", problem, OWN_SEAT))
 }
 
 fn on_stdio(command: &[String]) -> (Launch, Finding) {
@@ -120,8 +103,8 @@ fn source(folder: &Path) -> String {
     files.filter_map(|file| read_text(file.path(), MAX_CONFIG_BYTES).ok()).collect()
 }
 
-/// Settings that the source hints at, simplest first.
-fn guesses(source: &str) -> Vec<FileOptions> {
+/// The quoted words that are likeliest to be names, and the first that is an action file.
+fn literals(source: &str) -> (Vec<String>, Option<&str>) {
     let (mut names, mut files): (Vec<(bool, &str)>, Vec<&str>) = Default::default();
     for line in source.lines().filter(|line| !line.trim_start().starts_with(['#', '/'])) {
         let lowercase = line.to_lowercase();
@@ -137,13 +120,20 @@ fn guesses(source: &str) -> Vec<FileOptions> {
                 && !files.contains(&word)
             {
                 files.push(word);
-            } else if is_word && !KNOWN_WORDS.contains(&word) && names.iter().all(|&(_, known)| known != word) {
+            } else if is_word
+                && KNOWN_WORDS.split(' ').all(|known| known != word)
+                && names.iter().all(|&(_, known)| known != word)
+            {
                 names.push((!is_about_names, word));
             }
         }
     }
     names.sort_by_key(|&(is_unlikely, _)| is_unlikely);
-    let names: Vec<String> = names.iter().take(MAX_GUESSES).map(|&(_, name)| name.into()).collect();
+    (names.iter().take(MAX_GUESSES).map(|&(_, name)| name.into()).collect(), files.first().copied())
+}
+
+/// Settings that those hint at, simplest first.
+fn guesses(names: &[String], action_file: Option<&str>) -> Vec<FileOptions> {
     let none = FileOptions::default;
     let mut who = vec![none(), FileOptions { slot: Some(1), ..none() }];
     who.extend(names.iter().map(|name| FileOptions { own_name: Some(name.clone()), ..none() }));
@@ -155,7 +145,7 @@ fn guesses(source: &str) -> Vec<FileOptions> {
     }
     let mut all = [ViewKind::Solo, ViewKind::Battle].map(|view| FileOptions { view: Some(view), ..none() }).to_vec();
     all.extend_from_slice(&who[1..]);
-    if let Some(&file) = files.first() {
+    if let Some(file) = action_file {
         all.extend(
             who.iter().take(2 + MAX_GUESSES).map(|who| FileOptions { actions: Some(file.into()), ..who.clone() }),
         );

@@ -4,6 +4,7 @@ use mazearena_referee::bot::{Entrant, Launch};
 use mazearena_referee::log::FaultKind;
 use mazearena_referee::rules::{ExtraActions, Rules};
 
+use super::bearings::CORRIDOR;
 use super::report::Finding;
 use super::trial::Outcome;
 
@@ -79,7 +80,7 @@ fn silence_after_block(outcome: &Outcome) -> Option<Finding> {
     let step = outcome.silence_after_standstill()?;
     let advice = "A blocked move leaves the bot where it was, so a bot that waits for its position to change waits for ever. \
                   Act whenever `step` changes.";
-    Some(if outcome.has_fault(step + 1, FaultKind::Timeout) && outcome.trial.rival.is_none() {
+    Some(if outcome.has_fault(step + 1, FaultKind::Timeout) && outcome.trial != CORRIDOR {
         let problem =
             format!("It fell silent after a blocked move or a pass, in step {step} of {}.", outcome.trial.name);
         Finding::error("silent-after-block", problem, advice).showing(outcome.drawing(step))
@@ -91,7 +92,9 @@ fn silence_after_block(outcome: &Outcome) -> Option<Finding> {
 }
 
 fn downfall(outcome: &Outcome, bot: &Entrant) -> Option<Finding> {
-    let (reason, stderr) = (outcome.forfeit()?, &outcome.stderr);
+    // A trial can run out of time before a silent bot has missed enough steps to forfeit.
+    let is_mute = outcome.player.faults.timeout > 0 && !outcome.has_acted();
+    let (reason, stderr) = (outcome.forfeit().or(is_mute.then_some("gave no answer"))?, &outcome.stderr);
     let place = format!("in step {} of {}", outcome.steps.len() - 1, outcome.trial.name);
     let module = stderr.lines().rfind(|line| NO_MODULE.iter().any(|sign| line.contains(sign)));
     let finding = if let Some(finding) = missing_program(reason) {
@@ -116,7 +119,7 @@ fn downfall(outcome: &Outcome, bot: &Entrant) -> Option<Finding> {
             _ => "Keep reading messages in a loop until the input ends, and answer each one.",
         };
         Finding::error("exited", format!("It {reason}, {place}."), advice)
-    } else if outcome.player.faults.timeout > 0 && !outcome.has_acted() {
+    } else if is_mute {
         silence(outcome, bot)
     } else if outcome.player.faults.timeout > 0 {
         // The timing says more about a bot that answers late.
@@ -133,7 +136,7 @@ fn silence(outcome: &Outcome, bot: &Entrant) -> Finding {
         (Launch::Files { .. }, _) => (
             "No action ever reached its file. Most often, its output is not flushed.",
             "Close or flush the file after each line: `with open(path, \"a\") as file:` does. Write to the file that `-o` \
-             names, and look for a loop that never ends."
+             names, and not to the screen. Then look for a loop that never ends."
                 .into(),
         ),
         (Launch::Stdio { .. }, 1) => (
@@ -141,10 +144,10 @@ fn silence(outcome: &Outcome, bot: &Entrant) -> Finding {
             format!("Read one line at a time, and answer the start message with `ready` and a newline. {FLUSHING}"),
         ),
         (Launch::Stdio { .. }, _) => (
-            "It said `ready`, but answered no step in time. It is too slow, or its output is not flushed.",
-            format!("Answer each step with one line. {FLUSHING}"),
+            "It said `ready`, but answered no step in time. Its answers lack a newline or are not flushed, or it waits for more input, or it is too slow.",
+            format!("Read one line at a time, since readlines() and read() wait for the end of the match. End each answer with a newline. {FLUSHING}"),
         ),
-        _ => return Finding::error("no-answer", sentence(outcome.forfeit().unwrap_or_default()), "docs/bots.md gives the protocol."),
+        _ => return Finding::error("no-answer", sentence(outcome.forfeit().unwrap_or("gave no answer")), "docs/bots.md gives the protocol."),
     };
     Finding::error("no-answer", problem, advice)
 }

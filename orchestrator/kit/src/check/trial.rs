@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mazearena_games::Game;
+use mazearena_games::grid::Position;
 use mazearena_games::scene::{Board, Sprite};
 use mazearena_games::text::printable;
 use mazearena_referee::bot::{Entrant, Shelf, Source};
@@ -13,7 +14,7 @@ use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{Fault, FaultKind, MatchResult, MemorySink, Player, Reader, Replay, Status, Step};
 use mazearena_referee::rules::Rules;
 use mazearena_referee::{Habits, Host, HostFault, Spec};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::report::TrialSummary;
 
@@ -22,13 +23,37 @@ const STDERR_LINES: usize = 25;
 /// A slow bot's trial is cut to about this long.
 const LONGEST: Duration = Duration::from_secs(4);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Map {
+    Generated,
+    Drawn(&'static str),
+    /// A maze with no walls. `bot` is where the first seat starts.
+    Room {
+        size: Position,
+        bot: Position,
+        coin: Position,
+        rival: Position,
+    },
+}
+
+impl Map {
+    fn file(self) -> Option<String> {
+        match self {
+            Map::Generated => None,
+            Map::Drawn(text) => Some(text.into()),
+            Map::Room { size: [height, width], bot, coin, rival } => {
+                Some(json!({"width": width, "height": height, "obstacles": [], "bots": [{"pos": bot}, {"pos": rival}], "coin": coin}).to_string())
+            }
+        }
+    }
+}
+
 /// A match to try a bot in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Trial {
     /// Completes "in …".
     pub name: &'static str,
-    /// A map's file, or `None` for a generated map.
-    pub map: Option<&'static str>,
+    pub map: Map,
     pub steps: u64,
     /// The bot's seat, and the house bot that takes the other.
     pub rival: Option<(usize, &'static str)>,
@@ -43,6 +68,7 @@ pub(super) struct Bench<'a> {
     pub game: &'static dyn Game,
     /// The rules that the bot is to be judged by. Trials are more patient, so as to measure by how much it is late.
     pub rules: &'a Rules,
+    pub is_solo: bool,
 }
 
 /// A trial that has been played.
@@ -79,10 +105,10 @@ impl Bench<'_> {
         let mut changes = patience.into_iter().chain(trial.rules.iter().map(|&(key, value)| (key, value.into())));
         let rules = changes.try_fold(self.rules.clone(), |rules, (key, value)| rules.with(game, key, value))?;
         let mut bots = vec![bot.clone()];
-        if let Some((seat, rival)) = trial.rival {
+        if let Some((seat, rival)) = trial.rival.filter(|_| !self.is_solo) {
             bots.insert(1 - seat, Source::find(rival, Path::new(""), game)?.entrant);
         }
-        let map = trial.map.map(|text| game.read_map(text).map_err(|error| BadInput(error.0))).transpose()?;
+        let map = trial.map.file().map(|text| game.read_map(&text).map_err(|error| BadInput(error.0))).transpose()?;
         let seed = trial.steps;
         Ok(Spec { game, rules, map: Arc::new(map.unwrap_or_else(|| game.generate_map(seed, bots.len()))), seed, bots })
     }
@@ -190,7 +216,7 @@ impl Outcome {
 
     /// The board as the bot saw it when it was asked for `step`.
     pub fn drawing(&self, step: u64) -> String {
-        self.board.draw(&self.steps[step.saturating_sub(1) as usize].1, 1 + usize::from(self.trial.rival.is_some()))
+        self.board.draw(&self.steps[step.saturating_sub(1) as usize].1, self.steps[0].0.actions.len())
     }
 
     pub fn summary(&self) -> TrialSummary {

@@ -10,7 +10,7 @@ use std::sync::mpsc;
 
 use mazearena_games::random::derive_seed;
 use mazearena_referee::bot::Shelf;
-use mazearena_referee::log::{MemorySink, Player, Status};
+use mazearena_referee::log::{FaultCounts, MemorySink, Player, Status};
 use mazearena_referee::{Host, HostFault, Played, Spec};
 
 pub use self::tally::{Sprt, Tally};
@@ -45,6 +45,7 @@ pub struct Pair {
     pub logs: Vec<(usize, Vec<u8>)>,
     /// For a bot that failed in every match: how it did, and its stderr.
     failures: [Option<Failure>; 2],
+    faulty: [u64; 2],
 }
 
 /// A bot that forfeited, or never gave an action.
@@ -62,13 +63,22 @@ pub struct Outcome {
     pub worst: Vec<Pair>,
     /// For a bot that failed in every match.
     pub failures: [Option<Failure>; 2],
+    /// In how many matches each bot forfeited, was late, or wrote something other than one action.
+    pub faulty: [u64; 2],
     /// The test's answer to whether the first bot is the better.
     pub decision: Option<bool>,
 }
 
+fn faults(player: &Player) -> u64 {
+    let FaultCounts { timeout, extra_action, invalid_action, .. } = player.faults;
+    timeout + extra_action + invalid_action + u64::from(player.status == Status::Forfeited)
+}
+
 fn failure(played: &Played, seat: usize) -> Option<Failure> {
     let player = &played.result.players[seat];
-    let has_failed = player.status == Status::Forfeited || player.actions <= player.faults.invalid_action;
+    // A bot whose rival forfeits at the start is never asked for an action.
+    let has_failed =
+        player.status == Status::Forfeited || (player.actions <= player.faults.invalid_action && faults(player) > 0);
     has_failed.then(|| Failure { player: player.clone(), stderr: played.stderr[seat].clone() })
 }
 
@@ -106,6 +116,7 @@ impl Comparison<'_> {
             half_points,
             scores: [0, 1].map(|bot| players(bot).map(|player| player.score).sum()),
             failures: [0, 1].map(failed),
+            faulty: [0, 1].map(|bot| players(bot).filter(|player| faults(player) > 0).count() as u64),
             logs: [first_log, second_log].into_iter().enumerate().take(seats).collect(),
         })
     }
@@ -116,6 +127,7 @@ impl Comparison<'_> {
         for (so_far, now) in outcome.failures.iter_mut().zip(&pair.failures) {
             *so_far = now.clone().filter(|_| is_first || so_far.is_some());
         }
+        outcome.faulty = [0, 1].map(|bot| outcome.faulty[bot] + pair.faulty[bot]);
         outcome.tally.0[pair.half_points] += 1;
         outcome.worst.push(pair);
         outcome.worst.sort_by_key(|pair| (pair.half_points, pair.scores[0] - pair.scores[1]));

@@ -1,5 +1,6 @@
 //! Reads a roster from a spreadsheet's CSV.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use mazearena_games::text::printable;
@@ -12,12 +13,18 @@ use crate::event::MAX_TEAMS;
 const IDS: [&str; 6] = ["teamid", "id", "team", "group", "teamname", "name"];
 const NAMES: [&str; 5] = ["teamname", "name", "displayname", "team", "group"];
 
+/// Those that are surely about the team.
+const TEAMS: [&str; 4] = ["teamid", "team", "group", "teamname"];
+
 /// A row that is not blank: its line, and its cells.
 type Row = (u64, Vec<String>);
 
 fn rows(path: &Path, text: &str) -> Result<Vec<Row>, BadInput> {
     let lines_with = |separator: &u8| text.lines().filter(|line| line.as_bytes().contains(separator)).count();
     let separator = [b',', b';', b'\t'].into_iter().max_by_key(lines_with).filter(|found| lines_with(found) > 0);
+    // People type a space before an opening quote, which would make the quote part of the cell.
+    let mark = char::from(separator.unwrap_or(b','));
+    let text = &text.replace(&format!("{mark} \""), &format!("{mark}\""));
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator.unwrap_or(b','));
     let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
@@ -26,7 +33,7 @@ fn rows(path: &Path, text: &str) -> Result<Vec<Row>, BadInput> {
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches('\n').len();
         (line, counted) = (line + text[counted..start].matches('\n').count() as u64, start);
-        if record.iter().any(|cell| cell.contains('\n')) {
+        if record.iter().any(|cell| cell.contains('\n')) && text[start..].matches('"').count() % 2 == 1 {
             return Err(BadInput::at(
                 path,
                 format!("line {line}: a cell runs over several lines; is a quote left open?"),
@@ -54,7 +61,14 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<(String, String)>, BadInput>
     let headings = rows.iter().take(5).enumerate().find_map(|(index, (_, cells))| {
         column(cells, &IDS).map(|id| (index + 1, id, column(cells, &NAMES).unwrap_or(id)))
     });
-    let (first, id_column, name_column) = headings.unwrap_or((0, 0, 1));
+    let (first, mut id_column, mut name_column) = headings.unwrap_or((0, 0, 1));
+    // With a row for each student, a plain `id` or `name` is the student's.
+    if let Some(headings) = first.checked_sub(1).map(|index| &rows[index].1)
+        && let Some(team) = column(headings, &TEAMS)
+        && rows[first..].iter().map(|(_, cells)| cells.get(team)).collect::<BTreeSet<_>>().len() < rows.len() - first
+    {
+        (id_column, name_column) = (team, column(headings, &["teamname", "displayname"]).unwrap_or(team));
+    }
     let mut teams: Vec<(u64, String, String)> = Vec::new();
     for (line, cells) in &rows[first..] {
         let refuse = |cause: String| Err(BadInput::at(path, format!("line {line}: {cause}")));
@@ -100,12 +114,21 @@ mod tests {
         for text in [
             "id,name\nt1,Ada's\nt2,Bé\n",
             "t1,Ada's\nt2,Bé",
+            "id,name,members\nt1, \"Ada's\",\"Ada\nGrace\"\nt2,Bé,\n",
             "```csv\nid,name\nt1,Ada's\nt2,Bé\n```",
             "sep=;\nID;Name\nt1;Ada's\n;\n\nt2;Bé\n",
             "Class of 2027,,\n\nEmail,Team Name,Team ID\na@x,Ada's,t1\nb@x,Ada's,t1\nc@x,\"Bé\",t2\n",
             "team\tname \n t1\tAda's\t\nt2 \tBé\n",
         ] {
             assert_eq!(read(text), Ok(vec![("t1".into(), "Ada's".into()), ("t2".into(), "Bé".into())]), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_row_for_each_student_gives_the_teams() {
+        for headings in ["ID,Name,Team", "Student ID,Name,Group"] {
+            let teams = read(&format!("{headings}\n1,Ada,red\n2,Bé,blue\n3,Cy,red"));
+            assert_eq!(teams, Ok(["red", "blue"].map(|team| (team.into(), team.into())).into()));
         }
     }
 

@@ -98,6 +98,10 @@ pub(super) fn router() -> Router<Arc<Site>> {
     let document = Bytes::from(document.to_string());
     let router = assets::PAGES.iter().fold(router, |router, path| router.route(path, get(assets::page)));
     router
+        // An upload is taken whichever way its URL ends.
+        .route("/api/events/{event}/uploads", put(workshop::upload))
+        .route("/api/events/{event}/uploads/", post(workshop::upload).put(workshop::upload))
+        .route("/api/events/{event}/uploads/{name}", post(workshop::upload))
         .route("/assets/{*path}", get(assets::file))
         .route("/api/openapi.json", get(async move || Data::<Value>::ready(document)))
         .fallback(async || Refusal::missing("page or route"))

@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use flate2::read::MultiGzDecoder;
 use mazearena_games::text::{decode, printable};
 use mazearena_referee::HostFault;
-use mazearena_referee::input::BadInput;
+use mazearena_referee::input::{BadInput, MAX_CONFIG_BYTES, read_text};
 
 /// The largest upload.
 pub const MAX_UPLOAD: u64 = 32 << 20;
@@ -153,11 +153,6 @@ impl Unpacker<'_> {
             }
         };
         self.add(name, Kind::File, file)?;
-        // A script that reads its standard input is no file bot.
-        let script = fs::read(self.folder.join("bot.py")).map(|bytes| decode(&bytes).into_owned()).unwrap_or_default();
-        let is_stdio = ["stdin", "input("].iter().any(|sign| script.contains(sign))
-            && ["\"ready\"", "'ready'"].iter().any(|sign| script.contains(sign));
-        let manifest = if is_stdio { "transport = \"stdio\"\n" } else { manifest };
         if manifest.is_empty() { Ok(()) } else { self.add("bot.toml", Kind::File, manifest.as_bytes()) }
     }
 
@@ -184,10 +179,19 @@ impl Unpacker<'_> {
             };
             match &folders[..] {
                 [only] if !files.iter().any(is_bot) => top.clone_from(only),
-                _ => return Ok(top),
+                _ => return declare_stdio(&top, &files).map(|()| top).map_err(Mishap::Host),
             }
         }
     }
+}
+
+/// A `bot.py` with no `bot.toml` is a file bot, unless it reads its standard input and says `ready`.
+fn declare_stdio(folder: &Path, files: &[PathBuf]) -> io::Result<()> {
+    let has_manifest = files.iter().any(|file| file.to_string_lossy().to_lowercase().contains("bot.toml"));
+    let script = read_text(&folder.join("bot.py"), MAX_CONFIG_BYTES).unwrap_or_default();
+    let has = |signs: [&str; 2]| signs.iter().any(|sign| script.contains(sign));
+    let is_stdio = has(["stdin", "input("]) && has(["\"ready\"", "'ready'"]) && !folder.join("bot.toml").exists();
+    if is_stdio && !has_manifest { fs::write(folder.join("bot.toml"), "transport = \"stdio\"\n") } else { Ok(()) }
 }
 
 struct Rationed<'a, R>(R, &'a std::cell::Cell<u64>);
