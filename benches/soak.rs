@@ -1,7 +1,8 @@
 //! A daemon plays 20,000 short matches, some with bots that crash, hang or flood. Nothing of it may grow.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::rig::Target::{AtLeast, AtMost};
 use crate::rig::{Daemon, Rig, report, seconds};
@@ -24,11 +25,13 @@ fn holdings(daemon: &Daemon) -> [f64; 5] {
     let children = tasks
         .iter()
         .map(|task| fs::read_to_string(task.path().join("children")).unwrap_or_default().split_whitespace().count());
-    let roots =
-        [std::env::temp_dir(), "/dev/shm".into()].into_iter().flat_map(|place| fs::read_dir(place).unwrap().flatten());
-    let temporary = roots
-        .filter(|root| root.file_name().to_string_lossy().starts_with("mazearena-work-"))
-        .map(|root| entries(root.path()));
+    // It holds a lock open in each of its temporary roots.
+    let open = fs::read_dir(format!("{own}/fd")).unwrap().flatten().filter_map(|link| fs::read_link(link.path()).ok());
+    let is_root =
+        |path: &&Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("mazearena-work-"));
+    let roots: BTreeSet<PathBuf> = open.filter_map(|path| Some(path.ancestors().find(is_root)?.into())).collect();
+    assert!(!roots.is_empty());
+    let temporary = roots.iter().map(entries);
     let counts = [entries(format!("{own}/fd")), tasks.len(), children.sum(), temporary.sum()].map(|count| count as f64);
     [daemon.process.megabytes("VmRSS"), counts[0], counts[1], counts[2], counts[3]]
 }
@@ -84,12 +87,13 @@ pub fn soak(rig: &Rig) {
             .into_iter()
             .enumerate()
     {
+        let series: Vec<String> = samples.iter().map(|sample| format!("{:.0}", sample[index])).collect();
         let (early, late) = (least(&samples[WARM - 1..WARM + 2], index), least(&samples[CYCLES - 3..], index));
         report(
             &format!("growth of {what}, from cycle {WARM} to {CYCLES}"),
             late - early,
             AtMost(slack),
-            &format!("{early:.1} to {late:.1}"),
+            &series.join(" "),
         );
     }
     let matches: f64 = ["maze", "castle"]

@@ -23,9 +23,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = [false, true].map(|is_closed| response::parse(bytes, is_closed));
     let text = String::from_utf8_lossy(bytes);
     for mut play in OPENINGS.with(|openings| openings.iter().map(|play| play.duplicate()).collect::<Vec<_>>()) {
-        for line in play.read_answer(&text).unwrap_or_else(|| text.lines().map(String::from).collect()).iter().take(20) {
+        for line in play.read_answer(&text).unwrap_or_else(|| text.lines().map(String::from).collect()).iter().take(20)
+        {
             mazearena_referee::is_action(line, &*play);
-            let Some(action) = play.action(line).filter(|_| play.is_live(0) && play.ending().is_none()) else { continue };
+            let Some(action) = play.action(line).filter(|_| play.is_live(0) && play.ending().is_none()) else {
+                continue;
+            };
             // A log holds the action in one spelling, which must read back as itself.
             assert_eq!(play.action(&action).as_ref(), Some(&action));
             play.step(&[0], &[Some(action)], &mut [Effect::Done]);

@@ -54,7 +54,7 @@ if MISTAKE == "no-module":
 if MISTAKE == "slow-start":
     time.sleep(2.5)
 
-if len(sys.argv) == 2:
+if len(sys.argv) == 2 and MISTAKE != "mute":
     start = json.loads(input())
     print("ready", flush=MISTAKE != "no-flush")
     for message in map(json.loads, sys.stdin):
