@@ -1,84 +1,10 @@
 //! `--nats` and `worker`, against a real nats-server.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, Output, Running, Scratch, assert_has, column, eventually, processes_marked};
-
-struct Nats<'a> {
-    scratch: &'a Scratch,
-    flags: String,
-    port: String,
-    running: Option<Running>,
-}
-
-impl<'a> Nats<'a> {
-    fn start(scratch: &'a Scratch, flags: &str) -> Nats<'a> {
-        let mut nats = Nats { scratch, flags: flags.into(), port: "-1".into(), running: None };
-        nats.restart();
-        nats
-    }
-
-    /// Kills the server if it is running, and starts it on the same port.
-    fn restart(&mut self) {
-        self.running = None;
-        self.scratch.write("nats.log", "");
-        let mut command = self.scratch.command_for("nats-server");
-        command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()));
-        let line = format!("-a 127.0.0.1 -p {} -l nats.log {}", self.port, self.flags);
-        self.running = Some(Running::start(command.args(line.split_whitespace())));
-        let log = eventually("nats-server", || {
-            Some(self.scratch.read("nats.log")).filter(|log| log.contains("Server is ready"))
-        });
-        self.port = log.split("client connections on 127.0.0.1:").nth(1).unwrap().lines().next().unwrap().into();
-    }
-
-    fn flag(&self) -> String {
-        format!("--nats nats://127.0.0.1:{}", self.port)
-    }
-
-    /// Each worker has a cache of its own, and logs to `NAME.log`.
-    fn worker(&self, name: &str, flags: &str) -> Running {
-        self.scratch.start_logged(
-            &format!("worker {} --name {name} --cache cache-{name} --concurrency 1 {flags}", self.flag()),
-            &format!("{name}.log"),
-        )
-    }
-
-    /// One request in NATS's own protocol.
-    fn request(&self, subject: &str, body: &[u8]) -> Vec<u8> {
-        let mut stream = BufReader::new(TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap());
-        let head = format!(
-            "CONNECT {{\"verbose\":false,\"headers\":true}}\r\nSUB reply 1\r\nPUB {subject} reply {}\r\n",
-            body.len()
-        );
-        stream.get_mut().write_all(&[head.as_bytes(), body, b"\r\n"].concat()).unwrap();
-        let head = (&mut stream).lines().map(Result::unwrap).find(|line| line.contains("MSG ")).unwrap();
-        let mut answer = vec![0; head.rsplit(' ').next().unwrap().parse().unwrap()];
-        stream.read_exact(&mut answer).unwrap();
-        answer
-    }
-
-    fn api(&self, subject: &str, body: Value) -> Value {
-        serde_json::from_slice(&self.request(&format!("$JS.API.{subject}"), body.to_string().as_bytes())).unwrap()
-    }
-
-    /// Waits until nothing is left but the two empty queues.
-    fn is_cleaned_out(&self) {
-        let messages = || {
-            self.api("STREAM.LIST", json!({}))["streams"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|stream| stream["state"]["messages"].clone())
-                .collect::<Vec<_>>()
-        };
-        eventually("the server to be cleaned out", || (messages() == [0, 0]).then_some(()));
-    }
-}
+use crate::support::{Daemon, Nats, Output, Running, Scratch, assert_has, column, eventually, processes_marked};
 
 const JETSTREAM: &str = "-js -sd jetstream";
 
@@ -172,9 +98,11 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
     let scratch = Scratch::new();
     scratch.write("bomb/bomb.c", "#include <stdlib.h>\nunsigned mazearena_abi_version(void) { abort(); }");
     scratch.write("bomb/bot.toml", "library = 'bomb.so'\nbuild = ['cc', '-shared', '-o', 'bomb.so', 'bomb.c']");
+    // Its match is still under way whenever the other kills their worker.
+    scratch.scripted("bystander", "time.sleep(0.2)");
     scratch.write(
         "cup.toml",
-        "format = 'time-trial'\npairs = 1\nbots = ['bomb', 'house:shortest']\nteams.bomb.trust = true",
+        "format = 'time-trial'\npairs = 1\nbots = ['bomb', 'bystander']\nrules.steps = 5\nteams.bomb.trust = true",
     );
     let nats = Nats::start(&scratch, JETSTREAM);
     // Workers use the queue as they find it, so a short lease saves waiting.
@@ -188,7 +116,9 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
         json!({"stream_name": "MAZEARENA_JOBS", "config": config}),
     );
     let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
-    (0..4).for_each(|_| assert_eq!(nats.worker("doomed", "").finish().code, None));
+    (0..4).for_each(|_| {
+        assert_eq!(scratch.start(&format!("worker {} --concurrency 2", nats.flag())).finish().code, None)
+    });
     let _worker = nats.worker("survivor", "");
     assert_has(coordinator.finish().ok().stderr, "is set aside: 4 workers in turn died");
     assert_eq!((scratch.matches("").len(), scratch.matches("--all").len()), (1, 2));
@@ -254,6 +184,52 @@ fn coordinators_share_a_server_and_large_bots_and_logs_pass_through_it() {
     scratch.run("replay cup-c1-r1-p1-m1 --data b/data --save long.zst").ok();
     assert!(std::fs::metadata(scratch.path("long.zst")).unwrap().len() > 1 << 20);
     nats.is_cleaned_out();
+}
+
+#[test]
+fn an_event_that_ends_or_gets_a_ruling_leaves_the_queued_matches_of_another_alone() {
+    let scratch = Scratch::new();
+    scratch.cup("", 3);
+    scratch.write("other.toml", scratch.read("cup.toml"));
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let queued = |count: u64| {
+        eventually("the jobs", || {
+            (nats.api("STREAM.INFO.MAZEARENA_JOBS", json!({}))["state"]["messages"] == count).then_some(())
+        })
+    };
+    let idle = nats.worker("idle", "");
+    eventually("the consumer", || nats.api("CONSUMER.INFO.MAZEARENA_JOBS.workers", json!({})).get("config").cloned());
+    drop(idle);
+    let waiting = scratch.start(&format!("run cup.toml --data data --json {}", nats.flag()));
+    queued(12);
+    let ruled = scratch.start(&format!("run other.toml --data other {}", nats.flag()));
+    queued(24);
+    scratch.run("rule withdraw t1 --data other --reason test").ok();
+    queued(16);
+    scratch.run("rule withdraw t2 --data other --reason test").ok();
+    ruled.finish().ok();
+    let _worker = nats.worker("w", "");
+    eventually("the other's matches", || (scratch.matches("").len() == 12).then_some(()));
+    waiting.finish().ok();
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn no_bot_loses_for_a_workers_missing_tools_or_its_cleared_cache() {
+    let scratch = Scratch::new();
+    scratch.example("c-library", "teams/built");
+    scratch.cup("pairs = 1\nbots = ['teams/*']", 1);
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let _bare =
+        Running::start(scratch.command(&format!("worker {} --concurrency 1", nats.flag())).env("PATH", "/nowhere"));
+    let line = format!("run cup.toml --data data --new-cycle --json {}", nats.flag());
+    let first = scratch.start_logged(&line, "run.log");
+    says(&scratch, "run.log", "`cc` is not installed on the worker");
+    let _worker = nats.worker("w", "");
+    first.finish().ok();
+    std::fs::remove_dir_all(scratch.path("cache-w")).unwrap();
+    let standings = scratch.run(&line).json();
+    assert_eq!((&standings["matches"], column(&standings["standings"], "forfeits")), (&json!(4), vec![json!(0); 2]));
 }
 
 #[test]

@@ -122,6 +122,9 @@ impl Server {
                 ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
                     format!("the NATS server at {place} refused the credentials; give the right ones with --nats-creds")
                 }
+                _ if error.to_string().contains("require_tls") => {
+                    format!("TLS was asked for, but the NATS server at {place} does not offer it")
+                }
                 _ if error.kind() == ConnectErrorKind::Tls || error.to_string().contains("certificate") => {
                     format!("TLS with the NATS server at {place} failed ({error}); see --nats-ca and --nats-cert")
                 }

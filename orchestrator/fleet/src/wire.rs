@@ -7,7 +7,7 @@ use std::time::Duration;
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
 use async_nats::jetstream::object_store::{self, ObjectStore};
-use async_nats::jetstream::stream::{self, RetentionPolicy, Stream};
+use async_nats::jetstream::stream::{self, LastRawMessageErrorKind, RetentionPolicy, Stream};
 use mazearena_games::rules::Table;
 use mazearena_league::dispatch::WorkerStatus;
 use mazearena_referee::bot::Entrant;
@@ -26,7 +26,7 @@ pub const HEARTBEATS: &str = "mazearena.workers";
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
 /// How long a worker may be silent before its match goes to another.
 pub const LEASE: Duration = Duration::from_secs(10);
-/// How many times a match is begun before it is set aside.
+/// How many times a job is delivered before the coordinator is asked what to do with it.
 pub const TRIES: i64 = 4;
 /// What a coordinator leaves behind and never returns for goes after this long.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -65,6 +65,8 @@ pub struct Report {
 pub enum Outcome {
     /// `object` holds the log, if the message does not.
     Played { stderr: Vec<String>, object: Option<String> },
+    /// It is about to be played with nothing else on the worker, so a death from here on is its own doing.
+    Alone,
     /// The worker was stopped, and the job is back on the queue.
     HandedBack,
     /// The worker's host could not play it, and the job is back on the queue.
@@ -100,6 +102,7 @@ pub fn jobs_config() -> stream::Config {
         description: Some(VERSION.into()),
         subjects: vec![job_subject("*", "*")],
         retention: RetentionPolicy::WorkQueue,
+        max_age: ABANDONED,
         ..Default::default()
     }
 }
@@ -151,13 +154,29 @@ impl Lane {
     }
 
     pub async fn withdraw_jobs(&self) -> Result<(), Trouble> {
-        Ok(self.jobs.purge().filter(job_subject(&self.name, "*")).await.map(drop)?)
+        delete_all(&self.jobs, &job_subject(&self.name, "*")).await
     }
 
     pub async fn remove(self, jetstream: &Context) -> Result<(), Trouble> {
         self.withdraw_jobs().await?;
         jetstream.delete_consumer_from_stream(&self.name, RESULTS).await?;
-        jetstream.get_stream_no_info(RESULTS).await?.purge().filter(result_subject(&self.name)).await?;
+        delete_all(&jetstream.get_stream(RESULTS).await?, &result_subject(&self.name)).await?;
         Ok(jetstream.delete_object_store(bucket(&self.name)).await?)
+    }
+}
+
+/// One by one, since a purge by subject makes a 2.9 server move every consumer past the other subjects' messages too.
+async fn delete_all(stream: &Stream, subject: &str) -> Result<(), Trouble> {
+    let mut previous = None;
+    loop {
+        let sequence = match stream.get_last_raw_message_by_subject(subject).await {
+            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => return Ok(()),
+            message => message?.sequence,
+        };
+        // It fails harmlessly if a worker has just finished that job.
+        match stream.delete_message(sequence).await {
+            Err(error) if previous == Some(sequence) => return Err(error.into()),
+            _ => previous = Some(sequence),
+        }
     }
 }

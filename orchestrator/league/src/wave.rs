@@ -103,7 +103,9 @@ impl Batch for Player<'_> {
     /// Every stored match has a log that verifies, so this one gets that of a match in which no bot starts.
     fn set_aside(&self, index: usize, cause: &str) {
         let (Order { id, spec, .. }, reason) = (self.order(index), format!("set aside: {cause}"));
-        tracing::error!("{id} is {reason}. It does not count; `mazearena rule replay {id}` tries it again");
+        tracing::error!(
+            "{id} is {reason}. It does not count; `mazearena rule replay {id} --data DIR --reason TEXT` tries it again"
+        );
         let absent = |bot: &Entrant| Entrant {
             launch: Launch::Broken { reason: "the match was set aside".into() },
             build: Vec::new(),

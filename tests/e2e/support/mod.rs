@@ -1,6 +1,7 @@
 //! A scratch folder, bots to put in it, and ways to run the binary there.
 
 mod daemon;
+mod nats;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub use self::daemon::Daemon;
+pub use self::nats::Nats;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
 /// A small maze with two starts, in which coins come often.

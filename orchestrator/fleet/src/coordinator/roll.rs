@@ -8,6 +8,7 @@ use async_nats::Client;
 use futures_util::StreamExt;
 use mazearena_games::text::printable;
 use mazearena_league::dispatch::{Fleet, WorkerStatus};
+use mazearena_referee::log::{MatchResult, Status};
 
 use crate::wire::{HEARTBEAT, HEARTBEATS, Heartbeat, VERSION};
 
@@ -18,6 +19,8 @@ struct Entries {
     /// By instance, with when each was last heard.
     workers: BTreeMap<String, (WorkerStatus, Instant)>,
     strangers: BTreeSet<String>,
+    /// Each worker and team that have been reported together.
+    non_starters: BTreeSet<(String, String)>,
     /// By lane: the matches that can be played now and have no result yet.
     unfinished: BTreeMap<String, usize>,
 }
@@ -44,6 +47,16 @@ impl Roll {
         let mut workers: Vec<WorkerStatus> = entries.workers.values().map(|(worker, _)| worker.clone()).collect();
         workers.sort_by(|a, b| a.name.cmp(&b.name));
         Fleet { queued: entries.unfinished.values().sum::<usize>() as u64, workers }
+    }
+
+    /// Warns once of each bot that can't start on a worker, since the fault may be that machine's.
+    pub fn note_non_starters(&self, worker: &str, result: &MatchResult) {
+        for player in result.players.iter().filter(|player| player.status == Status::Forfeited && player.actions == 0) {
+            if self.entries().non_starters.insert((worker.into(), player.id.clone())) {
+                let reason = printable(player.reason.as_deref().unwrap_or_default(), 500);
+                tracing::warn!("{} forfeits on worker {worker} without an action: {reason}", player.id);
+            }
+        }
     }
 
     fn hear(&self, Heartbeat { version, instance, status }: Heartbeat) {

@@ -39,8 +39,8 @@ struct Pending {
     job: Vec<u8>,
     /// The hash of its map's object.
     map: Option<String>,
-    /// Why some of its tries do not show that it kills workers, if any do not.
-    excuse: Option<Outcome>,
+    /// The last that a worker said of it.
+    news: Option<Outcome>,
     strikes: u32,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Shipment<'a> {
             let job = serde_json::to_vec(&job)?;
             self.unsent.insert((self.issued, wire::hash(&job)));
             self.pending
-                .insert(wire::hash(&job), Pending { index: self.issued, order, job, map, excuse: None, strikes: 0 });
+                .insert(wire::hash(&job), Pending { index: self.issued, order, job, map, news: None, strikes: 0 });
             self.issued += 1;
         }
         Ok(())
@@ -176,7 +176,10 @@ impl<'a> Shipment<'a> {
                     let mut archive = tempfile::tempfile()?;
                     self.batch.shelf().pack(hash, ".", &mut archive)?;
                     archive.rewind()?;
-                    lane.objects.put(hash.as_str(), &mut tokio::fs::File::from_std(archive)).await?;
+                    let put = lane.objects.put(hash.as_str(), &mut tokio::fs::File::from_std(archive)).await;
+                    put.map_err(|error| {
+                        format!("a bot of {} can't be put on the server, whose store may be full: {error}", order.id)
+                    })?;
                 }
             }
             self.supplied.insert(hash.clone());
@@ -251,6 +254,7 @@ impl<'a> Shipment<'a> {
                     .and_then(|reader| verify_against(reader, &pending.order.spec))
                 {
                     Ok(played) => {
+                        self.roll.note_non_starters(&worker, &played.result);
                         self.batch.deliver(pending.index, Played { stderr, ..played }, log, worker);
                         self.settle(&key);
                     }
@@ -260,16 +264,19 @@ impl<'a> Shipment<'a> {
                     }
                 }
             }
-            Outcome::HandedBack => _ = pending.excuse.get_or_insert(Outcome::HandedBack),
+            Outcome::Alone | Outcome::HandedBack => pending.news = Some(outcome),
             Outcome::Failed(cause) => {
                 let cause = format!("worker {worker} could not play it: {}", printable(&cause, 500));
                 tracing::warn!("{id}: {cause}");
-                pending.excuse = Some(Outcome::Failed(cause));
+                pending.news = Some(Outcome::Failed(cause));
             }
-            Outcome::Exhausted => match pending.excuse.take() {
+            Outcome::Exhausted => match pending.news.take() {
+                Some(Outcome::Alone) => {
+                    self.set_aside(&key, &format!("{TRIES} workers in turn died or fell silent while they had it"))
+                }
                 Some(Outcome::Failed(cause)) => self.strike(&key, &cause),
-                Some(_) => _ = self.unsent.insert((pending.index, key)),
-                None => self.set_aside(&key, &format!("{TRIES} workers in turn died or fell silent while playing it")),
+                // Its tries went on workers that were stopped, or that another match killed.
+                _ => _ = self.unsent.insert((pending.index, key)),
             },
         }
         Ok(())

@@ -92,6 +92,9 @@ impl Errand<'_> {
                 .host
                 .say_once("this event turns the sandbox off, so its bots could read this worker's NATS credentials");
         }
+        if tries > 2 {
+            self.in_spite_of_outages(|| self.report(Outcome::Alone, &[])).await?;
+        }
         let playing = shift.clone();
         let (played, log) = tokio::task::spawn_blocking(move || {
             let mut log = MemorySink::default();
@@ -107,20 +110,20 @@ impl Errand<'_> {
         self.message.ack().await
     }
 
-    /// Tries `work` again for as long as its failure comes with a break in the connection.
+    /// Tries `work` a few times, and for as long as its failure comes with a break in the connection.
     async fn in_spite_of_outages<T, F: Future<Output = Result<T, Trouble>>>(
         &self,
         work: impl Fn() -> F,
     ) -> Result<T, Trouble> {
-        let connection = &self.shift.connection;
+        let (connection, mut failures) = (&self.shift.connection, 0);
         loop {
             let epoch = connection.epoch();
-            match work().await {
-                Err(_) if !connection.is_up() || connection.epoch() != epoch => {
-                    tokio::time::sleep(Duration::from_millis(500)).await
-                }
-                outcome => return outcome,
+            let outcome = work().await;
+            failures += u32::from(connection.is_up() && connection.epoch() == epoch);
+            if outcome.is_ok() || failures > 3 {
+                return outcome;
             }
+            tokio::time::sleep(Duration::from_millis(500)).await;
         }
     }
 }

@@ -61,6 +61,9 @@ impl Supplies {
         let rules = Rules::read(game, &job.rules)
             .and_then(|rules| rules.check_host().map(|()| rules))
             .map_err(|error| error.message)?;
+        if let Some(tool) = job.bots.iter().find_map(|bot| bot.missing_tool(&rules)) {
+            return Err(format!("`{tool}` is not installed on the worker").into());
+        }
         let mut maps = self.maps.lock().await;
         for hash in job.bots.iter().filter_map(|bot| bot.hash.clone()) {
             if !shift.worker.shelf.has(&hash)? {

@@ -35,6 +35,12 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// An interpreter or a compiler that it needs, and that this host does not have.
+    pub fn missing_tool(&self, rules: &Rules) -> Option<&str> {
+        let programs = self.build.first().into_iter().chain(self.launch.command().first());
+        programs.map(String::as_str).find(|program| toolchain::is_missing_tool(program, rules))
+    }
+
     /// The bot as a log's header has it, before its clock and protections are known.
     pub(crate) fn logged(&self) -> LoggedBot {
         let (id, name, hash, transport) =

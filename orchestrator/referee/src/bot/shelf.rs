@@ -160,6 +160,8 @@ impl Shelf {
         }
         let slot = self.tried.lock().unwrap_or_else(PoisonError::into_inner).entry(hash.clone()).or_default().clone();
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        // People clear their caches, even under a worker.
+        slot.take_if(|ready| matches!(ready, Ready::Folder(folder) if !folder.is_dir()));
         match &*slot {
             Some(ready) => Ok(ready.clone()),
             None => Ok(slot.insert(build::once(host, entrant, rules, &snapshot, &self.builds.join(hash))?).clone()),

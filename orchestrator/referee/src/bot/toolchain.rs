@@ -17,6 +17,7 @@ use mazearena_games::text::printable;
 use crate::rules::Rules;
 
 const INTERPRETERS: [&str; 9] = ["python3", "python", "node", "java", "ruby", "perl", "go", "dotnet", "lua"];
+const BUILD_TOOLS: [&str; 10] = ["cargo", "rustc", "javac", "npm", "mvn", "cc", "gcc", "c++", "g++", "make"];
 const PARTS: [&str; 16] = [
     "bin",
     "sbin",
@@ -120,7 +121,6 @@ fn is_interpreter(path: &Path) -> bool {
 
 /// Whether running `program` gives a bot nothing to read that every bot of its language does not have.
 pub(super) fn is_open_to_uploads(program: &str) -> bool {
-    const BUILD_TOOLS: [&str; 5] = ["cargo", "rustc", "javac", "npm", "mvn"];
     let path = Path::new(program);
     let is_system = |path: &Path| ["/usr", "/bin"].iter().any(|folder| path.starts_with(folder));
     if path.components().any(|part| part == Component::ParentDir) {
@@ -129,6 +129,14 @@ pub(super) fn is_open_to_uploads(program: &str) -> bool {
         path.is_relative() || is_system(path)
     } else {
         is_interpreter(path) || BUILD_TOOLS.contains(&program) || which(program).is_none_or(|found| is_system(&found))
+    }
+}
+
+/// Whether `program` is a well-known tool that this host lacks, and so no slip of the bot's author.
+pub(super) fn is_missing_tool(program: &str, rules: &Rules) -> bool {
+    match program {
+        "python" | "python3" => python(&rules.python).is_none(),
+        _ => (INTERPRETERS.contains(&program) || BUILD_TOOLS.contains(&program)) && which(program).is_none(),
     }
 }
 
