@@ -111,7 +111,8 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
         unless(covered.truncation, &[SYS_truncate]),
         unless(covered.hidden_memory, &[SYS_memfd_create]),
     ];
-    let denied = denied.concat();
+    let mut denied = denied.concat();
+    denied.sort_unstable();
     let mut rules: BTreeMap<c_long, Vec<SeccompRule>> = BTreeMap::new();
     let new_user = CLONE_NEWUSER as u64;
     let mut when = vec![
@@ -159,7 +160,6 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
 
     // seccompiler checks the architecture and the arguments. The rest is written out, since it can't express the first
     // two tests, and spends five instructions on each plain denial, which makes the filter slow to install.
-    let instruction = |code: u32, jt, jf, k| sock_filter { code: code as u16, jt, jf, k };
     let mut filter = vec![
         instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0),
         // x32 calls have other numbers. `clone3` hides its flags, and only "no such call" makes libc use `clone`.
@@ -167,10 +167,48 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
         instruction(BPF_JMP | BPF_JEQ | BPF_K, 0, 1, SYS_clone3 as u32),
         instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
     ];
-    for (left, &call) in (0..denied.len() as u8).rev().zip(&denied) {
-        filter.push(instruction(BPF_JMP | BPF_JEQ | BPF_K, left, u8::from(left == 0), call as u32));
-    }
+    filter.extend(search(&denied, 0));
     filter.push(instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | EPERM as u32));
     filter.extend(program.into_iter().map(|step| instruction(step.code.into(), step.jt, step.jf, step.k)));
     Ok(filter.into())
+}
+
+fn instruction(code: u32, jt: u8, jf: u8, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt, jf, k }
+}
+
+/// A binary search of the sorted `calls`. It jumps `beyond` instructions past its end for one of them, and one further
+/// for any other. The kernel runs a new filter once for every call number, so a plain list slows each bot's start.
+fn search(calls: &[c_long], beyond: u8) -> Vec<sock_filter> {
+    if calls.len() <= 4 {
+        let test = |(left, &call)| {
+            instruction(BPF_JMP | BPF_JEQ | BPF_K, left + beyond, if left == 0 { beyond + 1 } else { 0 }, call as u32)
+        };
+        return (0..calls.len() as u8).rev().zip(calls).map(test).collect();
+    }
+    let (low, high) = calls.split_at(calls.len() / 2);
+    let upper = search(high, beyond);
+    let lower = search(low, beyond + upper.len() as u8);
+    [vec![instruction(BPF_JMP | BPF_JGE | BPF_K, lower.len() as u8, 0, high[0] as u32)], lower, upper].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_finds_its_calls_and_no_others() {
+        for count in 1..=100 {
+            let calls: Vec<c_long> = (0..count).map(|index| 1 + index * 5 / 2).collect();
+            let program = search(&calls, 0);
+            for call in 0..300 {
+                let mut next = 0;
+                while let Some(step) = program.get(next) {
+                    let holds = if u32::from(step.code) & 0xf0 == BPF_JGE { call >= step.k } else { call == step.k };
+                    next += 1 + usize::from(if holds { step.jt } else { step.jf });
+                }
+                assert_eq!(next - program.len(), usize::from(!calls.contains(&call.into())), "{call} among {count}");
+            }
+        }
+    }
 }
