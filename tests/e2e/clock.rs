@@ -107,6 +107,13 @@ fn work_and_sleep_are_charged_wherever_they_happen() {
 }
 
 #[test]
+fn a_lone_threads_sleep_is_charged_though_it_is_awake_at_the_limit() {
+    let scratch = Scratch::new();
+    scratch.scripted("bot", "time.sleep(0.15); burn(150)");
+    assert_eq!(scratch.play("bot --steps 1 --move-time 200ms").json()["players"][0]["faults"]["timeout"], 1);
+}
+
+#[test]
 fn an_idle_bot_is_paused_while_its_rival_thinks() {
     let scratch = Scratch::new();
     scratch.scripted("spinner", "if step == 1: subprocess.Popen(['sh', '-c', 'while :; do :; done', sys.argv[2] + '-child'], start_new_session=True)");

@@ -43,6 +43,17 @@ impl Reading {
         self.usage.map_or(Duration::ZERO, |usage| self.charged.saturating_sub(usage.cpu))
     }
 
+    /// Call this once the bot has answered. If it never slept on the way, then whatever is neither its CPU time nor a
+    /// wait was taken by a hypervisor or by interrupts, and must not make it late.
+    pub fn answered(mut self, allowance: Duration) -> Reading {
+        if let Some(usage) =
+            self.usage.filter(|usage| usage.unbroken && usage.cpu <= allowance && self.charged > allowance)
+        {
+            self.charged = usage.cpu;
+        }
+        self
+    }
+
     pub fn judge(&mut self, allowance: Duration, host_wait: Option<Duration>) -> Judgement {
         if self.certain() > allowance {
             self.charged = self.certain();
@@ -141,7 +152,7 @@ mod tests {
     }
 
     fn usage(cpu: u64, waited: u64, runnable: bool) -> Usage {
-        Usage { cpu: ms(cpu), waited: ms(waited), longest_wait: ms(waited), runnable, busy_threads: 1 }
+        Usage { cpu: ms(cpu), waited: ms(waited), longest_wait: ms(waited), runnable, busy_threads: 1, unbroken: false }
     }
 
     fn read(wall: u64, referee_delay: u64, mut usage: Usage) -> Reading {
@@ -174,6 +185,14 @@ mod tests {
         assert_eq!(read(20_000, 0, usage(2, 0, true)).judge(ms(10), None), Judgement::Starved);
         let crowd = Usage { longest_wait: ms(900), busy_threads: 50, ..usage(2, 45_000, true) };
         assert_eq!(read(20_000, 0, crowd).judge(ms(10), None), Judgement::Late);
+    }
+
+    #[test]
+    fn stolen_time_makes_no_bot_late_that_never_slept() {
+        let charged = |cpu, unbroken| read(52, 0, Usage { unbroken, ..usage(cpu, 40, false) }).answered(ms(10)).charged;
+        assert_eq!([charged(8, true), charged(8, false), charged(11, true)], [ms(8), ms(12), ms(12)]);
+        let unanswered = Usage { unbroken: true, ..usage(8, 40, false) };
+        assert_eq!(read(52, 0, unanswered).judge(ms(10), None), Judgement::Late);
     }
 
     #[test]

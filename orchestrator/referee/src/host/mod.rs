@@ -307,6 +307,8 @@ pub(crate) struct Usage {
     pub runnable: bool,
     /// How many threads have run.
     pub busy_threads: u32,
+    /// Whether it is one thread that has not slept, unless it is in its first sleep now.
+    pub unbroken: bool,
 }
 
 /// Measures and pauses a bot, for the fair clock.

@@ -31,6 +31,8 @@ pub(super) struct Status {
     pub memory: u64,
     /// How many times the thread has left a core.
     pub departures: u64,
+    /// How many of those were to sleep, and not to give way.
+    pub sleeps: u64,
 }
 
 impl ProcFile {
@@ -64,11 +66,13 @@ impl ProcFile {
     pub fn status(&mut self, buffer: &mut Vec<u8>) -> Option<Status> {
         let text = self.read(buffer)?;
         let number = |label: &str| field(text, label).unwrap_or(0);
+        let sleeps = number("\nvoluntary_ctxt_switches:");
         Some(Status {
             state: *after(text, "\nState:\t")?.first()?,
             threads: number("\nThreads:"),
             memory: (number("\nRssAnon:") + number("\nRssShmem:") + number("\nVmSwap:")) << 10,
-            departures: number("\nvoluntary_ctxt_switches:") + number("\nnonvoluntary_ctxt_switches:"),
+            departures: sleeps + number("\nnonvoluntary_ctxt_switches:"),
+            sleeps,
         })
     }
 }

@@ -26,6 +26,7 @@ struct Thread {
     status: Status,
     schedule: Schedule,
     baseline: Schedule,
+    baseline_sleeps: u64,
     /// Time spent runnable that the counters do not show yet.
     pending: Duration,
     scan: u64,
@@ -35,8 +36,8 @@ impl Thread {
     fn new(process: i32, id: i32, keep_open: bool) -> Thread {
         let files = ["status", "schedstat", "children"]
             .map(|name| ProcFile::new(format!("/proc/{process}/task/{id}/{name}").into(), keep_open));
-        let (schedule, baseline) = Default::default();
-        Thread { process, files, status: Status::default(), schedule, baseline, pending: Duration::ZERO, scan: 0 }
+        let (status, schedule, baseline, pending) = Default::default();
+        Thread { process, files, status, schedule, baseline, baseline_sleeps: 0, pending, scan: 0 }
     }
 
     fn is_runnable(&self) -> bool {
@@ -57,6 +58,15 @@ impl Thread {
         self.pending =
             if self.is_runnable() { (self.pending + interval).saturating_sub(shown) } else { Duration::ZERO };
         Some(())
+    }
+
+    fn take_baseline(&mut self) {
+        (self.baseline, self.baseline_sleeps, self.pending) = (self.schedule, self.status.sleeps, Duration::ZERO);
+    }
+
+    /// Whether it has begun no sleep since the baseline, but the one that it is in. On a core, its counters are behind.
+    fn ran_unbroken(&self) -> bool {
+        !self.is_on_core() && self.status.sleeps == self.baseline_sleeps + u64::from(!self.is_runnable())
     }
 
     fn waited(&self) -> Duration {
@@ -93,6 +103,8 @@ pub(super) struct Tree {
     scan_cost: Duration,
     /// Counts down the steps since a thread last came or went.
     restless: u8,
+    /// Whether a reading since the baseline found it asleep. No counter shows a sleep that began before the baseline.
+    was_idle: bool,
     paused: Vec<i32>,
     buffer: Vec<u8>,
 }
@@ -108,6 +120,7 @@ impl Tree {
             scanned: Instant::now() - 2 * QUICK,
             scan_cost: Duration::ZERO,
             restless: 0,
+            was_idle: false,
             paused: Vec::new(),
             buffer: Vec::new(),
         }
@@ -174,6 +187,12 @@ impl Tree {
         self.threads.values().any(Thread::is_runnable)
     }
 
+    /// The bot's thread, if it has had no other since the baseline.
+    fn lone_thread(&self) -> Option<&Thread> {
+        let mut own = self.threads.values().filter(|thread| thread.process != self.warden);
+        own.next().filter(|_| own.next().is_none() && self.gone.busy_threads == 0)
+    }
+
     fn cpu(&self) -> Duration {
         self.gone.cpu
             + self.processes.values().map(|process| process.cpu.saturating_sub(process.baseline)).sum::<Duration>()
@@ -182,9 +201,8 @@ impl Tree {
     fn take_baseline(&mut self) {
         self.gone = Usage::default();
         self.processes.values_mut().for_each(|process| process.baseline = process.cpu);
-        self.threads
-            .values_mut()
-            .for_each(|thread| (thread.baseline, thread.pending) = (thread.schedule, Duration::ZERO));
+        self.threads.values_mut().for_each(Thread::take_baseline);
+        self.was_idle = false;
     }
 
     /// Stops the processes that the last scan found running, and says whether there were any.
@@ -260,6 +278,8 @@ impl Meter for Tree {
 
     fn read(&mut self) -> Usage {
         self.scan();
+        let unbroken = !self.was_idle && self.lone_thread().is_some_and(Thread::ran_unbroken);
+        self.was_idle |= !self.is_runnable();
         let waits = || self.threads.values().map(Thread::waited);
         let busy = self
             .threads
@@ -271,6 +291,7 @@ impl Meter for Tree {
             longest_wait: waits().fold(self.gone.longest_wait, Duration::max),
             runnable: self.is_runnable(),
             busy_threads: self.gone.busy_threads + busy.count() as u32,
+            unbroken,
         }
     }
 

@@ -91,7 +91,7 @@ impl Seat<'_> {
     }
 
     fn answer(&mut self, line: String, progress: &Progress, look: &Look) {
-        let reading = self.read_clock(look, self.inbox.stamp);
+        let reading = self.read_clock(look, self.inbox.stamp).answered(self.allowance);
         self.turn.charged = Some(reading.charged);
         self.asleep += self.last.map_or(Duration::ZERO, |_| reading.asleep());
         if reading.charged <= self.allowance {
