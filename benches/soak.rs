@@ -18,21 +18,26 @@ fn entries(folder: impl AsRef<Path>) -> usize {
     inside.map(|entry| 1 + if entry.file_type().unwrap().is_dir() { entries(entry.path()) } else { 0 }).sum()
 }
 
-/// The daemon's memory in MB, and its descriptors, threads, child processes and temporary files.
-fn holdings(daemon: &Daemon) -> [f64; 5] {
+/// The product's folders in the host's temporary places.
+fn temporaries() -> BTreeSet<PathBuf> {
+    let all = [std::env::temp_dir(), "/dev/shm".into()].into_iter().flat_map(|place| fs::read_dir(place).unwrap());
+    all.flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("mazearena"))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+/// The daemon's memory in MB, and its descriptors, threads, child processes and files in `data` and in temporary
+/// folders. The `earlier` temporary folders are not its own.
+fn holdings(daemon: &Daemon, data: &Path, earlier: &BTreeSet<PathBuf>) -> [f64; 5] {
     let own = format!("/proc/{}", daemon.process.id());
     let tasks: Vec<_> = fs::read_dir(format!("{own}/task")).unwrap().flatten().collect();
     let children = tasks
         .iter()
         .map(|task| fs::read_to_string(task.path().join("children")).unwrap_or_default().split_whitespace().count());
-    // It holds a lock open in each of its temporary roots.
-    let open = fs::read_dir(format!("{own}/fd")).unwrap().flatten().filter_map(|link| fs::read_link(link.path()).ok());
-    let is_root =
-        |path: &&Path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("mazearena-work-"));
-    let roots: BTreeSet<PathBuf> = open.filter_map(|path| Some(path.ancestors().find(is_root)?.into())).collect();
-    assert!(!roots.is_empty());
-    let temporary = roots.iter().map(entries);
-    let counts = [entries(format!("{own}/fd")), tasks.len(), children.sum(), temporary.sum()].map(|count| count as f64);
+    let temporary = temporaries().into_iter().filter(|path| !earlier.contains(path)).map(|path| 1 + entries(path));
+    let files = entries(data) + temporary.sum::<usize>();
+    let counts = [entries(format!("{own}/fd")), tasks.len(), children.sum(), files].map(|count| count as f64);
     [daemon.process.megabytes("VmRSS"), counts[0], counts[1], counts[2], counts[3]]
 }
 
@@ -69,6 +74,10 @@ pub fn soak(rig: &Rig) {
     let solo = "game = 'castle'\nformat = 'time-trial'\npairs = 68\nbots = ['soak-castle/*']";
     fs::write(rig.path("castle.toml"), format!("{solo}\n{SCHEDULE}\n{RULES}")).unwrap();
 
+    // A folder of this process's own shows that such folders are found.
+    let _own = rig.host.temporary_folder().unwrap();
+    let earlier = temporaries();
+    assert!(!earlier.is_empty());
     let (daemon, mut samples) = (Daemon::start(rig, "maze.toml castle.toml --data soak-data"), Vec::new());
     let time = seconds(|| {
         for _ in 0..CYCLES {
@@ -77,13 +86,13 @@ pub fn soak(rig: &Rig) {
                 daemon.process.await_line("cycle finished");
                 daemon.json(&format!("/api/events/{event}/standings"));
             }
-            samples.push(holdings(&daemon));
+            samples.push(holdings(&daemon, &rig.path("soak-data"), &earlier));
         }
     });
     // A request's connection or thread may linger for a moment, so the least of a few cycles is taken.
     let least = |cycles: &[[f64; 5]], index: usize| cycles.iter().map(|sample| sample[index]).fold(f64::MAX, f64::min);
     for (index, (what, slack)) in
-        [("memory in MB", 5.0), ("descriptors", 0.0), ("threads", 0.0), ("processes", 0.0), ("temporary files", 0.0)]
+        [("memory in MB", 5.0), ("descriptors", 0.0), ("threads", 0.0), ("processes", 0.0), ("files", 0.0)]
             .into_iter()
             .enumerate()
     {
