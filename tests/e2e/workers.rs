@@ -307,3 +307,25 @@ fn credentials_and_tls_work_and_no_bot_sees_them() {
     let seen = scratch.run("replay cup-c1-r1-p1-m1 --data data --stderr").ok().stdout;
     assert!(seen.contains("DENIED") && !seen.contains("hunter2") && !seen.contains("PRIVATE KEY"), "{seen}");
 }
+
+#[test]
+fn an_nkey_gets_in_and_a_creds_file_is_read_however_it_ends() {
+    // The key pair of 32 zero bytes.
+    let seed = format!("SU{}EQ", "A".repeat(54));
+    let public = "UA5WUJ54Z23KILLCUOUNAKTPBVZWKMQVO4O6EQ5GHLAERIMLLHNCTYM5";
+    let scratch = Scratch::new();
+    scratch.write("nats.conf", format!("authorization {{ users = [{{ nkey: {public} }}] }}"));
+    let nats = Nats::start(&scratch, "-c nats.conf");
+    let offer = |text: &str| {
+        scratch.write("secret.txt", text);
+        scratch.run(&format!("worker {} --nats-creds secret.txt", nats.flag()))
+    };
+    // Only a client that is let in learns that JetStream is off.
+    offer(&seed).refuses(&["nats-server -js"]);
+    let block = |name: &str, body: &str| format!("-----BEGIN {name}-----\n{body}\n------END {name}------");
+    let creds = format!("{}\n\n{}", block("NATS USER JWT", "a.b.c"), block("USER NKEY SEED", &seed));
+    for ending in ["", "\n", "\r\n", "\n\n*****\n"] {
+        // This server takes no JWT, so its refusal shows that the file was read and offered.
+        offer(&format!("{creds}{ending}")).refuses(&["refused the credentials"]);
+    }
+}

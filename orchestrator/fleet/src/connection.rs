@@ -56,7 +56,8 @@ impl Server {
             let text = read_text(path, MAX_CONFIG_BYTES)?;
             options = match (text.trim(), text.trim().split_once(':')) {
                 (text, _) if text.contains("BEGIN NATS") => {
-                    options.credentials(text).map_err(|error| BadInput::at(path, error))?
+                    // The client's parser needs the last line to be ended.
+                    options.credentials(&format!("{text}\n")).map_err(|error| BadInput::at(path, error))?
                 }
                 (text, _) if text.lines().count() != 1 => {
                     return Err(BadInput::at(
