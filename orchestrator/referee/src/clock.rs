@@ -106,7 +106,13 @@ impl Stopwatch {
 
     /// Call this after reading at `look`: a stall is nobody's time, in any later reading either.
     pub fn pass(&mut self, look: &Look) {
-        self.stalled += look.stall;
+        self.stalled += self.delays(look).1;
+    }
+
+    /// When `look` was due and how long it stalled, given the part of a stall at work that surely came in this step.
+    fn delays(&self, look: &Look) -> (Instant, Duration) {
+        let at_work = look.stall_at_work.saturating_sub(self.began - look.previous);
+        (look.due - at_work.min(look.due - look.previous), look.stall + at_work)
     }
 
     /// The charge for a reply found at `look`. A file's reply has a `stamp`, which says when it really came.
@@ -117,9 +123,10 @@ impl Stopwatch {
         let Some(meter) = meter.filter(|_| wall >= QUICK) else {
             return Reading { charged: wall, wall, served: wall, usage: None };
         };
+        let (due, stall) = self.delays(look);
         let served = match stamp {
-            Some(stamp) if look.stall.is_zero() || stamp < look.due => wall,
-            _ => since(look.due).min(wall),
+            Some(stamp) if stall.is_zero() || stamp < due => wall,
+            _ => since(due).min(wall),
         };
         let served = served.saturating_sub(self.stalled);
         let mut usage = meter.read();
@@ -195,11 +202,29 @@ mod tests {
         assert_eq!(read(52, 0, unanswered).judge(ms(10), None), Judgement::Late);
     }
 
-    #[test]
-    fn a_frozen_host_costs_nothing() {
-        let began = Instant::now();
+    /// What a bot whose step began at `began` is charged at `look`, and at another look 6 ms later.
+    fn charges(began: Instant, look: Look) -> [Duration; 2] {
         let mut stopwatch = Stopwatch::start(began);
-        stopwatch.pass(&Look { stall: ms(3000), ..Look::at(began + ms(3002)) });
-        assert_eq!(stopwatch.read(&Look::at(began + ms(3008)), None, Some(&mut usage(1, 0, false))).charged, ms(8));
+        [look, Look::at(look.now + ms(6))].map(|look| {
+            let reading = stopwatch.read(&look, None, Some(&mut usage(1, 0, false)));
+            stopwatch.pass(&look);
+            reading.charged
+        })
+    }
+
+    #[test]
+    fn a_frozen_host_costs_nothing_whatever_the_referee_was_doing() {
+        let began = Instant::now();
+        let look = Look { previous: began + ms(2), ..Look::at(began + ms(3004)) };
+        assert_eq!(charges(began, Look { stall: ms(3000), due: began + ms(4), ..look }), [ms(4), ms(10)]);
+        assert_eq!(charges(began, Look { stall_at_work: ms(3000), ..look }), [ms(4), ms(10)]);
+        assert_eq!(charges(began, Look { stall_at_work: ms(3000), due: look.previous, ..look }), [ms(2), ms(10)]);
+    }
+
+    #[test]
+    fn a_freeze_before_the_step_gives_no_time() {
+        let previous = Instant::now();
+        let look = Look { previous, stall_at_work: ms(3000), ..Look::at(previous + ms(3005)) };
+        assert_eq!(charges(previous + ms(3001), look), [ms(4), ms(10)]);
     }
 }

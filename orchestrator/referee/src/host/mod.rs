@@ -192,14 +192,16 @@ pub(crate) struct Look {
     pub due: Instant,
     /// The look before this one, which found nothing.
     pub previous: Instant,
-    /// How long the referee was held without being in the queue for a core: stopped, or in a frozen machine.
+    /// How long the referee was held in the wait without being in the queue for a core: stopped, or in a frozen machine.
     pub stall: Duration,
+    /// How long it was held in that way at its work, between the previous look and the wait. `due` does not allow for it.
+    pub stall_at_work: Duration,
 }
 
 impl Look {
     /// A look with no delay.
     pub fn at(now: Instant) -> Look {
-        Look { now, due: now, previous: now, stall: Duration::ZERO }
+        Look { now, due: now, previous: now, stall: Duration::ZERO, stall_at_work: Duration::ZERO }
     }
 }
 

@@ -19,7 +19,7 @@ use rustix::event::{EventfdFlags, epoll, eventfd};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, Timespec};
 
-use self::procfs::ProcFile;
+use self::procfs::{ProcFile, Schedule};
 use super::{Bell, Cell, Host, HostFault, Look, Lookout, Meter, Plan, Usage, Venue};
 use crate::clock::QUICK;
 
@@ -95,8 +95,8 @@ pub(super) struct Hall<'h> {
     timer: OwnedFd,
     timer_due: Option<Instant>,
     schedstat: ProcFile,
-    /// The last reading of this thread's wait for a core, and when it was taken.
-    waited: (Duration, Instant),
+    /// The last reading of this thread's counters, and when it was taken.
+    schedule: (Schedule, Instant),
     previous: Instant,
 }
 
@@ -125,7 +125,7 @@ impl<'h> Hall<'h> {
                 timer,
                 timer_due: None,
                 schedstat,
-                waited: (Duration::ZERO, now),
+                schedule: (Schedule::default(), now),
                 previous: now,
             })
         };
@@ -136,8 +136,26 @@ impl<'h> Hall<'h> {
 
     /// How long this thread has waited for a core since the last reading.
     fn new_wait(&mut self, now: Instant) -> Duration {
-        let total = self.schedstat.schedule(&mut Vec::new()).map_or(self.waited.0, |schedule| schedule.waited);
-        total.saturating_sub(std::mem::replace(&mut self.waited, (total, now)).0)
+        let schedule = self.schedstat.schedule(&mut Vec::new()).unwrap_or(self.schedule.0);
+        schedule.waited.saturating_sub(std::mem::replace(&mut self.schedule, (schedule, now)).0.waited)
+    }
+
+    /// Brings the counters up to date before a wait. Returns the time after that, and how much of the time since the last
+    /// look was neither this thread's work nor its wait for a core.
+    fn account_for_work(&mut self, mut now: Instant) -> (Instant, Duration) {
+        let (cpu_before, mut waited) = (self.schedule.0.cpu, Duration::ZERO);
+        // The thread may lose its core in the first reading.
+        for _ in 0..2 {
+            if now - self.schedule.1 > QUICK {
+                waited += self.new_wait(now);
+                now = Instant::now();
+            }
+        }
+        let rest = (now - self.previous).saturating_sub(waited);
+        if rest <= QUICK {
+            return (now, Duration::ZERO);
+        }
+        (now, rest.saturating_sub(thread_cpu().saturating_sub(cpu_before)))
     }
 }
 
@@ -146,11 +164,8 @@ impl<'h> Venue<'h> for Hall<'h> {
         Ok(Box::new(cell::Room::open(self.host, &self.poller, plan)?))
     }
 
-    fn wait(&mut self, mut entered: Instant, until: Instant) -> Look {
-        if entered - self.waited.1 > QUICK {
-            self.new_wait(entered);
-            entered = Instant::now();
-        }
+    fn wait(&mut self, now: Instant, until: Instant) -> Look {
+        let (entered, stall_at_work) = self.account_for_work(now);
         if self.timer_due.is_none_or(|due| due > until) {
             let delay = until.saturating_duration_since(entered).max(Duration::from_nanos(1));
             let setting =
@@ -169,13 +184,14 @@ impl<'h> Venue<'h> for Hall<'h> {
         self.poller.ready.set(self.poller.ready.get() | ready);
 
         let now = Instant::now();
-        let mut look = Look { previous: std::mem::replace(&mut self.previous, now), ..Look::at(now) };
+        let mut look = Look { previous: std::mem::replace(&mut self.previous, now), stall_at_work, ..Look::at(now) };
         if now - entered >= QUICK / 4 {
             look.due = now - self.new_wait(now).min(now - entered);
         }
-        if let Some(timer_due) = self.timer_due.take_if(|_| ready & TIMER != 0).map(|due| due.max(entered))
-            && look.due > timer_due + TIMER_SLACK
-        {
+        // The timer need not have rung: a stall can come before it is set, or after other news has ended the wait.
+        let missed = self.timer_due.map(|due| due.max(entered)).filter(|&due| look.due > due + TIMER_SLACK);
+        self.timer_due.take_if(|_| ready & TIMER != 0 || missed.is_some());
+        if let Some(timer_due) = missed {
             (look.stall, look.due) = (look.due - timer_due, timer_due);
         } else if look.due - entered < NO_SLEEP && entered - look.previous >= QUICK / 4 {
             // The news came at some time while the referee was busy or off its core.
@@ -228,4 +244,42 @@ impl Meter for ThreadMeter {
     fn pause(&mut self) {}
 
     fn resume(&mut self) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// To the counters, a sleep is the same as a freeze.
+    const FREEZE: Duration = Duration::from_millis(300);
+
+    fn look_now(hall: &mut Hall<'_>) -> Look {
+        hall.wait(Instant::now(), Instant::now())
+    }
+
+    #[test]
+    fn a_freeze_between_waits_is_a_stall_but_work_is_not() {
+        let (host, work) = (Host::new(Vec::new()), Duration::from_millis(50));
+        let mut hall = Hall::new(&host).unwrap();
+        look_now(&mut hall);
+        std::thread::sleep(FREEZE);
+        let look = look_now(&mut hall);
+        assert!(look.stall_at_work > FREEZE / 2, "{look:?}");
+
+        let end = thread_cpu() + work;
+        while thread_cpu() < end {}
+        let look = look_now(&mut hall);
+        assert!(look.stall_at_work + work <= look.now - look.previous + QUICK, "{look:?}");
+    }
+
+    #[test]
+    fn a_freeze_before_the_timer_is_set_is_a_stall_though_other_news_ends_the_wait() {
+        let host = Host::new(Vec::new());
+        let mut hall = Hall::new(&host).unwrap();
+        let entered = hall.previous;
+        std::thread::sleep(FREEZE);
+        hall.bell()();
+        let look = hall.wait(entered, entered + FREEZE / 10);
+        assert!(look.stall > FREEZE / 2, "{look:?}");
+    }
 }
