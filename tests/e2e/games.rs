@@ -135,7 +135,7 @@ fn solvers_rank_by_steps_and_then_by_time() {
 fn a_missed_step_loses_to_the_dragon() {
     let scratch = Scratch::new();
     scratch.scripted("bot", "time.sleep(1000)");
-    let player = &scratch.run("match bot --game dragon --move-time 20ms --json").json()["players"][0];
+    let player = &scratch.run("match bot --game dragon --seed 1 --move-time 20ms --json").json()["players"][0];
     assert_eq!(
         (&player["status"], &player["reason"]),
         (&json!("eliminated"), &json!("missed a step, and the hero can't wait"))

@@ -49,7 +49,7 @@ fn a_bot_at_a_url_plays_every_game_on_the_wall_clock() {
     let port = eventually("the server", || scratch.read("port").strip_suffix('\n').map(String::from));
     for game in mazearena_games::GAMES {
         let line = format!(
-            "match http://localhost:{port}/play?team=3 --game {} --steps 3 --json --log log.jsonl",
+            "match http://localhost:{port}/play?team=3 --game {} --seed 1 --steps 3 --json --log log.jsonl",
             game.name()
         );
         let player = &Output::of(scratch.command(&line).env("http_proxy", "http://127.0.0.1:1")).json()["players"][0];
@@ -108,7 +108,7 @@ fn a_late_robot_is_told_in_its_next_request() {
     let code = "if not hasattr(sys, 'slept'):\n    sys.slept = time.thread_time() + 0.6\n    while time.thread_time() < sys.slept: pass\n\
         print(body.get('last', {}).get('late'), file=sys.stderr)\nreply = 'idle'";
     server(&scratch, code, "");
-    let output = scratch.run("match bot --game brains --steps 3 --move-time 400ms --json");
+    let output = scratch.run("match bot --game brains --seed 1 --steps 3 --move-time 400ms --json");
     assert_has(&output.stderr, "| None\n  | True\n  | None");
     assert_eq!(
         output.finisher()["faults"],

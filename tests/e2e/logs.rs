@@ -65,7 +65,7 @@ fn a_log_cut_short_replays_up_to_the_cut_and_says_so() {
     assert_has(output.stderr, "cut short after step 20");
     assert_has(scratch.run("replay cut.jsonl --verify").stdout, "cut short after step 20");
 
-    scratch.run("match house:random --steps 20000 --log long.jsonl.zst").ok();
+    scratch.run("match house:random --seed 1 --steps 20000 --log long.jsonl.zst").ok();
     let packed = std::fs::read(scratch.path("long.jsonl.zst")).unwrap();
     assert_eq!(zstd::decode_all(&packed[..]).unwrap().iter().filter(|&&byte| byte == b'\n').count(), 20_003);
     scratch.write("cut.bin", &packed[..packed.len() / 2]);

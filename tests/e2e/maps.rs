@@ -57,8 +57,7 @@ fn the_example_maps_can_be_played() {
     assert!(maps.len() >= 3);
     for map in maps {
         scratch.write("map", std::fs::read(map.path()).unwrap());
-        assert!(
-            scratch.run("match house:shortest house:random --map map --json").finisher()["score"].as_i64() > Some(0)
-        );
+        let player = scratch.run("match house:shortest house:random --map map --seed 1 --json").finisher();
+        assert!(player["score"].as_i64() > Some(0), "{map:?}");
     }
 }

@@ -98,7 +98,11 @@ test('an organiser imports a roster, and a team uploads, practises and enters th
   }
   await page.getByLabel('Opponent').selectOption('random');
   await page.getByRole('button', { name: 'Play and watch' }).click();
-  await page.getByText(`${MARKUP} wins`).waitFor();
+  // Practice has a new seed each time, so it may end either way.
+  const shown = await page.locator('.verdict', { hasText: /\w/ }).textContent();
+  const { verdict, result } = await scratch.json(`/api${new URL(page.url()).pathname}`, { token });
+  assert.equal(shown, verdict);
+  assert.deepEqual(result.players.map(({ name, status }) => [name, status]), [[MARKUP, 'finished'], ['house:random', 'finished']]);
   await page.getByRole('button', { name: 'Show stderr' }).click();
   await page.getByRole('heading', { name: `The end of ${MARKUP}'s stderr` }).waitFor();
 
