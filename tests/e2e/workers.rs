@@ -132,8 +132,8 @@ fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
     scratch.write("cup.toml", "format = 'time-trial'\npairs = 2\nbots = ['house:shortest']\nrules.steps = 20");
     let nats = Nats::start(&scratch, JETSTREAM);
     let coordinator = scratch.start_logged(&format!("run cup.toml --data data {}", nats.flag()), "run.log");
-    let queued =
-        eventually("a job", || nats.api("STREAM.MSG.GET.MAZEARENA_JOBS", json!({"seq": 1})).get("message").cloned());
+    nats.holds_jobs(2);
+    let queued = &nats.api("STREAM.MSG.GET.MAZEARENA_JOBS", json!({"seq": 1}))["message"];
     let [_, _, lane, key] = queued["subject"].as_str().unwrap().split('.').collect::<Vec<_>>()[..] else {
         panic!("{queued}")
     };
@@ -145,7 +145,7 @@ fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
         scratch.run(&format!("match house:shortest --steps 20 {flags} --log forged.jsonl")).ok();
         let report =
             json!({"version": version, "key": key, "worker": "forger", "outcome": {"played": {"stderr": [""]}}});
-        nats.request(
+        nats.publish(
             &format!("mazearena.results.{lane}"),
             format!("{report}\n{}", edit(scratch.read("forged.jsonl"))).as_bytes(),
         );
@@ -192,20 +192,15 @@ fn an_event_that_ends_or_gets_a_ruling_leaves_the_queued_matches_of_another_alon
     scratch.cup("", 3);
     scratch.write("other.toml", scratch.read("cup.toml"));
     let nats = Nats::start(&scratch, JETSTREAM);
-    let queued = |count: u64| {
-        eventually("the jobs", || {
-            (nats.api("STREAM.INFO.MAZEARENA_JOBS", json!({}))["state"]["messages"] == count).then_some(())
-        })
-    };
     let idle = nats.worker("idle", "");
     eventually("the consumer", || nats.api("CONSUMER.INFO.MAZEARENA_JOBS.workers", json!({})).get("config").cloned());
     drop(idle);
     let waiting = scratch.start(&format!("run cup.toml --data data --json {}", nats.flag()));
-    queued(12);
+    nats.holds_jobs(12);
     let ruled = scratch.start(&format!("run other.toml --data other {}", nats.flag()));
-    queued(24);
+    nats.holds_jobs(24);
     scratch.run("rule withdraw t1 --data other --reason test").ok();
-    queued(16);
+    nats.holds_jobs(16);
     scratch.run("rule withdraw t2 --data other --reason test").ok();
     ruled.finish().ok();
     let _worker = nats.worker("w", "");

@@ -1,7 +1,9 @@
 //! A nats-server of the test's own, on loopback.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -24,11 +26,12 @@ impl<'a> Nats<'a> {
     /// Kills the server if it is running, and starts it on the same port.
     pub fn restart(&mut self) {
         self.running = None;
-        self.scratch.write("nats.log", "");
         let mut command = self.scratch.command_for("nats-server");
         command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()));
-        let line = format!("-a 127.0.0.1 -p {} -l nats.log {}", self.port, self.flags);
-        self.running = Some(Running::start(command.args(line.split_whitespace())));
+        let line = format!("-a 127.0.0.1 -p {} {}", self.port, self.flags);
+        // Its stderr has its log, and its last words if it crashes.
+        command.args(line.split_whitespace()).stderr(File::create(self.scratch.path("nats.log")).unwrap());
+        self.running = Some(Running(Some(command.spawn().unwrap())));
         let log = eventually("nats-server", || {
             Some(self.scratch.read("nats.log")).filter(|log| log.contains("Server is ready"))
         });
@@ -48,21 +51,45 @@ impl<'a> Nats<'a> {
     }
 
     /// One request in NATS's own protocol.
-    pub fn request(&self, subject: &str, body: &[u8]) -> Vec<u8> {
-        let mut stream = BufReader::new(TcpStream::connect(format!("127.0.0.1:{}", self.port)).unwrap());
-        let head = format!(
-            "CONNECT {{\"verbose\":false,\"headers\":true}}\r\nSUB reply 1\r\nPUB {subject} reply {}\r\n",
-            body.len()
-        );
-        stream.get_mut().write_all(&[head.as_bytes(), body, b"\r\n"].concat()).unwrap();
-        let head = (&mut stream).lines().map(Result::unwrap).find(|line| line.contains("MSG ")).unwrap();
+    fn request(&self, subject: &str, body: &[u8], patience: Duration) -> io::Result<Value> {
+        let mut stream = BufReader::new(TcpStream::connect(format!("127.0.0.1:{}", self.port))?);
+        stream.get_ref().set_read_timeout(Some(patience))?;
+        let head = format!("CONNECT {{\"verbose\":false}}\r\nSUB reply 1\r\nPUB {subject} reply {}\r\n", body.len());
+        stream.get_mut().write_all(&[head.as_bytes(), body, b"\r\n"].concat())?;
+        let head = (&mut stream).lines().find(|line| line.as_ref().map_or(true, |line| line.starts_with("MSG ")));
+        let head = head.ok_or(ErrorKind::UnexpectedEof)??;
         let mut answer = vec![0; head.rsplit(' ').next().unwrap().parse().unwrap()];
-        stream.read_exact(&mut answer).unwrap();
-        answer
+        stream.read_exact(&mut answer)?;
+        Ok(serde_json::from_slice(&answer)?)
     }
 
+    #[track_caller]
+    fn answered(&self, answer: io::Result<Value>) -> Value {
+        answer.unwrap_or_else(|error| panic!("no answer from nats-server: {error}\n{}", self.scratch.read("nats.log")))
+    }
+
+    /// Puts a message on a stream.
+    #[track_caller]
+    pub fn publish(&self, subject: &str, body: &[u8]) {
+        let receipt = self.answered(self.request(subject, body, Duration::from_secs(90)));
+        assert!(receipt["seq"].is_u64(), "{receipt}");
+    }
+
+    /// Asks again after a silence, since a server can drop one of the first requests that it gets.
+    #[track_caller]
     pub fn api(&self, subject: &str, body: Value) -> Value {
-        serde_json::from_slice(&self.request(&format!("$JS.API.{subject}"), body.to_string().as_bytes())).unwrap()
+        self.answered(eventually(subject, || {
+            let answer =
+                self.request(&format!("$JS.API.{subject}"), body.to_string().as_bytes(), Duration::from_secs(5));
+            Some(answer).filter(|answer| !answer.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock))
+        }))
+    }
+
+    /// Waits until the queue holds `count` jobs. Do so before asking for one of them: a 2.9 server crashes if it is
+    /// asked for a message of a stream that it is still making.
+    pub fn holds_jobs(&self, count: u64) {
+        let held = || self.api("STREAM.INFO.MAZEARENA_JOBS", json!({}))["state"]["messages"].clone();
+        eventually("the jobs", || (held() == count).then_some(()));
     }
 
     /// Waits until nothing is left but the two empty queues.
