@@ -11,6 +11,7 @@ mod frozen;
 mod games;
 mod generated;
 mod http_bots;
+mod joining;
 mod languages;
 mod limits;
 mod logs;

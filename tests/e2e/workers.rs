@@ -1,12 +1,8 @@
 //! `--nats` and `worker`, against a real nats-server.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, Nats, Output, Running, Scratch, assert_has, column, eventually, processes_marked};
-
-const JETSTREAM: &str = "-js -sd jetstream";
+use crate::support::{Daemon, JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, processes_marked};
 
 fn says(scratch: &Scratch, log: &str, part: &str) {
     eventually(part, || scratch.read(log).contains(part).then_some(()));
@@ -239,88 +235,4 @@ fn a_server_that_loses_everything_is_filled_again() {
     nats.restart();
     let _worker = nats.worker("w", "");
     assert_eq!(coordinator.finish().json()["matches"], 12);
-}
-
-#[test]
-fn a_worker_of_another_version_is_turned_away() {
-    let scratch = Scratch::new();
-    let nats = Nats::start(&scratch, JETSTREAM);
-    nats.api(
-        "STREAM.CREATE.MAZEARENA_JOBS",
-        json!({"name": "MAZEARENA_JOBS", "description": "mazearena 99.0.0", "retention": "workqueue"}),
-    );
-    scratch
-        .run(&format!("worker {}", nats.flag()))
-        .refuses(&["the queue is for mazearena 99.0.0", env!("CARGO_PKG_VERSION")]);
-}
-
-#[test]
-fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
-    let scratch = Scratch::new();
-    scratch.cup("", 2);
-    let mut nats = Nats::start(&scratch, "--user lab --pass right");
-    let address = format!("127.0.0.1:{}", nats.port);
-    let refuses = |url: &str, cause: &str| {
-        for command in ["worker", "run cup.toml --data data", "serve cup.toml --data data"] {
-            let output = scratch.run(&format!("{command} --nats {url}"));
-            output.refuses(&[cause]);
-            assert!(!output.stderr.contains("hunter2") && !scratch.path("data").exists(), "{output:?}");
-        }
-    };
-    refuses(&format!("http://lab:hunter2@{address}"), "such as nats://host:4222");
-    refuses(&format!("nats://lab:hunter2@{address}"), "refused the credentials");
-    refuses(&format!("nats://lab:right@{address}"), "nats-server -js");
-    nats.running = None;
-    refuses(&format!("nats://lab:hunter2@{address}"), "can't reach a NATS server");
-}
-
-#[test]
-fn credentials_and_tls_work_and_no_bot_sees_them() {
-    let scratch = Scratch::new();
-    let certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lab -keyout key.pem -out cert.pem \
-                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    Output::of(Command::new("openssl").current_dir(scratch.path("")).args(certificate.split_whitespace())).ok();
-    scratch.write("secret.txt", "\u{feff}lab:hunter2\r\n");
-    let nats = Nats::start(
-        &scratch,
-        &format!(
-            "{JETSTREAM} --user lab --pass hunter2 --tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem"
-        ),
-    );
-    let search = format!(
-        "[attempt(lambda: print(open(path).read(), file=sys.stderr)) for path in [{:?}, {:?}, '/proc/self/environ', *__import__('glob').glob('/proc/*/cmdline')]]",
-        scratch.path("secret.txt"),
-        scratch.path("key.pem")
-    );
-    scratch.scripted("spy", &search);
-    scratch.write("cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['spy']\nrules.steps = 1");
-    let tls = "--nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem";
-    let _worker = scratch.start(&format!("worker --nats tls://lab:hunter2@127.0.0.1:{} {tls}", nats.port));
-    let line = format!("run cup.toml --data data {} --nats-creds secret.txt", nats.flag());
-    scratch.run(&line).refuses(&["TLS", "--nats-ca"]);
-    scratch.run(&format!("{line} {tls}")).ok();
-    let seen = scratch.run("replay cup-c1-r1-p1-m1 --data data --stderr").ok().stdout;
-    assert!(seen.contains("DENIED") && !seen.contains("hunter2") && !seen.contains("PRIVATE KEY"), "{seen}");
-}
-
-#[test]
-fn an_nkey_gets_in_and_a_creds_file_is_read_however_it_ends() {
-    // The key pair of 32 zero bytes.
-    let seed = format!("SU{}EQ", "A".repeat(54));
-    let public = "UA5WUJ54Z23KILLCUOUNAKTPBVZWKMQVO4O6EQ5GHLAERIMLLHNCTYM5";
-    let scratch = Scratch::new();
-    scratch.write("nats.conf", format!("authorization {{ users = [{{ nkey: {public} }}] }}"));
-    let nats = Nats::start(&scratch, "-c nats.conf");
-    let offer = |text: &str| {
-        scratch.write("secret.txt", text);
-        scratch.run(&format!("worker {} --nats-creds secret.txt", nats.flag()))
-    };
-    // Only a client that is let in learns that JetStream is off.
-    offer(&seed).refuses(&["nats-server -js"]);
-    let block = |name: &str, body: &str| format!("-----BEGIN {name}-----\n{body}\n------END {name}------");
-    let creds = format!("{}\n\n{}", block("NATS USER JWT", "a.b.c"), block("USER NKEY SEED", &seed));
-    for ending in ["", "\n", "\r\n", "\n\n*****\n"] {
-        // This server takes no JWT, so its refusal shows that the file was read and offered.
-        offer(&format!("{creds}{ending}")).refuses(&["refused the credentials"]);
-    }
 }

@@ -136,7 +136,12 @@ impl Server {
         })?;
         let jetstream = jetstream::new(client);
         // The client's own `query_account` can't read the answer of a 2.9 server.
-        let account = jetstream.request::<_, _, Value>("INFO", &()).await.map_err(|error| error.to_string());
+        let ask = || async { jetstream.request::<_, _, Value>("INFO", &()).await.map_err(|error| error.to_string()) };
+        // When the first requests that a 2.9 server gets come at once, it can leave some of them unanswered.
+        let account = match tokio::time::timeout(Duration::from_secs(2), ask()).await {
+            Ok(account) => account,
+            Err(_) => ask().await,
+        };
         if let Some(cause) =
             account.map_or_else(Some, |account| account.pointer("/error/description").map(Value::to_string))
         {

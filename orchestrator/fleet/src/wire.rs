@@ -4,10 +4,11 @@
 
 use std::time::Duration;
 
-use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
+use async_nats::jetstream::context::CreateStreamErrorKind;
 use async_nats::jetstream::object_store::{self, ObjectStore};
 use async_nats::jetstream::stream::{self, LastRawMessageErrorKind, RetentionPolicy, Stream};
+use async_nats::jetstream::{Context, ErrorCode};
 use mazearena_games::rules::Table;
 use mazearena_league::dispatch::WorkerStatus;
 use mazearena_referee::bot::Entrant;
@@ -107,6 +108,16 @@ pub fn jobs_config() -> stream::Config {
     }
 }
 
+/// Finds a stream that coordinators and workers share, or makes it.
+pub async fn shared_stream(jetstream: &Context, config: stream::Config) -> Result<Stream, Trouble> {
+    // If two make it at once, the slower is told that its subjects are taken, and finds it on a second look.
+    let is_taken = |kind| matches!(kind, CreateStreamErrorKind::JetStream(error) if error.error_code() == ErrorCode::STREAM_SUBJECT_OVERLAP);
+    match jetstream.get_or_create_stream(&config).await {
+        Err(error) if is_taken(error.kind()) => Ok(jetstream.get_or_create_stream(config).await?),
+        stream => Ok(stream?),
+    }
+}
+
 /// The one consumer that all workers pull from.
 pub async fn workers_queue(jobs: &Stream) -> Result<PullConsumer, Trouble> {
     let config = pull::Config {
@@ -147,8 +158,8 @@ impl Lane {
         let objects = object_store::Config { bucket: bucket(name), max_age: ABANDONED, ..Default::default() };
         Ok(Lane {
             name: name.into(),
-            jobs: jetstream.get_or_create_stream(jobs_config()).await?,
-            results: jetstream.get_or_create_stream(results).await?.get_or_create_consumer(name, reader).await?,
+            jobs: shared_stream(jetstream, jobs_config()).await?,
+            results: shared_stream(jetstream, results).await?.get_or_create_consumer(name, reader).await?,
             objects: jetstream.create_object_store(objects).await?,
         })
     }

@@ -2,6 +2,7 @@
 
 mod daemon;
 mod nats;
+mod relay;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub use self::daemon::Daemon;
-pub use self::nats::Nats;
+pub use self::nats::{JETSTREAM, Nats};
+pub use self::relay::relay;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
 /// A small maze with two starts, in which coins come often.

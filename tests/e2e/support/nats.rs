@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 
 use super::{Running, Scratch, eventually};
 
+pub const JETSTREAM: &str = "-js -sd jetstream";
+
 pub struct Nats<'a> {
     scratch: &'a Scratch,
     pub flags: String,

@@ -26,7 +26,7 @@ pub struct Coordinator {
 
 /// Makes the queue this version's, unless another version has work on it. Workers of other versions then leave.
 async fn claim_queue(connection: &Connection) -> std::result::Result<Option<String>, Trouble> {
-    let jobs = connection.jetstream.get_or_create_stream(wire::jobs_config()).await?;
+    let jobs = wire::shared_stream(&connection.jetstream, wire::jobs_config()).await?;
     let info = jobs.cached_info();
     match info.config.description.clone().filter(|version| version != VERSION) {
         Some(other) if info.state.messages > 0 => return Ok(Some(other)),

@@ -89,7 +89,7 @@ impl Shift {
 
     /// Returns only with the other version that the queue is for.
     async fn work(self: &Arc<Self>) -> std::result::Result<String, Trouble> {
-        let jobs = self.connection.jetstream.get_or_create_stream(wire::jobs_config()).await?;
+        let jobs = wire::shared_stream(&self.connection.jetstream, wire::jobs_config()).await?;
         let mut other = jobs.cached_info().config.description.clone().filter(|version| version != VERSION);
         let queue = wire::workers_queue(&jobs).await?;
         while other.is_none() {
