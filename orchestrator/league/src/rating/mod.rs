@@ -4,7 +4,12 @@
 //! of the fit, scaled by how much the pairs really scatter: draws make that less than the model says, and the two
 //! matches of one seed are not independent.
 
+mod matrix;
+
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+
+use self::matrix::Factors;
 
 /// The mean of all ratings.
 pub(crate) const AVERAGE: f64 = 1500.0;
@@ -12,6 +17,8 @@ pub(crate) const AVERAGE: f64 = 1500.0;
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 /// The prior's standard deviation, in Elo points.
 const PRIOR: f64 = 600.0;
+/// One over the prior's variance, in log-odds.
+const PRECISION: f64 = (ELO / PRIOR) * (ELO / PRIOR);
 /// How much variance, as the model gives it, the observed scatter is blended with.
 const BLEND: f64 = 2.0;
 /// The normal quantile for 95%.
@@ -34,8 +41,17 @@ pub struct Results(BTreeMap<[usize; 2], Meetings>);
 /// A fit.
 #[derive(Clone, Debug)]
 pub struct Ratings {
+    /// By team: its index in the other fields.
+    places: Vec<usize>,
     strengths: Vec<f64>,
-    covariance: Vec<Vec<f64>>,
+    /// The inverse of the fit's curvature.
+    inverse: Vec<Vec<f64>>,
+    /// What the inverse is multiplied by, to give covariances.
+    scatter: f64,
+}
+
+fn chance(strengths: &[f64], [a, b]: [usize; 2]) -> f64 {
+    1.0 / (1.0 + (strengths[b] - strengths[a]).exp())
 }
 
 impl Results {
@@ -51,26 +67,34 @@ impl Results {
         }
     }
 
-    /// Fits ratings for `teams` teams, by Newton's method.
-    pub fn rate(&self, teams: usize) -> Ratings {
-        let precision = (ELO / PRIOR).powi(2);
-        let chance = |strengths: &[f64], [a, b]: [usize; 2]| 1.0 / (1.0 + (strengths[b] - strengths[a]).exp());
-        let mut strengths = vec![0.0; teams];
-        let mut factor = Vec::new();
+    /// Each team's place in the fit. Those with the fewest opponents go last, which keeps a knockout's factors sparse.
+    fn places(&self, teams: usize) -> Vec<usize> {
+        let (mut opponents, mut order) = (vec![0usize; teams], Vec::from_iter(0..teams));
+        self.0.keys().flatten().for_each(|&team| opponents[team] += 1);
+        order.sort_by_key(|&team| Reverse(opponents[team]));
+        let mut places = vec![0; teams];
+        order.into_iter().enumerate().for_each(|(place, team)| places[team] = place);
+        places
+    }
+
+    /// The likeliest strengths, by Newton's method, and the curvature there. Both are by place.
+    fn fit(&self, places: &[usize]) -> (Vec<f64>, Factors) {
+        let (mut strengths, mut factors) = (vec![0.0; places.len()], Factors::default());
         for _ in 0..100 {
-            let mut slope: Vec<f64> = strengths.iter().map(|strength| -precision * strength).collect();
+            let mut slope: Vec<f64> = strengths.iter().map(|strength| -PRECISION * strength).collect();
             let mut curvature: Vec<Vec<f64>> =
-                (0..teams).map(|row| [vec![0.0; row], vec![precision]].concat()).collect();
-            for (&[a, b], meetings) in &self.0 {
+                (0..places.len()).map(|row| [vec![0.0; row], vec![PRECISION]].concat()).collect();
+            for (teams, meetings) in &self.0 {
+                let [a, b] = teams.map(|team| places[team]);
                 let p = chance(&strengths, [a, b]);
                 let (surprise, weight) = (meetings.points - meetings.matches * p, meetings.matches * p * (1.0 - p));
                 (slope[a], slope[b]) = (slope[a] + surprise, slope[b] - surprise);
                 curvature[a][a] += weight;
                 curvature[b][b] += weight;
-                curvature[b][a] -= weight;
+                curvature[a.max(b)][a.min(b)] -= weight;
             }
-            factor = cholesky(curvature);
-            let step = solve(&factor, slope);
+            factors = Factors::of(curvature);
+            let step = factors.solve(slope);
             let longest = step.iter().fold(0.0, |longest, change| change.abs().max(longest));
             // A long step could overshoot into the flat part of the curve.
             strengths.iter_mut().zip(step).for_each(|(strength, change)| *strength += change / longest.max(1.0));
@@ -78,36 +102,47 @@ impl Results {
                 break;
             }
         }
+        (strengths, factors)
+    }
 
+    /// Fits ratings for `teams` teams.
+    pub fn rate(&self, teams: usize) -> Ratings {
+        let places = self.places(teams);
+        let (strengths, factors) = self.fit(&places);
         let (mut observed, mut expected, mut pairs) = (0.0, 0.0, 0.0);
-        for (&teams, meetings) in &self.0 {
-            let p = chance(&strengths, teams);
+        for (teams, meetings) in &self.0 {
+            let p = chance(&strengths, teams.map(|team| places[team]));
             observed += meetings.squares[0] - 2.0 * p * meetings.squares[1] + p * p * meetings.squares[2];
             expected += meetings.matches * p * (1.0 - p);
             pairs += meetings.pairs;
         }
         let freedom = (1.0 - (teams as f64 - 1.0) / f64::max(pairs, 1.0)).max(0.0);
         let scatter = (observed + BLEND) / (expected * freedom + BLEND);
-        // Ratings are relative to their mean, whose own uncertainty is the prior's and is taken out.
-        let unit = |team: usize| (0..teams).map(|other| f64::from(other == team) - 1.0 / teams as f64).collect();
-        let covariance =
-            (0..teams).map(|team| solve(&factor, unit(team)).into_iter().map(|value| value * scatter).collect());
-        Ratings { strengths, covariance: covariance.collect() }
+        Ratings { places, strengths, inverse: factors.inverse(), scatter }
     }
 }
 
 impl Ratings {
+    fn strength(&self, team: usize) -> f64 {
+        self.strengths[self.places[team]]
+    }
+
+    /// Ratings are relative to their mean, whose own uncertainty is the prior's and is taken out.
+    fn covariance(&self, a: usize, b: usize) -> f64 {
+        self.scatter * (self.inverse[self.places[a]][self.places[b]] - 1.0 / (PRECISION * self.places.len() as f64))
+    }
+
     /// A team's rating, and the ends of its 95% interval.
     pub fn of(&self, team: usize) -> [f64; 3] {
         let (rating, margin) =
-            (AVERAGE + ELO * self.strengths[team], ELO * Z * self.covariance[team][team].max(0.0).sqrt());
+            (AVERAGE + ELO * self.strength(team), ELO * Z * self.covariance(team, team).max(0.0).sqrt());
         [rating, rating - margin, rating + margin]
     }
 
     /// Whether the 95% interval of the difference between two teams holds zero.
     pub fn are_tied(&self, a: usize, b: usize) -> bool {
-        let variance = self.covariance[a][a] + self.covariance[b][b] - 2.0 * self.covariance[a][b];
-        (self.strengths[a] - self.strengths[b]).powi(2) <= Z * Z * variance
+        let variance = self.covariance(a, a) + self.covariance(b, b) - 2.0 * self.covariance(a, b);
+        (self.strength(a) - self.strength(b)).powi(2) <= Z * Z * variance
     }
 }
 
@@ -116,40 +151,6 @@ pub fn share(successes: f64, trials: f64) -> [f64; 3] {
     let (share, pull) = (successes / trials, Z * Z / trials);
     let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
     [share, (share + pull / 2.0 - margin) / (1.0 + pull), (share + pull / 2.0 + margin) / (1.0 + pull)]
-}
-
-/// Over the length of `a`. Eight sums are kept apart, so that no addition waits for the one before.
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest), mut sums) = (a.as_chunks::<8>(), b[..a.len()].as_chunks::<8>(), [0.0; 8]);
-    for (a, b) in a.iter().zip(b) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
-}
-
-/// Factors a positive definite matrix, given and returned as its lower triangle.
-fn cholesky(mut rows: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for index in 0..rows.len() {
-        let (done, rest) = rows.split_at_mut(index);
-        let row = &mut rest[0];
-        for (column, above) in done.iter().enumerate() {
-            row[column] = (row[column] - dot(&row[..column], above)) / above[column];
-        }
-        row[index] = (row[index] - dot(&row[..index], &row[..index])).sqrt();
-    }
-    rows
-}
-
-fn solve(factor: &[Vec<f64>], mut values: Vec<f64>) -> Vec<f64> {
-    for (index, row) in factor.iter().enumerate() {
-        values[index] = (values[index] - dot(&row[..index], &values)) / row[index];
-    }
-    for (index, row) in factor.iter().enumerate().rev() {
-        values[index] /= row[index];
-        let solved = values[index];
-        values.iter_mut().zip(&row[..index]).for_each(|(value, entry)| *value -= entry * solved);
-    }
-    values
 }
 
 #[cfg(test)]
@@ -181,6 +182,18 @@ mod tests {
             }
             assert_eq!(ratings.are_tied(0, 1), pairs <= 1 || points == 1.0);
         }
+    }
+
+    #[test]
+    fn a_knockout_is_fitted_with_one_entry_for_each_tie_however_its_teams_are_numbered() {
+        let fits = [1, 37, 63].map(|stride| {
+            let (team, mut results) = (|seed: usize| seed * stride % 64, Results::default());
+            (1..64usize).for_each(|loser| results.add([team(loser - (1 << loser.ilog2())), team(loser)], 1.5, 2.0));
+            assert_eq!(results.fit(&results.places(64)).1.filled(), 63);
+            let ratings = results.rate(64);
+            (0..64).flat_map(|seed| ratings.of(team(seed))).collect::<Vec<_>>()
+        });
+        assert!(fits.iter().flat_map(|fit| fit.iter().zip(&fits[0])).all(|(a, b)| (a - b).abs() < 1e-6));
     }
 
     /// The share of intervals that hold the true rating, over simulated round-robins.
