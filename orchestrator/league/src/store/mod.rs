@@ -8,6 +8,7 @@ mod history;
 mod matches;
 mod teams;
 mod uploads;
+mod versions;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,7 +21,6 @@ use mazearena_referee::bot::Shelf;
 use mazearena_referee::input::BadInput;
 use rusqlite::types::Type;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Transaction, TransactionBehavior, params};
-use rusqlite_migration::{M, Migrations};
 use serde::de::DeserializeOwned;
 
 pub use self::audience::Audience;
@@ -34,8 +34,8 @@ use crate::{Error, Result};
 
 /// The database's name in its folder.
 pub(crate) const DATABASE: &str = "arena.db";
-/// Each version's changes. A released one is never edited.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
+/// How long a connection waits for another to finish writing.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Error {
@@ -103,28 +103,8 @@ impl Store {
     fn connect(folder: &Path, flags: OpenFlags) -> Result<Store> {
         let path = folder.join(DATABASE);
         let mut connection = Connection::open_with_flags(&path, flags - OpenFlags::SQLITE_OPEN_URI)?;
-        connection.busy_timeout(Duration::from_secs(60))?;
-        let read_version =
-            |connection: &Connection| connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-        let version = match read_version(&connection) {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
-                return Err(BadInput::at(&path, "this is not a mazearena database").into());
-            }
-            version => version? as usize,
-        };
-        if version > MIGRATIONS.len() {
-            let cause =
-                format!("this database is of version {version}, newer than {}; upgrade mazearena", MIGRATIONS.len());
-            return Err(BadInput::at(&path, cause).into());
-        }
-        if version < MIGRATIONS.len() {
-            connection.pragma_update(None, "journal_mode", "WAL")?;
-            let migrated = Migrations::from_slice(MIGRATIONS).to_latest(&mut connection);
-            // Another process may have got there first.
-            if let Some(error) = migrated.err().filter(|_| read_version(&connection) != Ok(MIGRATIONS.len() as u32)) {
-                return Err(HostFault(format!("can't set up {}: {error}", path.display())).into());
-            }
-        }
+        connection.busy_timeout(PATIENCE)?;
+        versions::bring_up_to_date(&mut connection, &path)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
         connection.pragma_update(None, "foreign_keys", true)?;
         Ok(Store { connection, folder: folder.into(), audience: Audience::Organiser })
