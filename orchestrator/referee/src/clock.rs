@@ -182,6 +182,14 @@ mod tests {
     }
 
     #[test]
+    fn the_evidence_of_the_narrowest_miss_is_over_the_limit() {
+        let mut reading = read(20, 0, Usage { cpu: ms(10) + Duration::from_nanos(1), ..usage(0, 10, true) });
+        assert_eq!(reading.judge(ms(10), None), Judgement::Late);
+        let evidence = reading.evidence(ms(10));
+        assert_eq!((evidence.limit_ms, evidence.charged_ms, evidence.cpu_ms), (10.0, 10.001, Some(10.001)));
+    }
+
+    #[test]
     fn a_runnable_bot_is_late_only_by_its_cpu_time() {
         assert_eq!(read(500, 0, usage(9, 0, true)).judge(ms(10), None), Judgement::WaitOn);
         assert_eq!(read(500, 0, usage(11, 0, true)).judge(ms(10), None), Judgement::Late);

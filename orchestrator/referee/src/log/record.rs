@@ -113,9 +113,9 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// A time in milliseconds, to the microsecond.
+    /// A time in milliseconds, rounded up to the microsecond, so that the narrowest miss is still over its limit.
     pub(crate) fn ms(time: Duration) -> f64 {
-        time.as_micros() as f64 / 1000.0
+        time.as_nanos().div_ceil(1000) as f64 / 1000.0
     }
 }
 
