@@ -27,7 +27,7 @@ fn a_time_out_comes_with_its_evidence() {
     let evidence = &scratch.faults()[0]["evidence"];
     assert!(
         evidence["cpu_ms"].as_f64() > Some(50.0)
-            && evidence["wall_ms"].as_f64() > Some(40.0)
+            && evidence["wall_ms"].as_f64() > Some(50.0)
             && evidence["wait_ms"].is_f64(),
         "{evidence}"
     );
