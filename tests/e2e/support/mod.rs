@@ -19,20 +19,22 @@ pub use self::relay::relay;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
 /// A small maze with two starts, in which coins come often.
 pub const BATTLE: &str = "*********\n*A  *   *\n* *   * *\n*   o   *\n* *   * *\n*   *  B*\n*********\n";
+/// It only keeps a failure from hanging.
+const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A path in the repository.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
-/// Waits for something that another process will do. The time limit only keeps a failure from hanging.
+/// Waits for something that another process will do.
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(found) = check() {
             return found;
         }
-        assert!(began.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -110,6 +112,11 @@ pub struct Running(Option<Child>);
 impl Running {
     pub fn start(command: &mut Command) -> Running {
         Running(Some(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
+    fn logged(command: &mut Command, log: &Path) -> Running {
+        let stderr = fs::File::create(log).unwrap();
+        Running(Some(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()))
     }
 
     pub fn id(&self) -> u32 {
@@ -257,8 +264,7 @@ impl Scratch {
 
     /// Starts the binary with its stderr going to the file `log`, where it can be read meanwhile.
     pub fn start_logged(&self, line: &str, log: &str) -> Running {
-        let stderr = fs::File::create(self.path(log)).unwrap();
-        Running(Some(self.command(line).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()))
+        Running::logged(&mut self.command(line), &self.path(log))
     }
 
     /// Plays a match on the small maze into `log.jsonl`, and checks that the log verifies.

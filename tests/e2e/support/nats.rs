@@ -1,13 +1,12 @@
 //! A nats-server of the test's own, on loopback.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Running, Scratch, eventually};
+use super::{PATIENCE, Running, Scratch, eventually};
 
 pub const JETSTREAM: &str = "-js -sd jetstream";
 
@@ -32,8 +31,7 @@ impl<'a> Nats<'a> {
         command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap()));
         let line = format!("-a 127.0.0.1 -p {} {}", self.port, self.flags);
         // Its stderr has its log, and its last words if it crashes.
-        command.args(line.split_whitespace()).stderr(File::create(self.scratch.path("nats.log")).unwrap());
-        self.running = Some(Running(Some(command.spawn().unwrap())));
+        self.running = Some(Running::logged(command.args(line.split_whitespace()), &self.scratch.path("nats.log")));
         let log = eventually("nats-server", || {
             Some(self.scratch.read("nats.log")).filter(|log| log.contains("Server is ready"))
         });
@@ -73,7 +71,7 @@ impl<'a> Nats<'a> {
     /// Puts a message on a stream.
     #[track_caller]
     pub fn publish(&self, subject: &str, body: &[u8]) {
-        let receipt = self.answered(self.request(subject, body, Duration::from_secs(90)));
+        let receipt = self.answered(self.request(subject, body, PATIENCE));
         assert!(receipt["seq"].is_u64(), "{receipt}");
     }
 
