@@ -19,6 +19,7 @@ mod manual;
 mod maps;
 mod matches;
 mod misbehaviour;
+mod outages;
 mod processes;
 mod rulings;
 mod sandbox;

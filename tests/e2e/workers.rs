@@ -4,55 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::{Daemon, JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, processes_marked};
 
-fn says(scratch: &Scratch, log: &str, part: &str) {
-    eventually(part, || scratch.read(log).contains(part).then_some(()));
-}
-
-/// An event's matches without what depends on the machine.
-fn outcomes(scratch: &Scratch, data: &str) -> (Value, Value) {
-    let mut matches = scratch.run(&format!("matches --data {data} --all --json")).json();
-    for played in matches.as_array_mut().unwrap() {
-        played.as_object_mut().unwrap().remove("worker");
-        played["players"].as_array_mut().unwrap().iter_mut().for_each(|player| player["time_ms"] = Value::Null);
-    }
-    (matches, scratch.run(&format!("standings --data {data} --json")).json())
-}
-
-#[test]
-fn an_event_ends_as_it_does_locally_though_a_worker_the_coordinator_and_the_server_are_killed() {
-    let scratch = Scratch::new();
-    scratch.scripted("teams/idle", "time.sleep(0.005)");
-    scratch.example("python-files", "teams/files");
-    scratch.example("c-library", "teams/built");
-    scratch.cup("format = 'groups-knockout'\npairs = 3\nbots = ['teams/*']", 5);
-    scratch.run("run cup.toml --data local").ok();
-
-    let mut nats = Nats::start(&scratch, JETSTREAM);
-    let mut workers: Vec<Running> = ["w1", "w2", "w3"].iter().map(|name| nats.worker(name, "")).collect();
-    let line = format!("run cup.toml --data data {}", nats.flag());
-    let stored = |least: usize| {
-        let count = || scratch.run("matches --data data --json").stdout.matches("\"versions\"").count();
-        eventually("more matches", || Some(count()).filter(|&count| count >= least))
-    };
-    let coordinator = scratch.start(&line);
-    let so_far = stored(5);
-    drop(workers.remove(0));
-    let so_far = stored(so_far + 5);
-    drop(coordinator);
-    let coordinator = scratch.start(&line);
-    let so_far = stored(so_far + 5);
-    nats.restart();
-    coordinator.finish().ok();
-
-    let (matches, standings) = outcomes(&scratch, "data");
-    assert!(so_far < matches.as_array().unwrap().len());
-    assert_eq!((matches, standings), outcomes(&scratch, "local"));
-    let played_by = column(&scratch.data("matches"), "worker");
-    assert!(played_by.contains(&"w2".into()) && played_by.iter().all(Value::is_string));
-    scratch.run("verify --data data").ok();
-    nats.is_cleaned_out();
-}
-
 #[test]
 fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
     let scratch = Scratch::new();
@@ -72,9 +23,9 @@ fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
     assert_eq!(daemon.get("/api/workers").1, json!({"queued": 1, "workers": []}));
 
     let first = nats.worker("first", "");
-    says(&scratch, "steps", "1\n");
+    scratch.says("steps", "1\n");
     let _second = nats.worker("second", "");
-    says(&scratch, "steps", "\n13\n");
+    scratch.says("steps", "\n13\n");
     assert_eq!(scratch.read("steps").lines().filter(|&step| step == "1").count(), 1);
     assert_eq!(column(&daemon.get("/api/workers").1["workers"], "busy"), [1, 0]);
     assert_has(daemon.text("/metrics").1, "mazearena_queue_depth 1\n");
@@ -102,15 +53,7 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
     );
     let nats = Nats::start(&scratch, JETSTREAM);
     // Workers use the queue as they find it, so a short lease saves waiting.
-    nats.api(
-        "STREAM.CREATE.MAZEARENA_JOBS",
-        json!({"name": "MAZEARENA_JOBS", "subjects": ["mazearena.jobs.*.*"], "retention": "workqueue"}),
-    );
-    let config = json!({"durable_name": "workers", "ack_policy": "explicit", "ack_wait": 3_000_000_000u64});
-    nats.api(
-        "CONSUMER.DURABLE.CREATE.MAZEARENA_JOBS.workers",
-        json!({"stream_name": "MAZEARENA_JOBS", "config": config}),
-    );
+    nats.make_queue(3);
     let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
     (0..4).for_each(|_| {
         assert_eq!(scratch.start(&format!("worker {} --concurrency 2", nats.flag())).finish().code, None)
@@ -148,11 +91,11 @@ fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
     };
     let (version, seed) = (&job["version"], format!("--seed {}", job["seed"]));
     send(&"mazearena 0.0.1".into(), &seed, &|log| log);
-    says(&scratch, "run.log", "not from a worker of mazearena");
+    scratch.says("run.log", "not from a worker of mazearena");
     send(version, "--seed 1", &|log| log);
-    says(&scratch, "run.log", "differs from the match in its seed");
+    scratch.says("run.log", "differs from the match in its seed");
     send(version, &seed, &|log| log.replace("\"score\":", "\"score\":9"));
-    says(&scratch, "run.log", "departs from the rules");
+    scratch.says("run.log", "departs from the rules");
     (0..2).for_each(|_| send(version, &seed, &|log| log));
     let _worker = nats.worker("honest", "");
     coordinator.finish().ok();
@@ -188,9 +131,8 @@ fn an_event_that_ends_or_gets_a_ruling_leaves_the_queued_matches_of_another_alon
     scratch.cup("", 3);
     scratch.write("other.toml", scratch.read("cup.toml"));
     let nats = Nats::start(&scratch, JETSTREAM);
-    let idle = nats.worker("idle", "");
-    eventually("the consumer", || nats.api("CONSUMER.INFO.MAZEARENA_JOBS.workers", json!({})).get("config").cloned());
-    drop(idle);
+    // A purge does harm only if the queue has its consumer already.
+    nats.make_queue(10);
     let waiting = scratch.start(&format!("run cup.toml --data data --json {}", nats.flag()));
     nats.holds_jobs(12);
     let ruled = scratch.start(&format!("run other.toml --data other {}", nats.flag()));
@@ -215,24 +157,10 @@ fn no_bot_loses_for_a_workers_missing_tools_or_its_cleared_cache() {
         Running::start(scratch.command(&format!("worker {} --concurrency 1", nats.flag())).env("PATH", "/nowhere"));
     let line = format!("run cup.toml --data data --new-cycle --json {}", nats.flag());
     let first = scratch.start_logged(&line, "run.log");
-    says(&scratch, "run.log", "`cc` is not installed on the worker");
+    scratch.says("run.log", "`cc` is not installed on the worker");
     let _worker = nats.worker("w", "");
     first.finish().ok();
     std::fs::remove_dir_all(scratch.path("cache-w")).unwrap();
     let standings = scratch.run(&line).json();
     assert_eq!((&standings["matches"], column(&standings["standings"], "forfeits")), (&json!(4), vec![json!(0); 2]));
-}
-
-#[test]
-fn a_server_that_loses_everything_is_filled_again() {
-    let scratch = Scratch::new();
-    scratch.example("python-stdio", "teams/a");
-    scratch.cup("bots = ['teams/*']", 2);
-    let mut nats = Nats::start(&scratch, JETSTREAM);
-    let coordinator = scratch.start_logged(&format!("run cup.toml --data data --json {}", nats.flag()), "run.log");
-    says(&scratch, "run.log", "no worker is there to play the 12 waiting matches");
-    nats.flags = "-js -sd elsewhere".into();
-    nats.restart();
-    let _worker = nats.worker("w", "");
-    assert_eq!(coordinator.finish().json()["matches"], 12);
 }

@@ -42,6 +42,11 @@ impl Connection {
     pub fn epoch(&self) -> u64 {
         self.connects.load(Ordering::Relaxed)
     }
+
+    /// Whether there has been no break since `epoch` was read.
+    pub fn has_held_since(&self, epoch: u64) -> bool {
+        self.is_up() && self.epoch() == epoch
+    }
 }
 
 impl Server {

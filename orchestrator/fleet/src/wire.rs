@@ -1,14 +1,21 @@
 //! What lies on the NATS server, and the messages that pass through it.
 //!
 //! A lane is one event of one data folder. It has its own subjects, results and objects, so coordinators never mix.
+//!
+//! Jobs and results are kept in the server's memory. On disk a stream and its consumers are saved apart, and a server
+//! that is killed can come back with the two at odds: it then holds messages that it will never deliver, and that keep
+//! their jobs from being offered again. An empty queue is simply filled again.
 
 use std::time::Duration;
 
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
-use async_nats::jetstream::context::CreateStreamErrorKind;
+use async_nats::jetstream::context::{
+    CreateStreamErrorKind, GetStreamError, GetStreamErrorKind, PublishError, PublishErrorKind,
+};
 use async_nats::jetstream::object_store::{self, ObjectStore};
-use async_nats::jetstream::stream::{self, LastRawMessageErrorKind, RetentionPolicy, Stream};
+use async_nats::jetstream::stream::{self, LastRawMessageErrorKind, RetentionPolicy, StorageType, Stream};
 use async_nats::jetstream::{Context, ErrorCode};
+use futures_util::TryStreamExt;
 use mazearena_games::rules::Table;
 use mazearena_league::dispatch::WorkerStatus;
 use mazearena_referee::bot::Entrant;
@@ -31,6 +38,16 @@ pub const LEASE: Duration = Duration::from_secs(10);
 pub const TRIES: i64 = 4;
 /// What a coordinator leaves behind and never returns for goes after this long.
 const ABANDONED: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+/// Whether the server has no such stream or bucket: its cycle has ended, or a coordinator has yet to make it.
+pub fn is_gone(trouble: &Trouble) -> bool {
+    let outermost: &dyn std::error::Error = &**trouble;
+    std::iter::successors(Some(outermost), |error| error.source()).any(|error| {
+        let lookup = error.downcast_ref().map(GetStreamError::kind);
+        matches!(lookup, Some(GetStreamErrorKind::JetStream(error)) if error.error_code() == ErrorCode::STREAM_NOT_FOUND)
+            || error.downcast_ref().map(PublishError::kind) == Some(PublishErrorKind::StreamNotFound)
+    })
+}
 
 pub fn hash(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
@@ -103,12 +120,13 @@ pub fn jobs_config() -> stream::Config {
         description: Some(VERSION.into()),
         subjects: vec![job_subject("*", "*")],
         retention: RetentionPolicy::WorkQueue,
+        storage: StorageType::Memory,
         max_age: ABANDONED,
         ..Default::default()
     }
 }
 
-/// Finds a stream that coordinators and workers share, or makes it.
+/// Finds a stream that coordinators share, or makes it.
 pub async fn shared_stream(jetstream: &Context, config: stream::Config) -> Result<Stream, Trouble> {
     // If two make it at once, the slower is told that its subjects are taken, and finds it on a second look.
     let is_taken = |kind| matches!(kind, CreateStreamErrorKind::JetStream(error) if error.error_code() == ErrorCode::STREAM_SUBJECT_OVERLAP);
@@ -120,15 +138,18 @@ pub async fn shared_stream(jetstream: &Context, config: stream::Config) -> Resul
 
 /// The one consumer that all workers pull from.
 pub async fn workers_queue(jobs: &Stream) -> Result<PullConsumer, Trouble> {
+    // An acknowledgement names a consumer and a number. Under a new name, those of a lost queue reach no job of this one.
+    let fresh = || format!("workers-{}", &hash(format!("{:?}", jobs.cached_info().created))[..12]);
+    let name = jobs.consumer_names().try_next().await?.unwrap_or_else(fresh);
     let config = pull::Config {
-        durable_name: Some("workers".into()),
+        durable_name: Some(name.clone()),
         ack_policy: AckPolicy::Explicit,
         ack_wait: LEASE,
         max_ack_pending: 100_000,
         max_waiting: 10_000,
         ..Default::default()
     };
-    Ok(jobs.get_or_create_consumer("workers", config).await?)
+    Ok(jobs.get_or_create_consumer(&name, config).await?)
 }
 
 /// What one lane has on the server. Opening it makes whatever is missing.
@@ -146,6 +167,7 @@ impl Lane {
             name: RESULTS.into(),
             subjects: vec![result_subject("*")],
             retention: RetentionPolicy::Interest,
+            storage: StorageType::Memory,
             ..Default::default()
         };
         let reader = pull::Config {

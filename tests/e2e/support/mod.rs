@@ -183,6 +183,11 @@ impl Scratch {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
+    /// Waits until the file `name` has `part`.
+    pub fn says(&self, name: &str, part: &str) {
+        eventually(part, || self.read(name).contains(part).then_some(()));
+    }
+
     /// The whole lines of a plain log.
     pub fn log(&self, name: &str) -> Vec<Value> {
         self.read(name).lines().filter_map(|line| serde_json::from_str(line).ok()).collect()

@@ -92,16 +92,35 @@ impl<'a> Nats<'a> {
         eventually("the jobs", || (held() == count).then_some(()));
     }
 
-    /// Waits until nothing is left but the two empty queues.
+    /// Makes the queue and its consumer, which workers use as they find them.
+    pub fn make_queue(&self, lease_seconds: u64) {
+        let name = "MAZEARENA_JOBS";
+        self.api(
+            &format!("STREAM.CREATE.{name}"),
+            json!({"name": name, "subjects": ["mazearena.jobs.*.*"], "retention": "workqueue", "storage": "memory"}),
+        );
+        let config =
+            json!({"durable_name": "workers", "ack_policy": "explicit", "ack_wait": lease_seconds * 1_000_000_000});
+        let made = self
+            .api(&format!("CONSUMER.DURABLE.CREATE.{name}.workers"), json!({"stream_name": name, "config": config}));
+        assert_eq!(made["name"], "workers", "{made}");
+    }
+
+    /// Waits until no bucket is left, and no job or result.
     pub fn is_cleaned_out(&self) {
-        let messages = || {
-            self.api("STREAM.LIST", json!({}))["streams"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|stream| stream["state"]["messages"].clone())
-                .collect::<Vec<_>>()
-        };
-        eventually("the server to be cleaned out", || (messages() == [0, 0]).then_some(()));
+        let mut shown = Value::Null;
+        eventually("the server to be cleaned out", || {
+            let list = self.api("STREAM.LIST", json!({}));
+            let streams = list["streams"].as_array().unwrap().iter();
+            let left: Value = streams
+                .map(|stream| (stream["config"]["name"].as_str().unwrap(), stream["state"]["messages"].clone()))
+                .filter(|(name, messages)| !name.starts_with("MAZEARENA_") || *messages != 0)
+                .collect();
+            if left != shown {
+                eprintln!("messages left on the server: {left}");
+                shown = left;
+            }
+            (shown == json!({})).then_some(())
+        });
     }
 }

@@ -17,6 +17,9 @@ use self::shipment::Shipment;
 use crate::connection::{Connection, Server};
 use crate::wire::{self, Lane, Trouble, VERSION};
 
+/// How long the end of a cycle waits for the server. It outlasts a restart and a request that went unanswered.
+const CLEAN_UP: Duration = Duration::from_secs(15);
+
 /// Puts matches on the queue, and takes in their results.
 pub struct Coordinator {
     runtime: Runtime,
@@ -68,10 +71,15 @@ impl Dispatcher for Coordinator {
     }
 
     fn close(&self, lane: &str) {
-        let jetstream = &self.connection.jetstream;
-        let remove = async { Lane::open(jetstream, &lane_name(lane)).await?.remove(jetstream).await };
-        let removed = self.runtime.block_on(async { tokio::time::timeout(Duration::from_secs(10), remove).await? });
-        if let Err(trouble) = removed {
+        let (jetstream, mut trouble) = (&self.connection.jetstream, Trouble::from("it does not answer"));
+        let remove = || async { Lane::open(jetstream, &lane_name(lane)).await?.remove(jetstream).await };
+        let insist = async {
+            while let Err(latest) = remove().await {
+                trouble = latest;
+                tokio::time::sleep(Duration::from_millis(500)).await;
+            }
+        };
+        if self.runtime.block_on(async { tokio::time::timeout(CLEAN_UP, insist).await }).is_err() {
             tracing::warn!(
                 "the event's bots could not be cleared from the NATS server, and will expire there: {trouble}"
             );

@@ -35,18 +35,25 @@ pub(super) async fn run(shift: &Arc<Shift>, message: &Message) {
     };
     shift.busy.fetch_sub(1, Ordering::Relaxed);
     // Whatever of this does not reach the server, the lease's end or the coordinator makes good.
-    if let Err(trouble) = done {
-        let outcome = if host.is_stopping() {
+    let outcome = match done {
+        Ok(()) => return,
+        Err(_) if host.is_stopping() => {
             tracing::info!("{} is handed back", errand.job.id);
             Outcome::HandedBack
-        } else {
+        }
+        Err(trouble) if wire::is_gone(&trouble) => {
+            tracing::info!("{} is no longer on the server, and will be queued again if it is wanted", errand.job.id);
+            _ = message.ack().await;
+            return;
+        }
+        Err(trouble) => {
             tracing::error!("{} can't be played here: {trouble}", errand.job.id);
             Outcome::Failed(trouble.to_string())
-        };
-        _ = errand.report(outcome, &[]).await;
-        _ = message.double_ack_with(AckKind::Nak(None)).await;
-        _ = tokio::time::timeout(REST, stopped(host)).await;
-    }
+        }
+    };
+    _ = errand.report(outcome, &[]).await;
+    _ = message.double_ack_with(AckKind::Nak(None)).await;
+    _ = tokio::time::timeout(REST, stopped(host)).await;
 }
 
 impl Errand<'_> {
@@ -119,7 +126,7 @@ impl Errand<'_> {
         loop {
             let epoch = connection.epoch();
             let outcome = work().await;
-            failures += u32::from(connection.is_up() && connection.epoch() == epoch);
+            failures += u32::from(connection.has_held_since(epoch));
             if outcome.is_ok() || failures > 3 {
                 return outcome;
             }

@@ -89,7 +89,8 @@ impl Shift {
 
     /// Returns only with the other version that the queue is for.
     async fn work(self: &Arc<Self>) -> std::result::Result<String, Trouble> {
-        let jobs = wire::shared_stream(&self.connection.jetstream, wire::jobs_config()).await?;
+        // Only a coordinator makes the queue, so no stray worker can mark it with another version.
+        let jobs = self.connection.jetstream.get_stream(wire::JOBS).await?;
         let mut other = jobs.cached_info().config.description.clone().filter(|version| version != VERSION);
         let queue = wire::workers_queue(&jobs).await?;
         while other.is_none() {
@@ -101,6 +102,7 @@ impl Shift {
     async fn persevere(self: &Arc<Self>) -> BadInput {
         let mut complaint = String::new();
         loop {
+            let epoch = self.connection.epoch();
             match self.work().await {
                 Ok(other) => {
                     let other = mazearena_games::text::printable(&other, 64);
@@ -108,10 +110,8 @@ impl Shift {
                         "this worker is {VERSION}, but the queue is for {other}; install the coordinator's version here, and start the coordinator first"
                     ));
                 }
-                Err(trouble)
-                    if self.connection.is_up()
-                        && std::mem::replace(&mut complaint, trouble.to_string()) != complaint =>
-                {
+                Err(trouble) if wire::is_gone(&trouble) || !self.connection.has_held_since(epoch) => {}
+                Err(trouble) if std::mem::replace(&mut complaint, trouble.to_string()) != complaint => {
                     tracing::warn!("the queue can't be used just now, and will be tried again: {trouble}");
                 }
                 Err(_) => {}

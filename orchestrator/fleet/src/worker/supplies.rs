@@ -5,7 +5,6 @@ use std::io::Seek;
 use std::sync::Arc;
 
 use async_nats::jetstream::Context;
-use async_nats::jetstream::context::{GetStreamError, GetStreamErrorKind};
 use async_nats::jetstream::object_store::GetErrorKind;
 use mazearena_referee::Spec;
 use mazearena_referee::rules::Rules;
@@ -33,14 +32,7 @@ async fn fetch(
     hash: &str,
     out: &mut (impl AsyncWrite + Unpin),
 ) -> Result<bool, Trouble> {
-    let is_gone =
-        |error: &GetStreamError| matches!(error.kind(), GetStreamErrorKind::JetStream(error) if error.code() == 404);
-    let objects = match jetstream.get_object_store(wire::bucket(lane)).await {
-        Err(error) if std::error::Error::source(&error).and_then(|cause| cause.downcast_ref()).is_some_and(is_gone) => {
-            return Ok(false);
-        }
-        objects => objects?,
-    };
+    let objects = jetstream.get_object_store(wire::bucket(lane)).await?;
     let mut object = match objects.get(hash).await {
         Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(false),
         object => object?.take(MAX_OBJECT),

@@ -1,0 +1,157 @@
+//! Events on workers while the NATS server is killed, or out of reach.
+
+use serde_json::{Value, json};
+
+use crate::support::{JETSTREAM, Nats, Running, Scratch, column, eventually, relay};
+
+/// Waits until `least` matches are stored, and says how many are.
+fn stored(scratch: &Scratch, least: usize) -> usize {
+    let count = || scratch.run("matches --data data --json").stdout.matches("\"versions\"").count();
+    eventually("more matches", || Some(count()).filter(|&count| count >= least))
+}
+
+/// Writes `NAME.toml`, a time trial of one-step matches. Its bot adds a line to `NAME.begun`, and moves once `NAME.go` is there.
+fn gated_event(scratch: &Scratch, name: &str, matches: usize) {
+    let [begun, go] = ["begun", "go"].map(|file| scratch.path(&format!("{name}.{file}")));
+    scratch.scripted(
+        name,
+        &format!("print('begun', file=open({begun:?}, 'a'))\nwhile not os.path.exists({go:?}): time.sleep(0.01)"),
+    );
+    let rules = "sandbox = 'off'\nmove_time = '5m'\nsteps = 1";
+    scratch.write(
+        &format!("{name}.toml"),
+        format!("format = 'time-trial'\npairs = {matches}\nbots = ['{name}']\n[rules]\n{rules}"),
+    );
+}
+
+/// An event's matches without what depends on the machine.
+fn outcomes(scratch: &Scratch, data: &str) -> (Value, Value) {
+    let mut matches = scratch.run(&format!("matches --data {data} --all --json")).json();
+    for played in matches.as_array_mut().unwrap() {
+        played.as_object_mut().unwrap().remove("worker");
+        played["players"].as_array_mut().unwrap().iter_mut().for_each(|player| player["time_ms"] = Value::Null);
+    }
+    (matches, scratch.run(&format!("standings --data {data} --json")).json())
+}
+
+#[test]
+fn an_event_ends_as_it_does_locally_though_a_worker_the_coordinator_and_the_server_are_killed() {
+    let scratch = Scratch::new();
+    scratch.scripted("teams/idle", "time.sleep(0.005)");
+    scratch.example("python-files", "teams/files");
+    scratch.example("c-library", "teams/built");
+    scratch.cup("format = 'groups-knockout'\npairs = 3\nbots = ['teams/*']", 5);
+    scratch.run("run cup.toml --data local").ok();
+
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let mut workers: Vec<Running> = ["w1", "w2", "w3"].iter().map(|name| nats.worker(name, "")).collect();
+    let line = format!("run cup.toml --data data {}", nats.flag());
+    let coordinator = scratch.start(&line);
+    let so_far = stored(&scratch, 5);
+    drop(workers.remove(0));
+    stored(&scratch, so_far + 5);
+    drop(coordinator);
+    // Counted now, so that the next five show that the new coordinator has started.
+    let so_far = stored(&scratch, 0);
+    let coordinator = scratch.start(&line);
+    let so_far = stored(&scratch, so_far + 5);
+    nats.restart();
+    coordinator.finish().ok();
+
+    let (matches, standings) = outcomes(&scratch, "data");
+    assert!(so_far < matches.as_array().unwrap().len());
+    assert_eq!((matches, standings), outcomes(&scratch, "local"));
+    let played_by = column(&scratch.data("matches"), "worker");
+    assert!(played_by.contains(&"w2".into()) && played_by.iter().all(Value::is_string));
+    scratch.run("verify --data data").ok();
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_server_killed_while_results_pour_in_holds_up_no_match_and_keeps_none() {
+    let scratch = Scratch::new();
+    scratch.cup("pairs = 10", 6);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let _workers = ["w1", "w2"].map(|name| nats.worker(name, ""));
+    let coordinator = scratch.start(&format!("run cup.toml --data data --json {}", nats.flag()));
+    for least in [10, 80, 150] {
+        stored(&scratch, least);
+        nats.restart();
+    }
+    stored(&scratch, 300);
+    assert_eq!(coordinator.finish().json()["matches"], 300);
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_match_from_before_a_restart_takes_no_other_off_the_new_queue() {
+    let scratch = Scratch::new();
+    gated_event(&scratch, "old", 1);
+    gated_event(&scratch, "new", 2);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let _worker = scratch.start(&format!("worker {} --concurrency 2", nats.flag()));
+    let old = scratch.start(&format!("run old.toml --data old-data {}", nats.flag()));
+    scratch.says("old.begun", "begun");
+    drop(old);
+    nats.restart();
+    let new = scratch.start(&format!("run new.toml --data data --json {}", nats.flag()));
+    scratch.says("new.begun", "begun");
+    // The two matches under way are each number 1 of their queue.
+    scratch.write("old.go", "");
+    scratch.says("new.begun", "begun\nbegun");
+    nats.holds_jobs(2);
+    scratch.write("new.go", "");
+    assert_eq!(new.finish().json()["matches"], 2);
+}
+
+#[test]
+fn a_result_that_has_nowhere_to_go_is_not_the_workers_failure() {
+    let scratch = Scratch::new();
+    gated_event(&scratch, "cup", 1);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let _worker = nats.worker("w", "");
+    let line = format!("run cup.toml --data data --json {}", nats.flag());
+    let coordinator = scratch.start(&line);
+    scratch.says("cup.begun", "begun");
+    drop(coordinator);
+    nats.restart();
+    // What a killed server brings back from its disk can't be trusted, so neither queue is kept there.
+    for queue in ["JOBS", "RESULTS"] {
+        assert_eq!(nats.api(&format!("STREAM.INFO.MAZEARENA_{queue}"), json!({}))["error"]["code"], 404);
+    }
+    scratch.write("cup.go", "");
+    scratch.says("w.log", "cup-c1-r1-p1-m1 is no longer on the server");
+    assert_eq!(scratch.run(&line).json()["matches"], 1);
+    assert!(!scratch.read("w.log").contains("can't be played here"), "{}", scratch.read("w.log"));
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_clean_up_that_fails_is_tried_again() {
+    let scratch = Scratch::new();
+    scratch.cup("pairs = 1", 2);
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let (_worker, mut tries) = (nats.worker("w", ""), 0);
+    let start = |port| scratch.start(&format!("run cup.toml --data data --nats nats://127.0.0.1:{port}"));
+    let output = relay(&nats.port, start, |line| {
+        tries += usize::from(line.starts_with("PUB $JS.API.STREAM.DELETE."));
+        if tries == 1 { line.replace("STREAM.DELETE.OBJ_", "STREAM.DELETE.NONE_") } else { line }
+    });
+    assert!(!output.ok().stderr.contains("could not be cleared"));
+    assert_eq!(tries, 2);
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_server_that_loses_everything_is_filled_again() {
+    let scratch = Scratch::new();
+    scratch.example("python-stdio", "teams/a");
+    scratch.cup("bots = ['teams/*']", 2);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let coordinator = scratch.start_logged(&format!("run cup.toml --data data --json {}", nats.flag()), "run.log");
+    scratch.says("run.log", "no worker is there to play the 12 waiting matches");
+    nats.flags = "-js -sd elsewhere".into();
+    nats.restart();
+    let _worker = nats.worker("w", "");
+    assert_eq!(coordinator.finish().json()["matches"], 12);
+}
