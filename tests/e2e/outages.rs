@@ -99,7 +99,8 @@ fn a_match_from_before_a_restart_takes_no_other_off_the_new_queue() {
     // The two matches under way are each number 1 of their queue.
     scratch.write("old.go", "");
     scratch.says("new.begun", "begun\nbegun");
-    nats.holds_jobs(2);
+    let queue = &nats.api("STREAM.INFO.MAZEARENA_JOBS", json!({}))["state"];
+    assert_eq!([&queue["first_seq"], &queue["messages"]], [1, 2], "{queue}");
     scratch.write("new.go", "");
     assert_eq!(new.finish().json()["matches"], 2);
 }
@@ -140,6 +141,22 @@ fn a_clean_up_that_fails_is_tried_again() {
     assert!(!output.ok().stderr.contains("could not be cleared"));
     assert_eq!(tries, 2);
     nats.is_cleaned_out();
+}
+
+#[test]
+fn a_large_log_that_can_not_be_fetched_just_now_is_not_refused() {
+    let scratch = Scratch::new();
+    scratch.write("cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 50_000");
+    scratch.write("nats.conf", "max_payload: 200KB");
+    let nats = Nats::start(&scratch, &format!("{JETSTREAM} -c nats.conf"));
+    let (_worker, mut tries) = (nats.worker("w", ""), 0);
+    let start = |port| scratch.start(&format!("run cup.toml --data data --json --nats nats://127.0.0.1:{port}"));
+    let output = relay(&nats.port, start, |line| {
+        tries += usize::from(line.starts_with("PUB $JS.API.DIRECT.GET.OBJ_"));
+        if tries == 1 { line.replace("DIRECT.GET.OBJ_", "DIRECT.GET.NONE_") } else { line }
+    });
+    assert_eq!(output.json()["matches"], 1);
+    assert!(tries > 1 && !output.stderr.contains("is refused"), "{tries} tries\n{}", output.stderr);
 }
 
 #[test]

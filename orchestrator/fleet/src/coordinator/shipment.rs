@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use async_nats::jetstream::Message;
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::PublishMessage;
-use async_nats::jetstream::object_store::InfoErrorKind;
+use async_nats::jetstream::object_store::{GetErrorKind, InfoErrorKind};
 use futures_util::StreamExt;
 use mazearena_games::text::printable;
 use mazearena_league::dispatch::{Batch, Order};
@@ -244,10 +244,13 @@ impl<'a> Shipment<'a> {
             Outcome::Played { stderr, object } => {
                 let mut log = message.payload.get(end + 1..).unwrap_or_default().to_vec();
                 if let Some(name) = object {
-                    // A log that the server has lost fails its check, and the match is played again.
-                    if let Ok(object) = lane.objects.get(&name).await {
-                        tokio::time::timeout(6 * LEASE, object.take(MAX_LOG).read_to_end(&mut log)).await??;
-                        lane.objects.delete(name).await?;
+                    match lane.objects.get(&name).await {
+                        // A log that the server has lost fails its check, and the match is played again.
+                        Err(error) if error.kind() == GetErrorKind::NotFound => {}
+                        object => {
+                            tokio::time::timeout(6 * LEASE, object?.take(MAX_LOG).read_to_end(&mut log)).await??;
+                            lane.objects.delete(name).await?;
+                        }
                     }
                 }
                 match Reader::new(Path::new(&id), Cursor::new(&log))
