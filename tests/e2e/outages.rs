@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{JETSTREAM, Nats, Running, Scratch, column, eventually, relay};
+use crate::support::{JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, relay};
+
+const ONE_MATCH: &str = "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 5";
 
 /// Waits until `least` matches are stored, and says how many are.
 fn stored(scratch: &Scratch, least: usize) -> usize {
@@ -144,19 +146,57 @@ fn a_clean_up_that_fails_is_tried_again() {
 }
 
 #[test]
-fn a_large_log_that_can_not_be_fetched_just_now_is_not_refused() {
+fn a_large_log_that_can_not_be_fetched_or_removed_just_now_is_not_refused() {
     let scratch = Scratch::new();
     scratch.write("cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 50_000");
     scratch.write("nats.conf", "max_payload: 200KB");
     let nats = Nats::start(&scratch, &format!("{JETSTREAM} -c nats.conf"));
-    let (_worker, mut tries) = (nats.worker("w", ""), 0);
+    let _worker = nats.worker("w", "");
     let start = |port| scratch.start(&format!("run cup.toml --data data --json --nats nats://127.0.0.1:{port}"));
-    let output = relay(&nats.port, start, |line| {
-        tries += usize::from(line.starts_with("PUB $JS.API.DIRECT.GET.OBJ_"));
-        if tries == 1 { line.replace("DIRECT.GET.OBJ_", "DIRECT.GET.NONE_") } else { line }
+    let mut to_spoil = vec!["STREAM.PURGE.OBJ_", "DIRECT.GET.OBJ_"];
+    let output = relay(&nats.port, start, |line| match to_spoil.pop_if(|request| line.contains(*request)) {
+        Some(_) => line.replacen("OBJ_", "NONE_", 1),
+        None => line,
     });
     assert_eq!(output.json()["matches"], 1);
-    assert!(tries > 1 && !output.stderr.contains("is refused"), "{tries} tries\n{}", output.stderr);
+    assert_eq!(to_spoil, [""; 0]);
+    for complaint in ["is refused", "no longer on the server", "delete failed"] {
+        assert!(!output.stderr.contains(complaint), "{}", output.stderr);
+    }
+    nats.is_cleaned_out();
+}
+
+#[test]
+fn a_log_that_the_server_has_lost_is_not_the_workers_fault() {
+    let scratch = Scratch::new();
+    scratch.write("cup.toml", ONE_MATCH);
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let coordinator = scratch.start_logged(&format!("run cup.toml --data data --json {}", nats.flag()), "run.log");
+    let (job, forge) = nats.first_job(1);
+    forge(&job["version"], json!({"played": {"stderr": [""], "object": "lost"}}), "");
+    let _worker = nats.worker("w", "");
+    assert_eq!(coordinator.finish().json()["matches"], 1);
+    assert_has(scratch.read("run.log"), "cup-c1-r1-p1-m1: its log is no longer on the server");
+    assert!(!scratch.read("run.log").contains("is refused"), "{}", scratch.read("run.log"));
+}
+
+#[test]
+fn a_try_from_before_a_restart_sets_no_match_aside() {
+    let scratch = Scratch::new();
+    scratch.write("cup.toml", ONE_MATCH);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
+    let report = |nats: &Nats, outcome: &str| {
+        let (job, forge) = nats.first_job(1);
+        forge(&job["version"], outcome.into(), "");
+        nats.holds("RESULTS", 0);
+    };
+    report(&nats, "alone");
+    nats.restart();
+    report(&nats, "exhausted");
+    let _worker = nats.worker("w", "");
+    coordinator.finish().ok();
+    assert_eq!(column(&scratch.data("matches"), "worker"), ["w"]);
 }
 
 #[test]

@@ -52,8 +52,8 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
         "format = 'time-trial'\npairs = 1\nbots = ['bomb', 'bystander']\nrules.steps = 5\nteams.bomb.trust = true",
     );
     let nats = Nats::start(&scratch, JETSTREAM);
-    // Workers use the queue as they find it, so a short lease saves waiting.
-    nats.make_queue(3);
+    // Workers use the queue as they find it, so a short lease saves waiting. This is twice the time between renewals.
+    nats.make_queue(5);
     let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
     (0..4).for_each(|_| {
         assert_eq!(scratch.start(&format!("worker {} --concurrency 2", nats.flag())).finish().code, None)
@@ -71,23 +71,10 @@ fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
     scratch.write("cup.toml", "format = 'time-trial'\npairs = 2\nbots = ['house:shortest']\nrules.steps = 20");
     let nats = Nats::start(&scratch, JETSTREAM);
     let coordinator = scratch.start_logged(&format!("run cup.toml --data data {}", nats.flag()), "run.log");
-    nats.holds_jobs(2);
-    let queued = &nats.api("STREAM.MSG.GET.MAZEARENA_JOBS", json!({"seq": 1}))["message"];
-    let [_, _, lane, key] = queued["subject"].as_str().unwrap().split('.').collect::<Vec<_>>()[..] else {
-        panic!("{queued}")
-    };
-    let job: Value = serde_json::from_slice(
-        &base64::Engine::decode(&base64::prelude::BASE64_STANDARD, queued["data"].as_str().unwrap()).unwrap(),
-    )
-    .unwrap();
+    let (job, forge) = nats.first_job(2);
     let send = |version: &Value, flags: &str, edit: &dyn Fn(String) -> String| {
         scratch.run(&format!("match house:shortest --steps 20 {flags} --log forged.jsonl")).ok();
-        let report =
-            json!({"version": version, "key": key, "worker": "forger", "outcome": {"played": {"stderr": [""]}}});
-        nats.publish(
-            &format!("mazearena.results.{lane}"),
-            format!("{report}\n{}", edit(scratch.read("forged.jsonl"))).as_bytes(),
-        );
+        forge(version, json!({"played": {"stderr": [""]}}), &edit(scratch.read("forged.jsonl")));
     };
     let (version, seed) = (&job["version"], format!("--seed {}", job["seed"]));
     send(&"mazearena 0.0.1".into(), &seed, &|log| log);
@@ -134,11 +121,11 @@ fn an_event_that_ends_or_gets_a_ruling_leaves_the_queued_matches_of_another_alon
     // A purge does harm only if the queue has its consumer already.
     nats.make_queue(10);
     let waiting = scratch.start(&format!("run cup.toml --data data --json {}", nats.flag()));
-    nats.holds_jobs(12);
+    nats.holds("JOBS", 12);
     let ruled = scratch.start(&format!("run other.toml --data other {}", nats.flag()));
-    nats.holds_jobs(24);
+    nats.holds("JOBS", 24);
     scratch.run("rule withdraw t1 --data other --reason test").ok();
-    nats.holds_jobs(16);
+    nats.holds("JOBS", 16);
     scratch.run("rule withdraw t2 --data other --reason test").ok();
     ruled.finish().ok();
     let _worker = nats.worker("w", "");

@@ -136,10 +136,15 @@ pub async fn shared_stream(jetstream: &Context, config: stream::Config) -> Resul
     }
 }
 
+/// Tells a stream from an earlier one of its name, which the server has lost.
+pub fn identity(stream: &Stream) -> String {
+    hash(format!("{:?}", stream.cached_info().created))[..12].into()
+}
+
 /// The one consumer that all workers pull from.
 pub async fn workers_queue(jobs: &Stream) -> Result<PullConsumer, Trouble> {
     // An acknowledgement names a consumer and a number. Under a new name, those of a lost queue reach no job of this one.
-    let fresh = || format!("workers-{}", &hash(format!("{:?}", jobs.cached_info().created))[..12]);
+    let fresh = || format!("workers-{}", identity(jobs));
     let name = jobs.consumer_names().try_next().await?.unwrap_or_else(fresh);
     let config = pull::Config {
         durable_name: Some(name.clone()),

@@ -7,6 +7,7 @@ mod relay;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -127,9 +128,14 @@ impl Running {
         signal(name, &[self.id() as i32]);
     }
 
+    /// Waits for it to end by itself. One that hangs is killed, and fails the test.
     pub fn finish(mut self) -> Output {
+        let (id, (ended, end)) = (self.id() as i32, mpsc::channel());
+        let watch = std::thread::spawn(move || end.recv_timeout(3 * PATIENCE).inspect_err(|_| signal("KILL", &[id])));
         let output = self.0.take().unwrap().wait_with_output().unwrap();
+        _ = ended.send(());
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        assert!(watch.join().unwrap().is_ok(), "gave up waiting for a process to end:\n{}", text(&output.stderr));
         Output { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::{PATIENCE, Running, Scratch, eventually};
@@ -85,11 +86,25 @@ impl<'a> Nats<'a> {
         }))
     }
 
-    /// Waits until the queue holds `count` jobs. Do so before asking for one of them: a 2.9 server crashes if it is
-    /// asked for a message of a stream that it is still making.
-    pub fn holds_jobs(&self, count: u64) {
-        let held = || self.api("STREAM.INFO.MAZEARENA_JOBS", json!({}))["state"]["messages"].clone();
-        eventually("the jobs", || (held() == count).then_some(()));
+    /// Waits until the stream `JOBS` or `RESULTS` holds `count` messages.
+    pub fn holds(&self, stream: &str, count: u64) {
+        let held = || self.api(&format!("STREAM.INFO.MAZEARENA_{stream}"), json!({}))["state"]["messages"].clone();
+        eventually(&format!("{count} in {stream}"), || (held() == count).then_some(()));
+    }
+
+    /// Waits until `count` jobs are queued, and returns the first with a way to forge a worker's report on it, from
+    /// a version, an outcome and a log.
+    pub fn first_job(&self, count: u64) -> (Value, impl Fn(&Value, Value, &str)) {
+        // A 2.9 server crashes if it is asked for a message of a stream that it is still making.
+        self.holds("JOBS", count);
+        let queued = &self.api("STREAM.MSG.GET.MAZEARENA_JOBS", json!({"seq": 1}))["message"];
+        let job = serde_json::from_slice(&BASE64_STANDARD.decode(queued["data"].as_str().unwrap()).unwrap()).unwrap();
+        let subject: Vec<String> = queued["subject"].as_str().unwrap().split('.').map(Into::into).collect();
+        let forge = move |version: &Value, outcome: Value, log: &str| {
+            let report = json!({"version": version, "key": subject[3], "worker": "forger", "outcome": outcome});
+            self.publish(&format!("mazearena.results.{}", subject[2]), format!("{report}\n{log}").as_bytes());
+        };
+        (job, forge)
     }
 
     /// Makes the queue and its consumer, which workers use as they find them.

@@ -17,8 +17,8 @@ use self::shipment::Shipment;
 use crate::connection::{Connection, Server};
 use crate::wire::{self, Lane, Trouble, VERSION};
 
-/// How long the end of a cycle waits for the server. It outlasts a restart and a request that went unanswered.
-const CLEAN_UP: Duration = Duration::from_secs(15);
+/// How long the end of a cycle waits for the server. A restart can leave two requests unanswered, for 10 s each.
+const CLEAN_UP: Duration = Duration::from_secs(25);
 
 /// Puts matches on the queue, and takes in their results.
 pub struct Coordinator {

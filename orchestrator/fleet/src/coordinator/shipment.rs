@@ -39,7 +39,7 @@ struct Pending {
     job: Vec<u8>,
     /// The hash of its map's object.
     map: Option<String>,
-    /// The last that a worker said of it.
+    /// The last that a worker said of its tries on the present queue.
     news: Option<Outcome>,
     strikes: u32,
 }
@@ -58,12 +58,14 @@ pub(super) struct Shipment<'a> {
     maps: Vec<(Arc<Value>, String)>,
     /// The objects that are known to be on the server.
     supplied: BTreeSet<String>,
+    /// The identity of the queue that the jobs were last offered to.
+    queue: String,
 }
 
 impl<'a> Shipment<'a> {
     pub fn new(connection: &'a Connection, roll: &'a Roll, lane: String, batch: &'a dyn Batch) -> Shipment<'a> {
-        let (pending, unsent, maps, supplied) = Default::default();
-        Shipment { connection, roll, lane, batch, issued: 0, pending, unsent, maps, supplied }
+        let (pending, unsent, maps, supplied, queue) = Default::default();
+        Shipment { connection, roll, lane, batch, issued: 0, pending, unsent, maps, supplied, queue }
     }
 
     fn unfinished(&self) -> usize {
@@ -102,6 +104,9 @@ impl<'a> Shipment<'a> {
     async fn ship(&mut self) -> Result<(), Trouble> {
         let (epoch, lane) = (self.connection.epoch(), Lane::open(&self.connection.jetstream, &self.lane).await?);
         self.supplied.clear();
+        if std::mem::replace(&mut self.queue, wire::identity(&lane.jobs)) != self.queue {
+            self.pending.values_mut().for_each(|pending| pending.news = None);
+        }
         self.unsent = self.pending.iter().map(|(key, pending)| (pending.index, key.clone())).collect();
         self.issue()?;
         // Results that came while nobody was listening are taken before any job is offered again.
@@ -244,14 +249,12 @@ impl<'a> Shipment<'a> {
             Outcome::Played { stderr, object } => {
                 let mut log = message.payload.get(end + 1..).unwrap_or_default().to_vec();
                 if let Some(name) = object {
-                    match lane.objects.get(&name).await {
-                        // A log that the server has lost fails its check, and the match is played again.
-                        Err(error) if error.kind() == GetErrorKind::NotFound => {}
-                        object => {
-                            tokio::time::timeout(6 * LEASE, object?.take(MAX_LOG).read_to_end(&mut log)).await??;
-                            lane.objects.delete(name).await?;
-                        }
-                    }
+                    let Some(large) = collect(lane, &name).await? else {
+                        tracing::warn!("{id}: its log is no longer on the server");
+                        self.strike(&key, "its logs were lost on the NATS server");
+                        return Ok(());
+                    };
+                    log = large;
                 }
                 match Reader::new(Path::new(&id), Cursor::new(&log))
                     .and_then(|reader| verify_against(reader, &pending.order.spec))
@@ -284,4 +287,16 @@ impl<'a> Shipment<'a> {
         }
         Ok(())
     }
+}
+
+/// Takes a log from the lane's objects, if it is there.
+async fn collect(lane: &Lane, name: &str) -> Result<Option<Vec<u8>>, Trouble> {
+    let mut log = Vec::new();
+    match lane.objects.get(name).await {
+        Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(None),
+        object => tokio::time::timeout(6 * LEASE, object?.take(MAX_LOG).read_to_end(&mut log)).await??,
+    };
+    // A removal that fails may be half done, so this could be the only copy. What remains goes with the bucket.
+    _ = lane.objects.delete(name).await;
+    Ok(Some(log))
 }
