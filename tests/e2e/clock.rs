@@ -49,6 +49,22 @@ fn start_up_has_its_own_allowance() {
     assert_eq!(scratch.play("bot --steps 2 --move-time 200ms").finisher()["faults"]["timeout"], 0);
 }
 
+#[test]
+fn a_bot_that_is_still_busy_after_ready_is_halted_so_that_step_1_starts_from_settled_counters() {
+    let scratch = Scratch::new();
+    let bot = "import signal, sys
+woken = []
+signal.signal(signal.SIGCONT, lambda *_: woken.append('down'))
+sys.stdin.readline()
+print('ready', flush=True)
+while not woken: pass
+sys.stdin.readline()
+print(woken[0], flush=True)";
+    scratch.manifest("bot", "stdio", &["python3", "-c", bot], "");
+    scratch.play("bot --steps 1");
+    assert_eq!(scratch.actions(), [json!(["down"])]);
+}
+
 /// The binary on one core with `count` busy loops, which last as long as the returned processes.
 fn crowded(scratch: &Scratch, count: usize, line: &str) -> (Command, Vec<Running>) {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();

@@ -85,12 +85,14 @@ impl Reading {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopwatch {
     pub began: Instant,
+    /// When the referee set about delivering the request.
+    asked: Instant,
     stalled: Duration,
 }
 
 impl Stopwatch {
     pub fn start(began: Instant) -> Stopwatch {
-        Stopwatch { began, stalled: Duration::ZERO }
+        Stopwatch { began, asked: began, stalled: Duration::ZERO }
     }
 
     /// Call this once the request is out. If that took long, the referee lost its core either before the bot could see
@@ -135,6 +137,12 @@ impl Stopwatch {
             usage.cpu = usage.cpu.min(wall * usage.busy_threads.max(1));
         }
         Reading { charged: usage.cpu.max(served.saturating_sub(usage.waited)), wall, served, usage: Some(usage) }
+    }
+
+    /// Makes the wall time of a `reading` that ended at `now` span all of its CPU time, since a bot that has not
+    /// answered runs on while the referee delivers and reads. The charge stays as it is.
+    pub fn cut_off(&self, reading: Reading, now: Instant) -> Reading {
+        Reading { wall: reading.usage.map_or(reading.wall, |_| now - self.asked), ..reading }
     }
 }
 
@@ -187,6 +195,20 @@ mod tests {
         assert_eq!(reading.judge(ms(10), None), Judgement::Late);
         let evidence = reading.evidence(ms(10));
         assert_eq!((evidence.limit_ms, evidence.charged_ms, evidence.cpu_ms), (10.0, 10.001, Some(10.001)));
+    }
+
+    #[test]
+    fn the_evidence_covers_the_time_that_a_bot_ran_while_the_referee_was_held_up() {
+        let asked = Instant::now();
+        let mut stopwatch = Stopwatch::start(asked);
+        stopwatch.delivered(asked + ms(2), Some(&mut usage(0, 0, true)));
+        let evidence = |meter: Option<&mut dyn Meter>| {
+            let reading = stopwatch.read(&Look::at(asked + ms(11)), None, meter);
+            let evidence = stopwatch.cut_off(reading, asked + ms(14)).evidence(ms(8));
+            (evidence.charged_ms, evidence.wall_ms, evidence.wait_ms)
+        };
+        assert_eq!(evidence(Some(&mut usage(13, 0, true))), (13.0, 14.0, Some(5.0)));
+        assert_eq!(evidence(None), (9.0, 9.0, None));
     }
 
     #[test]

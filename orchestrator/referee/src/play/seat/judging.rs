@@ -133,7 +133,8 @@ impl Seat<'_> {
     }
 
     pub(super) fn check_deadline(&mut self, progress: &Progress, look: &Look) -> Result<(), HostFault> {
-        let mut reading = self.read_clock(look, None);
+        let reading = self.read_clock(look, None);
+        let mut reading = self.stopwatch.cut_off(reading, Instant::now());
         match reading.judge(self.allowance, progress.rules().host_wait) {
             Judgement::WaitOn => self.plan_reading(look.now, self.allowance.saturating_sub(reading.certain())),
             Judgement::Late if self.retry.is_some() => self.try_again(look.now),

@@ -56,6 +56,8 @@ pub(super) struct Seat<'h> {
     next_reading: Instant,
     /// The previous step's charge, and whether it was missed.
     last: Option<(Duration, bool)>,
+    /// Whether the previous step, or the start-up, was long enough to leave its counters well behind.
+    was_slow: bool,
     /// It still owes the answer to a step that it missed.
     is_behind: bool,
     /// A file bot's late action, with how late it was.
@@ -91,6 +93,7 @@ impl<'h> Seat<'h> {
             grace: Duration::ZERO,
             next_reading: now,
             last: None,
+            was_slow: false,
             is_behind: false,
             carried: None,
             queue: VecDeque::new(),
@@ -172,8 +175,8 @@ impl<'h> Seat<'h> {
             if !self.is_behind {
                 self.prepare_request(progress, self.allowance)?;
             }
-            let was_slow = !self.is_behind && self.last.is_some_and(|(charged, _)| charged >= QUICK);
-            self.meter().into_iter().for_each(|meter| meter.start(now, was_slow));
+            let exact = self.was_slow && !self.is_behind;
+            self.meter().into_iter().for_each(|meter| meter.start(now, exact));
             self.phase = Phase::Poised;
         }
         self.face_doom(now);
@@ -275,6 +278,7 @@ impl<'h> Seat<'h> {
         }
         let turn = std::mem::take(&mut self.turn);
         step.us[index] = turn.charged.map(|charged| charged.as_micros() as u64);
+        self.was_slow = turn.charged.is_some_and(|charged| charged >= QUICK);
         if step.step > 0 {
             self.last = Some((turn.charged.unwrap_or_default(), turn.is_missed));
         }
