@@ -130,6 +130,19 @@ fn a_result_that_has_nowhere_to_go_is_not_the_workers_failure() {
 }
 
 #[test]
+fn a_long_outage_is_put_down_to_the_server_and_not_to_the_workers() {
+    let scratch = Scratch::new();
+    gated_event(&scratch, "cup", 2);
+    let mut nats = Nats::start(&scratch, JETSTREAM);
+    let _worker = nats.worker("w", "");
+    let _coordinator = scratch.start_logged(&format!("run cup.toml --data data {}", nats.flag()), "run.log");
+    scratch.says("run.log", "worker w is here");
+    scratch.says("cup.begun", "begun");
+    nats.running = None;
+    scratch.says("run.log", "the NATS server is still away, with 2 matches waiting");
+}
+
+#[test]
 fn a_clean_up_that_fails_is_tried_again() {
     let scratch = Scratch::new();
     scratch.cup("pairs = 1", 2);

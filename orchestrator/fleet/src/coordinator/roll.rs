@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use async_nats::Client;
+use async_nats::connection::State;
 use futures_util::StreamExt;
-use mazearena_games::text::printable;
+use mazearena_games::text::{count, printable};
 use mazearena_league::dispatch::{Fleet, WorkerStatus};
 use mazearena_referee::log::{MatchResult, Status};
 
@@ -90,8 +91,10 @@ impl Roll {
                     }
                     let Fleet { queued, workers } = self.fleet();
                     lonely = if queued > 0 && workers.is_empty() { lonely + 1 } else { 0 };
-                    if lonely % 60 == 3 {
+                    if lonely % 60 == 3 && client.connection_state() == State::Connected {
                         tracing::warn!("no worker is there to play the {queued} waiting matches; start `mazearena worker --nats URL`");
+                    } else if lonely % 60 == 3 {
+                        tracing::warn!("the NATS server is still away, with {} waiting", count(queued, "match"));
                     }
                 }
             }
