@@ -228,10 +228,13 @@ impl Tree {
         if !self.paused.is_empty() {
             self.stop_those_running();
         }
-        let memory = |process: &i32| {
-            self.threads.values().filter(|thread| thread.process == *process).map(|thread| thread.status.memory).max()
-        };
-        (self.threads.len().saturating_sub(1) as u64, self.processes.keys().filter_map(memory).sum())
+        let memory = self.processes.keys().filter_map(|&process| self.rough_memory(process)).sum();
+        (self.threads.len().saturating_sub(1) as u64, memory)
+    }
+
+    /// A process's memory at the last scan, with the pages that it shares.
+    fn rough_memory(&self, process: i32) -> Option<u64> {
+        self.threads.values().filter(|thread| thread.process == process).map(|thread| thread.status.memory).max()
     }
 
     /// The bot's memory with shared pages counted once. This is slow, so it only confirms an excess.
@@ -243,10 +246,7 @@ impl Tree {
                     << 10,
             )
         };
-        let rough = |process: &i32| {
-            self.threads.values().filter(|thread| thread.process == *process).map(|thread| thread.status.memory).max()
-        };
-        self.processes.keys().filter_map(|process| of_process(process).or_else(|| rough(process))).sum()
+        self.processes.keys().filter_map(|process| of_process(process).or_else(|| self.rough_memory(*process))).sum()
     }
 }
 
