@@ -1,23 +1,52 @@
-//! How matches scale with workers, and how many one coordinator can take in.
+//! How matches scale with workers, how soon a dead one is replaced, and how many matches a coordinator can take in.
 
 use std::fs;
 use std::process::Command;
+use std::time::Duration;
 
-use crate::rig::Target::{self, AtLeast};
-use crate::rig::{Process, Rig, report, seconds};
+use crate::rig::Target::{self, AtLeast, AtMost};
+use crate::rig::{Daemon, Process, Rig, report, seconds};
 
-/// Plays `event` on fresh workers and a fresh server. Returns matches a second, and the coordinator's CPU seconds a match.
-fn play(rig: &Rig, event: &str, workers: usize, slots: usize) -> (f64, f64) {
+/// Starts afresh with `event` in `fleet.toml`. Returns a server, and the flag that leads to it.
+fn set_up(rig: &Rig, event: &str) -> (Process, String) {
+    fs::write(rig.path("fleet.toml"), event).unwrap();
     ["fleet-data", "jetstream"].iter().for_each(|folder| _ = fs::remove_dir_all(rig.path(folder)));
     let mut server = Command::new("nats-server");
     server.env("PATH", "/usr/bin:/usr/sbin:/usr/local/bin").args(["-a", "127.0.0.1", "-p", "-1", "-js", "-sd"]);
     let server = Process::start(server.arg(rig.path("jetstream")));
     let flag = format!("--nats {}", server.await_line("client connections on").rsplit(' ').next().unwrap());
-    let start =
-        |_| Process::start(&mut rig.command(&format!("worker {flag} --concurrency {slots} --cache fleet-cache")));
-    let workers: Vec<Process> = (0..workers).map(start).collect();
+    (server, flag)
+}
+
+fn worker(rig: &Rig, flags: &str) -> Process {
+    Process::start(&mut rig.command(&format!("worker {flags} --cache fleet-cache")))
+}
+
+/// Seconds from a worker's SIGKILL until the coordinator hears that another has its match.
+fn takeover(rig: &Rig) -> f64 {
+    let (_server, flag) = set_up(rig, "format = 'time-trial'\nbots = ['sleepers/a']\npairs = 1");
+    let daemon = Daemon::start(rig, &format!("fleet.toml --data fleet-data {flag}"));
+    let is_busy = |name: &str| {
+        let fleet = daemon.json("/api/workers");
+        fleet["workers"].as_array().unwrap().iter().any(|worker| worker["name"] == name && worker["busy"] == 1)
+    };
+    let await_busy = |name| {
+        while !is_busy(name) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    let first = worker(rig, &format!("{flag} --name first"));
+    await_busy("first");
+    let _second = worker(rig, &format!("{flag} --name second"));
+    drop(first);
+    seconds(|| await_busy("second"))
+}
+
+/// Plays `event` on fresh workers. Returns matches a second, and the coordinator's CPU seconds a match.
+fn play(rig: &Rig, event: &str, workers: usize, slots: usize) -> (f64, f64) {
+    let (_server, flag) = set_up(rig, event);
+    let workers: Vec<Process> = (0..workers).map(|_| worker(rig, &format!("{flag} --concurrency {slots}"))).collect();
     workers.iter().for_each(|worker| _ = worker.await_line("waiting for matches"));
-    fs::write(rig.path("fleet.toml"), event).unwrap();
     let (mut matches, cpu) = (0.0, children_cpu());
     let time = seconds(|| {
         let output = rig.command(&format!("run fleet.toml --data fleet-data --json {flag}")).output().unwrap();
@@ -50,6 +79,7 @@ pub fn fleet(rig: &Rig) {
         AtLeast(14.0),
         &format!("{many:.2} / {one:.2} matches a second"),
     );
+    report("seconds until a dead worker's match is with another", takeover(rig), AtMost(20.0), "");
 
     let teams: String =
         (0..101).map(|team| format!("t{team}.bot = 'house:{}'\n", ["random", "shortest"][team % 2])).collect();
