@@ -56,7 +56,7 @@ impl Coordinator {
         };
         refusal.map_or(Ok(()), |cause| Err(Error::Input(BadInput(cause))))?;
         let roll = Arc::new(Roll::default());
-        runtime.spawn(roll.clone().keep(connection.jetstream.client()));
+        runtime.spawn(roll.clone().keep(connection.clone()));
         Ok(Coordinator { runtime, connection, roll })
     }
 }

@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use async_nats::Client;
-use async_nats::connection::State;
 use futures_util::StreamExt;
 use mazearena_games::text::{count, printable};
 use mazearena_league::dispatch::{Fleet, WorkerStatus};
 use mazearena_referee::log::{MatchResult, Status};
 
+use crate::connection::Connection;
 use crate::wire::{HEARTBEAT, HEARTBEATS, Heartbeat, VERSION};
 
 const MAX_WORKERS: usize = 10_000;
@@ -79,8 +78,8 @@ impl Roll {
     }
 
     /// Listens for as long as the client lives, and says when work is waiting with nobody to do it.
-    pub async fn keep(self: Arc<Self>, client: Client) {
-        let Ok(mut beats) = client.subscribe(HEARTBEATS).await else { return };
+    pub async fn keep(self: Arc<Self>, connection: Connection) {
+        let Ok(mut beats) = connection.jetstream.client().subscribe(HEARTBEATS).await else { return };
         let (mut ticks, mut lonely) = (tokio::time::interval(HEARTBEAT), 0u64);
         loop {
             tokio::select! {
@@ -91,9 +90,12 @@ impl Roll {
                     }
                     let Fleet { queued, workers } = self.fleet();
                     lonely = if queued > 0 && workers.is_empty() { lonely + 1 } else { 0 };
-                    if lonely % 60 == 3 && client.connection_state() == State::Connected {
+                    if lonely % 60 != 3 {
+                        continue;
+                    }
+                    if connection.is_up() {
                         tracing::warn!("no worker is there to play the {queued} waiting matches; start `mazearena worker --nats URL`");
-                    } else if lonely % 60 == 3 {
+                    } else {
                         tracing::warn!("the NATS server is still away, with {} waiting", count(queued, "match"));
                     }
                 }
