@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
 
 use crate::rig::Target::{self, AtLeast, AtMost};
 use crate::rig::{Daemon, Process, Rig, report, seconds};
@@ -26,14 +25,11 @@ fn worker(rig: &Rig, flags: &str) -> Process {
 fn takeover(rig: &Rig) -> f64 {
     let (_server, flag) = set_up(rig, "format = 'time-trial'\nbots = ['sleepers/a']\npairs = 1");
     let daemon = Daemon::start(rig, &format!("fleet.toml --data fleet-data {flag}"));
-    let is_busy = |name: &str| {
-        let fleet = daemon.json("/api/workers");
-        fleet["workers"].as_array().unwrap().iter().any(|worker| worker["name"] == name && worker["busy"] == 1)
-    };
-    let await_busy = |name| {
-        while !is_busy(name) {
-            std::thread::sleep(Duration::from_millis(20));
-        }
+    let await_busy = |name: &str| {
+        daemon.await_json("/api/workers", |fleet| {
+            let workers = fleet["workers"].as_array().unwrap();
+            workers.iter().any(|worker| worker["name"] == name && worker["busy"] == 1).then_some(())
+        })
     };
     let first = worker(rig, &format!("{flag} --name first"));
     await_busy("first");

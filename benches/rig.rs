@@ -6,7 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mazearena_games::maze::generate::{Plan, Style};
 use mazearena_referee::bot::{Entrant, Shelf, Source};
@@ -166,6 +166,16 @@ impl Daemon {
         stream.write_all(format!("GET {route} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
         stream.read_to_string(&mut response).unwrap();
         serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
+    }
+
+    /// Asks for `route` until `find` finds something in the answer.
+    pub fn await_json<T>(&self, route: &str, find: impl Fn(serde_json::Value) -> Option<T>) -> T {
+        loop {
+            match find(self.json(route)) {
+                Some(found) => return found,
+                None => std::thread::sleep(Duration::from_millis(20)),
+            }
+        }
     }
 }
 

@@ -32,12 +32,7 @@ pub fn spectators(rig: &Rig) {
         format!("bots = ['watched/*']\npairs = 1\n[rules]\nsteps = {STEPS}\nmove_time = '20ms'\nsandbox = 'require'");
     fs::write(rig.path("watched.toml"), event).unwrap();
     let daemon = Daemon::start(rig, "watched.toml --data watched-data");
-    let id = loop {
-        match daemon.json("/api/events/watched/live")[0]["id"].as_str() {
-            Some(id) => break id.to_owned(),
-            None => thread::sleep(Duration::from_millis(20)),
-        }
-    };
+    let id = daemon.await_json("/api/events/watched/live", |live| live[0]["id"].as_str().map(String::from));
     let _stalled: Vec<TcpStream> = (0..STALLED).map(|_| follow(daemon.address, &id)).collect();
     let is_over = AtomicBool::new(false);
     let watch = || {
