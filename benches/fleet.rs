@@ -9,11 +9,22 @@ use crate::rig::{Daemon, Process, Rig, report, seconds};
 /// Starts afresh with `event` in `fleet.toml`. Returns a server, and the flag that leads to it.
 fn set_up(rig: &Rig, event: &str) -> (Process, String) {
     fs::write(rig.path("fleet.toml"), event).unwrap();
-    ["fleet-data", "jetstream"].iter().for_each(|folder| _ = fs::remove_dir_all(rig.path(folder)));
+    ["fleet-data", "jetstream"]
+        .iter()
+        .for_each(|folder| _ = fs::remove_dir_all(rig.path(folder)));
     let mut server = Command::new("nats-server");
-    server.env("PATH", "/usr/bin:/usr/sbin:/usr/local/bin").args(["-a", "127.0.0.1", "-p", "-1", "-js", "-sd"]);
+    server
+        .env("PATH", "/usr/bin:/usr/sbin:/usr/local/bin")
+        .args(["-a", "127.0.0.1", "-p", "-1", "-js", "-sd"]);
     let server = Process::start(server.arg(rig.path("jetstream")));
-    let flag = format!("--nats {}", server.await_line("client connections on").rsplit(' ').next().unwrap());
+    let flag = format!(
+        "--nats {}",
+        server
+            .await_line("client connections on")
+            .rsplit(' ')
+            .next()
+            .unwrap()
+    );
     (server, flag)
 }
 
@@ -23,12 +34,18 @@ fn worker(rig: &Rig, flags: &str) -> Process {
 
 /// Seconds from a worker's SIGKILL until the coordinator hears that another has its match.
 fn takeover(rig: &Rig) -> f64 {
-    let (_server, flag) = set_up(rig, "format = 'time-trial'\nbots = ['sleepers/a']\npairs = 1");
+    let (_server, flag) = set_up(
+        rig,
+        "format = 'time-trial'\nbots = ['sleepers/a']\npairs = 1",
+    );
     let daemon = Daemon::start(rig, &format!("fleet.toml --data fleet-data {flag}"));
     let await_busy = |name: &str| {
         daemon.await_json("/api/workers", |fleet| {
             let workers = fleet["workers"].as_array().unwrap();
-            workers.iter().any(|worker| worker["name"] == name && worker["busy"] == 1).then_some(())
+            workers
+                .iter()
+                .any(|worker| worker["name"] == name && worker["busy"] == 1)
+                .then_some(())
         })
     };
     let first = worker(rig, &format!("{flag} --name first"));
@@ -41,12 +58,21 @@ fn takeover(rig: &Rig) -> f64 {
 /// Plays `event` on fresh workers. Returns matches a second, and the coordinator's CPU seconds a match.
 fn play(rig: &Rig, event: &str, workers: usize, slots: usize) -> (f64, f64) {
     let (_server, flag) = set_up(rig, event);
-    let workers: Vec<Process> = (0..workers).map(|_| worker(rig, &format!("{flag} --concurrency {slots}"))).collect();
-    workers.iter().for_each(|worker| _ = worker.await_line("waiting for matches"));
+    let workers: Vec<Process> = (0..workers)
+        .map(|_| worker(rig, &format!("{flag} --concurrency {slots}")))
+        .collect();
+    workers
+        .iter()
+        .for_each(|worker| _ = worker.await_line("waiting for matches"));
     let (mut matches, cpu) = (0.0, children_cpu());
     let time = seconds(|| {
-        let output = rig.command(&format!("run fleet.toml --data fleet-data --json {flag}")).output().unwrap();
-        matches = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["matches"].as_f64().unwrap();
+        let output = rig
+            .command(&format!("run fleet.toml --data fleet-data --json {flag}"))
+            .output()
+            .unwrap();
+        matches = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["matches"]
+            .as_f64()
+            .unwrap();
     });
     (matches / time, (children_cpu() - cpu) / matches)
 }
@@ -65,28 +91,58 @@ fn children_cpu() -> f64 {
 }
 
 pub fn fleet(rig: &Rig) {
-    ["a", "b"].iter().for_each(|name| rig.folder(&format!("sleepers/{name}"), "stdio", "worker", "0 50"));
-    let sleepy =
-        |pairs: usize| format!("bots = ['sleepers/*']\npairs = {pairs}\n[rules]\nsteps = 10\nsandbox = 'require'");
-    let (one, many) = (play(rig, &sleepy(10), 1, 1).0, play(rig, &sleepy(160), 16, 1).0);
+    ["a", "b"]
+        .iter()
+        .for_each(|name| rig.folder(&format!("sleepers/{name}"), "stdio", "worker", "0 50"));
+    let sleepy = |pairs: usize| {
+        format!("bots = ['sleepers/*']\npairs = {pairs}\n[rules]\nsteps = 10\nsandbox = 'require'")
+    };
+    let (one, many) = (
+        play(rig, &sleepy(10), 1, 1).0,
+        play(rig, &sleepy(160), 16, 1).0,
+    );
     report(
         "16 single-slot workers / 1, with bots that sleep",
         many / one,
         AtLeast(14.0),
         &format!("{many:.2} / {one:.2} matches a second"),
     );
-    report("seconds until a dead worker's match is with another", takeover(rig), AtMost(20.0), "");
+    report(
+        "seconds until a dead worker's match is with another",
+        takeover(rig),
+        AtMost(20.0),
+        "",
+    );
 
-    let teams: String =
-        (0..101).map(|team| format!("t{team}.bot = 'house:{}'\n", ["random", "shortest"][team % 2])).collect();
-    let (rate, cpu) = play(rig, &format!("pairs = 2\nrules.steps = 10\n[teams]\n{teams}"), 1, 16);
+    let teams: String = (0..101)
+        .map(|team| {
+            format!(
+                "t{team}.bot = 'house:{}'\n",
+                ["random", "shortest"][team % 2]
+            )
+        })
+        .collect();
+    let (rate, cpu) = play(
+        rig,
+        &format!("pairs = 2\nrules.steps = 10\n[teams]\n{teams}"),
+        1,
+        16,
+    );
     report(
         "10-step matches taken in a second",
         rate,
         AtLeast(1000.0),
         &format!("{:.3} ms of the coordinator's CPU each", 1e3 * cpu),
     );
-    let (rate, cpu) = play(rig, &format!("pairs = 1\n[teams]\n{}", &teams[..teams.find("t50.").unwrap()]), 1, 16);
+    let (rate, cpu) = play(
+        rig,
+        &format!(
+            "pairs = 1\n[teams]\n{}",
+            &teams[..teams.find("t50.").unwrap()]
+        ),
+        1,
+        16,
+    );
     report(
         "500-step matches taken in a second",
         rate,

@@ -1,8 +1,7 @@
 //! What an event costs on top of its matches, and how the store scales.
 
-use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::{fs, thread};
 
 use mazearena_referee::log::MemorySink;
 
@@ -13,7 +12,12 @@ const TEAMS: usize = 30;
 const MATCHES: usize = TEAMS * (TEAMS - 1);
 
 fn time(rig: &Rig, line: &str) -> f64 {
-    seconds(|| assert!(rig.command(line).output().unwrap().status.success(), "{line}"))
+    seconds(|| {
+        assert!(
+            rig.command(line).output().unwrap().status.success(),
+            "{line}"
+        )
+    })
 }
 
 pub fn throughput(rig: &Rig) {
@@ -32,12 +36,15 @@ pub fn throughput(rig: &Rig) {
         let next = AtomicUsize::new(0);
         let play = || {
             while next.fetch_add(1, Ordering::Relaxed) < MATCHES {
-                mazearena_referee::play(&rig.host, &rig.shelf, &spec, &mut MemorySink::default()).unwrap();
+                mazearena_referee::play(&rig.host, &rig.shelf, &spec, &mut MemorySink::default())
+                    .unwrap();
             }
         };
         MATCHES as f64
             / seconds(|| {
-                thread::scope(|scope| [scope.spawn(play), scope.spawn(play)].map(|player| player.join().unwrap()))
+                thread::scope(|scope| {
+                    [scope.spawn(play), scope.spawn(play)].map(|player| player.join().unwrap())
+                })
             })
     };
     let [one, two, bare] = medians(3, [&|| event(1), &|| event(2), &bare]);
@@ -57,8 +64,14 @@ pub fn throughput(rig: &Rig) {
 
 /// Has the daemon play a round-robin of 101 house bots and serve its standings, and returns its peak memory in MB.
 fn fill(rig: &Rig, data: &str, pairs: usize) -> f64 {
-    let teams: String =
-        (0..101).map(|team| format!("t{team}.bot = 'house:{}'\n", ["random", "shortest"][team % 2])).collect();
+    let teams: String = (0..101)
+        .map(|team| {
+            format!(
+                "t{team}.bot = 'house:{}'\n",
+                ["random", "shortest"][team % 2]
+            )
+        })
+        .collect();
     fs::write(
         rig.path("large.toml"),
         format!("pairs = {pairs}\nmaps = ['seven.json']\nrules.steps = 10\n[teams]\n{teams}"),
@@ -66,19 +79,42 @@ fn fill(rig: &Rig, data: &str, pairs: usize) -> f64 {
     .unwrap();
     let daemon = Daemon::start(rig, &format!("large.toml --data {data}"));
     daemon.process.await_line("cycle finished");
-    assert_eq!(daemon.json("/api/events/large/standings")["matches"], 10_100 * pairs);
+    assert_eq!(
+        daemon.json("/api/events/large/standings")["matches"],
+        10_100 * pairs
+    );
     daemon.process.megabytes("VmHWM")
 }
 
 pub fn scale(rig: &Rig) {
     time(rig, "map generate --size 7 --seed 1 -o seven.json");
     let mut peak = 0.0;
-    let [fill_small, fill_large] =
-        [("small", 1), ("large", 10)].map(|(data, pairs)| seconds(|| peak = fill(rig, data, pairs)));
-    let [small, large] = medians(5, [&|| time(rig, "standings --data small"), &|| time(rig, "standings --data large")]);
-    report("Standings of 101,000 matches, in seconds", large, AtMost(1.0), "");
-    report("Daemon's peak memory in MB, playing and serving them", peak, AtMost(100.0), "");
-    report("Standings, 101,000 matches / 10,100", large / small, AtMost(10.0), &format!("{large:.3} s / {small:.3} s"));
+    let [fill_small, fill_large] = [("small", 1), ("large", 10)]
+        .map(|(data, pairs)| seconds(|| peak = fill(rig, data, pairs)));
+    let [small, large] = medians(
+        5,
+        [&|| time(rig, "standings --data small"), &|| {
+            time(rig, "standings --data large")
+        }],
+    );
+    report(
+        "Standings of 101,000 matches, in seconds",
+        large,
+        AtMost(1.0),
+        "",
+    );
+    report(
+        "Daemon's peak memory in MB, playing and serving them",
+        peak,
+        AtMost(100.0),
+        "",
+    );
+    report(
+        "Standings, 101,000 matches / 10,100",
+        large / small,
+        AtMost(10.0),
+        &format!("{large:.3} s / {small:.3} s"),
+    );
     report(
         "Playing and storing, 101,000 matches / 10,100",
         fill_large / fill_small,

@@ -30,12 +30,23 @@ pub struct Rig {
 impl Rig {
     pub fn new() -> Rig {
         let folder = tempfile::tempdir().unwrap();
-        let shelf = Shelf::new(&folder.path().join("snapshots"), &folder.path().join("builds"));
-        let rig = Rig { host: Host::new(vec![BINARY.into(), "library-host".into()]), shelf, folder };
+        let shelf = Shelf::new(
+            &folder.path().join("snapshots"),
+            &folder.path().join("builds"),
+        );
+        let rig = Rig {
+            host: Host::new(vec![BINARY.into(), "library-host".into()]),
+            shelf,
+            folder,
+        };
         for (source, output, flags) in [
             ("benches/floors.c", "floors", &[][..]),
             ("tests/bots/worker.c", "worker", &["-pthread"]),
-            ("tests/bots/library.c", "library.so", &["-shared", "-fPIC", "-Iprotocol/include"]),
+            (
+                "tests/bots/library.c",
+                "library.so",
+                &["-shared", "-fPIC", "-Iprotocol/include"],
+            ),
         ] {
             let compiled = Command::new("cc")
                 .current_dir(project())
@@ -63,13 +74,24 @@ impl Rig {
     pub fn folder(&self, name: &str, transport: &str, program: &str, arguments: &str) {
         fs::create_dir_all(self.path(name)).unwrap();
         fs::copy(self.path(program), self.path(name).join(program)).unwrap();
-        let command: Vec<String> = format!("./{program} {arguments}").split_whitespace().map(String::from).collect();
-        fs::write(self.path(name).join("bot.toml"), format!("transport = {transport:?}\ncommand = {command:?}"))
-            .unwrap();
+        let command: Vec<String> = format!("./{program} {arguments}")
+            .split_whitespace()
+            .map(String::from)
+            .collect();
+        fs::write(
+            self.path(name).join("bot.toml"),
+            format!("transport = {transport:?}\ncommand = {command:?}"),
+        )
+        .unwrap();
     }
 
     pub fn entrant(&self, name: &str) -> Entrant {
-        let source = Source::find(name, self.folder.path(), mazearena_games::find("maze").unwrap()).unwrap();
+        let source = Source::find(
+            name,
+            self.folder.path(),
+            mazearena_games::find("maze").unwrap(),
+        )
+        .unwrap();
         self.shelf.add(&source).unwrap().unwrap()
     }
 
@@ -81,8 +103,15 @@ impl Rig {
             .chain(["sandbox=require"])
             .map(|setting| parse_setting(setting).unwrap())
             .collect();
-        let map =
-            Plan { style: Style::Braided, width: side, height: side, bots: bots.len(), seed: 1 }.generate().unwrap();
+        let map = Plan {
+            style: Style::Braided,
+            width: side,
+            height: side,
+            bots: bots.len(),
+            seed: 1,
+        }
+        .generate()
+        .unwrap();
         Spec {
             game,
             rules: Rules::read(game, &given).unwrap(),
@@ -94,9 +123,21 @@ impl Rig {
 
     /// Plays a match with its log going to a compressed file.
     pub fn play(&self, spec: &Spec, log: &str) -> Played {
-        let played =
-            mazearena_referee::play(&self.host, &self.shelf, spec, &mut FileSink::new(&self.path(log))).unwrap();
-        assert!(played.result.players.iter().all(|player| player.status == Status::Finished), "{played:?}");
+        let played = mazearena_referee::play(
+            &self.host,
+            &self.shelf,
+            spec,
+            &mut FileSink::new(&self.path(log)),
+        )
+        .unwrap();
+        assert!(
+            played
+                .result
+                .players
+                .iter()
+                .all(|player| player.status == Status::Finished),
+            "{played:?}"
+        );
         played
     }
 
@@ -109,7 +150,9 @@ impl Rig {
             .output()
             .unwrap();
         let text = String::from_utf8_lossy(&output.stdout);
-        text.trim().parse().unwrap_or_else(|_| panic!("{arguments:?}: {}", String::from_utf8_lossy(&output.stderr)))
+        text.trim().parse().unwrap_or_else(|_| {
+            panic!("{arguments:?}: {}", String::from_utf8_lossy(&output.stderr))
+        })
     }
 }
 
@@ -121,13 +164,24 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Process {
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        Process { log: Mutex::new(BufReader::new(child.stderr.take().unwrap())), child }
+        let mut child = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Process {
+            log: Mutex::new(BufReader::new(child.stderr.take().unwrap())),
+            child,
+        }
     }
 
     /// Waits for the next line that has `part`.
     pub fn await_line(&self, part: &str) -> String {
-        (&mut *self.log.lock().unwrap()).lines().map(Result::unwrap).find(|line| line.contains(part)).expect(part)
+        (&mut *self.log.lock().unwrap())
+            .lines()
+            .map(Result::unwrap)
+            .find(|line| line.contains(part))
+            .expect(part)
     }
 
     pub fn id(&self) -> u32 {
@@ -137,8 +191,11 @@ impl Process {
     /// One of the sizes in its `/proc` status, such as `VmHWM`.
     pub fn megabytes(&self, field: &str) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        let kibibytes =
-            status.lines().find_map(|line| line.strip_prefix(field)?.strip_prefix(':')).unwrap().trim_end_matches("kB");
+        let kibibytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))
+            .unwrap()
+            .trim_end_matches("kB");
         kibibytes.trim().parse::<f64>().unwrap() * 1024.0 / 1e6
     }
 }
@@ -157,13 +214,25 @@ pub struct Daemon {
 
 impl Daemon {
     pub fn start(rig: &Rig, line: &str) -> Daemon {
-        let process = Process::start(&mut rig.command(&format!("serve {line} --listen 127.0.0.1:0")));
-        Daemon { address: process.await_line("listening on").rsplit('/').next().unwrap().parse().unwrap(), process }
+        let process =
+            Process::start(&mut rig.command(&format!("serve {line} --listen 127.0.0.1:0")));
+        Daemon {
+            address: process
+                .await_line("listening on")
+                .rsplit('/')
+                .next()
+                .unwrap()
+                .parse()
+                .unwrap(),
+            process,
+        }
     }
 
     pub fn json(&self, route: &str) -> serde_json::Value {
         let (mut stream, mut response) = (TcpStream::connect(self.address).unwrap(), String::new());
-        stream.write_all(format!("GET {route} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+        stream
+            .write_all(format!("GET {route} HTTP/1.0\r\n\r\n").as_bytes())
+            .unwrap();
         stream.read_to_string(&mut response).unwrap();
         serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
     }
@@ -193,7 +262,9 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 
 /// The median of each measure over `rounds`. They take turns, so that drift on the host touches all alike.
 pub fn medians<const N: usize>(rounds: usize, measures: [&dyn Fn() -> f64; N]) -> [f64; N] {
-    let rounds: Vec<[f64; N]> = (0..rounds).map(|_| measures.map(|measure| measure())).collect();
+    let rounds: Vec<[f64; N]> = (0..rounds)
+        .map(|_| measures.map(|measure| measure()))
+        .collect();
     std::array::from_fn(|index| median(rounds.iter().map(|round| round[index]).collect()))
 }
 

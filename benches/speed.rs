@@ -21,7 +21,8 @@ impl Sink for Timed {
     }
 
     fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()> {
-        self.1.push((Instant::now(), memchr::memchr_iter(b'\n', lines).count()));
+        self.1
+            .push((Instant::now(), memchr::memchr_iter(b'\n', lines).count()));
         self.0.write(lines, flush)
     }
 
@@ -34,7 +35,10 @@ impl Sink for Timed {
 pub fn step_cost(rig: &Rig, spec: &Spec) -> f64 {
     let mut sink = Timed(FileSink::new(&rig.path("speed.zst")), Vec::new());
     let played = mazearena_referee::play(&rig.host, &rig.shelf, spec, &mut sink).unwrap();
-    assert_eq!(played.result.players[0].actions, spec.rules.steps, "{played:?}");
+    assert_eq!(
+        played.result.players[0].actions, spec.rules.steps,
+        "{played:?}"
+    );
     let batches = &sink.1[1..sink.1.len() - 1];
     let steps: usize = batches[1..].iter().map(|&(_, lines)| lines).sum();
     (batches[batches.len() - 1].0 - batches[0].0).as_secs_f64() * 1e6 / steps as f64
@@ -45,7 +49,10 @@ pub fn speed(rig: &Rig) {
     rig.folder("files", "files", "floors", "file-bot");
     let [stdio, library, files] = ["stdio", "library.so", "files"].map(|name| rig.entrant(name));
     let mut trusted = library.clone();
-    trusted.launch = Launch::Library { library: "library.so".into(), trusted: true };
+    trusted.launch = Launch::Library {
+        library: "library.so".into(),
+        trusted: true,
+    };
     let costs = [
         (&stdio, 10, 20),
         (&library, 10, 20),
@@ -55,7 +62,11 @@ pub fn speed(rig: &Rig) {
         (&library, 1000, 20),
     ];
     let costs = costs.map(|(bot, side, thousands)| {
-        let spec = rig.spec(std::slice::from_ref(bot), side, &format!("steps={thousands}000"));
+        let spec = rig.spec(
+            std::slice::from_ref(bot),
+            side,
+            &format!("steps={thousands}000"),
+        );
         move || step_cost(rig, &spec)
     });
     let shared = tempfile::tempdir_in("/dev/shm").unwrap();
@@ -68,18 +79,66 @@ pub fn speed(rig: &Rig) {
     let spawns = || rig.floor(&["spawn", "100", "./worker"]);
 
     let [a, b, c, d, e, f] = &costs;
-    let [pipe, stdio, library, trusted, inotify, files, large_stdio, large_library, spawns, matches] =
-        medians(ROUNDS, [&pipe, a, b, c, &inotify, d, e, f, &spawns, &matches]);
+    let [
+        pipe,
+        stdio,
+        library,
+        trusted,
+        inotify,
+        files,
+        large_stdio,
+        large_library,
+        spawns,
+        matches,
+    ] = medians(
+        ROUNDS,
+        [&pipe, a, b, c, &inotify, d, e, f, &spawns, &matches],
+    );
     for (measure, cost, floor, target) in [
         ("Stdio action / pipe round trip", stdio, pipe, AtMost(1.5)),
-        ("Child library action / pipe round trip", library, pipe, AtMost(1.5)),
-        ("File action / inotify round trip on tmpfs", files, inotify, AtMost(3.0)),
-        ("Stdio action / trusted library action", stdio, trusted, AtLeast(10.0)),
-        ("Starting and ending a two-bot match / two bare spawns", matches, spawns, AtMost(4.0)),
-        ("Stdio step, 1,000 x 1,000 / 10 x 10", large_stdio, stdio, AtMost(1.2)),
-        ("Library step, 1,000 x 1,000 / 10 x 10", large_library, library, AtMost(1.2)),
+        (
+            "Child library action / pipe round trip",
+            library,
+            pipe,
+            AtMost(1.5),
+        ),
+        (
+            "File action / inotify round trip on tmpfs",
+            files,
+            inotify,
+            AtMost(3.0),
+        ),
+        (
+            "Stdio action / trusted library action",
+            stdio,
+            trusted,
+            AtLeast(10.0),
+        ),
+        (
+            "Starting and ending a two-bot match / two bare spawns",
+            matches,
+            spawns,
+            AtMost(4.0),
+        ),
+        (
+            "Stdio step, 1,000 x 1,000 / 10 x 10",
+            large_stdio,
+            stdio,
+            AtMost(1.2),
+        ),
+        (
+            "Library step, 1,000 x 1,000 / 10 x 10",
+            large_library,
+            library,
+            AtMost(1.2),
+        ),
     ] {
-        report(measure, cost / floor, target, &format!("{cost:.2} us / {floor:.2} us"));
+        report(
+            measure,
+            cost / floor,
+            target,
+            &format!("{cost:.2} us / {floor:.2} us"),
+        );
     }
     let [apart] = medians(ROUNDS, [&|| rig.floor(&["pipe-apart", "20000"])]);
     report(
@@ -88,12 +147,25 @@ pub fn speed(rig: &Rig) {
         Target::None,
         &format!("{stdio:.2} us / {apart:.2} us"),
     );
-    println!("  Protections: {}", rig.play(&pair, "pair.zst").bots[0].protections.join(", "));
+    println!(
+        "  Protections: {}",
+        rig.play(&pair, "pair.zst").bots[0].protections.join(", ")
+    );
 }
 
 pub fn size(rig: &Rig) {
     rig.folder("stdio", "stdio", "worker", "");
-    rig.floor(&["peak", BINARY, "map", "generate", "--size=10", "--bots=1", "--seed=1", "-o", "small.json"]);
+    rig.floor(&[
+        "peak",
+        BINARY,
+        "map",
+        "generate",
+        "--size=10",
+        "--bots=1",
+        "--seed=1",
+        "-o",
+        "small.json",
+    ]);
     for steps in [500, 1_000_000] {
         let peak = rig.floor(&[
             "peak",
@@ -105,7 +177,12 @@ pub fn size(rig: &Rig) {
             &format!("--steps={steps}"),
         ]);
         let bytes = std::fs::metadata(rig.path("size.zst")).unwrap().len() as f64;
-        report(&format!("Peak memory in MB, {steps} steps"), peak * 1024.0 / 1e6, AtMost(15.0), "");
+        report(
+            &format!("Peak memory in MB, {steps} steps"),
+            peak * 1024.0 / 1e6,
+            AtMost(15.0),
+            "",
+        );
         report(
             &format!("Compressed log in bytes an action, {steps} steps"),
             bytes / f64::from(steps),

@@ -8,12 +8,18 @@ use mazearena_league::teams::roster;
 use mazearena_referee::bot::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (text, room) = (mazearena_games::text::decode(bytes), tempfile::tempdir().unwrap());
+    let (text, room) = (
+        mazearena_games::text::decode(bytes),
+        tempfile::tempdir().unwrap(),
+    );
     _ = roster::parse(Path::new("roster.csv"), &text);
     std::fs::write(room.path().join("bot.toml"), bytes).unwrap();
     _ = Source::of_upload(room.path(), mazearena_games::GAMES[0]);
     // With no absolute path, no `..` and no escape, an event names nothing outside its empty folder.
-    if !["\"/", "'/", "\n/", "..", "\\", "~"].iter().any(|way_out| text.contains(way_out)) {
+    if !["\"/", "'/", "\n/", "..", "\\", "~"]
+        .iter()
+        .any(|way_out| text.contains(way_out))
+    {
         _ = Event::parse(&room.path().join("cup.toml"), &text);
     }
 });

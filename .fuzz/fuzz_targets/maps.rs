@@ -8,9 +8,19 @@ use mazearena_games::{GAMES, Opening};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = decode(bytes);
     for game in GAMES {
-        let Ok(map) = game.read_map(&text) else { continue };
-        let (rules, names) = (game.rules(&Default::default()).unwrap(), vec!["a".into(); (*game.seats().end()).min(2)]);
-        if let Ok(play) = game.start(Opening { map: &map, rules: &rules, seed: 1, names: &names }) {
+        let Ok(map) = game.read_map(&text) else {
+            continue;
+        };
+        let (rules, names) = (
+            game.rules(&Default::default()).unwrap(),
+            vec!["a".into(); (*game.seats().end()).min(2)],
+        );
+        if let Ok(play) = game.start(Opening {
+            map: &map,
+            rules: &rules,
+            seed: 1,
+            names: &names,
+        }) {
             play.board().draw(&play.sprites(), names.len());
         }
     }

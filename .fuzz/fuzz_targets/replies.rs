@@ -11,8 +11,17 @@ use mazearena_games::{Effect, GAMES, Opening, Play};
 
 fn openings() -> Vec<Box<dyn Play>> {
     let start = |game: &&dyn mazearena_games::Game| {
-        let (map, rules) = (game.generate_map(1, 1), game.rules(&Default::default()).unwrap());
-        game.start(Opening { map: &map, rules: &rules, seed: 1, names: &["a".into()] }).unwrap()
+        let (map, rules) = (
+            game.generate_map(1, 1),
+            game.rules(&Default::default()).unwrap(),
+        );
+        game.start(Opening {
+            map: &map,
+            rules: &rules,
+            seed: 1,
+            names: &["a".into()],
+        })
+        .unwrap()
     };
     GAMES.iter().map(start).collect()
 }
@@ -22,11 +31,23 @@ thread_local!(static OPENINGS: LazyCell<Vec<Box<dyn Play>>> = const { LazyCell::
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = [false, true].map(|is_closed| response::parse(bytes, is_closed));
     let text = String::from_utf8_lossy(bytes);
-    for mut play in OPENINGS.with(|openings| openings.iter().map(|play| play.duplicate()).collect::<Vec<_>>()) {
-        for line in play.read_answer(&text).unwrap_or_else(|| text.lines().map(String::from).collect()).iter().take(20)
+    for mut play in OPENINGS.with(|openings| {
+        openings
+            .iter()
+            .map(|play| play.duplicate())
+            .collect::<Vec<_>>()
+    }) {
+        for line in play
+            .read_answer(&text)
+            .unwrap_or_else(|| text.lines().map(String::from).collect())
+            .iter()
+            .take(20)
         {
             mazearena_referee::is_action(line, &*play);
-            let Some(action) = play.action(line).filter(|_| play.is_live(0) && play.ending().is_none()) else {
+            let Some(action) = play
+                .action(line)
+                .filter(|_| play.is_live(0) && play.ending().is_none())
+            else {
                 continue;
             };
             // A log holds the action in one spelling, which must read back as itself.

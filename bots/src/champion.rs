@@ -38,7 +38,11 @@ impl Atlas {
                 true
             });
         }
-        Atlas { cells, places, table }
+        Atlas {
+            cells,
+            places,
+            table,
+        }
     }
 
     fn from(&self, cell: Cell) -> &[u16] {
@@ -53,7 +57,10 @@ impl Atlas {
     fn territories(&self, rival: Cell) -> Vec<u16> {
         let theirs = self.from(rival);
         let won = |own: &[u16]| {
-            own.iter().zip(theirs).map(|(own, theirs)| u16::from(own < theirs) + u16::from(own <= theirs)).sum()
+            own.iter()
+                .zip(theirs)
+                .map(|(own, theirs)| u16::from(own < theirs) + u16::from(own <= theirs))
+                .sum()
         };
         self.table.chunks(self.cells.len()).map(won).collect()
     }
@@ -111,8 +118,18 @@ impl Bot for Champion {
         let floor = || grid.cells().filter(|&cell| grid.is_free(cell));
         let is_small = floor().count() <= MAX_CELLS;
         // Where the bots are is not known yet, but on most maps all the floor is in one piece.
-        let atlas = floor().next().filter(|_| is_small).map(|cell| Atlas::new(&grid, cell));
-        Champion { plain: (!is_small).then(|| Shortest::start(start)), grid, seat, collision, atlas, contest: None }
+        let atlas = floor()
+            .next()
+            .filter(|_| is_small)
+            .map(|cell| Atlas::new(&grid, cell));
+        Champion {
+            plain: (!is_small).then(|| Shortest::start(start)),
+            grid,
+            seat,
+            collision,
+            atlas,
+            contest: None,
+        }
     }
 
     fn step(&mut self, message: Step<View>) -> Move {
@@ -121,7 +138,8 @@ impl Bot for Champion {
         }
         let (grid, step, bots) = (&self.grid, message.step, &message.view.bots);
         let (here, coin) = (grid.cell(bots[self.seat].pos), grid.cell(message.view.coin));
-        self.atlas.take_if(|atlas| atlas.cells[atlas.places[here.index()]] != here);
+        self.atlas
+            .take_if(|atlas| atlas.cells[atlas.places[here.index()]] != here);
         let atlas = self.atlas.get_or_insert_with(|| Atlas::new(grid, here));
         self.contest.take_if(|contest| contest.coin != coin);
         let contest = self.contest.get_or_insert_with(|| Contest {
@@ -131,41 +149,71 @@ impl Bot for Champion {
         });
 
         let is_rival = |&seat: &usize| seat != self.seat && bots[seat].status == Status::Move;
-        let rivals: Vec<(usize, Cell)> =
-            (0..bots.len()).filter(is_rival).map(|seat| (seat, grid.cell(bots[seat].pos))).collect();
+        let rivals: Vec<(usize, Cell)> = (0..bots.len())
+            .filter(is_rival)
+            .map(|seat| (seat, grid.cell(bots[seat].pos)))
+            .collect();
         let is_solid = self.collision != Collision::Share;
-        let field =
-            Field { grid, here, coin, barred: rivals.iter().filter(|_| is_solid).map(|&(_, cell)| cell).collect() };
+        let field = Field {
+            grid,
+            here,
+            coin,
+            barred: rivals
+                .iter()
+                .filter(|_| is_solid)
+                .map(|&(_, cell)| cell)
+                .collect(),
+        };
 
         // Holding a corridor that every rival needs keeps the score as it is.
-        let leads = rivals.iter().all(|&(seat, _)| bots[seat].score < bots[self.seat].score);
+        let leads = rivals
+            .iter()
+            .all(|&(seat, _)| bots[seat].score < bots[self.seat].score);
         if is_solid && leads && !rivals.is_empty() {
             let around = grid.distances(coin, &[here]);
-            if rivals.iter().all(|(_, cell)| around[cell.index()] == UNREACHABLE) {
+            if rivals
+                .iter()
+                .all(|(_, cell)| around[cell.index()] == UNREACHABLE)
+            {
                 return Move::Wait;
             }
         }
 
         // Of two that arrive in one step, the one with that step's priority takes the coin.
-        let arrival =
-            |seat: usize, distance: u32| (distance, priority(step + u64::from(distance) - 1, seat, bots.len()));
+        let arrival = |seat: usize, distance: u32| {
+            (
+                distance,
+                priority(step + u64::from(distance) - 1, seat, bots.len()),
+            )
+        };
         let keen = rivals.iter().filter_map(|&(seat, cell)| {
-            let (distance, (nearest, idle)) = (atlas.between(coin, cell), &mut contest.progress[seat]);
-            (*nearest, *idle) = if distance < *nearest { (distance, 0) } else { (*nearest, *idle + 1) };
+            let (distance, (nearest, idle)) =
+                (atlas.between(coin, cell), &mut contest.progress[seat]);
+            (*nearest, *idle) = if distance < *nearest {
+                (distance, 0)
+            } else {
+                (*nearest, *idle + 1)
+            };
             (*idle < DAWDLES).then(|| arrival(seat, distance))
         });
-        let winner = keen.min().filter(|&first| first < arrival(self.seat, atlas.between(coin, here)));
+        let winner = keen
+            .min()
+            .filter(|&first| first < arrival(self.seat, atlas.between(coin, here)));
         let goal = winner.map_or(coin, |(time, _)| field.best_ground(atlas, contest, time));
 
         // A rival that moves first may step onto a cell beside it.
-        let is_first = |seat: usize| priority(step, seat, bots.len()) < priority(step, self.seat, bots.len());
+        let is_first =
+            |seat: usize| priority(step, seat, bots.len()) < priority(step, self.seat, bots.len());
         let may_be_taken = |cell: Cell| {
             self.collision == Collision::Eliminate
-                && rivals.iter().any(|&(seat, rival)| is_first(seat) && atlas.between(rival, cell) == 1)
+                && rivals
+                    .iter()
+                    .any(|&(seat, rival)| is_first(seat) && atlas.between(rival, cell) == 1)
         };
         let away = grid.distances(goal, &field.barred);
-        let nearer =
-            grid.exits(here).filter(|&(_, near)| away[near.index()] < away[here.index()] && !may_be_taken(near));
+        let nearer = grid
+            .exits(here)
+            .filter(|&(_, near)| away[near.index()] < away[here.index()] && !may_be_taken(near));
         nearer
             .max_by_key(|&(_, near)| contest.territories[atlas.places[near.index()]])
             .map_or(Move::Wait, |(way, _)| way)

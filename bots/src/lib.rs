@@ -6,9 +6,8 @@ mod maze;
 mod puzzles;
 pub mod starter;
 
-use mazearena_protocol::{Bot, Handler, Session};
-
 pub use maze::Navigator;
+use mazearena_protocol::{Bot, Handler, Session};
 
 /// One built-in bot.
 pub struct HouseBot {
@@ -21,7 +20,11 @@ pub struct HouseBot {
 }
 
 const fn house<B: Bot + 'static>(game: &'static str, name: &'static str) -> HouseBot {
-    HouseBot { game, name, make: || Box::new(Session::<B>::default()) }
+    HouseBot {
+        game,
+        name,
+        make: || Box::new(Session::<B>::default()),
+    }
 }
 
 /// Every house bot, with each game's best last.
@@ -43,7 +46,10 @@ pub static HOUSE_BOTS: &[HouseBot] = &[
 
 /// The names of a game's house bots, best last.
 pub fn names(game: &str) -> impl Iterator<Item = &'static str> {
-    HOUSE_BOTS.iter().filter(move |bot| bot.game == game).map(|bot| bot.name)
+    HOUSE_BOTS
+        .iter()
+        .filter(move |bot| bot.game == game)
+        .map(|bot| bot.name)
 }
 
 /// Looks up `house:NAME` for a game.
@@ -51,6 +57,10 @@ pub fn names(game: &str) -> impl Iterator<Item = &'static str> {
 /// # Errors
 /// The game has no such bot; the message lists those that it has.
 pub fn find(game: &str, name: &str) -> Result<&'static HouseBot, String> {
-    let unknown = || mazearena_games::text::unknown(&format!("{game} house bot"), name, names(game));
-    HOUSE_BOTS.iter().find(|bot| bot.game == game && bot.name.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+    let unknown =
+        || mazearena_games::text::unknown(&format!("{game} house bot"), name, names(game));
+    HOUSE_BOTS
+        .iter()
+        .find(|bot| bot.game == game && bot.name.eq_ignore_ascii_case(name))
+        .ok_or_else(unknown)
 }

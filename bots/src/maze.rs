@@ -10,14 +10,20 @@ const QUICK_SEARCH_CELLS: usize = 2_500;
 
 /// The board of any grid game, since they all begin their `setup` alike.
 pub(crate) fn grid_of(setup: &Setup) -> Grid {
-    let mut grid = Grid::filled(setup.width.into(), setup.height.into(), true).expect("the referee checked the size");
-    setup.obstacles.iter().for_each(|&wall| grid.set_free(grid.cell(wall), false));
+    let mut grid = Grid::filled(setup.width.into(), setup.height.into(), true)
+        .expect("the referee checked the size");
+    setup
+        .obstacles
+        .iter()
+        .for_each(|&wall| grid.set_free(grid.cell(wall), false));
     grid
 }
 
 pub(crate) fn any_exit(grid: &Grid, from: Position, random: &mut Random) -> Move {
     let exits: Vec<_> = grid.exits(grid.cell(from)).collect();
-    exits.get(random.below(exits.len().max(1))).map_or(Move::Wait, |&(way, _)| way)
+    exits
+        .get(random.below(exits.len().max(1)))
+        .map_or(Move::Wait, |&(way, _)| way)
 }
 
 /// `house:random`: any move that is not into a wall.
@@ -33,7 +39,11 @@ impl Bot for Wanderer {
     type Action = Move;
 
     fn start(start: Start<Setup>) -> Self {
-        Wanderer { grid: grid_of(&start.setup), seat: start.you, random: Random::new(start.seed, "wanderer") }
+        Wanderer {
+            grid: grid_of(&start.setup),
+            seat: start.you,
+            random: Random::new(start.seed, "wanderer"),
+        }
     }
 
     fn step(&mut self, step: Step<View>) -> Move {
@@ -77,12 +87,21 @@ pub struct Navigator {
 impl Navigator {
     /// The next move from `here` to `coin` that is not onto a rival: around them if need be, else `Wait`.
     pub fn next(&mut self, grid: &Grid, here: Cell, coin: Cell, rivals: &[Cell]) -> Move {
-        let is_barred = |way: Option<&Move>| way.is_none_or(|&way| rivals.contains(&grid.toward(here, way)));
+        let is_barred =
+            |way: Option<&Move>| way.is_none_or(|&way| rivals.contains(&grid.toward(here, way)));
         self.searched = self.ends != Some((here, coin)) || is_barred(self.route.last());
         if self.searched {
-            let others: Vec<Cell> = rivals.iter().copied().filter(|&rival| rival != here).collect();
-            let direct = grid.route(here, coin, &[]).filter(|route| !is_barred(route.first()));
-            self.route = direct.or_else(|| grid.route(here, coin, &others)).unwrap_or_default();
+            let others: Vec<Cell> = rivals
+                .iter()
+                .copied()
+                .filter(|&rival| rival != here)
+                .collect();
+            let direct = grid
+                .route(here, coin, &[])
+                .filter(|route| !is_barred(route.first()));
+            self.route = direct
+                .or_else(|| grid.route(here, coin, &others))
+                .unwrap_or_default();
             self.route.reverse();
         }
         let way = self.route.pop().unwrap_or(Move::Wait);
@@ -106,19 +125,29 @@ impl Bot for Shortest {
 
     fn start(start: Start<Setup>) -> Self {
         let (seat, collision) = (start.you, start.setup.collision);
-        Shortest { grid: grid_of(&start.setup), seat, collision, navigator: Navigator::default() }
+        Shortest {
+            grid: grid_of(&start.setup),
+            seat,
+            collision,
+            navigator: Navigator::default(),
+        }
     }
 
     fn step(&mut self, Step { step, view, .. }: Step<View>) -> Move {
         let grid = &self.grid;
         let rivals = || {
-            let live =
-                view.bots.iter().enumerate().filter(|&(seat, bot)| seat != self.seat && bot.status == Status::Move);
+            let live = view
+                .bots
+                .iter()
+                .enumerate()
+                .filter(|&(seat, bot)| seat != self.seat && bot.status == Status::Move);
             live.map(|(seat, bot)| (seat, grid.cell(bot.pos)))
         };
         let here = grid.cell(view.bots[self.seat].pos);
         let cells: Vec<Cell> = rivals().map(|(_, cell)| cell).collect();
-        let way = self.navigator.next(grid, here, grid.cell(view.coin), &cells);
+        let way = self
+            .navigator
+            .next(grid, here, grid.cell(view.coin), &cells);
 
         // A rival that moves first may step onto the same cell. Answering within a millisecond, this bot moves before
         // every rival that it has priority over, so it yields only to the others.
@@ -126,10 +155,13 @@ impl Bot for Shortest {
         let is_quick = !self.navigator.searched || grid.capacity() <= QUICK_SEARCH_CELLS;
         let target = grid.toward(here, way);
         let may_be_taken = rivals().any(|(seat, cell)| {
-            (!is_quick || priority(seat) < priority(self.seat)) && grid.exits(cell).any(|(_, near)| near == target)
+            (!is_quick || priority(seat) < priority(self.seat))
+                && grid.exits(cell).any(|(_, near)| near == target)
         });
         if self.collision != Collision::Share && may_be_taken {
-            self.navigator.route.extend((way != Move::Wait).then_some(way));
+            self.navigator
+                .route
+                .extend((way != Move::Wait).then_some(way));
             self.navigator.ends = Some((here, grid.cell(view.coin)));
             return Move::Wait;
         }

@@ -38,7 +38,10 @@ impl Bot for Stroller {
     type Action = Move;
 
     fn start(start: Start<Setup>) -> Self {
-        Stroller(grid_of(&start.setup.board), Random::new(start.seed, "stroller"))
+        Stroller(
+            grid_of(&start.setup.board),
+            Random::new(start.seed, "stroller"),
+        )
     }
 
     fn step(&mut self, step: Step<Walker>) -> Move {
@@ -59,7 +62,10 @@ impl Bot for Guide {
     type Action = &'static str;
 
     fn start(start: Start<Setup>) -> Self {
-        Guide { setup: start.setup, route: Vec::new() }
+        Guide {
+            setup: start.setup,
+            route: Vec::new(),
+        }
     }
 
     fn step(&mut self, Step { view, last, .. }: Step<Walker>) -> &'static str {
@@ -70,8 +76,15 @@ impl Bot for Guide {
                 None => grid.route(here, goal, &[]).unwrap_or_default(),
                 Some(dragon) => {
                     let ties: Ties = self.setup.ties.join(",").parse().unwrap_or_default();
-                    let outcome = dragon::solve(&dragon::Map::new(grid, [here, dragon, goal]), ties, &|| false);
-                    if let Outcome::Solved(route) = outcome { route } else { Vec::new() }
+                    let outcome =
+                        dragon::solve(&dragon::Map::new(grid, [here, dragon, goal]), ties, &|| {
+                            false
+                        });
+                    if let Outcome::Solved(route) = outcome {
+                        route
+                    } else {
+                        Vec::new()
+                    }
                 }
             };
             self.route.reverse();
@@ -108,7 +121,14 @@ impl<const SEARCHES: bool> Bot for Planner<SEARCHES> {
             turrets::scatter(&map, &mut self.1)
         };
         turrets.truncate(asked.unwrap_or(usize::MAX));
-        let positions: Vec<Position> = turrets.iter().map(|&cell| map.grid.position(cell)).collect();
-        if Some(positions.len()) < asked { IMPOSSIBLE.into() } else { json::tree(positions).to_string() }
+        let positions: Vec<Position> = turrets
+            .iter()
+            .map(|&cell| map.grid.position(cell))
+            .collect();
+        if Some(positions.len()) < asked {
+            IMPOSSIBLE.into()
+        } else {
+            json::tree(positions).to_string()
+        }
     }
 }

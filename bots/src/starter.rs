@@ -24,11 +24,13 @@ struct Starter<'a> {
 impl Starter<'_> {
     fn part(&self, name: &str) -> String {
         let part = Parts::get(&format!("{}/{name}", self.language));
-        part.map(|part| String::from_utf8_lossy(&part.data).into_owned()).unwrap_or_default()
+        part.map(|part| String::from_utf8_lossy(&part.data).into_owned())
+            .unwrap_or_default()
     }
 
     fn copy(&mut self, folder: &str, name: &str) {
-        self.files.push((format!("{folder}{name}"), self.part(name)));
+        self.files
+            .push((format!("{folder}{name}"), self.part(name)));
     }
 
     fn add(&mut self, path: &str, text: impl Into<String>) {
@@ -37,7 +39,10 @@ impl Starter<'_> {
 
     fn script(&mut self, suffix: &str, strategy: &str) {
         let plumbing = format!("{}_transport", self.transport);
-        self.add(&format!("bot.{suffix}"), strategy.replace("stdio_transport", &plumbing));
+        self.add(
+            &format!("bot.{suffix}"),
+            strategy.replace("stdio_transport", &plumbing),
+        );
         self.copy("", &format!("{plumbing}.{suffix}"));
     }
 
@@ -45,7 +50,9 @@ impl Starter<'_> {
     fn c(&mut self, strategy: &str) -> String {
         let plumbing = format!("{}_transport.c", self.transport);
         self.add("bot.c", strategy);
-        ["bot.h", &plumbing].into_iter().for_each(|name| self.copy("", name));
+        ["bot.h", &plumbing]
+            .into_iter()
+            .for_each(|name| self.copy("", name));
         let output = if self.transport == "library" {
             self.add("mazearena.h", copy::HEADER);
             "-shared -fPIC -o libbot.so"
@@ -65,13 +72,22 @@ impl Starter<'_> {
         if is_library || transport == "stdio" {
             self.add("src/bot.rs", strategy);
         } else {
-            self.add("src/bot.rs", strategy.replace("mazearena_protocol::export!(MyBot);", &plumbing));
+            self.add(
+                "src/bot.rs",
+                strategy.replace("mazearena_protocol::export!(MyBot);", &plumbing),
+            );
             self.copy("src/", &format!("{transport}_transport.rs"));
         }
-        let target = if is_library { "[lib]\ncrate-type = [\"cdylib\"]" } else { "[[bin]]\nname = \"bot\"" };
+        let target = if is_library {
+            "[lib]\ncrate-type = [\"cdylib\"]"
+        } else {
+            "[[bin]]\nname = \"bot\""
+        };
         self.add("Cargo.toml", manifest.replace("{target}", target));
         self.add(".gitignore", "/target\n");
-        copy::SDK.iter().for_each(|(path, text)| self.add(&format!("sdk/{path}"), *text));
+        copy::SDK
+            .iter()
+            .for_each(|(path, text)| self.add(&format!("sdk/{path}"), *text));
         "cargo build --release".into()
     }
 }
@@ -86,9 +102,15 @@ fn words(command: &str) -> String {
 /// The three don't go together.
 pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, String> {
     match transport {
-        "files" if !game.has_course_view() => return Err(format!("a file bot can't play {}", game.name())),
-        "once" if !game.is_puzzle() => return Err(format!("a one-shot solver can't play {}", game.name())),
-        "library" if !["c", "rust"].contains(&language) => return Err("a library bot is written in c or rust".into()),
+        "files" if !game.has_course_view() => {
+            return Err(format!("a file bot can't play {}", game.name()));
+        }
+        "once" if !game.is_puzzle() => {
+            return Err(format!("a one-shot solver can't play {}", game.name()));
+        }
+        "library" if !["c", "rust"].contains(&language) => {
+            return Err("a library bot is written in c or rust".into());
+        }
         _ => {}
     }
     let (suffix, grid, program) = match language {
@@ -97,7 +119,11 @@ pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, 
         "c" => ("c", "grid.h", "./bot"),
         _ => ("rs", "grid.rs", "target/release/bot"),
     };
-    let mut starter = Starter { language, transport, files: Vec::new() };
+    let mut starter = Starter {
+        language,
+        transport,
+        files: Vec::new(),
+    };
     let strategy = starter.part(&format!("{}.{suffix}", game.name()));
     let build = match language {
         "c" => Some(starter.c(&strategy)),
@@ -111,16 +137,34 @@ pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, 
         starter.copy(if language == "rust" { "src/" } else { "" }, grid);
     }
     let start = match transport {
-        "library" => format!("library = \"{}libbot.so\"", if language == "rust" { "target/release/" } else { "" }),
-        "files" => format!("command = {}", words(&format!("{program} -i {{metadata}} -o {{actions}}"))),
+        "library" => format!(
+            "library = \"{}libbot.so\"",
+            if language == "rust" {
+                "target/release/"
+            } else {
+                ""
+            }
+        ),
+        "files" => format!(
+            "command = {}",
+            words(&format!("{program} -i {{metadata}} -o {{actions}}"))
+        ),
         "once" => format!("command = {}", words(&format!("{program} {{map}}"))),
         _ => format!("command = {}", words(program)),
     };
     let build = build.map(|build| {
-        format!("# Runs once for each version of this folder, with no network.\nbuild = {}\n", words(&build))
+        format!(
+            "# Runs once for each version of this folder, with no network.\nbuild = {}\n",
+            words(&build)
+        )
     });
-    let manifest =
-        "# How mazearena starts this bot. Add `name = \"…\"` to be shown under another name than the folder's.";
-    starter.add("bot.toml", format!("{manifest}\ntransport = \"{transport}\"\n{start}\n{}", build.unwrap_or_default()));
+    let manifest = "# How mazearena starts this bot. Add `name = \"…\"` to be shown under another name than the folder's.";
+    starter.add(
+        "bot.toml",
+        format!(
+            "{manifest}\ntransport = \"{transport}\"\n{start}\n{}",
+            build.unwrap_or_default()
+        ),
+    );
     Ok(starter.files)
 }

@@ -28,20 +28,35 @@ struct Table {
 
 impl Table {
     fn new(game: &dyn Game, bot: &str, seats: usize, seed: u64) -> Table {
-        let (map, rules) = (game.generate_map(seed, seats), game.rules(&Default::default()).unwrap());
+        let (map, rules) = (
+            game.generate_map(seed, seats),
+            game.rules(&Default::default()).unwrap(),
+        );
         let names: Vec<String> = (0..seats).map(|seat| format!("bot \"{seat}\"")).collect();
-        let play = game.start(Opening { map: &map, rules: &rules, seed, names: &names }).unwrap();
-        let mut bots: Vec<_> = (0..seats).map(|_| (mazearena_bots::find(game.name(), bot).unwrap().make)()).collect();
+        let play = game
+            .start(Opening {
+                map: &map,
+                rules: &rules,
+                seed,
+                names: &names,
+            })
+            .unwrap();
+        let mut bots: Vec<_> = (0..seats)
+            .map(|_| (mazearena_bots::find(game.name(), bot).unwrap().make)())
+            .collect();
         for (seat, bot) in bots.iter_mut().enumerate() {
             let setup = json(|out| play.setup(out));
             let start = serde_json::json!({"type": "start", "protocol": 1, "game": game.name(), "you": seat, "seed": seed + seat as u64, "setup": setup});
-            bot.handle(start.to_string().as_bytes(), &mut Vec::new()).unwrap();
+            bot.handle(start.to_string().as_bytes(), &mut Vec::new())
+                .unwrap();
         }
         Table { play, bots }
     }
 
     fn live(&self) -> Vec<usize> {
-        (0..self.bots.len()).filter(|&seat| self.play.is_live(seat) && self.play.ending().is_none()).collect()
+        (0..self.bots.len())
+            .filter(|&seat| self.play.is_live(seat) && self.play.ending().is_none())
+            .collect()
     }
 
     fn ask(&mut self, step: u64) -> Vec<Option<Action>> {
@@ -49,9 +64,14 @@ impl Table {
         for seat in self.live() {
             let message = serde_json::json!({"type": "step", "step": step, "time_ms": 1000, "view": json(|out| self.play.view(seat, out))});
             let mut reply = Vec::new();
-            self.bots[seat].handle(message.to_string().as_bytes(), &mut reply).unwrap();
-            actions[seat] =
-                Some(self.play.action(str::from_utf8(&reply).unwrap()).expect("a house bot's reply is an action"));
+            self.bots[seat]
+                .handle(message.to_string().as_bytes(), &mut reply)
+                .unwrap();
+            actions[seat] = Some(
+                self.play
+                    .action(str::from_utf8(&reply).unwrap())
+                    .expect("a house bot's reply is an action"),
+            );
         }
         actions
     }
@@ -59,13 +79,31 @@ impl Table {
 
 #[test]
 fn random_play_keeps_the_traits_promises() {
-    for (game, seed) in GAMES.iter().flat_map(|&game| (0..24).map(move |seed| (game, seed))) {
+    for (game, seed) in GAMES
+        .iter()
+        .flat_map(|&game| (0..24).map(move |seed| (game, seed)))
+    {
         let seats = game.seats().cycle().nth(seed as usize).unwrap();
-        let (mut table, mut random) = (Table::new(game, "random", seats, seed), Random::new(seed, "mishaps"));
-        assert_eq!(digest(&*table.play), digest(&*Table::new(game, "random", seats, seed).play));
-        assert_eq!((table.play.action("wait").as_deref(), table.play.action("\u{1b} nonsense")), (Some("wait"), None));
+        let (mut table, mut random) = (
+            Table::new(game, "random", seats, seed),
+            Random::new(seed, "mishaps"),
+        );
         assert_eq!(
-            (table.play.question().is_some(), table.play.course_view().is_some()),
+            digest(&*table.play),
+            digest(&*Table::new(game, "random", seats, seed).play)
+        );
+        assert_eq!(
+            (
+                table.play.action("wait").as_deref(),
+                table.play.action("\u{1b} nonsense")
+            ),
+            (Some("wait"), None)
+        );
+        assert_eq!(
+            (
+                table.play.question().is_some(),
+                table.play.course_view().is_some()
+            ),
             (game.is_puzzle(), game.has_course_view())
         );
         for step in 1..=120 {
@@ -79,7 +117,11 @@ fn random_play_keeps_the_traits_promises() {
             }
             match random.below(60) {
                 0 => actions[random.below(seats)] = None,
-                1 => table.live().last().into_iter().for_each(|&seat| table.play.remove(seat)),
+                1 => table
+                    .live()
+                    .last()
+                    .into_iter()
+                    .for_each(|&seat| table.play.remove(seat)),
                 _ => {}
             }
             let (order, mut copy) = (table.live(), table.play.duplicate());
@@ -90,20 +132,37 @@ fn random_play_keeps_the_traits_promises() {
                 play.step(&order, &actions, &mut vec![Effect::Done; seats]);
             }
             let (play, board) = (&table.play, table.play.board());
-            assert_eq!(digest(&**play), digest(&*copy), "a copy must play on in the same way");
-            assert!((0..seats).all(|seat| order.contains(&seat) || !play.is_live(seat)), "a bot came back");
+            assert_eq!(
+                digest(&**play),
+                digest(&*copy),
+                "a copy must play on in the same way"
+            );
+            assert!(
+                (0..seats).all(|seat| order.contains(&seat) || !play.is_live(seat)),
+                "a bot came back"
+            );
             assert!((0..seats).all(|seat| play.elimination(seat).is_none() || !play.is_live(seat)));
             assert!(
-                play.sprites().iter().filter_map(|sprite| board.text_position(sprite)).all(|at| !board.is_wall(at))
+                play.sprites()
+                    .iter()
+                    .filter_map(|sprite| board.text_position(sprite))
+                    .all(|at| !board.is_wall(at))
             );
-            assert_eq!(board.draw(&play.sprites(), seats).lines().count() as u32, board.text_size().1 + 2);
+            assert_eq!(
+                board.draw(&play.sprites(), seats).lines().count() as u32,
+                board.text_size().1 + 2
+            );
         }
     }
 }
 
 /// What the game's best house bot sees and does, in outline.
 fn playthrough(game: &dyn Game) -> String {
-    let best = mazearena_bots::HOUSE_BOTS.iter().rfind(|bot| bot.game == game.name()).unwrap().name;
+    let best = mazearena_bots::HOUSE_BOTS
+        .iter()
+        .rfind(|bot| bot.game == game.name())
+        .unwrap()
+        .name;
     let seats = 2.min(*game.seats().end());
     let mut table = Table::new(game, best, seats, 7);
     let draw = |play: &dyn Play| play.board().draw(&play.sprites(), seats);
@@ -115,14 +174,26 @@ fn playthrough(game: &dyn Game) -> String {
     );
     let mut running = Digest::default();
     for step in 1..=game.default_steps().min(1200) {
-        let (order, view, actions) = (table.live(), json(|out| table.play.view(0, out)), table.ask(step));
+        let (order, view, actions) = (
+            table.live(),
+            json(|out| table.play.view(0, out)),
+            table.ask(step),
+        );
         if order.is_empty() {
             break;
         }
-        table.play.step(&order, &actions, &mut vec![Effect::Done; seats]);
+        table
+            .play
+            .step(&order, &actions, &mut vec![Effect::Done; seats]);
         table.play.digest(&mut running);
         if step <= 3 || step % 100 == 0 {
-            writeln!(text, "step {step}: {:.200} -> {actions:?}, hash {:016x}", view.to_string(), running.0).unwrap();
+            writeln!(
+                text,
+                "step {step}: {:.200} -> {actions:?}, hash {:016x}",
+                view.to_string(),
+                running.0
+            )
+            .unwrap();
         }
     }
     let merits: Vec<_> = (0..seats).map(|seat| table.play.merit(seat)).collect();
@@ -139,11 +210,25 @@ fn playthrough(game: &dyn Game) -> String {
 fn every_game_has_its_playthrough_and_its_page() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     for &game in GAMES {
-        let (path, text) = (folder.join(format!("tests/playthroughs/{}.txt", game.name())), playthrough(game));
+        let (path, text) = (
+            folder.join(format!("tests/playthroughs/{}.txt", game.name())),
+            playthrough(game),
+        );
         if std::env::var_os("WRITE_PLAYTHROUGHS").is_some() {
             std::fs::write(&path, &text).unwrap();
         }
-        assert_eq!(std::fs::read_to_string(&path).unwrap_or_default(), text, "{}", path.display());
-        assert!(folder.join(format!("../docs/games/{}.md", game.name())).is_file(), "{} has no page", game.name());
+        assert_eq!(
+            std::fs::read_to_string(&path).unwrap_or_default(),
+            text,
+            "{}",
+            path.display()
+        );
+        assert!(
+            folder
+                .join(format!("../docs/games/{}.md", game.name()))
+                .is_file(),
+            "{} has no page",
+            game.name()
+        );
     }
 }

@@ -49,8 +49,15 @@ impl Drop for Hold {
 /// `warning: …`, as a command-line tool says it.
 struct Plain;
 
-impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static> FormatEvent<S, N> for Plain {
-    fn format_event(&self, context: &FmtContext<'_, S, N>, mut out: Writer<'_>, event: &Event<'_>) -> fmt::Result {
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static>
+    FormatEvent<S, N> for Plain
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<'_, S, N>,
+        mut out: Writer<'_>,
+        event: &Event<'_>,
+    ) -> fmt::Result {
         out.write_str(match *event.metadata().level() {
             Level::ERROR => "error: ",
             Level::WARN => "warning: ",
@@ -68,7 +75,12 @@ fn own(level: Level) -> Targets {
 
 /// Sends events to stderr as plain lines.
 pub fn start_plain(level: Level) {
-    tracing_subscriber::fmt().with_writer(|| Stderr).event_format(Plain).finish().with(own(level)).init();
+    tracing_subscriber::fmt()
+        .with_writer(|| Stderr)
+        .event_format(Plain)
+        .finish()
+        .with(own(level))
+        .init();
 }
 
 /// How the daemon writes its log.
@@ -80,9 +92,16 @@ pub enum LogFormat {
 
 /// Sends events to stderr with their times and fields.
 pub fn start_daemon(format: LogFormat) {
-    let builder = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
+    let builder = tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_target(false);
     match format {
         LogFormat::Text => builder.finish().with(own(Level::INFO)).init(),
-        LogFormat::Json => builder.json().flatten_event(true).finish().with(own(Level::INFO)).init(),
+        LogFormat::Json => builder
+            .json()
+            .flatten_event(true)
+            .finish()
+            .with(own(Level::INFO))
+            .init(),
     }
 }

@@ -28,10 +28,17 @@ fn main() -> ExitCode {
         Ok(Ending::Interrupted) => return ExitCode::from(130),
         Err(error) => error,
     };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     output::note(format_args!("error: {error:#}"));
-    let is_input = error.is::<BadInput>() || matches!(error.downcast_ref(), Some(mazearena_league::Error::Input(_)));
+    let is_input = error.is::<BadInput>()
+        || matches!(
+            error.downcast_ref(),
+            Some(mazearena_league::Error::Input(_))
+        );
     ExitCode::from(if is_input { 2 } else { 3 })
 }

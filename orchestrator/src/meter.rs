@@ -21,19 +21,30 @@ pub struct Meter {
 
 impl Meter {
     pub fn new(things: &'static str) -> Result<Meter> {
-        let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bar:30} {wide_msg}")?);
-        Ok(Meter { bar, things, start: None, reported: Instant::now() })
+        let bar = ProgressBar::no_length()
+            .with_style(ProgressStyle::with_template("{bar:30} {wide_msg}")?);
+        Ok(Meter {
+            bar,
+            things,
+            start: None,
+            reported: Instant::now(),
+        })
     }
 
     pub fn show(&mut self, done: u64, total: u64, more: &str) {
         let (began, before) = *self.start.get_or_insert((Instant::now(), done));
         let (since, left) = (done.saturating_sub(before), total.saturating_sub(done));
-        let time_left =
-            (since > 0 && left > 0).then(|| HumanDuration(began.elapsed().mul_f64(left as f64 / since as f64)));
-        let time_left = time_left.map(|time| format!(", about {time} left")).unwrap_or_default();
+        let time_left = (since > 0 && left > 0)
+            .then(|| HumanDuration(began.elapsed().mul_f64(left as f64 / since as f64)));
+        let time_left = time_left
+            .map(|time| format!(", about {time} left"))
+            .unwrap_or_default();
         self.bar.set_length(total);
         self.bar.set_position(done);
-        self.say(format!("{done} of {total} {}{more}{time_left}", self.things));
+        self.say(format!(
+            "{done} of {total} {}{more}{time_left}",
+            self.things
+        ));
     }
 
     /// For a job whose end is not known.

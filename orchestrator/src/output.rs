@@ -10,7 +10,9 @@ use serde::Serialize;
 /// Prints text that ends in its own newline.
 pub fn print(text: impl Display) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush())
+    stdout
+        .write_all(text.to_string().as_bytes())
+        .and_then(|()| stdout.flush())
 }
 
 /// Prints one line of JSON.
@@ -26,7 +28,10 @@ pub fn note(text: impl Display) {
 
 /// A hidden file beside `path`.
 pub fn companion(path: &Path, suffix: &str) -> PathBuf {
-    path.with_file_name(format!(".{}.{suffix}", path.file_name().unwrap_or_default().to_string_lossy()))
+    path.with_file_name(format!(
+        ".{}.{suffix}",
+        path.file_name().unwrap_or_default().to_string_lossy()
+    ))
 }
 
 /// Replaces a file at a stroke, so that no reader sees it half written.
@@ -35,7 +40,9 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
         return fs::write(path, content);
     }
     let draft = companion(path, &format!("{}.tmp", std::process::id()));
-    fs::write(&draft, content).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    fs::write(&draft, content)
+        .and_then(|()| fs::rename(&draft, path))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 /// A path as it must be typed in a shell.

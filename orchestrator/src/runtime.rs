@@ -16,7 +16,10 @@ pub const LIBRARY_HOST: &str = "library-host";
 /// A host whose library bots run in a child of this binary.
 pub fn host() -> Result<Arc<Host>> {
     let program = std::env::current_exe().context("can't find mazearena's own program")?;
-    Ok(Arc::new(Host::new(vec![program.into(), LIBRARY_HOST.into()])))
+    Ok(Arc::new(Host::new(vec![
+        program.into(),
+        LIBRARY_HOST.into(),
+    ])))
 }
 
 /// A host that stops at Ctrl-C, SIGTERM or SIGHUP. A second signal ends the process, for a trusted library that hangs.
@@ -49,7 +52,9 @@ pub fn passing_shelf(host: &Host) -> Result<(Shelf, TempDir)> {
 
 /// Where matches are logged when no file is named.
 pub fn log_folder() -> Option<PathBuf> {
-    dirs::state_dir().or_else(dirs::data_local_dir).map(|state| state.join("mazearena/matches"))
+    dirs::state_dir()
+        .or_else(dirs::data_local_dir)
+        .map(|state| state.join("mazearena/matches"))
 }
 
 /// A seed that nobody chose.

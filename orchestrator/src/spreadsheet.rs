@@ -15,7 +15,9 @@ fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         // A spreadsheet would run this as a formula.
-        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{text}")
+        }
         Value::String(text) => text.clone(),
         other => other.to_string(),
     }
@@ -31,16 +33,23 @@ fn as_io(error: csv::Error) -> io::Error {
 
 impl Spreadsheet {
     pub fn new() -> Spreadsheet {
-        Spreadsheet { writer: csv::Writer::from_writer(io::stdout()), has_headings: false }
+        Spreadsheet {
+            writer: csv::Writer::from_writer(io::stdout()),
+            has_headings: false,
+        }
     }
 
     /// Writes a flat object. The first one's keys are the headings.
     pub fn row(&mut self, row: &Value) -> io::Result<()> {
         let fields = || row.as_object().into_iter().flatten();
         if !std::mem::replace(&mut self.has_headings, true) {
-            self.writer.write_record(fields().map(|(key, _)| key)).map_err(as_io)?;
+            self.writer
+                .write_record(fields().map(|(key, _)| key))
+                .map_err(as_io)?;
         }
-        self.writer.write_record(fields().map(|(_, value)| cell(value))).map_err(as_io)
+        self.writer
+            .write_record(fields().map(|(_, value)| cell(value)))
+            .map_err(as_io)
     }
 
     pub fn finish(mut self) -> io::Result<()> {

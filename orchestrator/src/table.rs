@@ -14,9 +14,17 @@ impl Table {
     pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Table {
         let (is_right, headings) = headings
             .into_iter()
-            .map(|heading| (heading.as_ref().starts_with('>'), heading.as_ref().trim_start_matches('>').to_owned()))
+            .map(|heading| {
+                (
+                    heading.as_ref().starts_with('>'),
+                    heading.as_ref().trim_start_matches('>').to_owned(),
+                )
+            })
             .unzip();
-        Table { is_right, rows: vec![headings] }
+        Table {
+            is_right,
+            rows: vec![headings],
+        }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
@@ -26,13 +34,27 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = |column: usize| self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max();
+        let width = |column: usize| {
+            self.rows
+                .iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell| cell.width())
+                .max()
+        };
         let widths: Vec<usize> = (0..self.is_right.len()).filter_map(width).collect();
         for row in &self.rows {
-            let cells = row.iter().zip(&widths).zip(&self.is_right).map(|((cell, width), &is_right)| {
-                let padding = " ".repeat(width - cell.width());
-                if is_right { padding + cell } else { format!("{cell}{padding}") }
-            });
+            let cells =
+                row.iter()
+                    .zip(&widths)
+                    .zip(&self.is_right)
+                    .map(|((cell, width), &is_right)| {
+                        let padding = " ".repeat(width - cell.width());
+                        if is_right {
+                            padding + cell
+                        } else {
+                            format!("{cell}{padding}")
+                        }
+                    });
             writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
         }
         Ok(())

@@ -37,10 +37,15 @@ pub type VersionFn = unsafe extern "C" fn() -> u32;
 /// The type of `mazearena_bot_new`.
 pub type NewFn = unsafe extern "C" fn() -> *mut c_void;
 /// The type of `mazearena_bot_message`.
-pub type MessageFn = unsafe extern "C" fn(*mut c_void, *const c_char, usize, *mut c_char, usize) -> isize;
+pub type MessageFn =
+    unsafe extern "C" fn(*mut c_void, *const c_char, usize, *mut c_char, usize) -> isize;
 /// The type of `mazearena_bot_free`.
 pub type FreeFn = unsafe extern "C" fn(*mut c_void);
 
 // The types are those of the declarations.
-const _: (VersionFn, NewFn, MessageFn, FreeFn) =
-    (mazearena_abi_version, mazearena_bot_new, mazearena_bot_message, mazearena_bot_free);
+const _: (VersionFn, NewFn, MessageFn, FreeFn) = (
+    mazearena_abi_version,
+    mazearena_bot_new,
+    mazearena_bot_message,
+    mazearena_bot_free,
+);

@@ -16,7 +16,11 @@ macro_rules! export {
     ($bot:ty) => {
         #[allow(dead_code)]
         fn main() -> ::std::io::Result<()> {
-            $crate::serve(&mut $crate::Session::<$bot>::default(), ::std::io::stdin().lock(), ::std::io::stdout())
+            $crate::serve(
+                &mut $crate::Session::<$bot>::default(),
+                ::std::io::stdin().lock(),
+                ::std::io::stdout(),
+            )
         }
 
         #[allow(unsafe_code)]
@@ -71,8 +75,12 @@ pub unsafe fn message<B: Bot>(
     capacity: usize,
 ) -> isize {
     // SAFETY: as the caller promises.
-    let ((session, answer), message) =
-        unsafe { (&mut *bot.cast::<Seat<B>>(), std::slice::from_raw_parts(message.cast(), length)) };
+    let ((session, answer), message) = unsafe {
+        (
+            &mut *bot.cast::<Seat<B>>(),
+            std::slice::from_raw_parts(message.cast(), length),
+        )
+    };
     answer.clear();
     let handled = catch_unwind(AssertUnwindSafe(|| {
         session
@@ -83,7 +91,11 @@ pub unsafe fn message<B: Bot>(
         return -1;
     }
     // SAFETY: `reply` has room, and is not the answer's own buffer.
-    unsafe { reply.cast::<u8>().copy_from_nonoverlapping(answer.as_ptr(), answer.len()) };
+    unsafe {
+        reply
+            .cast::<u8>()
+            .copy_from_nonoverlapping(answer.as_ptr(), answer.len())
+    };
     answer.len() as isize
 }
 

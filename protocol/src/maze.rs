@@ -106,7 +106,10 @@ impl Action {
 
     /// Reads a word in any letter case.
     pub fn from_word(word: &str) -> Option<Action> {
-        [Action::Wait].into_iter().chain(Action::MOVES).find(|action| action.word().eq_ignore_ascii_case(word))
+        [Action::Wait]
+            .into_iter()
+            .chain(Action::MOVES)
+            .find(|action| action.word().eq_ignore_ascii_case(word))
     }
 }
 

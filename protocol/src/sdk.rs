@@ -55,7 +55,11 @@ impl<B: Bot> Handler for Session<B> {
     fn handle(&mut self, message: &[u8], reply: &mut Vec<u8>) -> io::Result<()> {
         // Nearly every message is a step with its tag first, which saves parsing it twice.
         let is_step = message.starts_with(br#"{"type":"step""#);
-        let kind = if is_step { "step" } else { serde_json::from_slice::<Tag>(message)?.kind };
+        let kind = if is_step {
+            "step"
+        } else {
+            serde_json::from_slice::<Tag>(message)?.kind
+        };
         match (kind, &mut self.0) {
             ("start", bot) => {
                 *bot = Some(B::start(serde_json::from_slice(message)?));
@@ -74,7 +78,11 @@ impl<B: Bot> Handler for Session<B> {
 ///
 /// # Errors
 /// Reading or writing failed, or the handler gave up.
-pub fn serve(handler: &mut dyn Handler, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+pub fn serve(
+    handler: &mut dyn Handler,
+    mut input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<()> {
     let (mut message, mut reply) = (Vec::new(), Vec::new());
     while input.read_until(b'\n', &mut message)? > 0 {
         handler.handle(message.trim_ascii_end(), &mut reply)?;

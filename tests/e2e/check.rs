@@ -17,17 +17,32 @@ fn report(scratch: &Scratch, flags: &str) -> Value {
 fn finds(scratch: &Scratch, severity: &str, code: &str) -> String {
     let report = report(scratch, "");
     let findings = report["findings"].as_array().unwrap();
-    let errors = findings.iter().filter(|finding| finding["severity"] == "error").count();
-    let finding = findings.iter().find(|finding| finding["code"] == code && finding["severity"] == severity);
-    assert!(finding.is_some() && errors == usize::from(severity == "error"), "{report:#}");
-    ["problem", "advice", "detail"].map(|key| finding.unwrap()[key].as_str().unwrap_or_default()).join("\n")
+    let errors = findings
+        .iter()
+        .filter(|finding| finding["severity"] == "error")
+        .count();
+    let finding = findings
+        .iter()
+        .find(|finding| finding["code"] == code && finding["severity"] == severity);
+    assert!(
+        finding.is_some() && errors == usize::from(severity == "error"),
+        "{report:#}"
+    );
+    ["problem", "advice", "detail"]
+        .map(|key| finding.unwrap()[key].as_str().unwrap_or_default())
+        .join("\n")
 }
 
 fn faulty(transport: &str, mistake: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.copy("tests/bots/faulty.py", "bot/bot.py");
     let command = ["python3", "bot.py", mistake, "{metadata}", "{actions}"];
-    scratch.manifest("bot", transport, &command[..if transport == "files" { 5 } else { 3 }], "");
+    scratch.manifest(
+        "bot",
+        transport,
+        &command[..if transport == "files" { 5 } else { 3 }],
+        "",
+    );
     scratch
 }
 
@@ -72,38 +87,67 @@ diagnoses! {
 fn a_missing_interpreter_a_failed_build_and_the_wrong_transport() {
     let scratch = Scratch::new();
     scratch.manifest("bot", "stdio", &["pyhton4", "bot.py"], "");
-    assert_has(finds(&scratch, "error", "missing-interpreter"), "`pyhton4` is not installed");
+    assert_has(
+        finds(&scratch, "error", "missing-interpreter"),
+        "`pyhton4` is not installed",
+    );
     scratch.write("bot/bot.c", "int main() { return }");
     scratch.manifest("bot", "stdio", &["./a.out"], "build = ['cc', 'bot.c']");
     assert_has(finds(&scratch, "error", "build-failed"), "bot.c:1:");
     scratch.copy("bots/examples/python-stdio/bot.py", "bot/bot.py");
     scratch.write("bot/bot.toml", "");
-    assert_has(finds(&scratch, "error", "wrong-transport"), "transport = \"stdio\"");
+    assert_has(
+        finds(&scratch, "error", "wrong-transport"),
+        "transport = \"stdio\"",
+    );
 }
 
 #[test]
 fn an_unflushed_c_bot_is_recognised_too() {
     let scratch = Scratch::new();
     scratch.run("new bot --lang c").ok();
-    scratch.write("bot/stdio_transport.c", scratch.read("bot/stdio_transport.c").replace("fflush(stdout);", ""));
+    scratch.write(
+        "bot/stdio_transport.c",
+        scratch
+            .read("bot/stdio_transport.c")
+            .replace("fflush(stdout);", ""),
+    );
     assert_has(finds(&scratch, "error", "not-flushed"), "fflush(stdout)");
 }
 
 #[test]
 fn a_file_bot_that_never_answers_fails_however_long_the_trial_waits() {
     let report = report(&faulty("files", "mute"), "--set start_time=2s");
-    assert_eq!((&report["passed"], &report["findings"][0]["code"]), (&false.into(), &"no-answer".into()));
+    assert_eq!(
+        (&report["passed"], &report["findings"][0]["code"]),
+        (&false.into(), &"no-answer".into())
+    );
 }
 
 #[test]
 fn a_bot_may_expect_a_rival_unless_it_is_for_solo_play() {
     let scratch = faulty("stdio", "needs-rival");
-    assert_eq!([report(&scratch, "")["passed"].clone(), report(&scratch, "--solo")["passed"].clone()], [true, false]);
+    assert_eq!(
+        [
+            report(&scratch, "")["passed"].clone(),
+            report(&scratch, "--solo")["passed"].clone()
+        ],
+        [true, false]
+    );
 }
 
 #[test]
 fn every_legal_habit_passes() {
-    for habit in ["overwrite", "keep-open", "history", "prepend", "windows", "five-keys", "handshake", "passes"] {
+    for habit in [
+        "overwrite",
+        "keep-open",
+        "history",
+        "prepend",
+        "windows",
+        "five-keys",
+        "handshake",
+        "passes",
+    ] {
         let scratch = Scratch::new();
         scratch.with_habit("bot", habit);
         let report = report(&scratch, "");

@@ -9,38 +9,82 @@ const QUICK: &str = "--seed 1 --steps 100 --set order=rotate --json";
 #[test]
 fn equal_bots_score_a_half_and_the_two_sides_of_a_comparison_agree() {
     let scratch = Scratch::new();
-    let compare = |bots: &str| scratch.run(&format!("compare {bots} --pairs 20 {QUICK}")).json();
+    let compare = |bots: &str| {
+        scratch
+            .run(&format!("compare {bots} --pairs 20 {QUICK}"))
+            .json()
+    };
     let even = compare("house:shortest house:shortest");
-    assert_eq!((&even["matches"], &even["score"], &even["elo"]), (&40.into(), &0.5.into(), &0.0.into()));
-    let (ahead, behind) =
-        (compare("house:shortest house:sloppy"), compare("house:shortest house:random --concurrency 1"));
+    assert_eq!(
+        (&even["matches"], &even["score"], &even["elo"]),
+        (&40.into(), &0.5.into(), &0.0.into())
+    );
+    let (ahead, behind) = (
+        compare("house:shortest house:sloppy"),
+        compare("house:shortest house:random --concurrency 1"),
+    );
     let number = |result: &Value, key: &str| result[key].as_f64().unwrap();
-    assert!(0.0 < number(&ahead, "elo_low") && number(&ahead, "elo") < number(&behind, "elo"), "{ahead} {behind}");
-    assert_eq!(number(&compare("house:sloppy house:shortest"), "score") < 0.5, number(&ahead, "score") > 0.5);
+    assert!(
+        0.0 < number(&ahead, "elo_low") && number(&ahead, "elo") < number(&behind, "elo"),
+        "{ahead} {behind}"
+    );
+    assert_eq!(
+        number(&compare("house:sloppy house:shortest"), "score") < 0.5,
+        number(&ahead, "score") > 0.5
+    );
     let solo = compare("house:random house:shortest --game castle");
-    assert!(number(&solo, "score") == 0.0 && number(&solo, "elo_high") < 0.0, "{solo}");
+    assert!(
+        number(&solo, "score") == 0.0 && number(&solo, "elo_high") < 0.0,
+        "{solo}"
+    );
 }
 
 #[test]
 fn the_worst_seeds_are_ready_to_replay() {
     let scratch = Scratch::new();
-    let worst = &scratch.run(&format!("compare house:sloppy house:shortest --pairs 10 {QUICK}")).json()["worst"][0];
-    let scores = worst["logs"].as_array().unwrap().iter().enumerate().map(|(seat, log)| {
-        let result = scratch.run(&format!("replay {} --json", log.as_str().unwrap())).json();
-        assert_eq!((&result["seed"], &result["players"][seat]["id"]), (&worst["seed"], &"house:sloppy".into()));
-        result["players"][seat]["score"].as_i64().unwrap()
-    });
-    assert_eq!((worst["scores"][0].as_i64(), worst["points"].as_f64()), (Some(scores.sum()), Some(0.0)));
+    let worst = &scratch
+        .run(&format!(
+            "compare house:sloppy house:shortest --pairs 10 {QUICK}"
+        ))
+        .json()["worst"][0];
+    let scores = worst["logs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .enumerate()
+        .map(|(seat, log)| {
+            let result = scratch
+                .run(&format!("replay {} --json", log.as_str().unwrap()))
+                .json();
+            assert_eq!(
+                (&result["seed"], &result["players"][seat]["id"]),
+                (&worst["seed"], &"house:sloppy".into())
+            );
+            result["players"][seat]["score"].as_i64().unwrap()
+        });
+    assert_eq!(
+        (worst["scores"][0].as_i64(), worst["points"].as_f64()),
+        (Some(scores.sum()), Some(0.0))
+    );
 }
 
 #[test]
 fn sprt_stops_as_soon_as_it_can() {
     let scratch = Scratch::new();
     for (rival, decision) in [("random", "better"), ("shortest", "not-better")] {
-        let result = scratch.run(&format!("compare house:shortest house:{rival} --sprt {QUICK}")).json();
-        assert!(result["sprt"]["decision"] == decision && result["matches"].as_u64().unwrap() < 130, "{result}");
+        let result = scratch
+            .run(&format!(
+                "compare house:shortest house:{rival} --sprt {QUICK}"
+            ))
+            .json();
+        assert!(
+            result["sprt"]["decision"] == decision && result["matches"].as_u64().unwrap() < 130,
+            "{result}"
+        );
     }
-    scratch.run("compare house:shortest house:random --sprt --elo0 30").refuses(&["--elo0 must be below --elo1"]);
+    scratch
+        .run("compare house:shortest house:random --sprt --elo0 30")
+        .refuses(&["--elo0 must be below --elo1"]);
 }
 
 #[test]
@@ -49,7 +93,11 @@ fn a_bot_that_fails_every_match_gets_its_cause_and_no_rating() {
     scratch.scripted("broken", "1 / 0");
     scratch.write("stillborn/bot.py", "1 / 0");
     scratch.write("stillborn/bot.toml", "transport = 'stdio'\nname = 'broken'");
-    for bots in ["broken house:random", "house:random broken", "house:random stillborn"] {
+    for bots in [
+        "broken house:random",
+        "house:random broken",
+        "house:random stillborn",
+    ] {
         scratch
             .run(&format!("compare {bots} --pairs 1000000"))
             .refuses(&["broken failed in every match", "ZeroDivisionError"]);
@@ -63,7 +111,10 @@ fn the_champion_beats_the_shortest_way_under_every_collision_rule() {
             "compare house:champion house:shortest --pairs 100 --seed 1 --set order=rotate --set collision={collision} --json"
         );
         let result = Scratch::new().run(&line).json();
-        assert!(result["elo_low"].as_f64().unwrap() > 0.0, "{collision}: {result}");
+        assert!(
+            result["elo_low"].as_f64().unwrap() > 0.0,
+            "{collision}: {result}"
+        );
     }
 }
 
@@ -71,9 +122,14 @@ fn the_champion_beats_the_shortest_way_under_every_collision_rule() {
 fn the_champion_holds_a_corridor_while_it_leads() {
     let scratch = Scratch::new();
     scratch.write("battle.txt", "***********\n*B Ao     *\n***********");
-    let result = scratch.play("house:champion house:shortest --set collision=block --set order=rotate").json();
+    let result = scratch
+        .play("house:champion house:shortest --set collision=block --set order=rotate")
+        .json();
     assert!(
-        result["players"][0]["rank"] == 1 && scratch.actions()[400..].iter().all(|actions| actions[0] == "wait"),
+        result["players"][0]["rank"] == 1
+            && scratch.actions()[400..]
+                .iter()
+                .all(|actions| actions[0] == "wait"),
         "{result}"
     );
 }
@@ -82,7 +138,9 @@ fn the_champion_holds_a_corridor_while_it_leads() {
 fn a_recorded_match_is_fed_to_a_new_build_up_to_its_first_different_action() {
     let scratch = Scratch::new();
     for (transport, seat) in [("stdio", 1), ("files", 0), ("http", 1)] {
-        scratch.run(&format!("new {transport} --transport {transport}")).ok();
+        scratch
+            .run(&format!("new {transport} --transport {transport}"))
+            .ok();
         scratch.play(&if seat == 0 {
             format!("{transport} house:sloppy --steps 30")
         } else {
@@ -94,16 +152,26 @@ fn a_recorded_match_is_fed_to_a_new_build_up_to_its_first_different_action() {
         let change = "    choose.calls = getattr(choose, 'calls', 0) + 1\n    if choose.calls == 7:\n        print('seven', file=__import__('sys').stderr)\n        return 'wait'\n    floor =";
         scratch.write(
             &format!("{transport}/bot.py"),
-            scratch.read(&format!("{transport}/bot.py")).replace("    floor =", change),
+            scratch
+                .read(&format!("{transport}/bot.py"))
+                .replace("    floor =", change),
         );
         let output = scratch.run(&line);
         assert_eq!(output.code, Some(1));
         let recorded = format!("Recorded: {}", scratch.actions()[6][seat].as_str().unwrap());
-        ["up to step 7", "*********", &recorded, "Now:      wait", "| seven"]
-            .iter()
-            .for_each(|part| assert_has(&output.stdout, part));
+        [
+            "up to step 7",
+            "*********",
+            &recorded,
+            "Now:      wait",
+            "| seven",
+        ]
+        .iter()
+        .for_each(|part| assert_has(&output.stdout, part));
     }
-    scratch.run("replay log.jsonl --bot stdio --seat 2").refuses(&["seats 0 to 1"]);
+    scratch
+        .run("replay log.jsonl --bot stdio --seat 2")
+        .refuses(&["seats 0 to 1"]);
 }
 
 #[test]
@@ -118,7 +186,21 @@ fn a_debugger_gets_no_clock_and_no_sandbox_but_a_log_can_not_ask_for_that() {
             scratch.path("battle.txt")
         ),
     );
-    assert_has(scratch.run("replay log.jsonl --bot paused").stdout, "PermissionError");
-    assert_has(scratch.run("replay log.jsonl --bot paused --set sandbox=off").stdout, "no action in time");
-    assert_has(scratch.run("replay log.jsonl --bot paused --debug").ok().stdout, "in all 3 steps");
+    assert_has(
+        scratch.run("replay log.jsonl --bot paused").stdout,
+        "PermissionError",
+    );
+    assert_has(
+        scratch
+            .run("replay log.jsonl --bot paused --set sandbox=off")
+            .stdout,
+        "no action in time",
+    );
+    assert_has(
+        scratch
+            .run("replay log.jsonl --bot paused --debug")
+            .ok()
+            .stdout,
+        "in all 3 steps",
+    );
 }

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Running, Scratch, assert_has, eventually};
 
-const SOLO: &str = r#"{"team":"ours","width":4,"height":2,"obstacles":[[0,1]],"bot":[1,3],"coin":[0,0]}"#;
+const SOLO: &str =
+    r#"{"team":"ours","width":4,"height":2,"obstacles":[[0,1]],"bot":[1,3],"coin":[0,0]}"#;
 
 fn metadata(scratch: &Scratch) -> Value {
     serde_json::from_str(&scratch.read("maze.json")).unwrap()
@@ -14,9 +15,14 @@ fn metadata(scratch: &Scratch) -> Value {
 fn display_draws_the_courses_picture() {
     let scratch = Scratch::new();
     scratch.write("maze.json", SOLO);
-    assert_eq!(scratch.run("display -i maze.json --once").ok().stdout, "Step 0\n******\n*o*  *\n*   X*\n******\n");
+    assert_eq!(
+        scratch.run("display -i maze.json --once").ok().stdout,
+        "Step 0\n******\n*o*  *\n*   X*\n******\n"
+    );
     scratch.write("maze.json", &SOLO[..30]);
-    scratch.run("display -i maze.json --once").refuses(&["maze.json: line 1"]);
+    scratch
+        .run("display -i maze.json --once")
+        .refuses(&["maze.json: line 1"]);
 }
 
 #[test]
@@ -24,9 +30,13 @@ fn update_plays_a_line_a_step_and_a_restart_repeats_none() {
     let scratch = Scratch::new();
     scratch.write("maze.json", SOLO);
     scratch.write("action.txt", "\u{feff}LEFT\r\n\r\ndown\r\nleft\r\nleft");
-    scratch.run("update -i action.txt -o maze.json --steps 1").ok();
+    scratch
+        .run("update -i action.txt -o maze.json --steps 1")
+        .ok();
     assert_eq!(scratch.read("maze.json"), SOLO.replace("[1,3]", "[1,2]"));
-    scratch.run("update -i action.txt -o maze.json --steps 3").ok();
+    scratch
+        .run("update -i action.txt -o maze.json --steps 3")
+        .ok();
     assert_eq!(metadata(&scratch)["bot"], json!([1, 0]));
 
     let following = scratch.start("update -i action.txt -o maze.json --steps 1");
@@ -36,7 +46,9 @@ fn update_plays_a_line_a_step_and_a_restart_repeats_none() {
     assert_ne!(metadata(&scratch)["coin"], json!([0, 0]));
 
     scratch.write("action.txt", "down\n");
-    scratch.run("update -i action.txt -o maze.json --steps 1").ok();
+    scratch
+        .run("update -i action.txt -o maze.json --steps 1")
+        .ok();
     assert_eq!(metadata(&scratch)["bot"], json!([1, 0]));
 }
 
@@ -45,10 +57,13 @@ fn bot_sends_one_action_for_each_position() {
     let scratch = Scratch::new();
     scratch.write("maze.json", SOLO);
     let _bot = scratch.start("bot -i maze.json -o action.txt");
-    scratch.run("update -i action.txt -o maze.json --steps 4 --seed 1").ok();
+    scratch
+        .run("update -i action.txt -o maze.json --steps 4 --seed 1")
+        .ok();
     assert_eq!(metadata(&scratch)["bot"], json!([0, 0]));
-    let lines =
-        eventually("a fifth line", || Some(scratch.read("action.txt")).filter(|text| text.lines().count() >= 5));
+    let lines = eventually("a fifth line", || {
+        Some(scratch.read("action.txt")).filter(|text| text.lines().count() >= 5)
+    });
     assert_eq!(lines, "left\nleft\nleft\nup\ndown\n");
 }
 
@@ -67,7 +82,9 @@ fn a_students_bot_can_take_the_place_of_ours() {
             "--habit",
             habit,
         ]));
-        scratch.run("update -i action.txt -o maze.json --steps 4").ok();
+        scratch
+            .run("update -i action.txt -o maze.json --steps 4")
+            .ok();
         assert_eq!(metadata(&scratch)["bot"], json!([0, 0]), "{habit}");
     }
 }
@@ -76,11 +93,19 @@ fn a_students_bot_can_take_the_place_of_ours() {
 fn a_battle_runs_the_handshake_with_a_displayer() {
     let scratch = Scratch::new();
     scratch.run("map convert battle.txt maze.json").ok();
-    let (_a, _b) = (scratch.start("bot -i maze.json -o A.txt"), scratch.start("bot -i maze.json -o B.txt"));
+    let (_a, _b) = (
+        scratch.start("bot -i maze.json -o A.txt"),
+        scratch.start("bot -i maze.json -o B.txt"),
+    );
     let display = scratch.start("display -i maze.json");
-    scratch.run("update -i B.txt A.txt -o maze.json --steps 30 --seed 1 --wait-screen --move-time 60s").ok();
+    scratch
+        .run("update -i B.txt A.txt -o maze.json --steps 30 --seed 1 --wait-screen --move-time 60s")
+        .ok();
     let bots = &metadata(&scratch)["bots"];
-    assert!(bots[0]["score"].as_i64().unwrap() + bots[1]["score"].as_i64().unwrap() >= 5, "{bots}");
+    assert!(
+        bots[0]["score"].as_i64().unwrap() + bots[1]["score"].as_i64().unwrap() >= 5,
+        "{bots}"
+    );
     display.signal("TERM");
     assert_has(display.finish().stdout, "Step 2");
 }
@@ -99,10 +124,13 @@ fn bots_that_undo_each_others_stop_still_play_one_line_for_each_view() {
     let _bots = [["0", "0.01"], ["1", "0.05"]]
         .map(|words| Running::start(scratch.command_for("python3").args(["-c", bot]).args(words)));
     for column in [1, 0, 1] {
-        scratch.run("update -i A.txt B.txt -o maze.json --steps 3 --move-time 60s").ok();
-        let bots =
-            eventually("whole metadata", || serde_json::from_str::<Value>(&scratch.read("maze.json")).ok())["bots"]
-                .clone();
+        scratch
+            .run("update -i A.txt B.txt -o maze.json --steps 3 --move-time 60s")
+            .ok();
+        let bots = eventually("whole metadata", || {
+            serde_json::from_str::<Value>(&scratch.read("maze.json")).ok()
+        })["bots"]
+            .clone();
         assert_eq!([&bots[0]["pos"][1], &bots[1]["pos"][1]], [column; 2]);
     }
 }
@@ -111,8 +139,20 @@ fn bots_that_undo_each_others_stop_still_play_one_line_for_each_view() {
 fn our_bot_also_plays_under_the_referee() {
     let scratch = Scratch::new();
     for view in ["full", "solo", "battle"] {
-        let command = [crate::support::BINARY, "bot", "-i", "{metadata}", "-o", "{actions}"];
-        scratch.manifest("bot", "files", &command, &format!("[files]\nview = '{view}'"));
+        let command = [
+            crate::support::BINARY,
+            "bot",
+            "-i",
+            "{metadata}",
+            "-o",
+            "{actions}",
+        ];
+        scratch.manifest(
+            "bot",
+            "files",
+            &command,
+            &format!("[files]\nview = '{view}'"),
+        );
         let player = scratch.play("bot --set coins=3").finisher();
         assert_eq!(player["actions"], player["fewest_actions"], "{view}");
     }

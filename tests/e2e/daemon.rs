@@ -17,19 +17,30 @@ const RARELY: &str = "cron = '0 0 29 2 *'\nstart = 2200-01-01";
 #[test]
 fn a_league_plays_each_firing_on_fresh_seeds_and_its_standings_accumulate() {
     let scratch = Scratch::new();
-    league(&scratch, 20, "cron = '* * * * * *'\ntimezone = 'Asia/Ho_Chi_Minh'");
+    league(
+        &scratch,
+        20,
+        "cron = '* * * * * *'\ntimezone = 'Asia/Ho_Chi_Minh'",
+    );
     let daemon = Daemon::start(&scratch, "league.toml");
     daemon.finishes(2);
     daemon.stop();
     let matches = scratch.matches("");
     assert!(matches[2]["cycle"] == 2 && matches[0]["seed"] != matches[2]["seed"]);
-    assert_eq!(scratch.data("standings")["standings"][0]["played"], matches.len());
+    assert_eq!(
+        scratch.data("standings")["standings"][0]["played"],
+        matches.len()
+    );
 }
 
 #[test]
 fn after_downtime_it_catches_up_once_and_says_what_it_skipped() {
     let scratch = Scratch::new();
-    league(&scratch, 20, "cron = '0 18 * * *'\nstart = 2020-01-01\nend = 2020-01-05");
+    league(
+        &scratch,
+        20,
+        "cron = '0 18 * * *'\nstart = 2020-01-01\nend = 2020-01-05",
+    );
     let daemon = Daemon::start(&scratch, "league.toml");
     daemon.says("the schedule has ended");
     daemon.stop();
@@ -40,9 +51,18 @@ fn after_downtime_it_catches_up_once_and_says_what_it_skipped() {
         .execute("UPDATE events SET accounted = 1577840000", [])
         .unwrap();
     let daemon = Daemon::start(&scratch, "league.toml");
-    assert_has(daemon.says("skipped 4 firings from Wed 2020-01-01 18:00:00"), "2020-01-05 18:00:00");
+    assert_has(
+        daemon.says("skipped 4 firings from Wed 2020-01-01 18:00:00"),
+        "2020-01-05 18:00:00",
+    );
     daemon.says("the schedule has ended");
-    assert_eq!((scratch.matches("").len(), &scratch.data("rule list")[0]["act"]), (2, &json!("skipped")));
+    assert_eq!(
+        (
+            scratch.matches("").len(),
+            &scratch.data("rule list")[0]["act"]
+        ),
+        (2, &json!("skipped"))
+    );
 }
 
 #[test]
@@ -55,7 +75,10 @@ fn edits_are_picked_up_for_the_next_cycle_and_a_broken_one_changes_nothing() {
     scratch.example("python-stdio", "teams/late");
     daemon.says("is new or has changed");
     scratch.write("league.toml", "pairs = 'many'");
-    assert_has(daemon.says("The last good version stays in force"), "line 1, column 9");
+    assert_has(
+        daemon.says("The last good version stays in force"),
+        "line 1, column 9",
+    );
     daemon.play(2);
     league(&scratch, 30, RARELY);
     daemon.says("`steps` went from 20 to 30");
@@ -65,7 +88,10 @@ fn edits_are_picked_up_for_the_next_cycle_and_a_broken_one_changes_nothing() {
     let matches = json!(scratch.matches("--team late"));
     assert_eq!(
         (column(&matches, "cycle"), column(&matches, "steps")),
-        ([2, 2, 2, 2, 3, 3, 3, 3].map(Value::from).into(), [20, 20, 20, 20, 30, 30, 30, 30].map(Value::from).into())
+        (
+            [2, 2, 2, 2, 3, 3, 3, 3].map(Value::from).into(),
+            [20, 20, 20, 20, 30, 30, 30, 30].map(Value::from).into()
+        )
     );
     let versions = column(&scratch.data("export --team late"), "versions");
     assert!(versions.len() == 2 && versions[0] != versions[1]);
@@ -84,7 +110,11 @@ fn practice_cycles_stop_counting_once_a_real_one_is_played() {
     assert_eq!(scratch.data("standings")["practice"], true);
     let standings = scratch.data("run league.toml --new-cycle");
     assert_eq!(
-        (&standings["practice"], &standings["matches"], scratch.matches("").len()),
+        (
+            &standings["practice"],
+            &standings["matches"],
+            scratch.matches("").len()
+        ),
         (&json!(false), &json!(2), 4)
     );
 }
@@ -93,13 +123,27 @@ fn practice_cycles_stop_counting_once_a_real_one_is_played() {
 fn sigterm_stops_a_match_under_way_and_stores_no_part_of_it() {
     let scratch = Scratch::new();
     scratch.scripted("teams/slow", "time.sleep(1000)");
-    scratch.write("cup.toml", "bots = ['teams/slow', 'house:random']\nrules.move_time = '100s'");
+    scratch.write(
+        "cup.toml",
+        "bots = ['teams/slow', 'house:random']\nrules.move_time = '100s'",
+    );
     let daemon = Daemon::start(&scratch, "cup.toml");
-    eventually("the bot to start", || processes_marked(&scratch.marker()).pop());
-    scratch.write("cup.toml", format!("pairs = 5\n{}", scratch.read("cup.toml")));
+    eventually("the bot to start", || {
+        processes_marked(&scratch.marker()).pop()
+    });
+    scratch.write(
+        "cup.toml",
+        format!("pairs = 5\n{}", scratch.read("cup.toml")),
+    );
     daemon.says("already started under other rules");
     daemon.stop();
-    assert_eq!((processes_marked(&scratch.marker()).len(), scratch.matches("--all").len()), (0, 0));
+    assert_eq!(
+        (
+            processes_marked(&scratch.marker()).len(),
+            scratch.matches("--all").len()
+        ),
+        (0, 0)
+    );
 }
 
 #[test]
@@ -112,14 +156,29 @@ fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
     let events = json!([{"id": "cup", "name": "cup", "game": "maze", "format": "round-robin", "cycles": 1, "playing": false, "next_cycle": null,
         "league": false, "staged": false, "served": true, "uploads": null}]);
     assert_eq!(daemon.get("/api/events").1, events);
-    assert_eq!(daemon.get("/api/events/cup/standings").1, scratch.data("standings"));
-    assert_eq!(daemon.get("/api/events/cup/matches?limit=3&after=cup-c1-r1-p1-m2").1, json!(scratch.matches("")[2..5]));
     assert_eq!(
-        [daemon.get("/api/events/none/standings").0, daemon.get("/api/events/cup/matches?after=x").0],
+        daemon.get("/api/events/cup/standings").1,
+        scratch.data("standings")
+    );
+    assert_eq!(
+        daemon
+            .get("/api/events/cup/matches?limit=3&after=cup-c1-r1-p1-m2")
+            .1,
+        json!(scratch.matches("")[2..5])
+    );
+    assert_eq!(
+        [
+            daemon.get("/api/events/none/standings").0,
+            daemon.get("/api/events/cup/matches?after=x").0
+        ],
         ["404", "400"]
     );
-    scratch.run("rule replay cup-c1-r1-p1-m1 --data data --reason test").ok();
-    eventually("the replay", || (scratch.matches("--all").len() == 13).then_some(()));
+    scratch
+        .run("rule replay cup-c1-r1-p1-m1 --data data --reason test")
+        .ok();
+    eventually("the replay", || {
+        (scratch.matches("--all").len() == 13).then_some(())
+    });
 }
 
 #[test]
@@ -127,9 +186,16 @@ fn cycles_of_another_game_are_not_added_to_the_standings() {
     let scratch = Scratch::new();
     league(&scratch, 20, RARELY);
     let maze = scratch.read("league.toml");
-    for (text, matches) in [(maze.clone(), 2), (format!("game = 'castle'\n{maze}"), 2), (maze, 4)] {
+    for (text, matches) in [
+        (maze.clone(), 2),
+        (format!("game = 'castle'\n{maze}"), 2),
+        (maze, 4),
+    ] {
         scratch.write("league.toml", text);
-        assert_eq!(scratch.data("run league.toml --new-cycle")["matches"], matches);
+        assert_eq!(
+            scratch.data("run league.toml --new-cycle")["matches"],
+            matches
+        );
     }
 }
 
@@ -138,11 +204,15 @@ fn a_trusted_library_that_is_rebuilt_runs_its_new_code() {
     let scratch = Scratch::new();
     league(&scratch, 5, &format!("{RARELY}\n[teams.lib]\ntrust = true"));
     scratch.write("teams/lib/bot.toml", "library = 'bot.so'");
-    let build = |flag: &str| scratch.compile("library.c", "teams/lib/bot.so", &["-shared", "-fPIC", flag]);
+    let build =
+        |flag: &str| scratch.compile("library.c", "teams/lib/bot.so", &["-shared", "-fPIC", flag]);
     build("-DIN_MOVE=return -1");
     let daemon = Daemon::start(&scratch, "league.toml");
     daemon.play(1);
     build("-DIN_MOVE=");
     daemon.play(2);
-    assert_eq!(column(&scratch.data("export --team lib"), "forfeits"), [4, 0]);
+    assert_eq!(
+        column(&scratch.data("export --team lib"), "forfeits"),
+        [4, 0]
+    );
 }

@@ -26,9 +26,25 @@ fn play_every_habit(scratch: &Scratch) {
         let player = scratch.play(&format!("{habit} --steps 24")).finisher();
         let faults = &player["faults"];
         assert_eq!(player["actions"], 24, "{habit}");
-        assert_eq!(player["score"] == expected, habit != "passes", "{habit}: {player}");
-        assert_eq!(faults["extra_action"] != 0, ["whole-path", "double"].contains(&habit), "{habit}: {player}");
-        assert_eq!([&faults["timeout"], &faults["invalid_action"], &faults["blocked"]], [0, 0, 0], "{habit}");
+        assert_eq!(
+            player["score"] == expected,
+            habit != "passes",
+            "{habit}: {player}"
+        );
+        assert_eq!(
+            faults["extra_action"] != 0,
+            ["whole-path", "double"].contains(&habit),
+            "{habit}: {player}"
+        );
+        assert_eq!(
+            [
+                &faults["timeout"],
+                &faults["invalid_action"],
+                &faults["blocked"]
+            ],
+            [0, 0, 0],
+            "{habit}"
+        );
     }
 }
 
@@ -47,11 +63,25 @@ fn two_bots_that_race_for_the_same_coins_both_finish() {
     let scratch = Scratch::new();
     scratch.with_habit("a", "append");
     for rule in ["share", "block"] {
-        let result = scratch.play(&format!("a a --steps 120 --set order=rotate --set collision={rule}")).json();
+        let result = scratch
+            .play(&format!(
+                "a a --steps 120 --set order=rotate --set collision={rule}"
+            ))
+            .json();
         for player in result["players"].as_array().unwrap() {
-            assert_eq!((&player["status"], &player["faults"]["timeout"]), (&json!("finished"), &json!(0)), "{rule}");
+            assert_eq!(
+                (&player["status"], &player["faults"]["timeout"]),
+                (&json!("finished"), &json!(0)),
+                "{rule}"
+            );
         }
-        assert_eq!(scratch.log("log.jsonl").iter().any(|line| line.get("retried").is_some()), rule == "block");
+        assert_eq!(
+            scratch
+                .log("log.jsonl")
+                .iter()
+                .any(|line| line.get("retried").is_some()),
+            rule == "block"
+        );
     }
 }
 
@@ -60,9 +90,16 @@ fn extra_actions_can_forfeit_or_queue() {
     let scratch = Scratch::new();
     scratch.with_habit("double", "double");
     scratch.with_habit("whole", "whole-path");
-    scratch.play("double --set extra_actions=forfeit").forfeits("second action in step 1");
-    let queued = scratch.play("whole --set extra_actions=queue --set coins=3").finisher();
-    assert_eq!((&queued["actions"], &queued["faults"]["blocked"]), (&queued["fewest_actions"], &json!(0)));
+    scratch
+        .play("double --set extra_actions=forfeit")
+        .forfeits("second action in step 1");
+    let queued = scratch
+        .play("whole --set extra_actions=queue --set coins=3")
+        .finisher();
+    assert_eq!(
+        (&queued["actions"], &queued["faults"]["blocked"]),
+        (&queued["fewest_actions"], &json!(0))
+    );
     assert_eq!(scratch.log("log.jsonl")[3]["us"], json!([null]));
 }
 
@@ -71,7 +108,10 @@ fn stepper(scratch: &Scratch, code: &str, files: &str) {
     let prelude = "import json, os, sys, time\ndef act(word, file='action.txt'):\n    open(file, 'a').write(word + '\\n')\n\
         step = 0\nwhile True:\n    time.sleep(0.001)\n    view = json.load(open('maze_metadata.json'))\n    \
         if view['step'] <= step: continue\n    step = view['step']\n    ";
-    scratch.write("bot/bot.py", format!("{prelude}{}\n", code.replace('\n', "\n    ")));
+    scratch.write(
+        "bot/bot.py",
+        format!("{prelude}{}\n", code.replace('\n', "\n    ")),
+    );
     scratch.write("bot/bot.toml", format!("[files]\n{files}"));
 }
 
@@ -80,18 +120,35 @@ fn hard_coded_names_slots_and_files_are_met() {
     let scratch = Scratch::new();
     let code = "assert [bot['name'] for bot in view['bots']] == ['tadao', 'top'] and view['bots'][1]['pos'] == view['bot']\n\
         act('down 0.03', 'actions/top.txt')";
-    stepper(&scratch, code, "own_name = 'top'\nrival_names = ['tadao']\nslot = 1\nactions = 'actions/top.txt'");
+    stepper(
+        &scratch,
+        code,
+        "own_name = 'top'\nrival_names = ['tadao']\nslot = 1\nactions = 'actions/top.txt'",
+    );
     scratch.write("bot/actions/top.txt", "left\nleft\n");
-    assert_eq!(scratch.play("bot house:random --steps 3").finisher()["faults"]["blocked"], 0);
-    assert_eq!(scratch.log("log.jsonl")[2]["claimed_ms"], json!([0.03, null]));
+    assert_eq!(
+        scratch.play("bot house:random --steps 3").finisher()["faults"]["blocked"],
+        0
+    );
+    assert_eq!(
+        scratch.log("log.jsonl")[2]["claimed_ms"],
+        json!([0.03, null])
+    );
     assert_eq!(scratch.read("bot/actions/top.txt"), "left\nleft\n");
 }
 
 #[test]
 fn the_named_action_file_wins_when_both_change() {
     let scratch = Scratch::new();
-    stepper(&scratch, "act('right', 'bot.txt')\ntime.sleep(0.01)\nact('down')", "");
-    assert_eq!(scratch.play("bot --steps 3").finisher()["faults"]["extra_action"], 0);
+    stepper(
+        &scratch,
+        "act('right', 'bot.txt')\ntime.sleep(0.01)\nact('down')",
+        "",
+    );
+    assert_eq!(
+        scratch.play("bot --steps 3").finisher()["faults"]["extra_action"],
+        0
+    );
     assert_eq!(scratch.actions(), vec![json!(["down"]); 3]);
 }
 
@@ -116,7 +173,10 @@ fn a_bot_that_stops_first_has_all_its_time_and_falls_back_into_step_when_late() 
         act('down' if step % 2 else 'up')\ntime.sleep(0.01)";
     stepper(&scratch, code, "");
     scratch.play("bot --steps 6").finisher();
-    assert_eq!(scratch.actions(), ["down", "up", "wait", "up", "down", "up"].map(|word| json!([word])));
+    assert_eq!(
+        scratch.actions(),
+        ["down", "up", "wait", "up", "down", "up"].map(|word| json!([word]))
+    );
 }
 
 #[test]
@@ -129,7 +189,9 @@ fn a_bot_that_says_stop_is_never_taken_for_one_that_waits_out_a_block() {
         "if step > 1: continue\nact('right')\nview['bots'][0]['status'] = 'stop'\njson.dump(view, open('maze_metadata.json', 'w'))",
         "",
     );
-    scratch.play("bot still --move-time 100ms --set collision=block").forfeits("missed 5 steps");
+    scratch
+        .play("bot still --move-time 100ms --set collision=block")
+        .forfeits("missed 5 steps");
 }
 
 #[test]
@@ -138,7 +200,10 @@ fn a_view_that_a_late_write_replaced_is_repaired() {
     let code = "act('down')\nif step == 2:\n    while json.load(open('maze_metadata.json'))['step'] == 2: time.sleep(0.001)\n    \
         view['bots'][0]['status'] = 'stop'\n    json.dump(view, open('maze_metadata.json', 'w'))";
     stepper(&scratch, code, "");
-    assert_eq!(scratch.play("bot --steps 4").finisher()["faults"]["timeout"], 0);
+    assert_eq!(
+        scratch.play("bot --steps 4").finisher()["faults"]["timeout"],
+        0
+    );
     assert_eq!(scratch.actions(), vec![json!(["down"]); 4]);
 }
 
@@ -151,15 +216,28 @@ fn a_late_action_is_played_when_it_arrives() {
         if step == 2: step = 3\nact('down')",
         "",
     );
-    assert_eq!(scratch.play("bot --steps 4 --move-time 200ms").finisher()["faults"]["timeout"], 1);
-    assert_eq!(scratch.actions(), [json!(["down"]), json!([null]), json!(["down"]), json!(["down"])]);
+    assert_eq!(
+        scratch.play("bot --steps 4 --move-time 200ms").finisher()["faults"]["timeout"],
+        1
+    );
+    assert_eq!(
+        scratch.actions(),
+        [
+            json!(["down"]),
+            json!([null]),
+            json!(["down"]),
+            json!(["down"])
+        ]
+    );
 }
 
 #[test]
 fn silence_after_a_wall_is_named_as_the_reason() {
     let scratch = Scratch::new();
     stepper(&scratch, "if step == 1: act('up')", "");
-    scratch.play("bot --move-time 20ms").forfeits("walked into a wall in step 1, then stayed silent for 5 steps");
+    scratch
+        .play("bot --move-time 20ms")
+        .forfeits("walked into a wall in step 1, then stayed silent for 5 steps");
 }
 
 #[test]
@@ -184,7 +262,9 @@ fn a_crash_or_a_mute_exit_forfeits() {
     output.forfeits("exit status 1");
     assert_has(output.stderr, "ModuleNotFoundError");
     scratch.write("mute/bot.py", "");
-    scratch.play("mute").forfeits("exited without writing an action");
+    scratch
+        .play("mute")
+        .forfeits("exited without writing an action");
 }
 
 #[test]
@@ -192,13 +272,19 @@ fn the_referee_follows_no_link_and_opens_no_pipe() {
     let scratch = Scratch::new();
     scratch.write("secret.txt", "hunter2\n");
     let secret = scratch.path("secret.txt");
-    for trap in [format!("os.symlink({secret:?}, name)"), "os.mkfifo(name)".into()] {
+    for trap in [
+        format!("os.symlink({secret:?}, name)"),
+        "os.mkfifo(name)".into(),
+    ] {
         let code = format!(
             "if step == 1: act('down')\nelse:\n    for name in ['action.txt', '.referee/next']:\n        \
             os.path.lexists(name) and os.remove(name)\n        {trap}"
         );
         stepper(&scratch, &code, "");
-        assert_eq!(scratch.play("bot --move-time 50ms").json()["players"][0]["status"], "forfeited");
+        assert_eq!(
+            scratch.play("bot --move-time 50ms").json()["players"][0]["status"],
+            "forfeited"
+        );
         assert!(!scratch.read("log.jsonl").contains("hunter2"));
         assert_eq!(scratch.read("secret.txt"), "hunter2\n");
     }

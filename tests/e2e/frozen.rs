@@ -13,7 +13,14 @@ mod sdk_bot;
 
 fn release_1() -> Scratch {
     let scratch = Scratch::new();
-    Output::of(scratch.command_for("cp").arg("-r").arg(project("tests/frozen/1/.")).arg(".")).ok();
+    Output::of(
+        scratch
+            .command_for("cp")
+            .arg("-r")
+            .arg(project("tests/frozen/1/."))
+            .arg("."),
+    )
+    .ok();
     scratch
 }
 
@@ -22,10 +29,14 @@ fn release_1() -> Scratch {
 fn assert_keeps(now: &Value, then: &Value, place: &str) {
     match (now, then) {
         (Value::Object(_), Value::Object(then)) => {
-            then.iter().for_each(|(key, then)| assert_keeps(now.get(key).expect(key), then, &format!("{place}.{key}")));
+            then.iter().for_each(|(key, then)| {
+                assert_keeps(now.get(key).expect(key), then, &format!("{place}.{key}"))
+            });
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter().zip(then).for_each(|(now, then)| assert_keeps(now, then, &format!("{place}[]")));
+            now.iter()
+                .zip(then)
+                .for_each(|(now, then)| assert_keeps(now, then, &format!("{place}[]")));
         }
         _ => assert_eq!(now, then, "{place}"),
     }
@@ -41,7 +52,16 @@ fn every_command_still_prints_what_it_did() {
     }
     scratch.run("verify --data data").ok();
     for log in fs::read_dir(scratch.path("logs")).unwrap() {
-        assert_has(scratch.run(&format!("replay {} --verify", log.unwrap().path().display())).ok().stdout, "Verified");
+        assert_has(
+            scratch
+                .run(&format!(
+                    "replay {} --verify",
+                    log.unwrap().path().display()
+                ))
+                .ok()
+                .stdout,
+            "Verified",
+        );
     }
 }
 
@@ -50,8 +70,12 @@ fn the_data_folder_is_still_served_and_played_on() {
     let scratch = release_1();
     let daemon = Daemon::start(&scratch, "league.toml final.toml");
     let token = scratch.read("token-of-ada");
-    let own = |route: &str| serde_json::from_str::<Value>(&daemon.text_for(&token, route).1).unwrap();
-    assert_eq!(column(&own("/api/events/league/uploads"), "accepted"), [false, true]);
+    let own =
+        |route: &str| serde_json::from_str::<Value>(&daemon.text_for(&token, route).1).unwrap();
+    assert_eq!(
+        column(&own("/api/events/league/uploads"), "accepted"),
+        [false, true]
+    );
     assert_eq!(own("/api/matches/practice-1")["steps"], 20);
     // The room has seen one match of the final, whose second round is still held.
     assert_eq!(daemon.get("/api/events/final/standings").1["matches"], 1);
@@ -62,7 +86,9 @@ fn the_data_folder_is_still_served_and_played_on() {
     let played = scratch.data("standings --event league")["standings"].clone();
     assert!(
         column(&played, "id").contains(&"ada".into())
-            && column(&played, "forfeits").iter().all(|forfeits| forfeits == 0),
+            && column(&played, "forfeits")
+                .iter()
+                .all(|forfeits| forfeits == 0),
         "{played}"
     );
     scratch.run("verify --data data").ok();
@@ -79,8 +105,15 @@ fn a_bot_of_each_protocol_still_plays() {
         ("robot", "brains"),
         ("once", "castle"),
     ] {
-        let player = scratch.run(&format!("match bots/{bot} --game {game} --seed 1 --steps 100 --json")).finisher();
-        assert!(player["score"].as_i64() > Some(0) && player["faults"]["invalid_action"] == 0, "{player}");
+        let player = scratch
+            .run(&format!(
+                "match bots/{bot} --game {game} --seed 1 --steps 100 --json"
+            ))
+            .finisher();
+        assert!(
+            player["score"].as_i64() > Some(0) && player["faults"]["invalid_action"] == 0,
+            "{player}"
+        );
     }
     let (mut session, mut replies) = (Session::<sdk_bot::Frozen>::default(), Vec::new());
     scratch

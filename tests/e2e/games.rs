@@ -13,7 +13,11 @@ fn every_game_works_in_an_event_with_sandboxed_bots_and_in_a_replay() {
     for game in GAMES {
         let (scratch, name) = (Scratch::new(), game.name());
         scratch.scripted("teams/idle", "");
-        let best = mazearena_bots::HOUSE_BOTS.iter().rfind(|bot| bot.game == name).unwrap().name;
+        let best = mazearena_bots::HOUSE_BOTS
+            .iter()
+            .rfind(|bot| bot.game == name)
+            .unwrap()
+            .name;
         let steps = if name == "brains" { 1200 } else { 300 };
         scratch.write(
             "cup.toml",
@@ -22,12 +26,18 @@ fn every_game_works_in_an_event_with_sandboxed_bots_and_in_a_replay() {
         let rows = &scratch.data("run cup.toml")["standings"];
         assert_eq!(
             (column(rows, "id"), column(rows, "rank")),
-            (vec![json!(format!("house:{best}")), json!("idle")], vec![json!(1), json!(2)])
+            (
+                vec![json!(format!("house:{best}")), json!("idle")],
+                vec![json!(1), json!(2)]
+            )
         );
         scratch.run("verify --data data").ok();
         assert_has(
             scratch
-                .run(&format!("replay {} --data data --text", scratch.matches("")[0]["id"].as_str().unwrap()))
+                .run(&format!(
+                    "replay {} --data data --text",
+                    scratch.matches("")[0]["id"].as_str().unwrap()
+                ))
                 .ok()
                 .stdout,
             "Step 1\n***",
@@ -40,7 +50,9 @@ fn the_house_robot_clearly_outlives_an_idle_one() {
     let scratch = Scratch::new();
     for preset in ["manual", "original", "railscamp"] {
         scratch.write("cup.toml", format!("game = 'brains'\nformat = 'time-trial'\npairs = 5\nbots = ['house:champion', 'house:idle']\nrules.preset = '{preset}'"));
-        let rows = &scratch.run(&format!("run cup.toml --data {preset} --json")).json()["standings"];
+        let rows = &scratch
+            .run(&format!("run cup.toml --data {preset} --json"))
+            .json()["standings"];
         assert!(
             rows[0]["id"] == "house:champion"
                 && rows[0]["score"].as_f64().unwrap() > 2.0 * rows[1]["score"].as_f64().unwrap(),
@@ -60,27 +72,68 @@ fn the_solvers_print_their_games_own_answers() {
         scratch.run("solve dragon lure").ok().stdout,
         "The shortest path is 4 steps.\nSteps: Down, Up, Up, Left",
     );
-    assert_eq!(scratch.run("solve dragon doomed --json").json(), json!({"outcome": "dragon"}));
-    assert_has(scratch.run("solve dragon lure --time-limit 0s").ok().stdout, "stopped at its time limit");
-    assert_eq!(scratch.run("solve castle castle").ok().stdout, "8 UURRDRRD\n");
+    assert_eq!(
+        scratch.run("solve dragon doomed --json").json(),
+        json!({"outcome": "dragon"})
+    );
+    assert_has(
+        scratch.run("solve dragon lure --time-limit 0s").ok().stdout,
+        "stopped at its time limit",
+    );
+    assert_eq!(
+        scratch.run("solve castle castle").ok().stdout,
+        "8 UURRDRRD\n"
+    );
     assert_eq!(scratch.run("solve castle walled").ok().stdout, "-1\n");
     let most = scratch.run("solve turrets castle --json").json();
-    assert_eq!((&most["outcome"], &most["count"], &most["bound"]), (&json!("solved"), &json!(4), &json!(4)));
-    assert_eq!(scratch.run("solve turrets castle 3").ok().stdout.matches('p').count(), 3);
+    assert_eq!(
+        (&most["outcome"], &most["count"], &most["bound"]),
+        (&json!("solved"), &json!(4), &json!(4))
+    );
+    assert_eq!(
+        scratch
+            .run("solve turrets castle 3")
+            .ok()
+            .stdout
+            .matches('p')
+            .count(),
+        3
+    );
     assert_eq!(scratch.run("solve turrets castle 5").ok().stdout, "False\n");
-    scratch.run("map generate --game turrets --size 60 --seed 1 -o large").ok();
-    assert_eq!(scratch.run("solve turrets large --time-limit 50ms --json").json()["outcome"], "unknown");
+    scratch
+        .run("map generate --game turrets --size 60 --seed 1 -o large")
+        .ok();
+    assert_eq!(
+        scratch
+            .run("solve turrets large --time-limit 50ms --json")
+            .json()["outcome"],
+        "unknown"
+    );
     scratch.write("ragged", "p..\n.@");
-    scratch.run("solve castle ragged").refuses(&["ragged: line 2: row 1, column 2"]);
-    scratch.run("map check --game turrets ragged").refuses(&["row 1, column 2"]);
+    scratch
+        .run("solve castle ragged")
+        .refuses(&["ragged: line 2: row 1, column 2"]);
+    scratch
+        .run("map check --game turrets ragged")
+        .refuses(&["row 1, column 2"]);
 }
 
 #[test]
 fn generated_puzzles_are_solvable() {
     let scratch = Scratch::new();
-    for (game, seed) in ["dragon", "castle"].into_iter().flat_map(|game| (3..12).map(move |seed| (game, seed))) {
-        scratch.run(&format!("map generate --game {game} --seed {seed} --size {seed} -o map")).ok();
-        assert_eq!(scratch.run(&format!("solve {game} map --json")).json()["outcome"], "solved");
+    for (game, seed) in ["dragon", "castle"]
+        .into_iter()
+        .flat_map(|game| (3..12).map(move |seed| (game, seed)))
+    {
+        scratch
+            .run(&format!(
+                "map generate --game {game} --seed {seed} --size {seed} -o map"
+            ))
+            .ok();
+        assert_eq!(
+            scratch.run(&format!("solve {game} map --json")).json()["outcome"],
+            "solved"
+        );
     }
 }
 
@@ -93,28 +146,73 @@ fn one_shot_solvers_are_judged_by_playing_their_answers() {
     scratch.write("walled.txt", "pX@");
     let judge = |game: &str, map: &str, command: &[&str]| {
         scratch.manifest("bot", "once", command, "");
-        let output =
-            scratch.run(&format!("match bot --game {game} --map {map}.txt --json --log log.jsonl --set start_time=1s"));
+        let output = scratch.run(&format!(
+            "match bot --game {game} --map {map}.txt --json --log log.jsonl --set start_time=1s"
+        ));
         scratch.run("replay log.jsonl --verify").ok();
         let player = &output.json()["players"][0];
-        format!("{} {} of {}: {}", player["score"], player["actions"], player["fewest_actions"], player["reason"])
+        format!(
+            "{} {} of {}: {}",
+            player["score"], player["actions"], player["fewest_actions"], player["reason"]
+        )
     };
-    assert_eq!(judge("dragon", "dragon", &[BINARY, "solve", "dragon", "{map}"]), "1 4 of 4: null");
-    assert_eq!(judge("castle", "castle", &[BINARY, "solve", "castle", "{map}"]), "1 8 of 8: null");
-    assert_eq!(judge("turrets", "turrets", &[BINARY, "solve", "turrets", "{map}", "{k}"]), "4 1 of 1: null");
     assert_eq!(
-        judge("castle", "castle", &["sh", "-c", "head -n 1 {map}; echo Found:; echo 10 UDUURRDRRD; echo bye"]),
+        judge("dragon", "dragon", &[BINARY, "solve", "dragon", "{map}"]),
+        "1 4 of 4: null"
+    );
+    assert_eq!(
+        judge("castle", "castle", &[BINARY, "solve", "castle", "{map}"]),
+        "1 8 of 8: null"
+    );
+    assert_eq!(
+        judge(
+            "turrets",
+            "turrets",
+            &[BINARY, "solve", "turrets", "{map}", "{k}"]
+        ),
+        "4 1 of 1: null"
+    );
+    assert_eq!(
+        judge(
+            "castle",
+            "castle",
+            &[
+                "sh",
+                "-c",
+                "head -n 1 {map}; echo Found:; echo 10 UDUURRDRRD; echo bye"
+            ]
+        ),
         "1 10 of 8: null"
     );
     assert_eq!(judge("castle", "walled", &["echo", "-1"]), "1 1 of 1: null");
-    assert_has(judge("castle", "castle", &["echo", "-1"]), "0 1 of 8: \"said that there is no route");
+    assert_has(
+        judge("castle", "castle", &["echo", "-1"]),
+        "0 1 of 8: \"said that there is no route",
+    );
     assert_has(judge("castle", "castle", &["echo", "2 UU"]), "stops short");
-    assert_has(judge("castle", "castle", &["echo", "9 RUURRDRRD"]), "move 1 is into a wall");
-    assert_has(judge("castle", "castle", &["echo", "9 UURRDRRDU"]), "goes on after move 8");
-    assert_has(judge("castle", "castle", &["echo", "no idea"]), "its last line was `no idea`");
-    assert_has(judge("castle", "castle", &["sleep", "1000"]), "did not finish within 2s");
-    assert_has(judge("dragon", "dragon", &["echo", "Steps: Up, Left"]), "within reach of the dragon");
-    scratch.run("match bot").refuses(&["`once` transport can't play maze"]);
+    assert_has(
+        judge("castle", "castle", &["echo", "9 RUURRDRRD"]),
+        "move 1 is into a wall",
+    );
+    assert_has(
+        judge("castle", "castle", &["echo", "9 UURRDRRDU"]),
+        "goes on after move 8",
+    );
+    assert_has(
+        judge("castle", "castle", &["echo", "no idea"]),
+        "its last line was `no idea`",
+    );
+    assert_has(
+        judge("castle", "castle", &["sleep", "1000"]),
+        "did not finish within 2s",
+    );
+    assert_has(
+        judge("dragon", "dragon", &["echo", "Steps: Up, Left"]),
+        "within reach of the dragon",
+    );
+    scratch
+        .run("match bot")
+        .refuses(&["`once` transport can't play maze"]);
 }
 
 #[test]
@@ -122,22 +220,43 @@ fn solvers_rank_by_steps_and_then_by_time() {
     let scratch = Scratch::new();
     scratch.write("castle.txt", CASTLE);
     scratch.example("castle-solver", "teams/b-quick");
-    scratch.manifest("teams/a-slow", "once", &["sh", "-c", "sleep 2; echo 8 UURRDRRD"], "");
+    scratch.manifest(
+        "teams/a-slow",
+        "once",
+        &["sh", "-c", "sleep 2; echo 8 UURRDRRD"],
+        "",
+    );
     scratch.manifest("teams/c-longer", "once", &["echo", "10 UDUURRDRRD"], "");
     scratch.manifest("teams/d-wrong", "once", &["echo", "-1"], "");
-    scratch.write("cup.toml", "game = 'castle'\npairs = 1\nmaps = ['castle.txt']\nbots = ['teams/*']");
-    assert_eq!(column(&scratch.data("run cup.toml")["standings"], "id"), ["b-quick", "a-slow", "c-longer", "d-wrong"]);
-    scratch.write("cup.toml", format!("format = 'swiss'\n{}", scratch.read("cup.toml")));
-    scratch.run("run cup.toml --data other").refuses(&["line 1, column 10", "time-trial"]);
+    scratch.write(
+        "cup.toml",
+        "game = 'castle'\npairs = 1\nmaps = ['castle.txt']\nbots = ['teams/*']",
+    );
+    assert_eq!(
+        column(&scratch.data("run cup.toml")["standings"], "id"),
+        ["b-quick", "a-slow", "c-longer", "d-wrong"]
+    );
+    scratch.write(
+        "cup.toml",
+        format!("format = 'swiss'\n{}", scratch.read("cup.toml")),
+    );
+    scratch
+        .run("run cup.toml --data other")
+        .refuses(&["line 1, column 10", "time-trial"]);
 }
 
 #[test]
 fn a_missed_step_loses_to_the_dragon() {
     let scratch = Scratch::new();
     scratch.scripted("bot", "time.sleep(1000)");
-    let player = &scratch.run("match bot --game dragon --seed 1 --move-time 20ms --json").json()["players"][0];
+    let player = &scratch
+        .run("match bot --game dragon --seed 1 --move-time 20ms --json")
+        .json()["players"][0];
     assert_eq!(
         (&player["status"], &player["reason"]),
-        (&json!("eliminated"), &json!("missed a step, and the hero can't wait"))
+        (
+            &json!("eliminated"),
+            &json!("missed a step, and the hero can't wait")
+        )
     );
 }

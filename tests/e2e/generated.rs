@@ -17,18 +17,28 @@ fn assert_current(path: &str, text: &str) {
     if std::env::var_os("WRITE_GENERATED").is_some() {
         fs::write(project(path), text).unwrap();
     }
-    assert!(fs::read_to_string(project(path)).unwrap() == text, "{path} is out of date; see {}", file!());
+    assert!(
+        fs::read_to_string(project(path)).unwrap() == text,
+        "{path} is out of date; see {}",
+        file!()
+    );
 }
 
 #[test]
 fn the_c_header_is_current() {
     let mut config = cbindgen::Config::default();
-    (config.language, config.cpp_compat, config.usize_is_size_t, config.no_includes) =
-        (cbindgen::Language::C, true, true, true);
+    (
+        config.language,
+        config.cpp_compat,
+        config.usize_is_size_t,
+        config.no_includes,
+    ) = (cbindgen::Language::C, true, true, true);
     config.header =
         Some("/* The C ABI of a mazearena library bot: export these four functions. Generated from abi.rs. */".into());
-    (config.include_guard, config.sys_includes) =
-        (Some("MAZEARENA_H".into()), vec!["stddef.h".into(), "stdint.h".into()]);
+    (config.include_guard, config.sys_includes) = (
+        Some("MAZEARENA_H".into()),
+        vec!["stddef.h".into(), "stdint.h".into()],
+    );
     config.line_length = 120;
     let mut header = Vec::new();
     cbindgen::Builder::new()
@@ -37,7 +47,10 @@ fn the_c_header_is_current() {
         .generate()
         .unwrap()
         .write(&mut header);
-    for path in ["protocol/include/mazearena.h", "bots/examples/c-library/mazearena.h"] {
+    for path in [
+        "protocol/include/mazearena.h",
+        "bots/examples/c-library/mazearena.h",
+    ] {
         assert_current(path, std::str::from_utf8(&header).unwrap());
     }
 }
@@ -66,18 +79,33 @@ enum Line {
 fn the_schemas_are_current_and_accept_real_files_but_not_wrong_ones() {
     let generator = || SchemaSettings::draft07().into_generator();
     for (name, title, mut schema) in [
-        ("message", "A message to a mazearena bot", generator().into_root_schema_for::<Message<Value, Value>>()),
+        (
+            "message",
+            "A message to a mazearena bot",
+            generator().into_root_schema_for::<Message<Value, Value>>(),
+        ),
         (
             "maze-message",
             "A message to a maze bot",
             generator().into_root_schema_for::<Message<maze::Setup, maze::View>>(),
         ),
         ("bot", "A mazearena bot.toml", manifest::schema(generator())),
-        ("event", "A mazearena event file", Event::schema(generator())),
-        ("log-line", "A line of a mazearena match log", generator().into_root_schema_for::<Line>()),
+        (
+            "event",
+            "A mazearena event file",
+            Event::schema(generator()),
+        ),
+        (
+            "log-line",
+            "A line of a mazearena match log",
+            generator().into_root_schema_for::<Line>(),
+        ),
     ] {
         schema.insert("title".into(), title.into());
-        assert_current(&format!("docs/schemas/{name}.json"), &format!("{:#}\n", tree(schema)));
+        assert_current(
+            &format!("docs/schemas/{name}.json"),
+            &format!("{:#}\n", tree(schema)),
+        );
     }
 
     let scratch = Scratch::new();
@@ -85,12 +113,19 @@ fn the_schemas_are_current_and_accept_real_files_but_not_wrong_ones() {
         "print(__import__('json').dumps(message), file=open({:?}, 'a')); reply = 'no'",
         scratch.path("messages.jsonl")
     );
-    scratch.scripted("echo", &format!("{}; {code}", code.replace("(message)", "(start)")));
+    scratch.scripted(
+        "echo",
+        &format!("{}; {code}", code.replace("(message)", "(start)")),
+    );
     scratch.play("echo house:random --steps 3 --set sandbox=off");
     scratch.write("wrong.toml", "[rules]\nstep = 5");
     scratch.write("wrong.jsonl", "{\"type\": \"step\", \"step\": -1}");
-    let configs =
-        ["configs/class-league.toml", "configs/final.toml", "orchestrator/src/commands/demo.toml"].map(project);
+    let configs = [
+        "configs/class-league.toml",
+        "configs/final.toml",
+        "orchestrator/src/commands/demo.toml",
+    ]
+    .map(project);
     for (name, files) in [
         ("message", vec![scratch.path("messages.jsonl")]),
         ("maze-message", vec![scratch.path("messages.jsonl")]),
@@ -106,11 +141,21 @@ fn the_schemas_are_current_and_accept_real_files_but_not_wrong_ones() {
         let validate = |files: &[std::path::PathBuf]| {
             let mut command = scratch.command_for(project(".tools/bin/python"));
             Output::of(
-                command.args([project("tests/validate.py"), project(&format!("docs/schemas/{name}.json"))]).args(files),
+                command
+                    .args([
+                        project("tests/validate.py"),
+                        project(&format!("docs/schemas/{name}.json")),
+                    ])
+                    .args(files),
             )
         };
         validate(&files).ok();
-        let wrong = validate(&[scratch.path("wrong").with_extension(files[0].extension().unwrap())]);
-        assert!(wrong.stderr.contains("ValidationError"), "{name}: {wrong:?}");
+        let wrong = validate(&[scratch
+            .path("wrong")
+            .with_extension(files[0].extension().unwrap())]);
+        assert!(
+            wrong.stderr.contains("ValidationError"),
+            "{name}: {wrong:?}"
+        );
     }
 }

@@ -13,7 +13,11 @@ fn server(scratch: &Scratch, code: &str, more: &str) {
 }
 
 fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port()
 }
 
 #[test]
@@ -34,7 +38,10 @@ fn a_started_bot_gets_every_step_on_one_connection_on_any_host() {
             3
         );
         assert_eq!(
-            scratch.log("log.jsonl")[0]["bots"][0]["protections"].as_array().unwrap().contains(&json!("network")),
+            scratch.log("log.jsonl")[0]["bots"][0]["protections"]
+                .as_array()
+                .unwrap()
+                .contains(&json!("network")),
             without.is_empty()
         );
     }
@@ -45,14 +52,26 @@ fn a_bot_at_a_url_plays_every_game_on_the_wall_clock() {
     let scratch = Scratch::new();
     scratch.copy("tests/bots/server.py", "server.py");
     let code = "assert line.startswith(b'POST /play?team=3 ')\nreply = '{\"action\": \"idle\", \"step\": 77}' if 'visible' in body else 'wait'\nclose = True";
-    let _server = Running::start(scratch.command_for("python3").args(["server.py", "0", code, "port"]));
-    let port = eventually("the server", || scratch.read("port").strip_suffix('\n').map(String::from));
+    let _server =
+        Running::start(
+            scratch
+                .command_for("python3")
+                .args(["server.py", "0", code, "port"]),
+        );
+    let port = eventually("the server", || {
+        scratch.read("port").strip_suffix('\n').map(String::from)
+    });
     for game in mazearena_games::GAMES {
         let line = format!(
             "match http://localhost:{port}/play?team=3 --game {} --seed 1 --steps 3 --json --log log.jsonl",
             game.name()
         );
-        let player = &Output::of(scratch.command(&line).env("http_proxy", "http://127.0.0.1:1")).json()["players"][0];
+        let player = &Output::of(
+            scratch
+                .command(&line)
+                .env("http_proxy", "http://127.0.0.1:1"),
+        )
+        .json()["players"][0];
         assert!(
             player["actions"].as_u64() > Some(0)
                 && player["faults"]["timeout"] == 0
@@ -61,9 +80,15 @@ fn a_bot_at_a_url_plays_every_game_on_the_wall_clock() {
         );
         assert_eq!(scratch.log("log.jsonl")[0]["bots"][0]["clock"], "wall");
     }
-    scratch.play(&format!("http://127.0.0.1:{}", free_port())).forfeits("Connection refused");
-    scratch.run("match https://127.0.0.1:1").refuses(&["must begin with http://"]);
-    scratch.run("match http://127.0.0.1:99999").refuses(&["127.0.0.1:99999"]);
+    scratch
+        .play(&format!("http://127.0.0.1:{}", free_port()))
+        .forfeits("Connection refused");
+    scratch
+        .run("match https://127.0.0.1:1")
+        .refuses(&["must begin with http://"]);
+    scratch
+        .run("match http://127.0.0.1:99999")
+        .refuses(&["127.0.0.1:99999"]);
 }
 
 #[test]
@@ -75,15 +100,31 @@ fn a_wrong_reply_is_a_fault_and_the_next_step_is_played() {
             "invalid_action",
             "status 302",
         ),
-        (r"out.sendall(b'HTTP/1.1 200 OK\r\n\r\n' + b'x' * 50_000_000)", "invalid_action", "a reply of over 1.0 MiB"),
+        (
+            r"out.sendall(b'HTTP/1.1 200 OK\r\n\r\n' + b'x' * 50_000_000)",
+            "invalid_action",
+            "a reply of over 1.0 MiB",
+        ),
         (r"out.sendall(b'left\n\n')", "invalid_action", "not HTTP"),
-        (r"out.sendall(b'HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nle'); close = True", "invalid_action", "cut off"),
+        (
+            r"out.sendall(b'HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nle'); close = True",
+            "invalid_action",
+            "cut off",
+        ),
         ("close = True", "timeout", "gave no reply"),
     ] {
-        server(&scratch, &format!("if body['step'] == 2:\n    reply = None\n    {code}"), "");
+        server(
+            &scratch,
+            &format!("if body['step'] == 2:\n    reply = None\n    {code}"),
+            "",
+        );
         scratch.play("bot --steps 3 --move-time 20s").finisher();
         let faults = scratch.faults();
-        assert_eq!((faults.len(), &faults[0]["step"], &faults[0]["kind"]), (1, &json!(2), &json!(kind)), "{code}");
+        assert_eq!(
+            (faults.len(), &faults[0]["step"], &faults[0]["kind"]),
+            (1, &json!(2), &json!(kind)),
+            "{code}"
+        );
         assert_has(faults[0]["text"].as_str().unwrap(), text);
     }
 }
@@ -96,10 +137,14 @@ fn a_bot_that_stalls_drips_or_never_listens_holds_nobody_up() {
         r"out.sendall(b'HTTP/1.1 200 OK\r\nX: ')\nwhile True: out.sendall(b'x'); time.sleep(0.002)",
     ] {
         server(&scratch, &code.replace(r")\nwhile", ")\nwhile"), "");
-        scratch.play("bot house:random --move-time 30ms").forfeits("missed 5 steps");
+        scratch
+            .play("bot house:random --move-time 30ms")
+            .forfeits("missed 5 steps");
     }
     scratch.manifest("bot", "http", &["sleep", "1000"], "");
-    scratch.play("bot --set start_time=200ms").forfeits("did not open its port");
+    scratch
+        .play("bot --set start_time=200ms")
+        .forfeits("did not open its port");
 }
 
 #[test]
@@ -120,9 +165,11 @@ fn a_late_robot_is_told_in_its_next_request() {
 fn a_started_bot_has_its_port_and_no_other_network() {
     let outside = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("('127.0.0.1', {})", outside.local_addr().unwrap().port());
-    for (without, rule, expected) in
-        [("", "require", "DENIED"), ("namespaces", "require", "DENIED"), ("", "off", "ALLOWED")]
-    {
+    for (without, rule, expected) in [
+        ("", "require", "DENIED"),
+        ("namespaces", "require", "DENIED"),
+        ("", "off", "ALLOWED"),
+    ] {
         let scratch = Scratch::without(without);
         let attempts = format!(
             "socket.create_connection({address}), lambda: socket.socket(type=socket.SOCK_DGRAM), lambda: socket.socket(socket.AF_UNIX), \
@@ -137,14 +184,21 @@ fn a_started_bot_has_its_port_and_no_other_network() {
             "",
         );
         let output = scratch.play(&format!("bot --steps 1 --set sandbox={rule}"));
-        assert_eq!(output.stderr.matches(expected).count(), 5, "{without} {rule}: {}", output.stderr);
+        assert_eq!(
+            output.stderr.matches(expected).count(),
+            5,
+            "{without} {rule}: {}",
+            output.stderr
+        );
     }
 }
 
 #[test]
 fn two_sinatra_robots_on_port_4567_meet_a_python_one() {
     let scratch = Scratch::new();
-    ["sinatra-robot", "python-robot"].into_iter().for_each(|name| scratch.example(name, name));
+    ["sinatra-robot", "python-robot"]
+        .into_iter()
+        .for_each(|name| scratch.example(name, name));
     let output = scratch.run("match sinatra-robot sinatra-robot python-robot --game brains --seed 1 --steps 350 --json --stderr --log log.jsonl");
     for player in output.json()["players"].as_array().unwrap() {
         assert!(
@@ -153,7 +207,12 @@ fn two_sinatra_robots_on_port_4567_meet_a_python_one() {
             output.stderr
         );
     }
-    assert!(scratch.actions().iter().any(|actions| actions[0] == "attack" || actions[1] == "attack"));
+    assert!(
+        scratch
+            .actions()
+            .iter()
+            .any(|actions| actions[0] == "attack" || actions[1] == "attack")
+    );
     scratch.run("replay log.jsonl --verify").ok();
 }
 

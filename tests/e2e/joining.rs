@@ -11,7 +11,11 @@ fn run_relayed(mut edit: impl FnMut(&Nats, &str) -> Option<String>) -> Output {
     let scratch = Scratch::new();
     scratch.cup("pairs = 1", 2);
     let (nats, mut worker) = (Nats::start(&scratch, JETSTREAM), None);
-    let start = |port| scratch.start(&format!("run cup.toml --data data --json --nats nats://127.0.0.1:{port}"));
+    let start = |port| {
+        scratch.start(&format!(
+            "run cup.toml --data data --json --nats nats://127.0.0.1:{port}"
+        ))
+    };
     relay(&nats.port, start, |line| {
         if line.starts_with("HPUB mazearena.jobs.") {
             worker.get_or_insert_with(|| nats.worker("w", ""));
@@ -41,7 +45,9 @@ fn a_stream_that_another_client_makes_at_the_same_moment_is_used() {
             return Some(line.replace("MAZEARENA_", "LATECOMER_"));
         }
         let config: Value = serde_json::from_str(line).ok()?;
-        let name = config["name"].as_str().filter(|name| name.starts_with("MAZEARENA_"))?;
+        let name = config["name"]
+            .as_str()
+            .filter(|name| name.starts_with("MAZEARENA_"))?;
         nats.api(&format!("STREAM.CREATE.{name}"), config.clone());
         beaten_to.push(name.to_owned());
         Some(line.replace("MAZEARENA_", "LATECOMER_"))
@@ -59,9 +65,10 @@ fn a_worker_of_another_version_is_turned_away() {
         "STREAM.CREATE.MAZEARENA_JOBS",
         json!({"name": "MAZEARENA_JOBS", "description": "mazearena 99.0.0", "retention": "workqueue"}),
     );
-    scratch
-        .run(&format!("worker {}", nats.flag()))
-        .refuses(&["the queue is for mazearena 99.0.0", env!("CARGO_PKG_VERSION")]);
+    scratch.run(&format!("worker {}", nats.flag())).refuses(&[
+        "the queue is for mazearena 99.0.0",
+        env!("CARGO_PKG_VERSION"),
+    ]);
 }
 
 #[test]
@@ -71,17 +78,33 @@ fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
     let mut nats = Nats::start(&scratch, "--user lab --pass right");
     let address = format!("127.0.0.1:{}", nats.port);
     let refuses = |url: &str, cause: &str| {
-        for command in ["worker", "run cup.toml --data data", "serve cup.toml --data data"] {
+        for command in [
+            "worker",
+            "run cup.toml --data data",
+            "serve cup.toml --data data",
+        ] {
             let output = scratch.run(&format!("{command} --nats {url}"));
             output.refuses(&[cause]);
-            assert!(!output.stderr.contains("hunter2") && !scratch.path("data").exists(), "{output:?}");
+            assert!(
+                !output.stderr.contains("hunter2") && !scratch.path("data").exists(),
+                "{output:?}"
+            );
         }
     };
-    refuses(&format!("http://lab:hunter2@{address}"), "such as nats://host:4222");
-    refuses(&format!("nats://lab:hunter2@{address}"), "refused the credentials");
+    refuses(
+        &format!("http://lab:hunter2@{address}"),
+        "such as nats://host:4222",
+    );
+    refuses(
+        &format!("nats://lab:hunter2@{address}"),
+        "refused the credentials",
+    );
     refuses(&format!("nats://lab:right@{address}"), "nats-server -js");
     nats.running = None;
-    refuses(&format!("nats://lab:hunter2@{address}"), "can't reach a NATS server");
+    refuses(
+        &format!("nats://lab:hunter2@{address}"),
+        "can't reach a NATS server",
+    );
 }
 
 #[test]
@@ -89,7 +112,12 @@ fn credentials_and_tls_work_and_no_bot_sees_them() {
     let scratch = Scratch::new();
     let certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lab -keyout key.pem -out cert.pem \
                        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    Output::of(Command::new("openssl").current_dir(scratch.path("")).args(certificate.split_whitespace())).ok();
+    Output::of(
+        Command::new("openssl")
+            .current_dir(scratch.path(""))
+            .args(certificate.split_whitespace()),
+    )
+    .ok();
     scratch.write("secret.txt", "\u{feff}lab:hunter2\r\n");
     let nats = Nats::start(
         &scratch,
@@ -103,14 +131,29 @@ fn credentials_and_tls_work_and_no_bot_sees_them() {
         scratch.path("key.pem")
     );
     scratch.scripted("spy", &search);
-    scratch.write("cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['spy']\nrules.steps = 1");
+    scratch.write(
+        "cup.toml",
+        "format = 'time-trial'\npairs = 1\nbots = ['spy']\nrules.steps = 1",
+    );
     let tls = "--nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem";
-    let _worker = scratch.start(&format!("worker --nats tls://lab:hunter2@127.0.0.1:{} {tls}", nats.port));
-    let line = format!("run cup.toml --data data {} --nats-creds secret.txt", nats.flag());
+    let _worker = scratch.start(&format!(
+        "worker --nats tls://lab:hunter2@127.0.0.1:{} {tls}",
+        nats.port
+    ));
+    let line = format!(
+        "run cup.toml --data data {} --nats-creds secret.txt",
+        nats.flag()
+    );
     scratch.run(&line).refuses(&["TLS", "--nats-ca"]);
     scratch.run(&format!("{line} {tls}")).ok();
-    let seen = scratch.run("replay cup-c1-r1-p1-m1 --data data --stderr").ok().stdout;
-    assert!(seen.contains("DENIED") && !seen.contains("hunter2") && !seen.contains("PRIVATE KEY"), "{seen}");
+    let seen = scratch
+        .run("replay cup-c1-r1-p1-m1 --data data --stderr")
+        .ok()
+        .stdout;
+    assert!(
+        seen.contains("DENIED") && !seen.contains("hunter2") && !seen.contains("PRIVATE KEY"),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -119,7 +162,10 @@ fn an_nkey_gets_in_and_a_creds_file_is_read_however_it_ends() {
     let seed = format!("SU{}EQ", "A".repeat(54));
     let public = "UA5WUJ54Z23KILLCUOUNAKTPBVZWKMQVO4O6EQ5GHLAERIMLLHNCTYM5";
     let scratch = Scratch::new();
-    scratch.write("nats.conf", format!("authorization {{ users = [{{ nkey: {public} }}] }}"));
+    scratch.write(
+        "nats.conf",
+        format!("authorization {{ users = [{{ nkey: {public} }}] }}"),
+    );
     let nats = Nats::start(&scratch, "-c nats.conf");
     let offer = |text: &str| {
         scratch.write("secret.txt", text);
@@ -127,8 +173,13 @@ fn an_nkey_gets_in_and_a_creds_file_is_read_however_it_ends() {
     };
     // Only a client that is let in learns that JetStream is off.
     offer(&seed).refuses(&["nats-server -js"]);
-    let block = |name: &str, body: &str| format!("-----BEGIN {name}-----\n{body}\n------END {name}------");
-    let creds = format!("{}\n\n{}", block("NATS USER JWT", "a.b.c"), block("USER NKEY SEED", &seed));
+    let block =
+        |name: &str, body: &str| format!("-----BEGIN {name}-----\n{body}\n------END {name}------");
+    let creds = format!(
+        "{}\n\n{}",
+        block("NATS USER JWT", "a.b.c"),
+        block("USER NKEY SEED", &seed)
+    );
     for ending in ["", "\n", "\r\n", "\n\n*****\n"] {
         // This server takes no JWT, so its refusal shows that the file was read and offered.
         offer(&format!("{creds}{ending}")).refuses(&["refused the credentials"]);

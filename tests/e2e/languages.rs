@@ -5,11 +5,22 @@ use crate::support::{Output, Scratch, project};
 fn assert_plays(files: &[(&str, &str)], command: &[&str], build: &str, rules: &str) {
     for without in ["", "namespaces,cgroups"] {
         let scratch = Scratch::without(without);
-        files.iter().for_each(|(name, text)| scratch.write(&format!("bot/{name}"), text));
+        files
+            .iter()
+            .for_each(|(name, text)| scratch.write(&format!("bot/{name}"), text));
         scratch.manifest("bot", "stdio", command, build);
         let line = "match bot --steps 3 --json --stderr --move-time 5s --set sandbox=require";
-        let player = Output::of(scratch.command(line).args((!rules.is_empty()).then_some(rules))).finisher();
-        assert_eq!([&player["actions"], &player["faults"]["invalid_action"]], [3, 0], "{player}");
+        let player = Output::of(
+            scratch
+                .command(line)
+                .args((!rules.is_empty()).then_some(rules)),
+        )
+        .finisher();
+        assert_eq!(
+            [&player["actions"], &player["faults"]["invalid_action"]],
+            [3, 0],
+            "{player}"
+        );
     }
 }
 
@@ -19,22 +30,48 @@ const NUMPY: &str = "import sys, numpy\nassert numpy.ones((99, 99)).dot(numpy.on
 #[test]
 fn python_from_a_venv_with_numpy() {
     let venv = project(".tools");
-    assert!(venv.is_dir(), "run tests/run once, to make the venv with numpy");
+    assert!(
+        venv.is_dir(),
+        "run tests/run once, to make the venv with numpy"
+    );
     let rule = format!("--set=python={}", venv.display());
     assert_plays(&[("bot.py", NUMPY)], &["python", "bot.py"], "", &rule);
-    assert_plays(&[("bot.py", NUMPY), ("run", "#!/bin/sh\npython3 bot.py")], &["./run"], "", &rule);
-    assert_plays(&[("bot.py", NUMPY)], &[venv.join("bin/python").to_str().unwrap(), "bot.py"], "", "");
+    assert_plays(
+        &[("bot.py", NUMPY), ("run", "#!/bin/sh\npython3 bot.py")],
+        &["./run"],
+        "",
+        &rule,
+    );
+    assert_plays(
+        &[("bot.py", NUMPY)],
+        &[venv.join("bin/python").to_str().unwrap(), "bot.py"],
+        "",
+        "",
+    );
 }
 
 #[test]
 fn python_behind_a_version_managers_shim() {
     let scratch = Scratch::new();
-    scratch.write(".pyenv/shims/python3", format!("#!/bin/sh\nexec {:?} \"$@\"", project(".tools/bin/python")));
-    Output::of(scratch.command_for("chmod").args(["+x", ".pyenv/shims/python3"])).ok();
+    scratch.write(
+        ".pyenv/shims/python3",
+        format!("#!/bin/sh\nexec {:?} \"$@\"", project(".tools/bin/python")),
+    );
+    Output::of(
+        scratch
+            .command_for("chmod")
+            .args(["+x", ".pyenv/shims/python3"]),
+    )
+    .ok();
     scratch.write("bot/bot.py", NUMPY);
     scratch.write("bot/bot.toml", "transport = 'stdio'");
     let path = format!("{}:/usr/bin:/bin", scratch.path(".pyenv/shims").display());
-    Output::of(scratch.command("match bot --steps 2 --json").env("PATH", path)).finisher();
+    Output::of(
+        scratch
+            .command("match bot --steps 2 --json")
+            .env("PATH", path),
+    )
+    .finisher();
 }
 
 #[test]
@@ -44,7 +81,10 @@ fn python_with_a_pool_of_processes() {
         "bot",
         "import multiprocessing\nwith multiprocessing.Pool(2) as pool: reply = pool.map(str, ['down'])[0]",
     );
-    assert_eq!(scratch.play("bot --steps 2 --move-time 10s").finisher()["actions"], 2);
+    assert_eq!(
+        scratch.play("bot --steps 2 --move-time 10s").finisher()["actions"],
+        2
+    );
 }
 
 #[test]
@@ -59,18 +99,39 @@ fn java() {
     let source = "public class Bot { public static void main(String[] args) { var in = new java.util.Scanner(System.in); \
         for (var word = \"ready\"; in.hasNextLine(); word = \"wait\") { in.nextLine(); \
         for (int i = 0; i < 300; i++) args = new String[1 << 18]; System.out.println(word); } } }";
-    assert_plays(&[("Bot.java", source)], &["java", "Bot"], "build = ['javac', 'Bot.java']", "");
+    assert_plays(
+        &[("Bot.java", source)],
+        &["java", "Bot"],
+        "build = ['javac', 'Bot.java']",
+        "",
+    );
 }
 
 #[test]
 fn c() {
     let source = std::fs::read_to_string(project("tests/bots/worker.c")).unwrap();
-    assert_plays(&[("bot.c", &source)], &["./bot"], "build = ['cc', '-pthread', '-o', 'bot', 'bot.c']", "");
+    assert_plays(
+        &[("bot.c", &source)],
+        &["./bot"],
+        "build = ['cc', '-pthread', '-o', 'bot', 'bot.c']",
+        "",
+    );
 }
 
 #[test]
 fn rust() {
     let source = r#"fn main() { for (n, _) in std::io::stdin().lines().enumerate() { println!("{}", if n == 0 { "ready" } else { "wait" }) } }"#;
-    let files = [("src/main.rs", source), ("Cargo.toml", "[package]\nname = 'bot'\nedition = '2021'\n[workspace]")];
-    assert_plays(&files, &["target/debug/bot"], "build = ['cargo', 'build']", "");
+    let files = [
+        ("src/main.rs", source),
+        (
+            "Cargo.toml",
+            "[package]\nname = 'bot'\nedition = '2021'\n[workspace]",
+        ),
+    ];
+    assert_plays(
+        &files,
+        &["target/debug/bot"],
+        "build = ['cargo', 'build']",
+        "",
+    );
 }

@@ -13,7 +13,13 @@ fn recorded() -> Scratch {
 fn edit(scratch: &Scratch, change: impl Fn(&mut Vec<Value>)) {
     let mut lines = scratch.log("log.jsonl");
     change(&mut lines);
-    scratch.write("edited.jsonl", lines.iter().map(|line| format!("{line}\n")).collect::<String>());
+    scratch.write(
+        "edited.jsonl",
+        lines
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect::<String>(),
+    );
 }
 
 #[test]
@@ -21,14 +27,35 @@ fn verify_says_where_a_log_first_departs() {
     let scratch = recorded();
     type Change = fn(&mut Vec<Value>);
     let changes: [(Change, &str); 9] = [
-        (|lines| lines[18]["actions"][0] = json!("wait"), "line 19, step 17: these actions lead to the state hash"),
-        (|lines| lines[5]["actions"][1] = json!("jump"), "step 4: house:random (seat 1) plays `jump`"),
-        (|lines| lines[5]["order"].as_array_mut().unwrap().reverse(), "step 4: the actions are in the order"),
-        (|lines| lines[5]["us"][0] = json!(2_000_000), "but has no time-out"),
-        (|lines| lines[5]["faults"] = json!([{"seat": 0, "kind": "blocked"}]), "step 4: the log's blocked moves"),
+        (
+            |lines| lines[18]["actions"][0] = json!("wait"),
+            "line 19, step 17: these actions lead to the state hash",
+        ),
+        (
+            |lines| lines[5]["actions"][1] = json!("jump"),
+            "step 4: house:random (seat 1) plays `jump`",
+        ),
+        (
+            |lines| lines[5]["order"].as_array_mut().unwrap().reverse(),
+            "step 4: the actions are in the order",
+        ),
+        (
+            |lines| lines[5]["us"][0] = json!(2_000_000),
+            "but has no time-out",
+        ),
+        (
+            |lines| lines[5]["faults"] = json!([{"seat": 0, "kind": "blocked"}]),
+            "step 4: the log's blocked moves",
+        ),
         (|lines| _ = lines.remove(9), "step 8 should come here"),
-        (|lines| _ = lines.remove(41), "the match is not over after step 39"),
-        (|lines| lines[42]["result"]["players"][1]["score"] = json!(99), "the result: `players[1].score` is 99"),
+        (
+            |lines| _ = lines.remove(41),
+            "the match is not over after step 39",
+        ),
+        (
+            |lines| lines[42]["result"]["players"][1]["score"] = json!(99),
+            "the result: `players[1].score` is 99",
+        ),
         (|lines| lines[0]["seed"] = json!(8), "state hash"),
     ];
     for (change, expected) in changes {
@@ -36,7 +63,9 @@ fn verify_says_where_a_log_first_departs() {
         let output = scratch.run("replay edited.jsonl --verify");
         assert_eq!(output.code, Some(1), "{expected}");
         assert_has(output.stdout, expected);
-        scratch.run("replay edited.jsonl --json").refuses(&["departs from the rules"]);
+        scratch
+            .run("replay edited.jsonl --json")
+            .refuses(&["departs from the rules"]);
     }
 }
 
@@ -44,49 +73,106 @@ fn verify_says_where_a_log_first_departs() {
 fn a_damaged_log_is_refused_with_its_place() {
     let scratch = recorded();
     edit(&scratch, |lines| lines[0]["version"] = json!(99));
-    scratch.run("replay edited.jsonl --text").refuses(&["version 99", "upgrade"]);
+    scratch
+        .run("replay edited.jsonl --text")
+        .refuses(&["version 99", "upgrade"]);
     edit(&scratch, |lines| lines[0]["map"]["coin"] = json!([70, 0]));
-    scratch.run("replay edited.jsonl --text").refuses(&["line 1", "[70, 0]"]);
-    edit(&scratch, |lines| lines[3]["forfeits"] = json!([{"seat": 9, "reason": ""}]));
-    scratch.run("replay edited.jsonl --verify").refuses(&["line 4", "2 seats"]);
-    scratch.write("edited.jsonl", scratch.read("log.jsonl").replace("{\"step\":6,", "{\"step\":6;"));
-    scratch.run("replay edited.jsonl --verify").refuses(&["edited.jsonl: line 8, column 10"]);
-    scratch.run("replay battle.txt").refuses(&["not a mazearena match log"]);
-    scratch.run("replay missing.jsonl").refuses(&["missing.jsonl"]);
+    scratch
+        .run("replay edited.jsonl --text")
+        .refuses(&["line 1", "[70, 0]"]);
+    edit(&scratch, |lines| {
+        lines[3]["forfeits"] = json!([{"seat": 9, "reason": ""}])
+    });
+    scratch
+        .run("replay edited.jsonl --verify")
+        .refuses(&["line 4", "2 seats"]);
+    scratch.write(
+        "edited.jsonl",
+        scratch
+            .read("log.jsonl")
+            .replace("{\"step\":6,", "{\"step\":6;"),
+    );
+    scratch
+        .run("replay edited.jsonl --verify")
+        .refuses(&["edited.jsonl: line 8, column 10"]);
+    scratch
+        .run("replay battle.txt")
+        .refuses(&["not a mazearena match log"]);
+    scratch
+        .run("replay missing.jsonl")
+        .refuses(&["missing.jsonl"]);
 }
 
 #[test]
 fn a_log_cut_short_replays_up_to_the_cut_and_says_so() {
     let scratch = recorded();
     let whole = scratch.read("log.jsonl");
-    scratch.write("cut.jsonl", &whole[..whole.find("{\"step\":21").unwrap() + 20]);
+    scratch.write(
+        "cut.jsonl",
+        &whole[..whole.find("{\"step\":21").unwrap() + 20],
+    );
     let output = scratch.run("replay cut.jsonl --json");
-    assert_eq!((&output.json()["steps"], &output.json()["ending"]), (&json!(20), &json!("unfinished")));
+    assert_eq!(
+        (&output.json()["steps"], &output.json()["ending"]),
+        (&json!(20), &json!("unfinished"))
+    );
     assert_has(output.stderr, "cut short after step 20");
-    assert_has(scratch.run("replay cut.jsonl --verify").stdout, "cut short after step 20");
+    assert_has(
+        scratch.run("replay cut.jsonl --verify").stdout,
+        "cut short after step 20",
+    );
 
-    scratch.run("match house:random --seed 1 --steps 20000 --log long.jsonl.zst").ok();
+    scratch
+        .run("match house:random --seed 1 --steps 20000 --log long.jsonl.zst")
+        .ok();
     let packed = std::fs::read(scratch.path("long.jsonl.zst")).unwrap();
-    assert_eq!(zstd::decode_all(&packed[..]).unwrap().iter().filter(|&&byte| byte == b'\n').count(), 20_003);
+    assert_eq!(
+        zstd::decode_all(&packed[..])
+            .unwrap()
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count(),
+        20_003
+    );
     scratch.write("cut.bin", &packed[..packed.len() / 2]);
-    assert!((5000..15_000).contains(&scratch.run("replay cut.bin --json").json()["steps"].as_u64().unwrap()));
+    assert!(
+        (5000..15_000).contains(
+            &scratch.run("replay cut.bin --json").json()["steps"]
+                .as_u64()
+                .unwrap()
+        )
+    );
 }
 
 #[test]
 fn a_log_saved_again_by_an_editor_still_verifies() {
     let scratch = recorded();
-    let text = format!("\u{feff}{}", scratch.read("log.jsonl").replace('\n', " \r\n\r\n"));
+    let text = format!(
+        "\u{feff}{}",
+        scratch.read("log.jsonl").replace('\n', " \r\n\r\n")
+    );
     scratch.write("utf8.txt", &text);
-    scratch.write("utf16.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    scratch.write(
+        "utf16.txt",
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
+    );
     for name in ["utf8.txt", "utf16.txt"] {
-        assert_has(scratch.run(&format!("replay {name} --verify")).ok().stdout, "Verified: 40 steps");
+        assert_has(
+            scratch.run(&format!("replay {name} --verify")).ok().stdout,
+            "Verified: 40 steps",
+        );
     }
 }
 
 #[test]
 fn text_draws_every_step() {
     let text = recorded().run("replay log.jsonl --text").ok().stdout;
-    assert!(text.starts_with(&format!("Step 0\n{BATTLE}Step 1\n")), "{text}");
+    assert!(
+        text.starts_with(&format!("Step 0\n{BATTLE}Step 1\n")),
+        "{text}"
+    );
     assert_eq!(text.matches("Step ").count(), 41);
 }
 
@@ -95,12 +181,20 @@ fn metadata_is_written_for_a_teams_own_displayer() {
     let scratch = recorded();
     let score = scratch.run("replay log.jsonl --json").json()["players"][0]["score"].clone();
     let displayer = |view: &str| {
-        scratch.run(&format!("replay log.jsonl --metadata shown.json --speed 10000 {view}")).ok();
+        scratch
+            .run(&format!(
+                "replay log.jsonl --metadata shown.json --speed 10000 {view}"
+            ))
+            .ok();
         serde_json::from_str::<Value>(&scratch.read("shown.json")).unwrap()
     };
     assert_eq!(displayer("")["bots"][0]["score"], score);
     assert_eq!(
-        displayer("--view solo").as_object().unwrap().keys().collect::<Vec<_>>(),
+        displayer("--view solo")
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect::<Vec<_>>(),
         ["width", "height", "obstacles", "bot", "coin"]
     );
     let _display = scratch.start("display -i shown.json");

@@ -9,15 +9,26 @@ fn a_map_survives_every_conversion_whatever_its_suffix() {
     let scratch = Scratch::new();
     scratch.run("map convert battle.txt a.csv").ok();
     scratch.run("map convert a.csv --format json -o b.txt").ok();
-    assert_eq!(scratch.run("map convert b.txt --format text").ok().stdout, BATTLE);
-    assert_has(scratch.run("map check a.csv").ok().stdout, "7 wide, 5 high, 6 walls, 2 bots");
+    assert_eq!(
+        scratch.run("map convert b.txt --format text").ok().stdout,
+        BATTLE
+    );
+    assert_has(
+        scratch.run("map check a.csv").ok().stdout,
+        "7 wide, 5 high, 6 walls, 2 bots",
+    );
 }
 
 #[test]
 fn generated_maps_are_playable_and_follow_their_seed() {
     let scratch = Scratch::new();
     for style in ["perfect", "braided", "rooms", "scatter"] {
-        let generate = |seed: u32| scratch.run(&format!("map generate --style {style} --seed {seed}")).ok().stdout;
+        let generate = |seed: u32| {
+            scratch
+                .run(&format!("map generate --style {style} --seed {seed}"))
+                .ok()
+                .stdout
+        };
         assert!(generate(1) == generate(1) && generate(1) != generate(2));
         scratch.write("made.json", generate(1));
         let check = scratch.run("map check made.json --json").json();
@@ -37,27 +48,44 @@ fn solve_gives_a_shortest_path_or_says_that_there_is_none() {
         json!({"outcome": "solved", "steps": 5, "path": "DDRRR"})
     );
     scratch.write("split.txt", "******\n*X *o*\n******");
-    assert_eq!(scratch.run("solve maze split.txt --json").json(), json!({"outcome": "no-path"}));
-    scratch.run("match house:random --map split.txt").refuses(&["split.txt", "the coin at [0, 3] is cut off"]);
-    scratch.run("map check split.txt").refuses(&["the coin at [0, 3]"]);
+    assert_eq!(
+        scratch.run("solve maze split.txt --json").json(),
+        json!({"outcome": "no-path"})
+    );
+    scratch
+        .run("match house:random --map split.txt")
+        .refuses(&["split.txt", "the coin at [0, 3] is cut off"]);
+    scratch
+        .run("map check split.txt")
+        .refuses(&["the coin at [0, 3]"]);
 }
 
 #[test]
 fn a_map_past_the_size_limit_is_refused_unread() {
     let scratch = Scratch::new();
-    std::fs::File::create(scratch.path("huge.json")).unwrap().set_len(1 << 36).unwrap();
-    scratch.run("map check huge.json").refuses(&["huge.json", "256.0 MiB"]);
+    std::fs::File::create(scratch.path("huge.json"))
+        .unwrap()
+        .set_len(1 << 36)
+        .unwrap();
+    scratch
+        .run("map check huge.json")
+        .refuses(&["huge.json", "256.0 MiB"]);
 }
 
 #[test]
 fn the_example_maps_can_be_played() {
     let scratch = Scratch::new();
-    let maps: Vec<_> =
-        std::fs::read_dir(project("configs/maps")).unwrap().flatten().filter(|entry| entry.path().is_file()).collect();
+    let maps: Vec<_> = std::fs::read_dir(project("configs/maps"))
+        .unwrap()
+        .flatten()
+        .filter(|entry| entry.path().is_file())
+        .collect();
     assert!(maps.len() >= 3);
     for map in maps {
         scratch.write("map", std::fs::read(map.path()).unwrap());
-        let player = scratch.run("match house:shortest house:random --map map --seed 1 --json").finisher();
+        let player = scratch
+            .run("match house:shortest house:random --map map --seed 1 --json")
+            .finisher();
         assert!(player["score"].as_i64() > Some(0), "{map:?}");
     }
 }

@@ -14,13 +14,28 @@ fn demo_needs_no_files() {
 #[test]
 fn the_result_has_the_documented_shape_and_replays_the_same() {
     let scratch = Scratch::new();
-    let result = scratch.play("house:shortest house:random --steps 80").json();
-    assert_eq!((&result["game"], &result["seed"], &result["steps"]), (&json!("maze"), &json!(7), &json!(80)));
+    let result = scratch
+        .play("house:shortest house:random --steps 80")
+        .json();
+    assert_eq!(
+        (&result["game"], &result["seed"], &result["steps"]),
+        (&json!("maze"), &json!(7), &json!(80))
+    );
     let (winner, loser) = (&result["players"][0], &result["players"][1]);
     let keys: Vec<&String> = winner.as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["id", "name", "rank", "score", "status", "reason", "actions", "faults", "time_ms"]);
     assert_eq!(
-        (&winner["id"], &winner["rank"], &loser["rank"], &winner["actions"]),
+        keys,
+        [
+            "id", "name", "rank", "score", "status", "reason", "actions", "faults", "time_ms"
+        ]
+    );
+    assert_eq!(
+        (
+            &winner["id"],
+            &winner["rank"],
+            &loser["rank"],
+            &winner["actions"]
+        ),
         (&json!("house:shortest"), &json!(1), &json!(2), &json!(80))
     );
     assert_eq!(scratch.run("replay log.jsonl --json").json(), result);
@@ -29,10 +44,15 @@ fn the_result_has_the_documented_shape_and_replays_the_same() {
 #[test]
 fn the_summary_says_who_won_and_the_match_is_kept_without_asking() {
     let scratch = Scratch::new();
-    let output = scratch.run("match house:random house:shortest --seed 3").ok();
+    let output = scratch
+        .run("match house:random house:shortest --seed 3")
+        .ok();
     assert_has(&output.stdout, "house:shortest wins on score");
     assert_has(&output.stdout, "Median ms");
-    assert_has(scratch.run("replay --verify").ok().stdout, "house:shortest wins on score");
+    assert_has(
+        scratch.run("replay --verify").ok().stdout,
+        "house:shortest wins on score",
+    );
 }
 
 #[test]
@@ -40,11 +60,22 @@ fn one_strategy_plays_the_same_match_on_every_transport() {
     let mut played = Vec::new();
     for without in ["", "linux"] {
         let scratch = Scratch::without(without);
-        ["python-files", "python-stdio", "c-library"].into_iter().for_each(|name| scratch.example(name, name));
-        for bot in ["python-files", "python-files/bot.py", "python-stdio", "c-library", "c-library --trust"] {
+        ["python-files", "python-stdio", "c-library"]
+            .into_iter()
+            .for_each(|name| scratch.example(name, name));
+        for bot in [
+            "python-files",
+            "python-files/bot.py",
+            "python-stdio",
+            "c-library",
+            "c-library --trust",
+        ] {
             let output = scratch.play(&format!("{bot} python-stdio --steps 40 --set order=rotate"));
             assert!(output.finisher()["score"].as_i64() > Some(0));
-            assert_eq!(output.stderr.contains("no sandbox, on the wall clock"), without == "linux");
+            assert_eq!(
+                output.stderr.contains("no sandbox, on the wall clock"),
+                without == "linux"
+            );
             played.push((scratch.actions(), output.json()["hash"].clone()));
         }
     }
@@ -54,10 +85,22 @@ fn one_strategy_plays_the_same_match_on_every_transport() {
 #[test]
 fn eight_bots_of_mixed_transports_share_a_match() {
     let scratch = Scratch::new();
-    ["python-files", "python-stdio", "c-library"].into_iter().for_each(|name| scratch.example(name, name));
+    ["python-files", "python-stdio", "c-library"]
+        .into_iter()
+        .for_each(|name| scratch.example(name, name));
     let result = scratch.play("python-files python-stdio c-library house:shortest house:random c-library python-files python-stdio --steps 30").json();
-    assert_eq!(result["players"].as_array().unwrap().iter().filter(|player| player["actions"] == 30).count(), 8);
-    scratch.run(&format!("match {}", "house:random ".repeat(9))).refuses(&["1 to 8 bots"]);
+    assert_eq!(
+        result["players"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|player| player["actions"] == 30)
+            .count(),
+        8
+    );
+    scratch
+        .run(&format!("match {}", "house:random ".repeat(9)))
+        .refuses(&["1 to 8 bots"]);
 }
 
 #[test]
@@ -65,7 +108,10 @@ fn the_quicker_bot_moves_first_unless_the_order_rotates() {
     let scratch = Scratch::new();
     scratch.scripted("slow", "burn(30)");
     let orders = |scratch: &Scratch| {
-        scratch.log("log.jsonl")[2..6].iter().map(|line| line["order"][0].clone()).collect::<Vec<_>>()
+        scratch.log("log.jsonl")[2..6]
+            .iter()
+            .map(|line| line["order"][0].clone())
+            .collect::<Vec<_>>()
     };
     scratch.play("slow house:random --steps 4");
     assert_eq!(orders(&scratch), [1, 1, 1, 1]);
@@ -82,13 +128,31 @@ fn every_ending() {
         (&solo["ending"], &player["score"], &player["fewest_actions"]),
         (&json!("coins"), &json!(3), &player["actions"])
     );
-    assert_eq!(scratch.play("house:random --steps 100000000 --set duration=20ms").json()["ending"], "duration");
-    let crash = scratch.play("house:random house:random --steps 100000 --set collision=eliminate").json();
-    let out = crash["players"].as_array().unwrap().iter().find(|player| player["status"] == "eliminated").unwrap();
-    assert_eq!((&crash["ending"], &out["rank"]), (&json!("one-left"), &json!(2)));
+    assert_eq!(
+        scratch
+            .play("house:random --steps 100000000 --set duration=20ms")
+            .json()["ending"],
+        "duration"
+    );
+    let crash = scratch
+        .play("house:random house:random --steps 100000 --set collision=eliminate")
+        .json();
+    let out = crash["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|player| player["status"] == "eliminated")
+        .unwrap();
+    assert_eq!(
+        (&crash["ending"], &out["rank"]),
+        (&json!("one-left"), &json!(2))
+    );
     scratch.scripted("idle", "");
     let draw = scratch.play("idle idle --steps 2").json();
-    assert_eq!((&draw["players"][0]["rank"], &draw["players"][1]["rank"]), (&json!(1), &json!(1)));
+    assert_eq!(
+        (&draw["players"][0]["rank"], &draw["players"][1]["rank"]),
+        (&json!(1), &json!(1))
+    );
 }
 
 #[test]
@@ -99,7 +163,10 @@ fn house_shortest_never_walks_into_a_rival() {
             .play(&format!("house:shortest house:shortest --steps 2000 --set order=rotate --set collision={rule}"))
             .json();
         for player in result["players"].as_array().unwrap() {
-            assert_eq!((&player["status"], &player["faults"]["blocked"]), (&json!("finished"), &json!(0)));
+            assert_eq!(
+                (&player["status"], &player["faults"]["blocked"]),
+                (&json!("finished"), &json!(0))
+            );
             assert!(player["score"].as_i64() > Some(100), "{player}");
         }
     }
@@ -110,8 +177,14 @@ fn bots_get_the_documented_messages_and_never_the_seed() {
     let scratch = Scratch::new();
     scratch.scripted("bot", "print(start['seed'] == 7, start['you'], start['setup']['width'], sorted(message), file=sys.stderr)\nreply = '{\"step\": %d, \"action\": \"DOWN\"}\\r' % step");
     let output = scratch.play("bot --steps 2");
-    assert_has(&output.stderr, "False 0 7 ['step', 'time_ms', 'type', 'view']");
-    assert_has(&output.stderr, "['last', 'step', 'time_ms', 'type', 'view']");
+    assert_has(
+        &output.stderr,
+        "False 0 7 ['step', 'time_ms', 'type', 'view']",
+    );
+    assert_has(
+        &output.stderr,
+        "['last', 'step', 'time_ms', 'type', 'view']",
+    );
     assert_has(&output.stderr, r#"END {"type":"end","rank":1,"score":0}"#);
     assert_eq!(scratch.actions(), [json!(["down"]), json!(["down"])]);
 }
@@ -120,14 +193,25 @@ fn bots_get_the_documented_messages_and_never_the_seed() {
 fn spaces_accents_and_emoji_work_in_paths_and_names() {
     let scratch = Scratch::new();
     scratch.with_habit("đội của tôi 🐉", "handshake");
-    let manifest = format!("\u{feff}name = \"../a \\u001b[31m é\"\n{}", scratch.read("đội của tôi 🐉/bot.toml"))
-        .replace('\n', "\r\n");
+    let manifest = format!(
+        "\u{feff}name = \"../a \\u001b[31m é\"\n{}",
+        scratch.read("đội của tôi 🐉/bot.toml")
+    )
+    .replace('\n', "\r\n");
     scratch.write("đội của tôi 🐉/bot.toml", manifest);
-    let output = Output::of(scratch.command("match --steps 5 --json").arg("đội của tôi 🐉"));
+    let output = Output::of(
+        scratch
+            .command("match --steps 5 --json")
+            .arg("đội của tôi 🐉"),
+    );
     let player = output.finisher();
     assert_eq!(
         (&player["id"], &player["name"], &player["actions"]),
-        (&json!("đội của tôi 🐉"), &json!("../a \u{fffd}[31m é"), &json!(5))
+        (
+            &json!("đội của tôi 🐉"),
+            &json!("../a \u{fffd}[31m é"),
+            &json!(5)
+        )
     );
 }
 
@@ -137,7 +221,12 @@ fn a_bot_is_built_once_for_each_version() {
     scratch.example("c-library", "bot");
     assert_has(scratch.play("bot --steps 5").stderr, "building bot");
     assert!(!scratch.play("bot --steps 5").stderr.contains("building"));
-    scratch.write("bot/bot.c", scratch.read("bot/bot.c").replace("return WORDS[way]", "return \"wait\""));
+    scratch.write(
+        "bot/bot.c",
+        scratch
+            .read("bot/bot.c")
+            .replace("return WORDS[way]", "return \"wait\""),
+    );
     scratch.play("bot --steps 1");
     assert_eq!(scratch.actions(), [json!(["wait"])]);
     scratch.write("bot/bot.c", "not C");
@@ -152,14 +241,34 @@ fn bad_usage_is_refused_with_its_place_and_cause() {
     let scratch = Scratch::new();
     scratch.write("typo/bot.toml", "name = \"a\"\ntransprot = \"stdio\"\n");
     scratch.write("empty/readme.txt", "");
-    scratch.run("match typo").refuses(&["typo/bot.toml: line 2, column 1", "did you mean `transport`?"]);
-    scratch.run("match empty").refuses(&["neither bot.py nor bot.toml"]);
+    scratch.run("match typo").refuses(&[
+        "typo/bot.toml: line 2, column 1",
+        "did you mean `transport`?",
+    ]);
+    scratch
+        .run("match empty")
+        .refuses(&["neither bot.py nor bot.toml"]);
     scratch.run("match nowhere").refuses(&["nowhere"]);
-    scratch.run("match house:shortst").refuses(&["did you mean `shortest`?"]);
-    scratch.run("match house:random --game chess").refuses(&["unknown game"]);
-    scratch.run("match house:random --move-time 5").refuses(&["move_time", "unit"]);
-    scratch.run("match house:random --set python=/no/python").refuses(&["rule `python`"]);
-    scratch.run("match house:random --seed 9007199254740992").refuses(&["--seed"]);
-    scratch.run("match house:random --log battle.txt").refuses(&["not a match log"]);
-    assert_eq!(scratch.run("match house:random --log /dev/full").code, Some(3));
+    scratch
+        .run("match house:shortst")
+        .refuses(&["did you mean `shortest`?"]);
+    scratch
+        .run("match house:random --game chess")
+        .refuses(&["unknown game"]);
+    scratch
+        .run("match house:random --move-time 5")
+        .refuses(&["move_time", "unit"]);
+    scratch
+        .run("match house:random --set python=/no/python")
+        .refuses(&["rule `python`"]);
+    scratch
+        .run("match house:random --seed 9007199254740992")
+        .refuses(&["--seed"]);
+    scratch
+        .run("match house:random --log battle.txt")
+        .refuses(&["not a match log"]);
+    assert_eq!(
+        scratch.run("match house:random --log /dev/full").code,
+        Some(3)
+    );
 }

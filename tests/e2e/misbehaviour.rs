@@ -13,7 +13,11 @@ fn a_crash_forfeits_and_shows_its_stderr() {
         output.forfeits("crashed: exit status 1");
         let players = &output.json()["players"];
         assert_eq!(
-            (&players[0]["name"], &players[0]["actions"], &players[1]["rank"]),
+            (
+                &players[0]["name"],
+                &players[0]["actions"],
+                &players[1]["rank"]
+            ),
             (&json!("bot"), &json!(2), &json!(1))
         );
         assert_has(&output.stderr, "ValueError: \u{fffd}[2Jboom");
@@ -22,9 +26,12 @@ fn a_crash_forfeits_and_shows_its_stderr() {
 
 #[test]
 fn a_hang_is_cut_off_from_outside() {
-    for (without, hang) in
-        [("", "while True: pass"), ("", "time.sleep(1000)"), ("", "os.kill(0, 19)"), ("linux", "time.sleep(1000)")]
-    {
+    for (without, hang) in [
+        ("", "while True: pass"),
+        ("", "time.sleep(1000)"),
+        ("", "os.kill(0, 19)"),
+        ("linux", "time.sleep(1000)"),
+    ] {
         let scratch = Scratch::without(without);
         scratch.scripted("bot", hang);
         let output = scratch.play("bot house:random --move-time 30ms --set max_missed=3");
@@ -41,9 +48,16 @@ fn bots_that_never_start_do_not_draw() {
     let scratch = Scratch::new();
     scratch.manifest("missing", "stdio", &["no-such-interpreter"], "");
     scratch.manifest("mute", "stdio", &["sh", "-c", "echo hello; sleep 1000"], "");
-    scratch.play("missing house:random").forfeits("`no-such-interpreter` is not installed");
-    scratch.play("mute --set start_time=300ms").forfeits("start-up time of 300ms; it said `hello`");
-    assert_has(scratch.run("match missing missing").ok().stdout, "No winner");
+    scratch
+        .play("missing house:random")
+        .forfeits("`no-such-interpreter` is not installed");
+    scratch
+        .play("mute --set start_time=300ms")
+        .forfeits("start-up time of 300ms; it said `hello`");
+    assert_has(
+        scratch.run("match missing missing").ok().stdout,
+        "No winner",
+    );
 }
 
 #[test]
@@ -54,7 +68,10 @@ fn nonsense_passes_and_is_logged_capped() {
         "reply = None\nos.write(1, [b'sideways', b'{\"action\": 5}', b'\\xff\\x00', b'x' * 9000][step - 1] + b'\\n')",
     );
     let player = scratch.play("bot --steps 4").finisher();
-    assert_eq!((&player["faults"]["invalid_action"], &player["actions"]), (&json!(4), &json!(4)));
+    assert_eq!(
+        (&player["faults"]["invalid_action"], &player["actions"]),
+        (&json!(4), &json!(4))
+    );
     assert_eq!(scratch.faults()[0]["text"], "sideways");
     assert!(scratch.faults()[3]["text"].as_str().unwrap().len() < 100);
 }
@@ -63,16 +80,23 @@ fn nonsense_passes_and_is_logged_capped() {
 fn a_flood_on_stdout_forfeits() {
     let scratch = Scratch::new();
     scratch.scripted("endless", "while True: os.write(1, b'x' * 65536)");
-    scratch.play("endless house:random").forfeits("flooded its stdout");
+    scratch
+        .play("endless house:random")
+        .forfeits("flooded its stdout");
     scratch.scripted("chatty", "while True: os.write(1, b'left\\n' * 10000)");
-    scratch.play("chatty house:random").forfeits("flooded its stdout");
+    scratch
+        .play("chatty house:random")
+        .forfeits("flooded its stdout");
     assert!(scratch.read("log.jsonl").len() < 100_000);
 }
 
 #[test]
 fn stderr_is_always_drained_and_only_its_end_is_kept() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "sys.stderr.write('noise\\n' * 200000 + f'last of {step}\\n')");
+    scratch.scripted(
+        "bot",
+        "sys.stderr.write('noise\\n' * 200000 + f'last of {step}\\n')",
+    );
     let output = scratch.play("bot --steps 3 --move-time 20s");
     assert_eq!(output.finisher()["faults"]["timeout"], 0);
     assert_has(&output.stderr, "last of 3");
@@ -82,10 +106,13 @@ fn stderr_is_always_drained_and_only_its_end_is_kept() {
 #[test]
 fn a_state_larger_than_a_pipe_arrives_and_a_bot_that_never_reads_it_holds_nobody_up() {
     let scratch = Scratch::new();
-    scratch.run("map generate --size 301 --seed 1 -o large.json").ok();
+    scratch
+        .run("map generate --size 301 --seed 1 -o large.json")
+        .ok();
     scratch.scripted("reader", "");
     scratch.manifest("deaf", "stdio", &["sleep", "1000"], "");
-    let output = scratch.run("match deaf reader reader --map large.json --steps 3 --set start_time=2s --json");
+    let output = scratch
+        .run("match deaf reader reader --map large.json --steps 3 --set start_time=2s --json");
     output.forfeits("start-up time");
     assert_eq!(output.json()["players"][1]["actions"], 3);
 }
@@ -102,18 +129,34 @@ fn a_library_that_goes_wrong_only_forfeits() {
         ("IN_MOVE=for(;;){}", "missed 5 steps"),
         ("IN_MOVE=return 1<<30", "exit status"),
     ] {
-        scratch.compile("library.c", "bot.so", &["-shared", "-fPIC", &format!("-D{define}")]);
-        scratch.play("bot.so house:random --move-time 50ms --set start_time=1s").forfeits(reason);
+        scratch.compile(
+            "library.c",
+            "bot.so",
+            &["-shared", "-fPIC", &format!("-D{define}")],
+        );
+        scratch
+            .play("bot.so house:random --move-time 50ms --set start_time=1s")
+            .forfeits(reason);
     }
     scratch.compile("library.c", "bot.so", &["-shared", "-fPIC", "-DVERSION=99"]);
     assert_has(scratch.play("bot.so").stderr, "version 99 of the ABI");
-    scratch.play("bot.so --trust").forfeits("version 99 of the ABI");
+    scratch
+        .play("bot.so --trust")
+        .forfeits("version 99 of the ABI");
 }
 
 #[test]
 fn what_a_library_prints_is_its_log_and_not_its_answer() {
     let scratch = Scratch::new();
-    scratch.compile("library.c", "bot.so", &["-shared", "-fPIC", "-DIN_MOVE=puts(\"thinking\");fflush(stdout)"]);
+    scratch.compile(
+        "library.c",
+        "bot.so",
+        &[
+            "-shared",
+            "-fPIC",
+            "-DIN_MOVE=puts(\"thinking\");fflush(stdout)",
+        ],
+    );
     let output = scratch.play("bot.so --steps 2");
     assert_eq!(output.finisher()["faults"]["invalid_action"], 0);
     assert_has(output.stderr, "| thinking");

@@ -4,12 +4,21 @@ use serde_json::{Value, json};
 
 use crate::support::{JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, relay};
 
-const ONE_MATCH: &str = "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 5";
+const ONE_MATCH: &str =
+    "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 5";
 
 /// Waits until `least` matches are stored, and says how many are.
 fn stored(scratch: &Scratch, least: usize) -> usize {
-    let count = || scratch.run("matches --data data --json").stdout.matches("\"versions\"").count();
-    eventually("more matches", || Some(count()).filter(|&count| count >= least))
+    let count = || {
+        scratch
+            .run("matches --data data --json")
+            .stdout
+            .matches("\"versions\"")
+            .count()
+    };
+    eventually("more matches", || {
+        Some(count()).filter(|&count| count >= least)
+    })
 }
 
 /// Writes `NAME.toml`, a time trial of one-step matches. Its bot adds a line to `NAME.begun`, and moves once `NAME.go` is there.
@@ -28,12 +37,23 @@ fn gated_event(scratch: &Scratch, name: &str, matches: usize) {
 
 /// An event's matches without what depends on the machine.
 fn outcomes(scratch: &Scratch, data: &str) -> (Value, Value) {
-    let mut matches = scratch.run(&format!("matches --data {data} --all --json")).json();
+    let mut matches = scratch
+        .run(&format!("matches --data {data} --all --json"))
+        .json();
     for played in matches.as_array_mut().unwrap() {
         played.as_object_mut().unwrap().remove("worker");
-        played["players"].as_array_mut().unwrap().iter_mut().for_each(|player| player["time_ms"] = Value::Null);
+        played["players"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|player| player["time_ms"] = Value::Null);
     }
-    (matches, scratch.run(&format!("standings --data {data} --json")).json())
+    (
+        matches,
+        scratch
+            .run(&format!("standings --data {data} --json"))
+            .json(),
+    )
 }
 
 #[test]
@@ -42,11 +62,17 @@ fn an_event_ends_as_it_does_locally_though_a_worker_the_coordinator_and_the_serv
     scratch.scripted("teams/idle", "time.sleep(0.005)");
     scratch.example("python-files", "teams/files");
     scratch.example("c-library", "teams/built");
-    scratch.cup("format = 'groups-knockout'\npairs = 3\nbots = ['teams/*']", 5);
+    scratch.cup(
+        "format = 'groups-knockout'\npairs = 3\nbots = ['teams/*']",
+        5,
+    );
     scratch.run("run cup.toml --data local").ok();
 
     let mut nats = Nats::start(&scratch, JETSTREAM);
-    let mut workers: Vec<Running> = ["w1", "w2", "w3"].iter().map(|name| nats.worker(name, "")).collect();
+    let mut workers: Vec<Running> = ["w1", "w2", "w3"]
+        .iter()
+        .map(|name| nats.worker(name, ""))
+        .collect();
     let line = format!("run cup.toml --data data {}", nats.flag());
     let coordinator = scratch.start(&line);
     let so_far = stored(&scratch, 5);
@@ -120,12 +146,19 @@ fn a_result_that_has_nowhere_to_go_is_not_the_workers_failure() {
     nats.restart();
     // What a killed server brings back from its disk can't be trusted, so neither queue is kept there.
     for queue in ["JOBS", "RESULTS"] {
-        assert_eq!(nats.api(&format!("STREAM.INFO.MAZEARENA_{queue}"), json!({}))["error"]["code"], 404);
+        assert_eq!(
+            nats.api(&format!("STREAM.INFO.MAZEARENA_{queue}"), json!({}))["error"]["code"],
+            404
+        );
     }
     scratch.write("cup.go", "");
     scratch.says("w.log", "cup-c1-r1-p1-m1 is no longer on the server");
     assert_eq!(scratch.run(&line).json()["matches"], 1);
-    assert!(!scratch.read("w.log").contains("can't be played here"), "{}", scratch.read("w.log"));
+    assert!(
+        !scratch.read("w.log").contains("can't be played here"),
+        "{}",
+        scratch.read("w.log")
+    );
     nats.is_cleaned_out();
 }
 
@@ -135,11 +168,17 @@ fn a_long_outage_is_put_down_to_the_server_and_not_to_the_workers() {
     gated_event(&scratch, "cup", 2);
     let mut nats = Nats::start(&scratch, JETSTREAM);
     let _worker = nats.worker("w", "");
-    let _coordinator = scratch.start_logged(&format!("run cup.toml --data data {}", nats.flag()), "run.log");
+    let _coordinator = scratch.start_logged(
+        &format!("run cup.toml --data data {}", nats.flag()),
+        "run.log",
+    );
     scratch.says("run.log", "worker w is here");
     scratch.says("cup.begun", "begun");
     nats.running = None;
-    scratch.says("run.log", "the NATS server is still away, with 2 matches waiting");
+    scratch.says(
+        "run.log",
+        "the NATS server is still away, with 2 matches waiting",
+    );
 }
 
 #[test]
@@ -148,10 +187,18 @@ fn a_clean_up_that_fails_is_tried_again() {
     scratch.cup("pairs = 1", 2);
     let nats = Nats::start(&scratch, JETSTREAM);
     let (_worker, mut tries) = (nats.worker("w", ""), 0);
-    let start = |port| scratch.start(&format!("run cup.toml --data data --nats nats://127.0.0.1:{port}"));
+    let start = |port| {
+        scratch.start(&format!(
+            "run cup.toml --data data --nats nats://127.0.0.1:{port}"
+        ))
+    };
     let output = relay(&nats.port, start, |line| {
         tries += usize::from(line.starts_with("PUB $JS.API.STREAM.DELETE."));
-        if tries == 1 { line.replace("STREAM.DELETE.OBJ_", "STREAM.DELETE.NONE_") } else { line }
+        if tries == 1 {
+            line.replace("STREAM.DELETE.OBJ_", "STREAM.DELETE.NONE_")
+        } else {
+            line
+        }
     });
     assert!(!output.ok().stderr.contains("could not be cleared"));
     assert_eq!(tries, 2);
@@ -161,15 +208,24 @@ fn a_clean_up_that_fails_is_tried_again() {
 #[test]
 fn a_large_log_that_can_not_be_fetched_or_removed_just_now_is_not_refused() {
     let scratch = Scratch::new();
-    scratch.write("cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 50_000");
+    scratch.write(
+        "cup.toml",
+        "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 50_000",
+    );
     scratch.write("nats.conf", "max_payload: 200KB");
     let nats = Nats::start(&scratch, &format!("{JETSTREAM} -c nats.conf"));
     let _worker = nats.worker("w", "");
-    let start = |port| scratch.start(&format!("run cup.toml --data data --json --nats nats://127.0.0.1:{port}"));
+    let start = |port| {
+        scratch.start(&format!(
+            "run cup.toml --data data --json --nats nats://127.0.0.1:{port}"
+        ))
+    };
     let mut to_spoil = vec!["STREAM.PURGE.OBJ_", "DIRECT.GET.OBJ_"];
-    let output = relay(&nats.port, start, |line| match to_spoil.pop_if(|request| line.contains(*request)) {
-        Some(_) => line.replacen("OBJ_", "NONE_", 1),
-        None => line,
+    let output = relay(&nats.port, start, |line| {
+        match to_spoil.pop_if(|request| line.contains(*request)) {
+            Some(_) => line.replacen("OBJ_", "NONE_", 1),
+            None => line,
+        }
     });
     assert_eq!(output.json()["matches"], 1);
     assert_eq!(to_spoil, [""; 0]);
@@ -184,13 +240,27 @@ fn a_log_that_the_server_has_lost_is_not_the_workers_fault() {
     let scratch = Scratch::new();
     scratch.write("cup.toml", ONE_MATCH);
     let nats = Nats::start(&scratch, JETSTREAM);
-    let coordinator = scratch.start_logged(&format!("run cup.toml --data data --json {}", nats.flag()), "run.log");
+    let coordinator = scratch.start_logged(
+        &format!("run cup.toml --data data --json {}", nats.flag()),
+        "run.log",
+    );
     let (job, forge) = nats.first_job(1);
-    forge(&job["version"], json!({"played": {"stderr": [""], "object": "lost"}}), "");
+    forge(
+        &job["version"],
+        json!({"played": {"stderr": [""], "object": "lost"}}),
+        "",
+    );
     let _worker = nats.worker("w", "");
     assert_eq!(coordinator.finish().json()["matches"], 1);
-    assert_has(scratch.read("run.log"), "cup-c1-r1-p1-m1: its log is no longer on the server");
-    assert!(!scratch.read("run.log").contains("is refused"), "{}", scratch.read("run.log"));
+    assert_has(
+        scratch.read("run.log"),
+        "cup-c1-r1-p1-m1: its log is no longer on the server",
+    );
+    assert!(
+        !scratch.read("run.log").contains("is refused"),
+        "{}",
+        scratch.read("run.log")
+    );
 }
 
 #[test]
@@ -218,8 +288,14 @@ fn a_server_that_loses_everything_is_filled_again() {
     scratch.example("python-stdio", "teams/a");
     scratch.cup("bots = ['teams/*']", 2);
     let mut nats = Nats::start(&scratch, JETSTREAM);
-    let coordinator = scratch.start_logged(&format!("run cup.toml --data data --json {}", nats.flag()), "run.log");
-    scratch.says("run.log", "no worker is there to play the 12 waiting matches");
+    let coordinator = scratch.start_logged(
+        &format!("run cup.toml --data data --json {}", nats.flag()),
+        "run.log",
+    );
+    scratch.says(
+        "run.log",
+        "no worker is there to play the 12 waiting matches",
+    );
     nats.flags = "-js -sd elsewhere".into();
     nats.restart();
     let _worker = nats.worker("w", "");

@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, assert_has, column, eventually};
 
 fn rule(scratch: &Scratch, ruling: &str) -> String {
-    scratch.run(&format!("rule {ruling} --data data --reason because")).ok().stdout
+    scratch
+        .run(&format!("rule {ruling} --data data --reason because"))
+        .ok()
+        .stdout
 }
 
 fn row(scratch: &Scratch, team: &str) -> Value {
@@ -17,20 +20,33 @@ fn a_void_match_stops_counting_and_a_replayed_one_is_played_again() {
     let scratch = Scratch::new();
     scratch.cup("", 3);
     let before = scratch.data("run cup.toml");
-    scratch.run("rule void cup-c1-r1-p1-m1 --data data").refuses(&["--reason"]);
+    scratch
+        .run("rule void cup-c1-r1-p1-m1 --data data")
+        .refuses(&["--reason"]);
     rule(&scratch, "void cup-c1-r1-p1-m1");
     assert_eq!(scratch.data("run cup.toml")["matches"], 11);
-    scratch.run("rule void cup-c1-r1-p1-m1 --data data --reason x").refuses(&["already void"]);
+    scratch
+        .run("rule void cup-c1-r1-p1-m1 --data data --reason x")
+        .refuses(&["already void"]);
     rule(&scratch, "replay cup-c1-r1-p1-m1");
     assert_eq!(scratch.data("run cup.toml"), before);
 
     let all = scratch.matches("--all");
     assert_eq!(
         (&all[0]["void"], &all[1]["id"], &all[1]["seed"]),
-        (&json!("because"), &json!("cup-c1-r1-p1-m1-t2"), &all[0]["seed"])
+        (
+            &json!("because"),
+            &json!("cup-c1-r1-p1-m1-t2"),
+            &all[0]["seed"]
+        )
     );
-    assert_eq!(column(&scratch.data("rule list"), "act"), ["void", "replay"]);
-    scratch.run("replay cup-c1-r1-p1-m1 --data data --verify").ok();
+    assert_eq!(
+        column(&scratch.data("rule list"), "act"),
+        ["void", "replay"]
+    );
+    scratch
+        .run("replay cup-c1-r1-p1-m1 --data data --verify")
+        .ok();
 }
 
 #[test]
@@ -38,7 +54,9 @@ fn a_disqualified_teams_results_are_struck_until_it_is_reinstated() {
     let scratch = Scratch::new();
     scratch.cup("", 3);
     let before = scratch.data("run cup.toml");
-    scratch.run("rule disqualify t9 --data data --reason x").refuses(&["unknown team"]);
+    scratch
+        .run("rule disqualify t9 --data data --reason x")
+        .refuses(&["unknown team"]);
     rule(&scratch, "disqualify t1");
     let after = scratch.data("standings");
     assert_eq!(
@@ -46,7 +64,11 @@ fn a_disqualified_teams_results_are_struck_until_it_is_reinstated() {
         (vec![json!("t2"), json!("t3"), json!("t1")], &json!(4))
     );
     assert_eq!(
-        (&row(&scratch, "t3")["credited"], scratch.matches("").len(), scratch.matches("--all").len()),
+        (
+            &row(&scratch, "t3")["credited"],
+            scratch.matches("").len(),
+            scratch.matches("--all").len()
+        ),
         (&json!(4), 4, 12)
     );
     rule(&scratch, "reinstate t1");
@@ -59,13 +81,22 @@ fn a_changed_knockout_winner_voids_the_matches_that_depended_on_it() {
     scratch.cup("format = 'knockout'", 8);
     let before = scratch.data("run cup.toml");
     let champion = before["standings"][0]["id"].as_str().unwrap();
-    assert_has(rule(&scratch, &format!("disqualify {champion}")), "later matches are void too");
+    assert_has(
+        rule(&scratch, &format!("disqualify {champion}")),
+        "later matches are void too",
+    );
     let rounds = column(&json!(scratch.matches("")), "round");
     assert!(rounds.contains(&json!(2)) && !rounds.contains(&json!(3)));
     let after = scratch.data("run cup.toml");
-    assert_eq!((&after["finished"], &after["standings"][7]["id"]), (&json!(true), &json!(champion)));
+    assert_eq!(
+        (&after["finished"], &after["standings"][7]["id"]),
+        (&json!(true), &json!(champion))
+    );
     assert!(scratch.matches("--all").len() > before["matches"].as_u64().unwrap() as usize);
-    assert_has(scratch.run("rule list --data data").ok().stdout, "a result that led to it has changed");
+    assert_has(
+        scratch.run("rule list --data data").ok().stdout,
+        "a result that led to it has changed",
+    );
 }
 
 #[test]
@@ -74,18 +105,34 @@ fn a_held_cup_takes_rulings_between_its_rounds_while_it_runs() {
     scratch.cup("hold = true\npairs = 1", 4);
     scratch.write("fixed/bot.py", "");
     let running = scratch.start("run cup.toml --data data");
-    eventually("the first release", || (scratch.run("rule release --data data").code == Some(0)).then_some(()));
+    eventually("the first release", || {
+        (scratch.run("rule release --data data").code == Some(0)).then_some(())
+    });
     eventually("round 1", || (scratch.matches("").len() == 4).then_some(()));
     assert_has(rule(&scratch, "substitute t1 fixed"), "from round 2");
     rule(&scratch, "withdraw t2");
     assert_eq!(scratch.matches("").len(), 4);
-    ["Round 2", "Round 3"].into_iter().for_each(|round| assert_has(rule(&scratch, "release"), round));
+    ["Round 2", "Round 3"]
+        .into_iter()
+        .for_each(|round| assert_has(rule(&scratch, "release"), round));
     running.finish().ok();
 
     let (substituted, withdrawn) = (row(&scratch, "t1"), row(&scratch, "t2"));
-    assert_eq!([&substituted["played"], &substituted["forfeits"], &substituted["credited"]], [4, 2, 2]);
-    assert_eq!((&withdrawn["played"], &withdrawn["status"]), (&json!(2), &json!("withdrawn")));
-    scratch.run("rule release --data data").refuses(&["no round left"]);
+    assert_eq!(
+        [
+            &substituted["played"],
+            &substituted["forfeits"],
+            &substituted["credited"]
+        ],
+        [4, 2, 2]
+    );
+    assert_eq!(
+        (&withdrawn["played"], &withdrawn["status"]),
+        (&json!(2), &json!("withdrawn"))
+    );
+    scratch
+        .run("rule release --data data")
+        .refuses(&["no round left"]);
 }
 
 #[test]
@@ -96,9 +143,15 @@ fn a_disqualification_reopens_every_cycle_that_it_changes() {
     scratch.data("run cup.toml --new-cycle");
     rule(&scratch, "disqualify t1");
     scratch.data("run cup.toml");
-    let finals =
-        scratch.matches("").into_iter().filter(|listed| listed["round"] == 2).map(|listed| listed["cycle"].as_u64());
-    assert_eq!(finals.collect::<std::collections::BTreeSet<_>>(), [Some(1), Some(2)].into());
+    let finals = scratch
+        .matches("")
+        .into_iter()
+        .filter(|listed| listed["round"] == 2)
+        .map(|listed| listed["cycle"].as_u64());
+    assert_eq!(
+        finals.collect::<std::collections::BTreeSet<_>>(),
+        [Some(1), Some(2)].into()
+    );
 }
 
 #[test]
@@ -106,7 +159,9 @@ fn a_substitute_plays_a_round_that_is_replayed_whole() {
     let scratch = Scratch::new();
     scratch.cup("pairs = 1", 2);
     scratch.data("run cup.toml");
-    ["m1", "m2"].into_iter().for_each(|number| _ = rule(&scratch, &format!("replay cup-c1-r1-p1-{number}")));
+    ["m1", "m2"]
+        .into_iter()
+        .for_each(|number| _ = rule(&scratch, &format!("replay cup-c1-r1-p1-{number}")));
     assert_has(rule(&scratch, "substitute t1 house:random"), "from round 1");
     scratch.data("run cup.toml");
     assert_eq!(row(&scratch, "t1")["losses"], 2);
@@ -117,6 +172,11 @@ fn a_staged_event_seeds_no_other_before_it_has_been_shown() {
     let scratch = Scratch::new();
     scratch.cup("staged = true", 2);
     scratch.run("run cup.toml --data data").ok();
-    scratch.write("after.toml", "seeding = 'cup'\nbots = ['house:random', 'house:shortest']");
-    scratch.run("run after.toml --data data").refuses(&["after.toml", "show it first"]);
+    scratch.write(
+        "after.toml",
+        "seeding = 'cup'\nbots = ['house:random', 'house:shortest']",
+    );
+    scratch
+        .run("run after.toml --data data")
+        .refuses(&["after.toml", "show it first"]);
 }

@@ -29,16 +29,28 @@ fn play(scratch: &Scratch, host: Host, rules: &str) -> Output {
     let mut command = match host {
         Host::OrdinaryUser if fs::metadata("/proc/self").unwrap().uid() == 0 => {
             fs::copy(BINARY, scratch.path("mazearena")).unwrap();
-            Output::of(Command::new("chown").args(["-R", "65534:65534"]).arg(scratch.path(""))).ok();
+            Output::of(
+                Command::new("chown")
+                    .args(["-R", "65534:65534"])
+                    .arg(scratch.path("")),
+            )
+            .ok();
             let mut command = scratch.command_for("sh");
-            command.args(["-c", "exec ./mazearena \"$@\"", "sh"]).uid(NOBODY).gid(NOBODY);
-            command.env("PATH", "/usr/bin:/bin").env("HOME", scratch.path(""));
+            command
+                .args(["-c", "exec ./mazearena \"$@\"", "sh"])
+                .uid(NOBODY)
+                .gid(NOBODY);
+            command
+                .env("PATH", "/usr/bin:/bin")
+                .env("HOME", scratch.path(""));
             command
         }
         Host::NoNamespaces => {
             let mut command = scratch.command_for("unshare");
             let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec \"$@\"";
-            command.args(["-Ur", "sh", "-c", script, "sh", BINARY]).env("MAZEARENA_WITHOUT", "cgroups");
+            command
+                .args(["-Ur", "sh", "-c", script, "sh", BINARY])
+                .env("MAZEARENA_WITHOUT", "cgroups");
             command
         }
         _ => scratch.command_for(BINARY),
@@ -46,11 +58,22 @@ fn play(scratch: &Scratch, host: Host, rules: &str) -> Output {
     command
         .args("match bot --steps 3 --move-time 30s --json --stderr --log log.jsonl".split(' '))
         .args(rules.split_whitespace());
-    command.args(["--set", if host == Host::SandboxOff { "sandbox=off" } else { "sandbox=require" }]);
+    command.args([
+        "--set",
+        if host == Host::SandboxOff {
+            "sandbox=off"
+        } else {
+            "sandbox=require"
+        },
+    ]);
     let output = Output::of(command.env("ORGANISER_SECRET", "hunter2")).ok();
     let protections = scratch.log("log.jsonl")[0]["bots"][0]["protections"].clone();
     let has = |name: &str| protections.as_array().unwrap().contains(&json!(name));
-    assert_eq!(has("landlock") && has("seccomp"), host != Host::SandboxOff, "{protections}");
+    assert_eq!(
+        has("landlock") && has("seccomp"),
+        host != Host::SandboxOff,
+        "{protections}"
+    );
     assert!(!(has("namespaces") && host == Host::NoNamespaces));
     output
 }
@@ -61,11 +84,21 @@ fn assert_denied<Kept>(set_up: impl Fn(&Scratch) -> (Vec<String>, Kept)) {
     for host in GUARDED.into_iter().chain([Host::SandboxOff]) {
         let scratch = Scratch::new();
         let (attempts, _kept) = set_up(&scratch);
-        let lines: String = attempts.iter().map(|attempt| format!("\n    attempt(lambda: {attempt})")).collect();
-        scratch.scripted("bot", &format!("if step == 1:\n    import resource, socket{lines}"));
+        let lines: String = attempts
+            .iter()
+            .map(|attempt| format!("\n    attempt(lambda: {attempt})"))
+            .collect();
+        scratch.scripted(
+            "bot",
+            &format!("if step == 1:\n    import resource, socket{lines}"),
+        );
         let output = play(&scratch, host, "");
         output.finisher();
-        let expected = if host == Host::SandboxOff { "| ALLOWED" } else { "| DENIED" };
+        let expected = if host == Host::SandboxOff {
+            "| ALLOWED"
+        } else {
+            "| DENIED"
+        };
         assert_eq!(
             output.stderr.matches(expected).count(),
             attempts.len(),
@@ -97,13 +130,28 @@ fn a_bot_cannot_read_a_rival_or_the_organiser() {
 fn an_interpreter_that_a_bot_names_opens_no_way_to_a_rival() {
     let scratch = Scratch::new();
     scratch.write("rival/lib/secret", "");
-    scratch.write("mine/pyvenv.cfg", format!("home = {}", scratch.path("rival/bin").display()));
+    scratch.write(
+        "mine/pyvenv.cfg",
+        format!("home = {}", scratch.path("rival/bin").display()),
+    );
     fs::create_dir(scratch.path("mine/bin")).unwrap();
     std::os::unix::fs::symlink("/bin/sh", scratch.path("mine/bin/python")).unwrap();
     std::os::unix::fs::symlink(scratch.path("rival"), scratch.path("mine/lib")).unwrap();
     let script = format!("cat {:?}", scratch.path("rival/lib/secret"));
-    scratch.manifest("bot", "stdio", &[scratch.path("mine/bin/python").to_str().unwrap(), "-c", &script], "");
-    assert_has(play(&scratch, Host::AsItIs, "").stderr, "secret: Permission denied");
+    scratch.manifest(
+        "bot",
+        "stdio",
+        &[
+            scratch.path("mine/bin/python").to_str().unwrap(),
+            "-c",
+            &script,
+        ],
+        "",
+    );
+    assert_has(
+        play(&scratch, Host::AsItIs, "").stderr,
+        "secret: Permission denied",
+    );
 }
 
 #[test]
@@ -128,16 +176,25 @@ fn a_bot_cannot_change_anything_outside_its_own_folder() {
 #[test]
 fn a_bot_cannot_connect_out() {
     assert_denied(|scratch| {
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let (tcp, udp) = (
+            TcpListener::bind("127.0.0.1:0").unwrap(),
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+        );
         let unix = UnixListener::bind(scratch.path("socket")).unwrap();
         fs::set_permissions(scratch.path("socket"), fs::Permissions::from_mode(0o777)).unwrap();
         let attempts = vec![
-            format!("socket.create_connection(('127.0.0.1', {}))", tcp.local_addr().unwrap().port()),
+            format!(
+                "socket.create_connection(('127.0.0.1', {}))",
+                tcp.local_addr().unwrap().port()
+            ),
             format!(
                 "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {}))",
                 udp.local_addr().unwrap().port()
             ),
-            format!("socket.socket(socket.AF_UNIX).connect({:?})", scratch.path("socket")),
+            format!(
+                "socket.socket(socket.AF_UNIX).connect({:?})",
+                scratch.path("socket")
+            ),
         ];
         (attempts, (tcp, udp, unix))
     });
@@ -149,7 +206,10 @@ fn a_bot_cannot_touch_another_process_or_its_own_priority() {
         let rival = Running::start(Command::new("sleep").arg("1000"));
         let attempts = vec![
             format!("os.kill({}, 18)", rival.id()),
-            format!("resource.prlimit({}, resource.RLIMIT_CORE, (0, 0))", rival.id()),
+            format!(
+                "resource.prlimit({}, resource.RLIMIT_CORE, (0, 0))",
+                rival.id()
+            ),
             "os.nice(1)".into(),
             "os.sched_setaffinity(0, os.sched_getaffinity(0))".into(),
         ];
@@ -162,14 +222,26 @@ fn passing_a_cap_forfeits_and_the_organiser_can_grant_more() {
     let write = "for name in range(12): open(os.environ['TMPDIR'] + f'/{name}', 'wb').write(b'x' * (1 << 20))";
     for (rule, tight, roomy, code) in [
         ("memory", "48MiB", "400MiB", "hoard = b'x' * (100 << 20)"),
-        ("processes", "8", "64", "for _ in range(20): os.fork() or (os.setsid(), time.sleep(1000))"),
+        (
+            "processes",
+            "8",
+            "64",
+            "for _ in range(20): os.fork() or (os.setsid(), time.sleep(1000))",
+        ),
         ("disk", "4MiB", "40MiB", write),
     ] {
         for host in GUARDED {
             let scratch = Scratch::new();
-            scratch.scripted("bot", &format!("if step == 1:\n    {code}\n    time.sleep(1000)"));
-            play(&scratch, host, &format!("--set {rule}={tight}")).forfeits(&format!("passed the {rule} limit"));
-            scratch.scripted("bot", &format!("if step == 1:\n    {code}\nelse: time.sleep(0.03)"));
+            scratch.scripted(
+                "bot",
+                &format!("if step == 1:\n    {code}\n    time.sleep(1000)"),
+            );
+            play(&scratch, host, &format!("--set {rule}={tight}"))
+                .forfeits(&format!("passed the {rule} limit"));
+            scratch.scripted(
+                "bot",
+                &format!("if step == 1:\n    {code}\nelse: time.sleep(0.03)"),
+            );
             play(&scratch, host, &format!("--set {rule}={roomy}")).finisher();
         }
     }
@@ -179,7 +251,13 @@ fn passing_a_cap_forfeits_and_the_organiser_can_grant_more() {
 fn the_organiser_can_grant_a_folder() {
     let scratch = Scratch::new();
     scratch.write("data/weights.txt", "down");
-    scratch.scripted("bot", &format!("reply = open({:?}).read()", scratch.path("data/weights.txt")));
+    scratch.scripted(
+        "bot",
+        &format!(
+            "reply = open({:?}).read()",
+            scratch.path("data/weights.txt")
+        ),
+    );
     assert_has(play(&scratch, Host::AsItIs, "").stderr, "PermissionError");
     play(&scratch, Host::AsItIs, "--set readable=data").finisher();
 }
@@ -189,7 +267,12 @@ fn a_build_is_contained_too() {
     for without in ["", "namespaces"] {
         let scratch = Scratch::without(without);
         let script = format!("touch built && touch {:?}", scratch.path("escaped"));
-        scratch.manifest("bot", "stdio", &["true"], &format!("build = {}", json!(["sh", "-c", script])));
+        scratch.manifest(
+            "bot",
+            "stdio",
+            &["true"],
+            &format!("build = {}", json!(["sh", "-c", script])),
+        );
         let output = scratch.play("bot");
         output.forfeits("its build failed");
         assert_has(output.stderr, "escaped");
@@ -201,7 +284,14 @@ fn a_build_is_contained_too() {
 fn a_missing_protection_is_said_once_or_refused() {
     let scratch = Scratch::without("landlock");
     scratch.scripted("bot", "");
-    assert_eq!(scratch.play("bot bot --steps 1").stderr.matches("no Landlock").count(), 1);
+    assert_eq!(
+        scratch
+            .play("bot bot --steps 1")
+            .stderr
+            .matches("no Landlock")
+            .count(),
+        1
+    );
     let refused = scratch.run("match bot --set sandbox=require");
     assert_eq!(refused.code, Some(3));
     assert_has(refused.stderr, "the rules require the sandbox");

@@ -7,7 +7,12 @@ use crate::support::{BATTLE, Scratch};
 /// `text` as editors, shells and mail leave it.
 fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let windows = text.replace('\n', "\r\n");
-    let wide = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{windows}").encode_utf16().flat_map(order).collect();
+    let wide = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{windows}")
+            .encode_utf16()
+            .flat_map(order)
+            .collect()
+    };
     let forms = [
         format!("\u{feff}{text}"),
         windows.clone(),
@@ -15,7 +20,11 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
         format!("\n\n{}\n", text.replace('\n', "\n\n")),
         text.trim_end_matches('\n').into(),
     ];
-    forms.map(String::into_bytes).into_iter().chain([wide(u16::to_le_bytes), wide(u16::to_be_bytes)]).collect()
+    forms
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([wide(u16::to_le_bytes), wide(u16::to_be_bytes)])
+        .collect()
 }
 
 /// Asserts that `result` is the same for `clean`, for each way of saving it, and for each of `others`.
@@ -32,8 +41,16 @@ fn reads_alike<T: PartialEq + std::fmt::Debug>(
         result(&scratch)
     };
     let expected = read(clean.as_bytes());
-    for bytes in as_saved(clean).into_iter().chain(others.iter().map(|other| other.clone().into_bytes())) {
-        assert_eq!(read(&bytes), expected, "{:?}", String::from_utf8_lossy(&bytes));
+    for bytes in as_saved(clean)
+        .into_iter()
+        .chain(others.iter().map(|other| other.clone().into_bytes()))
+    {
+        assert_eq!(
+            read(&bytes),
+            expected,
+            "{:?}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }
 
@@ -48,7 +65,11 @@ fn maps() {
         ("castle", "p.X\n.X@\n...\n"),
         ("dragon", "H..E\n####\n...D\n"),
     ] {
-        let mut others = vec![format!("Week 3 map\n\n{clean}"), clean.to_lowercase(), clean.to_uppercase()];
+        let mut others = vec![
+            format!("Week 3 map\n\n{clean}"),
+            clean.to_lowercase(),
+            clean.to_uppercase(),
+        ];
         if clean == sheet {
             others.extend([
                 sheet.replace(',', ";"),
@@ -58,17 +79,24 @@ fn maps() {
                 format!("Final,,\n{sheet}"),
             ]);
         }
-        reads_alike("map.docx", clean, &others, |scratch| scratch.run(&format!("solve {game} map.docx --json")).json());
+        reads_alike("map.docx", clean, &others, |scratch| {
+            scratch.run(&format!("solve {game} map.docx --json")).json()
+        });
     }
 }
 
 #[test]
 fn action_files() {
-    reads_alike("actions", "down\ndown\nright\n", &["DOWN\n  Down\nRight 1.5\n".into()], |scratch| {
-        scratch.run("map convert battle.txt maze.json").ok();
-        scratch.run("update -i actions -o maze.json --steps 3").ok();
-        scratch.read("maze.json")
-    });
+    reads_alike(
+        "actions",
+        "down\ndown\nright\n",
+        &["DOWN\n  Down\nRight 1.5\n".into()],
+        |scratch| {
+            scratch.run("map convert battle.txt maze.json").ok();
+            scratch.run("update -i actions -o maze.json --steps 3").ok();
+            scratch.read("maze.json")
+        },
+    );
 }
 
 #[test]
@@ -89,33 +117,55 @@ fn manifests() {
 #[test]
 fn event_files() {
     let clean = "game = \"maze\"\nformat = \"swiss\"\nbots = [\"house:shortest\", \"house:random\"]\n[rules]\nsteps = 30\norder = \"rotate\"\nmove_time = \"1s\"\n";
-    reads_alike("cup.txt", clean, &[clean.to_uppercase()], |scratch| scratch.data("run cup.txt"));
+    reads_alike("cup.txt", clean, &[clean.to_uppercase()], |scratch| {
+        scratch.data("run cup.txt")
+    });
 }
 
 #[test]
 fn logs() {
     let scratch = Scratch::new();
     scratch.play("house:shortest house:random --steps 20");
-    reads_alike("log.zst", &scratch.read("log.jsonl"), &[], |scratch| -> Value {
-        scratch.run("replay log.zst --json").json()
-    });
+    reads_alike(
+        "log.zst",
+        &scratch.read("log.jsonl"),
+        &[],
+        |scratch| -> Value { scratch.run("replay log.zst --json").json() },
+    );
 }
 
 #[test]
 fn an_ambiguous_file_gets_its_cause() {
     let scratch = Scratch::new();
     for (text, cause) in [
-        ("Team 3,,\nconan,*,\n,,O\n", "line 1: `Team 3` could be a title or a bot"),
-        ("Week 3,,\n,,\nX,*,O\n", "line 2 could be a gap under the title"),
-        ("left,middle,right\nX,*,O\n", "line 1 has a word in every cell"),
+        (
+            "Team 3,,\nconan,*,\n,,O\n",
+            "line 1: `Team 3` could be a title or a bot",
+        ),
+        (
+            "Week 3,,\n,,\nX,*,O\n",
+            "line 2 could be a gap under the title",
+        ),
+        (
+            "left,middle,right\nX,*,O\n",
+            "line 1 has a word in every cell",
+        ),
     ] {
         scratch.write("map.csv", text);
-        scratch.run("solve maze map.csv").refuses(&["map.csv", cause]);
+        scratch
+            .run("solve maze map.csv")
+            .refuses(&["map.csv", cause]);
     }
     scratch.write("cup.toml", "pairs =\u{a0}2");
-    scratch.run("run cup.toml --data data").refuses(&["cup.toml", "line 1", "no-break space"]);
+    scratch
+        .run("run cup.toml --data data")
+        .refuses(&["cup.toml", "line 1", "no-break space"]);
     scratch.write("cup.toml", "pairs = 1\nPairs = 2");
-    scratch.run("run cup.toml --data data").refuses(&["cup.toml", "line 2", "Pairs"]);
+    scratch
+        .run("run cup.toml --data data")
+        .refuses(&["cup.toml", "line 2", "Pairs"]);
     scratch.write("cup.toml", "name = “Spring cup”");
-    scratch.run("run cup.toml --data data").refuses(&["cup.toml", "line 1", "curly quotes"]);
+    scratch
+        .run("run cup.toml --data data")
+        .refuses(&["cup.toml", "line 1", "curly quotes"]);
 }

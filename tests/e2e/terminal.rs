@@ -11,13 +11,28 @@ impl<'a> Tmux<'a> {
             "before=$(stty -g); '{BINARY}' {line}; status=$?; [ $before = $(stty -g) ] && echo sane, exit $status; sleep 1000"
         );
         let tmux = Tmux(scratch);
-        tmux.ask(&["new-session", "-d", "-x", "100", "-y", "30", "sh", "-c", &script]);
+        tmux.ask(&[
+            "new-session",
+            "-d",
+            "-x",
+            "100",
+            "-y",
+            "30",
+            "sh",
+            "-c",
+            &script,
+        ]);
         tmux
     }
 
     fn ask(&self, arguments: &[&str]) -> String {
-        Output::of(self.0.command_for("tmux").args(["-u", "-f", "/dev/null", "-S", "tmux.socket"]).args(arguments))
-            .stdout
+        Output::of(
+            self.0
+                .command_for("tmux")
+                .args(["-u", "-f", "/dev/null", "-S", "tmux.socket"])
+                .args(arguments),
+        )
+        .stdout
     }
 
     fn press(&self, key: &str, expected: &str) -> String {
@@ -26,7 +41,9 @@ impl<'a> Tmux<'a> {
     }
 
     fn shows(&self, text: &str) -> String {
-        eventually(text, || Some(self.ask(&["capture-pane", "-p"])).filter(|screen| screen.contains(text)))
+        eventually(text, || {
+            Some(self.ask(&["capture-pane", "-p"])).filter(|screen| screen.contains(text))
+        })
     }
 }
 
@@ -55,7 +72,10 @@ fn replay_pauses_steps_seeks_and_changes_speed() {
 #[test]
 fn watch_shows_the_match_and_then_the_summary() {
     let scratch = Scratch::new();
-    let tmux = Tmux::start(&scratch, "match house:shortest house:random --map battle.txt --steps 10 --watch");
+    let tmux = Tmux::start(
+        &scratch,
+        "match house:shortest house:random --map battle.txt --steps 10 --watch",
+    );
     assert_has(tmux.shows("sane, exit 0"), "Median ms");
 }
 
@@ -63,7 +83,10 @@ fn watch_shows_the_match_and_then_the_summary() {
 fn ctrl_c_while_watching_leaves_a_sane_terminal_a_log_and_no_processes() {
     let scratch = Scratch::new();
     scratch.scripted("bot", "time.sleep(0.05)");
-    let tmux = Tmux::start(&scratch, "match bot house:random --steps 100000 --watch --log log.jsonl");
+    let tmux = Tmux::start(
+        &scratch,
+        "match bot house:random --steps 100000 --watch --log log.jsonl",
+    );
     tmux.shows("ms, 0.");
     assert_has(tmux.press("C-c", "sane, exit 130"), "cut short");
     assert_eq!(processes_marked(&scratch.marker()), [0; 0]);
@@ -75,9 +98,17 @@ fn closing_the_terminal_ends_the_match_and_leaves_its_log() {
     let scratch = Scratch::new();
     scratch.scripted("bot", "time.sleep(0.05)");
     let log = format!("{}.jsonl", scratch.marker());
-    let tmux = Tmux::start(&scratch, &format!("match bot house:random --steps 100000 --watch --log {log}"));
+    let tmux = Tmux::start(
+        &scratch,
+        &format!("match bot house:random --steps 100000 --watch --log {log}"),
+    );
     tmux.shows("ms, 0.");
     drop(tmux);
-    eventually("every process to go", || processes_marked(&scratch.marker()).is_empty().then_some(()));
-    assert_has(scratch.run(&format!("replay {log} --text")).ok().stdout, "Step 0");
+    eventually("every process to go", || {
+        processes_marked(&scratch.marker()).is_empty().then_some(())
+    });
+    assert_has(
+        scratch.run(&format!("replay {log} --text")).ok().stdout,
+        "Step 0",
+    );
 }

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, processes_marked};
+use crate::support::{
+    Daemon, JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, processes_marked,
+};
 
 #[test]
 fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
@@ -20,14 +22,27 @@ fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
     let nats = Nats::start(&scratch, JETSTREAM);
     let daemon = Daemon::start(&scratch, &format!("cup.toml {}", nats.flag()));
     daemon.says("no worker is there");
-    assert_eq!(daemon.get("/api/workers").1, json!({"queued": 1, "workers": []}));
+    assert_eq!(
+        daemon.get("/api/workers").1,
+        json!({"queued": 1, "workers": []})
+    );
 
     let first = nats.worker("first", "");
     scratch.says("steps", "1\n");
     let _second = nats.worker("second", "");
     scratch.says("steps", "\n13\n");
-    assert_eq!(scratch.read("steps").lines().filter(|&step| step == "1").count(), 1);
-    assert_eq!(column(&daemon.get("/api/workers").1["workers"], "busy"), [1, 0]);
+    assert_eq!(
+        scratch
+            .read("steps")
+            .lines()
+            .filter(|&step| step == "1")
+            .count(),
+        1
+    );
+    assert_eq!(
+        column(&daemon.get("/api/workers").1["workers"], "busy"),
+        [1, 0]
+    );
     assert_has(daemon.text("/metrics").1, "mazearena_queue_depth 1\n");
 
     first.signal("TERM");
@@ -37,14 +52,22 @@ fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
     scratch.write("go", "");
     daemon.finishes(1);
     assert_eq!(column(&scratch.data("matches"), "worker"), ["second"]);
-    eventually("the bots to go", || processes_marked(&scratch.marker()).is_empty().then_some(()));
+    eventually("the bots to go", || {
+        processes_marked(&scratch.marker()).is_empty().then_some(())
+    });
 }
 
 #[test]
 fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
     let scratch = Scratch::new();
-    scratch.write("bomb/bomb.c", "#include <stdlib.h>\nunsigned mazearena_abi_version(void) { abort(); }");
-    scratch.write("bomb/bot.toml", "library = 'bomb.so'\nbuild = ['cc', '-shared', '-o', 'bomb.so', 'bomb.c']");
+    scratch.write(
+        "bomb/bomb.c",
+        "#include <stdlib.h>\nunsigned mazearena_abi_version(void) { abort(); }",
+    );
+    scratch.write(
+        "bomb/bot.toml",
+        "library = 'bomb.so'\nbuild = ['cc', '-shared', '-o', 'bomb.so', 'bomb.c']",
+    );
     // Its match is still under way whenever the other kills their worker.
     scratch.scripted("bystander", "time.sleep(0.2)");
     scratch.write(
@@ -56,11 +79,23 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
     nats.make_queue(5);
     let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
     (0..4).for_each(|_| {
-        assert_eq!(scratch.start(&format!("worker {} --concurrency 2", nats.flag())).finish().code, None)
+        assert_eq!(
+            scratch
+                .start(&format!("worker {} --concurrency 2", nats.flag()))
+                .finish()
+                .code,
+            None
+        )
     });
     let _worker = nats.worker("survivor", "");
-    assert_has(coordinator.finish().ok().stderr, "is set aside: 4 workers in turn died");
-    assert_eq!((scratch.matches("").len(), scratch.matches("--all").len()), (1, 2));
+    assert_has(
+        coordinator.finish().ok().stderr,
+        "is set aside: 4 workers in turn died",
+    );
+    assert_eq!(
+        (scratch.matches("").len(), scratch.matches("--all").len()),
+        (1, 2)
+    );
     assert_has(scratch.run("rule list --data data").stdout, "set aside");
     scratch.run("verify --data data").ok();
 }
@@ -68,25 +103,44 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
 #[test]
 fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
     let scratch = Scratch::new();
-    scratch.write("cup.toml", "format = 'time-trial'\npairs = 2\nbots = ['house:shortest']\nrules.steps = 20");
+    scratch.write(
+        "cup.toml",
+        "format = 'time-trial'\npairs = 2\nbots = ['house:shortest']\nrules.steps = 20",
+    );
     let nats = Nats::start(&scratch, JETSTREAM);
-    let coordinator = scratch.start_logged(&format!("run cup.toml --data data {}", nats.flag()), "run.log");
+    let coordinator = scratch.start_logged(
+        &format!("run cup.toml --data data {}", nats.flag()),
+        "run.log",
+    );
     let (job, forge) = nats.first_job(2);
     let send = |version: &Value, flags: &str, edit: &dyn Fn(String) -> String| {
-        scratch.run(&format!("match house:shortest --steps 20 {flags} --log forged.jsonl")).ok();
-        forge(version, json!({"played": {"stderr": [""]}}), &edit(scratch.read("forged.jsonl")));
+        scratch
+            .run(&format!(
+                "match house:shortest --steps 20 {flags} --log forged.jsonl"
+            ))
+            .ok();
+        forge(
+            version,
+            json!({"played": {"stderr": [""]}}),
+            &edit(scratch.read("forged.jsonl")),
+        );
     };
     let (version, seed) = (&job["version"], format!("--seed {}", job["seed"]));
     send(&"mazearena 0.0.1".into(), &seed, &|log| log);
     scratch.says("run.log", "not from a worker of mazearena");
     send(version, "--seed 1", &|log| log);
     scratch.says("run.log", "differs from the match in its seed");
-    send(version, &seed, &|log| log.replace("\"score\":", "\"score\":9"));
+    send(version, &seed, &|log| {
+        log.replace("\"score\":", "\"score\":9")
+    });
     scratch.says("run.log", "departs from the rules");
     (0..2).for_each(|_| send(version, &seed, &|log| log));
     let _worker = nats.worker("honest", "");
     coordinator.finish().ok();
-    assert_eq!(column(&scratch.data("matches --all"), "worker"), ["forger", "honest"]);
+    assert_eq!(
+        column(&scratch.data("matches --all"), "worker"),
+        ["forger", "honest"]
+    );
     nats.is_cleaned_out();
 }
 
@@ -95,19 +149,40 @@ fn coordinators_share_a_server_and_large_bots_and_logs_pass_through_it() {
     let scratch = Scratch::new();
     let mut random = mazearena_games::random::Random::new(1, "ballast");
     scratch.scripted("large", "assert os.path.getsize('ballast/data') == 3 << 20");
-    scratch.write("large/ballast/data", (0..3 << 20).map(|_| random.below(256) as u8).collect::<Vec<_>>());
-    scratch.write("a/cup.toml", "pairs = 1\nbots = ['../large', 'house:random']\nrules.steps = 10");
-    scratch.write("b/cup.toml", "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 300_000");
+    scratch.write(
+        "large/ballast/data",
+        (0..3 << 20)
+            .map(|_| random.below(256) as u8)
+            .collect::<Vec<_>>(),
+    );
+    scratch.write(
+        "a/cup.toml",
+        "pairs = 1\nbots = ['../large', 'house:random']\nrules.steps = 10",
+    );
+    scratch.write(
+        "b/cup.toml",
+        "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 300_000",
+    );
     let nats = Nats::start(&scratch, JETSTREAM);
     let _worker = nats.worker("w", "");
-    let runs =
-        ["a", "b"].map(|name| scratch.start(&format!("run {name}/cup.toml --data {name}/data --json {}", nats.flag())));
+    let runs = ["a", "b"].map(|name| {
+        scratch.start(&format!(
+            "run {name}/cup.toml --data {name}/data --json {}",
+            nats.flag()
+        ))
+    });
     let [a, b] = runs.map(|run| run.finish().json());
     assert_eq!(
-        (&a["matches"], column(&a["standings"], "forfeits"), &b["matches"]),
+        (
+            &a["matches"],
+            column(&a["standings"], "forfeits"),
+            &b["matches"]
+        ),
         (&json!(2), vec![json!(0); 2], &json!(1))
     );
-    scratch.run("replay cup-c1-r1-p1-m1 --data b/data --save long.zst").ok();
+    scratch
+        .run("replay cup-c1-r1-p1-m1 --data b/data --save long.zst")
+        .ok();
     assert!(std::fs::metadata(scratch.path("long.zst")).unwrap().len() > 1 << 20);
     nats.is_cleaned_out();
 }
@@ -124,12 +199,18 @@ fn an_event_that_ends_or_gets_a_ruling_leaves_the_queued_matches_of_another_alon
     nats.holds("JOBS", 12);
     let ruled = scratch.start(&format!("run other.toml --data other {}", nats.flag()));
     nats.holds("JOBS", 24);
-    scratch.run("rule withdraw t1 --data other --reason test").ok();
+    scratch
+        .run("rule withdraw t1 --data other --reason test")
+        .ok();
     nats.holds("JOBS", 16);
-    scratch.run("rule withdraw t2 --data other --reason test").ok();
+    scratch
+        .run("rule withdraw t2 --data other --reason test")
+        .ok();
     ruled.finish().ok();
     let _worker = nats.worker("w", "");
-    eventually("the other's matches", || (scratch.matches("").len() == 12).then_some(()));
+    eventually("the other's matches", || {
+        (scratch.matches("").len() == 12).then_some(())
+    });
     waiting.finish().ok();
     nats.is_cleaned_out();
 }
@@ -140,14 +221,26 @@ fn no_bot_loses_for_a_workers_missing_tools_or_its_cleared_cache() {
     scratch.example("c-library", "teams/built");
     scratch.cup("pairs = 1\nbots = ['teams/*']", 1);
     let nats = Nats::start(&scratch, JETSTREAM);
-    let _bare =
-        Running::start(scratch.command(&format!("worker {} --concurrency 1", nats.flag())).env("PATH", "/nowhere"));
-    let line = format!("run cup.toml --data data --new-cycle --json {}", nats.flag());
+    let _bare = Running::start(
+        scratch
+            .command(&format!("worker {} --concurrency 1", nats.flag()))
+            .env("PATH", "/nowhere"),
+    );
+    let line = format!(
+        "run cup.toml --data data --new-cycle --json {}",
+        nats.flag()
+    );
     let first = scratch.start_logged(&line, "run.log");
     scratch.says("run.log", "`cc` is not installed on the worker");
     let _worker = nats.worker("w", "");
     first.finish().ok();
     std::fs::remove_dir_all(scratch.path("cache-w")).unwrap();
     let standings = scratch.run(&line).json();
-    assert_eq!((&standings["matches"], column(&standings["standings"], "forfeits")), (&json!(4), vec![json!(0); 2]));
+    assert_eq!(
+        (
+            &standings["matches"],
+            column(&standings["standings"], "forfeits")
+        ),
+        (&json!(4), vec![json!(0); 2])
+    );
 }

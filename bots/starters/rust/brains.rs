@@ -30,9 +30,14 @@ impl Bot for MyBot {
 
     /// Answers one step with idle, move, turn or attack.
     fn step(&mut self, Step { view: me, .. }: Step<Actor>) -> Value {
-        let zombie = me.visible.iter().find(|actor| actor.r#type != "robot" && actor.health > 0.0);
+        let zombie = me
+            .visible
+            .iter()
+            .find(|actor| actor.r#type != "robot" && actor.health > 0.0);
         // 0 degrees is +y, and 90 is +x.
-        let bearing = zombie.map_or(me.dir + 60.0, |zombie| (zombie.x - me.x).atan2(zombie.y - me.y).to_degrees());
+        let bearing = zombie.map_or(me.dir + 60.0, |zombie| {
+            (zombie.x - me.x).atan2(zombie.y - me.y).to_degrees()
+        });
         if me.energy < 100.0 {
             json!({"action": "idle"})
         } else if ((bearing - me.dir + 180.0).rem_euclid(360.0) - 180.0).abs() < 5.0 {

@@ -31,12 +31,17 @@ impl Bot for MyBot {
     type Action = &'static str;
 
     fn start(Start { setup, .. }: Start<Setup>) -> MyBot {
-        MyBot { floor: Floor::new(setup.width, setup.height, &setup.obstacles), setup }
+        MyBot {
+            floor: Floor::new(setup.width, setup.height, &setup.obstacles),
+            setup,
+        }
     }
 
     /// Answers one step with up, down, left, right or impossible.
     fn step(&mut self, Step { view, .. }: Step<View>) -> &'static str {
-        self.floor.towards(view.pos, self.setup.goal).map_or("impossible", |action| action.word())
+        self.floor
+            .towards(view.pos, self.setup.goal)
+            .map_or("impossible", |action| action.word())
     }
 }
 

@@ -32,18 +32,28 @@ impl Bot for MyBot {
     type Action = &'static str;
 
     fn start(Start { setup, .. }: Start<Setup>) -> MyBot {
-        MyBot { floor: Floor::new(setup.width, setup.height, &setup.obstacles), setup }
+        MyBot {
+            floor: Floor::new(setup.width, setup.height, &setup.obstacles),
+            setup,
+        }
     }
 
     /// Answers one step with up, down, left, right or impossible.
     fn step(&mut self, Step { view, .. }: Step<View>) -> &'static str {
         let mut safe = self.floor.clone();
-        for cell in self.floor.exits(view.dragon).map(|(_, near)| near).chain([view.dragon]) {
+        for cell in self
+            .floor
+            .exits(view.dragon)
+            .map(|(_, near)| near)
+            .chain([view.dragon])
+        {
             safe.0.remove(&cell);
         }
         // The hero may not wait, so with no way to the exit, any safe move will do.
         let any = safe.exits(view.hero).next().map(|(action, _)| action);
-        safe.towards(view.hero, self.setup.exit).or(any).map_or("impossible", |action| action.word())
+        safe.towards(view.hero, self.setup.exit)
+            .or(any)
+            .map_or("impossible", |action| action.word())
     }
 }
 

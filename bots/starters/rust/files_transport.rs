@@ -11,13 +11,17 @@ pub fn run<B: Bot>() -> io::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
     let read = || io::Result::Ok(serde_json::from_slice::<Value>(&fs::read(&arguments[2])?)?);
     // A file bot is always the first of `bots`.
-    let mut bot = B::start(from_value(json!({"protocol": 1, "game": "maze", "you": 0, "seed": 0, "setup": read()?}))?);
+    let mut bot = B::start(from_value(
+        json!({"protocol": 1, "game": "maze", "you": 0, "seed": 0, "setup": read()?}),
+    )?);
     let mut answered = Value::Null;
     loop {
         let maze = read()?;
         if maze["step"] != answered {
             answered = maze["step"].clone();
-            let action = bot.step(from_value(json!({"step": answered, "time_ms": 0, "view": maze}))?);
+            let action = bot.step(from_value(
+                json!({"step": answered, "time_ms": 0, "view": maze}),
+            )?);
             File::options()
                 .append(true)
                 .create(true)

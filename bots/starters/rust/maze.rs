@@ -18,12 +18,17 @@ impl Bot for MyBot {
 
     /// Runs once, on the start-up allowance, so slow preparation belongs here.
     fn start(Start { setup, you, .. }: Start<Setup>) -> MyBot {
-        MyBot { floor: Floor::new(setup.width, setup.height, &setup.obstacles), seat: you }
+        MyBot {
+            floor: Floor::new(setup.width, setup.height, &setup.obstacles),
+            seat: you,
+        }
     }
 
     /// Answers one step.
     fn step(&mut self, Step { view, .. }: Step<View>) -> Action {
-        self.floor.towards(view.bots[self.seat].pos, view.coin).unwrap_or(Action::Wait)
+        self.floor
+            .towards(view.bots[self.seat].pos, view.coin)
+            .unwrap_or(Action::Wait)
     }
 }
 

@@ -6,25 +6,45 @@ use mazearena_protocol::Bot;
 use serde_json::{from_value, json};
 
 fn meaning(symbol: char) -> Option<char> {
-    let kinds = [('.', ".🟩"), ('X', "X#🟫"), ('p', "pH🏃"), ('D', "D🐉"), ('@', "@E❎")];
-    kinds.into_iter().find(|(_, symbols)| symbols.contains(symbol)).map(|(kind, _)| kind)
+    let kinds = [
+        ('.', ".🟩"),
+        ('X', "X#🟫"),
+        ('p', "pH🏃"),
+        ('D', "D🐉"),
+        ('@', "@E❎"),
+    ];
+    kinds
+        .into_iter()
+        .find(|(_, symbols)| symbols.contains(symbol))
+        .map(|(kind, _)| kind)
 }
 
 pub fn run<B: Bot>() -> io::Result<()> {
     let text = std::fs::read_to_string(std::env::args().nth(1).unwrap_or_default())?;
-    let mut rows: Vec<Vec<char>> = text.lines().map(|line| line.chars().filter_map(meaning).collect()).collect();
+    let mut rows: Vec<Vec<char>> = text
+        .lines()
+        .map(|line| line.chars().filter_map(meaning).collect())
+        .collect();
     rows.retain(|row| !row.is_empty());
     let cells = || (0..rows.len()).flat_map(|y| (0..rows[0].len()).map(move |x| [y, x]));
-    let [walls, starts, goals, dragons] =
-        ['X', 'p', '@', 'D'].map(|wanted| cells().filter(|&[y, x]| rows[y][x] == wanted).collect::<Vec<_>>());
-    let setup =
-        json!({"width": rows[0].len(), "height": rows.len(), "obstacles": walls, "goal": goals[0], "exit": goals[0]});
-    let mut bot = B::start(from_value(json!({"protocol": 1, "game": "", "you": 0, "seed": 0, "setup": setup}))?);
+    let [walls, starts, goals, dragons] = ['X', 'p', '@', 'D'].map(|wanted| {
+        cells()
+            .filter(|&[y, x]| rows[y][x] == wanted)
+            .collect::<Vec<_>>()
+    });
+    let setup = json!({"width": rows[0].len(), "height": rows.len(), "obstacles": walls, "goal": goals[0], "exit": goals[0]});
+    let mut bot = B::start(from_value(
+        json!({"protocol": 1, "game": "", "you": 0, "seed": 0, "setup": setup}),
+    )?);
     let (mut here, mut route) = (starts[0], String::new());
     while here != goals[0] && route.len() < text.len() {
         // Nothing here moves the dragon: that is for you to add.
         let view = json!({"pos": here, "hero": here, "turrets": starts, "dragon": dragons.first()});
-        let answer = bot.step(from_value(json!({"step": route.len() + 1, "time_ms": 0, "view": view}))?).to_string();
+        let answer = bot
+            .step(from_value(
+                json!({"step": route.len() + 1, "time_ms": 0, "view": view}),
+            )?)
+            .to_string();
         match answer.as_str() {
             "up" => here[0] -= 1,
             "down" => here[0] += 1,
@@ -35,8 +55,11 @@ pub fn run<B: Bot>() -> io::Result<()> {
                 return Ok(());
             }
             turrets => {
-                serde_json::from_str::<Vec<[usize; 2]>>(turrets)?.into_iter().for_each(|[y, x]| rows[y][x] = 'p');
-                rows.iter().for_each(|row| println!("{}", String::from_iter(row)));
+                serde_json::from_str::<Vec<[usize; 2]>>(turrets)?
+                    .into_iter()
+                    .for_each(|[y, x]| rows[y][x] = 'p');
+                rows.iter()
+                    .for_each(|row| println!("{}", String::from_iter(row)));
                 return Ok(());
             }
         }

@@ -32,7 +32,10 @@ impl Bot for MyBot {
     type Action = String;
 
     fn start(Start { setup, .. }: Start<Setup>) -> MyBot {
-        MyBot { floor: Floor::new(setup.width, setup.height, &setup.obstacles), setup }
+        MyBot {
+            floor: Floor::new(setup.width, setup.height, &setup.obstacles),
+            setup,
+        }
     }
 
     /// Answers with a JSON list of every turret's position.
@@ -42,8 +45,19 @@ impl Bot for MyBot {
         for &cell in view.turrets.iter().chain(&self.floor.0) {
             if unseen.contains(&cell) {
                 turrets.push(cell);
-                for way in [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]] {
-                    for seen in std::iter::successors(Some(cell), |&seen| self.floor.beside(seen, way)) {
+                for way in [
+                    [-1, -1],
+                    [-1, 0],
+                    [-1, 1],
+                    [0, -1],
+                    [0, 1],
+                    [1, -1],
+                    [1, 0],
+                    [1, 1],
+                ] {
+                    for seen in
+                        std::iter::successors(Some(cell), |&seen| self.floor.beside(seen, way))
+                    {
                         unseen.remove(&seen);
                     }
                 }

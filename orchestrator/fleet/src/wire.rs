@@ -13,7 +13,9 @@ use async_nats::jetstream::context::{
     CreateStreamErrorKind, GetStreamError, GetStreamErrorKind, PublishError, PublishErrorKind,
 };
 use async_nats::jetstream::object_store::{self, ObjectStore};
-use async_nats::jetstream::stream::{self, LastRawMessageErrorKind, RetentionPolicy, StorageType, Stream};
+use async_nats::jetstream::stream::{
+    self, LastRawMessageErrorKind, RetentionPolicy, StorageType, Stream,
+};
 use async_nats::jetstream::{Context, ErrorCode};
 use futures_util::TryStreamExt;
 use mazearena_games::rules::Table;
@@ -82,7 +84,10 @@ pub struct Report {
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// `object` holds the log, if the message does not.
-    Played { stderr: Vec<String>, object: Option<String> },
+    Played {
+        stderr: Vec<String>,
+        object: Option<String>,
+    },
     /// It is about to be played with nothing else on the worker, so a death from here on is its own doing.
     Alone,
     /// The worker was stopped, and the job is back on the queue.
@@ -145,7 +150,11 @@ pub fn identity(stream: &Stream) -> String {
 pub async fn workers_queue(jobs: &Stream) -> Result<PullConsumer, Trouble> {
     // An acknowledgement names a consumer and a number. Under a new name, those of a lost queue reach no job of this one.
     let fresh = || format!("workers-{}", identity(jobs));
-    let name = jobs.consumer_names().try_next().await?.unwrap_or_else(fresh);
+    let name = jobs
+        .consumer_names()
+        .try_next()
+        .await?
+        .unwrap_or_else(fresh);
     let config = pull::Config {
         durable_name: Some(name.clone()),
         ack_policy: AckPolicy::Explicit,
@@ -182,11 +191,18 @@ impl Lane {
             inactive_threshold: ABANDONED,
             ..Default::default()
         };
-        let objects = object_store::Config { bucket: bucket(name), max_age: ABANDONED, ..Default::default() };
+        let objects = object_store::Config {
+            bucket: bucket(name),
+            max_age: ABANDONED,
+            ..Default::default()
+        };
         Ok(Lane {
             name: name.into(),
             jobs: shared_stream(jetstream, jobs_config()).await?,
-            results: shared_stream(jetstream, results).await?.get_or_create_consumer(name, reader).await?,
+            results: shared_stream(jetstream, results)
+                .await?
+                .get_or_create_consumer(name, reader)
+                .await?,
             objects: jetstream.create_object_store(objects).await?,
         })
     }
@@ -197,8 +213,14 @@ impl Lane {
 
     pub async fn remove(self, jetstream: &Context) -> Result<(), Trouble> {
         self.withdraw_jobs().await?;
-        jetstream.delete_consumer_from_stream(&self.name, RESULTS).await?;
-        delete_all(&jetstream.get_stream(RESULTS).await?, &result_subject(&self.name)).await?;
+        jetstream
+            .delete_consumer_from_stream(&self.name, RESULTS)
+            .await?;
+        delete_all(
+            &jetstream.get_stream(RESULTS).await?,
+            &result_subject(&self.name),
+        )
+        .await?;
         Ok(jetstream.delete_object_store(bucket(&self.name)).await?)
     }
 }

@@ -16,7 +16,11 @@ use crate::rules::{RuleError, Table};
 use crate::scene::{Kind, Sprite};
 use crate::{Digest, Effect, Game, MapError, Opening, Play, Question};
 
-const LEGEND: Legend<2> = Legend { floor: ".", wall: "X", things: [("start", "p"), ("goal", "@")] };
+const LEGEND: Legend<2> = Legend {
+    floor: ".",
+    wall: "X",
+    things: [("start", "p"), ("goal", "@")],
+};
 
 /// A castle.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,17 +41,33 @@ struct Logged {
 impl Map {
     /// A castle with no header.
     pub fn new(grid: Grid, start: Cell, goal: Cell) -> Map {
-        Map { grid: Arc::new(grid), start, goal, header: Vec::new() }
+        Map {
+            grid: Arc::new(grid),
+            start,
+            goal,
+            header: Vec::new(),
+        }
     }
 
     /// Reads a map file, with or without the header.
     pub fn read(text: &str) -> Result<Map, MapError> {
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        let lines = (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| !line.trim().is_empty());
         let top: Vec<&str> = lines.clone().take(3).map(|(_, line)| line.trim()).collect();
         let has_header = matches!(top[..], [_, flag, _] if ["true", "false"].contains(&flag.to_lowercase().as_str()));
-        let header: Vec<String> = top.into_iter().filter(|_| has_header).map(String::from).collect();
+        let header: Vec<String> = top
+            .into_iter()
+            .filter(|_| has_header)
+            .map(String::from)
+            .collect();
         let (grid, [start, goal]) = LEGEND.read(lines.skip(header.len()))?;
-        Ok(Map { grid: Arc::new(grid), start, goal, header })
+        Ok(Map {
+            grid: Arc::new(grid),
+            start,
+            goal,
+            header,
+        })
     }
 
     /// A castle with scattered walls, whose goal is as far from its start as can be.
@@ -71,22 +91,37 @@ impl Map {
 
     /// The map as a file.
     pub fn text(&self) -> String {
-        self.header.iter().chain(&self.rows()).flat_map(|line| [line, "\n"]).collect()
+        self.header
+            .iter()
+            .chain(&self.rows())
+            .flat_map(|line| [line, "\n"])
+            .collect()
     }
 
     pub(crate) fn to_log(&self) -> Value {
-        tree(Logged { header: self.header.clone(), rows: self.rows() })
+        tree(Logged {
+            header: self.header.clone(),
+            rows: self.rows(),
+        })
     }
 
     pub(crate) fn from_log(value: &Value) -> Result<Map, MapError> {
         let Logged { header, rows } = from_log(value)?;
         let (grid, [start, goal]) = LEGEND.read_rows(&rows)?;
-        Ok(Map { grid: Arc::new(grid), start, goal, header })
+        Ok(Map {
+            grid: Arc::new(grid),
+            start,
+            goal,
+            header,
+        })
     }
 
     /// Appends the start of a `setup`, up to and including its `goal`.
     pub(crate) fn write_setup<'a>(&self, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {
-        self.grid.write_board(out).raw(r#","goal":"#).value(&self.grid.position(self.goal))
+        self.grid
+            .write_board(out)
+            .raw(r#","goal":"#)
+            .value(&self.grid.position(self.goal))
     }
 }
 
@@ -123,7 +158,9 @@ impl Game for Castle {
     }
 
     fn generate_map(&self, seed: u64, _seats: usize) -> Value {
-        Map::generate(seed, [21, 21]).expect("the default size is allowed").to_log()
+        Map::generate(seed, [21, 21])
+            .expect("the default size is allowed")
+            .to_log()
     }
 
     fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
@@ -132,7 +169,11 @@ impl Game for Castle {
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
         let map = Map::from_log(opening.map)?;
-        Ok(Solo::start(Walk { here: map.start, map, shortest: Arc::default() }))
+        Ok(Solo::start(Walk {
+            here: map.start,
+            map,
+            shortest: Arc::default(),
+        }))
     }
 }
 
@@ -145,7 +186,9 @@ struct Walk {
 
 impl Walk {
     fn shortest(&self) -> Option<u32> {
-        *self.shortest.get_or_init(|| self.map.grid.distance(self.map.start, self.map.goal))
+        *self
+            .shortest
+            .get_or_init(|| self.map.grid.distance(self.map.start, self.map.goal))
     }
 }
 
@@ -159,7 +202,9 @@ impl Puzzle for Walk {
     }
 
     fn view(&self, out: &mut Vec<u8>) {
-        out.raw(r#"{"pos":"#).value(&self.grid().position(self.here)).raw("}");
+        out.raw(r#"{"pos":"#)
+            .value(&self.grid().position(self.here))
+            .raw("}");
     }
 
     fn act(&mut self, action: Option<&str>) -> Verdict {
@@ -168,12 +213,19 @@ impl Puzzle for Walk {
                 Verdict::Failed("said that there is no route, but there is one".into())
             });
         }
-        let target = self.grid().toward(self.here, action.and_then(Move::from_word).unwrap_or(Move::Wait));
+        let target = self.grid().toward(
+            self.here,
+            action.and_then(Move::from_word).unwrap_or(Move::Wait),
+        );
         if !self.grid().is_free(target) {
             return Verdict::GoesOn(Effect::Blocked);
         }
         self.here = target;
-        if target == self.map.goal { Verdict::Solved(1) } else { Verdict::GoesOn(Effect::Done) }
+        if target == self.map.goal {
+            Verdict::Solved(1)
+        } else {
+            Verdict::GoesOn(Effect::Done)
+        }
     }
 
     fn fewest_actions(&self) -> Option<u64> {
@@ -191,6 +243,9 @@ impl Puzzle for Walk {
     }
 
     fn question(&self) -> Question {
-        Question { map: self.map.text(), count: None }
+        Question {
+            map: self.map.text(),
+            count: None,
+        }
     }
 }

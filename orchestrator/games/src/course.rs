@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 /// Which keys the metadata has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum ViewKind {
     /// `width, height, obstacles, bot, bots, coin, screen, step`
@@ -38,19 +40,30 @@ impl Perspective {
         rivals: &[String],
         slot: usize,
     ) -> Self {
-        let mut seats: Vec<Option<usize>> = (0..names.len()).filter(|&other| other != seat).map(Some).collect();
+        let mut seats: Vec<Option<usize>> = (0..names.len())
+            .filter(|&other| other != seat)
+            .map(Some)
+            .collect();
         seats.resize(seats.len().max(rivals.len()).max(slot).max(1), None);
         let mut entries: Vec<(String, Option<usize>)> = Vec::new();
         for (index, other) in seats.into_iter().enumerate() {
             let real_name = other.map_or("nobody", |other| &names[other]);
-            let mut name = rivals.get(index).map_or(real_name, String::as_str).to_owned();
+            let mut name = rivals
+                .get(index)
+                .map_or(real_name, String::as_str)
+                .to_owned();
             while name == own_name || entries.iter().any(|(taken, _)| *taken == name) {
                 name.push('_');
             }
             entries.push((name, other));
         }
         entries.insert(slot, (own_name.to_owned(), Some(seat)));
-        Perspective { kind, seat, entries, screen: true }
+        Perspective {
+            kind,
+            seat,
+            entries,
+            screen: true,
+        }
     }
 }
 
@@ -78,17 +91,29 @@ struct EchoedBot {
 impl Echo {
     /// Whether the bot set a status to `stop`. The referee never publishes one, so any of them counts.
     pub fn says_stop(&self) -> bool {
-        self.bots.iter().any(|bot| bot.status.as_str().is_some_and(|status| status.eq_ignore_ascii_case("stop")))
+        self.bots.iter().any(|bot| {
+            bot.status
+                .as_str()
+                .is_some_and(|status| status.eq_ignore_ascii_case("stop"))
+        })
     }
 }
 
 /// Splits a line such as `left 123.12` into the action and the bot's claim of its thinking time in milliseconds.
 pub fn split_claim(line: &str) -> (&str, Option<f64>) {
     let line = line.trim_matches(|symbol: char| symbol.is_whitespace() || symbol == '\u{feff}');
-    let split = line.split_once(char::is_whitespace).and_then(|(action, rest)| {
-        let claim: f64 = rest.trim().trim_end_matches("ms").trim_end().replace(',', ".").parse().ok()?;
-        Some((action, Some(claim).filter(|claim| claim.is_finite())))
-    });
+    let split = line
+        .split_once(char::is_whitespace)
+        .and_then(|(action, rest)| {
+            let claim: f64 = rest
+                .trim()
+                .trim_end_matches("ms")
+                .trim_end()
+                .replace(',', ".")
+                .parse()
+                .ok()?;
+            Some((action, Some(claim).filter(|claim| claim.is_finite())))
+        });
     split.unwrap_or((line, None))
 }
 
@@ -98,7 +123,10 @@ mod tests {
 
     #[test]
     fn claims_are_split_off() {
-        assert_eq!(split_claim("\u{feff} LEFT 123.12 \r"), ("LEFT", Some(123.12)));
+        assert_eq!(
+            split_claim("\u{feff} LEFT 123.12 \r"),
+            ("LEFT", Some(123.12))
+        );
         assert_eq!(split_claim("up\t1e-05"), ("up", Some(1e-5)));
         assert_eq!(split_claim("up nan"), ("up", None));
         assert_eq!(split_claim("go left"), ("go left", None));
@@ -106,13 +134,37 @@ mod tests {
 
     #[test]
     fn two_teams_may_use_one_name() {
-        let view = Perspective::of_bot(ViewKind::Battle, &["top".into(), "top".into()], 1, "top", &[], 0);
-        assert_eq!(view.entries, [("top".into(), Some(1)), ("top_".into(), Some(0))]);
+        let view = Perspective::of_bot(
+            ViewKind::Battle,
+            &["top".into(), "top".into()],
+            1,
+            "top",
+            &[],
+            0,
+        );
+        assert_eq!(
+            view.entries,
+            [("top".into(), Some(1)), ("top_".into(), Some(0))]
+        );
     }
 
     #[test]
     fn a_slot_beyond_the_rivals_is_reached_with_placeholders() {
-        let view = Perspective::of_bot(ViewKind::Battle, &["a".into(), "b".into()], 0, "top", &["tadao".into()], 2);
-        assert_eq!(view.entries, [("tadao".into(), Some(1)), ("nobody".into(), None), ("top".into(), Some(0))]);
+        let view = Perspective::of_bot(
+            ViewKind::Battle,
+            &["a".into(), "b".into()],
+            0,
+            "top",
+            &["tadao".into()],
+            2,
+        );
+        assert_eq!(
+            view.entries,
+            [
+                ("tadao".into(), Some(1)),
+                ("nobody".into(), None),
+                ("top".into(), Some(0))
+            ]
+        );
     }
 }

@@ -73,7 +73,10 @@ pub trait Game: Sync {
 
     /// A solvable map of `[width, height]`, as a file.
     fn generate_file(&self, _seed: u64, _size: [u32; 2]) -> Result<String, MapError> {
-        Err(MapError(format!("{} has no maps of this kind", self.name())))
+        Err(MapError(format!(
+            "{} has no maps of this kind",
+            self.name()
+        )))
     }
 
     /// Sets up one play.
@@ -177,7 +180,9 @@ impl Digest {
     /// Mixes in one value.
     #[inline]
     pub fn add(&mut self, value: u64) {
-        let mixed = (self.0 ^ value).wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (self.0 ^ value)
+            .wrapping_add(0x9e37_79b9_7f4a_7c15)
+            .wrapping_mul(0xbf58_476d_1ce4_e5b9);
         self.0 = mixed ^ (mixed >> 29);
     }
 }

@@ -39,11 +39,17 @@ impl Grid {
     pub fn filled(width: i64, height: i64, free: bool) -> Result<Grid, MapError> {
         let allowed = 1..=i64::from(MAX_SIDE);
         if !allowed.contains(&width) || !allowed.contains(&height) {
-            let message = format!("the map is {width} wide and {height} high, but each must be from 1 to {MAX_SIDE}");
+            let message = format!(
+                "the map is {width} wide and {height} high, but each must be from 1 to {MAX_SIDE}"
+            );
             return Err(MapError(message));
         }
         let (width, height) = (width as u32, height as u32);
-        let mut grid = Grid { width, height, free: vec![false; (width as usize + 2) * (height as usize + 2)] };
+        let mut grid = Grid {
+            width,
+            height,
+            free: vec![false; (width as usize + 2) * (height as usize + 2)],
+        };
         for row in 0..height {
             let first = grid.cell([row, 0]).index();
             grid.free[first..first + width as usize].fill(free);
@@ -57,7 +63,9 @@ impl Grid {
         let mut grid = Grid::filled(width as i64, rows.len() as i64, true)?;
         for (row, text) in (0..).zip(rows) {
             if text.len() != width || text.bytes().any(|symbol| symbol != b'#' && symbol != b'.') {
-                return Err(MapError(format!("row {row} of the map is not {width} cells of `.` and `#`")));
+                return Err(MapError(format!(
+                    "row {row} of the map is not {width} cells of `.` and `#`"
+                )));
             }
             for (column, symbol) in (0..).zip(text.bytes()) {
                 grid.set_free(grid.cell([row, column]), symbol == b'.');
@@ -68,8 +76,20 @@ impl Grid {
 
     /// The inverse of [`Grid::from_rows`].
     pub fn rows(&self) -> Vec<String> {
-        let symbol = |position| if self.is_free(self.cell(position)) { '.' } else { '#' };
-        (0..self.height).map(|row| (0..self.width).map(|column| symbol([row, column])).collect()).collect()
+        let symbol = |position| {
+            if self.is_free(self.cell(position)) {
+                '.'
+            } else {
+                '#'
+            }
+        };
+        (0..self.height)
+            .map(|row| {
+                (0..self.width)
+                    .map(|column| symbol([row, column]))
+                    .collect()
+            })
+            .collect()
     }
 
     /// The number of columns.
@@ -94,7 +114,11 @@ impl Grid {
     }
 
     /// The cell at `[row, column]`. The error calls what stands there `what`.
-    pub(crate) fn cell_on_board(&self, what: &str, [row, column]: [i64; 2]) -> Result<Cell, MapError> {
+    pub(crate) fn cell_on_board(
+        &self,
+        what: &str,
+        [row, column]: [i64; 2],
+    ) -> Result<Cell, MapError> {
         let (width, height) = (self.width, self.height);
         if (0..i64::from(height)).contains(&row) && (0..i64::from(width)).contains(&column) {
             return Ok(self.cell([row as u32, column as u32]));
@@ -107,7 +131,11 @@ impl Grid {
     /// As [`Grid::cell_on_board`], and the cell must be free.
     pub(crate) fn free_cell(&self, what: &str, position: [i64; 2]) -> Result<Cell, MapError> {
         let cell = self.cell_on_board(what, position)?;
-        if self.is_free(cell) { Ok(cell) } else { Err(MapError(format!("{what} at {position:?} is on a wall"))) }
+        if self.is_free(cell) {
+            Ok(cell)
+        } else {
+            Err(MapError(format!("{what} at {position:?} is on a wall")))
+        }
     }
 
     /// The position of a cell on the board.
@@ -136,7 +164,9 @@ impl Grid {
 
     /// The position of every wall, row by row.
     pub fn walls(&self) -> impl Iterator<Item = Position> + '_ {
-        self.cells().filter(|&cell| !self.is_free(cell)).map(|cell| self.position(cell))
+        self.cells()
+            .filter(|&cell| !self.is_free(cell))
+            .map(|cell| self.position(cell))
     }
 
     /// The cell that a half turn of the board puts in the place of `cell`.
@@ -159,7 +189,10 @@ impl Grid {
     /// The free cells beside `cell`, in the order up, left, down, right.
     #[inline]
     pub fn exits(&self, cell: Cell) -> impl Iterator<Item = (Move, Cell)> + '_ {
-        Move::MOVES.into_iter().map(move |way| (way, self.toward(cell, way))).filter(|&(_, near)| self.is_free(near))
+        Move::MOVES
+            .into_iter()
+            .map(move |way| (way, self.toward(cell, way)))
+            .filter(|&(_, near)| self.is_free(near))
     }
 
     /// Visits the cells that `from` can reach, nearest first, with their distances, until `visit` returns false.
@@ -213,8 +246,14 @@ impl Grid {
 
     /// Appends the start of a JSON object: `width`, `height` and `obstacles`.
     pub(crate) fn write_board<'a>(&self, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {
-        out.raw(r#"{"width":"#).int(self.width).raw(r#","height":"#).int(self.height).raw(r#","obstacles":"#);
-        out.list(self.walls(), |out, [row, column]| _ = out.raw("[").int(row).raw(",").int(column).raw("]"))
+        out.raw(r#"{"width":"#)
+            .int(self.width)
+            .raw(r#","height":"#)
+            .int(self.height)
+            .raw(r#","obstacles":"#);
+        out.list(self.walls(), |out, [row, column]| {
+            _ = out.raw("[").int(row).raw(",").int(column).raw("]")
+        })
     }
 
     /// The length of a shortest route.
@@ -240,7 +279,9 @@ impl Grid {
         });
         let mut here = from;
         let steps = (0..length?).rev().map(|left| {
-            let (way, near) = self.exits(here).find(|&(_, near)| marks[near.index()] == mark(left))?;
+            let (way, near) = self
+                .exits(here)
+                .find(|&(_, near)| marks[near.index()] == mark(left))?;
             here = near;
             Some(way)
         });
@@ -250,5 +291,8 @@ impl Grid {
 
 /// A route as `UURD`.
 pub fn letters(route: &[Move]) -> String {
-    route.iter().map(|way| way.word().as_bytes()[0].to_ascii_uppercase() as char).collect()
+    route
+        .iter()
+        .map(|way| way.word().as_bytes()[0].to_ascii_uppercase() as char)
+        .collect()
 }

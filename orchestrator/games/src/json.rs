@@ -11,7 +11,11 @@ pub trait Append {
     /// Appends any value, escaped as needed.
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
     /// Appends `[a,b,…]`, writing each item with `write`.
-    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, write: impl FnMut(&mut Self, T)) -> &mut Self;
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        write: impl FnMut(&mut Self, T),
+    ) -> &mut Self;
 }
 
 impl Append for Vec<u8> {
@@ -24,17 +28,25 @@ impl Append for Vec<u8> {
     #[inline]
     fn int(&mut self, number: impl itoa::Integer) -> &mut Self {
         // Most numbers have a digit or two, for which a loop beats a call to memcpy.
-        itoa::Buffer::new().format(number).bytes().for_each(|digit| self.push(digit));
+        itoa::Buffer::new()
+            .format(number)
+            .bytes()
+            .for_each(|digit| self.push(digit));
         self
     }
 
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
-        serde_json::to_writer(&mut *self, value).expect("our types have string keys, and a Vec takes any bytes");
+        serde_json::to_writer(&mut *self, value)
+            .expect("our types have string keys, and a Vec takes any bytes");
         self
     }
 
     #[inline]
-    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) -> &mut Self {
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
         self.push(b'[');
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
@@ -53,17 +65,29 @@ pub fn tree(value: impl Serialize) -> serde_json::Value {
 }
 
 /// Reads a map in the form that logs hold.
-pub(crate) fn from_log<T: serde::de::DeserializeOwned>(map: &serde_json::Value) -> Result<T, crate::MapError> {
-    T::deserialize(map).map_err(|error| crate::MapError(format!("the map is damaged: {}", cause(&error))))
+pub(crate) fn from_log<T: serde::de::DeserializeOwned>(
+    map: &serde_json::Value,
+) -> Result<T, crate::MapError> {
+    T::deserialize(map)
+        .map_err(|error| crate::MapError(format!("the map is damaged: {}", cause(&error))))
 }
 
 /// Describes a parse error as `line L, column C: cause`.
 pub fn describe(error: &serde_json::Error) -> String {
-    format!("line {}, column {}: {}", error.line(), error.column(), cause(error))
+    format!(
+        "line {}, column {}: {}",
+        error.line(),
+        error.column(),
+        cause(error)
+    )
 }
 
 /// A parse error without its place.
 pub fn cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
-    crate::text::printable(text.rsplit_once(" at line ").map_or(&text, |(cause, _)| cause), 300)
+    crate::text::printable(
+        text.rsplit_once(" at line ")
+            .map_or(&text, |(cause, _)| cause),
+        300,
+    )
 }

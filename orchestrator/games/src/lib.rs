@@ -32,7 +32,13 @@ pub use game::{Action, Digest, Effect, Game, MapError, Opening, Play, Question};
 pub use puzzle::IMPOSSIBLE;
 
 /// The registry: every game that can be played.
-pub static GAMES: &[&dyn Game] = &[&maze::Maze, &dragon::Dragon, &castle::Castle, &turrets::Turrets, &brains::Brains];
+pub static GAMES: &[&dyn Game] = &[
+    &maze::Maze,
+    &dragon::Dragon,
+    &castle::Castle,
+    &turrets::Turrets,
+    &brains::Brains,
+];
 
 /// The game that commands play unless told otherwise.
 pub const DEFAULT_GAME: &str = "maze";
@@ -42,7 +48,10 @@ pub const DEFAULT_GAME: &str = "maze";
 /// # Errors
 /// There is no such game; the message lists those that there are.
 pub fn find(name: &str) -> Result<&'static dyn Game, String> {
-    let found = GAMES.iter().copied().find(|game| game.name().eq_ignore_ascii_case(name));
+    let found = GAMES
+        .iter()
+        .copied()
+        .find(|game| game.name().eq_ignore_ascii_case(name));
     found.ok_or_else(|| text::unknown("game", name, GAMES.iter().map(|game| game.name())))
 }
 

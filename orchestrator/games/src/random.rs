@@ -8,7 +8,11 @@ use sha2::{Digest, Sha256};
 pub const MAX_SEED: u64 = (1 << 53) - 1;
 
 fn key(seed: u64, purpose: &str) -> [u8; 32] {
-    Sha256::new().chain_update(seed.to_le_bytes()).chain_update(purpose).finalize().into()
+    Sha256::new()
+        .chain_update(seed.to_le_bytes())
+        .chain_update(purpose)
+        .finalize()
+        .into()
 }
 
 /// A new seed from which `seed` can't be worked out, short of guessing it.
@@ -73,8 +77,15 @@ mod tests {
         let mut items = [0, 1, 2, 3, 4, 5];
         random.shuffle(&mut items);
         random.restart(3);
-        let all = format!("{draws:?} {items:?} {} {}", random.fraction(), derive_seed(7, "bot 0"));
-        assert_eq!(all, "[7, 904, 159424580] [5, 4, 0, 1, 2, 3] 0.6384760584095353 6082749055294145");
+        let all = format!(
+            "{draws:?} {items:?} {} {}",
+            random.fraction(),
+            derive_seed(7, "bot 0")
+        );
+        assert_eq!(
+            all,
+            "[7, 904, 159424580] [5, 4, 0, 1, 2, 3] 0.6384760584095353 6082749055294145"
+        );
     }
 
     #[test]

@@ -29,7 +29,10 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Starts reading `given`.
     pub fn new(given: &'a Table) -> Reader<'a> {
-        Reader { given, in_force: Table::new() }
+        Reader {
+            given,
+            in_force: Table::new(),
+        }
     }
 
     /// Reads one rule with `parse`. `expected` completes the sentence "it must be …".
@@ -40,26 +43,47 @@ impl<'a> Reader<'a> {
         expected: &str,
         parse: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<T, RuleError> {
-        let value = self.given.get(key).cloned().unwrap_or_else(|| default.into());
+        let value = self
+            .given
+            .get(key)
+            .cloned()
+            .unwrap_or_else(|| default.into());
         let parsed = parse(&value).ok_or_else(|| RuleError {
             key: key.into(),
-            message: format!("rule `{key}` is {}, but it must be {expected}", printable(&value.to_string(), 60)),
+            message: format!(
+                "rule `{key}` is {}, but it must be {expected}",
+                printable(&value.to_string(), 60)
+            ),
         })?;
         self.in_force.insert(key.into(), value);
         Ok(parsed)
     }
 
     /// Reads a whole number.
-    pub fn whole(&mut self, key: &str, default: u64, range: RangeInclusive<u64>) -> Result<u64, RuleError> {
+    pub fn whole(
+        &mut self,
+        key: &str,
+        default: u64,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, RuleError> {
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
-        self.read(key, default, &expected, |value| whole_number(value).filter(|number| range.contains(number)))
+        self.read(key, default, &expected, |value| {
+            whole_number(value).filter(|number| range.contains(number))
+        })
     }
 
     /// Reads one of `words`, in any letter case, as an enum. The first is the default.
-    pub fn choice<T: DeserializeOwned>(&mut self, key: &str, words: &[&str]) -> Result<T, RuleError> {
-        self.read(key, words[0], &format!("one of: {}", words.join(", ")), |value| {
-            serde_json::from_value(value.as_str()?.trim().to_lowercase().into()).ok()
-        })
+    pub fn choice<T: DeserializeOwned>(
+        &mut self,
+        key: &str,
+        words: &[&str],
+    ) -> Result<T, RuleError> {
+        self.read(
+            key,
+            words[0],
+            &format!("one of: {}", words.join(", ")),
+            |value| serde_json::from_value(value.as_str()?.trim().to_lowercase().into()).ok(),
+        )
     }
 
     /// Every rule that was read, with its value.
@@ -69,15 +93,18 @@ impl<'a> Reader<'a> {
 }
 
 fn whole_number(value: &Value) -> Option<u64> {
-    value.as_u64().or_else(|| value.as_str()?.trim().parse().ok())
+    value
+        .as_u64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
 }
 
 /// Refuses any key of `given` that `known` lacks.
 pub fn refuse_unknown(given: &Table, known: &Table) -> Result<(), RuleError> {
     match given.keys().find(|key| !known.contains_key(*key)) {
-        Some(key) => {
-            Err(RuleError { key: key.clone(), message: unknown("rule", key, known.keys().map(String::as_str)) })
-        }
+        Some(key) => Err(RuleError {
+            key: key.clone(),
+            message: unknown("rule", key, known.keys().map(String::as_str)),
+        }),
         None => Ok(()),
     }
 }

@@ -82,7 +82,13 @@ pub struct Pose {
 impl Sprite {
     /// A sprite on a grid cell.
     pub fn at(kind: Kind, [row, column]: Position) -> Sprite {
-        Sprite { kind, x: column as f32, y: row as f32, number: 0, pose: None }
+        Sprite {
+            kind,
+            x: column as f32,
+            y: row as f32,
+            number: 0,
+            pose: None,
+        }
     }
 
     /// The sprite's character in a text drawing of a match with `seats` bots.
@@ -101,7 +107,11 @@ impl Sprite {
 
 /// `X` for a bot alone, else `A`, `B` and so on.
 pub fn seat_letter(seat: usize, seats: usize) -> char {
-    if seats == 1 { 'X' } else { (b'A' + (seat % 26) as u8) as char }
+    if seats == 1 {
+        'X'
+    } else {
+        (b'A' + (seat % 26) as u8) as char
+    }
 }
 
 impl Board {
@@ -134,8 +144,14 @@ impl Board {
         match self {
             Board::Grid(_) => Some([sprite.y as u32, sprite.x as u32]),
             &Board::Field { width, height } => {
-                let is_on = (0.0..=width as f32).contains(&sprite.x) && (0.0..=height as f32).contains(&sprite.y);
-                is_on.then(|| [(height - sprite.y as u32) / FIELD_SCALE, sprite.x as u32 / FIELD_SCALE])
+                let is_on = (0.0..=width as f32).contains(&sprite.x)
+                    && (0.0..=height as f32).contains(&sprite.y);
+                is_on.then(|| {
+                    [
+                        (height - sprite.y as u32) / FIELD_SCALE,
+                        sprite.x as u32 / FIELD_SCALE,
+                    ]
+                })
             }
         }
     }
@@ -145,7 +161,9 @@ impl Board {
         let (width, height) = self.text_size();
         let stride = width as usize + 3;
         let offset = |[row, column]: Position| (row as usize + 1) * stride + column as usize + 1;
-        let mut text = format!("{}\n", "*".repeat(stride - 1)).repeat(height as usize + 2).into_bytes();
+        let mut text = format!("{}\n", "*".repeat(stride - 1))
+            .repeat(height as usize + 2)
+            .into_bytes();
         let positions = (0..height).flat_map(|row| (0..width).map(move |column| [row, column]));
         for position in positions.filter(|&position| !self.is_wall(position)) {
             text[offset(position)] = b' ';

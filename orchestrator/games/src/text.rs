@@ -23,7 +23,12 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if !text.contains(['\r', '\u{1a}']) {
         return text;
     }
-    Cow::Owned(text.trim_end_matches('\u{1a}').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+    Cow::Owned(
+        text.trim_end_matches('\u{1a}')
+            .replace("\r\r\n", "\n")
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"),
+    )
 }
 
 /// At most `limit` characters of `text` on one line, with nothing that a terminal would obey.
@@ -47,7 +52,11 @@ pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a 
     let given = printable(given, 60);
     let known: Vec<&str> = known.into_iter().collect();
     let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), name);
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.78) {
+    match known
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|name| likeness(name) > 0.78)
+    {
         Some(nearest) => format!("unknown {what} `{given}`; did you mean `{nearest}`?"),
         None => format!("unknown {what} `{given}`; use one of: {}", known.join(", ")),
     }
@@ -56,7 +65,11 @@ pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a 
 /// `1 step`, `2 steps`, `2 matches`.
 pub fn count(number: impl std::fmt::Display, noun: &str) -> String {
     let number = number.to_string();
-    let ending = if noun.ends_with("ch") || noun.ends_with('s') { "es" } else { "s" };
+    let ending = if noun.ends_with("ch") || noun.ends_with('s') {
+        "es"
+    } else {
+        "s"
+    };
     format!("{number} {noun}{}", if number == "1" { "" } else { ending })
 }
 
@@ -66,7 +79,11 @@ mod tests {
 
     #[test]
     fn every_way_of_saving_reads_the_same() {
-        let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+        let wide = |text: &str| {
+            text.encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<u8>>()
+        };
         let saved = [
             "café\nup\n".into(),
             "\u{feff}café\r\nup\r\n".into(),
@@ -82,12 +99,21 @@ mod tests {
 
     #[test]
     fn terminal_codes_are_defused() {
-        assert_eq!(printable("a\x1b[2J\nb\u{202e}cdef", 9), "a\u{fffd}[2J b\u{fffd}c…");
+        assert_eq!(
+            printable("a\x1b[2J\nb\u{202e}cdef", 9),
+            "a\u{fffd}[2J b\u{fffd}c…"
+        );
     }
 
     #[test]
     fn the_nearest_name_is_offered() {
-        assert!(unknown("rule", "movetime", ["steps", "move_time"]).ends_with("did you mean `move_time`?"));
-        assert!(unknown("rule", "zzz", ["steps", "move_time"]).ends_with("use one of: steps, move_time"));
+        assert!(
+            unknown("rule", "movetime", ["steps", "move_time"])
+                .ends_with("did you mean `move_time`?")
+        );
+        assert!(
+            unknown("rule", "zzz", ["steps", "move_time"])
+                .ends_with("use one of: steps, move_time")
+        );
     }
 }

@@ -42,9 +42,12 @@ pub(crate) fn standings_in(history: &[Entry], cycle: u32) -> BTreeMap<&str, Stan
     for entry in history {
         match &entry.act {
             Act::Disqualify { team } => _ = standings.insert(team.as_str(), Standing::Disqualified),
-            Act::Withdraw { team } if entry.cycle <= cycle => _ = standings.insert(team, Standing::Withdrawn),
+            Act::Withdraw { team } if entry.cycle <= cycle => {
+                _ = standings.insert(team, Standing::Withdrawn)
+            }
             Act::Reinstate { team }
-                if entry.cycle <= cycle || standings.get(team.as_str()) == Some(&Standing::Disqualified) =>
+                if entry.cycle <= cycle
+                    || standings.get(team.as_str()) == Some(&Standing::Disqualified) =>
             {
                 standings.remove(team.as_str());
             }
@@ -56,7 +59,10 @@ pub(crate) fn standings_in(history: &[Entry], cycle: u32) -> BTreeMap<&str, Stan
 
 pub(crate) fn disqualified(history: &[Entry]) -> BTreeSet<String> {
     let standings = standings_in(history, u32::MAX).into_iter();
-    standings.filter(|&(_, standing)| standing == Standing::Disqualified).map(|(team, _)| team.into()).collect()
+    standings
+        .filter(|&(_, standing)| standing == Standing::Disqualified)
+        .map(|(team, _)| team.into())
+        .collect()
 }
 
 impl Cycle {
@@ -89,18 +95,28 @@ impl Cycle {
         self.state.teams = self
             .entrants
             .iter()
-            .map(|entrant| standings.get(entrant.id.as_str()).copied().unwrap_or_default())
+            .map(|entrant| {
+                standings
+                    .get(entrant.id.as_str())
+                    .copied()
+                    .unwrap_or_default()
+            })
             .collect();
         // Only the latest cycle can be released, so an earlier one that a ruling has reopened is not held.
-        if history.last().is_some_and(|entry| entry.cycle > self.number) {
+        if history
+            .last()
+            .is_some_and(|entry| entry.cycle > self.number)
+        {
             self.released = u32::MAX;
         }
         for entry in history.iter().filter(|entry| entry.cycle == self.number) {
             match &entry.act {
                 Act::Release { round } => self.released = self.released.max(*round),
-                Act::Substitute { team, round, bot, .. } => {
-                    self.substitutes.extend(self.team(team).map(|team| (team, *round, (**bot).clone())))
-                }
+                Act::Substitute {
+                    team, round, bot, ..
+                } => self
+                    .substitutes
+                    .extend(self.team(team).map(|team| (team, *round, (**bot).clone()))),
                 _ => {}
             }
         }
@@ -126,11 +142,18 @@ impl Cycle {
     /// The bots that play a fixture, in seat order.
     pub fn bots(&self, fixture: &Fixture) -> Vec<Entrant> {
         let bot = |&team: &Team| {
-            let substitute =
-                self.substitutes.iter().rfind(|(own, from, _)| *own == team && *from <= fixture.slot.round);
-            substitute.map_or(&self.entrants[team], |(_, _, bot)| bot).clone()
+            let substitute = self
+                .substitutes
+                .iter()
+                .rfind(|(own, from, _)| *own == team && *from <= fixture.slot.round);
+            substitute
+                .map_or(&self.entrants[team], |(_, _, bot)| bot)
+                .clone()
         };
-        fixture.teams[..self.terms.format.kind.seats()].iter().map(bot).collect()
+        fixture.teams[..self.terms.format.kind.seats()]
+            .iter()
+            .map(bot)
+            .collect()
     }
 
     /// Loads a cycle, and stores what follows from its results: stale matches become void, and a new Swiss round is
@@ -141,9 +164,20 @@ impl Cycle {
             let mut cycle = store.cycle(event, number, &store.history(event)?)?;
             let plan = cycle.plan();
             for &slot in &plan.stale {
-                let id = MatchId { event: event.into(), cycle: number, slot, take: cycle.take(slot) };
+                let id = MatchId {
+                    event: event.into(),
+                    cycle: number,
+                    slot,
+                    take: cycle.take(slot),
+                };
                 store.void_match(&id, STALE, true)?;
-                store.record(event, &Act::Void { r#match: id.to_string() }, STALE)?;
+                store.record(
+                    event,
+                    &Act::Void {
+                        r#match: id.to_string(),
+                    },
+                    STALE,
+                )?;
                 cycle.state.records.remove(&slot);
                 cycle.vacated.insert(slot, id.take);
             }
@@ -169,17 +203,32 @@ impl Specs {
 
     /// Each pair has its own seed, except that in a time-trial every team gets the same. Maps take turns.
     pub fn of(&self, terms: &Terms, cycle: u32, slot: Slot, bots: Vec<Entrant>) -> Spec {
-        let Slot { round, pairing, number } = slot;
+        let Slot {
+            round,
+            pairing,
+            number,
+        } = slot;
         let pair = (number - 1) / 2;
         let (pairing, turn) = match terms.format.kind {
             Kind::TimeTrial => (0, round - 1),
             _ => (pairing, (round - 1) * terms.format.pairs + pair),
         };
         let secret = terms.secret.as_deref().unwrap_or_default();
-        let seed =
-            derive_seed(terms.seed, &format!("{secret}/cycle {cycle}/round {round}/pairing {pairing}/pair {pair}"));
-        let map = self.maps.get((turn + cycle - 1) as usize % self.maps.len().max(1)).cloned();
+        let seed = derive_seed(
+            terms.seed,
+            &format!("{secret}/cycle {cycle}/round {round}/pairing {pairing}/pair {pair}"),
+        );
+        let map = self
+            .maps
+            .get((turn + cycle - 1) as usize % self.maps.len().max(1))
+            .cloned();
         let map = map.unwrap_or_else(|| Arc::new(self.game.generate_map(seed, bots.len())));
-        Spec { game: self.game, rules: self.rules.clone(), map, seed, bots }
+        Spec {
+            game: self.game,
+            rules: self.rules.clone(),
+            map,
+            seed,
+            bots,
+        }
     }
 }

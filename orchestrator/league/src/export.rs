@@ -77,7 +77,9 @@ pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
         }
         store.each_match(&event.id, &Filter::default(), |summary| {
             for (player, version) in summary.result.players.into_iter().zip(summary.versions) {
-                let Some(grade) = grades.get_mut(&(summary.cycle, player.id)) else { continue };
+                let Some(grade) = grades.get_mut(&(summary.cycle, player.id)) else {
+                    continue;
+                };
                 grade.timeout += player.faults.timeout;
                 grade.extra_action += player.faults.extra_action;
                 grade.invalid_action += player.faults.invalid_action;
@@ -88,7 +90,9 @@ pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
                     .map(|fewest| fewest + grade.fewest_actions.unwrap_or(0))
                     .or(grade.fewest_actions);
                 grade.total_ms = ((grade.total_ms + player.time_ms.total) * 1e3).round() / 1e3;
-                grade.mean_ms = (grade.total_ms / (grade.actions + grade.timeout).max(1) as f64 * 1e3).round() / 1e3;
+                grade.mean_ms =
+                    (grade.total_ms / (grade.actions + grade.timeout).max(1) as f64 * 1e3).round()
+                        / 1e3;
                 grade.max_ms = grade.max_ms.max(player.time_ms.max);
                 if let Some(version) = version.filter(|version| !grade.versions.contains(version)) {
                     grade.versions = format!("{} {version}", grade.versions).trim_start().into();

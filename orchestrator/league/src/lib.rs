@@ -22,10 +22,9 @@ pub mod teams;
 pub mod trend;
 mod wave;
 
+pub use arena::Arena;
 use mazearena_referee::HostFault;
 use mazearena_referee::input::BadInput;
-
-pub use arena::Arena;
 pub use runner::{Halt, Pace};
 
 /// Why something could not be done.

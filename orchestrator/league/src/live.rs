@@ -45,7 +45,13 @@ impl Airwaves {
 
     pub(crate) fn broadcast(self: &Arc<Self>, id: MatchId, bots: &[Entrant]) -> Broadcast {
         let names = bots.iter().map(|bot| bot.name.clone()).collect();
-        Broadcast { airwaves: self.clone(), id, names, log: MemorySink::default(), feed: None }
+        Broadcast {
+            airwaves: self.clone(),
+            id,
+            names,
+            log: MemorySink::default(),
+            feed: None,
+        }
     }
 }
 
@@ -58,13 +64,18 @@ pub struct Listener {
 impl Feed {
     /// Reads the log from its start.
     pub fn listen(self: Arc<Self>) -> Listener {
-        Listener { feed: self, offset: 0 }
+        Listener {
+            feed: self,
+            offset: 0,
+        }
     }
 }
 
 impl Read for Listener {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (&lock(&self.feed.lines)[self.offset..]).read(buffer).inspect(|length| self.offset += length)
+        (&lock(&self.feed.lines)[self.offset..])
+            .read(buffer)
+            .inspect(|length| self.offset += length)
     }
 }
 
@@ -104,7 +115,11 @@ impl Sink for Broadcast {
                     .for_each(|mut kept| kept.extend(lines));
             }
             None if self.airwaves.is_on.load(Ordering::Relaxed) => {
-                let feed = Feed { id: self.id.clone(), names: self.names.clone(), lines: Mutex::new(lines.into()) };
+                let feed = Feed {
+                    id: self.id.clone(),
+                    names: self.names.clone(),
+                    lines: Mutex::new(lines.into()),
+                };
                 lock(&self.airwaves.feeds).push(self.feed.insert(Arc::new(feed)).clone());
             }
             None => {}

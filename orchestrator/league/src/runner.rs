@@ -51,13 +51,22 @@ impl Arena {
     ) -> Result<Halt> {
         let mut specs = None;
         while !self.host.is_stopping() {
-            let ((cycle, mut plan), history_mark) =
-                store.write(|| Ok((Cycle::reconcile(store, event, number)?, store.history_mark(event)?)))?;
+            let ((cycle, mut plan), history_mark) = store.write(|| {
+                Ok((
+                    Cycle::reconcile(store, event, number)?,
+                    store.history_mark(event)?,
+                ))
+            })?;
             let played = cycle.state.records.len() as u64;
-            let mut pace = Pace { played, total: played + plan.fixtures.len() as u64 + plan.later };
+            let mut pace = Pace {
+                played,
+                total: played + plan.fixtures.len() as u64 + plan.later,
+            };
             report(pace);
             let Some(first) = plan.fixtures.first().copied() else {
-                self.remote.iter().for_each(|remote| remote.dispatcher.close(&remote.lane(event)));
+                self.remote
+                    .iter()
+                    .for_each(|remote| remote.dispatcher.close(&remote.lane(event)));
                 return Ok(Halt::Finished);
             };
             if cycle.is_held(&first) {
@@ -90,28 +99,55 @@ impl Arena {
 
     /// Builds the cycle's bots, unless workers will, and says which of them will forfeit.
     fn prepare(&self, store: &Store, cycle: &Cycle) -> Result<Specs> {
-        let specs =
-            Specs::new(&cycle.terms, cycle.terms.maps.iter().map(|hash| store.map(hash)).collect::<Result<_>>()?)?;
+        let specs = Specs::new(
+            &cycle.terms,
+            cycle
+                .terms
+                .maps
+                .iter()
+                .map(|hash| store.map(hash))
+                .collect::<Result<_>>()?,
+        )?;
         for entrant in &cycle.entrants {
             let trouble = match &entrant.launch {
                 Launch::Broken { reason } => Some(reason.clone()),
                 _ if self.remote.is_some() => None,
-                _ => self.shelf.build(&self.host, entrant, &specs.rules)?.map(|(reason, _)| reason),
+                _ => self
+                    .shelf
+                    .build(&self.host, entrant, &specs.rules)?
+                    .map(|(reason, _)| reason),
             };
             trouble.into_iter().for_each(|reason| {
-                tracing::warn!(event = cycle.event, "{} will forfeit its matches: {reason}", entrant.id)
+                tracing::warn!(
+                    event = cycle.event,
+                    "{} will forfeit its matches: {reason}",
+                    entrant.id
+                )
             });
         }
         Ok(specs)
     }
 
-    fn play_wave(&self, store: &Store, wave: &Wave<'_>, concurrency: usize, report: &mut dyn FnMut(u64)) -> Result<()> {
+    fn play_wave(
+        &self,
+        store: &Store,
+        wave: &Wave<'_>,
+        concurrency: usize,
+        report: &mut dyn FnMut(u64),
+    ) -> Result<()> {
         thread::scope(|scope| {
             let (sender, results) = mpsc::sync_channel(BACKLOG);
-            let player = Player { wave, results: sender };
+            let player = Player {
+                wave,
+                results: sender,
+            };
             match &self.remote {
                 Some(remote) => {
-                    _ = scope.spawn(move || remote.dispatcher.play(&remote.lane(&wave.cycle.event), &player))
+                    _ = scope.spawn(move || {
+                        remote
+                            .dispatcher
+                            .play(&remote.lane(&wave.cycle.event), &player)
+                    })
                 }
                 None => vec![player; self.host.room_for(concurrency).min(wave.fixtures.len())]
                     .into_iter()
@@ -123,17 +159,22 @@ impl Arena {
                     Ok(first) => Some(first),
                     Err(RecvTimeoutError::Timeout) => None,
                     Err(RecvTimeoutError::Disconnected) => {
-                        return fault.filter(|_| !self.host.is_stopping()).map_or(Ok(()), Err);
+                        return fault
+                            .filter(|_| !self.host.is_stopping())
+                            .map_or(Ok(()), Err);
                     }
                 };
                 let window = std::time::Instant::now() + BATCH_WINDOW;
                 let more = std::iter::from_fn(|| {
-                    results.recv_timeout(window.checked_duration_since(std::time::Instant::now())?).ok()
+                    results
+                        .recv_timeout(window.checked_duration_since(std::time::Instant::now())?)
+                        .ok()
                 });
                 let mut batch = Vec::new();
                 for outcome in first.into_iter().chain(more).take(BACKLOG) {
                     match outcome {
-                        Ok(finished) if finished.played.result.ending == MatchResult::UNFINISHED => {}
+                        Ok(finished)
+                            if finished.played.result.ending == MatchResult::UNFINISHED => {}
                         Ok(finished) => batch.push(finished),
                         Err(error) => {
                             wave.call_off();
@@ -150,7 +191,11 @@ impl Arena {
 /// Stores results, and returns how many. After a ruling the wave ends, and only what is still wanted is kept.
 fn keep(store: &Store, wave: &Wave<'_>, mut batch: Vec<Finished>) -> Result<u64> {
     let (event, number) = (&wave.cycle.event, wave.cycle.number);
-    let is_overtaken = || store.history_mark(event).map(|mark| mark != wave.history_mark);
+    let is_overtaken = || {
+        store
+            .history_mark(event)
+            .map(|mark| mark != wave.history_mark)
+    };
     if is_overtaken()? {
         wave.call_off();
     }
@@ -160,15 +205,20 @@ fn keep(store: &Store, wave: &Wave<'_>, mut batch: Vec<Finished>) -> Result<u64>
     store.write(|| {
         if is_overtaken()? {
             let (now, plan) = Cycle::reconcile(store, event, number)?;
-            let wanted: BTreeSet<(Slot, [usize; 2])> =
-                plan.fixtures.iter().map(|fixture| (fixture.slot, fixture.teams)).collect();
+            let wanted: BTreeSet<(Slot, [usize; 2])> = plan
+                .fixtures
+                .iter()
+                .map(|fixture| (fixture.slot, fixture.teams))
+                .collect();
             batch.retain(|Finished { fixture, take, .. }| {
                 wanted.contains(&(fixture.slot, fixture.teams))
                     && now.take(fixture.slot) == *take
                     && now.bots(fixture) == wave.cycle.bots(fixture)
             });
         }
-        batch.iter().try_for_each(|finished| store.add_match(wave.cycle, finished))?;
+        batch
+            .iter()
+            .try_for_each(|finished| store.add_match(wave.cycle, finished))?;
         Ok(batch.len() as u64)
     })
 }

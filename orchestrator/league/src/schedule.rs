@@ -42,21 +42,42 @@ impl Schedule {
     /// Reads five cron fields, or six with seconds first.
     pub fn new(expression: &str, zone: TimeZone) -> Result<Schedule, String> {
         let hint = "it has five fields, such as \"0 18 * * MON-FRI\", or six with seconds first";
-        let cron = Cron::from_str(expression).map_err(|error| format!("`cron` is wrong ({error}); {hint}"))?;
+        let cron = Cron::from_str(expression)
+            .map_err(|error| format!("`cron` is wrong ({error}); {hint}"))?;
         cron.find_next_occurrence(&DateTime::constant(2000, 1, 1, 0, 0, 0, 0), true)
             .map_err(|_| "`cron` never fires")?;
         let fields: Vec<&str> = expression.split_whitespace().collect();
         let hours = fields.get(if fields.len() > 5 { 2 } else { 1 });
-        let is_hourly = hours.map_or(expression.contains("hourly"), |hours| ["*", "*/1", "0-23"].contains(hours));
-        let description = format!("{} in {}", fields.join(" "), zone.iana_name().unwrap_or("UTC"));
-        Ok(Schedule { cron, is_hourly, description, zone, start: None, end: None, counts_from: None })
+        let is_hourly = hours.map_or(expression.contains("hourly"), |hours| {
+            ["*", "*/1", "0-23"].contains(hours)
+        });
+        let description = format!(
+            "{} in {}",
+            fields.join(" "),
+            zone.iana_name().unwrap_or("UTC")
+        );
+        Ok(Schedule {
+            cron,
+            is_hourly,
+            description,
+            zone,
+            start: None,
+            end: None,
+            counts_from: None,
+        })
     }
 
     /// The first firing after `moment`.
     pub fn next_after(&self, moment: Timestamp) -> Option<Timestamp> {
         let moment = Timestamp::from_second(moment.as_second()).ok()?;
-        let moment = self.start.map_or(moment, |start| moment.max(start - SignedDuration::from_secs(1)));
-        let next = if self.is_hourly { self.by_real_time(moment) } else { self.by_the_wall(moment) };
+        let moment = self.start.map_or(moment, |start| {
+            moment.max(start - SignedDuration::from_secs(1))
+        });
+        let next = if self.is_hourly {
+            self.by_real_time(moment)
+        } else {
+            self.by_the_wall(moment)
+        };
         next.filter(|&next| self.end.is_none_or(|end| next < end))
     }
 
@@ -64,9 +85,19 @@ impl Schedule {
         let mut from = after + SignedDuration::from_secs(1);
         loop {
             let offset = self.zone.to_offset(from);
-            let next =
-                offset.to_timestamp(self.cron.find_next_occurrence(&offset.to_datetime(from), true).ok()?).ok()?;
-            match self.zone.following(from).next().map(|change| change.timestamp()) {
+            let next = offset
+                .to_timestamp(
+                    self.cron
+                        .find_next_occurrence(&offset.to_datetime(from), true)
+                        .ok()?,
+                )
+                .ok()?;
+            match self
+                .zone
+                .following(from)
+                .next()
+                .map(|change| change.timestamp())
+            {
                 Some(change) if change <= next => from = change,
                 _ => return Some(next),
             }
@@ -76,7 +107,9 @@ impl Schedule {
     fn by_the_wall(&self, after: Timestamp) -> Option<Timestamp> {
         // Just after a gap, a skipped time is still to come, so start from the clock as it would have read.
         let earlier_offset = self.zone.to_offset(after - SignedDuration::from_hours(3));
-        let mut wall = earlier_offset.min(self.zone.to_offset(after)).to_datetime(after);
+        let mut wall = earlier_offset
+            .min(self.zone.to_offset(after))
+            .to_datetime(after);
         loop {
             wall = self.cron.find_next_occurrence(&wall, false).ok()?;
             let moment = self.zone.to_ambiguous_timestamp(wall).compatible().ok()?;
@@ -89,16 +122,26 @@ impl Schedule {
     /// The firings after `accounted`, up to `now`.
     pub fn due(&self, accounted: Timestamp, now: Timestamp) -> Option<Due> {
         let first = self.next_after(accounted).filter(|&first| first <= now)?;
-        let mut due = Due { first, last: first, skipped: 0 };
+        let mut due = Due {
+            first,
+            last: first,
+            skipped: 0,
+        };
         while let Some(next) = self.next_after(due.last).filter(|&next| next <= now) {
-            due = Due { first, last: if due.skipped < MAX_COUNTED { next } else { now }, skipped: due.skipped + 1 };
+            due = Due {
+                first,
+                last: if due.skipped < MAX_COUNTED { next } else { now },
+                skipped: due.skipped + 1,
+            };
         }
         Some(due)
     }
 
     /// A moment as the organiser's clock shows it.
     pub fn show(&self, moment: Timestamp) -> String {
-        jiff::ZonedDateTime::new(moment, self.zone.clone()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
+        jiff::ZonedDateTime::new(moment, self.zone.clone())
+            .strftime("%a %Y-%m-%d %H:%M:%S %Z")
+            .to_string()
     }
 }
 
@@ -111,23 +154,48 @@ mod tests {
     }
 
     fn firings(schedule: &Schedule, after: &str, count: usize) -> Vec<String> {
-        let all = std::iter::successors(schedule.next_after(after.parse().unwrap()), |&last| schedule.next_after(last));
-        all.take(count).map(|moment| moment.strftime("%d %H:%M").to_string()).collect()
+        let all = std::iter::successors(schedule.next_after(after.parse().unwrap()), |&last| {
+            schedule.next_after(last)
+        });
+        all.take(count)
+            .map(|moment| moment.strftime("%d %H:%M").to_string())
+            .collect()
     }
 
     #[test]
     fn a_daily_time_keeps_to_the_wall_and_fires_once_across_both_changes() {
-        assert_eq!(firings(&berlin("0 18 * * MON-FRI"), "2026-03-27T00:00Z", 2), ["27 17:00", "30 16:00"]);
-        assert_eq!(firings(&berlin("30 2 * * *"), "2026-03-28T00:00Z", 3), ["28 01:30", "29 01:30", "30 00:30"]);
-        assert_eq!(firings(&berlin("30 2 * * *"), "2026-03-29T01:10Z", 1), ["29 01:30"]);
-        assert_eq!(firings(&berlin("30 2 * * *"), "2026-10-24T00:00Z", 3), ["24 00:30", "25 00:30", "26 01:30"]);
-        assert_eq!(firings(&berlin("30 2 * * *"), "2026-10-25T01:10Z", 1), ["26 01:30"]);
+        assert_eq!(
+            firings(&berlin("0 18 * * MON-FRI"), "2026-03-27T00:00Z", 2),
+            ["27 17:00", "30 16:00"]
+        );
+        assert_eq!(
+            firings(&berlin("30 2 * * *"), "2026-03-28T00:00Z", 3),
+            ["28 01:30", "29 01:30", "30 00:30"]
+        );
+        assert_eq!(
+            firings(&berlin("30 2 * * *"), "2026-03-29T01:10Z", 1),
+            ["29 01:30"]
+        );
+        assert_eq!(
+            firings(&berlin("30 2 * * *"), "2026-10-24T00:00Z", 3),
+            ["24 00:30", "25 00:30", "26 01:30"]
+        );
+        assert_eq!(
+            firings(&berlin("30 2 * * *"), "2026-10-25T01:10Z", 1),
+            ["26 01:30"]
+        );
     }
 
     #[test]
     fn an_hourly_schedule_keeps_to_real_time() {
-        assert_eq!(firings(&berlin("30 * * * *"), "2026-10-25T00:00Z", 3), ["25 00:30", "25 01:30", "25 02:30"]);
-        assert_eq!(firings(&berlin("0 0 * * * *"), "2026-03-28T23:30Z", 3), ["29 00:00", "29 01:00", "29 02:00"]);
+        assert_eq!(
+            firings(&berlin("30 * * * *"), "2026-10-25T00:00Z", 3),
+            ["25 00:30", "25 01:30", "25 02:30"]
+        );
+        assert_eq!(
+            firings(&berlin("0 0 * * * *"), "2026-03-28T23:30Z", 3),
+            ["29 00:00", "29 01:00", "29 02:00"]
+        );
     }
 
     #[test]
@@ -138,15 +206,33 @@ mod tests {
             end: Some(at("2026-01-08T17:00Z")),
             ..berlin("0 18 * * *")
         };
-        assert_eq!(firings(&schedule, "2026-01-01T00:00Z", 9), ["05 17:00", "06 17:00", "07 17:00"]);
-        let due = Due { first: at("2026-01-05T17:00Z"), last: at("2026-01-07T17:00Z"), skipped: 2 };
-        assert_eq!(schedule.due(at("2026-01-01T00:00Z"), at("2026-02-01T00:00Z")), Some(due));
+        assert_eq!(
+            firings(&schedule, "2026-01-01T00:00Z", 9),
+            ["05 17:00", "06 17:00", "07 17:00"]
+        );
+        let due = Due {
+            first: at("2026-01-05T17:00Z"),
+            last: at("2026-01-07T17:00Z"),
+            skipped: 2,
+        };
+        assert_eq!(
+            schedule.due(at("2026-01-01T00:00Z"), at("2026-02-01T00:00Z")),
+            Some(due)
+        );
         assert_eq!(schedule.due(due.last, at("2026-02-01T00:00Z")), None);
     }
 
     #[test]
     fn a_schedule_that_cannot_fire_is_refused() {
-        assert!(Schedule::new("0 18 * *", TimeZone::UTC).unwrap_err().contains("five fields"));
-        assert!(Schedule::new("0 0 30 2 *", TimeZone::UTC).unwrap_err().contains("never fires"));
+        assert!(
+            Schedule::new("0 18 * *", TimeZone::UTC)
+                .unwrap_err()
+                .contains("five fields")
+        );
+        assert!(
+            Schedule::new("0 0 30 2 *", TimeZone::UTC)
+                .unwrap_err()
+                .contains("never fires")
+        );
     }
 }

@@ -50,11 +50,22 @@ pub fn next(room: &Store, event: &str) -> Result<Cue> {
     }
     loop {
         let cycle = room.cycle(event, number, &room.history(event)?)?;
-        let Some(fixture) = cycle.plan().fixtures.first().copied() else { return Ok(Cue::End) };
-        match room.holder(&MatchId { event: event.into(), cycle: number, slot: fixture.slot, take: 1 })? {
+        let Some(fixture) = cycle.plan().fixtures.first().copied() else {
+            return Ok(Cue::End);
+        };
+        match room.holder(&MatchId {
+            event: event.into(),
+            cycle: number,
+            slot: fixture.slot,
+            take: 1,
+        })? {
             Some((id, true)) => room.reveal(&id)?,
             Some((id, false)) => return Ok(Cue::Match(id)),
-            None => return Ok(Cue::Wait { is_held: cycle.is_held(&fixture) }),
+            None => {
+                return Ok(Cue::Wait {
+                    is_held: cycle.is_held(&fixture),
+                });
+            }
         }
     }
 }
@@ -62,31 +73,73 @@ pub fn next(room: &Store, event: &str) -> Result<Cue> {
 /// The pairing that a match belongs to, if it has been shown or is next in line.
 pub fn bout(room: &Store, id: &MatchId) -> Result<Option<Bout>> {
     let cycle: Cycle = room.cycle(&id.event, id.cycle, &room.history(&id.event)?)?;
-    let (plan, Slot { round, pairing, number }) = (cycle.plan(), id.slot);
-    let planned = plan.fixtures.iter().find(|fixture| fixture.slot == id.slot).map(|fixture| fixture.teams);
-    let Some(mut teams) = planned.or(cycle.state.records.get(&id.slot).map(|record| record.teams)) else {
+    let (
+        plan,
+        Slot {
+            round,
+            pairing,
+            number,
+        },
+    ) = (cycle.plan(), id.slot);
+    let planned = plan
+        .fixtures
+        .iter()
+        .find(|fixture| fixture.slot == id.slot)
+        .map(|fixture| fixture.teams);
+    let Some(mut teams) = planned.or(cycle.state.records.get(&id.slot).map(|record| record.teams))
+    else {
         return Ok(None);
     };
     // The seats change from match to match, and the sides of the screen do not.
     if number % 2 == 0 {
         teams.reverse();
     }
-    let played = || cycle.state.records.range(Slot { round, pairing, number: 0 }..=id.slot).map(|(_, record)| record);
-    let side = |&team: &Team| {
-        let marks =
-            played().filter(|record| !record.is_void).map(|record| record.marks[usize::from(record.teams[0] != team)]);
-        let points =
-            marks.fold(0.0, |sum, mark| sum + f64::from(mark == Mark::Win) + f64::from(mark == Mark::Draw) / 2.0);
-        Side { id: cycle.entrants[team].id.clone(), name: cycle.entrants[team].name.clone(), points }
+    let played = || {
+        cycle
+            .state
+            .records
+            .range(
+                Slot {
+                    round,
+                    pairing,
+                    number: 0,
+                }..=id.slot,
+            )
+            .map(|(_, record)| record)
     };
-    let series = plan.bracket.iter().find(|series| series.round == round && series.teams == teams.map(Some));
-    let unit = if cycle.terms.format.kind == Kind::TimeTrial { "map" } else { "round" };
+    let side = |&team: &Team| {
+        let marks = played()
+            .filter(|record| !record.is_void)
+            .map(|record| record.marks[usize::from(record.teams[0] != team)]);
+        let points = marks.fold(0.0, |sum, mark| {
+            sum + f64::from(mark == Mark::Win) + f64::from(mark == Mark::Draw) / 2.0
+        });
+        Side {
+            id: cycle.entrants[team].id.clone(),
+            name: cycle.entrants[team].name.clone(),
+            points,
+        }
+    };
+    let series = plan
+        .bracket
+        .iter()
+        .find(|series| series.round == round && series.teams == teams.map(Some));
+    let unit = if cycle.terms.format.kind == Kind::TimeTrial {
+        "map"
+    } else {
+        "round"
+    };
     Ok(Some(Bout {
         round,
         stage: series.map_or_else(|| format!("{unit} {round}"), |series| series.stage.clone()),
         number,
-        sides: teams[..cycle.terms.format.kind.seats()].iter().map(side).collect(),
-        winner: series.and_then(|series| series.winner).map(|team| cycle.entrants[team].id.clone()),
+        sides: teams[..cycle.terms.format.kind.seats()]
+            .iter()
+            .map(side)
+            .collect(),
+        winner: series
+            .and_then(|series| series.winner)
+            .map(|team| cycle.entrants[team].id.clone()),
     }))
 }
 
@@ -96,9 +149,23 @@ pub fn reveal_while(room: &Store, id: &MatchId, goes_on: impl Fn(Slot) -> bool) 
         let mut last = id.clone();
         room.reveal(id)?;
         loop {
-            let (cycle, before) = (room.cycle(&id.event, id.cycle, &room.history(&id.event)?)?, last.clone());
-            for fixture in cycle.plan().fixtures.iter().take_while(|fixture| goes_on(fixture.slot)) {
-                let Some((next, _)) = room.holder(&MatchId { slot: fixture.slot, ..id.clone() })? else { break };
+            let (cycle, before) = (
+                room.cycle(&id.event, id.cycle, &room.history(&id.event)?)?,
+                last.clone(),
+            );
+            for fixture in cycle
+                .plan()
+                .fixtures
+                .iter()
+                .take_while(|fixture| goes_on(fixture.slot))
+            {
+                let Some((next, _)) = room.holder(&MatchId {
+                    slot: fixture.slot,
+                    ..id.clone()
+                })?
+                else {
+                    break;
+                };
                 room.reveal(&next)?;
                 last = next;
             }

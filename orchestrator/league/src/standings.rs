@@ -130,35 +130,73 @@ impl Tally {
     pub fn add(&mut self, cycle: &Cycle) {
         let mut numbers = Vec::new();
         for entrant in &cycle.entrants {
-            let number = *self.numbers.entry(entrant.id.clone()).or_insert(self.teams.len());
+            let number = *self
+                .numbers
+                .entry(entrant.id.clone())
+                .or_insert(self.teams.len());
             self.teams.resize(self.numbers.len(), Default::default());
             self.teams[number] = (entrant.id.clone(), entrant.name.clone());
             numbers.push(number);
         }
-        self.sheet.lines.resize(self.teams.len(), Default::default());
+        self.sheet
+            .lines
+            .resize(self.teams.len(), Default::default());
         self.solos.resize(self.teams.len(), Solo::default());
 
         let is_struck = |team: &Team| cycle.state.teams[*team] == Standing::Disqualified;
-        let counted =
-            cycle.state.records.iter().filter(|(_, record)| !record.is_void && !record.teams.iter().any(is_struck));
+        let counted = cycle
+            .state
+            .records
+            .iter()
+            .filter(|(_, record)| !record.is_void && !record.teams.iter().any(is_struck));
         let counted: Vec<(Slot, Record)> = counted
-            .map(|(&slot, record)| (slot, Record { teams: record.teams.map(|team| numbers[team]), ..*record }))
+            .map(|(&slot, record)| {
+                (
+                    slot,
+                    Record {
+                        teams: record.teams.map(|team| numbers[team]),
+                        ..*record
+                    },
+                )
+            })
             .collect();
         self.matches += counted.len() as u64;
         if cycle.terms.format.kind == Kind::TimeTrial {
-            counted.chunk_by(|(a, _), (b, _)| a.round == b.round).for_each(|round| self.add_trial(round, cycle));
+            counted
+                .chunk_by(|(a, _), (b, _)| a.round == b.round)
+                .for_each(|round| self.add_trial(round, cycle));
         } else {
             let pair_of = |slot: &Slot| (slot.round, slot.pairing, (slot.number - 1) / 2);
-            counted.chunk_by(|(a, _), (b, _)| pair_of(a) == pair_of(b)).for_each(|pair| self.add_pair(pair));
+            counted
+                .chunk_by(|(a, _), (b, _)| pair_of(a) == pair_of(b))
+                .for_each(|pair| self.add_pair(pair));
         }
 
         let plan = cycle.plan();
-        plan.credits.iter().for_each(|&(team, matches)| self.sheet.credit(numbers[team], matches));
-        self.reach = plan.reach.map(|reach| numbers.iter().copied().zip(reach).collect());
+        plan.credits
+            .iter()
+            .for_each(|&(team, matches)| self.sheet.credit(numbers[team], matches));
+        self.reach = plan
+            .reach
+            .map(|reach| numbers.iter().copied().zip(reach).collect());
         let id = |team: Option<Team>| team.map(|team| cycle.entrants[team].id.clone());
         let named = |series: Series| {
-            let Series { round, stage, teams, points, winner, decided_by } = series;
-            Series { round, stage, teams: teams.map(id), points, winner: id(winner), decided_by }
+            let Series {
+                round,
+                stage,
+                teams,
+                points,
+                winner,
+                decided_by,
+            } = series;
+            Series {
+                round,
+                stage,
+                teams: teams.map(id),
+                points,
+                winner: id(winner),
+                decided_by,
+            }
         };
         self.bracket = plan.bracket.into_iter().map(named).collect();
         self.bracket.sort_by_key(|series| series.round);
@@ -172,10 +210,16 @@ impl Tally {
             self.sheet.add(record);
             // Two forfeits say nothing of who is stronger.
             if record.marks != [Mark::Forfeit; 2] {
-                (points, rated) = (points + share(record.marks[usize::from(record.teams != teams)]), rated + 1.0);
+                (points, rated) = (
+                    points + share(record.marks[usize::from(record.teams != teams)]),
+                    rated + 1.0,
+                );
             }
             if !record.marks.contains(&Mark::Forfeit) {
-                self.first_seat = (self.first_seat.0 + share(record.marks[0]), self.first_seat.1 + 1);
+                self.first_seat = (
+                    self.first_seat.0 + share(record.marks[0]),
+                    self.first_seat.1 + 1,
+                );
             }
         }
         if rated > 0.0 {
@@ -184,7 +228,16 @@ impl Tally {
     }
 
     fn merit(&self, score: i64, effort: Effort) -> [i64; 4] {
-        [score, effort.tie_break, -effort.actions, if self.ranks_by_time { -effort.micros } else { 0 }]
+        [
+            score,
+            effort.tie_break,
+            -effort.actions,
+            if self.ranks_by_time {
+                -effort.micros
+            } else {
+                0
+            },
+        ]
     }
 
     /// One seed's solo matches. For ratings and the cross table, each team is compared with each other on it.
@@ -192,12 +245,18 @@ impl Tally {
         let mut merits: Vec<(Team, [i64; 4])> = Vec::new();
         for (slot, record) in round {
             let (team, is_forfeit) = (record.teams[0], record.marks[0] == Mark::Forfeit);
-            let (score, effort) = (if is_forfeit { 0 } else { record.scores[0] }, cycle.efforts[slot]);
+            let (score, effort) = (
+                if is_forfeit { 0 } else { record.scores[0] },
+                cycle.efforts[slot],
+            );
             // Failing quickly is no merit.
             let effort = if score > 0 { effort } else { Effort::default() };
             let solo = &mut self.solos[team];
-            (solo.played, solo.forfeits, solo.score) =
-                (solo.played + 1, solo.forfeits + u64::from(is_forfeit), solo.score + score);
+            (solo.played, solo.forfeits, solo.score) = (
+                solo.played + 1,
+                solo.forfeits + u64::from(is_forfeit),
+                solo.score + score,
+            );
             solo.effort.actions += effort.actions;
             solo.effort.tie_break += effort.tie_break;
             solo.effort.micros += effort.micros;
@@ -206,7 +265,12 @@ impl Tally {
             for &(other, theirs) in &merits {
                 let marks = [merit.cmp(&theirs), theirs.cmp(&merit)]
                     .map(|order| [Mark::Loss, Mark::Draw, Mark::Win][(order as i8 + 1) as usize]);
-                self.sheet.add(&Record { teams: [team, other], marks, scores: [0, 0], is_void: false });
+                self.sheet.add(&Record {
+                    teams: [team, other],
+                    marks,
+                    scores: [0, 0],
+                    is_void: false,
+                });
                 self.results.add([team, other], share(marks[0]), 1.0);
             }
             merits.push((team, merit));
@@ -216,29 +280,63 @@ impl Tally {
     /// The rows, best first, each with its team's number.
     pub fn rows(&self, statuses: &BTreeMap<&str, Standing>) -> Vec<(Team, Row)> {
         let teams: Vec<Team> = (0..self.teams.len()).collect();
-        let status = |team: Team| statuses.get(self.teams[team].0.as_str()).copied().unwrap_or_default();
+        let status = |team: Team| {
+            statuses
+                .get(self.teams[team].0.as_str())
+                .copied()
+                .unwrap_or_default()
+        };
         let is_trial = self.kind == Kind::TimeTrial;
         let mut keys = self.sheet.keys(&teams, self.kind);
         for (team, key) in keys.iter_mut().enumerate() {
             if is_trial {
-                *key = self.merit(self.solos[team].score, self.solos[team].effort).map(|part| part as f64).into();
+                *key = self
+                    .merit(self.solos[team].score, self.solos[team].effort)
+                    .map(|part| part as f64)
+                    .into();
             }
-            let reach = self.reach.as_ref().filter(|_| self.cycles == 1).map_or(0, |reach| reach[&team]);
-            key.splice(..0, [f64::from(status(team) != Standing::Disqualified), f64::from(reach)]);
+            let reach = self
+                .reach
+                .as_ref()
+                .filter(|_| self.cycles == 1)
+                .map_or(0, |reach| reach[&team]);
+            key.splice(
+                ..0,
+                [
+                    f64::from(status(team) != Standing::Disqualified),
+                    f64::from(reach),
+                ],
+            );
         }
         let (ranked, ratings) = (Sheet::ranked(&keys), self.results.rate(teams.len()));
         let row = |(place, &(team, rank)): (usize, &(Team, usize))| {
-            let (line, solo, (id, name)) = (&self.sheet.lines[team], self.solos[team], self.teams[team].clone());
-            let ([wins, draws, losses], [rating, rating_low, rating_high]) =
-                (line.results, ratings.of(team).map(|value| rounded(value, 1)));
+            let (line, solo, (id, name)) = (
+                &self.sheet.lines[team],
+                self.solos[team],
+                self.teams[team].clone(),
+            );
+            let ([wins, draws, losses], [rating, rating_low, rating_high]) = (
+                line.results,
+                ratings.of(team).map(|value| rounded(value, 1)),
+            );
             let (played, points, forfeits, score) = match is_trial {
                 true => (solo.played, solo.score as f64, solo.forfeits, solo.score),
-                false => (line.played(), self.sheet.points(team), line.forfeits, line.scored),
+                false => (
+                    line.played(),
+                    self.sheet.points(team),
+                    line.forfeits,
+                    line.scored,
+                ),
             };
             let (actions, fewest_actions) = (solo.effort.actions, solo.effort.fewest.unwrap_or(0));
-            let trial =
-                is_trial.then_some(Trial { actions, fewest_actions, time_ms: solo.effort.micros as f64 / 1000.0 });
-            let next = ranked.get(place + 1).filter(|&&(next, _)| status(next) != Standing::Disqualified);
+            let trial = is_trial.then_some(Trial {
+                actions,
+                fewest_actions,
+                time_ms: solo.effort.micros as f64 / 1000.0,
+            });
+            let next = ranked
+                .get(place + 1)
+                .filter(|&&(next, _)| status(next) != Standing::Disqualified);
             let tied_with_next = next.is_some_and(|&(next, _)| ratings.are_tied(team, next));
             let (credited, status) = (line.credits, status(team));
             let row = Row {
@@ -280,12 +378,15 @@ impl Standings {
     ) -> Result<Standings> {
         store.read(|| {
             let (history, last) = (store.history(&event.id)?, store.last_cycle(&event.id)?);
-            let latest = (last > 0).then(|| store.cycle(&event.id, last, &history)).transpose()?;
+            let latest = (last > 0)
+                .then(|| store.cycle(&event.id, last, &history))
+                .transpose()?;
             let counts = |cycle: &Cycle| event.counts(cycle.fired);
             let practice = latest.as_ref().is_some_and(|cycle| !counts(cycle));
             let terms = latest.as_ref().map_or(&event.terms, |cycle| &cycle.terms);
-            let is_comparable =
-                |other: &Terms| other.game == terms.game && other.format.kind.seats() == terms.format.kind.seats();
+            let is_comparable = |other: &Terms| {
+                other.game == terms.game && other.format.kind.seats() == terms.format.kind.seats()
+            };
             let mut tally = Tally::like(terms);
             for number in 1..last {
                 let cycle = store.cycle(&event.id, number, &history)?;
@@ -299,12 +400,19 @@ impl Standings {
                 visit(&tally, cycle, last);
             }
 
-            let (order, standings): (Vec<Team>, Vec<Row>) =
-                tally.rows(&standings_in(&history, u32::MAX)).into_iter().unzip();
-            let against =
-                |&team: &Team| order.iter().map(|other| tally.sheet.lines[team].against.get(other).copied()).collect();
+            let (order, standings): (Vec<Team>, Vec<Row>) = tally
+                .rows(&standings_in(&history, u32::MAX))
+                .into_iter()
+                .unzip();
+            let against = |&team: &Team| {
+                order
+                    .iter()
+                    .map(|other| tally.sheet.lines[team].against.get(other).copied())
+                    .collect()
+            };
             let (points, matches) = tally.first_seat;
-            let [first_seat, low, high] = rating::share(points, matches as f64).map(|value| rounded(value, 4));
+            let [first_seat, low, high] =
+                rating::share(points, matches as f64).map(|value| rounded(value, 4));
             Ok(Standings {
                 event: event.id.clone(),
                 name: event.name.clone(),
@@ -315,7 +423,12 @@ impl Standings {
                 matches: tally.matches,
                 standings,
                 cross_table: order.iter().map(against).collect(),
-                seat_bias: (matches > 0).then_some(SeatBias { first_seat, low, high, matches }),
+                seat_bias: (matches > 0).then_some(SeatBias {
+                    first_seat,
+                    low,
+                    high,
+                    matches,
+                }),
                 bracket: tally.bracket,
             })
         })

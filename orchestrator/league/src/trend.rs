@@ -29,8 +29,14 @@ pub fn trend(store: &Store, event: &StoredEvent) -> Result<Vec<Point>> {
     Standings::by_cycle(store, event, |tally, cycle, last| {
         if (last - cycle.number).is_multiple_of(last.div_ceil(MAX_POINTS)) {
             let rows = tally.rows(&BTreeMap::new()).into_iter();
-            let ratings = rows.map(|(_, row)| (row.id, [row.rating, row.rating_low, row.rating_high])).collect();
-            points.push(Point { cycle: cycle.number, fired: cycle.fired, ratings });
+            let ratings = rows
+                .map(|(_, row)| (row.id, [row.rating, row.rating_low, row.rating_high]))
+                .collect();
+            points.push(Point {
+                cycle: cycle.number,
+                fired: cycle.fired,
+                ratings,
+            });
         }
     })?;
     Ok(points)

@@ -42,13 +42,18 @@ impl Player<'_> {
     pub fn play(&self) {
         let (wave, arena) = (self.wave, self.wave.arena);
         let indices = std::iter::repeat_with(|| wave.next.fetch_add(1, Ordering::Relaxed));
-        for index in indices.take_while(|&index| index < self.size() && !self.is_called_off() && !self.is_stopping()) {
+        for index in indices.take_while(|&index| {
+            index < self.size() && !self.is_called_off() && !self.is_stopping()
+        }) {
             let Order { id, spec, .. } = self.order(index);
             let mut log = arena.airwaves.broadcast(id, &spec.bots);
             let played = mazearena_referee::play(&arena.host, &arena.shelf, &spec, &mut log);
             self.send(played.map(|played| {
                 let finished = self.finished(index, played, log.take_log());
-                Finished { _broadcast: Some(log), ..finished }
+                Finished {
+                    _broadcast: Some(log),
+                    ..finished
+                }
             }));
         }
     }
@@ -87,7 +92,12 @@ impl Batch for Player<'_> {
                 slot: fixture.slot,
                 take: cycle.take(fixture.slot),
             },
-            spec: specs.of(&cycle.terms, cycle.number, fixture.slot, cycle.bots(&fixture)),
+            spec: specs.of(
+                &cycle.terms,
+                cycle.number,
+                fixture.slot,
+                cycle.bots(&fixture),
+            ),
             has_map_file: !cycle.terms.maps.is_empty(),
         }
     }
@@ -97,7 +107,10 @@ impl Batch for Player<'_> {
     }
 
     fn deliver(&self, index: usize, played: Played, log: Vec<u8>, worker: String) {
-        self.send(Ok(Finished { worker: Some(worker), ..self.finished(index, played, log) }));
+        self.send(Ok(Finished {
+            worker: Some(worker),
+            ..self.finished(index, played, log)
+        }));
     }
 
     /// Every stored match has a log that verifies, so this one gets that of a match in which no bot starts.
@@ -107,13 +120,24 @@ impl Batch for Player<'_> {
             "{id} is {reason}. It does not count; `mazearena rule replay {id} --data DIR --reason TEXT` tries it again"
         );
         let absent = |bot: &Entrant| Entrant {
-            launch: Launch::Broken { reason: "the match was set aside".into() },
+            launch: Launch::Broken {
+                reason: "the match was set aside".into(),
+            },
             build: Vec::new(),
             ..bot.clone()
         };
-        let (spec, mut log) = (Spec { bots: spec.bots.iter().map(absent).collect(), ..spec }, MemorySink::default());
+        let (spec, mut log) = (
+            Spec {
+                bots: spec.bots.iter().map(absent).collect(),
+                ..spec
+            },
+            MemorySink::default(),
+        );
         let played = mazearena_referee::play(&self.wave.arena.host, self.shelf(), &spec, &mut log);
-        self.send(played.map(|played| Finished { void: Some(reason), ..self.finished(index, played, log.bytes) }));
+        self.send(played.map(|played| Finished {
+            void: Some(reason),
+            ..self.finished(index, played, log.bytes)
+        }));
     }
 
     fn is_called_off(&self) -> bool {

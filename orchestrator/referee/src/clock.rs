@@ -35,19 +35,24 @@ impl Reading {
     /// The time that the bot has surely used. The kernel counts a wait only once it has ended, so for a bot that is
     /// still runnable that is its CPU time alone.
     pub fn certain(&self) -> Duration {
-        self.usage.filter(|usage| usage.runnable).map_or(self.charged, |usage| usage.cpu)
+        self.usage
+            .filter(|usage| usage.runnable)
+            .map_or(self.charged, |usage| usage.cpu)
     }
 
     /// The part of the charge that was not CPU time.
     pub fn asleep(&self) -> Duration {
-        self.usage.map_or(Duration::ZERO, |usage| self.charged.saturating_sub(usage.cpu))
+        self.usage.map_or(Duration::ZERO, |usage| {
+            self.charged.saturating_sub(usage.cpu)
+        })
     }
 
     /// Call this once the bot has answered. If it never slept on the way, then whatever is neither its CPU time nor a
     /// wait was taken by a hypervisor or by interrupts, and must not make it late.
     pub fn answered(mut self, allowance: Duration) -> Reading {
-        if let Some(usage) =
-            self.usage.filter(|usage| usage.unbroken && usage.cpu <= allowance && self.charged > allowance)
+        if let Some(usage) = self
+            .usage
+            .filter(|usage| usage.unbroken && usage.cpu <= allowance && self.charged > allowance)
         {
             self.charged = usage.cpu;
         }
@@ -60,7 +65,9 @@ impl Reading {
             return Judgement::Late;
         }
         let host_wait = host_wait.unwrap_or(Duration::from_secs(10) + 10 * allowance);
-        let Some(usage) = self.usage.filter(|_| self.served > allowance + host_wait) else { return Judgement::WaitOn };
+        let Some(usage) = self.usage.filter(|_| self.served > allowance + host_wait) else {
+            return Judgement::WaitOn;
+        };
         // Many threads that each wait a little add up to more than the wall time. That is no starvation.
         let own = self.served.saturating_sub(usage.longest_wait);
         if own > allowance && (!usage.runnable || usage.busy_threads > 1) {
@@ -76,7 +83,9 @@ impl Reading {
             charged_ms: Evidence::ms(self.charged),
             wall_ms: Evidence::ms(self.wall),
             cpu_ms: self.usage.map(|usage| Evidence::ms(usage.cpu)),
-            wait_ms: self.usage.map(|usage| Evidence::ms(usage.waited.min(self.served) + (self.wall - self.served))),
+            wait_ms: self.usage.map(|usage| {
+                Evidence::ms(usage.waited.min(self.served) + (self.wall - self.served))
+            }),
         }
     }
 }
@@ -92,7 +101,11 @@ pub(crate) struct Stopwatch {
 
 impl Stopwatch {
     pub fn start(began: Instant) -> Stopwatch {
-        Stopwatch { began, asked: began, stalled: Duration::ZERO }
+        Stopwatch {
+            began,
+            asked: began,
+            stalled: Duration::ZERO,
+        }
     }
 
     /// Call this once the request is out. If that took long, the referee lost its core either before the bot could see
@@ -113,17 +126,32 @@ impl Stopwatch {
 
     /// When `look` was due and how long it stalled, given the part of a stall at work that surely came in this step.
     fn delays(&self, look: &Look) -> (Instant, Duration) {
-        let at_work = look.stall_at_work.saturating_sub(self.began - look.previous);
-        (look.due - at_work.min(look.due - look.previous), look.stall + at_work)
+        let at_work = look
+            .stall_at_work
+            .saturating_sub(self.began - look.previous);
+        (
+            look.due - at_work.min(look.due - look.previous),
+            look.stall + at_work,
+        )
     }
 
     /// The charge for a reply found at `look`. A file's reply has a `stamp`, which says when it really came.
-    pub fn read(&self, look: &Look, stamp: Option<Instant>, meter: Option<&mut dyn Meter>) -> Reading {
+    pub fn read(
+        &self,
+        look: &Look,
+        stamp: Option<Instant>,
+        meter: Option<&mut dyn Meter>,
+    ) -> Reading {
         let since = |moment: Instant| moment.saturating_duration_since(self.began);
         let stamp = stamp.map(|stamp| stamp.clamp(look.previous.min(look.now), look.now));
         let wall = since(stamp.unwrap_or(look.now));
         let Some(meter) = meter.filter(|_| wall >= QUICK) else {
-            return Reading { charged: wall, wall, served: wall, usage: None };
+            return Reading {
+                charged: wall,
+                wall,
+                served: wall,
+                usage: None,
+            };
         };
         let (due, stall) = self.delays(look);
         let served = match stamp {
@@ -136,13 +164,21 @@ impl Stopwatch {
             // A bot that polls goes on using CPU after it has answered.
             usage.cpu = usage.cpu.min(wall * usage.busy_threads.max(1));
         }
-        Reading { charged: usage.cpu.max(served.saturating_sub(usage.waited)), wall, served, usage: Some(usage) }
+        Reading {
+            charged: usage.cpu.max(served.saturating_sub(usage.waited)),
+            wall,
+            served,
+            usage: Some(usage),
+        }
     }
 
     /// Makes the wall time of a `reading` that ended at `now` span all of its CPU time, since a bot that has not
     /// answered runs on while the referee delivers and reads. The charge stays as it is.
     pub fn cut_off(&self, reading: Reading, now: Instant) -> Reading {
-        Reading { wall: reading.usage.map_or(reading.wall, |_| now - self.asked), ..reading }
+        Reading {
+            wall: reading.usage.map_or(reading.wall, |_| now - self.asked),
+            ..reading
+        }
     }
 }
 
@@ -167,12 +203,22 @@ mod tests {
     }
 
     fn usage(cpu: u64, waited: u64, runnable: bool) -> Usage {
-        Usage { cpu: ms(cpu), waited: ms(waited), longest_wait: ms(waited), runnable, busy_threads: 1, unbroken: false }
+        Usage {
+            cpu: ms(cpu),
+            waited: ms(waited),
+            longest_wait: ms(waited),
+            runnable,
+            busy_threads: 1,
+            unbroken: false,
+        }
     }
 
     fn read(wall: u64, referee_delay: u64, mut usage: Usage) -> Reading {
         let began = Instant::now();
-        let look = Look { due: began + ms(wall - referee_delay), ..Look::at(began + ms(wall)) };
+        let look = Look {
+            due: began + ms(wall - referee_delay),
+            ..Look::at(began + ms(wall))
+        };
         Stopwatch::start(began).read(&look, None, Some(&mut usage))
     }
 
@@ -185,16 +231,32 @@ mod tests {
 
     #[test]
     fn just_inside_and_just_outside_the_limit_are_judged_right() {
-        assert_eq!(read(10, 0, usage(0, 0, false)).judge(ms(10), None), Judgement::WaitOn);
-        assert_eq!(read(10, 0, usage(0, 0, false)).judge(ms(10) - Duration::from_micros(1), None), Judgement::Late);
+        assert_eq!(
+            read(10, 0, usage(0, 0, false)).judge(ms(10), None),
+            Judgement::WaitOn
+        );
+        assert_eq!(
+            read(10, 0, usage(0, 0, false)).judge(ms(10) - Duration::from_micros(1), None),
+            Judgement::Late
+        );
     }
 
     #[test]
     fn the_evidence_of_the_narrowest_miss_is_over_the_limit() {
-        let mut reading = read(20, 0, Usage { cpu: ms(10) + Duration::from_nanos(1), ..usage(0, 10, true) });
+        let mut reading = read(
+            20,
+            0,
+            Usage {
+                cpu: ms(10) + Duration::from_nanos(1),
+                ..usage(0, 10, true)
+            },
+        );
         assert_eq!(reading.judge(ms(10), None), Judgement::Late);
         let evidence = reading.evidence(ms(10));
-        assert_eq!((evidence.limit_ms, evidence.charged_ms, evidence.cpu_ms), (10.0, 10.001, Some(10.001)));
+        assert_eq!(
+            (evidence.limit_ms, evidence.charged_ms, evidence.cpu_ms),
+            (10.0, 10.001, Some(10.001))
+        );
     }
 
     #[test]
@@ -207,28 +269,61 @@ mod tests {
             let evidence = stopwatch.cut_off(reading, asked + ms(14)).evidence(ms(8));
             (evidence.charged_ms, evidence.wall_ms, evidence.wait_ms)
         };
-        assert_eq!(evidence(Some(&mut usage(13, 0, true))), (13.0, 14.0, Some(5.0)));
+        assert_eq!(
+            evidence(Some(&mut usage(13, 0, true))),
+            (13.0, 14.0, Some(5.0))
+        );
         assert_eq!(evidence(None), (9.0, 9.0, None));
     }
 
     #[test]
     fn a_runnable_bot_is_late_only_by_its_cpu_time() {
-        assert_eq!(read(500, 0, usage(9, 0, true)).judge(ms(10), None), Judgement::WaitOn);
-        assert_eq!(read(500, 0, usage(11, 0, true)).judge(ms(10), None), Judgement::Late);
+        assert_eq!(
+            read(500, 0, usage(9, 0, true)).judge(ms(10), None),
+            Judgement::WaitOn
+        );
+        assert_eq!(
+            read(500, 0, usage(11, 0, true)).judge(ms(10), None),
+            Judgement::Late
+        );
     }
 
     #[test]
     fn starvation_is_the_hosts_fault_but_a_crowd_of_sleepers_is_not() {
-        assert_eq!(read(20_000, 0, usage(2, 0, true)).judge(ms(10), None), Judgement::Starved);
-        let crowd = Usage { longest_wait: ms(900), busy_threads: 50, ..usage(2, 45_000, true) };
+        assert_eq!(
+            read(20_000, 0, usage(2, 0, true)).judge(ms(10), None),
+            Judgement::Starved
+        );
+        let crowd = Usage {
+            longest_wait: ms(900),
+            busy_threads: 50,
+            ..usage(2, 45_000, true)
+        };
         assert_eq!(read(20_000, 0, crowd).judge(ms(10), None), Judgement::Late);
     }
 
     #[test]
     fn stolen_time_makes_no_bot_late_that_never_slept() {
-        let charged = |cpu, unbroken| read(52, 0, Usage { unbroken, ..usage(cpu, 40, false) }).answered(ms(10)).charged;
-        assert_eq!([charged(8, true), charged(8, false), charged(11, true)], [ms(8), ms(12), ms(12)]);
-        let unanswered = Usage { unbroken: true, ..usage(8, 40, false) };
+        let charged = |cpu, unbroken| {
+            read(
+                52,
+                0,
+                Usage {
+                    unbroken,
+                    ..usage(cpu, 40, false)
+                },
+            )
+            .answered(ms(10))
+            .charged
+        };
+        assert_eq!(
+            [charged(8, true), charged(8, false), charged(11, true)],
+            [ms(8), ms(12), ms(12)]
+        );
+        let unanswered = Usage {
+            unbroken: true,
+            ..usage(8, 40, false)
+        };
         assert_eq!(read(52, 0, unanswered).judge(ms(10), None), Judgement::Late);
     }
 
@@ -245,16 +340,52 @@ mod tests {
     #[test]
     fn a_frozen_host_costs_nothing_whatever_the_referee_was_doing() {
         let began = Instant::now();
-        let look = Look { previous: began + ms(2), ..Look::at(began + ms(3004)) };
-        assert_eq!(charges(began, Look { stall: ms(3000), due: began + ms(4), ..look }), [ms(4), ms(10)]);
-        assert_eq!(charges(began, Look { stall_at_work: ms(3000), ..look }), [ms(4), ms(10)]);
-        assert_eq!(charges(began, Look { stall_at_work: ms(3000), due: look.previous, ..look }), [ms(2), ms(10)]);
+        let look = Look {
+            previous: began + ms(2),
+            ..Look::at(began + ms(3004))
+        };
+        assert_eq!(
+            charges(
+                began,
+                Look {
+                    stall: ms(3000),
+                    due: began + ms(4),
+                    ..look
+                }
+            ),
+            [ms(4), ms(10)]
+        );
+        assert_eq!(
+            charges(
+                began,
+                Look {
+                    stall_at_work: ms(3000),
+                    ..look
+                }
+            ),
+            [ms(4), ms(10)]
+        );
+        assert_eq!(
+            charges(
+                began,
+                Look {
+                    stall_at_work: ms(3000),
+                    due: look.previous,
+                    ..look
+                }
+            ),
+            [ms(2), ms(10)]
+        );
     }
 
     #[test]
     fn a_freeze_before_the_step_gives_no_time() {
         let previous = Instant::now();
-        let look = Look { previous, stall_at_work: ms(3000), ..Look::at(previous + ms(3005)) };
+        let look = Look {
+            previous,
+            stall_at_work: ms(3000),
+            ..Look::at(previous + ms(3005))
+        };
         assert_eq!(charges(previous + ms(3001), look), [ms(4), ms(10)]);
     }
 }

@@ -26,19 +26,29 @@ pub struct BadInput(pub String);
 impl BadInput {
     /// An error in the file or folder at `path`.
     pub fn at(path: &Path, cause: impl Display) -> BadInput {
-        BadInput(format!("{}: {cause}", printable(&path.to_string_lossy(), 500)))
+        BadInput(format!(
+            "{}: {cause}",
+            printable(&path.to_string_lossy(), 500)
+        ))
     }
 }
 
 /// Reads a text file of at most `limit` bytes, however it was saved.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
     let file = File::open(path).map_err(|error| BadInput::at(path, error))?;
-    let too_large = || BadInput::at(path, format!("the file is larger than the limit of {}", ByteSize(limit)));
+    let too_large = || {
+        BadInput::at(
+            path,
+            format!("the file is larger than the limit of {}", ByteSize(limit)),
+        )
+    };
     if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| BadInput::at(path, error))?;
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| BadInput::at(path, error))?;
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
@@ -48,14 +58,18 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
 /// Decodes the content of the file at `path`.
 pub fn text_of(path: &Path, bytes: &[u8]) -> Result<String, BadInput> {
     if bytes.starts_with(b"PK\x03\x04") {
-        return Err(BadInput::at(path, "this is a zip archive or an Excel workbook; save it as plain text or CSV"));
+        return Err(BadInput::at(
+            path,
+            "this is a zip archive or an Excel workbook; save it as plain text or CSV",
+        ));
     }
     Ok(decode(bytes).into_owned())
 }
 
 /// Reads a map file for `game`.
 pub fn read_map(game: &dyn Game, path: &Path) -> Result<Value, BadInput> {
-    game.read_map(&read_text(path, MAX_MAP_BYTES)?).map_err(|error| BadInput::at(path, error))
+    game.read_map(&read_text(path, MAX_MAP_BYTES)?)
+        .map_err(|error| BadInput::at(path, error))
 }
 
 /// The text of a TOML file, kept so that later checks can name a line and column too.
@@ -82,17 +96,25 @@ impl Toml<'_> {
                 *key.get_mut() = written.to_lowercase().into();
             }
             match value.get_mut() {
-                DeValue::Table(inner) => self.fold_case(inner, !has_ids && key.get_ref() == "teams")?,
-                DeValue::String(word) if ["transport", "format", "view"].contains(&&**key.get_ref()) => {
+                DeValue::Table(inner) => {
+                    self.fold_case(inner, !has_ids && key.get_ref() == "teams")?
+                }
+                DeValue::String(word)
+                    if ["transport", "format", "view"].contains(&&**key.get_ref()) =>
+                {
                     *word = word.trim().to_lowercase().into();
                 }
                 _ => {}
             }
             let span = key.span();
             if table.insert(key, value).is_some() {
-                return Err(
-                    self.error(span, format!("`{}` is given twice, in different letter case", printable(&written, 60)))
-                );
+                return Err(self.error(
+                    span,
+                    format!(
+                        "`{}` is given twice, in different letter case",
+                        printable(&written, 60)
+                    ),
+                ));
             }
         }
         Ok(())
@@ -100,7 +122,11 @@ impl Toml<'_> {
 
     fn explain(&self, error: &toml::de::Error) -> BadInput {
         let (message, span) = (error.message(), error.span().unwrap_or_default());
-        let start = self.text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+        let start = self
+            .text
+            .get(..span.start)
+            .and_then(|before| before.rfind('\n'))
+            .map_or(0, |end| end + 1);
         let line = self.text[start..].lines().next().unwrap_or_default();
         let mut quoted = message.split('`').skip(1).step_by(2);
         let shown = printable(message, 300);
@@ -120,7 +146,10 @@ impl Toml<'_> {
 
     /// An error in the table at `span`, placed at the key that `cause` names in backticks.
     pub fn error_under(&self, span: Range<usize>, cause: &str) -> BadInput {
-        let key = cause.split('`').nth(1).and_then(|key| self.text.get(span.start..)?.find(key));
+        let key = cause
+            .split('`')
+            .nth(1)
+            .and_then(|key| self.text.get(span.start..)?.find(key));
         self.error(span.start + key.unwrap_or(0)..span.end, cause)
     }
 
@@ -128,7 +157,11 @@ impl Toml<'_> {
     pub fn error(&self, span: Range<usize>, cause: impl Display) -> BadInput {
         let before = self.text.get(..span.start).unwrap_or(self.text);
         let line = before.matches('\n').count() + 1;
-        let column = before.rsplit('\n').next().map_or(0, |start| start.chars().count()) + 1;
+        let column = before
+            .rsplit('\n')
+            .next()
+            .map_or(0, |start| start.chars().count())
+            + 1;
         BadInput::at(self.path, format!("line {line}, column {column}: {cause}"))
     }
 }

@@ -94,22 +94,34 @@ pub struct Rules {
 
 /// Reads a time such as `250ms`, `1.5s` or `2m`.
 pub fn parse_time(text: &str) -> Option<Duration> {
-    humantime::parse_duration(&text.trim().to_lowercase()).ok().filter(|time| *time <= MAX_TIME)
+    humantime::parse_duration(&text.trim().to_lowercase())
+        .ok()
+        .filter(|time| *time <= MAX_TIME)
 }
 
 fn time(value: &Value) -> Option<Duration> {
-    if value.as_u64() == Some(0) { Some(Duration::ZERO) } else { parse_time(value.as_str()?) }
+    if value.as_u64() == Some(0) {
+        Some(Duration::ZERO)
+    } else {
+        parse_time(value.as_str()?)
+    }
 }
 
 fn size(value: &Value) -> Option<u64> {
-    let bytes = value.as_u64().or_else(|| Some(value.as_str()?.trim().parse::<ByteSize>().ok()?.as_u64()))?;
+    let bytes = value
+        .as_u64()
+        .or_else(|| Some(value.as_str()?.trim().parse::<ByteSize>().ok()?.as_u64()))?;
     (1 << 20..=1 << 40).contains(&bytes).then_some(bytes)
 }
 
 fn paths(value: &Value) -> Option<Vec<PathBuf>> {
     match value {
         Value::String(path) => Some(vec![path.into()]),
-        _ => value.as_array()?.iter().map(|path| Some(path.as_str()?.into())).collect(),
+        _ => value
+            .as_array()?
+            .iter()
+            .map(|path| Some(path.as_str()?.into()))
+            .collect(),
     }
 }
 
@@ -117,22 +129,40 @@ impl Rules {
     /// Checks `given` and fills in the defaults.
     pub fn read(game: &dyn Game, given: &Table) -> Result<Rules, RuleError> {
         const TIME: &str = "a time with its unit, such as \"250ms\" or \"2s\", of at most 24h";
-        const SOME_TIME: &str = "a time above zero with its unit, such as \"250ms\" or \"2s\", of at most 24h";
+        const SOME_TIME: &str =
+            "a time above zero with its unit, such as \"250ms\" or \"2s\", of at most 24h";
         const SIZE: &str = "a size from \"1MiB\" to \"1TiB\"";
         let some_time = |value: &Value| time(value).filter(|time| !time.is_zero());
-        let time_or_auto = |value: &Value| if value == "auto" { Some(None) } else { some_time(value).map(Some) };
-        let program = |value: &Value| value.as_str().filter(|name| !name.is_empty()).map(str::to_owned);
+        let time_or_auto = |value: &Value| {
+            if value == "auto" {
+                Some(None)
+            } else {
+                some_time(value).map(Some)
+            }
+        };
+        let program = |value: &Value| {
+            value
+                .as_str()
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned)
+        };
 
         let mut reader = Reader::new(given);
         let mut rules = Rules {
             steps: reader.whole("steps", game.default_steps(), 1..=MAX_STEPS)?,
-            duration: Some(reader.read("duration", "0s", TIME, time)?).filter(|time| !time.is_zero()),
+            duration: Some(reader.read("duration", "0s", TIME, time)?)
+                .filter(|time| !time.is_zero()),
             move_time: reader.read("move_time", "1s", SOME_TIME, some_time)?,
             start_time: reader.read("start_time", "10s", SOME_TIME, some_time)?,
             bank: reader.read("bank", "0s", TIME, time)?,
             max_missed: reader.whole("max_missed", 5, 1..=MAX_STEPS)?,
             clock: reader.choice("clock", &["fair", "wall"])?,
-            host_wait: reader.read("host_wait", "auto", "\"auto\" or a time such as \"30s\"", time_or_auto)?,
+            host_wait: reader.read(
+                "host_wait",
+                "auto",
+                "\"auto\" or a time such as \"30s\"",
+                time_or_auto,
+            )?,
             extra_actions: reader.choice("extra_actions", &["discard", "forfeit", "queue"])?,
             order: reader.choice("order", &["quickest", "rotate"])?,
             sandbox: reader.choice("sandbox", &["auto", "require", "off"])?,
@@ -141,8 +171,18 @@ impl Rules {
                 processes: reader.whole("processes", 128, 1..=10_000)?,
                 disk: reader.read("disk", "64MiB", SIZE, size)?,
             },
-            readable: reader.read("readable", Value::Array(Vec::new()), "a path or a list of paths", paths)?,
-            python: reader.read("python", DEFAULT_PYTHON, "the name or path of a program", program)?,
+            readable: reader.read(
+                "readable",
+                Value::Array(Vec::new()),
+                "a path or a list of paths",
+                paths,
+            )?,
+            python: reader.read(
+                "python",
+                DEFAULT_PYTHON,
+                "the name or path of a program",
+                program,
+            )?,
             table: Table::new(),
         };
         rules.table = reader.finish();
@@ -152,7 +192,12 @@ impl Rules {
     }
 
     /// These rules with one changed.
-    pub fn with(&self, game: &dyn Game, key: &str, value: impl Into<Value>) -> Result<Rules, BadInput> {
+    pub fn with(
+        &self,
+        game: &dyn Game,
+        key: &str,
+        value: impl Into<Value>,
+    ) -> Result<Rules, BadInput> {
         let mut table = self.table.clone();
         table.insert(key.into(), value.into());
         Rules::read(game, &table).map_err(|error| BadInput(error.message))
@@ -160,13 +205,24 @@ impl Rules {
 
     /// Checks the rules that name things on this host. A log needs no such check to be replayed.
     pub fn check_host(&self) -> Result<(), RuleError> {
-        let missing =
-            |key: &str, what: String| RuleError { key: key.into(), message: format!("rule `{key}` names {what}") };
+        let missing = |key: &str, what: String| RuleError {
+            key: key.into(),
+            message: format!("rule `{key}` names {what}"),
+        };
         if let Some(path) = self.readable.iter().find(|path| !path.exists()) {
-            return Err(missing("readable", format!("{}, which does not exist", path.display())));
+            return Err(missing(
+                "readable",
+                format!("{}, which does not exist", path.display()),
+            ));
         }
         if self.python != DEFAULT_PYTHON && crate::bot::toolchain::python(&self.python).is_none() {
-            return Err(missing("python", format!("`{}`, which is not a program or a venv on this host", self.python)));
+            return Err(missing(
+                "python",
+                format!(
+                    "`{}`, which is not a program or a venv on this host",
+                    self.python
+                ),
+            ));
         }
         Ok(())
     }
@@ -174,9 +230,16 @@ impl Rules {
 
 /// Reads the value of `--set RULE=VALUE`: as TOML if it is TOML, and else as a string.
 pub fn parse_setting(setting: &str) -> Result<(String, Value), String> {
-    let (key, value) = setting.split_once('=').ok_or("expected RULE=VALUE, such as collision=block")?;
-    let parsed = toml::from_str::<Table>(&format!("value = {value}")).ok().and_then(|mut table| table.remove("value"));
-    Ok((key.trim().to_owned(), parsed.unwrap_or_else(|| value.trim().into())))
+    let (key, value) = setting
+        .split_once('=')
+        .ok_or("expected RULE=VALUE, such as collision=block")?;
+    let parsed = toml::from_str::<Table>(&format!("value = {value}"))
+        .ok()
+        .and_then(|mut table| table.remove("value"));
+    Ok((
+        key.trim().to_owned(),
+        parsed.unwrap_or_else(|| value.trim().into()),
+    ))
 }
 
 #[cfg(test)]
@@ -184,22 +247,44 @@ mod tests {
     use super::*;
 
     fn read(settings: &[&str]) -> Result<Rules, RuleError> {
-        let given = settings.iter().map(|setting| parse_setting(setting).unwrap()).collect();
+        let given = settings
+            .iter()
+            .map(|setting| parse_setting(setting).unwrap())
+            .collect();
         Rules::read(mazearena_games::find("maze").unwrap(), &given)
     }
 
     #[test]
     fn settings_are_read_with_their_units() {
-        let rules =
-            read(&["move_time=1.5s", "memory=1GiB", "order=Rotate", "bank=0", "readable=['/a', '/b']"]).unwrap();
-        assert_eq!((rules.move_time.as_millis(), rules.limits.memory, rules.order), (1500, 1 << 30, Order::Rotate));
-        assert_eq!((rules.readable.len(), rules.steps, &rules.table["collision"]), (2, 500, &"share".into()));
+        let rules = read(&[
+            "move_time=1.5s",
+            "memory=1GiB",
+            "order=Rotate",
+            "bank=0",
+            "readable=['/a', '/b']",
+        ])
+        .unwrap();
+        assert_eq!(
+            (
+                rules.move_time.as_millis(),
+                rules.limits.memory,
+                rules.order
+            ),
+            (1500, 1 << 30, Order::Rotate)
+        );
+        assert_eq!(
+            (rules.readable.len(), rules.steps, &rules.table["collision"]),
+            (2, 500, &"share".into())
+        );
     }
 
     #[test]
     fn wrong_settings_name_the_rule() {
         for (setting, expected) in [
-            ("move_time=100", "rule `move_time` is 100, but it must be a time"),
+            (
+                "move_time=100",
+                "rule `move_time` is 100, but it must be a time",
+            ),
             ("steps=0", "from 1 to"),
             ("collision=bounce", "one of: share, block, eliminate"),
             ("colision=block", "did you mean `collision`?"),

@@ -29,15 +29,30 @@ impl Spec {
     /// Sets the game up, which shows whether the map suits this many bots.
     pub fn open(&self) -> Result<Box<dyn Play>, BadInput> {
         let names: Vec<String> = self.bots.iter().map(|bot| bot.name.clone()).collect();
-        open(self.game, Opening { map: &self.map, rules: &self.rules.table, seed: self.seed, names: &names })
+        open(
+            self.game,
+            Opening {
+                map: &self.map,
+                rules: &self.rules.table,
+                seed: self.seed,
+                names: &names,
+            },
+        )
     }
 
     /// Checks that `game` can seat that many bots.
     pub fn check_seats(game: &dyn Game, bots: usize) -> Result<(), BadInput> {
         let (least, most) = game.seats().into_inner();
-        let takes = if least == most { count(most, "bot") } else { format!("{least} to {most} bots") };
+        let takes = if least == most {
+            count(most, "bot")
+        } else {
+            format!("{least} to {most} bots")
+        };
         let refusal = || BadInput(format!("{} takes {takes}, not {bots}", game.name()));
-        game.seats().contains(&bots).then_some(()).ok_or_else(refusal)
+        game.seats()
+            .contains(&bots)
+            .then_some(())
+            .ok_or_else(refusal)
     }
 }
 

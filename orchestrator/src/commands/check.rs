@@ -13,11 +13,13 @@ use crate::table::Table;
 use crate::{output, runtime, summary};
 
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 1 if it finds an error, and 0 if it finds only warnings.
+#[command(
+    after_help = "The exit status is 1 if it finds an error, and 0 if it finds only warnings.
 
 Examples:
   mazearena check my-bot
-  mazearena check my-robot --game brains --move-time 100ms")]
+  mazearena check my-robot --game brains --move-time 100ms"
+)]
 pub struct Args {
     /// A folder, a .py file, a shared library or an http:// URL
     bot: String,
@@ -40,25 +42,56 @@ pub fn run(args: &Args) -> Result<Ending> {
         Err(_) if host.is_stopping() => return Ok(Ending::Interrupted),
         report => report?,
     };
-    if args.json { output::print_json(&report) } else { output::print(describe(&bot.name, &report)) }?;
-    Ok(if report.passed { Ending::Done } else { Ending::CheckFailed })
+    if args.json {
+        output::print_json(&report)
+    } else {
+        output::print(describe(&bot.name, &report))
+    }?;
+    Ok(if report.passed {
+        Ending::Done
+    } else {
+        Ending::CheckFailed
+    })
 }
 
 fn describe(name: &str, report: &Report) -> String {
     let mut table = Table::new(["Tried in", ">Actions", ">Score", ">Median ms", ""]);
     for trial in &report.trials {
-        let (median, end) = (format!("{:.2}", trial.median_ms), if trial.finished { "" } else { "forfeited" });
-        table.row([trial.name.clone(), trial.actions.to_string(), trial.score.to_string(), median, end.into()]);
+        let (median, end) = (
+            format!("{:.2}", trial.median_ms),
+            if trial.finished { "" } else { "forfeited" },
+        );
+        table.row([
+            trial.name.clone(),
+            trial.actions.to_string(),
+            trial.score.to_string(),
+            median,
+            end.into(),
+        ]);
     }
-    let mut text = if report.trials.is_empty() { String::new() } else { format!("{table}\n") };
+    let mut text = if report.trials.is_empty() {
+        String::new()
+    } else {
+        format!("{table}\n")
+    };
     for finding in &report.findings {
-        let level = if finding.severity == Severity::Error { "error" } else { "warning" };
+        let level = if finding.severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        };
         let detail = summary::quote(finding.detail.iter().flat_map(|detail| detail.lines()));
-        text += &format!("{level}: {}\nhelp: {}\n{detail}\n", finding.problem, finding.advice);
+        text += &format!(
+            "{level}: {}\nhelp: {}\n{detail}\n",
+            finding.problem, finding.advice
+        );
     }
     text + &match (report.passed, report.findings.len()) {
         (false, _) => format!("{name} fails the check.\n"),
         (true, 0) => format!("{name} passes the check.\n"),
-        (true, warnings) => format!("{name} passes the check, with {}.\n", count(warnings, "warning")),
+        (true, warnings) => format!(
+            "{name} passes the check, with {}.\n",
+            count(warnings, "warning")
+        ),
     }
 }

@@ -34,10 +34,22 @@ pub struct Args {
     #[arg(long)]
     sprt: bool,
     /// The gain in Elo that is not worth having
-    #[arg(long, value_name = "ELO", default_value_t = 0.0, requires = "sprt", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "ELO",
+        default_value_t = 0.0,
+        requires = "sprt",
+        allow_negative_numbers = true
+    )]
     elo0: f64,
     /// The gain in Elo to look for
-    #[arg(long, value_name = "ELO", default_value_t = 20.0, requires = "sprt", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "ELO",
+        default_value_t = 20.0,
+        requires = "sprt",
+        allow_negative_numbers = true
+    )]
     elo1: f64,
     /// How often a gain of --elo0 may be called better
     #[arg(long, value_name = "RATE", default_value_t = 0.05, requires = "sprt")]
@@ -57,29 +69,54 @@ pub struct Args {
 
 impl Args {
     fn sprt(&self) -> Result<Option<Sprt>, BadInput> {
-        let Args { elo0, elo1, alpha, beta, .. } = *self;
+        let Args {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+            ..
+        } = *self;
         if !(-1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0) {
-            return Err(BadInput("--elo0 must be below --elo1, and both from -1000 to 1000".into()));
+            return Err(BadInput(
+                "--elo0 must be below --elo1, and both from -1000 to 1000".into(),
+            ));
         }
         if ![alpha, beta].iter().all(|&rate| rate > 0.0 && rate < 0.5) {
-            return Err(BadInput("--alpha and --beta must be above 0 and below 0.5".into()));
+            return Err(BadInput(
+                "--alpha and --beta must be above 0 and below 0.5".into(),
+            ));
         }
-        Ok(self.sprt.then_some(Sprt { elo0, elo1, alpha, beta }))
+        Ok(self.sprt.then_some(Sprt {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+        }))
     }
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, sprt, host) = (args.rules.game()?, args.sprt()?, runtime::interruptible_host()?);
+    let (game, sprt, host) = (
+        args.rules.game()?,
+        args.sprt()?,
+        runtime::interruptible_host()?,
+    );
     let (shelf, _folder) = runtime::passing_shelf(&host)?;
-    let enter = |bot: &String| anyhow::Ok(shelf.add(&Source::find(bot, Path::new(""), game)?)??);
+    let enter =
+        |bot: &String| anyhow::Ok(shelf.add(&Source::find(bot, Path::new(""), game)?)??);
     let bots = vec![enter(&args.first)?, enter(&args.second)?];
     let seats = (*game.seats().end()).min(2);
     let comparison = Comparison {
         host: &host,
         shelf: &shelf,
-        spec: Spec { bots: bots.clone(), ..args.rules.spec(bots[..seats].into())? },
+        spec: Spec {
+            bots: bots.clone(),
+            ..args.rules.spec(bots[..seats].into())?
+        },
         generates_maps: !args.rules.has_map(),
-        pairs: args.pairs.unwrap_or(if args.sprt { SPRT_PAIRS } else { PAIRS }),
+        pairs: args
+            .pairs
+            .unwrap_or(if args.sprt { SPRT_PAIRS } else { PAIRS }),
         sprt,
         concurrency: args.concurrency.map_or_else(runtime::cores, usize::from),
     };
@@ -87,9 +124,11 @@ pub fn run(args: &Args) -> Result<Ending> {
     let outcome = comparison.run(|tally| {
         let score = format!("score {:.1}%", 100.0 * tally.score());
         match sprt {
-            Some(sprt) => {
-                meter.say(format!("{}, {score}, {}", count(tally.pairs(), "pair"), evidence(&sprt, sprt.ratio(tally))))
-            }
+            Some(sprt) => meter.say(format!(
+                "{}, {score}, {}",
+                count(tally.pairs(), "pair"),
+                evidence(&sprt, sprt.ratio(tally))
+            )),
             None => meter.show(tally.pairs(), comparison.pairs, &format!(", {score}")),
         }
     })?;
@@ -99,19 +138,26 @@ pub fn run(args: &Args) -> Result<Ending> {
         let (name, tail) = (&player.name, summary::tail(stderr));
         return Err(BadInput(format!("{name} failed in every match, so there is nothing to rate. It {cause}\n{tail}`mazearena check` can say more.")).into());
     }
-    for (bot, matches) in
-        [&args.first, &args.second].into_iter().zip(outcome.faulty).filter(|&(_, matches)| matches > 0)
+    for (bot, matches) in [&args.first, &args.second]
+        .into_iter()
+        .zip(outcome.faulty)
+        .filter(|&(_, matches)| matches > 0)
     {
-        tracing::warn!("{bot} forfeited or made faults in {}; `mazearena check` can say why", count(matches, "match"));
+        tracing::warn!(
+            "{bot} forfeited or made faults in {}; `mazearena check` can say why",
+            count(matches, "match")
+        );
     }
     if outcome.tally.pairs() > 0 {
         report(args, &comparison, &outcome)?;
     }
-    Ok(if outcome.decision.is_some() || outcome.tally.pairs() == comparison.pairs {
-        Ending::Done
-    } else {
-        Ending::Interrupted
-    })
+    Ok(
+        if outcome.decision.is_some() || outcome.tally.pairs() == comparison.pairs {
+            Ending::Done
+        } else {
+            Ending::Interrupted
+        },
+    )
 }
 
 fn evidence(sprt: &Sprt, ratio: f64) -> String {
@@ -123,15 +169,24 @@ fn evidence(sprt: &Sprt, ratio: f64) -> String {
 fn keep(pair: &Pair) -> Vec<(usize, PathBuf)> {
     let save = |(seat, log): &(usize, Vec<u8>)| {
         let path = super::play::default_log(pair.seed)?;
-        let saved = output::replace(&path, log).inspect_err(|error| tracing::warn!("{}: {error}", path.display()));
+        let saved = output::replace(&path, log)
+            .inspect_err(|error| tracing::warn!("{}: {error}", path.display()));
         saved.ok().map(|()| (*seat, path))
     };
     pair.logs.iter().filter_map(save).collect()
 }
 
 fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result<()> {
-    let Outcome { tally, worst, decision, .. } = outcome;
-    let ([elo, low, high], matches) = (tally.elo().map(|elo| (elo * 10.0).round() / 10.0 + 0.0), 2 * tally.pairs());
+    let Outcome {
+        tally,
+        worst,
+        decision,
+        ..
+    } = outcome;
+    let ([elo, low, high], matches) = (
+        tally.elo().map(|elo| (elo * 10.0).round() / 10.0 + 0.0),
+        2 * tally.pairs(),
+    );
     let mut worst: Vec<_> = worst.iter().rev().map(|pair| (pair, keep(pair))).collect();
     worst.reverse();
     if args.json {
@@ -139,9 +194,13 @@ fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result
             let logs: Vec<_> = logs.iter().map(|(_, path)| path.to_string_lossy()).collect();
             json!({"seed": pair.seed, "points": pair.half_points as f64 / 2.0, "scores": pair.scores, "logs": logs})
         });
-        let verdict = decision.map_or("undecided", |is_better| if is_better { "better" } else { "not-better" });
-        let sprt =
-            comparison.sprt.map(|sprt| json!({"decision": verdict, "llr": sprt.ratio(tally), "bounds": sprt.bounds()}));
+        let verdict = decision.map_or(
+            "undecided",
+            |is_better| if is_better { "better" } else { "not-better" },
+        );
+        let sprt = comparison.sprt.map(
+            |sprt| json!({"decision": verdict, "llr": sprt.ratio(tally), "bounds": sprt.bounds()}),
+        );
         return Ok(output::print_json(&json!({
             "matches": matches, "score": tally.score(), "elo": elo, "elo_low": low, "elo_high": high,
             "pairs": tally.0, "seed": comparison.spec.seed, "sprt": sprt, "worst": worst.collect::<Vec<_>>(),
@@ -149,11 +208,20 @@ fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result
     }
     let [first, second] = [&args.first, &args.second];
     let verdict = match (comparison.sprt, decision) {
-        (Some(sprt), Some(true)) => format!("{first} is better: {}.", evidence(&sprt, sprt.ratio(tally))),
-        (Some(sprt), Some(false)) => {
-            format!("{first} is not better by {} Elo: {}.", sprt.elo1, evidence(&sprt, sprt.ratio(tally)))
+        (Some(sprt), Some(true)) => {
+            format!("{first} is better: {}.", evidence(&sprt, sprt.ratio(tally)))
         }
-        (Some(sprt), None) => format!("The test is undecided: {}.", evidence(&sprt, sprt.ratio(tally))),
+        (Some(sprt), Some(false)) => {
+            format!(
+                "{first} is not better by {} Elo: {}.",
+                sprt.elo1,
+                evidence(&sprt, sprt.ratio(tally))
+            )
+        }
+        (Some(sprt), None) => format!(
+            "The test is undecided: {}.",
+            evidence(&sprt, sprt.ratio(tally))
+        ),
         _ if low > 0.0 => format!("{first} is better."),
         _ if high < 0.0 => format!("{second} is better."),
         _ => "These matches can't tell the two apart.".into(),
@@ -164,11 +232,16 @@ fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result
     );
     for (pair, logs) in worst {
         let (points, [own, theirs]) = (pair.half_points as f64 / 2.0, pair.scores);
-        text += &format!("  Seed {}: {points} of 2 points, scoring {own} to {theirs}\n", pair.seed);
-        text.extend(
-            logs.iter()
-                .map(|(seat, path)| format!("    mazearena replay {}   # in seat {seat}\n", output::shell_word(path))),
+        text += &format!(
+            "  Seed {}: {points} of 2 points, scoring {own} to {theirs}\n",
+            pair.seed
         );
+        text.extend(logs.iter().map(|(seat, path)| {
+            format!(
+                "    mazearena replay {}   # in seat {seat}\n",
+                output::shell_word(path)
+            )
+        }));
     }
     Ok(output::print(text)?)
 }

@@ -38,20 +38,36 @@ pub fn run(args: &Args) -> Result<Ending> {
     let host = runtime::host()?;
     let folder = host.temporary_folder()?;
     let path = folder.path().join(ID).with_extension("toml");
-    std::fs::write(&path, format!("seed = {}\n{CUP}", args.seed.unwrap_or_else(runtime::fresh_seed)))?;
+    std::fs::write(
+        &path,
+        format!(
+            "seed = {}\n{CUP}",
+            args.seed.unwrap_or_else(runtime::fresh_seed)
+        ),
+    )?;
     let arena = Arena::own(&folder.path().join("data"), host.clone())?;
     let store = arena.store()?;
     let daemon = Daemon::new(host, arena, vec![Event::load(&path)?])?;
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-    let listener = bind(8080).or_else(|_| bind(0)).context("can't listen on this machine's own address")?;
-    let (site, address, is_watched) = (daemon.site.clone(), listener.local_addr()?, io::stdout().is_terminal());
+    let listener = bind(8080)
+        .or_else(|_| bind(0))
+        .context("can't listen on this machine's own address")?;
+    let (site, address, is_watched) = (
+        daemon.site.clone(),
+        listener.local_addr()?,
+        io::stdout().is_terminal(),
+    );
 
     let ending = daemon.run(listener, async {
-        output::print(format_args!("Watch the cup at http://{address}/events/{ID}/projector\n"))?;
+        output::print(format_args!(
+            "Watch the cup at http://{address}/events/{ID}/projector\n"
+        ))?;
         until(|| Ok(store.last_cycle(ID)? > 0 && store.open_cycle(ID)?.is_none())).await?;
         if is_watched {
             let token = store.issue_token(&Bearer::Organiser)?;
-            output::note(format_args!("Pause or skip at http://{address}/organiser#{token}"));
+            output::note(format_args!(
+                "Pause or skip at http://{address}/organiser#{token}"
+            ));
             output::note("The show starts when you open it. Ctrl-C ends the demo.");
             until(|| Ok(site.has_audience(ID))).await?;
             site.direct(ID, Direction::Start)?;
@@ -60,12 +76,21 @@ pub fn run(args: &Args) -> Result<Ending> {
         let standings = Standings::of(&store, &store.event(Some(ID))?)?;
         output::print("\n")?;
         run::print(&standings)?;
-        output::print(format_args!("\n{} wins the cup.\n", standings.standings[0].name))?;
+        output::print(format_args!(
+            "\n{} wins the cup.\n",
+            standings.standings[0].name
+        ))?;
         if is_watched {
-            output::note(format_args!("Every match can be replayed at http://{address}/events/{ID}"));
+            output::note(format_args!(
+                "Every match can be replayed at http://{address}/events/{ID}"
+            ));
             std::future::pending::<()>().await;
         }
         Ok(Ending::Done)
     })?;
-    Ok(ending.unwrap_or(if is_watched { Ending::Done } else { Ending::Interrupted }))
+    Ok(ending.unwrap_or(if is_watched {
+        Ending::Done
+    } else {
+        Ending::Interrupted
+    }))
 }

@@ -47,7 +47,9 @@ pub struct Destination {
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make a map from a seed
-    #[command(after_help = "Example:\n  mazearena map generate --style rooms --size 31 --seed 7 -o final.json")]
+    #[command(
+        after_help = "Example:\n  mazearena map generate --style rooms --size 31 --seed 7 -o final.json"
+    )]
     Generate {
         /// The game
         #[arg(long, default_value = DEFAULT_GAME)]
@@ -100,7 +102,9 @@ pub fn read_maze(path: &Path) -> Result<Map, BadInput> {
 }
 
 fn write(map: &Map, path: Option<&Path>, format: Option<Format>) -> Result<()> {
-    let suffix = path.and_then(Path::extension).map(|suffix| suffix.to_string_lossy().to_lowercase());
+    let suffix = path
+        .and_then(Path::extension)
+        .map(|suffix| suffix.to_string_lossy().to_lowercase());
     let text = map.write(match (format, suffix.as_deref()) {
         (Some(Format::Text), _) | (None, Some("txt" | "text")) => map::Format::Text,
         (Some(Format::Csv), _) | (None, Some("csv")) => map::Format::Csv,
@@ -111,7 +115,9 @@ fn write(map: &Map, path: Option<&Path>, format: Option<Format>) -> Result<()> {
 
 fn save(text: &str, path: Option<&Path>) -> Result<()> {
     match path {
-        Some(path) => output::replace(path, text.as_bytes()).map_err(|error| BadInput::at(path, error))?,
+        Some(path) => {
+            output::replace(path, text.as_bytes()).map_err(|error| BadInput::at(path, error))?
+        }
         None => output::print(text)?,
     }
     Ok(())
@@ -119,7 +125,16 @@ fn save(text: &str, path: Option<&Path>) -> Result<()> {
 
 pub fn run(command: &Command) -> Result<Ending> {
     match command {
-        Command::Generate { game, style, size, width, height, bots, seed, destination } => {
+        Command::Generate {
+            game,
+            style,
+            size,
+            width,
+            height,
+            bots,
+            seed,
+            destination,
+        } => {
             let style = match style {
                 Style::Perfect => generate::Style::Perfect,
                 Style::Braided => generate::Style::Braided,
@@ -127,23 +142,51 @@ pub fn run(command: &Command) -> Result<Ending> {
                 Style::Scatter => generate::Style::Scatter,
             };
             let (width, height) = (width.unwrap_or(*size), height.unwrap_or(*size));
-            let plan = Plan { style, width, height, bots: *bots, seed: seed.unwrap_or_else(runtime::fresh_seed) };
-            let (game, path) = (mazearena_games::find(game).map_err(BadInput)?, destination.output.as_deref());
+            let plan = Plan {
+                style,
+                width,
+                height,
+                bots: *bots,
+                seed: seed.unwrap_or_else(runtime::fresh_seed),
+            };
+            let (game, path) = (
+                mazearena_games::find(game).map_err(BadInput)?,
+                destination.output.as_deref(),
+            );
             if game.name() == Maze.name() {
-                write(&plan.generate().map_err(|error| BadInput(error.0))?, path, destination.format)?;
+                write(
+                    &plan.generate().map_err(|error| BadInput(error.0))?,
+                    path,
+                    destination.format,
+                )?;
             } else {
-                save(&game.generate_file(plan.seed, [width, height]).map_err(|error| BadInput(error.0))?, path)?;
+                save(
+                    &game
+                        .generate_file(plan.seed, [width, height])
+                        .map_err(|error| BadInput(error.0))?,
+                    path,
+                )?;
             }
             if seed.is_none() {
                 output::note(format_args!("Seed {}.", plan.seed));
             }
         }
-        Command::Check { file, game, json } => match mazearena_games::find(game).map_err(BadInput)? {
-            game if game.name() == Maze.name() => check(file, *json)?,
-            game => check_any(game, file, *json)?,
-        },
-        Command::Convert { file, target, destination } => {
-            write(&read_maze(file)?, target.as_deref().or(destination.output.as_deref()), destination.format)?;
+        Command::Check { file, game, json } => {
+            match mazearena_games::find(game).map_err(BadInput)? {
+                game if game.name() == Maze.name() => check(file, *json)?,
+                game => check_any(game, file, *json)?,
+            }
+        }
+        Command::Convert {
+            file,
+            target,
+            destination,
+        } => {
+            write(
+                &read_maze(file)?,
+                target.as_deref().or(destination.output.as_deref()),
+                destination.format,
+            )?;
         }
     }
     Ok(Ending::Done)
@@ -154,25 +197,38 @@ fn check(file: &Path, as_json: bool) -> Result<()> {
     let sealed = map.check().map_err(|error| BadInput::at(file, error))?;
     let grid = &map.grid;
     let (width, height, walls) = (grid.width(), grid.height(), grid.walls().count());
-    let distances: Vec<_> = map.starts.iter().map(|start| grid.distance(start.cell, map.coin?)).collect();
-    let (starts, coin) =
-        (map.starts.iter().map(|start| grid.position(start.cell)), map.coin.map(|coin| grid.position(coin)));
+    let distances: Vec<_> = map
+        .starts
+        .iter()
+        .map(|start| grid.distance(start.cell, map.coin?))
+        .collect();
+    let (starts, coin) = (
+        map.starts.iter().map(|start| grid.position(start.cell)),
+        map.coin.map(|coin| grid.position(coin)),
+    );
     if as_json {
         let bots: Vec<_> = starts.collect();
         return Ok(output::print_json(&serde_json::json!({
             "width": width, "height": height, "walls": walls, "sealed": sealed, "bots": bots, "coin": coin, "distances": distances,
         }))?);
     }
-    let mut text =
-        format!("{width} wide, {height} high, {}, {}.\n", count(walls, "wall"), count(map.starts.len(), "bot"));
-    text +=
-        &coin.map_or("The first coin will come from the seed.\n".into(), |coin| format!("The coin is at {coin:?}.\n"));
+    let mut text = format!(
+        "{width} wide, {height} high, {}, {}.\n",
+        count(walls, "wall"),
+        count(map.starts.len(), "bot")
+    );
+    text += &coin.map_or("The first coin will come from the seed.\n".into(), |coin| {
+        format!("The coin is at {coin:?}.\n")
+    });
     for (start, distance) in starts.zip(distances) {
         let way = distance.map(|distance| format!(", {} from the coin", count(distance, "step")));
         text += &format!("A bot starts at {start:?}{}.\n", way.unwrap_or_default());
     }
     if sealed > 0 {
-        text += &format!("Sealed off, and never given a coin: {}.\n", count(sealed, "free cell"));
+        text += &format!(
+            "Sealed off, and never given a coin: {}.\n",
+            count(sealed, "free cell")
+        );
     }
     Ok(output::print(text)?)
 }
@@ -180,13 +236,25 @@ fn check(file: &Path, as_json: bool) -> Result<()> {
 /// Checks a map of any game by setting up a play on it.
 fn check_any(game: &dyn Game, file: &Path, as_json: bool) -> Result<()> {
     let (map, rules) = (read_map(game, file)?, game.rules(&Default::default())?);
-    let play = game.start(Opening { map: &map, rules: &rules, seed: 0, names: &[String::new()] });
+    let play = game.start(Opening {
+        map: &map,
+        rules: &rules,
+        seed: 0,
+        names: &[String::new()],
+    });
     let board = play.map_err(|error| BadInput::at(file, error))?.board();
     let (width, height) = board.text_size();
-    let walls =
-        (0..height).flat_map(|row| (0..width).map(move |column| [row, column])).filter(|&at| board.is_wall(at)).count();
+    let walls = (0..height)
+        .flat_map(|row| (0..width).map(move |column| [row, column]))
+        .filter(|&at| board.is_wall(at))
+        .count();
     match as_json {
-        true => Ok(output::print_json(&serde_json::json!({"width": width, "height": height, "walls": walls}))?),
-        false => Ok(output::print(format_args!("{width} wide, {height} high, {}.\n", count(walls, "wall")))?),
+        true => Ok(output::print_json(
+            &serde_json::json!({"width": width, "height": height, "walls": walls}),
+        )?),
+        false => Ok(output::print(format_args!(
+            "{width} wide, {height} high, {}.\n",
+            count(walls, "wall")
+        ))?),
     }
 }

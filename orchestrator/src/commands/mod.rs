@@ -151,7 +151,9 @@ impl Cli {
             Command::Display(args) => course::display::run(&args),
             Command::Completions { shell } => reference::completions(shell),
             Command::Man { dir } => reference::man(dir.as_deref()),
-            Command::LibraryHost { library } => Ok(mazearena_referee::serve_library(&library).map(|()| Ending::Done)?),
+            Command::LibraryHost { library } => {
+                Ok(mazearena_referee::serve_library(&library).map(|()| Ending::Done)?)
+            }
         }
     }
 }

@@ -28,14 +28,25 @@ pub struct NatsFlags {
 
 impl NatsFlags {
     pub fn server(&self) -> Option<Server> {
-        let (credentials, authority, identity) =
-            (self.nats_creds.clone(), self.nats_ca.clone(), self.nats_cert.clone().zip(self.nats_key.clone()));
-        self.nats.clone().map(|url| Server { url, credentials, authority, identity })
+        let (credentials, authority, identity) = (
+            self.nats_creds.clone(),
+            self.nats_ca.clone(),
+            self.nats_cert.clone().zip(self.nats_key.clone()),
+        );
+        self.nats.clone().map(|url| Server {
+            url,
+            credentials,
+            authority,
+            identity,
+        })
     }
 
     /// Owns the data folder. With `--nats`, its matches go to the queue.
     pub fn arena(&self, data: &Path, host: &Arc<Host>) -> Result<Arena> {
-        let coordinator = self.server().map(|server| Coordinator::connect(&server)).transpose()?;
+        let coordinator = self
+            .server()
+            .map(|server| Coordinator::connect(&server))
+            .transpose()?;
         let arena = Arena::own(data, host.clone())?;
         match coordinator {
             Some(coordinator) => arena.dispatching(Box::new(coordinator)),

@@ -32,21 +32,43 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let game = mazearena_games::find(&args.game).map_err(BadInput)?;
-    let files = starter::files(&args.lang.to_lowercase(), &args.transport.to_lowercase(), game)
-        .map_err(|cause| BadInput(format!("{cause}; choose another --transport")))?;
-    let paths: Vec<PathBuf> = files.iter().map(|(name, _)| args.folder.join(name)).collect();
+    let files = starter::files(
+        &args.lang.to_lowercase(),
+        &args.transport.to_lowercase(),
+        game,
+    )
+    .map_err(|cause| BadInput(format!("{cause}; choose another --transport")))?;
+    let paths: Vec<PathBuf> = files
+        .iter()
+        .map(|(name, _)| args.folder.join(name))
+        .collect();
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(
-            BadInput::at(taken, "this file exists already, so nothing was written; choose another folder").into()
-        );
+        return Err(BadInput::at(
+            taken,
+            "this file exists already, so nothing was written; choose another folder",
+        )
+        .into());
     }
     for (path, (_, text)) in paths.iter().zip(&files) {
-        let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(path));
-        created.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| BadInput::at(path, error))?;
+        let created = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| File::create_new(path));
+        created
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .map_err(|error| BadInput::at(path, error))?;
     }
-    let flag = if game.name() == DEFAULT_GAME { String::new() } else { format!(" --game {}", game.name()) };
-    let (bot, best) =
-        (output::shell_word(&args.folder) + &flag, mazearena_bots::names(game.name()).last().unwrap_or_default());
+    let flag = if game.name() == DEFAULT_GAME {
+        String::new()
+    } else {
+        format!(" --game {}", game.name())
+    };
+    let (bot, best) = (
+        output::shell_word(&args.folder) + &flag,
+        mazearena_bots::names(game.name())
+            .last()
+            .unwrap_or_default(),
+    );
     output::print(format_args!(
         "Its strategy is in {}. Next:\n  mazearena check {bot}\n  mazearena match {bot} --watch\n  mazearena compare {bot} house:{best}\n",
         paths[0].display()

@@ -41,8 +41,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let game = args.rules.game()?;
-    let sources = args.bots.iter().map(|bot| Source::find(bot, Path::new(""), game)).collect::<Result<Vec<_>, _>>()?;
-    let mut spec = args.rules.spec(sources.iter().map(|source| source.entrant.clone()).collect())?;
+    let sources = args
+        .bots
+        .iter()
+        .map(|bot| Source::find(bot, Path::new(""), game))
+        .collect::<Result<Vec<_>, _>>()?;
+    let mut spec = args.rules.spec(
+        sources
+            .iter()
+            .map(|source| source.entrant.clone())
+            .collect(),
+    )?;
     let host = runtime::interruptible_host()?;
     let (shelf, _folder) = runtime::passing_shelf(&host)?;
     for (bot, source) in spec.bots.iter_mut().zip(&sources) {
@@ -79,27 +88,49 @@ pub fn run(args: &Args) -> Result<Ending> {
     } else {
         output::print(summary::describe(&played.result, &played.timeouts))?;
     }
-    let place = log.map(|path| format!(" Log: {}", path.display())).unwrap_or_default();
-    output::note(format_args!("{}Seed {}.{place}", summary::stderr_tails(&played, args.stderr), spec.seed));
-    Ok(if played.result.ending == MatchResult::UNFINISHED { Ending::Interrupted } else { Ending::Done })
+    let place = log
+        .map(|path| format!(" Log: {}", path.display()))
+        .unwrap_or_default();
+    output::note(format_args!(
+        "{}Seed {}.{place}",
+        summary::stderr_tails(&played, args.stderr),
+        spec.seed
+    ));
+    Ok(if played.result.ending == MatchResult::UNFINISHED {
+        Ending::Interrupted
+    } else {
+        Ending::Done
+    })
 }
 
 /// Checks that the log can be written, and that it would replace nothing but an older log.
 pub fn claim_log(path: &Path) -> Result<PathBuf, BadInput> {
-    let is_named_as_one =
-        path.extension().is_some_and(|suffix| suffix == "jsonl" || suffix == "zst" || suffix == "log");
-    let has_content = fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+    let is_named_as_one = path
+        .extension()
+        .is_some_and(|suffix| suffix == "jsonl" || suffix == "zst" || suffix == "log");
+    let has_content =
+        fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
     if has_content && !is_named_as_one && Reader::open(path)?.begin().is_err() {
-        return Err(BadInput::at(path, "this file is not a match log, so --log will not replace it"));
+        return Err(BadInput::at(
+            path,
+            "this file is not a match log, so --log will not replace it",
+        ));
     }
     let opened = fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| File::options().append(true).create(true).open(path));
-    opened.map(|_| path.into()).map_err(|error| BadInput::at(path, format!("can't write the log: {error}")))
+    opened
+        .map(|_| path.into())
+        .map_err(|error| BadInput::at(path, format!("can't write the log: {error}")))
 }
 
 /// A new file among the logs that are kept for the user.
 pub fn default_log(seed: u64) -> Option<PathBuf> {
-    let name = format!("{}-{seed}.jsonl.zst", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.6f"));
+    let name = format!(
+        "{}-{seed}.jsonl.zst",
+        jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.6f")
+    );
     let claimed = claim_log(&runtime::log_folder()?.join(name));
-    claimed.inspect_err(|error| tracing::warn!("{error}; name a file with --log to keep it")).ok()
+    claimed
+        .inspect_err(|error| tracing::warn!("{error}; name a file with --log to keep it"))
+        .ok()
 }

@@ -22,7 +22,8 @@ pub fn completions(shell: Shell) -> Result<Ending> {
 pub fn man(folder: Option<&Path>) -> Result<Ending> {
     let command = Cli::command().disable_help_subcommand(true);
     if let Some(folder) = folder {
-        let written = fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
+        let written =
+            fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
         written.map_err(|error| BadInput::at(folder, error))?;
     } else {
         let mut page = Vec::new();

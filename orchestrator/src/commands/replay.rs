@@ -73,20 +73,34 @@ pub struct Args {
 }
 
 fn speed(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|speed| (0.01..=1e9).contains(speed)).ok_or("expected steps a second, at least 0.01")
+    text.parse()
+        .ok()
+        .filter(|speed| (0.01..=1e9).contains(speed))
+        .ok_or("expected steps a second, at least 0.01")
 }
 
 fn latest_log() -> Result<PathBuf, BadInput> {
-    let logs = runtime::log_folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    logs.map(|entry| entry.path()).max().ok_or_else(|| BadInput("no match has been kept yet; name a log file".into()))
+    let logs = runtime::log_folder()
+        .and_then(|folder| fs::read_dir(folder).ok())
+        .into_iter()
+        .flatten()
+        .flatten();
+    logs.map(|entry| entry.path())
+        .max()
+        .ok_or_else(|| BadInput("no match has been kept yet; name a log file".into()))
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
     let path = args.log.clone().map_or_else(latest_log, Ok)?;
-    let stored =
-        args.data.as_ref().map(|data| Store::open(data)?.stored(&path.to_string_lossy().parse()?)).transpose()?;
+    let stored = args
+        .data
+        .as_ref()
+        .map(|data| Store::open(data)?.stored(&path.to_string_lossy().parse()?))
+        .transpose()?;
     let reader = match stored {
-        Some(stored) if args.stderr || args.save.is_some() => return hand_over(&stored, args.save.as_deref()),
+        Some(stored) if args.stderr || args.save.is_some() => {
+            return hand_over(&stored, args.save.as_deref());
+        }
         Some(stored) => stored.reader()?,
         None => Reader::open(&path)?,
     };
@@ -94,13 +108,18 @@ pub fn run(args: &Args) -> Result<Ending> {
         return check(&path, reader, args.json);
     }
     if let Some(file) = args.html.as_ref().or(args.gif.as_ref()) {
-        if fs::canonicalize(file).is_ok_and(|file| fs::canonicalize(&path).is_ok_and(|log| log == file)) {
+        if fs::canonicalize(file)
+            .is_ok_and(|file| fs::canonicalize(&path).is_ok_and(|log| log == file))
+        {
             return Err(BadInput::at(file, "this is the log itself; name another file").into());
         }
         let mut film = Film::read(reader)?;
         warn_if_cut_short(&film.result());
-        let bytes =
-            if args.gif.is_some() { film::gif::render(&mut film, args.speed)? } else { film::html::render(&mut film)? };
+        let bytes = if args.gif.is_some() {
+            film::gif::render(&mut film, args.speed)?
+        } else {
+            film::html::render(&mut film)?
+        };
         output::replace(file, &bytes).map_err(|error| BadInput::at(file, error))?;
         return Ok(Ending::Done);
     }
@@ -133,8 +152,11 @@ pub fn run(args: &Args) -> Result<Ending> {
         terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed)?;
     }
     let steps = (0..=result.steps).filter_map(|number| replay.step(number));
-    let faults = steps.flat_map(|step| step.faults.into_iter().map(move |fault| (step.step, fault)));
-    let timeouts: Vec<_> = faults.filter(|(_, fault)| fault.kind == FaultKind::Timeout).collect();
+    let faults =
+        steps.flat_map(|step| step.faults.into_iter().map(move |fault| (step.step, fault)));
+    let timeouts: Vec<_> = faults
+        .filter(|(_, fault)| fault.kind == FaultKind::Timeout)
+        .collect();
     output::print(summary::describe(&result, &timeouts))?;
     Ok(Ending::Done)
 }
@@ -142,30 +164,56 @@ pub fn run(args: &Args) -> Result<Ending> {
 /// Saves a stored match's log to `file`, or else prints its bots' stderr.
 fn hand_over(stored: &Stored, file: Option<&Path>) -> Result<Ending> {
     if let Some(file) = file {
-        let is_packed = file.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
-        let log = if is_packed { stored.log.clone() } else { zstd::decode_all(&stored.log[..])? };
-        output::replace(&super::play::claim_log(file)?, &log).map_err(|error| BadInput::at(file, error))?;
+        let is_packed = file
+            .extension()
+            .is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
+        let log = if is_packed {
+            stored.log.clone()
+        } else {
+            zstd::decode_all(&stored.log[..])?
+        };
+        output::replace(&super::play::claim_log(file)?, &log)
+            .map_err(|error| BadInput::at(file, error))?;
         return Ok(Ending::Done);
     }
-    for (bot, stderr) in stored.reader()?.begin()?.header().bots.iter().zip(&stored.stderr) {
-        output::print(format_args!("The end of {}'s stderr:\n{}", bot.id, summary::quote(stderr.lines())))?;
+    for (bot, stderr) in stored
+        .reader()?
+        .begin()?
+        .header()
+        .bots
+        .iter()
+        .zip(&stored.stderr)
+    {
+        output::print(format_args!(
+            "The end of {}'s stderr:\n{}",
+            bot.id,
+            summary::quote(stderr.lines())
+        ))?;
     }
     Ok(Ending::Done)
 }
 
 fn warn_if_cut_short(result: &MatchResult) {
     if result.ending == MatchResult::UNFINISHED {
-        tracing::warn!("the log is cut short after step {}, so the match has no result", result.steps);
+        tracing::warn!(
+            "the log is cut short after step {}, so the match has no result",
+            result.steps
+        );
     }
 }
 
 fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
     match verify(reader)? {
         Verdict::Departs(place) if as_json => {
-            return Err(BadInput::at(path, format!("the log departs from the rules at {place}")).into());
+            return Err(
+                BadInput::at(path, format!("the log departs from the rules at {place}")).into(),
+            );
         }
         Verdict::Departs(place) => {
-            output::print(format_args!("{} departs from the rules at {place}\n", path.display()))?;
+            output::print(format_args!(
+                "{} departs from the rules at {place}\n",
+                path.display()
+            ))?;
             return Ok(Ending::CheckFailed);
         }
         Verdict::Sound(result) if as_json => {
@@ -181,7 +229,9 @@ fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
         }
         Verdict::Sound(result) => {
             let (steps, verdict) = (count(result.steps, "step"), summary::verdict(&result));
-            output::print(format_args!("Verified: {steps} and the result keep to the rules.\n{verdict}\n"))?;
+            output::print(format_args!(
+                "Verified: {steps} and the result keep to the rules.\n{verdict}\n"
+            ))?;
         }
     }
     Ok(Ending::Done)
@@ -189,19 +239,37 @@ fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
 
 fn play_into(file: &Path, replay: &mut Replay, args: &Args) -> Result<()> {
     let header = replay.latest().header();
-    let entries: Vec<_> = header.bots.iter().enumerate().map(|(seat, bot)| (bot.name.clone(), Some(seat))).collect();
-    let unsuited = BadInput(format!("{} has no metadata file; that is the maze's", header.game));
+    let entries: Vec<_> = header
+        .bots
+        .iter()
+        .enumerate()
+        .map(|(seat, bot)| (bot.name.clone(), Some(seat)))
+        .collect();
+    let unsuited = BadInput(format!(
+        "{} has no metadata file; that is the maze's",
+        header.game
+    ));
     let kind = match (args.view.as_deref(), entries.len()) {
         (Some("solo"), _) | (None, 1) => ViewKind::Solo,
         (Some("full"), _) => ViewKind::Full,
         _ => ViewKind::Battle,
     };
-    let perspective = Perspective { kind, seat: args.seat, entries, screen: !args.wait_screen };
+    let perspective = Perspective {
+        kind,
+        seat: args.seat,
+        entries,
+        screen: !args.wait_screen,
+    };
     let folder = Folder::watch(&[file]);
     for step in 0..=replay.latest().steps() {
         let due = Instant::now() + Duration::from_secs_f64(1.0 / args.speed);
         let mut text = Vec::new();
-        replay.seek(step).play().course_view().ok_or_else(|| unsuited.clone())?.metadata(&perspective, step, &mut text);
+        replay
+            .seek(step)
+            .play()
+            .course_view()
+            .ok_or_else(|| unsuited.clone())?
+            .metadata(&perspective, step, &mut text);
         output::replace(file, &text).map_err(|error| BadInput::at(file, error))?;
         if args.wait_screen && kind != ViewKind::Solo {
             folder.wait_for_screen(file);

@@ -17,7 +17,14 @@ use super::Ending;
 use crate::{output, runtime, summary};
 
 /// A log may be anybody's, so it has no say in what a bot can do on this host.
-const HOST_RULES: [&str; 6] = ["sandbox", "readable", "python", "memory", "processes", "disk"];
+const HOST_RULES: [&str; 6] = [
+    "sandbox",
+    "readable",
+    "python",
+    "memory",
+    "processes",
+    "disk",
+];
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -34,10 +41,26 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<Ending> {
     let header = replay.latest().header().clone();
-    let (game, host) = (mazearena_games::find(&header.game).map_err(BadInput)?, runtime::interruptible_host()?);
-    let mut given: Table = header.rules.into_iter().filter(|(key, _)| !HOST_RULES.contains(&key.as_str())).collect();
+    let (game, host) = (
+        mazearena_games::find(&header.game).map_err(BadInput)?,
+        runtime::interruptible_host()?,
+    );
+    let mut given: Table = header
+        .rules
+        .into_iter()
+        .filter(|(key, _)| !HOST_RULES.contains(&key.as_str()))
+        .collect();
     given.extend(
-        flags.debug.then(|| [("sandbox".into(), "off".into()), ("clock".into(), "wall".into())]).into_iter().flatten(),
+        flags
+            .debug
+            .then(|| {
+                [
+                    ("sandbox".into(), "off".into()),
+                    ("clock".into(), "wall".into()),
+                ]
+            })
+            .into_iter()
+            .flatten(),
     );
     given.extend(flags.set.iter().cloned());
     let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
@@ -45,25 +68,46 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     let (shelf, _folder) = runtime::passing_shelf(&host)?;
     let entrant = shelf.add(&Source::find(bot, Path::new(""), game)?)??;
     // Only the one seat is started, and every seat keeps its name, since names are part of the view.
-    let bots = header.bots.iter().map(|logged| Entrant { name: logged.name.clone(), ..entrant.clone() }).collect();
-    let spec = Spec { game, rules, map: header.map, seed: header.seed, bots };
+    let bots = header
+        .bots
+        .iter()
+        .map(|logged| Entrant {
+            name: logged.name.clone(),
+            ..entrant.clone()
+        })
+        .collect();
+    let spec = Spec {
+        game,
+        rules,
+        map: header.map,
+        seed: header.seed,
+        bots,
+    };
     let retraced = retrace(&host, &shelf, &spec, seat, &replay, !flags.debug)?;
     if host.is_stopping() {
         return Ok(Ending::Interrupted);
     }
     let agreed = count(retraced.agreed, "step");
     let Some(departure) = retraced.departure else {
-        output::print(format_args!("{bot} gave the recorded action in all {agreed}.\n"))?;
+        output::print(format_args!(
+            "{bot} gave the recorded action in all {agreed}.\n"
+        ))?;
         return Ok(Ending::Done);
     };
     let (step, seats) = (departure.step, header.bots.len());
     let (recorded, action) = (recorded(&departure, &replay, seat), answer(&departure));
     let play = replay.seek(step.saturating_sub(1)).play();
-    let (board, letter) = (play.board().draw(&play.sprites(), seats), seat_letter(seat, seats));
+    let (board, letter) = (
+        play.board().draw(&play.sprites(), seats),
+        seat_letter(seat, seats),
+    );
     let stderr = if retraced.stderr.trim().is_empty() {
         String::new()
     } else {
-        format!("\nThe end of its stderr:\n{}", summary::tail(&retraced.stderr))
+        format!(
+            "\nThe end of its stderr:\n{}",
+            summary::tail(&retraced.stderr)
+        )
     };
     output::print(format_args!(
         "{bot} agreed with the log for {agreed}, up to step {step}. It is {letter}.\n\n{board}\nRecorded: {recorded}\nNow:      {action}\n{stderr}"
@@ -74,7 +118,9 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
 fn recorded(departure: &Departure, replay: &Replay, seat: usize) -> String {
     let downfall = || {
         summary::downfall(&replay.result().players[seat]).filter(|_| {
-            replay.step(departure.step).is_some_and(|step| step.forfeits.iter().any(|forfeit| forfeit.seat == seat))
+            replay
+                .step(departure.step)
+                .is_some_and(|step| step.forfeits.iter().any(|forfeit| forfeit.seat == seat))
         })
     };
     departure
@@ -85,10 +131,22 @@ fn recorded(departure: &Departure, replay: &Replay, seat: usize) -> String {
         .unwrap_or_else(|| "started".into())
 }
 
-fn answer(Departure { step, action, faults, forfeit, .. }: &Departure) -> String {
-    let invalid =
-        faults.iter().find(|fault| fault.kind == FaultKind::InvalidAction).and_then(|fault| fault.text.as_ref());
-    let said = invalid.map(|text| format!(", since `{text}` is no action")).unwrap_or_default();
+fn answer(
+    Departure {
+        step,
+        action,
+        faults,
+        forfeit,
+        ..
+    }: &Departure,
+) -> String {
+    let invalid = faults
+        .iter()
+        .find(|fault| fault.kind == FaultKind::InvalidAction)
+        .and_then(|fault| fault.text.as_ref());
+    let said = invalid
+        .map(|text| format!(", since `{text}` is no action"))
+        .unwrap_or_default();
     match (forfeit, action) {
         (Some(reason), _) => format!("forfeited: {reason}"),
         (_, Some(action)) => printable(action, 300) + &said,

@@ -47,9 +47,15 @@ impl GameFlags {
         let game = mazearena_games::find(&self.game).map_err(BadInput)?;
         let mut given: Table = self.set.iter().cloned().collect();
         given.extend(self.steps.map(|steps| ("steps".into(), steps.into())));
-        given.extend(self.move_time.clone().map(|time| ("move_time".into(), time.into())));
+        given.extend(
+            self.move_time
+                .clone()
+                .map(|time| ("move_time".into(), time.into())),
+        );
         let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
-        rules.check_host().map_err(|error| BadInput(error.message))?;
+        rules
+            .check_host()
+            .map_err(|error| BadInput(error.message))?;
         Ok((game, rules))
     }
 }
@@ -81,9 +87,21 @@ impl RuleFlags {
         Spec::check_seats(game, bots.len())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let Some(path) = &self.map else {
-            return Ok(Spec { game, rules, map: Arc::new(game.generate_map(seed, bots.len())), seed, bots });
+            return Ok(Spec {
+                game,
+                rules,
+                map: Arc::new(game.generate_map(seed, bots.len())),
+                seed,
+                bots,
+            });
         };
-        let spec = Spec { game, rules, map: Arc::new(read_map(game, path)?), seed, bots };
+        let spec = Spec {
+            game,
+            rules,
+            map: Arc::new(read_map(game, path)?),
+            seed,
+            bots,
+        };
         spec.open().map_err(|error| BadInput::at(path, error))?;
         Ok(spec)
     }

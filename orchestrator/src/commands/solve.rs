@@ -70,7 +70,8 @@ fn shortest(route: &[Move]) -> String {
 
 impl Puzzle {
     fn read<T>(&self, parse: impl Fn(&str) -> Result<T, MapError>) -> Result<T, BadInput> {
-        parse(&read_text(&self.file, MAX_MAP_BYTES)?).map_err(|error| BadInput::at(&self.file, error))
+        parse(&read_text(&self.file, MAX_MAP_BYTES)?)
+            .map_err(|error| BadInput::at(&self.file, error))
     }
 
     fn answer(&self, (json, words): (Value, String)) -> Result<Ending> {
@@ -89,55 +90,108 @@ pub fn run(command: &Command) -> Result<Ending> {
         Command::Maze(puzzle) => {
             let map = read_maze(&puzzle.file)?;
             let (Some(start), Some(coin)) = (map.starts.first(), map.coin) else {
-                return Err(BadInput::at(&puzzle.file, "to be solved, a maze needs a bot and a coin").into());
+                return Err(BadInput::at(
+                    &puzzle.file,
+                    "to be solved, a maze needs a bot and a coin",
+                )
+                .into());
             };
             puzzle.answer(match map.grid.route(start.cell, coin, &[]) {
-                Some(route) => (solved(&route), format!("{}\n{}", shortest(&route), letters(&route))),
+                Some(route) => (
+                    solved(&route),
+                    format!("{}\n{}", shortest(&route), letters(&route)),
+                ),
                 None => (unsolved("no-path"), "There is no path to the coin.".into()),
             })
         }
         Command::Castle(puzzle) => puzzle.answer(match puzzle.read(castle::Map::read)?.solve() {
-            Some(route) => (solved(&route), format!("{} {}", route.len(), letters(&route))),
+            Some(route) => (
+                solved(&route),
+                format!("{} {}", route.len(), letters(&route)),
+            ),
             None => (unsolved("no-path"), "-1".into()),
         }),
-        Command::Dragon { puzzle, ties, time_limit } => {
-            let outcome = dragon::solve(&puzzle.read(dragon::Map::read)?, *ties, &|| began.elapsed() > *time_limit);
+        Command::Dragon {
+            puzzle,
+            ties,
+            time_limit,
+        } => {
+            let outcome = dragon::solve(&puzzle.read(dragon::Map::read)?, *ties, &|| {
+                began.elapsed() > *time_limit
+            });
             puzzle.answer(describe_escape(&outcome, *time_limit))
         }
-        Command::Turrets { puzzle, wanted, time_limit } => {
+        Command::Turrets {
+            puzzle,
+            wanted,
+            time_limit,
+        } => {
             let map = puzzle.read(|text| castle::Map::read(text).and_then(turrets::check_size))?;
-            let found = turrets::solve(&map, *wanted, Effort::Timed(&|| time_limit.saturating_sub(began.elapsed())));
-            let (placed, bound, rows) = (found.turrets.len(), found.bound, turrets::draw(&map, &found.turrets));
+            let found = turrets::solve(
+                &map,
+                *wanted,
+                Effort::Timed(&|| time_limit.saturating_sub(began.elapsed())),
+            );
+            let (placed, bound, rows) = (
+                found.turrets.len(),
+                found.bound,
+                turrets::draw(&map, &found.turrets),
+            );
             let (outcome, words) = match *wanted {
                 // The map's own turret stays, so there can't be none.
                 Some(wanted) if wanted > bound || wanted == 0 => ("impossible", "False".into()),
                 _ if placed == wanted.unwrap_or(bound) => ("solved", rows.join("\n")),
                 _ => (
                     "unknown",
-                    format!("{}\nOut of time: this has {placed} turrets, and at most {bound} fit.", rows.join("\n")),
+                    format!(
+                        "{}\nOut of time: this has {placed} turrets, and at most {bound} fit.",
+                        rows.join("\n")
+                    ),
                 ),
             };
             if outcome == "solved" && wanted.is_none() && !puzzle.json {
-                output::note(format_args!("{}, and it is proved that no more fit.", count(placed, "turret")));
+                output::note(format_args!(
+                    "{}, and it is proved that no more fit.",
+                    count(placed, "turret")
+                ));
             }
-            puzzle.answer((json!({"outcome": outcome, "count": placed, "bound": bound, "map": rows}), words))
+            puzzle.answer((
+                json!({"outcome": outcome, "count": placed, "bound": bound, "map": rows}),
+                words,
+            ))
         }
     }
 }
 
 fn describe_escape(outcome: &Outcome, time_limit: Duration) -> (Value, String) {
-    let stopped =
-        |limit: String| (json!({"outcome": "unknown", "limit": limit}), format!("The search stopped at its {limit}."));
+    let stopped = |limit: String| {
+        (
+            json!({"outcome": "unknown", "limit": limit}),
+            format!("The search stopped at its {limit}."),
+        )
+    };
     match outcome {
         Outcome::Solved(route) => {
-            let words: Vec<String> = route.iter().map(|&way| letters(&[way]) + &way.word()[1..]).collect();
-            (solved(route), format!("{}\nSteps: {}", shortest(route), words.join(", ")))
+            let words: Vec<String> = route
+                .iter()
+                .map(|&way| letters(&[way]) + &way.word()[1..])
+                .collect();
+            (
+                solved(route),
+                format!("{}\nSteps: {}", shortest(route), words.join(", ")),
+            )
         }
         Outcome::NoPath => (unsolved("no-path"), "There is no path to the exit.".into()),
-        Outcome::Dragon => {
-            (unsolved("dragon"), "There is no safe path: the dragon cuts off every way to the exit.".into())
+        Outcome::Dragon => (
+            unsolved("dragon"),
+            "There is no safe path: the dragon cuts off every way to the exit.".into(),
+        ),
+        Outcome::OutOfMemory => {
+            stopped(format!("memory limit of {} MiB", dragon::MAX_MEMORY >> 20))
         }
-        Outcome::OutOfMemory => stopped(format!("memory limit of {} MiB", dragon::MAX_MEMORY >> 20)),
-        Outcome::OutOfTime => stopped(format!("time limit of {}", humantime::format_duration(time_limit))),
+        Outcome::OutOfTime => stopped(format!(
+            "time limit of {}",
+            humantime::format_duration(time_limit)
+        )),
     }
 }

@@ -38,23 +38,34 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Ending> {
     let host = runtime::interruptible_host()?;
     let (cache, _passing) = match &args.cache {
-        Some(cache) => {
-            (std::fs::create_dir_all(cache).map(|()| cache.clone()).map_err(|error| BadInput::at(cache, error))?, None)
-        }
+        Some(cache) => (
+            std::fs::create_dir_all(cache)
+                .map(|()| cache.clone())
+                .map_err(|error| BadInput::at(cache, error))?,
+            None,
+        ),
         None => {
             let passing = host.temporary_folder()?;
-            (runtime::cache_folder("worker").unwrap_or_else(|| passing.path().into()), Some(passing))
+            (
+                runtime::cache_folder("worker").unwrap_or_else(|| passing.path().into()),
+                Some(passing),
+            )
         }
     };
     let worker = Worker {
-        name: args
-            .name
-            .clone()
-            .unwrap_or_else(|| format!("{}-{}", gethostname::gethostname().display(), std::process::id())),
+        name: args.name.clone().unwrap_or_else(|| {
+            format!(
+                "{}-{}",
+                gethostname::gethostname().display(),
+                std::process::id()
+            )
+        }),
         slots: host.room_for(args.concurrency.map_or_else(runtime::cores, usize::from)) as u32,
         shelf: Shelf::new(&cache.join("bots"), &cache.join("builds")),
         host,
     };
-    args.nats.server().map_or(Ok(()), |server| worker.run(&server))?;
+    args.nats
+        .server()
+        .map_or(Ok(()), |server| worker.run(&server))?;
     Ok(Ending::Done)
 }

@@ -35,7 +35,13 @@ struct Idle {
 
 impl Keeper {
     pub fn new(host: Arc<Host>, arena: Arc<Arena>, reloader: Arc<Reloader>) -> Result<Keeper> {
-        Ok(Keeper { store: arena.store()?, host, arena, reloader, idle: None })
+        Ok(Keeper {
+            store: arena.store()?,
+            host,
+            arena,
+            reloader,
+            idle: None,
+        })
     }
 
     /// Runs until the host is told to stop.
@@ -63,7 +69,9 @@ impl Keeper {
     fn has_news(&self) -> bool {
         self.idle.as_ref().is_none_or(|idle| {
             !Arc::ptr_eq(&idle.event, &self.reloader.current())
-                || idle.next_firing.is_some_and(|next| next <= Timestamp::now())
+                || idle
+                    .next_firing
+                    .is_some_and(|next| next <= Timestamp::now())
                 || self.store.history_mark(&idle.event.id) != Ok(idle.history_mark)
         })
     }
@@ -75,11 +83,24 @@ impl Keeper {
         let (id, history_mark) = (event.id.as_str(), store.history_mark(&event.id)?);
         if let Some(cycle) = store.open_cycle(id)? {
             let mut matches = 0;
-            match self.arena.play_cycle(store, id, cycle, event.concurrency, &mut |pace| matches = pace.played)? {
+            match self
+                .arena
+                .play_cycle(store, id, cycle, event.concurrency, &mut |pace| {
+                    matches = pace.played
+                })? {
                 Halt::Finished => tracing::info!(event = id, cycle, matches, "cycle finished"),
                 Halt::Held(round) => {
-                    tracing::info!(event = id, cycle, round, "the round is held until it is released");
-                    self.idle = Some(Idle { event, history_mark, next_firing: None });
+                    tracing::info!(
+                        event = id,
+                        cycle,
+                        round,
+                        "the round is held until it is released"
+                    );
+                    self.idle = Some(Idle {
+                        event,
+                        history_mark,
+                        next_firing: None,
+                    });
                 }
                 Halt::Stopped => {}
             }
@@ -89,10 +110,16 @@ impl Keeper {
         // File events can be missed, so a cycle never starts without a fresh look.
         let event = self.reloader.reload();
         let accounted = store.event(Some(id))?.accounted;
-        let due = event.schedule.as_ref().and_then(|schedule| schedule.due(accounted, Timestamp::now()));
+        let due = event
+            .schedule
+            .as_ref()
+            .and_then(|schedule| schedule.due(accounted, Timestamp::now()));
         let is_new_cup = event.schedule.is_none() && store.last_cycle(id)? == 0;
         // A cup that takes uploads waits for its deadline, or without one, for the organiser.
-        let (deadline, now) = (event.uploads.and_then(|uploads| uploads.deadline), Timestamp::now());
+        let (deadline, now) = (
+            event.uploads.and_then(|uploads| uploads.deadline),
+            Timestamp::now(),
+        );
         let has_closed = deadline.is_some_and(|deadline| deadline <= now);
         if has_closed && self.reloader.has_uploads_in_trial() {
             std::thread::sleep(TICK);
@@ -105,19 +132,33 @@ impl Keeper {
             tracing::info!(event = id, cycle, "cycle started");
             return Ok(());
         }
-        let next_firing =
-            event.schedule.as_ref().and_then(|schedule| schedule.next_after(due.map_or(accounted, |due| due.last)));
-        if let Some(schedule) =
-            event.schedule.as_ref().filter(|_| before.is_none_or(|before| before.next_firing != next_firing))
+        let next_firing = event
+            .schedule
+            .as_ref()
+            .and_then(|schedule| schedule.next_after(due.map_or(accounted, |due| due.last)));
+        if let Some(schedule) = event
+            .schedule
+            .as_ref()
+            .filter(|_| before.is_none_or(|before| before.next_firing != next_firing))
         {
             match next_firing {
-                Some(next) => tracing::info!(event = id, "the next cycle fires {}", schedule.show(next)),
+                Some(next) => {
+                    tracing::info!(event = id, "the next cycle fires {}", schedule.show(next))
+                }
                 None => tracing::info!(event = id, "the schedule has ended"),
             }
         }
         let next_firing = next_firing.or(deadline.filter(|_| is_new_cup && !has_closed));
-        let history_mark = if is_cup_due { store.history_mark(id)? } else { history_mark };
-        self.idle = Some(Idle { event, history_mark, next_firing });
+        let history_mark = if is_cup_due {
+            store.history_mark(id)?
+        } else {
+            history_mark
+        };
+        self.idle = Some(Idle {
+            event,
+            history_mark,
+            next_firing,
+        });
         Ok(())
     }
 }

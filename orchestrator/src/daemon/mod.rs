@@ -36,43 +36,68 @@ impl Daemon {
             }
             store.register(event)?;
         }
-        let reloaders: Vec<_> = events.into_iter().map(|event| Arc::new(Reloader::new(arena.clone(), event))).collect();
-        Ok(Daemon { site: Arc::new(Site::new(host.clone(), arena.clone(), &reloaders)?), host, arena, reloaders })
+        let reloaders: Vec<_> = events
+            .into_iter()
+            .map(|event| Arc::new(Reloader::new(arena.clone(), event)))
+            .collect();
+        Ok(Daemon {
+            site: Arc::new(Site::new(host.clone(), arena.clone(), &reloaders)?),
+            host,
+            arena,
+            reloaders,
+        })
     }
 
     /// Serves until `work` is done, or until SIGTERM or Ctrl-C, which gives `None`. `work` begins once the daemon is up.
-    pub fn run<T>(self, listener: TcpListener, work: impl Future<Output = Result<T>>) -> Result<Option<T>> {
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let (stop, mut tasks, mut keepers) = (stop_signal()?, JoinSet::new(), JoinSet::new());
-            for reloader in &self.reloaders {
-                tasks.spawn(reloader.clone().watch());
-                keepers.spawn(Keeper::new(self.host.clone(), self.arena.clone(), reloader.clone())?.keep());
-            }
-            listener.set_nonblocking(true)?;
-            // The standard library's queue is too short for a class that arrives at once.
-            socket2::SockRef::from(&listener).listen(1024)?;
-            tasks.spawn(web::serve(self.site.clone(), tokio::net::TcpListener::from_std(listener)?));
-            tasks.spawn(web::broadcast(self.site.clone()));
+    pub fn run<T>(
+        self,
+        listener: TcpListener,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<Option<T>> {
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?
+            .block_on(async {
+                let (stop, mut tasks, mut keepers) =
+                    (stop_signal()?, JoinSet::new(), JoinSet::new());
+                for reloader in &self.reloaders {
+                    tasks.spawn(reloader.clone().watch());
+                    keepers.spawn(
+                        Keeper::new(self.host.clone(), self.arena.clone(), reloader.clone())?
+                            .keep(),
+                    );
+                }
+                listener.set_nonblocking(true)?;
+                // The standard library's queue is too short for a class that arrives at once.
+                socket2::SockRef::from(&listener).listen(1024)?;
+                tasks.spawn(web::serve(
+                    self.site.clone(),
+                    tokio::net::TcpListener::from_std(listener)?,
+                ));
+                tasks.spawn(web::broadcast(self.site.clone()));
 
-            // No task ends unless it has failed.
-            let outcome = tokio::select! {
-                done = work => Ok(done.map(Some)),
-                () = stop => Ok(Ok(None)),
-                Some(ended) = tasks.join_next() => ended.map(|ended| ended.map(|()| None)),
-                Some(ended) = keepers.join_next() => ended.map(|ended| ended.map(|()| None)),
-            };
-            self.host.stop();
-            tasks.shutdown().await;
-            keepers.join_all().await;
-            outcome?
-        })
+                // No task ends unless it has failed.
+                let outcome = tokio::select! {
+                    done = work => Ok(done.map(Some)),
+                    () = stop => Ok(Ok(None)),
+                    Some(ended) = tasks.join_next() => ended.map(|ended| ended.map(|()| None)),
+                    Some(ended) = keepers.join_next() => ended.map(|ended| ended.map(|()| None)),
+                };
+                self.host.stop();
+                tasks.shutdown().await;
+                keepers.join_all().await;
+                outcome?
+            })
     }
 }
 
 #[cfg(unix)]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
     Ok(async move {
         tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
     })

@@ -29,7 +29,12 @@ pub struct Reloader {
 
 impl Reloader {
     pub fn new(arena: Arc<Arena>, event: Event) -> Reloader {
-        Reloader { arena, event: Mutex::new(Arc::new(event)), complaint: Mutex::new(None), intake: Arc::default() }
+        Reloader {
+            arena,
+            event: Mutex::new(Arc::new(event)),
+            complaint: Mutex::new(None),
+            intake: Arc::default(),
+        }
     }
 
     /// While this is held, no cycle starts after the deadline, since an upload that came in time is still in trial.
@@ -42,12 +47,18 @@ impl Reloader {
     }
 
     pub fn current(&self) -> Arc<Event> {
-        self.event.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.event
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// Reads the event's files again, and returns the version that is then in force.
     pub fn reload(&self) -> Arc<Event> {
-        let mut complaint = self.complaint.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut complaint = self
+            .complaint
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let old = self.current();
         let load = || -> mazearena_league::Result<Event> {
             let (event, store) = (Event::load(&old.path)?, self.arena.store()?);
@@ -65,14 +76,20 @@ impl Reloader {
                 *self.event.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(event);
             }
             Err(error) if complaint.replace(error.to_string()) == Some(error.to_string()) => {}
-            Err(error) => tracing::error!(event = old.id, "{error}. The last good version stays in force"),
+            Err(error) => tracing::error!(
+                event = old.id,
+                "{error}. The last good version stays in force"
+            ),
         }
         self.current()
     }
 
     /// Runs until it is cancelled.
     pub async fn watch(self: Arc<Self>) -> Result<()> {
-        let (changed, bell) = (Arc::new(Mutex::new(BTreeSet::<PathBuf>::new())), Arc::new(Notify::new()));
+        let (changed, bell) = (
+            Arc::new(Mutex::new(BTreeSet::<PathBuf>::new())),
+            Arc::new(Notify::new()),
+        );
         let (noted, ring) = (changed.clone(), bell.clone());
         let handler = move |event: notify::Result<notify::Event>| {
             let mut noted = noted.lock().unwrap_or_else(PoisonError::into_inner);
@@ -80,24 +97,43 @@ impl Reloader {
             noted.extend(event.into_iter().flat_map(|event| event.paths).take(room));
             ring.notify_one();
         };
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let config = Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_follow_symlinks(false);
         let watcher = RecommendedWatcher::new(handler, config);
-        let mut watcher =
-            watcher.inspect_err(|error| tracing::warn!("no file events ({error}), so edits are found by polling")).ok();
+        let mut watcher = watcher
+            .inspect_err(|error| {
+                tracing::warn!("no file events ({error}), so edits are found by polling")
+            })
+            .ok();
         let mut watched = BTreeSet::new();
         loop {
             let event = self.current();
-            let parents = event.files().filter_map(Path::parent).map(|folder| (folder.to_path_buf(), false));
-            for (folder, is_deep) in parents.chain(event.bot_folders().into_iter().map(|folder| (folder, true))) {
-                let mode = if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            let parents = event
+                .files()
+                .filter_map(Path::parent)
+                .map(|folder| (folder.to_path_buf(), false));
+            for (folder, is_deep) in
+                parents.chain(event.bot_folders().into_iter().map(|folder| (folder, true)))
+            {
+                let mode = if is_deep {
+                    RecursiveMode::Recursive
+                } else {
+                    RecursiveMode::NonRecursive
+                };
                 let is_new = !watched.contains(&(folder.clone(), is_deep));
-                if is_new && watcher.as_mut().is_some_and(|watcher| watcher.watch(&folder, mode).is_ok()) {
+                if is_new
+                    && watcher
+                        .as_mut()
+                        .is_some_and(|watcher| watcher.watch(&folder, mode).is_ok())
+                {
                     watched.insert((folder, is_deep));
                 }
             }
             let is_poll = tokio::time::timeout(POLL, bell.notified()).await.is_err();
             tokio::time::sleep(SETTLE).await;
-            let paths = std::mem::take(&mut *changed.lock().unwrap_or_else(PoisonError::into_inner));
+            let paths =
+                std::mem::take(&mut *changed.lock().unwrap_or_else(PoisonError::into_inner));
             watched.retain(|(folder, _)| !paths.contains(folder));
             let this = self.clone();
             tokio::task::spawn_blocking(move || this.take_in(&event, &paths, is_poll)).await?;
@@ -107,12 +143,18 @@ impl Reloader {
     fn take_in(&self, event: &Event, paths: &BTreeSet<PathBuf>, is_poll: bool) {
         // The daemon's own log may lie beside the event file, so only files that could be the event's count.
         let is_relevant = |path: &PathBuf| {
-            event.files().any(|file| file == path || (file != event.path && file.parent() == path.parent()))
+            event
+                .files()
+                .any(|file| file == path || (file != event.path && file.parent() == path.parent()))
         };
         if is_poll || paths.iter().any(is_relevant) {
             self.reload();
         }
-        for (team, _) in event.bot_paths().iter().filter(|(_, bot)| paths.iter().any(|path| path.starts_with(bot))) {
+        for (team, _) in event
+            .bot_paths()
+            .iter()
+            .filter(|(_, bot)| paths.iter().any(|path| path.starts_with(bot)))
+        {
             tracing::info!(
                 event = event.id,
                 team,

@@ -29,7 +29,10 @@ struct Mark {
 impl Span {
     fn join(&mut self, later: Span) {
         (self.step, self.scores) = (later.step, later.scores);
-        self.ms.iter_mut().zip(later.ms).for_each(|(longest, ms)| *longest = longest.max(ms));
+        self.ms
+            .iter_mut()
+            .zip(later.ms)
+            .for_each(|(longest, ms)| *longest = longest.max(ms));
         self.faults
             .iter_mut()
             .zip(later.faults)
@@ -55,13 +58,20 @@ impl Chart {
             step.faults
                 .iter()
                 .filter(move |fault| fault.seat == seat)
-                .map(|fault| Mark { step: step.step, kind: fault.kind })
+                .map(|fault| Mark {
+                    step: step.step,
+                    kind: fault.kind,
+                })
         };
         let span = Span {
             step: step.step,
             scores: seats().map(|seat| play.score(seat)).collect(),
             // Start-up would dwarf every move.
-            ms: step.us.iter().map(|micros| micros.filter(|_| step.step > 0).unwrap_or(0) as f64 / 1000.0).collect(),
+            ms: step
+                .us
+                .iter()
+                .map(|micros| micros.filter(|_| step.step > 0).unwrap_or(0) as f64 / 1000.0)
+                .collect(),
             faults: seats().map(|seat| gravest(marks(seat))).collect(),
         };
         if step.step >> self.halvings == MAX_SPANS as u64 {

@@ -43,7 +43,14 @@ pub struct Figure {
 
 impl Figure {
     fn of(sprite: &Sprite) -> Figure {
-        let (kind, seat) = (sprite.kind.word(), if let Kind::Bot(seat) = sprite.kind { Some(seat) } else { None });
+        let (kind, seat) = (
+            sprite.kind.word(),
+            if let Kind::Bot(seat) = sprite.kind {
+                Some(seat)
+            } else {
+                None
+            },
+        );
         let short = |value: f32| (value * 100.0).round() / 100.0;
         Figure {
             id: format!("{kind}{}", seat.map_or(sprite.number, |seat| seat as u64)),
@@ -51,14 +58,22 @@ impl Figure {
             seat,
             x: short(sprite.x),
             y: short(sprite.y),
-            pose: sprite.pose.map(|pose| Pose { dir: pose.dir.round(), health: short(pose.health), ..pose }),
+            pose: sprite.pose.map(|pose| Pose {
+                dir: pose.dir.round(),
+                health: short(pose.health),
+                ..pose
+            }),
         }
     }
 }
 
 impl Frame {
     /// `shown` is what the frame before left on the board, if there was one, and is brought up to date.
-    pub(super) fn after(step: &Step, play: &dyn Play, shown: &mut Option<BTreeMap<String, Figure>>) -> Frame {
+    pub(super) fn after(
+        step: &Step,
+        play: &dyn Play,
+        shown: &mut Option<BTreeMap<String, Figure>>,
+    ) -> Frame {
         let figures = play.sprites().into_iter().map(|sprite| Figure::of(&sprite));
         let (whole, before) = (shown.is_none(), shown.take().unwrap_or_default());
         let now = shown.insert(figures.map(|figure| (figure.id.clone(), figure)).collect());
@@ -66,12 +81,23 @@ impl Frame {
         Frame {
             step: step.step,
             whole,
-            put: now.values().filter(|figure| before.get(&figure.id) != Some(figure)).cloned().collect(),
-            gone: before.into_keys().filter(|id| !now.contains_key(id)).collect(),
+            put: now
+                .values()
+                .filter(|figure| before.get(&figure.id) != Some(figure))
+                .cloned()
+                .collect(),
+            gone: before
+                .into_keys()
+                .filter(|id| !now.contains_key(id))
+                .collect(),
             scores: seats().map(|seat| play.score(seat)).collect(),
             live: seats().map(|seat| play.is_live(seat)).collect(),
             actions: step.actions.clone(),
-            ms: step.us.iter().map(|micros| micros.map(|micros| micros as f64 / 1000.0)).collect(),
+            ms: step
+                .us
+                .iter()
+                .map(|micros| micros.map(|micros| micros as f64 / 1000.0))
+                .collect(),
             faults: step.faults.clone(),
             forfeits: step.forfeits.clone(),
         }

@@ -20,7 +20,9 @@ fn inert(value: &Value) -> String {
 fn import_map() -> Value {
     let paths = Assets::iter().filter(|path| path.starts_with("viewer/") || path == "dom.js");
     let imports = paths.map(|path| {
-        let source = Assets::text(&path).replace("from './", "from '").replace("from '../", "from '");
+        let source = Assets::text(&path)
+            .replace("from './", "from '")
+            .replace("from '../", "from '");
         let url = format!("data:text/javascript;base64,{}", STANDARD.encode(source));
         (path.trim_start_matches("viewer/").to_owned(), url.into())
     });

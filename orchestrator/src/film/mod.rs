@@ -67,7 +67,11 @@ pub struct Name {
 impl Film {
     /// Reads as much of a log as there is.
     pub fn read(mut reader: Reader<'static>) -> Result<Film, BadInput> {
-        let mut film = Film { replay: Replay::new(reader.begin()?), reader, chart: Chart::default() };
+        let mut film = Film {
+            replay: Replay::new(reader.begin()?),
+            reader,
+            chart: Chart::default(),
+        };
         film.catch_up().map(|()| film)
     }
 
@@ -75,11 +79,14 @@ impl Film {
     pub fn catch_up(&mut self) -> Result<(), BadInput> {
         while let Some(line) = self.reader.next_line()? {
             if self.steps() == MAX_STEPS && matches!(line, Line::Step(_)) {
-                return Err(self.reader.error(format!("a match of over {MAX_STEPS} steps is too long to draw")));
+                return Err(self.reader.error(format!(
+                    "a match of over {MAX_STEPS} steps is too long to draw"
+                )));
             }
-            self.replay
-                .add(&line)
-                .map_err(|cause| self.reader.error(format!("the log departs from the rules: {cause}")))?;
+            self.replay.add(&line).map_err(|cause| {
+                self.reader
+                    .error(format!("the log departs from the rules: {cause}"))
+            })?;
             if let Line::Step(step) = &line {
                 self.chart.add(step, self.replay.latest().play());
             }
@@ -108,29 +115,51 @@ impl Film {
             game: latest.header().game.clone(),
             pace: board.pace(),
             board: match board {
-                Board::Grid(grid) => Scenery { width: grid.width(), height: grid.height(), rows: Some(grid.rows()) },
-                Board::Field { width, height } => Scenery { width, height, rows: None },
+                Board::Grid(grid) => Scenery {
+                    width: grid.width(),
+                    height: grid.height(),
+                    rows: Some(grid.rows()),
+                },
+                Board::Field { width, height } => Scenery {
+                    width,
+                    height,
+                    rows: None,
+                },
             },
             players: latest
                 .header()
                 .bots
                 .iter()
-                .map(|bot| Name { id: bot.id.clone(), name: bot.name.clone() })
+                .map(|bot| Name {
+                    id: bot.id.clone(),
+                    name: bot.name.clone(),
+                })
                 .collect(),
             steps: horizon.unwrap_or(u64::MAX).min(self.steps()),
             step_limit: latest.rules().steps,
             verdict: result.as_ref().map(summary::verdict),
             result,
-            chart: if horizon.is_some() { Vec::new() } else { self.chart.spans() },
+            chart: if horizon.is_some() {
+                Vec::new()
+            } else {
+                self.chart.spans()
+            },
         }
     }
 
     /// The frames of the steps from `first` to `last`, and at most a [`REEL`] of them. The first one is whole.
     pub fn frames(&mut self, first: u64, last: u64) -> Vec<Frame> {
-        let (mut shown, last) = (None, last.min(self.steps()).min(first.saturating_add(REEL - 1)));
+        let (mut shown, last) = (
+            None,
+            last.min(self.steps()).min(first.saturating_add(REEL - 1)),
+        );
         (first..=last)
             .filter_map(|number| {
-                Some(Frame::after(&self.replay.step(number)?, self.replay.seek(number).play(), &mut shown))
+                Some(Frame::after(
+                    &self.replay.step(number)?,
+                    self.replay.seek(number).play(),
+                    &mut shown,
+                ))
             })
             .collect()
     }

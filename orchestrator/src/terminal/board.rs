@@ -28,20 +28,44 @@ fn colour(kind: Kind) -> Color {
 
 /// Draws the board and returns the width that it took. A cell is two characters where that fits, and else half of
 /// one. A board that is still too large scrolls to follow the first bot.
-pub fn draw(board: &Board, sprites: &[Sprite], seats: usize, area: Rect, buffer: &mut Buffer) -> u16 {
+pub fn draw(
+    board: &Board,
+    sprites: &[Sprite],
+    seats: usize,
+    area: Rect,
+    buffer: &mut Buffer,
+) -> u16 {
     let (width, height) = board.text_size();
-    let placed: Vec<(Position, &Sprite)> =
-        sprites.iter().filter_map(|sprite| Some((board.text_position(sprite)?, sprite))).collect();
-    let sprite_at = |position: Position| placed.iter().rfind(|(at, _)| *at == position).map(|&(_, sprite)| sprite);
+    let placed: Vec<(Position, &Sprite)> = sprites
+        .iter()
+        .filter_map(|sprite| Some((board.text_position(sprite)?, sprite)))
+        .collect();
+    let sprite_at = |position: Position| {
+        placed
+            .iter()
+            .rfind(|(at, _)| *at == position)
+            .map(|&(_, sprite)| sprite)
+    };
     let (columns, rows) = (u32::from(area.width), u32::from(area.height));
     let is_large = 2 * width <= columns && height <= rows;
-    let room = if is_large { [rows, columns / 2] } else { [2 * rows, columns] };
-    let focus = placed.iter().rfind(|(_, sprite)| matches!(sprite.kind, Kind::Bot(_))).map_or([0, 0], |&(at, _)| at);
+    let room = if is_large {
+        [rows, columns / 2]
+    } else {
+        [2 * rows, columns]
+    };
+    let focus = placed
+        .iter()
+        .rfind(|(_, sprite)| matches!(sprite.kind, Kind::Bot(_)))
+        .map_or([0, 0], |&(at, _)| at);
 
     // The border is drawn along each axis that has room for it.
     let origin = |axis: usize, side: u32| match room[axis].checked_sub(side) {
         Some(spare) => -i64::from(spare >= 2),
-        None => i64::from(focus[axis].saturating_sub(room[axis] / 2).min(side - room[axis])),
+        None => i64::from(
+            focus[axis]
+                .saturating_sub(room[axis] / 2)
+                .min(side - room[axis]),
+        ),
     };
     let (top, left) = (origin(0, height), origin(1, width));
     let paint = |row: u32, column: u32| -> (Color, Option<&Sprite>) {
@@ -49,7 +73,12 @@ pub fn draw(board: &Board, sprites: &[Sprite], seats: usize, area: Rect, buffer:
         let position = [row as u32, column as u32];
         if row > i64::from(height) - i64::from(top == 0) {
             (Color::Reset, None)
-        } else if row < 0 || column < 0 || position[0] >= height || position[1] >= width || board.is_wall(position) {
+        } else if row < 0
+            || column < 0
+            || position[0] >= height
+            || position[1] >= width
+            || board.is_wall(position)
+        {
             (WALL, None)
         } else {
             sprite_at(position).map_or((FLOOR, None), |sprite| (colour(sprite.kind), Some(sprite)))
@@ -62,9 +91,10 @@ pub fn draw(board: &Board, sprites: &[Sprite], seats: usize, area: Rect, buffer:
                 (colour, Some(sprite)) if sprite.kind == Kind::Coin => {
                     ("()".into(), Style::new().fg(colour).bg(FLOOR).bold())
                 }
-                (colour, Some(sprite)) => {
-                    (format!("{} ", sprite.symbol(seats)), Style::new().fg(Color::Black).bg(colour).bold())
-                }
+                (colour, Some(sprite)) => (
+                    format!("{} ", sprite.symbol(seats)),
+                    Style::new().fg(Color::Black).bg(colour).bold(),
+                ),
                 (WALL, None) => ("██".into(), Style::new().fg(WALL)),
                 (colour, None) => ("  ".into(), Style::new().bg(colour)),
             };
@@ -72,7 +102,12 @@ pub fn draw(board: &Board, sprites: &[Sprite], seats: usize, area: Rect, buffer:
         } else {
             let (upper, lower) = (paint(2 * y, x).0, paint(2 * y + 1, x).0);
             let text = if upper == Color::Reset { " " } else { "▀" };
-            buffer.set_string(area.x + x as u16, area.y + y as u16, text, Style::new().fg(upper).bg(lower));
+            buffer.set_string(
+                area.x + x as u16,
+                area.y + y as u16,
+                text,
+                Style::new().fg(upper).bg(lower),
+            );
         }
     }
     (shown_columns * if is_large { 2 } else { 1 }) as u16

@@ -66,11 +66,20 @@ impl Read for Stream {
 fn follow(attempts: Receiver<Receiver<Vec<u8>>>, shared: &Mutex<Option<Replay>>) -> Result<()> {
     let replay = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     for chunks in attempts {
-        let mut reader = Reader::new(Path::new("the live log"), Stream { chunks, chunk: io::Cursor::default() })?;
+        let mut reader = Reader::new(
+            Path::new("the live log"),
+            Stream {
+                chunks,
+                chunk: io::Cursor::default(),
+            },
+        )?;
         let start = reader.begin()?;
         *replay() = Some(Replay::new(start));
         while let Some(line) = reader.next_line()? {
-            replay().as_mut().map_or(Ok(()), |replay| replay.add(&line)).map_err(|cause| anyhow!(cause))?;
+            replay()
+                .as_mut()
+                .map_or(Ok(()), |replay| replay.add(&line))
+                .map_err(|cause| anyhow!(cause))?;
         }
     }
     Ok(())
@@ -85,14 +94,22 @@ pub fn watch<T: Send>(
     let (attempts, streams) = mpsc::channel();
     let shared = Mutex::new(None);
     thread::scope(|scope| {
-        let playing = scope.spawn(move || play(&mut Tee { inner: sink, attempts, copy: None }));
+        let playing = scope.spawn(move || {
+            play(&mut Tee {
+                inner: sink,
+                attempts,
+                copy: None,
+            })
+        });
         let following = scope.spawn(|| follow(streams, &shared));
         let shown = show(host, &shared, || following.is_finished());
         if shown.is_err() {
             host.stop();
         }
         let played = playing.join().map_err(|_| anyhow!("the referee failed"))?;
-        shown.and(following.join().map_err(|_| anyhow!("the view failed"))?).map(|()| played)
+        shown
+            .and(following.join().map_err(|_| anyhow!("the view failed"))?)
+            .map(|()| played)
     })
 }
 
@@ -105,7 +122,12 @@ fn show(host: &Host, shared: &Mutex<Option<Replay>>, is_over: impl Fn() -> bool)
     let (mut screen, mut player) = (Screen::open()?, Player::new(SPEED));
     while !host.is_stopping() {
         let is_over = is_over();
-        let Some(wish) = replay().as_mut().map(|replay| player.draw(&mut screen, replay, !is_over)) else { break };
+        let Some(wish) = replay()
+            .as_mut()
+            .map(|replay| player.draw(&mut screen, replay, !is_over))
+        else {
+            break;
+        };
         match wish.and_then(|()| player.listen(&screen))? {
             Wish::Stay if !(is_over && player.has_lingered()) => {}
             Wish::Interrupt => host.stop(),

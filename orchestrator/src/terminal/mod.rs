@@ -54,7 +54,11 @@ impl Screen {
                 is_open = event.is_ok() & sender.send(event).is_ok();
             }
         });
-        Ok(Screen { terminal, events, _hold: Hold::begin() })
+        Ok(Screen {
+            terminal,
+            events,
+            _hold: Hold::begin(),
+        })
     }
 }
 

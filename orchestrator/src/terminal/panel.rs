@@ -24,24 +24,47 @@ pub struct State {
 }
 
 pub fn draw(frame: &mut Frame<'_>, replay: &mut Replay, state: &State) {
-    let [main, keys] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
-    let [left, _] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(PANEL_WIDTH + 2)]).areas(main);
-    let times = replay.step(state.step).filter(|_| state.step > 0).map(|step| step.us).unwrap_or_default();
+    let [main, keys] =
+        Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
+    let [left, _] =
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(PANEL_WIDTH + 2)]).areas(main);
+    let times = replay
+        .step(state.step)
+        .filter(|_| state.step > 0)
+        .map(|step| step.us)
+        .unwrap_or_default();
     let verdict = state.is_at_end.then(|| summary::verdict(&replay.result()));
     let recorded = replay.latest().steps();
     let progress = replay.seek(state.step);
     let (result, rules, play) = (progress.result(), progress.rules(), progress.play());
     let seats = result.players.len();
-    let used = board::draw(&play.board(), &play.sprites(), seats, left, frame.buffer_mut());
+    let used = board::draw(
+        &play.board(),
+        &play.sprites(),
+        seats,
+        left,
+        frame.buffer_mut(),
+    );
 
     let total = if state.is_live { rules.steps } else { recorded };
-    let filled = (state.step * u64::from(PANEL_WIDTH - 2)).checked_div(total).unwrap_or(0) as usize;
-    let pace = if state.is_paused { "paused".into() } else { format!("{}/s", (state.speed * 100.0).round() / 100.0) };
+    let filled = (state.step * u64::from(PANEL_WIDTH - 2))
+        .checked_div(total)
+        .unwrap_or(0) as usize;
+    let pace = if state.is_paused {
+        "paused".into()
+    } else {
+        format!("{}/s", (state.speed * 100.0).round() / 100.0)
+    };
     let mut lines = vec![
-        Line::from(vec![format!("Step {} of {total}", state.step).bold(), format!("  {pace}").dim()]),
+        Line::from(vec![
+            format!("Step {} of {total}", state.step).bold(),
+            format!("  {pace}").dim(),
+        ]),
         Line::from(vec![
             "━".repeat(filled).into(),
-            "─".repeat(usize::from(PANEL_WIDTH - 2).saturating_sub(filled)).dim(),
+            "─"
+                .repeat(usize::from(PANEL_WIDTH - 2).saturating_sub(filled))
+                .dim(),
         ]),
     ];
     let is_roomy = usize::from(main.height) >= 5 * seats + 5;
@@ -60,18 +83,43 @@ pub fn draw(frame: &mut Frame<'_>, replay: &mut Replay, state: &State) {
             lines.push(Line::from(if is_roomy { downfall } else { "    out".into() }).red());
             continue;
         }
-        let last =
-            times.get(seat).copied().flatten().map_or("-".into(), |micros| format!("{:.2}", micros as f64 / 1000.0));
-        lines.push(format!("    {last} ms, {:.2} s in all", player.time_ms.total / 1000.0).dim().into());
+        let last = times
+            .get(seat)
+            .copied()
+            .flatten()
+            .map_or("-".into(), |micros| {
+                format!("{:.2}", micros as f64 / 1000.0)
+            });
+        lines.push(
+            format!(
+                "    {last} ms, {:.2} s in all",
+                player.time_ms.total / 1000.0
+            )
+            .dim()
+            .into(),
+        );
         if is_roomy && !rules.bank.is_zero() {
-            lines.push(format!("    bank {:.2} s", progress.bank(seat).as_secs_f64()).dim().into());
+            lines.push(
+                format!("    bank {:.2} s", progress.bank(seat).as_secs_f64())
+                    .dim()
+                    .into(),
+            );
         }
         if is_roomy && player.faults != FaultCounts::default() {
-            lines.push(format!("    {}", summary::faults(&player.faults)).yellow().into());
+            lines.push(
+                format!("    {}", summary::faults(&player.faults))
+                    .yellow()
+                    .into(),
+            );
         }
     }
-    lines.extend(verdict.into_iter().flat_map(|verdict| [Line::default(), verdict.bold().into()]));
-    let [_, side] = Layout::horizontal([Constraint::Length(used + 2), Constraint::Fill(1)]).areas(main);
+    lines.extend(
+        verdict
+            .into_iter()
+            .flat_map(|verdict| [Line::default(), verdict.bold().into()]),
+    );
+    let [_, side] =
+        Layout::horizontal([Constraint::Length(used + 2), Constraint::Fill(1)]).areas(main);
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), side);
     frame.render_widget(KEYS.dim(), keys);
 }

@@ -30,16 +30,33 @@ pub struct Player {
 
 impl Player {
     pub fn new(speed: f64) -> Player {
-        Player { position: 0.0, last_step: 0.0, speed, is_paused: false, moved: Instant::now(), at_end_since: None }
+        Player {
+            position: 0.0,
+            last_step: 0.0,
+            speed,
+            is_paused: false,
+            moved: Instant::now(),
+            at_end_since: None,
+        }
     }
 
-    pub fn draw(&mut self, screen: &mut Screen, replay: &mut Replay, is_live: bool) -> io::Result<()> {
+    pub fn draw(
+        &mut self,
+        screen: &mut Screen,
+        replay: &mut Replay,
+        is_live: bool,
+    ) -> io::Result<()> {
         let elapsed = std::mem::replace(&mut self.moved, Instant::now()).elapsed();
         self.last_step = replay.latest().steps() as f64;
-        let travel = if self.is_paused { 0.0 } else { elapsed.as_secs_f64() * self.speed };
+        let travel = if self.is_paused {
+            0.0
+        } else {
+            elapsed.as_secs_f64() * self.speed
+        };
         self.position = (self.position + travel).clamp(0.0, self.last_step);
         let is_at_end = self.position == self.last_step && !is_live;
-        self.at_end_since = (is_at_end && !self.is_paused).then(|| self.at_end_since.unwrap_or(self.moved));
+        self.at_end_since =
+            (is_at_end && !self.is_paused).then(|| self.at_end_since.unwrap_or(self.moved));
         let state = panel::State {
             step: self.position as u64,
             speed: self.speed,
@@ -47,11 +64,15 @@ impl Player {
             is_at_end,
             is_live,
         };
-        screen.terminal.draw(|frame| panel::draw(frame, replay, &state)).map(drop)
+        screen
+            .terminal
+            .draw(|frame| panel::draw(frame, replay, &state))
+            .map(drop)
     }
 
     pub fn has_lingered(&self) -> bool {
-        self.at_end_since.is_some_and(|since| since.elapsed() > LINGER)
+        self.at_end_since
+            .is_some_and(|since| since.elapsed() > LINGER)
     }
 
     /// Waits for a key or the next frame.
@@ -62,11 +83,17 @@ impl Player {
         };
         let (here, tenth) = (self.position.floor(), (self.last_step / 10.0).ceil());
         match key.code {
-            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => return Ok(Wish::Interrupt),
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return Ok(Wish::Interrupt);
+            }
             KeyCode::Char('q') | KeyCode::Esc => return Ok(Wish::Leave),
             KeyCode::Char(' ') => self.is_paused = !self.is_paused,
-            KeyCode::Right | KeyCode::Char('l' | '.') => (self.position, self.is_paused) = (here + 1.0, true),
-            KeyCode::Left | KeyCode::Char('h' | ',') => (self.position, self.is_paused) = (here - 1.0, true),
+            KeyCode::Right | KeyCode::Char('l' | '.') => {
+                (self.position, self.is_paused) = (here + 1.0, true)
+            }
+            KeyCode::Left | KeyCode::Char('h' | ',') => {
+                (self.position, self.is_paused) = (here - 1.0, true)
+            }
             KeyCode::PageDown => self.position = here + tenth,
             KeyCode::PageUp => self.position = here - tenth,
             KeyCode::Home => self.position = 0.0,

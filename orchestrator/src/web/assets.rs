@@ -25,7 +25,9 @@ pub struct Assets;
 
 impl Assets {
     pub fn text(path: &str) -> String {
-        Assets::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default()
+        Assets::get(path)
+            .map(|file| String::from_utf8_lossy(&file.data).into_owned())
+            .unwrap_or_default()
     }
 }
 
@@ -34,7 +36,9 @@ pub(super) async fn page(headers: HeaderMap) -> Response {
 }
 
 pub(super) async fn file(Path(path): Path<String>, headers: HeaderMap) -> Response {
-    let Some(file) = Assets::get(&path) else { return Refusal::missing("file").into_response() };
+    let Some(file) = Assets::get(&path) else {
+        return Refusal::missing("file").into_response();
+    };
     let kind = match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -42,8 +46,15 @@ pub(super) async fn file(Path(path): Path<String>, headers: HeaderMap) -> Respon
         _ => "text/javascript; charset=utf-8",
     };
     let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..8]));
-    let head = [(CONTENT_TYPE, kind), (ETAG, &tag), (CACHE_CONTROL, "no-cache")];
-    if headers.get(IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+    let head = [
+        (CONTENT_TYPE, kind),
+        (ETAG, &tag),
+        (CACHE_CONTROL, "no-cache"),
+    ];
+    if headers
+        .get(IF_NONE_MATCH)
+        .is_some_and(|known| *known == tag)
+    {
         return (StatusCode::NOT_MODIFIED, head).into_response();
     }
     (head, file.data).into_response()

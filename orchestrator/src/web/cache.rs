@@ -30,14 +30,28 @@ pub(super) struct Answers(Mutex<HashMap<String, Arc<Mutex<Option<Answer>>>>>);
 
 impl Answers {
     /// Never gives anything older than the store as it was when the request arrived.
-    pub fn get<T>(&self, call: &Call, key: String, work: impl FnOnce() -> Reply<Data<T>>) -> Reply<Data<T>> {
+    pub fn get<T>(
+        &self,
+        call: &Call,
+        key: String,
+        work: impl FnOnce() -> Reply<Data<T>>,
+    ) -> Reply<Data<T>> {
         let slot = lock(&self.0).entry(key).or_default().clone();
         let mut slot = lock(&slot);
         let (begun, revision) = (Instant::now(), call.site.revision()?);
-        if let Some(known) = slot.as_ref().filter(|known| known.revision == revision || known.begun >= call.arrived) {
+        if let Some(known) = slot
+            .as_ref()
+            .filter(|known| known.revision == revision || known.begun >= call.arrived)
+        {
             return Ok(Data::ready(known.bytes.clone()));
         }
-        work().inspect(|data| *slot = Some(Answer { revision, begun, bytes: data.0.clone() }))
+        work().inspect(|data| {
+            *slot = Some(Answer {
+                revision,
+                begun,
+                bytes: data.0.clone(),
+            })
+        })
     }
 }
 
@@ -67,7 +81,9 @@ impl Films {
             (Source::Live(known), Source::Live(feed)) => Arc::ptr_eq(known, feed),
             _ => false,
         });
-        let entry = known.and_then(|index| films.remove(index)).unwrap_or((source, Shelved::default()));
+        let entry = known
+            .and_then(|index| films.remove(index))
+            .unwrap_or((source, Shelved::default()));
         films.push_front(entry.clone());
         films.truncate(FILMS);
         drop(films);
@@ -77,11 +93,28 @@ impl Films {
         Ok(view(slot.insert(film)))
     }
 
-    pub fn stored<T>(&self, id: &str, log: Vec<u8>, view: impl FnOnce(&mut Film) -> T) -> Result<T, BadInput> {
-        self.view(Source::Stored(id.into()), || Reader::new(Path::new(id), std::io::Cursor::new(log)), view)
+    pub fn stored<T>(
+        &self,
+        id: &str,
+        log: Vec<u8>,
+        view: impl FnOnce(&mut Film) -> T,
+    ) -> Result<T, BadInput> {
+        self.view(
+            Source::Stored(id.into()),
+            || Reader::new(Path::new(id), std::io::Cursor::new(log)),
+            view,
+        )
     }
 
-    pub fn live<T>(&self, feed: &Arc<Feed>, view: impl FnOnce(&mut Film) -> T) -> Result<T, BadInput> {
-        self.view(Source::Live(feed.clone()), || Reader::new(Path::new("the live log"), feed.clone().listen()), view)
+    pub fn live<T>(
+        &self,
+        feed: &Arc<Feed>,
+        view: impl FnOnce(&mut Film) -> T,
+    ) -> Result<T, BadInput> {
+        self.view(
+            Source::Live(feed.clone()),
+            || Reader::new(Path::new("the live log"), feed.clone().listen()),
+            view,
+        )
     }
 }

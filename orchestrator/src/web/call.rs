@@ -31,7 +31,11 @@ pub(super) struct Refusal {
 
 impl Refusal {
     pub fn new(status: StatusCode, cause: impl ToString) -> Refusal {
-        Refusal { status, wait: None, error: cause.to_string() }
+        Refusal {
+            status,
+            wait: None,
+            error: cause.to_string(),
+        }
     }
 
     pub fn bad(cause: impl ToString) -> Refusal {
@@ -48,19 +52,29 @@ impl Refusal {
 
     pub fn too_often(cause: &str, wait: Duration) -> Refusal {
         let cause = format!("{cause}; try again in {} s", wait.as_secs().max(1));
-        Refusal { wait: Some(wait), ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause) }
+        Refusal {
+            wait: Some(wait),
+            ..Refusal::new(StatusCode::TOO_MANY_REQUESTS, cause)
+        }
     }
 
     /// The cause may name the host's paths, so it goes to the daemon's log alone.
     pub fn failed(cause: impl std::fmt::Display) -> Refusal {
         tracing::error!("a request failed: {cause}");
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server could not do that; its log says why")
+        Refusal::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the server could not do that; its log says why",
+        )
     }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
-        if let Error::Input(cause) = error { Refusal::bad(cause) } else { Refusal::failed(error) }
+        if let Error::Input(cause) = error {
+            Refusal::bad(cause)
+        } else {
+            Refusal::failed(error)
+        }
     }
 }
 
@@ -78,8 +92,11 @@ impl From<HostFault> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let wait = self.wait.map(|wait| [(RETRY_AFTER, wait.as_secs().max(1).to_string())]);
-        let challenge = (self.status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        let wait = self
+            .wait
+            .map(|wait| [(RETRY_AFTER, wait.as_secs().max(1).to_string())]);
+        let challenge =
+            (self.status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
         (self.status, wait, challenge, Json(self)).into_response()
     }
 }
@@ -115,7 +132,10 @@ impl Call {
         let bearer = token.map(|token| store.bearer(token)).transpose()?;
         match (&bearer, access) {
             (Some(None), _) => {
-                return Err(Refusal::new(StatusCode::UNAUTHORIZED, "the token is unknown or has been revoked"));
+                return Err(Refusal::new(
+                    StatusCode::UNAUTHORIZED,
+                    "the token is unknown or has been revoked",
+                ));
             }
             (None, Access::Team | Access::Organiser) => return Err(no_token()),
             (Some(Some(Bearer::Team(_))), Access::Organiser) => {
@@ -124,8 +144,18 @@ impl Call {
             _ => {}
         }
         let bearer = bearer.flatten();
-        let audience = if bearer == Some(Bearer::Organiser) { Audience::Organiser } else { Audience::Public };
-        Ok(Call { site, bearer, store: store.seen_by(audience), arrived, parts })
+        let audience = if bearer == Some(Bearer::Organiser) {
+            Audience::Organiser
+        } else {
+            Audience::Public
+        };
+        Ok(Call {
+            site,
+            bearer,
+            store: store.seen_by(audience),
+            arrived,
+            parts,
+        })
     }
 
     /// The part of the path that the route calls `{name}`.
@@ -134,18 +164,27 @@ impl Call {
     }
 
     pub fn event(&self) -> Reply<StoredEvent> {
-        let found = self.store.events()?.into_iter().find(|event| event.id == self.part("event"));
+        let found = self
+            .store
+            .events()?
+            .into_iter()
+            .find(|event| event.id == self.part("event"));
         found.ok_or_else(|| Refusal::missing("event"))
     }
 
     pub fn served(&self) -> Reply<&Served> {
-        self.site.served.get(self.part("event")).ok_or_else(|| Refusal::missing("event being served"))
+        self.site
+            .served
+            .get(self.part("event"))
+            .ok_or_else(|| Refusal::missing("event being served"))
     }
 
     /// Refuses anyone but `team` and the organiser.
     pub fn speak_for(&self, team: &str) -> Reply<()> {
         let is_own = self.bearer.as_ref().ok_or_else(no_token)?.speaks_for(team);
-        is_own.then_some(()).ok_or_else(|| Refusal::forbidden("that is another team's"))
+        is_own
+            .then_some(())
+            .ok_or_else(|| Refusal::forbidden("that is another team's"))
     }
 
     /// The team that the request is for: the bearer's own, or the one that the organiser names.
@@ -158,5 +197,8 @@ impl Call {
 }
 
 fn no_token() -> Refusal {
-    Refusal::new(StatusCode::UNAUTHORIZED, "this needs a token, in the header `Authorization: Bearer TOKEN`")
+    Refusal::new(
+        StatusCode::UNAUTHORIZED,
+        "this needs a token, in the header `Authorization: Bearer TOKEN`",
+    )
 }

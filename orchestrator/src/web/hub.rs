@@ -45,7 +45,11 @@ pub(super) enum Topic {
 struct Message(Option<Topic>, Bytes);
 
 fn event(name: &str, data: &impl Serialize) -> Bytes {
-    format!("event: {name}\ndata: {}\n\n", serde_json::to_string(data).unwrap_or_default()).into()
+    format!(
+        "event: {name}\ndata: {}\n\n",
+        serde_json::to_string(data).unwrap_or_default()
+    )
+    .into()
 }
 
 pub(super) struct Hub {
@@ -56,7 +60,10 @@ pub(super) struct Hub {
 
 impl Default for Hub {
     fn default() -> Hub {
-        Hub { sender: Sender::new(BACKLOG), followers: Mutex::default() }
+        Hub {
+            sender: Sender::new(BACKLOG),
+            followers: Mutex::default(),
+        }
     }
 }
 
@@ -94,7 +101,9 @@ impl Spectator {
     async fn next(&mut self) -> Option<Bytes> {
         loop {
             match self.messages.recv().await {
-                Ok(Message(topic, bytes)) if topic.is_none() || topic == self.topic => return Some(bytes),
+                Ok(Message(topic, bytes)) if topic.is_none() || topic == self.topic => {
+                    return Some(bytes);
+                }
                 Ok(_) => {}
                 Err(RecvError::Lagged(_)) => return Some(event("changed", &json!({}))),
                 Err(RecvError::Closed) => return None,
@@ -116,13 +125,28 @@ impl Drop for Spectator {
 
 pub(super) async fn follow(State(site): State<Arc<Site>>, uri: Uri) -> Reply<Response> {
     let Query(interest): Query<Interest> = Input::read(&uri, Bytes::new())?;
-    let topic = interest.show.map(Topic::Show).or(interest.match_id.map(|id| Topic::Match(printable(&id, 400))));
-    topic.iter().for_each(|topic| *lock(&site.hub.followers).entry(topic.clone()).or_default() += 1);
-    let spectator = Spectator { messages: site.hub.sender.subscribe(), site, topic };
-    let messages = stream::unfold(spectator, |mut spectator| async { Some((spectator.next().await?, spectator)) });
-    let body = stream::iter([Bytes::from("retry: 1000\n\n")]).chain(messages).map(Ok::<_, Infallible>);
+    let topic = interest.show.map(Topic::Show).or(interest
+        .match_id
+        .map(|id| Topic::Match(printable(&id, 400))));
+    topic
+        .iter()
+        .for_each(|topic| *lock(&site.hub.followers).entry(topic.clone()).or_default() += 1);
+    let spectator = Spectator {
+        messages: site.hub.sender.subscribe(),
+        site,
+        topic,
+    };
+    let messages = stream::unfold(spectator, |mut spectator| async {
+        Some((spectator.next().await?, spectator))
+    });
+    let body = stream::iter([Bytes::from("retry: 1000\n\n")])
+        .chain(messages)
+        .map(Ok::<_, Infallible>);
     // nginx would otherwise hold messages back.
-    let head = [(CONTENT_TYPE, "text/event-stream"), (HeaderName::from_static("x-accel-buffering"), "no")];
+    let head = [
+        (CONTENT_TYPE, "text/event-stream"),
+        (HeaderName::from_static("x-accel-buffering"), "no"),
+    ];
     Ok((head, Body::from_stream(body)).into_response())
 }
 
@@ -152,28 +176,45 @@ impl Crier {
             // A scene is repeated now and then, for screens that have just joined.
             let (scene, before) = (show.scene(), self.scenes.get(id));
             let topic = Topic::Show(id.clone());
-            if site.hub.is_followed(&topic) && before.is_none_or(|(known, at)| *known != scene || now - *at >= CHANGES)
+            if site.hub.is_followed(&topic)
+                && before.is_none_or(|(known, at)| *known != scene || now - *at >= CHANGES)
             {
                 let same_match = before.filter(|(known, _)| known.match_id == scene.match_id);
                 let frames = show.frames(same_match.map_or(0, |(known, _)| known.step + 1));
-                site.hub.send(Some(topic), event("show", &json!({"scene": scene, "frames": frames})));
+                site.hub.send(
+                    Some(topic),
+                    event("show", &json!({"scene": scene, "frames": frames})),
+                );
                 self.scenes.insert(id.clone(), (scene, now));
             }
         }
 
         let feeds = site.public_feeds();
-        let state =
-            (site.revision()?, feeds.iter().map(|feed| feed.id.to_string()).collect::<Vec<_>>(), site.arena.fleet());
+        let state = (
+            site.revision()?,
+            feeds
+                .iter()
+                .map(|feed| feed.id.to_string())
+                .collect::<Vec<_>>(),
+            site.arena.fleet(),
+        );
         self.next_steps.retain(|id, _| state.1.contains(id));
-        for (feed, id) in
-            feeds.iter().zip(&state.1).filter(|(_, id)| site.hub.is_followed(&Topic::Match((*id).clone())))
+        for (feed, id) in feeds
+            .iter()
+            .zip(&state.1)
+            .filter(|(_, id)| site.hub.is_followed(&Topic::Match((*id).clone())))
         {
             let next = self.next_steps.entry(id.clone()).or_default();
-            let news =
-                site.films.live(feed, |film| film.frames((*next).max(film.steps().saturating_sub(REEL / 2)), u64::MAX));
-            if let Some((last, frames)) = news.ok().and_then(|frames| Some((frames.last()?.step, frames))) {
+            let news = site.films.live(feed, |film| {
+                film.frames((*next).max(film.steps().saturating_sub(REEL / 2)), u64::MAX)
+            });
+            if let Some((last, frames)) = news
+                .ok()
+                .and_then(|frames| Some((frames.last()?.step, frames)))
+            {
                 *next = last + 1;
-                site.hub.send(Some(Topic::Match(id.clone())), event("frames", &frames));
+                site.hub
+                    .send(Some(Topic::Match(id.clone())), event("frames", &frames));
             }
         }
         if state != self.state && now - self.announced >= CHANGES {
@@ -191,7 +232,15 @@ impl Crier {
 pub async fn broadcast(site: Arc<Site>) -> Result<()> {
     let now = Instant::now();
     let (scenes, next_steps, state) = Default::default();
-    let mut crier = Crier { room: site.room()?, site, ticked: now, state, announced: now, scenes, next_steps };
+    let mut crier = Crier {
+        room: site.room()?,
+        site,
+        ticked: now,
+        state,
+        announced: now,
+        scenes,
+        next_steps,
+    };
     loop {
         tokio::time::sleep(TICK).await;
         let outcome;

@@ -55,11 +55,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Site {
-    pub fn new(host: Arc<Host>, arena: Arc<Arena>, reloaders: &[Arc<Reloader>]) -> mazearena_league::Result<Site> {
+    pub fn new(
+        host: Arc<Host>,
+        arena: Arc<Arena>,
+        reloaders: &[Arc<Reloader>],
+    ) -> mazearena_league::Result<Site> {
         arena.airwaves.turn_on();
         let served = reloaders.iter().map(|reloader| {
             let id = reloader.current().id.clone();
-            (id.clone(), Served { reloader: reloader.clone(), show: Mutex::new(Show::new(&id)) })
+            (
+                id.clone(),
+                Served {
+                    reloader: reloader.clone(),
+                    show: Mutex::new(Show::new(&id)),
+                },
+            )
         });
         Ok(Site {
             lookout: Mutex::new(arena.store()?),
@@ -86,19 +96,30 @@ impl Site {
     /// The matches being played, less those of staged events.
     fn public_feeds(&self) -> Vec<Arc<Feed>> {
         let is_open = |feed: &Arc<Feed>| {
-            self.served.get(&feed.id.event).is_some_and(|served| !served.reloader.current().is_staged)
+            self.served
+                .get(&feed.id.event)
+                .is_some_and(|served| !served.reloader.current().is_staged)
         };
-        self.arena.airwaves.feeds().into_iter().filter(is_open).collect()
+        self.arena
+            .airwaves
+            .feeds()
+            .into_iter()
+            .filter(is_open)
+            .collect()
     }
 
     /// Gives a direction to the show of an event that is served.
     pub fn direct(&self, event: &str, direction: Direction) -> mazearena_league::Result<()> {
-        self.served.get(event).map_or(Ok(()), |served| lock(&served.show).direct(&self.room()?, direction))
+        self.served.get(event).map_or(Ok(()), |served| {
+            lock(&served.show).direct(&self.room()?, direction)
+        })
     }
 
     /// Where an event's show has got to.
     pub fn phase(&self, event: &str) -> Option<Phase> {
-        self.served.get(event).map(|served| lock(&served.show).scene().phase)
+        self.served
+            .get(event)
+            .map(|served| lock(&served.show).scene().phase)
     }
 
     /// Whether any screen is following an event's show.

@@ -54,8 +54,12 @@ impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Query<T> {
     fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
         let schema = tree(T::json_schema(schemas));
         let fields = schema["properties"].as_object().into_iter().flatten();
-        let parameters = fields.map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema}));
-        operation["parameters"].as_array_mut().into_iter().for_each(|known| known.extend(parameters.clone()));
+        let parameters =
+            fields.map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema}));
+        operation["parameters"]
+            .as_array_mut()
+            .into_iter()
+            .for_each(|known| known.extend(parameters.clone()));
     }
 }
 
@@ -65,11 +69,14 @@ pub(super) struct Json<T>(pub T);
 impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Json<T> {
     fn read(_: &Uri, body: Bytes) -> Reply<Self> {
         let parsed = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body });
-        parsed.map(Json).map_err(|error| Refusal::bad(format!("the body: {}", printable(&error.to_string(), 300))))
+        parsed.map(Json).map_err(|error| {
+            Refusal::bad(format!("the body: {}", printable(&error.to_string(), 300)))
+        })
     }
 
     fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-        operation["requestBody"] = json!({"content": {"application/json": {"schema": schemas.subschema_for::<T>()}}});
+        operation["requestBody"] =
+            json!({"content": {"application/json": {"schema": schemas.subschema_for::<T>()}}});
     }
 }
 
@@ -80,7 +87,8 @@ impl Input for Bytes {
     }
 
     fn describe(operation: &mut Value, _: &mut SchemaGenerator) {
-        operation["requestBody"] = json!({"required": true, "content": {"application/octet-stream": {}}});
+        operation["requestBody"] =
+            json!({"required": true, "content": {"application/octet-stream": {}}});
     }
 }
 
@@ -103,7 +111,9 @@ impl<T> Data<T> {
 
     /// For a `T` that has been edited as a tree.
     pub fn like(value: &impl Serialize) -> Reply<Data<T>> {
-        serde_json::to_vec(value).map(|bytes| Data::ready(bytes.into())).map_err(Refusal::failed)
+        serde_json::to_vec(value)
+            .map(|bytes| Data::ready(bytes.into()))
+            .map_err(Refusal::failed)
     }
 
     pub fn ready(bytes: Bytes) -> Data<T> {
@@ -134,9 +144,19 @@ pub(super) struct Download(pub String, pub Vec<u8>);
 
 impl IntoResponse for Download {
     fn into_response(self) -> Response {
-        let name = self.0.replace(|symbol: char| !symbol.is_ascii_alphanumeric() && !".-".contains(symbol), "_");
+        let name = self.0.replace(
+            |symbol: char| !symbol.is_ascii_alphanumeric() && !".-".contains(symbol),
+            "_",
+        );
         let disposition = format!("attachment; filename=\"{name}\"");
-        ([(CONTENT_TYPE, "application/octet-stream"), (CONTENT_DISPOSITION, &disposition)], self.1).into_response()
+        (
+            [
+                (CONTENT_TYPE, "application/octet-stream"),
+                (CONTENT_DISPOSITION, &disposition),
+            ],
+            self.1,
+        )
+            .into_response()
     }
 }
 
@@ -147,8 +167,12 @@ impl Output for Download {
 }
 
 /// Runs `work` off the executor's thread.
-pub(super) async fn apart<T: Send + 'static>(work: impl FnOnce() -> Reply<T> + Send + 'static) -> Reply<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Refusal::failed)?
+pub(super) async fn apart<T: Send + 'static>(
+    work: impl FnOnce() -> Reply<T> + Send + 'static,
+) -> Reply<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(Refusal::failed)?
 }
 
 /// Like [`apart`], in turn with the other readers of the store.
@@ -171,15 +195,34 @@ impl Knock {
         let (mut head, body) = request.into_parts();
         let parts: Result<Path<_>, PathRejection> = Path::from_request_parts(&mut head, &()).await;
         // Other schemes are for a proxy in front.
-        let credentials = head.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-        let token =
-            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.into());
+        let credentials = head
+            .headers
+            .get(AUTHORIZATION)
+            .and_then(|value| value.to_str().ok()?.split_once(' '));
+        let token = credentials
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, token)| token.into());
         let parts = parts.map_err(|_| Refusal::bad("the path is not UTF-8"))?.0;
-        Ok((Knock { site, token, parts, arrived: Instant::now(), uri: head.uri }, body))
+        Ok((
+            Knock {
+                site,
+                token,
+                parts,
+                arrived: Instant::now(),
+                uri: head.uri,
+            },
+            body,
+        ))
     }
 
     fn open(self, access: Access) -> Reply<Call> {
-        Call::admit(self.site, access, self.token.as_deref(), self.parts, self.arrived)
+        Call::admit(
+            self.site,
+            access,
+            self.token.as_deref(),
+            self.parts,
+            self.arrived,
+        )
     }
 
     pub async fn admit(self, access: Access) -> Reply<Call> {
@@ -190,15 +233,28 @@ impl Knock {
 pub(super) async fn read_body(body: Body) -> Reply<Bytes> {
     let read = tokio::time::timeout(BODY_TIME, axum::body::to_bytes(body, MAX_BODY)).await;
     let too_large = || {
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a body may have at most {}", ByteSize(MAX_BODY as u64)))
+        Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("a body may have at most {}", ByteSize(MAX_BODY as u64)),
+        )
     };
-    read.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive"))?
-        .map_err(|_| too_large())
+    read.map_err(|_| {
+        Refusal::new(
+            StatusCode::REQUEST_TIMEOUT,
+            "the body took too long to arrive",
+        )
+    })?
+    .map_err(|_| too_large())
 }
 
 type Handler = Arc<dyn Fn(&Call, &Uri, Bytes) -> Reply<Response> + Send + Sync>;
 
-async fn dispatch(site: Arc<Site>, request: Request, access: Access, handler: Handler) -> Reply<Response> {
+async fn dispatch(
+    site: Arc<Site>,
+    request: Request,
+    access: Access,
+    handler: Handler,
+) -> Reply<Response> {
     let is_read = request.method().is_safe();
     let (knock, body) = Knock::of(site, request).await?;
     let uri = knock.uri.clone();
@@ -222,21 +278,33 @@ pub(super) struct Routes {
 
 impl Routes {
     pub fn new() -> Routes {
-        let settings =
-            SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
-        Routes { router: Router::new(), paths: Map::new(), schemas: settings.into_generator() }
+        let settings = SchemaSettings::draft2020_12()
+            .with(|settings| settings.definitions_path = "/components/schemas".into());
+        Routes {
+            router: Router::new(),
+            paths: Map::new(),
+            schemas: settings.into_generator(),
+        }
     }
 
     /// Adds a route whose handler runs off the executor's thread.
     pub fn add<I: Input, O: Output>(&mut self, route: Route, handler: fn(&Call, I) -> Reply<O>) {
-        let handler: Handler = Arc::new(move |call, uri, body| Ok(handler(call, I::read(uri, body)?)?.into_response()));
+        let handler: Handler =
+            Arc::new(
+                move |call, uri, body| Ok(handler(call, I::read(uri, body)?)?.into_response()),
+            );
         let service = Routes::service(&route, handler);
         self.add_own(route, I::describe, O::content, service);
     }
 
     fn service(Route(method, _, access, _): &Route, handler: Handler) -> MethodRouter<Arc<Site>> {
-        let (filter, access) = (MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET), *access);
-        on(filter, move |State(site), request| dispatch(site, request, access, handler))
+        let (filter, access) = (
+            MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET),
+            *access,
+        );
+        on(filter, move |State(site), request| {
+            dispatch(site, request, access, handler)
+        })
     }
 
     /// Adds a route that checks its own access and reads its own input.
@@ -247,7 +315,9 @@ impl Routes {
         output: fn(&mut SchemaGenerator) -> Value,
         service: MethodRouter<Arc<Site>>,
     ) {
-        let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        let names = path
+            .split('/')
+            .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let parameters =
             names.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
         let mut operation = json!({
@@ -267,9 +337,11 @@ impl Routes {
     /// The router, and the OpenAPI document.
     pub fn finish(mut self) -> (Router<Arc<Site>>, Value) {
         let mut schemas = self.schemas.take_definitions(true);
-        for seed in schemas.values_mut().filter_map(|schema| schema.pointer_mut("/properties/seed")) {
-            *seed =
-                json!({"type": ["integer", "null"], "description": "Null while it would predict an unplayed match."});
+        for seed in schemas
+            .values_mut()
+            .filter_map(|schema| schema.pointer_mut("/properties/seed"))
+        {
+            *seed = json!({"type": ["integer", "null"], "description": "Null while it would predict an unplayed match."});
         }
         let document = json!({
             "openapi": "3.1.0",

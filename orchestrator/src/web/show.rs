@@ -98,28 +98,45 @@ impl Show {
             count: None,
             verdict: None,
         };
-        Show { scene, clock: 0.0, feature: None }
+        Show {
+            scene,
+            clock: 0.0,
+            feature: None,
+        }
     }
 
     pub fn scene(&self) -> Scene {
-        let count = (self.scene.phase == Phase::Countdown).then(|| (COUNTDOWN - self.clock).ceil() as u64);
-        Scene { count, pace: self.pace() * self.scene.speed, ..self.scene.clone() }
+        let count =
+            (self.scene.phase == Phase::Countdown).then(|| (COUNTDOWN - self.clock).ceil() as u64);
+        Scene {
+            count,
+            pace: self.pace() * self.scene.speed,
+            ..self.scene.clone()
+        }
     }
 
     fn pace(&self) -> f64 {
-        self.feature.as_ref().map_or(0.0, |(_, film)| film.board().pace().max(film.steps() as f64 / LONGEST_MATCH))
+        self.feature.as_ref().map_or(0.0, |(_, film)| {
+            film.board().pace().max(film.steps() as f64 / LONGEST_MATCH)
+        })
     }
 
     /// The match on the screen, if it is `id`, with the latest step shown.
     pub fn showing(&mut self, id: &MatchId) -> Option<(&mut Film, u64)> {
-        self.feature.as_mut().filter(|(own, _)| own == id).map(|(_, film)| (film, self.scene.step))
+        self.feature
+            .as_mut()
+            .filter(|(own, _)| own == id)
+            .map(|(_, film)| (film, self.scene.step))
     }
 
     /// The latest frames shown, from step `first` on.
     pub fn frames(&mut self, first: u64) -> Vec<Frame> {
         let last = self.scene.step;
         let first = first.clamp(last.saturating_sub(REEL - 1), last);
-        self.feature.as_mut().map(|(_, film)| film.frames(first, last)).unwrap_or_default()
+        self.feature
+            .as_mut()
+            .map(|(_, film)| film.frames(first, last))
+            .unwrap_or_default()
     }
 
     /// Lets `time` pass. `room` reads for the room.
@@ -128,7 +145,10 @@ impl Show {
             return Ok(());
         }
         self.clock += time.as_secs_f64() * self.scene.speed;
-        let (pace, steps) = (self.pace(), self.feature.as_ref().map_or(0, |(_, film)| film.steps()));
+        let (pace, steps) = (
+            self.pace(),
+            self.feature.as_ref().map_or(0, |(_, film)| film.steps()),
+        );
         let length = match self.scene.phase {
             Phase::Waiting | Phase::Held => 0.0,
             Phase::Countdown => COUNTDOWN,
@@ -140,7 +160,11 @@ impl Show {
             // A ruling or a new cycle may bring more to show.
             Phase::Table | Phase::Winner => TABLE,
         };
-        if self.clock >= length { self.move_on(room) } else { Ok(()) }
+        if self.clock >= length {
+            self.move_on(room)
+        } else {
+            Ok(())
+        }
     }
 
     fn enter(&mut self, phase: Phase) {
@@ -154,8 +178,7 @@ impl Show {
             phase => {
                 let (cue, before) = (show::next(room, &self.scene.event)?, self.feature.take());
                 let pairing = |id: &MatchId| (id.cycle, id.slot.round, id.slot.pairing);
-                let goes_on =
-                    matches!((&cue, &before), (Cue::Match(next), Some((last, _))) if pairing(next) == pairing(last));
+                let goes_on = matches!((&cue, &before), (Cue::Match(next), Some((last, _))) if pairing(next) == pairing(last));
                 self.scene = Scene {
                     running: self.scene.running,
                     speed: self.scene.speed,
@@ -164,7 +187,9 @@ impl Show {
                 match cue {
                     Cue::End => self.enter(Phase::Winner),
                     _ if phase == Phase::Result && !goes_on => self.enter(Phase::Table),
-                    Cue::Wait { is_held } => self.enter(if is_held { Phase::Held } else { Phase::Waiting }),
+                    Cue::Wait { is_held } => {
+                        self.enter(if is_held { Phase::Held } else { Phase::Waiting })
+                    }
                     Cue::Match(id) => self.load(room, id).map(|()| self.enter(Phase::Countdown))?,
                 }
             }
@@ -181,10 +206,13 @@ impl Show {
 
     /// Reveals the match on the screen, and those after it for as long as `goes_on` holds.
     fn conclude(&mut self, room: &Store, goes_on: impl Fn(Slot) -> bool) -> Result<()> {
-        let Some((id, _)) = &self.feature else { return Ok(()) };
+        let Some((id, _)) = &self.feature else {
+            return Ok(());
+        };
         self.load(room, show::reveal_while(room, id, goes_on)?)?;
         if let Some((_, film)) = &self.feature {
-            (self.scene.step, self.scene.verdict) = (film.steps(), Some(summary::verdict(&film.result())));
+            (self.scene.step, self.scene.verdict) =
+                (film.steps(), Some(summary::verdict(&film.result())));
         }
         self.enter(Phase::Result);
         Ok(())
@@ -192,7 +220,9 @@ impl Show {
 
     pub fn direct(&mut self, room: &Store, direction: Direction) -> Result<()> {
         match direction {
-            Direction::Start | Direction::Pause => self.scene.running = matches!(direction, Direction::Start),
+            Direction::Start | Direction::Pause => {
+                self.scene.running = matches!(direction, Direction::Start)
+            }
             Direction::Skip => self.move_on(room)?,
             Direction::SkipSeries | Direction::SkipRound => {
                 // From a result or a table, it is the next match's series that is skipped.
@@ -203,15 +233,23 @@ impl Show {
                 }
                 if let Some(own) = self.feature.as_ref().map(|(id, _)| id.slot) {
                     let is_round = matches!(direction, Direction::SkipRound);
-                    self.conclude(room, |slot| slot.round == own.round && (is_round || slot.pairing == own.pairing))?;
+                    self.conclude(room, |slot| {
+                        slot.round == own.round && (is_round || slot.pairing == own.pairing)
+                    })?;
                 }
             }
             Direction::Rewind => {
                 room.conceal(&self.scene.event)?;
                 *self = Show::new(&self.scene.event);
             }
-            Direction::Speed { speed } if (0.25..=16.0).contains(&speed) => self.scene.speed = speed,
-            Direction::Speed { .. } => return Err(Error::Input(BadInput("`speed` must be from 0.25 to 16".into()))),
+            Direction::Speed { speed } if (0.25..=16.0).contains(&speed) => {
+                self.scene.speed = speed
+            }
+            Direction::Speed { .. } => {
+                return Err(Error::Input(BadInput(
+                    "`speed` must be from 0.25 to 16".into(),
+                )));
+            }
         }
         Ok(())
     }

@@ -31,7 +31,8 @@ use super::routes::{Data, Input, Json, Knock, apart, read_body};
 use super::{Site, lock};
 
 /// For each team, uploads and practice matches together.
-const RATE: Quota = Quota::per_minute(NonZeroU32::new(2).unwrap()).allow_burst(NonZeroU32::new(30).unwrap());
+const RATE: Quota =
+    Quota::per_minute(NonZeroU32::new(2).unwrap()).allow_burst(NonZeroU32::new(30).unwrap());
 const UPLOAD_TIME: Duration = Duration::from_secs(300);
 /// How many teams' bots are built or played at once. The others wait their turn.
 static BENCHES: Semaphore = Semaphore::const_new(2);
@@ -43,7 +44,10 @@ pub(super) struct Workshop {
 
 impl Default for Workshop {
     fn default() -> Workshop {
-        Workshop { rates: RateLimiter::keyed(RATE), busy: Mutex::default() }
+        Workshop {
+            rates: RateLimiter::keyed(RATE),
+            busy: Mutex::default(),
+        }
     }
 }
 
@@ -56,9 +60,15 @@ struct Job {
 
 impl Job {
     fn begin(call: Call, team: Option<&str>) -> Reply<Job> {
-        let (event, team, workshop) = (call.served()?.reloader.current(), call.team(team)?, &call.site.workshop);
+        let (event, team, workshop) = (
+            call.served()?.reloader.current(),
+            call.team(team)?,
+            &call.site.workshop,
+        );
         if event.uploads.is_none() {
-            return Err(Refusal::forbidden("this event takes no uploads; that needs an [uploads] table in its file"));
+            return Err(Refusal::forbidden(
+                "this event takes no uploads; that needs an [uploads] table in its file",
+            ));
         }
         let mut busy = lock(&workshop.busy);
         if busy.contains(&team) {
@@ -69,14 +79,24 @@ impl Job {
         }
         workshop.rates.check_key(&team).map_err(|refusal| {
             let wait = refusal.wait_time_from(workshop.rates.clock().now());
-            Refusal::too_often("the team has used up its uploads and practice matches for now", wait)
+            Refusal::too_often(
+                "the team has used up its uploads and practice matches for now",
+                wait,
+            )
         })?;
         busy.insert(team.clone());
-        Ok(Job { site: call.site.clone(), event, team })
+        Ok(Job {
+            site: call.site.clone(),
+            event,
+            team,
+        })
     }
 
     /// Goes on to its end even if the client leaves.
-    async fn run<T: Send + 'static>(self, work: impl FnOnce(&Job) -> Reply<T> + Send + 'static) -> Reply<T> {
+    async fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Job) -> Reply<T> + Send + 'static,
+    ) -> Reply<T> {
         let queued = async {
             let bench = BENCHES.acquire().await.map_err(Refusal::failed)?;
             apart(move || (work(&self), bench).0).await
@@ -86,10 +106,15 @@ impl Job {
 
     /// The time now, unless the deadline has passed.
     fn in_time(&self) -> Reply<Timestamp> {
-        let (now, deadline) = (Timestamp::now(), self.event.uploads.and_then(|uploads| uploads.deadline));
+        let (now, deadline) = (
+            Timestamp::now(),
+            self.event.uploads.and_then(|uploads| uploads.deadline),
+        );
         let passed = deadline.filter(|&deadline| now >= deadline);
         passed.map_or(Ok(now), |deadline| {
-            Err(Refusal::forbidden(format!("the deadline for uploads passed at {deadline}")))
+            Err(Refusal::forbidden(format!(
+                "the deadline for uploads passed at {deadline}"
+            )))
         })
     }
 }
@@ -109,8 +134,12 @@ pub(super) struct Label {
 }
 
 async fn spool(body: Body, file: &mut std::fs::File) -> Reply<()> {
-    let too_large =
-        || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("an upload may have at most {}", ByteSize(MAX_UPLOAD)));
+    let too_large = || {
+        Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("an upload may have at most {}", ByteSize(MAX_UPLOAD)),
+        )
+    };
     if body.size_hint().lower() > MAX_UPLOAD {
         return Err(too_large());
     }
@@ -124,7 +153,10 @@ async fn spool(body: Body, file: &mut std::fs::File) -> Reply<()> {
 }
 
 pub(super) async fn upload(State(site): State<Arc<Site>>, request: Request) -> Reply<Response> {
-    let is_form = request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
+    let is_form = request
+        .headers()
+        .get(CONTENT_TYPE)
+        .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
     let (knock, body) = Knock::of(site.clone(), request).await?;
     let Query(label): Query<Label> = Input::read(&knock.uri, Bytes::new())?;
     let call = knock.admit(Access::Team).await?;
@@ -132,7 +164,9 @@ pub(super) async fn upload(State(site): State<Arc<Site>>, request: Request) -> R
         let cause = "send the file itself as the body, as `curl -T FILE` does, and not a form";
         return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, cause));
     }
-    let name = label.name.or(Some(call.part("name").to_owned()).filter(|name| !name.is_empty()));
+    let name = label
+        .name
+        .or(Some(call.part("name").to_owned()).filter(|name| !name.is_empty()));
     let reloader = call.served()?.reloader.clone();
     let job = apart(move || Job::begin(call, label.team.as_deref())).await?;
     job.in_time()?;
@@ -141,26 +175,54 @@ pub(super) async fn upload(State(site): State<Arc<Site>>, request: Request) -> R
     let path = folder.path().join("upload");
     let mut file = std::fs::File::create(&path).map_err(Refusal::failed)?;
     let spooled = tokio::time::timeout(UPLOAD_TIME, spool(body, &mut file)).await;
-    spooled.map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the upload took too long to arrive"))??;
+    spooled.map_err(|_| {
+        Refusal::new(
+            StatusCode::REQUEST_TIMEOUT,
+            "the upload took too long to arrive",
+        )
+    })??;
     let (intake, at) = (reloader.hold_for_upload(), job.in_time()?);
 
     let upload = job.run(move |Job { site, event, team }| {
         let _kept = (intake, folder);
         let (game, rules) = event.terms.rules()?;
-        let parcel = Parcel { team, at, name: name.as_deref(), file: &path };
+        let parcel = Parcel {
+            team,
+            at,
+            name: name.as_deref(),
+            file: &path,
+        };
         let upload = site.arena.take_upload(event, &parcel, |shelf, bot| {
             let report = bot.map_or_else(
                 |cause| Ok(Report::unreadable(&cause.0)),
-                |bot| check(&site.host, shelf, game, &rules, &bot, event.terms.format.kind.seats() == 1),
+                |bot| {
+                    check(
+                        &site.host,
+                        shelf,
+                        game,
+                        &rules,
+                        &bot,
+                        event.terms.format.kind.seats() == 1,
+                    )
+                },
             )?;
             Ok((report.passed, tree(report)))
         })?;
         site.counters.count_upload(upload.accepted);
-        tracing::info!(event = event.id, team, accepted = upload.accepted, "a bot was uploaded");
+        tracing::info!(
+            event = event.id,
+            team,
+            accepted = upload.accepted,
+            "a bot was uploaded"
+        );
         Ok(upload)
     });
     let upload: Upload = upload.await?;
-    let status = if upload.accepted { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
+    let status = if upload.accepted {
+        StatusCode::OK
+    } else {
+        StatusCode::UNPROCESSABLE_ENTITY
+    };
     Ok((status, Data::of(&upload)?).into_response())
 }
 
@@ -173,15 +235,27 @@ pub(super) struct Challenge {
     team: Option<String>,
 }
 
-pub(super) async fn practise(State(site): State<Arc<Site>>, request: Request) -> Reply<Data<Practice>> {
+pub(super) async fn practise(
+    State(site): State<Arc<Site>>,
+    request: Request,
+) -> Reply<Data<Practice>> {
     let (knock, body) = Knock::of(site, request).await?;
     let uri = knock.uri.clone();
     let call = knock.admit(Access::Team).await?;
     let Json(Challenge { opponent, team }) = Input::read(&uri, read_body(body).await?)?;
     let job = apart(move || Job::begin(call, team.as_deref())).await?;
     job.run(move |Job { site, event, team }| {
-        let best = || mazearena_bots::names(&event.terms.game).last().unwrap_or_default().to_owned();
-        Data::of(&site.arena.practise(event, team, &opponent.unwrap_or_else(best))?)
+        let best = || {
+            mazearena_bots::names(&event.terms.game)
+                .last()
+                .unwrap_or_default()
+                .to_owned()
+        };
+        Data::of(
+            &site
+                .arena
+                .practise(event, team, &opponent.unwrap_or_else(best))?,
+        )
     })
     .await
 }

@@ -15,21 +15,30 @@ pub struct Daemon<'a> {
 impl<'a> Daemon<'a> {
     pub fn start(scratch: &'a Scratch, line: &str) -> Daemon<'a> {
         let line = format!("serve {line} --data data --listen 127.0.0.1:0 --log-format json");
-        let daemon = Daemon { scratch, running: scratch.start_logged(&line, "daemon.log") };
+        let daemon = Daemon {
+            scratch,
+            running: scratch.start_logged(&line, "daemon.log"),
+        };
         daemon.says("listening on");
         daemon
     }
 
     /// Waits for a message that has `part`.
     pub fn says(&self, part: &str) -> String {
-        let messages =
-            || self.scratch.log("daemon.log").into_iter().filter_map(|line| line["message"].as_str().map(String::from));
+        let messages = || {
+            self.scratch
+                .log("daemon.log")
+                .into_iter()
+                .filter_map(|line| line["message"].as_str().map(String::from))
+        };
         eventually(part, || messages().find(|message| message.contains(part)))
     }
 
     pub fn finishes(&self, cycle: u64) {
         let is_it = |line: &Value| line["message"] == "cycle finished" && line["cycle"] == cycle;
-        eventually("a cycle to finish", || self.scratch.log("daemon.log").into_iter().find(is_it));
+        eventually("a cycle to finish", || {
+            self.scratch.log("daemon.log").into_iter().find(is_it)
+        });
     }
 
     pub fn play(&self, cycle: u64) {
@@ -52,13 +61,17 @@ impl<'a> Daemon<'a> {
     }
 
     fn request(&self, path: &str, headers: &str) -> (String, String) {
-        let mut stream = TcpStream::connect(self.says("listening on").rsplit('/').next().unwrap()).unwrap();
+        let mut stream =
+            TcpStream::connect(self.says("listening on").rsplit('/').next().unwrap()).unwrap();
         let mut response = String::new();
         stream
             .write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes())
             .and_then(|()| stream.read_to_string(&mut response))
             .unwrap();
-        (response[9..12].into(), response.split_once("\r\n\r\n").unwrap().1.into())
+        (
+            response[9..12].into(),
+            response.split_once("\r\n\r\n").unwrap().1.into(),
+        )
     }
 
     pub fn stop(self) {

@@ -19,13 +19,17 @@ pub use self::relay::relay;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
 /// A small maze with two starts, in which coins come often.
-pub const BATTLE: &str = "*********\n*A  *   *\n* *   * *\n*   o   *\n* *   * *\n*   *  B*\n*********\n";
+pub const BATTLE: &str =
+    "*********\n*A  *   *\n* *   * *\n*   o   *\n* *   * *\n*   *  B*\n*********\n";
 /// It only keeps a failure from hanging.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 /// A path in the repository.
 pub fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .unwrap()
+        .join(path)
 }
 
 /// Waits for something that another process will do.
@@ -42,21 +46,32 @@ pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
 
 #[track_caller]
 pub fn assert_has(text: impl AsRef<str>, part: &str) {
-    assert!(text.as_ref().contains(part), "expected {part:?} in:\n{}", text.as_ref());
+    assert!(
+        text.as_ref().contains(part),
+        "expected {part:?} in:\n{}",
+        text.as_ref()
+    );
 }
 
 /// The live processes whose command line has `marker`.
 pub fn processes_marked(marker: &str) -> Vec<i32> {
     let entries = fs::read_dir("/proc").unwrap().flatten();
     let marked = entries.filter(|entry| {
-        fs::read(entry.path().join("cmdline")).is_ok_and(|line| String::from_utf8_lossy(&line).contains(marker))
+        fs::read(entry.path().join("cmdline"))
+            .is_ok_and(|line| String::from_utf8_lossy(&line).contains(marker))
     });
-    marked.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    marked
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }
 
 /// One field of each object in a JSON array.
 pub fn column(rows: &Value, key: &str) -> Vec<Value> {
-    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[key].clone())
+        .collect()
 }
 
 #[derive(Debug)]
@@ -102,7 +117,12 @@ impl Output {
     /// Asserts exit status 2, with each of `parts` in the message.
     #[track_caller]
     pub fn refuses(&self, parts: &[&str]) {
-        assert_eq!((self.code, self.stdout.as_str()), (Some(2), ""), "{}", self.stderr);
+        assert_eq!(
+            (self.code, self.stdout.as_str()),
+            (Some(2), ""),
+            "{}",
+            self.stderr
+        );
         parts.iter().for_each(|part| assert_has(&self.stderr, part));
     }
 }
@@ -112,12 +132,26 @@ pub struct Running(Option<Child>);
 
 impl Running {
     pub fn start(command: &mut Command) -> Running {
-        Running(Some(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
+        Running(Some(
+            command
+                .stdin(Stdio::null())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        ))
     }
 
     fn logged(command: &mut Command, log: &Path) -> Running {
         let stderr = fs::File::create(log).unwrap();
-        Running(Some(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap()))
+        Running(Some(
+            command
+                .stdin(Stdio::null())
+                .stdout(Stdio::piped())
+                .stderr(stderr)
+                .spawn()
+                .unwrap(),
+        ))
     }
 
     pub fn id(&self) -> u32 {
@@ -131,12 +165,23 @@ impl Running {
     /// Waits for it to end by itself. One that hangs is killed, and fails the test.
     pub fn finish(mut self) -> Output {
         let (id, (ended, end)) = (self.id() as i32, mpsc::channel());
-        let watch = std::thread::spawn(move || end.recv_timeout(3 * PATIENCE).inspect_err(|_| signal("KILL", &[id])));
+        let watch = std::thread::spawn(move || {
+            end.recv_timeout(3 * PATIENCE)
+                .inspect_err(|_| signal("KILL", &[id]))
+        });
         let output = self.0.take().unwrap().wait_with_output().unwrap();
         _ = ended.send(());
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        assert!(watch.join().unwrap().is_ok(), "gave up waiting for a process to end:\n{}", text(&output.stderr));
-        Output { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        assert!(
+            watch.join().unwrap().is_ok(),
+            "gave up waiting for a process to end:\n{}",
+            text(&output.stderr)
+        );
+        Output {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -151,7 +196,14 @@ impl Drop for Running {
 
 pub fn signal(name: &str, processes: &[i32]) {
     let ids: Vec<String> = processes.iter().map(i32::to_string).collect();
-    assert!(Command::new("sh").arg("-c").arg(format!("kill -{name} {}", ids.join(" "))).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{name} {}", ids.join(" ")))
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 pub struct Scratch {
@@ -166,7 +218,10 @@ impl Scratch {
     }
 
     pub fn without(without: &'static str) -> Scratch {
-        let scratch = Scratch { folder: tempfile::Builder::new().prefix("e2e-").tempdir().unwrap(), without };
+        let scratch = Scratch {
+            folder: tempfile::Builder::new().prefix("e2e-").tempdir().unwrap(),
+            without,
+        };
         scratch.write("battle.txt", BATTLE);
         scratch
     }
@@ -177,7 +232,10 @@ impl Scratch {
 
     /// A word that no other test's processes have in their command lines.
     pub fn marker(&self) -> String {
-        format!("marker-{}", self.folder.path().file_name().unwrap().to_str().unwrap())
+        format!(
+            "marker-{}",
+            self.folder.path().file_name().unwrap().to_str().unwrap()
+        )
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -196,7 +254,10 @@ impl Scratch {
 
     /// The whole lines of a plain log.
     pub fn log(&self, name: &str) -> Vec<Value> {
-        self.read(name).lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+        self.read(name)
+            .lines()
+            .filter_map(|line| serde_json::from_str(line).ok())
+            .collect()
     }
 
     /// Copies a file of the repository.
@@ -206,34 +267,60 @@ impl Scratch {
 
     /// Copies one of the shipped example bots.
     pub fn example(&self, name: &str, to: &str) {
-        for entry in
-            fs::read_dir(project("bots/examples").join(name)).unwrap().flatten().filter(|entry| entry.path().is_file())
+        for entry in fs::read_dir(project("bots/examples").join(name))
+            .unwrap()
+            .flatten()
+            .filter(|entry| entry.path().is_file())
         {
-            self.write(&format!("{to}/{}", entry.file_name().to_str().unwrap()), fs::read(entry.path()).unwrap());
+            self.write(
+                &format!("{to}/{}", entry.file_name().to_str().unwrap()),
+                fs::read(entry.path()).unwrap(),
+            );
         }
     }
 
     pub fn manifest(&self, bot: &str, transport: &str, command: &[&str], more: &str) {
         self.write(
             &format!("{bot}/bot.toml"),
-            format!("transport = \"{transport}\"\ncommand = {}\n{more}", json!(command)),
+            format!(
+                "transport = \"{transport}\"\ncommand = {}\n{more}",
+                json!(command)
+            ),
         );
     }
 
     /// A stdio bot that runs `code` at each step: see `tests/bots/scripted.py`.
     pub fn scripted(&self, bot: &str, code: &str) {
         self.copy("tests/bots/scripted.py", &format!("{bot}/bot.py"));
-        self.manifest(bot, "stdio", &["python3", "bot.py", code, &self.marker()], "");
+        self.manifest(
+            bot,
+            "stdio",
+            &["python3", "bot.py", code, &self.marker()],
+            "",
+        );
     }
 
     /// A file bot with one of the habits of `tests/bots/course_bot.py`.
     pub fn with_habit(&self, bot: &str, habit: &str) {
         self.copy("tests/bots/course_bot.py", &format!("{bot}/bot.py"));
-        let view = if habit == "five-keys" { "[files]\nview = \"solo\"" } else { "" };
+        let view = if habit == "five-keys" {
+            "[files]\nview = \"solo\""
+        } else {
+            ""
+        };
         self.manifest(
             bot,
             "files",
-            &["python3", "bot.py", "-i", "{metadata}", "-o", "{actions}", "--habit", habit],
+            &[
+                "python3",
+                "bot.py",
+                "-i",
+                "{metadata}",
+                "-o",
+                "{actions}",
+                "--habit",
+                habit,
+            ],
             view,
         );
     }
@@ -253,8 +340,12 @@ impl Scratch {
     /// `program` in the scratch folder, keeping the binary's logs and builds there too.
     pub fn command_for(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env("MAZEARENA_WITHOUT", self.without);
-        command.env("XDG_STATE_HOME", self.path("state")).env("XDG_CACHE_HOME", self.path("cache"));
+        command
+            .current_dir(self.folder.path())
+            .env("MAZEARENA_WITHOUT", self.without);
+        command
+            .env("XDG_STATE_HOME", self.path("state"))
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 
@@ -281,15 +372,29 @@ impl Scratch {
     /// Plays a match on the small maze into `log.jsonl`, and checks that the log verifies.
     #[track_caller]
     pub fn play(&self, line: &str) -> Output {
-        let output = self.run(&format!("match {line} --map battle.txt --seed 7 --json --stderr --log log.jsonl")).ok();
-        assert_has(self.run("replay log.jsonl --verify").ok().stdout, "Verified");
+        let output = self
+            .run(&format!(
+                "match {line} --map battle.txt --seed 7 --json --stderr --log log.jsonl"
+            ))
+            .ok();
+        assert_has(
+            self.run("replay log.jsonl --verify").ok().stdout,
+            "Verified",
+        );
         output
     }
 
     /// Writes `cup.toml`: `settings`, then `teams` house bots named t1, t2, … that play short, repeatable matches.
     pub fn cup(&self, settings: &str, teams: usize) {
         let team = |number: usize| {
-            format!("t{number}.bot = 'house:{}'\n", if number.is_multiple_of(3) { "random" } else { "shortest" })
+            format!(
+                "t{number}.bot = 'house:{}'\n",
+                if number.is_multiple_of(3) {
+                    "random"
+                } else {
+                    "shortest"
+                }
+            )
         };
         let teams: String = (1..=teams).map(team).collect();
         self.write(
@@ -306,12 +411,19 @@ impl Scratch {
 
     #[track_caller]
     pub fn matches(&self, flags: &str) -> Vec<Value> {
-        self.data(&format!("matches {flags}")).as_array().unwrap().clone()
+        self.data(&format!("matches {flags}"))
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// Each step's actions in `log.jsonl`.
     pub fn actions(&self) -> Vec<Value> {
-        self.log("log.jsonl").iter().skip(2).filter_map(|line| line.get("actions").cloned()).collect()
+        self.log("log.jsonl")
+            .iter()
+            .skip(2)
+            .filter_map(|line| line.get("actions").cloned())
+            .collect()
     }
 
     /// The faults in `log.jsonl`, each with its `step`.

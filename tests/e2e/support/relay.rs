@@ -7,7 +7,11 @@ use super::{Output, Running, eventually};
 
 /// Relays for the client that `start` points at the given port, until it ends. Each line that the client sends goes
 /// through `edit` on its way to the loopback port `server`.
-pub fn relay(server: &str, start: impl FnOnce(u16) -> Running, mut edit: impl FnMut(String) -> String) -> Output {
+pub fn relay(
+    server: &str,
+    start: impl FnOnce(u16) -> Running,
+    mut edit: impl FnMut(String) -> String,
+) -> Output {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     listener.set_nonblocking(true).unwrap();
     let running = start(listener.local_addr().unwrap().port());
@@ -16,7 +20,8 @@ pub fn relay(server: &str, start: impl FnOnce(u16) -> Running, mut edit: impl Fn
     let (mut from, mut to) = (server.try_clone().unwrap(), client.try_clone().unwrap());
     std::thread::spawn(move || io::copy(&mut from, &mut to));
     for line in BufReader::new(&client).split(b'\n').map_while(Result::ok) {
-        let line = String::from_utf8(line).map_or_else(|binary| binary.into_bytes(), |text| edit(text).into_bytes());
+        let line = String::from_utf8(line)
+            .map_or_else(|binary| binary.into_bytes(), |text| edit(text).into_bytes());
         (&server).write_all(&[&line[..], b"\n"].concat()).unwrap();
     }
     _ = server.shutdown(Shutdown::Both);

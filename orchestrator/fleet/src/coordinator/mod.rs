@@ -31,9 +31,19 @@ pub struct Coordinator {
 async fn claim_queue(connection: &Connection) -> std::result::Result<Option<String>, Trouble> {
     let jobs = wire::shared_stream(&connection.jetstream, wire::jobs_config()).await?;
     let info = jobs.cached_info();
-    match info.config.description.clone().filter(|version| version != VERSION) {
+    match info
+        .config
+        .description
+        .clone()
+        .filter(|version| version != VERSION)
+    {
         Some(other) if info.state.messages > 0 => return Ok(Some(other)),
-        Some(_) => _ = connection.jetstream.update_stream(wire::jobs_config()).await?,
+        Some(_) => {
+            _ = connection
+                .jetstream
+                .update_stream(wire::jobs_config())
+                .await?
+        }
         None => {}
     }
     Ok(None)
@@ -57,7 +67,11 @@ impl Coordinator {
         refusal.map_or(Ok(()), |cause| Err(Error::Input(BadInput(cause))))?;
         let roll = Arc::new(Roll::default());
         runtime.spawn(roll.clone().keep(connection.clone()));
-        Ok(Coordinator { runtime, connection, roll })
+        Ok(Coordinator {
+            runtime,
+            connection,
+            roll,
+        })
     }
 }
 
@@ -67,19 +81,32 @@ fn lane_name(lane: &str) -> String {
 
 impl Dispatcher for Coordinator {
     fn play(&self, lane: &str, batch: &dyn Batch) {
-        self.runtime.block_on(Shipment::new(&self.connection, &self.roll, lane_name(lane), batch).run());
+        self.runtime
+            .block_on(Shipment::new(&self.connection, &self.roll, lane_name(lane), batch).run());
     }
 
     fn close(&self, lane: &str) {
-        let (jetstream, mut trouble) = (&self.connection.jetstream, Trouble::from("it does not answer"));
-        let remove = || async { Lane::open(jetstream, &lane_name(lane)).await?.remove(jetstream).await };
+        let (jetstream, mut trouble) = (
+            &self.connection.jetstream,
+            Trouble::from("it does not answer"),
+        );
+        let remove = || async {
+            Lane::open(jetstream, &lane_name(lane))
+                .await?
+                .remove(jetstream)
+                .await
+        };
         let insist = async {
             while let Err(latest) = remove().await {
                 trouble = latest;
                 tokio::time::sleep(Duration::from_millis(500)).await;
             }
         };
-        if self.runtime.block_on(async { tokio::time::timeout(CLEAN_UP, insist).await }).is_err() {
+        if self
+            .runtime
+            .block_on(async { tokio::time::timeout(CLEAN_UP, insist).await })
+            .is_err()
+        {
             tracing::warn!(
                 "the event's bots could not be cleared from the NATS server, and will expire there: {trouble}"
             );

@@ -39,28 +39,63 @@ impl Roll {
 
     /// How many matches the workers can play at once.
     pub fn slots(&self) -> usize {
-        self.entries().workers.values().map(|(worker, _)| worker.slots as usize).sum()
+        self.entries()
+            .workers
+            .values()
+            .map(|(worker, _)| worker.slots as usize)
+            .sum()
     }
 
     pub fn fleet(&self) -> Fleet {
         let entries = self.entries();
-        let mut workers: Vec<WorkerStatus> = entries.workers.values().map(|(worker, _)| worker.clone()).collect();
+        let mut workers: Vec<WorkerStatus> = entries
+            .workers
+            .values()
+            .map(|(worker, _)| worker.clone())
+            .collect();
         workers.sort_by(|a, b| a.name.cmp(&b.name));
-        Fleet { queued: entries.unfinished.values().sum::<usize>() as u64, workers }
+        Fleet {
+            queued: entries.unfinished.values().sum::<usize>() as u64,
+            workers,
+        }
     }
 
     /// Warns once of each bot that can't start on a worker, since the fault may be that machine's.
     pub fn note_non_starters(&self, worker: &str, result: &MatchResult) {
-        for player in result.players.iter().filter(|player| player.status == Status::Forfeited && player.actions == 0) {
-            if self.entries().non_starters.insert((worker.into(), player.id.clone())) {
+        for player in result
+            .players
+            .iter()
+            .filter(|player| player.status == Status::Forfeited && player.actions == 0)
+        {
+            if self
+                .entries()
+                .non_starters
+                .insert((worker.into(), player.id.clone()))
+            {
                 let reason = printable(player.reason.as_deref().unwrap_or_default(), 500);
-                tracing::warn!("{} forfeits on worker {worker} without an action: {reason}", player.id);
+                tracing::warn!(
+                    "{} forfeits on worker {worker} without an action: {reason}",
+                    player.id
+                );
             }
         }
     }
 
-    fn hear(&self, Heartbeat { version, instance, status }: Heartbeat) {
-        let (mut entries, status) = (self.entries(), WorkerStatus { name: printable(&status.name, 64), ..status });
+    fn hear(
+        &self,
+        Heartbeat {
+            version,
+            instance,
+            status,
+        }: Heartbeat,
+    ) {
+        let (mut entries, status) = (
+            self.entries(),
+            WorkerStatus {
+                name: printable(&status.name, 64),
+                ..status
+            },
+        );
         if entries.workers.len() + entries.strangers.len() >= MAX_WORKERS {
             return;
         }
@@ -72,14 +107,24 @@ impl Roll {
                     printable(&version, 64)
                 );
             }
-        } else if entries.workers.insert(instance, (status.clone(), Instant::now())).is_none() {
-            tracing::info!("worker {} is here, to play {} at once", status.name, status.slots);
+        } else if entries
+            .workers
+            .insert(instance, (status.clone(), Instant::now()))
+            .is_none()
+        {
+            tracing::info!(
+                "worker {} is here, to play {} at once",
+                status.name,
+                status.slots
+            );
         }
     }
 
     /// Listens for as long as the client lives, and says when work is waiting with nobody to do it.
     pub async fn keep(self: Arc<Self>, connection: Connection) {
-        let Ok(mut beats) = connection.jetstream.client().subscribe(HEARTBEATS).await else { return };
+        let Ok(mut beats) = connection.jetstream.client().subscribe(HEARTBEATS).await else {
+            return;
+        };
         let (mut ticks, mut lonely) = (tokio::time::interval(HEARTBEAT), 0u64);
         loop {
             tokio::select! {

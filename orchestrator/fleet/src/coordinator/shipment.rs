@@ -63,9 +63,25 @@ pub(super) struct Shipment<'a> {
 }
 
 impl<'a> Shipment<'a> {
-    pub fn new(connection: &'a Connection, roll: &'a Roll, lane: String, batch: &'a dyn Batch) -> Shipment<'a> {
+    pub fn new(
+        connection: &'a Connection,
+        roll: &'a Roll,
+        lane: String,
+        batch: &'a dyn Batch,
+    ) -> Shipment<'a> {
         let (pending, unsent, maps, supplied, queue) = Default::default();
-        Shipment { connection, roll, lane, batch, issued: 0, pending, unsent, maps, supplied, queue }
+        Shipment {
+            connection,
+            roll,
+            lane,
+            batch,
+            issued: 0,
+            pending,
+            unsent,
+            maps,
+            supplied,
+            queue,
+        }
     }
 
     fn unfinished(&self) -> usize {
@@ -85,7 +101,9 @@ impl<'a> Shipment<'a> {
                 self.roll.set_unfinished(&self.lane, self.unfinished());
                 if let Err(trouble) = self.ship().await {
                     if std::mem::replace(&mut complaint, trouble.to_string()) != complaint {
-                        tracing::warn!("the queue can't be used just now, and will be tried again: {trouble}");
+                        tracing::warn!(
+                            "the queue can't be used just now, and will be tried again: {trouble}"
+                        );
                     }
                     tokio::time::sleep(10 * TICK).await;
                 }
@@ -95,23 +113,43 @@ impl<'a> Shipment<'a> {
         self.roll.set_unfinished(&self.lane, 0);
         // Jobs stay queued over a restart, but not after a ruling. Any that remain are played for nothing.
         if !self.pending.is_empty() && !batch.is_stopping() {
-            let withdraw = async { Lane::open(&self.connection.jetstream, &self.lane).await?.withdraw_jobs().await };
+            let withdraw = async {
+                Lane::open(&self.connection.jetstream, &self.lane)
+                    .await?
+                    .withdraw_jobs()
+                    .await
+            };
             _ = tokio::time::timeout(LEASE, withdraw).await;
         }
     }
 
     /// Starts from knowing nothing of the server, and goes on until there is reason to doubt it again.
     async fn ship(&mut self) -> Result<(), Trouble> {
-        let (epoch, lane) = (self.connection.epoch(), Lane::open(&self.connection.jetstream, &self.lane).await?);
+        let (epoch, lane) = (
+            self.connection.epoch(),
+            Lane::open(&self.connection.jetstream, &self.lane).await?,
+        );
         self.supplied.clear();
         if std::mem::replace(&mut self.queue, wire::identity(&lane.jobs)) != self.queue {
-            self.pending.values_mut().for_each(|pending| pending.news = None);
+            self.pending
+                .values_mut()
+                .for_each(|pending| pending.news = None);
         }
-        self.unsent = self.pending.iter().map(|(key, pending)| (pending.index, key.clone())).collect();
+        self.unsent = self
+            .pending
+            .iter()
+            .map(|(key, pending)| (pending.index, key.clone()))
+            .collect();
         self.issue()?;
         // Results that came while nobody was listening are taken before any job is offered again.
         let mut backlog = lane.results.cached_info().num_pending;
-        let results = lane.results.stream().max_messages_per_batch(LEAST_WINDOW).expires(LEASE).messages().await?;
+        let results = lane
+            .results
+            .stream()
+            .max_messages_per_batch(LEAST_WINDOW)
+            .expires(LEASE)
+            .messages()
+            .await?;
         let (mut results, mut heard) = (results.ready_chunks(LEAST_WINDOW / 4), Instant::now());
         while self.unfinished() > 0 && epoch == self.connection.epoch() && heard.elapsed() < LEASE {
             if backlog == 0 {
@@ -139,7 +177,11 @@ impl<'a> Shipment<'a> {
             let order = self.batch.order(self.issued);
             let (spec, lane) = (&order.spec, self.lane.clone());
             let map = order.has_map_file.then(|| self.map_hash(&spec.map));
-            let (game, rules, bots) = (spec.game.name().into(), spec.rules.table.clone(), spec.bots.clone());
+            let (game, rules, bots) = (
+                spec.game.name().into(),
+                spec.rules.table.clone(),
+                spec.bots.clone(),
+            );
             let job = Job {
                 version: VERSION.into(),
                 lane,
@@ -152,22 +194,46 @@ impl<'a> Shipment<'a> {
             };
             let job = serde_json::to_vec(&job)?;
             self.unsent.insert((self.issued, wire::hash(&job)));
-            self.pending
-                .insert(wire::hash(&job), Pending { index: self.issued, order, job, map, news: None, strikes: 0 });
+            self.pending.insert(
+                wire::hash(&job),
+                Pending {
+                    index: self.issued,
+                    order,
+                    job,
+                    map,
+                    news: None,
+                    strikes: 0,
+                },
+            );
             self.issued += 1;
         }
         Ok(())
     }
 
     fn map_hash(&mut self, map: &Arc<Value>) -> String {
-        let known = self.maps.iter().find(|(known, _)| Arc::ptr_eq(known, map)).map(|(_, hash)| hash.clone());
-        known.unwrap_or_else(|| self.maps.push_mut((map.clone(), wire::hash(map.to_string()))).1.clone())
+        let known = self
+            .maps
+            .iter()
+            .find(|(known, _)| Arc::ptr_eq(known, map))
+            .map(|(_, hash)| hash.clone());
+        known.unwrap_or_else(|| {
+            self.maps
+                .push_mut((map.clone(), wire::hash(map.to_string())))
+                .1
+                .clone()
+        })
     }
 
     /// Makes sure that a job's bots and map are among the lane's objects.
     async fn supply(&mut self, lane: &Lane, key: &str) -> Result<(), Trouble> {
         let Pending { order, map, .. } = &self.pending[key];
-        for hash in order.spec.bots.iter().filter_map(|bot| bot.hash.as_ref()).chain(map) {
+        for hash in order
+            .spec
+            .bots
+            .iter()
+            .filter_map(|bot| bot.hash.as_ref())
+            .chain(map)
+        {
             if self.supplied.contains(hash) {
                 continue;
             }
@@ -175,13 +241,19 @@ impl<'a> Shipment<'a> {
                 Ok(_) => {}
                 Err(error) if error.kind() != InfoErrorKind::NotFound => return Err(error.into()),
                 Err(_) if map.as_ref() == Some(hash) => {
-                    _ = lane.objects.put(hash.as_str(), &mut order.spec.map.to_string().as_bytes()).await?
+                    _ = lane
+                        .objects
+                        .put(hash.as_str(), &mut order.spec.map.to_string().as_bytes())
+                        .await?
                 }
                 Err(_) => {
                     let mut archive = tempfile::tempfile()?;
                     self.batch.shelf().pack(hash, ".", &mut archive)?;
                     archive.rewind()?;
-                    let put = lane.objects.put(hash.as_str(), &mut tokio::fs::File::from_std(archive)).await;
+                    let put = lane
+                        .objects
+                        .put(hash.as_str(), &mut tokio::fs::File::from_std(archive))
+                        .await;
                     put.map_err(|error| {
                         format!("a bot of {} can't be put on the server, whose store may be full: {error}", order.id)
                     })?;
@@ -199,7 +271,12 @@ impl<'a> Shipment<'a> {
             let job = PublishMessage::build()
                 .payload(self.pending[&key].job.clone().into())
                 .expected_last_subject_sequence(0);
-            match self.connection.jetstream.send_publish(wire::job_subject(&self.lane, &key), job).await {
+            match self
+                .connection
+                .jetstream
+                .send_publish(wire::job_subject(&self.lane, &key), job)
+                .await
+            {
                 Err(error) if error.kind() == PublishErrorKind::MaxPayloadExceeded => {
                     self.set_aside(&key, "a bot's commands are too long to send")
                 }
@@ -208,7 +285,9 @@ impl<'a> Shipment<'a> {
         }
         for receipt in receipts {
             match receipt.await {
-                Err(error) if error.kind() != PublishErrorKind::WrongLastSequence => return Err(error.into()),
+                Err(error) if error.kind() != PublishErrorKind::WrongLastSequence => {
+                    return Err(error.into());
+                }
                 _ => {}
             }
         }
@@ -216,16 +295,22 @@ impl<'a> Shipment<'a> {
     }
 
     fn settle(&mut self, key: &str) -> Option<Pending> {
-        self.pending.remove(key).inspect(|pending| _ = self.unsent.remove(&(pending.index, key.into())))
+        self.pending
+            .remove(key)
+            .inspect(|pending| _ = self.unsent.remove(&(pending.index, key.into())))
     }
 
     fn set_aside(&mut self, key: &str, cause: &str) {
-        self.settle(key).into_iter().for_each(|pending| self.batch.set_aside(pending.index, cause));
+        self.settle(key)
+            .into_iter()
+            .for_each(|pending| self.batch.set_aside(pending.index, cause));
     }
 
     /// Queues a job afresh, unless that has been tried too often.
     fn strike(&mut self, key: &str, cause: &str) {
-        let Some(pending) = self.pending.get_mut(key) else { return };
+        let Some(pending) = self.pending.get_mut(key) else {
+            return;
+        };
         pending.strikes += 1;
         if pending.strikes < STRIKES {
             self.unsent.insert((pending.index, key.into()));
@@ -235,15 +320,28 @@ impl<'a> Shipment<'a> {
     }
 
     async fn take(&mut self, lane: &Lane, message: &Message) -> Result<(), Trouble> {
-        let end = message.payload.iter().position(|&byte| byte == b'\n').unwrap_or(message.payload.len());
-        let report =
-            serde_json::from_slice::<Report>(&message.payload[..end]).ok().filter(|report| report.version == VERSION);
-        let Some(Report { key, worker, outcome, .. }) = report else {
+        let end = message
+            .payload
+            .iter()
+            .position(|&byte| byte == b'\n')
+            .unwrap_or(message.payload.len());
+        let report = serde_json::from_slice::<Report>(&message.payload[..end])
+            .ok()
+            .filter(|report| report.version == VERSION);
+        let Some(Report {
+            key,
+            worker,
+            outcome,
+            ..
+        }) = report
+        else {
             tracing::warn!("a result is dropped, since it is not from a worker of {VERSION}");
             return Ok(());
         };
         // A second copy of a result, or one that a ruling has overtaken, finds nothing waiting for it.
-        let (Some(pending), worker) = (self.pending.get_mut(&key), printable(&worker, 64)) else { return Ok(()) };
+        let (Some(pending), worker) = (self.pending.get_mut(&key), printable(&worker, 64)) else {
+            return Ok(());
+        };
         let id = pending.order.id.to_string();
         match outcome {
             Outcome::Played { stderr, object } => {
@@ -261,7 +359,8 @@ impl<'a> Shipment<'a> {
                 {
                     Ok(played) => {
                         self.roll.note_non_starters(&worker, &played.result);
-                        self.batch.deliver(pending.index, Played { stderr, ..played }, log, worker);
+                        self.batch
+                            .deliver(pending.index, Played { stderr, ..played }, log, worker);
                         self.settle(&key);
                     }
                     Err(cause) => {
@@ -272,14 +371,18 @@ impl<'a> Shipment<'a> {
             }
             Outcome::Alone | Outcome::HandedBack => pending.news = Some(outcome),
             Outcome::Failed(cause) => {
-                let cause = format!("worker {worker} could not play it: {}", printable(&cause, 500));
+                let cause = format!(
+                    "worker {worker} could not play it: {}",
+                    printable(&cause, 500)
+                );
                 tracing::warn!("{id}: {cause}");
                 pending.news = Some(Outcome::Failed(cause));
             }
             Outcome::Exhausted => match pending.news.take() {
-                Some(Outcome::Alone) => {
-                    self.set_aside(&key, &format!("{TRIES} workers in turn died or fell silent while they had it"))
-                }
+                Some(Outcome::Alone) => self.set_aside(
+                    &key,
+                    &format!("{TRIES} workers in turn died or fell silent while they had it"),
+                ),
                 Some(Outcome::Failed(cause)) => self.strike(&key, &cause),
                 // Its tries went on workers that were stopped, or that another match killed.
                 _ => _ = self.unsent.insert((pending.index, key)),
@@ -294,7 +397,9 @@ async fn collect(lane: &Lane, name: &str) -> Result<Option<Vec<u8>>, Trouble> {
     let mut log = Vec::new();
     match lane.objects.get(name).await {
         Err(error) if error.kind() == GetErrorKind::NotFound => return Ok(None),
-        object => tokio::time::timeout(6 * LEASE, object?.take(MAX_LOG).read_to_end(&mut log)).await??,
+        object => {
+            tokio::time::timeout(6 * LEASE, object?.take(MAX_LOG).read_to_end(&mut log)).await??
+        }
     };
     // A removal that fails may be half done, so this could be the only copy. What remains goes with the bucket.
     _ = lane.objects.delete(name).await;

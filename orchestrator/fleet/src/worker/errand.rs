@@ -26,7 +26,14 @@ pub(super) async fn run(shift: &Arc<Shift>, message: &Message) {
         _ = message.ack().await;
         return;
     };
-    let (errand, host) = (Errand { shift, message, job }, &shift.worker.host);
+    let (errand, host) = (
+        Errand {
+            shift,
+            message,
+            job,
+        },
+        &shift.worker.host,
+    );
     shift.busy.fetch_add(1, Ordering::Relaxed);
     let done = tokio::select! {
         done = errand.carry_out() => done,
@@ -42,7 +49,10 @@ pub(super) async fn run(shift: &Arc<Shift>, message: &Message) {
             Outcome::HandedBack
         }
         Err(trouble) if wire::is_gone(&trouble) => {
-            tracing::info!("{} is no longer on the server, and will be queued again if it is wanted", errand.job.id);
+            tracing::info!(
+                "{} is no longer on the server, and will be queued again if it is wanted",
+                errand.job.id
+            );
             _ = message.ack().await;
             return;
         }
@@ -65,21 +75,57 @@ impl Errand<'_> {
     }
 
     async fn report(&self, outcome: Outcome, log: &[u8]) -> Result<(), Trouble> {
-        let (key, worker) = (wire::hash(&self.message.payload), self.shift.worker.name.clone());
-        let payload =
-            [&serde_json::to_vec(&Report { version: VERSION.into(), key, worker, outcome })?[..], b"\n", log].concat();
-        self.shift.connection.jetstream.publish(wire::result_subject(&self.job.lane), payload.into()).await?.await?;
+        let (key, worker) = (
+            wire::hash(&self.message.payload),
+            self.shift.worker.name.clone(),
+        );
+        let payload = [
+            &serde_json::to_vec(&Report {
+                version: VERSION.into(),
+                key,
+                worker,
+                outcome,
+            })?[..],
+            b"\n",
+            log,
+        ]
+        .concat();
+        self.shift
+            .connection
+            .jetstream
+            .publish(wire::result_subject(&self.job.lane), payload.into())
+            .await?
+            .await?;
         Ok(())
     }
 
     async fn hand_in(&self, stderr: &[String], log: &[u8]) -> Result<(), Trouble> {
         let (jetstream, stderr) = (&self.shift.connection.jetstream, stderr.to_vec());
         if log.len() < jetstream.client().max_payload() / 2 {
-            return self.report(Outcome::Played { stderr, object: None }, log).await;
+            return self
+                .report(
+                    Outcome::Played {
+                        stderr,
+                        object: None,
+                    },
+                    log,
+                )
+                .await;
         }
         let name = wire::hash(log);
-        jetstream.get_object_store(wire::bucket(&self.job.lane)).await?.put(name.as_str(), &mut &*log).await?;
-        self.report(Outcome::Played { stderr, object: Some(name) }, &[]).await
+        jetstream
+            .get_object_store(wire::bucket(&self.job.lane))
+            .await?
+            .put(name.as_str(), &mut &*log)
+            .await?;
+        self.report(
+            Outcome::Played {
+                stderr,
+                object: Some(name),
+            },
+            &[],
+        )
+        .await
     }
 
     async fn carry_out(&self) -> Result<(), Trouble> {
@@ -89,10 +135,17 @@ impl Errand<'_> {
             self.message.double_ack().await?;
             return self.report(Outcome::Exhausted, &[]).await;
         }
-        let _place =
-            if tries > 2 { (Some(shift.stage.write().await), None) } else { (None, Some(shift.stage.read().await)) };
-        let spec = self.in_spite_of_outages(|| shift.supplies.spec(shift, &self.job)).await?;
-        let Some(spec) = spec else { return self.message.ack().await };
+        let _place = if tries > 2 {
+            (Some(shift.stage.write().await), None)
+        } else {
+            (None, Some(shift.stage.read().await))
+        };
+        let spec = self
+            .in_spite_of_outages(|| shift.supplies.spec(shift, &self.job))
+            .await?;
+        let Some(spec) = spec else {
+            return self.message.ack().await;
+        };
         if shift.has_secrets && spec.rules.sandbox == Sandbox::Off {
             shift
                 .worker
@@ -100,7 +153,8 @@ impl Errand<'_> {
                 .say_once("this event turns the sandbox off, so its bots could read this worker's NATS credentials");
         }
         if tries > 2 {
-            self.in_spite_of_outages(|| self.report(Outcome::Alone, &[])).await?;
+            self.in_spite_of_outages(|| self.report(Outcome::Alone, &[]))
+                .await?;
         }
         let playing = shift.clone();
         let (played, log) = tokio::task::spawn_blocking(move || {
@@ -112,7 +166,8 @@ impl Errand<'_> {
         if played.result.ending == MatchResult::UNFINISHED {
             return Err("stopped".into());
         }
-        self.in_spite_of_outages(|| self.hand_in(&played.stderr, &log)).await?;
+        self.in_spite_of_outages(|| self.hand_in(&played.stderr, &log))
+            .await?;
         shift.played.fetch_add(1, Ordering::Relaxed);
         self.message.ack().await
     }

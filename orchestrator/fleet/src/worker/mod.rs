@@ -55,28 +55,62 @@ struct Versioned {
 
 impl Shift {
     async fn beat(&self) {
-        let instance =
-            wire::hash(format!("{} {} {:?}", self.worker.name, std::process::id(), std::time::SystemTime::now()));
+        let instance = wire::hash(format!(
+            "{} {} {:?}",
+            self.worker.name,
+            std::process::id(),
+            std::time::SystemTime::now()
+        ));
         loop {
-            let [busy, played] = [&self.busy, &self.played].map(|counter| counter.load(Ordering::Relaxed));
-            let status = WorkerStatus { name: self.worker.name.clone(), slots: self.worker.slots, busy, played };
-            let beat = serde_json::to_vec(&Heartbeat { version: VERSION.into(), instance: instance.clone(), status });
+            let [busy, played] =
+                [&self.busy, &self.played].map(|counter| counter.load(Ordering::Relaxed));
+            let status = WorkerStatus {
+                name: self.worker.name.clone(),
+                slots: self.worker.slots,
+                busy,
+                played,
+            };
+            let beat = serde_json::to_vec(&Heartbeat {
+                version: VERSION.into(),
+                instance: instance.clone(),
+                status,
+            });
             // Beats that pile up in an outage would be old news.
             if self.connection.is_up() {
-                _ = self.connection.jetstream.client().publish(HEARTBEATS, beat.unwrap_or_default().into()).await;
+                _ = self
+                    .connection
+                    .jetstream
+                    .client()
+                    .publish(HEARTBEATS, beat.unwrap_or_default().into())
+                    .await;
             }
             tokio::time::sleep(HEARTBEAT).await;
         }
     }
 
     /// Takes as many jobs as there are free slots, and no more. Returns the version of a job that is not of this one.
-    async fn pull(self: &Arc<Self>, queue: &PullConsumer) -> std::result::Result<Option<String>, Trouble> {
+    async fn pull(
+        self: &Arc<Self>,
+        queue: &PullConsumer,
+    ) -> std::result::Result<Option<String>, Trouble> {
         let mut slots = vec![self.free.clone().acquire_owned().await?];
-        slots.extend(std::iter::from_fn(|| self.free.clone().try_acquire_owned().ok()));
-        let mut jobs = queue.batch().max_messages(slots.len()).expires(PULL).messages().await?;
-        while let Some((job, slot)) = tokio::time::timeout(2 * PULL, jobs.next()).await?.transpose()?.zip(slots.pop()) {
-            if let Some(Versioned { version }) =
-                serde_json::from_slice(&job.payload).ok().filter(|job: &Versioned| job.version != VERSION)
+        slots.extend(std::iter::from_fn(|| {
+            self.free.clone().try_acquire_owned().ok()
+        }));
+        let mut jobs = queue
+            .batch()
+            .max_messages(slots.len())
+            .expires(PULL)
+            .messages()
+            .await?;
+        while let Some((job, slot)) = tokio::time::timeout(2 * PULL, jobs.next())
+            .await?
+            .transpose()?
+            .zip(slots.pop())
+        {
+            if let Some(Versioned { version }) = serde_json::from_slice(&job.payload)
+                .ok()
+                .filter(|job: &Versioned| job.version != VERSION)
             {
                 job.double_ack_with(AckKind::Nak(None)).await?;
                 return Ok(Some(version));
@@ -91,7 +125,12 @@ impl Shift {
     async fn work(self: &Arc<Self>) -> std::result::Result<String, Trouble> {
         // Only a coordinator makes the queue, so no stray worker can mark it with another version.
         let jobs = self.connection.jetstream.get_stream(wire::JOBS).await?;
-        let mut other = jobs.cached_info().config.description.clone().filter(|version| version != VERSION);
+        let mut other = jobs
+            .cached_info()
+            .config
+            .description
+            .clone()
+            .filter(|version| version != VERSION);
         let queue = wire::workers_queue(&jobs).await?;
         while other.is_none() {
             other = self.pull(&queue).await?;
@@ -110,9 +149,14 @@ impl Shift {
                         "this worker is {VERSION}, but the queue is for {other}; install the coordinator's version here, and start the coordinator first"
                     ));
                 }
-                Err(trouble) if wire::is_gone(&trouble) || !self.connection.has_held_since(epoch) => {}
-                Err(trouble) if std::mem::replace(&mut complaint, trouble.to_string()) != complaint => {
-                    tracing::warn!("the queue can't be used just now, and will be tried again: {trouble}");
+                Err(trouble)
+                    if wire::is_gone(&trouble) || !self.connection.has_held_since(epoch) => {}
+                Err(trouble)
+                    if std::mem::replace(&mut complaint, trouble.to_string()) != complaint =>
+                {
+                    tracing::warn!(
+                        "the queue can't be used just now, and will be tried again: {trouble}"
+                    );
                 }
                 Err(_) => {}
             }
@@ -124,23 +168,43 @@ impl Shift {
 impl Worker {
     /// Works until its host is told to stop, and then hands back the matches that were under way.
     pub fn run(self, server: &Server) -> Result<()> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        runtime.map_err(|error| HostFault(error.to_string()))?.block_on(async {
-            let (connection, host, slots) = (server.connect().await?, self.host.clone(), self.slots);
-            tracing::info!("worker {} is waiting for matches, to play {slots} at once", self.name);
-            let (supplies, stage, busy, played) = Default::default();
-            let (free, has_secrets) = (Arc::new(Semaphore::new(slots as usize)), server.has_secrets());
-            let shift = Arc::new(Shift { worker: self, connection, has_secrets, supplies, free, stage, busy, played });
-            let outcome = tokio::select! {
-                refusal = shift.persevere() => Err(Error::Input(refusal)),
-                () = stopped(&host) => Ok(()),
-                () = shift.beat() => Ok(()),
-            };
-            host.stop();
-            // If the server is away, the leases run out instead.
-            _ = tokio::time::timeout(PULL, shift.free.acquire_many(slots)).await;
-            outcome
-        })
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build();
+        runtime
+            .map_err(|error| HostFault(error.to_string()))?
+            .block_on(async {
+                let (connection, host, slots) =
+                    (server.connect().await?, self.host.clone(), self.slots);
+                tracing::info!(
+                    "worker {} is waiting for matches, to play {slots} at once",
+                    self.name
+                );
+                let (supplies, stage, busy, played) = Default::default();
+                let (free, has_secrets) = (
+                    Arc::new(Semaphore::new(slots as usize)),
+                    server.has_secrets(),
+                );
+                let shift = Arc::new(Shift {
+                    worker: self,
+                    connection,
+                    has_secrets,
+                    supplies,
+                    free,
+                    stage,
+                    busy,
+                    played,
+                });
+                let outcome = tokio::select! {
+                    refusal = shift.persevere() => Err(Error::Input(refusal)),
+                    () = stopped(&host) => Ok(()),
+                    () = shift.beat() => Ok(()),
+                };
+                host.stop();
+                // If the server is away, the leases run out instead.
+                _ = tokio::time::timeout(PULL, shift.free.acquire_many(slots)).await;
+                outcome
+            })
     }
 }
 

@@ -49,7 +49,10 @@ async fn fetch(
 impl Supplies {
     /// The job's spec, with its bots on the worker's shelf, or `None` if the server no longer has them.
     pub async fn spec(&self, shift: &Arc<Shift>, job: &Job) -> Result<Option<Spec>, Trouble> {
-        let (jetstream, game) = (&shift.connection.jetstream, mazearena_games::find(&job.game)?);
+        let (jetstream, game) = (
+            &shift.connection.jetstream,
+            mazearena_games::find(&job.game)?,
+        );
         let rules = Rules::read(game, &job.rules)
             .and_then(|rules| rules.check_host().map(|()| rules))
             .map_err(|error| error.message)?;
@@ -65,10 +68,14 @@ impl Supplies {
                 }
                 let (mut archive, shift) = (archive.into_std().await, shift.clone());
                 archive.rewind()?;
-                tokio::task::spawn_blocking(move || shift.worker.shelf.unpack(&hash, archive)).await??;
+                tokio::task::spawn_blocking(move || shift.worker.shelf.unpack(&hash, archive))
+                    .await??;
             }
         }
-        let map = match (&job.map, maps.iter().find(|(hash, _)| Some(hash) == job.map.as_ref())) {
+        let map = match (
+            &job.map,
+            maps.iter().find(|(hash, _)| Some(hash) == job.map.as_ref()),
+        ) {
             (None, _) => Arc::new(game.generate_map(job.seed, job.bots.len())),
             (_, Some((_, map))) => map.clone(),
             (Some(hash), None) => {
@@ -84,6 +91,12 @@ impl Supplies {
                 maps[0].1.clone()
             }
         };
-        Ok(Some(Spec { game, rules, map, seed: job.seed, bots: job.bots.clone() }))
+        Ok(Some(Spec {
+            game,
+            rules,
+            map,
+            seed: job.seed,
+            bots: job.bots.clone(),
+        }))
     }
 }

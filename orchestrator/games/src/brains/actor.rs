@@ -51,7 +51,17 @@ pub(super) struct Actor {
 
 impl Actor {
     pub fn new(species: Species, number: u64, [x, y]: [f64; 2], dir: f64) -> Actor {
-        Actor { species, number, x, y, dir, health: species.health(), state: State::Idle, decay: 0, target: None }
+        Actor {
+            species,
+            number,
+            x,
+            y,
+            dir,
+            health: species.health(),
+            state: State::Idle,
+            decay: 0,
+            target: None,
+        }
     }
 
     pub fn is_alive(&self) -> bool {
@@ -64,7 +74,9 @@ impl Actor {
     }
 
     pub fn bearing(&self, other: &Actor) -> f64 {
-        libm::atan2(other.x - self.x, other.y - self.y).to_degrees().rem_euclid(360.0)
+        libm::atan2(other.x - self.x, other.y - self.y)
+            .to_degrees()
+            .rem_euclid(360.0)
     }
 
     /// By how many degrees it would have to turn to face `other`.
@@ -89,7 +101,11 @@ impl Actor {
 
     /// Appends its JSON object without the closing brace. A whole direction is an integer, as the original sent it.
     pub fn write(&self, energy: Option<i64>, out: &mut Vec<u8>) {
-        out.raw(r#"{"x":"#).value(&self.x).raw(r#","y":"#).value(&self.y).raw(r#","dir":"#);
+        out.raw(r#"{"x":"#)
+            .value(&self.x)
+            .raw(r#","y":"#)
+            .value(&self.y)
+            .raw(r#","dir":"#);
         if self.dir.fract() == 0.0 {
             out.int(self.dir as i64)
         } else {
@@ -105,6 +121,12 @@ impl Actor {
             .value(&self.species)
             .raw(r#","decay":"#)
             .int(self.decay);
-        out.raw(if self.species == Species::Robot { r#","id":"r"# } else { r#","id":"z"# }).int(self.number).raw("\"");
+        out.raw(if self.species == Species::Robot {
+            r#","id":"r"#
+        } else {
+            r#","id":"z"#
+        })
+        .int(self.number)
+        .raw("\"");
     }
 }

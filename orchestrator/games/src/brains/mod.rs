@@ -49,7 +49,9 @@ impl Game for Brains {
     }
 
     fn read_map(&self, _text: &str) -> Result<Value, MapError> {
-        Err(MapError("brains has no maps; its board comes from the `preset` rule".into()))
+        Err(MapError(
+            "brains has no maps; its board comes from the `preset` rule".into(),
+        ))
     }
 
     fn generate_map(&self, _seed: u64, _seats: usize) -> Value {
@@ -57,7 +59,12 @@ impl Game for Brains {
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
-        let preset = preset(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
-        Ok(Box::new(world::World::new(preset, opening.seed, opening.names)))
+        let preset =
+            preset(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
+        Ok(Box::new(world::World::new(
+            preset,
+            opening.seed,
+            opening.names,
+        )))
     }
 }

@@ -29,14 +29,19 @@ impl Order {
             ["idle"] => Order::Idle,
             ["attack"] => Order::Attack,
             ["wait"] => Order::Wait,
-            ["move", x, y] => Order::Move { x: number(x)?, y: number(y)? },
+            ["move", x, y] => Order::Move {
+                x: number(x)?,
+                y: number(y)?,
+            },
             ["turn", dir] => Order::Turn { dir: number(dir)? },
             _ => return None,
         };
         match order {
             Order::Move { x, y } if x.abs() > 1.0 || y.abs() > 1.0 => None,
             // A tiny negative angle rounds up to 360.
-            Order::Turn { dir } => Some(Order::Turn { dir: dir.rem_euclid(360.0) % 360.0 + 0.0 }),
+            Order::Turn { dir } => Some(Order::Turn {
+                dir: dir.rem_euclid(360.0) % 360.0 + 0.0,
+            }),
             order => Some(order),
         }
     }

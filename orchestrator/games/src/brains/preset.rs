@@ -60,7 +60,11 @@ impl Preset {
         };
         match self {
             Preset::Manual => manual,
-            Preset::Original => Numbers { sight: 60.0, max_energy: i64::MAX, ..manual },
+            Preset::Original => Numbers {
+                sight: 60.0,
+                max_energy: i64::MAX,
+                ..manual
+            },
             Preset::Railscamp => Numbers {
                 width: 800.0,
                 height: 600.0,

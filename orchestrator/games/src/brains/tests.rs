@@ -10,9 +10,11 @@ use crate::Effect;
 fn world(preset: Preset, offsets: &[[f64; 2]]) -> World {
     let mut world = World::new(preset, 1, &["ada".into()]);
     world.actors[0] = Actor::new(Species::Robot, 1, [300.0, 200.0], 0.0);
-    world.actors.extend(
-        (1..).zip(offsets).map(|(number, [x, y])| Actor::new(Species::Zombie, number, [300.0 + x, 200.0 + y], 180.0)),
-    );
+    world
+        .actors
+        .extend((1..).zip(offsets).map(|(number, [x, y])| {
+            Actor::new(Species::Zombie, number, [300.0 + x, 200.0 + y], 180.0)
+        }));
     world
 }
 
@@ -23,7 +25,12 @@ fn view(world: &World) -> Value {
 }
 
 fn seen(world: &World) -> Vec<Value> {
-    view(world)["visible"].as_array().unwrap().iter().map(|other| other["id"].clone()).collect()
+    view(world)["visible"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|other| other["id"].clone())
+        .collect()
 }
 
 #[test]
@@ -32,12 +39,21 @@ fn the_request_has_the_originals_shape() {
     let robot = json!({"x": 300.0, "y": 200.0, "dir": 0, "health": 100, "energy": 100, "state": "idle", "type": "robot", "decay": 0, "id": "r1", "visible": [zombie]});
     assert_eq!(view(&world(Preset::Manual, &[[0.0, 90.0]])), robot);
     let later = view(&world(Preset::Railscamp, &[]));
-    assert_eq!([&later["name"], &later["score"], &later["energy"]], [&json!("ada"), &json!(0), &json!(3)]);
+    assert_eq!(
+        [&later["name"], &later["score"], &later["energy"]],
+        [&json!("ada"), &json!(0), &json!(3)]
+    );
 }
 
 #[test]
 fn cones_wrap_through_north_and_have_their_width_and_range() {
-    let offsets = [[-50.0, 100.0], [50.0, 100.0], [100.0, 100.0], [0.0, 201.0], [0.0, -10.0]];
+    let offsets = [
+        [-50.0, 100.0],
+        [50.0, 100.0],
+        [100.0, 100.0],
+        [0.0, 201.0],
+        [0.0, -10.0],
+    ];
     assert_eq!(seen(&world(Preset::Manual, &offsets)), ["z1", "z2"]);
     assert_eq!(seen(&world(Preset::Original, &offsets)), ["z1", "z2", "z3"]);
 }
@@ -46,8 +62,13 @@ fn cones_wrap_through_north_and_have_their_width_and_range() {
 fn energy_is_spent_and_gained_and_what_cannot_be_afforded_is_a_rest() {
     let spend = |preset, orders: &[&str]| {
         let mut world = world(preset, &[]);
-        let energies =
-            orders.iter().map(|order| (world.robot_acts(0, Order::parse(order).unwrap()), world.robots[0].energy).1);
+        let energies = orders.iter().map(|order| {
+            (
+                world.robot_acts(0, Order::parse(order).unwrap()),
+                world.robots[0].energy,
+            )
+                .1
+        });
         energies.collect::<Vec<_>>()
     };
     let orders = ["idle", "move 1 -0.5", "turn 90", "attack", "wait", "idle"];
@@ -59,22 +80,46 @@ fn energy_is_spent_and_gained_and_what_cannot_be_afforded_is_a_rest() {
 #[test]
 fn replies_are_read_strictly() {
     let read = |text: &str| Order::parse(text).map(|order| order.to_string());
-    assert_eq!(read(r#"{"action": "turn", "dir": -90}"#).as_deref(), Some("turn 270"));
-    assert_eq!(read(r#"{"action": "move", "x": 1, "y": -0.25}"#).as_deref(), Some("move 1 -0.25"));
-    for wrong in
-        [r#"{"action": "move", "x": 2, "y": 0}"#, r#"{"action": "turn"}"#, r#"{"action": "dance"}"#, "turn NaN", ""]
-    {
+    assert_eq!(
+        read(r#"{"action": "turn", "dir": -90}"#).as_deref(),
+        Some("turn 270")
+    );
+    assert_eq!(
+        read(r#"{"action": "move", "x": 1, "y": -0.25}"#).as_deref(),
+        Some("move 1 -0.25")
+    );
+    for wrong in [
+        r#"{"action": "move", "x": 2, "y": 0}"#,
+        r#"{"action": "turn"}"#,
+        r#"{"action": "dance"}"#,
+        "turn NaN",
+        "",
+    ] {
         assert_eq!(read(wrong), None, "{wrong}");
     }
 }
 
 #[test]
 fn a_shot_hits_the_nearest_or_in_the_later_version_all() {
-    for (preset, expected) in [(Preset::Manual, [false, true, false]), (Preset::Railscamp, [true, true, false])] {
+    for (preset, expected) in [
+        (Preset::Manual, [false, true, false]),
+        (Preset::Railscamp, [true, true, false]),
+    ] {
         let mut world = world(preset, &[[0.0, 150.0], [1.0, 50.0], [10.0, 20.0]]);
         world.robot_acts(0, Order::Attack);
-        assert_eq!([1, 2, 3].map(|index| (41..=70).contains(&world.actors[index].health)), expected);
-        assert_eq!(world.tie_break(0), Some(world.actors[1..].iter().map(|zombie| 100 - zombie.health).sum()));
+        assert_eq!(
+            [1, 2, 3].map(|index| (41..=70).contains(&world.actors[index].health)),
+            expected
+        );
+        assert_eq!(
+            world.tie_break(0),
+            Some(
+                world.actors[1..]
+                    .iter()
+                    .map(|zombie| 100 - zombie.health)
+                    .sum()
+            )
+        );
     }
 }
 
@@ -82,21 +127,41 @@ fn a_shot_hits_the_nearest_or_in_the_later_version_all() {
 fn a_move_onto_a_live_actor_is_refused() {
     let mut world = world(Preset::Manual, &[[1.0, 0.0]]);
     assert_eq!(
-        (world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }), world.actors[0].x),
+        (
+            world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }),
+            world.actors[0].x
+        ),
         (Effect::BlockedByRival, 300.0)
     );
     world.actors[1].hurt(100);
-    assert_eq!((world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }), world.actors[0].x), (Effect::Done, 301.0));
+    assert_eq!(
+        (
+            world.robot_acts(0, Order::Move { x: 1.0, y: 0.0 }),
+            world.actors[0].x
+        ),
+        (Effect::Done, 301.0)
+    );
 }
 
 #[test]
 fn a_zombie_turns_then_walks_then_bites() {
     let mut world = world(Preset::Railscamp, &[[21.5, 0.0]]);
-    let states =
-        [(); 4].map(|()| (world.zombie_acts(1), world.actors[1].dir, world.actors[1].x, world.actors[0].health));
+    let states = [(); 4].map(|()| {
+        (
+            world.zombie_acts(1),
+            world.actors[1].dir,
+            world.actors[1].x,
+            world.actors[0].health,
+        )
+    });
     assert_eq!(
         states.map(|(_, dir, x, health)| (dir, x, health)),
-        [(270.0, 321.5, 100), (270.0, 320.5, 100), (270.0, 319.5, 100), (270.0, 319.5, 95)]
+        [
+            (270.0, 321.5, 100),
+            (270.0, 320.5, 100),
+            (270.0, 319.5, 100),
+            (270.0, 319.5, 95)
+        ]
     );
 }
 
@@ -106,9 +171,14 @@ fn the_wave_rises_and_a_corpse_goes_after_500_steps() {
     world.actors[1].hurt(100);
     for step in 1..=501 {
         world.step(&[0], &[None], &mut [Effect::Done]);
-        let zombies = world.actors[1..].iter().filter(|zombie| zombie.is_alive()).count();
+        let zombies = world.actors[1..]
+            .iter()
+            .filter(|zombie| zombie.is_alive())
+            .count();
         assert!(
-            [(1, 11), (30, 40), (90, 70)].iter().all(|&(when, count)| when != step || count == zombies),
+            [(1, 11), (30, 40), (90, 70)]
+                .iter()
+                .all(|&(when, count)| when != step || count == zombies),
             "{step}: {zombies}"
         );
         assert_eq!(seen(&world).contains(&json!("z1")), step <= 500);

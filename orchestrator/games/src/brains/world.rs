@@ -39,13 +39,31 @@ impl World {
     pub fn new(preset: Preset, seed: u64, names: &[String]) -> World {
         let (numbers, mut random) = (preset.numbers(), Random::new(seed, "brains"));
         let actors = (1..=names.len() as u64).map(|number| {
-            let place = [numbers.width, numbers.height]
-                .map(|side| (side / 2.0 + side * numbers.scatter * (2.0 * random.fraction() - 1.0)).round());
+            let place = [numbers.width, numbers.height].map(|side| {
+                (side / 2.0 + side * numbers.scatter * (2.0 * random.fraction() - 1.0)).round()
+            });
             Actor::new(Species::Robot, number, place, random.below(360) as f64)
         });
-        let (actors, robots) =
-            (actors.collect(), vec![Robot { energy: numbers.energy, ..Robot::default() }; names.len()]);
-        World { preset, numbers, names: names.into(), actors, robots, random, step: 0, zombies_made: 0 }
+        let (actors, robots) = (
+            actors.collect(),
+            vec![
+                Robot {
+                    energy: numbers.energy,
+                    ..Robot::default()
+                };
+                names.len()
+            ],
+        );
+        World {
+            preset,
+            numbers,
+            names: names.into(),
+            actors,
+            robots,
+            random,
+            step: 0,
+            zombies_made: 0,
+        }
     }
 
     fn live_seats(&self) -> impl Iterator<Item = usize> + '_ {
@@ -53,32 +71,59 @@ impl World {
     }
 
     fn rot(&mut self) {
-        self.actors.iter_mut().filter(|actor| !actor.is_alive()).for_each(|corpse| corpse.decay += 1);
-        self.actors.retain(|actor| actor.decay <= DECAY || actor.species == Species::Robot);
+        self.actors
+            .iter_mut()
+            .filter(|actor| !actor.is_alive())
+            .for_each(|corpse| corpse.decay += 1);
+        self.actors
+            .retain(|actor| actor.decay <= DECAY || actor.species == Species::Robot);
     }
 
     fn top_up(&mut self) {
-        let Numbers { width, height, wave, .. } = self.numbers;
+        let Numbers {
+            width,
+            height,
+            wave,
+            ..
+        } = self.numbers;
         let wanted = 10 * self.live_seats().count()
             + (wave * libm::sin(((self.step % 360) as f64).to_radians()).abs()).round() as usize;
-        for _ in self.actors[self.robots.len()..].iter().filter(|zombie| zombie.is_alive()).count()..wanted {
+        for _ in self.actors[self.robots.len()..]
+            .iter()
+            .filter(|zombie| zombie.is_alive())
+            .count()..wanted
+        {
             let [x, y] = [width, height].map(|side| self.random.below(side as usize + 1) as f64);
             let (species, place) = match self.preset {
-                Preset::Railscamp => {
-                    (*[Species::Witch, Species::Tank].get(self.random.below(20)).unwrap_or(&Species::Zombie), [x, y])
-                }
-                _ => {
-                    (Species::Zombie, [[x, -1.0], [x, height + 1.0], [-1.0, y], [width + 1.0, y]][self.random.below(4)])
-                }
+                Preset::Railscamp => (
+                    *[Species::Witch, Species::Tank]
+                        .get(self.random.below(20))
+                        .unwrap_or(&Species::Zombie),
+                    [x, y],
+                ),
+                _ => (
+                    Species::Zombie,
+                    [[x, -1.0], [x, height + 1.0], [-1.0, y], [width + 1.0, y]]
+                        [self.random.below(4)],
+                ),
             };
             self.zombies_made += 1;
-            self.actors.push(Actor::new(species, self.zombies_made, place, self.random.below(360) as f64));
+            self.actors.push(Actor::new(
+                species,
+                self.zombies_made,
+                place,
+                self.random.below(360) as f64,
+            ));
         }
     }
 
     fn hurt(&mut self, victim: usize, damage: i64, cause: &str) -> i64 {
         let lost = self.actors[victim].hurt(damage);
-        if let Some(robot) = self.robots.get_mut(victim).filter(|_| !self.actors[victim].is_alive()) {
+        if let Some(robot) = self
+            .robots
+            .get_mut(victim)
+            .filter(|_| !self.actors[victim].is_alive())
+        {
             robot.death = Some(format!("was {cause} in step {}", self.step));
         }
         lost
@@ -103,12 +148,9 @@ impl World {
                     (self.actors[seat].x + x).clamp(0.0, numbers.width),
                     (self.actors[seat].y + y).clamp(0.0, numbers.height),
                 );
-                if self
-                    .actors
-                    .iter()
-                    .enumerate()
-                    .any(|(index, other)| index != seat && other.is_alive() && (other.x, other.y) == (x, y))
-                {
+                if self.actors.iter().enumerate().any(|(index, other)| {
+                    index != seat && other.is_alive() && (other.x, other.y) == (x, y)
+                }) {
                     return Effect::BlockedByRival;
                 }
                 (self.actors[seat].x, self.actors[seat].y) = (x, y);
@@ -125,11 +167,21 @@ impl World {
     fn shoot(&mut self, seat: usize) {
         let (shooter, actors) = (&self.actors[seat], &self.actors);
         let is_hit = |&index: &usize| {
-            index != seat && actors[index].is_alive() && shooter.has_in_cone(&actors[index], self.numbers.shot, RANGE)
+            index != seat
+                && actors[index].is_alive()
+                && shooter.has_in_cone(&actors[index], self.numbers.shot, RANGE)
         };
         let mut victims: Vec<usize> = (0..actors.len()).filter(is_hit).collect();
-        victims.sort_by(|&a, &b| shooter.distance(&actors[a]).total_cmp(&shooter.distance(&actors[b])));
-        victims.truncate(if self.preset == Preset::Railscamp { usize::MAX } else { 1 });
+        victims.sort_by(|&a, &b| {
+            shooter
+                .distance(&actors[a])
+                .total_cmp(&shooter.distance(&actors[b]))
+        });
+        victims.truncate(if self.preset == Preset::Railscamp {
+            usize::MAX
+        } else {
+            1
+        });
         for victim in victims {
             let damage = 30 + self.random.below(30) as i64;
             let lost = self.hurt(victim, damage, &format!("shot by {}", self.names[seat]));
@@ -144,21 +196,42 @@ impl World {
             return;
         }
         let (zombie, actors, numbers) = (&self.actors[index], &self.actors, self.numbers);
-        let nearest = |a: &usize, b: &usize| zombie.distance(&actors[*a]).total_cmp(&zombie.distance(&actors[*b]));
-        let kept = zombie.target.filter(|&seat| !is_restless && actors[seat].is_alive());
-        let Some(target) = kept.or_else(|| self.live_seats().min_by(nearest)) else { return };
+        let nearest = |a: &usize, b: &usize| {
+            zombie
+                .distance(&actors[*a])
+                .total_cmp(&zombie.distance(&actors[*b]))
+        };
+        let kept = zombie
+            .target
+            .filter(|&seat| !is_restless && actors[seat].is_alive());
+        let Some(target) = kept.or_else(|| self.live_seats().min_by(nearest)) else {
+            return;
+        };
         let bitten = self
             .live_seats()
-            .filter(|&seat| zombie.has_in_cone(&actors[seat], numbers.bite_angle, numbers.bite_range))
+            .filter(|&seat| {
+                zombie.has_in_cone(&actors[seat], numbers.bite_angle, numbers.bite_range)
+            })
             .min_by(nearest);
         // Within reach it must turn until it can bite, which in one version takes better aim than walking does.
         let off_by = zombie.off_by(&actors[target]);
-        let must_turn =
-            off_by >= 5.0 || (off_by > numbers.bite_angle && zombie.distance(&actors[target]) <= numbers.bite_range);
-        let (bearing, species) = (zombie.bearing(&actors[target]).round() % 360.0, zombie.species);
+        let must_turn = off_by >= 5.0
+            || (off_by > numbers.bite_angle
+                && zombie.distance(&actors[target]) <= numbers.bite_range);
+        let (bearing, species) = (
+            zombie.bearing(&actors[target]).round() % 360.0,
+            zombie.species,
+        );
         let (bite, speed) = match species {
             Species::Witch => (10, 4.0),
-            Species::Tank => (if bitten.is_some() && self.random.below(3) == 0 { 75 } else { 15 }, 0.6),
+            Species::Tank => (
+                if bitten.is_some() && self.random.below(3) == 0 {
+                    75
+                } else {
+                    15
+                },
+                0.6,
+            ),
             _ => (numbers.bite, 1.0),
         };
         let zombie = &mut self.actors[index];
@@ -170,14 +243,21 @@ impl World {
             (zombie.state, zombie.dir) = (State::Turning, bearing);
         } else {
             let (sine, cosine) = libm::sincos(zombie.dir.to_radians());
-            (zombie.state, zombie.x, zombie.y) = (State::Moving, zombie.x + speed * sine, zombie.y + speed * cosine);
+            (zombie.state, zombie.x, zombie.y) = (
+                State::Moving,
+                zombie.x + speed * sine,
+                zombie.y + speed * cosine,
+            );
         }
     }
 }
 
 impl Play for World {
     fn setup(&self, out: &mut Vec<u8>) {
-        out.raw(r#"{"width":"#).int(self.numbers.width as u32).raw(r#","height":"#).int(self.numbers.height as u32);
+        out.raw(r#"{"width":"#)
+            .int(self.numbers.width as u32)
+            .raw(r#","height":"#)
+            .int(self.numbers.height as u32);
         out.raw(r#","preset":"#).value(&self.preset).raw("}");
     }
 
@@ -185,10 +265,18 @@ impl Play for World {
         let robot = &self.actors[seat];
         robot.write(Some(self.robots[seat].energy), out);
         if self.preset == Preset::Railscamp {
-            out.raw(r#","name":"#).value(&self.names[seat]).raw(r#","score":"#).int(self.robots[seat].damage);
+            out.raw(r#","name":"#)
+                .value(&self.names[seat])
+                .raw(r#","score":"#)
+                .int(self.robots[seat].damage);
         }
-        let others = self.actors.iter().enumerate().filter(|&(index, other)| index != seat && other.decay <= DECAY);
-        let visible = others.filter(|(_, other)| robot.has_in_cone(other, self.numbers.sight, RANGE));
+        let others = self
+            .actors
+            .iter()
+            .enumerate()
+            .filter(|&(index, other)| index != seat && other.decay <= DECAY);
+        let visible =
+            others.filter(|(_, other)| robot.has_in_cone(other, self.numbers.sight, RANGE));
         out.raw(r#","visible":"#).list(visible, |out, (_, other)| {
             other.write(None, out);
             out.raw("}");
@@ -205,14 +293,21 @@ impl Play for World {
         self.step += 1;
         self.rot();
         self.top_up();
-        let mut turns: Vec<usize> = (0..self.actors.len()).filter(|&index| self.actors[index].is_alive()).collect();
+        let mut turns: Vec<usize> = (0..self.actors.len())
+            .filter(|&index| self.actors[index].is_alive())
+            .collect();
         self.random.shuffle(&mut turns);
         for index in turns {
             match actions.get(index) {
                 _ if !self.actors[index].is_alive() => {}
                 Some(action) => {
-                    effects[index] =
-                        self.robot_acts(index, action.as_deref().and_then(Order::parse).unwrap_or(Order::Wait))
+                    effects[index] = self.robot_acts(
+                        index,
+                        action
+                            .as_deref()
+                            .and_then(Order::parse)
+                            .unwrap_or(Order::Wait),
+                    )
                 }
                 None => self.zombie_acts(index),
             }
@@ -256,15 +351,24 @@ impl Play for World {
     }
 
     fn digest(&self, digest: &mut Digest) {
-        let of_actors = self
-            .actors
-            .iter()
-            .flat_map(|actor| [actor.x.to_bits(), actor.y.to_bits(), actor.dir.to_bits(), actor.health as u64]);
-        of_actors.chain(self.robots.iter().map(|robot| robot.energy as u64)).for_each(|value| digest.add(value));
+        let of_actors = self.actors.iter().flat_map(|actor| {
+            [
+                actor.x.to_bits(),
+                actor.y.to_bits(),
+                actor.dir.to_bits(),
+                actor.health as u64,
+            ]
+        });
+        of_actors
+            .chain(self.robots.iter().map(|robot| robot.energy as u64))
+            .for_each(|value| digest.add(value));
     }
 
     fn board(&self) -> Board {
-        Board::Field { width: self.numbers.width as u32, height: self.numbers.height as u32 }
+        Board::Field {
+            width: self.numbers.width as u32,
+            height: self.numbers.height as u32,
+        }
     }
 
     fn sprites(&self) -> Vec<Sprite> {
@@ -289,8 +393,14 @@ impl Play for World {
                 pose: actor.is_alive().then_some(pose),
             }
         };
-        let mut sprites: Vec<Sprite> =
-            self.actors.iter().enumerate().rev().filter(|(_, actor)| actor.decay <= DECAY).map(sprite).collect();
+        let mut sprites: Vec<Sprite> = self
+            .actors
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, actor)| actor.decay <= DECAY)
+            .map(sprite)
+            .collect();
         sprites.sort_by_key(|sprite| sprite.kind != Kind::Corpse);
         sprites
     }

@@ -36,8 +36,11 @@ impl FromStr for Ties {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Ties, String> {
-        let ways: Option<Vec<Move>> =
-            text.split([',', ' ']).filter(|word| !word.is_empty()).map(Move::from_word).collect();
+        let ways: Option<Vec<Move>> = text
+            .split([',', ' '])
+            .filter(|word| !word.is_empty())
+            .map(Move::from_word)
+            .collect();
         let ways = ways.and_then(|ways| <[Move; 4]>::try_from(ways).ok());
         ways.filter(|ways| Move::MOVES.iter().all(|way| ways.contains(way)))
             .map(Ties)
@@ -47,7 +50,9 @@ impl FromStr for Ties {
 
 impl Ties {
     fn read(reader: &mut Reader<'_>) -> Result<Ties, RuleError> {
-        reader.read("ties", "up,left,down,right", TIES, |value| value.as_str()?.parse().ok())
+        reader.read("ties", "up,left,down,right", TIES, |value| {
+            value.as_str()?.parse().ok()
+        })
     }
 }
 
@@ -85,7 +90,9 @@ impl Game for Dragon {
     }
 
     fn generate_map(&self, seed: u64, _seats: usize) -> Value {
-        Map::generate(seed, [21, 21]).expect("the default size has room for an escape").to_log()
+        Map::generate(seed, [21, 21])
+            .expect("the default size has room for an escape")
+            .to_log()
     }
 
     fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
@@ -93,7 +100,8 @@ impl Game for Dragon {
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
-        let ties = Ties::read(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
+        let ties =
+            Ties::read(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
         Ok(Solo::start(Chase::new(Map::from_log(opening.map)?, ties)))
     }
 }
@@ -109,11 +117,18 @@ struct Chase {
 
 impl Chase {
     fn new(map: Map, ties: Ties) -> Chase {
-        Chase { hero: map.hero, dragon: map.dragon, map, ties, answer: Arc::default() }
+        Chase {
+            hero: map.hero,
+            dragon: map.dragon,
+            map,
+            ties,
+            answer: Arc::default(),
+        }
     }
 
     fn answer(&self) -> &Outcome {
-        self.answer.get_or_init(|| solve(&self.map, self.ties, &|| false))
+        self.answer
+            .get_or_init(|| solve(&self.map, self.ties, &|| false))
     }
 
     fn move_dragon(&mut self) {
@@ -124,7 +139,10 @@ impl Chase {
             (0..4).for_each(|index| is_nearer[index] |= beside[index] == cell);
             cell != self.dragon
         });
-        self.dragon = is_nearer.iter().position(|&is_nearer| is_nearer).map_or(self.dragon, |index| beside[index]);
+        self.dragon = is_nearer
+            .iter()
+            .position(|&is_nearer| is_nearer)
+            .map_or(self.dragon, |index| beside[index]);
     }
 }
 
@@ -134,13 +152,22 @@ impl Puzzle for Chase {
     }
 
     fn setup(&self, out: &mut Vec<u8>) {
-        self.grid().write_board(out).raw(r#","exit":"#).value(&self.grid().position(self.map.exit));
-        out.raw(r#","ties":"#).value(&self.ties.0.map(Move::word)).raw("}");
+        self.grid()
+            .write_board(out)
+            .raw(r#","exit":"#)
+            .value(&self.grid().position(self.map.exit));
+        out.raw(r#","ties":"#)
+            .value(&self.ties.0.map(Move::word))
+            .raw("}");
     }
 
     fn view(&self, out: &mut Vec<u8>) {
         let [hero, dragon] = [self.hero, self.dragon].map(|cell| self.grid().position(cell));
-        out.raw(r#"{"hero":"#).value(&hero).raw(r#","dragon":"#).value(&dragon).raw("}");
+        out.raw(r#"{"hero":"#)
+            .value(&hero)
+            .raw(r#","dragon":"#)
+            .value(&dragon)
+            .raw("}");
     }
 
     fn act(&mut self, action: Option<&str>) -> Verdict {
@@ -149,7 +176,9 @@ impl Puzzle for Chase {
             (Some(IMPOSSIBLE), _) if matches!(self.answer(), Outcome::NoPath | Outcome::Dragon) => {
                 return Verdict::Solved(1);
             }
-            (Some(IMPOSSIBLE), _) => return failed("said that there is no escape, which the solver does not bear out"),
+            (Some(IMPOSSIBLE), _) => {
+                return failed("said that there is no escape, which the solver does not bear out");
+            }
             (None, _) => return failed("missed a step, and the hero can't wait"),
             (_, None | Some(Move::Wait)) => return failed("made no move, and the hero can't wait"),
             (_, Some(way)) => way,
@@ -185,11 +214,20 @@ impl Puzzle for Chase {
     }
 
     fn sprites(&self) -> Vec<Sprite> {
-        let things = [(Kind::Goal, self.map.exit), (Kind::Dragon, self.dragon), (Kind::Bot(0), self.hero)];
-        things.map(|(kind, cell)| Sprite::at(kind, self.grid().position(cell))).into()
+        let things = [
+            (Kind::Goal, self.map.exit),
+            (Kind::Dragon, self.dragon),
+            (Kind::Bot(0), self.hero),
+        ];
+        things
+            .map(|(kind, cell)| Sprite::at(kind, self.grid().position(cell)))
+            .into()
     }
 
     fn question(&self) -> Question {
-        Question { map: self.map.text(), count: None }
+        Question {
+            map: self.map.text(),
+            count: None,
+        }
     }
 }

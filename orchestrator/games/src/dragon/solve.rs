@@ -40,7 +40,11 @@ struct Lair {
 impl Lair {
     /// The dragon's step towards a hero that is at least two cells off.
     fn chase(&mut self, dragon: u32, hero: u32) -> u32 {
-        let mark = |scent: &[u8], cell: u32| scent.get(cell as usize / 4).map_or(0, |byte| byte >> (cell % 4 * 2) & 3);
+        let mark = |scent: &[u8], cell: u32| {
+            scent
+                .get(cell as usize / 4)
+                .map_or(0, |byte| byte >> (cell % 4 * 2) & 3)
+        };
         if mark(&self.scents[hero as usize], dragon) == 0 {
             self.spread(hero, dragon);
         }
@@ -64,7 +68,10 @@ impl Lair {
                 enough = head + head / 2 + 64;
             }
             let mark = self.marks[cell as usize] % 3 + 1;
-            for near in self.neighbours[cell as usize].into_iter().take_while(|&near| near != NONE) {
+            for near in self.neighbours[cell as usize]
+                .into_iter()
+                .take_while(|&near| near != NONE)
+            {
                 if self.marks[near as usize] == 0 {
                     self.marks[near as usize] = mark;
                     self.queue.push(near);
@@ -77,7 +84,8 @@ impl Lair {
             self.bytes += scent.len();
         }
         for &cell in &self.queue {
-            scent[cell as usize / 4] |= std::mem::take(&mut self.marks[cell as usize]) << (cell % 4 * 2);
+            scent[cell as usize / 4] |=
+                std::mem::take(&mut self.marks[cell as usize]) << (cell % 4 * 2);
         }
     }
 }
@@ -100,24 +108,48 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
         (hero, dragon) if hero < dragon => return Outcome::Solved(straight_out(map.hero)),
         _ => {}
     }
-    let cells: Vec<Cell> = grid.cells().filter(|cell| numbers[cell.index()] != UNREACHABLE).collect();
+    let cells: Vec<Cell> = grid
+        .cells()
+        .filter(|cell| numbers[cell.index()] != UNREACHABLE)
+        .collect();
     let bytes = 4 * numbers.len() + 53 * cells.len();
     if bytes > MAX_MEMORY {
         return Outcome::OutOfMemory;
     }
-    let to_exit =
-        (0..).zip(&cells).map(|(number, cell)| std::mem::replace(&mut numbers[cell.index()], number)).collect();
+    let to_exit = (0..)
+        .zip(&cells)
+        .map(|(number, cell)| std::mem::replace(&mut numbers[cell.index()], number))
+        .collect();
     let around = |&cell: &Cell| {
-        let mut open =
-            ties.0.into_iter().map(|way| numbers[grid.toward(cell, way).index()]).filter(|&near| near != NONE);
+        let mut open = ties
+            .0
+            .into_iter()
+            .map(|way| numbers[grid.toward(cell, way).index()])
+            .filter(|&near| near != NONE);
         [(); 4].map(|()| open.next().unwrap_or(NONE))
     };
-    let (neighbours, scents, marks) =
-        (cells.iter().map(around).collect(), vec![Vec::new(); cells.len()], vec![0; cells.len()]);
-    let mut lair = Lair { cells, neighbours, to_exit, scents, bytes, queue: Vec::new(), marks };
+    let (neighbours, scents, marks) = (
+        cells.iter().map(around).collect(),
+        vec![Vec::new(); cells.len()],
+        vec![0; cells.len()],
+    );
+    let mut lair = Lair {
+        cells,
+        neighbours,
+        to_exit,
+        scents,
+        bytes,
+        queue: Vec::new(),
+        marks,
+    };
 
     let (hero, dragon) = (numbers[map.hero.index()], numbers[map.dragon.index()]);
-    let mut states = vec![State { hero, dragon, steps: 0, parent: NONE }];
+    let mut states = vec![State {
+        hero,
+        dragon,
+        steps: 0,
+        parent: NONE,
+    }];
     let mut fewest = HashMap::from([((hero, dragon), 0)]);
     // A step towards the exit keeps the estimate and a step away adds 2, so two stacks are all the queue needed.
     let (mut now, mut later) = (vec![0u32], Vec::new());
@@ -126,16 +158,35 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
             std::mem::swap(&mut now, &mut later);
         }
         let Some(index) = now.pop() else { break };
-        let State { hero, dragon, steps, .. } = states[index as usize];
+        let State {
+            hero,
+            dragon,
+            steps,
+            ..
+        } = states[index as usize];
         if fewest[&(hero, dragon)] < steps {
             continue;
         }
         if lair.to_exit[hero as usize] < lair.to_exit[dragon as usize] {
-            let ancestry =
-                std::iter::successors(Some(&states[index as usize]), |state| states.get(state.parent as usize));
-            let trail: Vec<Cell> = ancestry.map(|state| lair.cells[state.hero as usize]).collect();
-            let way = |pair: &[Cell]| grid.exits(pair[1]).find(|&(_, near)| near == pair[0]).map(|(way, _)| way);
-            return Outcome::Solved(trail.windows(2).rev().filter_map(way).chain(straight_out(trail[0])).collect());
+            let ancestry = std::iter::successors(Some(&states[index as usize]), |state| {
+                states.get(state.parent as usize)
+            });
+            let trail: Vec<Cell> = ancestry
+                .map(|state| lair.cells[state.hero as usize])
+                .collect();
+            let way = |pair: &[Cell]| {
+                grid.exits(pair[1])
+                    .find(|&(_, near)| near == pair[0])
+                    .map(|(way, _)| way)
+            };
+            return Outcome::Solved(
+                trail
+                    .windows(2)
+                    .rev()
+                    .filter_map(way)
+                    .chain(straight_out(trail[0]))
+                    .collect(),
+            );
         }
         if lair.bytes + states.len() * STATE_BYTES > MAX_MEMORY {
             return Outcome::OutOfMemory;
@@ -152,9 +203,18 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
                 Entry::Occupied(known) if *known.get() <= steps + 1 => continue,
                 entry => entry.insert_entry(steps + 1),
             };
-            let stack = if lair.to_exit[next as usize] < lair.to_exit[hero as usize] { &mut now } else { &mut later };
+            let stack = if lair.to_exit[next as usize] < lair.to_exit[hero as usize] {
+                &mut now
+            } else {
+                &mut later
+            };
             stack.push(states.len() as u32);
-            states.push(State { hero: next, dragon, steps: steps + 1, parent: index });
+            states.push(State {
+                hero: next,
+                dragon,
+                steps: steps + 1,
+                parent: index,
+            });
         }
     }
     Outcome::Dragon

@@ -32,19 +32,30 @@ impl Arena {
             before.push(size);
             size += word.count_ones();
         }
-        Arena { grid, reachable, before, size: size as usize }
+        Arena {
+            grid,
+            reachable,
+            before,
+            size: size as usize,
+        }
     }
 
     /// Checks that the map's coin and first `seats` bots can all reach each other, with a cell to spare.
     pub fn new(map: &Map, seats: usize) -> Result<Arena, MapError> {
         let grid = &map.grid;
         let starts = &map.starts[..map.starts.len().min(seats)];
-        let anchor = starts.first().map(|start| start.cell).or(map.coin).or_else(|| in_largest_region(grid));
+        let anchor = starts
+            .first()
+            .map(|start| start.cell)
+            .or(map.coin)
+            .or_else(|| in_largest_region(grid));
         let anchor = anchor.ok_or_else(|| MapError("the map has no free cell".into()))?;
         let arena = Arena::around(grid.clone(), anchor);
         let cut_off = |what: &str, cell: Cell, from: &str, other: Cell| {
             let (at, other) = (grid.position(cell), grid.position(other));
-            MapError(format!("{what} at {at:?} is cut off from {from} at {other:?}; remove a wall between them"))
+            MapError(format!(
+                "{what} at {at:?} is cut off from {from} at {other:?}; remove a wall between them"
+            ))
         };
         if let Some(coin) = map.coin.filter(|&coin| !arena.contains(coin)) {
             return Err(cut_off("the coin", coin, "the bot", anchor));
@@ -71,7 +82,8 @@ impl Arena {
         loop {
             let rank = random.below(self.size) as u32;
             let word = self.before.partition_point(|&before| before <= rank) - 1;
-            let bits = (self.before[word]..rank).fold(self.reachable[word], |bits, _| bits & (bits - 1));
+            let bits =
+                (self.before[word]..rank).fold(self.reachable[word], |bits, _| bits & (bits - 1));
             let cell = Cell(word as u32 * 64 + bits.trailing_zeros());
             if !taken(cell) {
                 return cell;
@@ -80,26 +92,45 @@ impl Arena {
     }
 
     /// Adds starts until there are `seats`, each as near to the same distance from the coin as the map allows.
-    pub fn fill_starts(&self, starts: &mut Vec<Cell>, seats: usize, coin: Cell, random: &mut Random) {
+    pub fn fill_starts(
+        &self,
+        starts: &mut Vec<Cell>,
+        seats: usize,
+        coin: Cell,
+        random: &mut Random,
+    ) {
         if starts.len() >= seats {
             return;
         }
         let distances = self.grid.distances(coin, &[]);
-        let open = || self.grid.cells().filter(|&cell| self.contains(cell) && cell != coin);
-        let wanted = starts.first().map(|start| distances[start.index()]).unwrap_or_else(|| {
-            // The farthest ring that holds every bot, or else the fullest.
-            let mut rings = vec![0u8; self.size];
-            for ring in open().map(|cell| distances[cell.index()] as usize) {
-                rings[ring] = (rings[ring] + 1).min(seats as u8);
-            }
-            (0..).zip(rings).max_by_key(|&(_, room)| room).map_or(1, |(ring, _)| ring)
-        });
+        let open = || {
+            self.grid
+                .cells()
+                .filter(|&cell| self.contains(cell) && cell != coin)
+        };
+        let wanted = starts
+            .first()
+            .map(|start| distances[start.index()])
+            .unwrap_or_else(|| {
+                // The farthest ring that holds every bot, or else the fullest.
+                let mut rings = vec![0u8; self.size];
+                for ring in open().map(|cell| distances[cell.index()] as usize) {
+                    rings[ring] = (rings[ring] + 1).min(seats as u8);
+                }
+                (0..)
+                    .zip(rings)
+                    .max_by_key(|&(_, room)| room)
+                    .map_or(1, |(ring, _)| ring)
+            });
         while starts.len() < seats {
             let gap = |cell: &Cell| distances[cell.index()].abs_diff(wanted);
             let unused = || open().filter(|cell| !starts.contains(cell));
             let least = unused().map(|cell| gap(&cell)).min();
             let fairest: Vec<Cell> = unused().filter(|cell| Some(gap(cell)) == least).collect();
-            let mirrored = starts.last().map(|&last| self.grid.mirror(last)).filter(|cell| fairest.contains(cell));
+            let mirrored = starts
+                .last()
+                .map(|&last| self.grid.mirror(last))
+                .filter(|cell| fairest.contains(cell));
             starts.push(mirrored.unwrap_or_else(|| fairest[random.below(fairest.len())]));
         }
     }

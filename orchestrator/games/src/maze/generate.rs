@@ -39,7 +39,13 @@ pub struct Plan {
 
 impl Default for Plan {
     fn default() -> Plan {
-        Plan { style: Style::Braided, width: 21, height: 21, bots: 2, seed: 0 }
+        Plan {
+            style: Style::Braided,
+            width: 21,
+            height: 21,
+            bots: 2,
+            seed: 0,
+        }
     }
 }
 
@@ -47,22 +53,41 @@ impl Plan {
     /// Makes the maze, with the coin near its middle and the bots equally far from it.
     pub fn generate(&self) -> Result<Map, MapError> {
         if !(1..=MAX_BOTS).contains(&self.bots) {
-            return Err(MapError(format!("a maze holds 1 to {MAX_BOTS} bots, not {}", self.bots)));
+            return Err(MapError(format!(
+                "a maze holds 1 to {MAX_BOTS} bots, not {}",
+                self.bots
+            )));
         }
         let mut random = Random::new(self.seed, "maze map");
-        let grid = carve(self.style, self.width, self.height, self.bots > 1, &mut random)?;
+        let grid = carve(
+            self.style,
+            self.width,
+            self.height,
+            self.bots > 1,
+            &mut random,
+        )?;
         let off_centre = |&cell: &Cell| {
             let [row, column] = grid.position(cell);
             (2 * row + 1).abs_diff(self.height) + (2 * column + 1).abs_diff(self.width)
         };
-        let coin = grid.cells().filter(|&cell| grid.is_free(cell)).min_by_key(off_centre);
-        let mut map = Map { grid: Arc::new(grid), starts: Vec::new(), coin };
+        let coin = grid
+            .cells()
+            .filter(|&cell| grid.is_free(cell))
+            .min_by_key(off_centre);
+        let mut map = Map {
+            grid: Arc::new(grid),
+            starts: Vec::new(),
+            coin,
+        };
         let arena = Arena::new(&map, self.bots)?;
         let mut starts = Vec::new();
         if let Some(coin) = coin {
             arena.fill_starts(&mut starts, self.bots, coin, &mut random);
         }
-        map.starts = starts.into_iter().map(|cell| Start { name: None, cell }).collect();
+        map.starts = starts
+            .into_iter()
+            .map(|cell| Start { name: None, cell })
+            .collect();
         Ok(map)
     }
 }
@@ -77,12 +102,18 @@ pub(crate) fn carve(
 ) -> Result<Grid, MapError> {
     let mut grid = Grid::filled(width.into(), height.into(), false)?;
     if width < 3 || height < 3 {
-        return Err(MapError(format!("a generated maze is at least 3 by 3, not {width} by {height}")));
+        return Err(MapError(format!(
+            "a generated maze is at least 3 by 3, not {width} by {height}"
+        )));
     }
     // Corridors need odd sides: junctions at even positions, and doors between them.
     let odd = |side: u32| side - (1 - side % 2);
     let lattice = Grid::filled(odd(width).into(), odd(height).into(), false)?;
-    let mut carver = Carver { grid: lattice, symmetric, random };
+    let mut carver = Carver {
+        grid: lattice,
+        symmetric,
+        random,
+    };
     match style {
         Style::Scatter => {
             let mut carver = Carver { grid, ..carver };
@@ -102,11 +133,22 @@ pub(crate) fn carve(
     // An even side repeats one line: a line of doors, which only lengthens them, or else the middle, for symmetry.
     let source = |at: u32, side: u32| {
         let repeated = if symmetric { odd(side) / 2 } else { 1 };
-        if side != odd(side) && at > repeated { at - 1 } else { at }
+        if side != odd(side) && at > repeated {
+            at - 1
+        } else {
+            at
+        }
     };
     for cell in grid.cells() {
         let [row, column] = grid.position(cell);
-        grid.set_free(cell, carver.grid.is_free(carver.grid.cell([source(row, height), source(column, width)])));
+        grid.set_free(
+            cell,
+            carver.grid.is_free(
+                carver
+                    .grid
+                    .cell([source(row, height), source(column, width)]),
+            ),
+        );
     }
     Ok(grid)
 }
@@ -146,13 +188,22 @@ impl Carver<'_> {
 
     /// The cells of the lattice with that many odd coordinates: 0 for junctions, 1 for doors.
     fn lattice(&self, odd_coordinates: u32) -> Vec<Cell> {
-        let parity = |&cell: &Cell| self.grid.position(cell).iter().map(|at| at % 2).sum::<u32>() == odd_coordinates;
+        let parity = |&cell: &Cell| {
+            self.grid
+                .position(cell)
+                .iter()
+                .map(|at| at % 2)
+                .sum::<u32>()
+                == odd_coordinates
+        };
         self.grid.cells().filter(parity).collect()
     }
 
     /// Kruskal's algorithm, opening each door together with its mirror image.
     fn spanning_tree(&mut self) {
-        self.lattice(0).into_iter().for_each(|junction| self.grid.set_free(junction, true));
+        self.lattice(0)
+            .into_iter()
+            .for_each(|junction| self.grid.set_free(junction, true));
         let mut doors = self.lattice(1);
         self.random.shuffle(&mut doors);
         let mut regions = Regions((0..self.grid.capacity() as u32).collect());
@@ -160,7 +211,11 @@ impl Carver<'_> {
         for last_resort in [false, true] {
             for &door in &doors {
                 let across = self.grid.position(door)[0].is_multiple_of(2);
-                let ways = if across { [Move::Left, Move::Right] } else { [Move::Up, Move::Down] };
+                let ways = if across {
+                    [Move::Left, Move::Right]
+                } else {
+                    [Move::Up, Move::Down]
+                };
                 let [a, b] = ways.map(|way| self.grid.toward(door, way));
                 let [image_a, image_b] = [a, b].map(|cell| self.grid.mirror(cell));
                 let makes_loop = self.symmetric && regions.root(image_a) == regions.root(b);
@@ -181,8 +236,16 @@ impl Carver<'_> {
                 continue;
             }
             let [row, column] = self.grid.position(junction);
-            let inside = [row > 0, column > 0, row + 1 < self.grid.height(), column + 1 < self.grid.width()];
-            let doors = Move::MOVES.into_iter().zip(inside).filter(|&(_, inside)| inside);
+            let inside = [
+                row > 0,
+                column > 0,
+                row + 1 < self.grid.height(),
+                column + 1 < self.grid.width(),
+            ];
+            let doors = Move::MOVES
+                .into_iter()
+                .zip(inside)
+                .filter(|&(_, inside)| inside);
             let doors = doors.map(|(way, _)| self.grid.toward(junction, way));
             let shut: Vec<Cell> = doors.filter(|&door| !self.grid.is_free(door)).collect();
             let chosen = shut[self.random.below(shut.len())];
@@ -199,7 +262,9 @@ impl Carver<'_> {
                 first..first + length
             });
             for row in rows {
-                columns.clone().for_each(|column| self.set(self.grid.cell([row, column]), true));
+                columns
+                    .clone()
+                    .for_each(|column| self.set(self.grid.cell([row, column]), true));
             }
         }
     }
@@ -207,19 +272,30 @@ impl Carver<'_> {
     /// Drops walls on an open field, but never one that would cut its neighbours off from each other.
     fn scatter(&mut self) {
         let mut cells: Vec<Cell> = self.grid.cells().collect();
-        cells.iter().for_each(|&cell| self.grid.set_free(cell, true));
+        cells
+            .iter()
+            .for_each(|&cell| self.grid.set_free(cell, true));
         self.random.shuffle(&mut cells);
         let mut to_place = cells.len() / 4;
         for cell in cells {
-            let image = if self.symmetric { self.grid.mirror(cell) } else { cell };
+            let image = if self.symmetric {
+                self.grid.mirror(cell)
+            } else {
+                cell
+            };
             let is_centre = self.grid.mirror(cell) == cell;
-            if to_place == 0 || is_centre || !self.grid.is_free(cell) || !self.can_be_walked_around(cell) {
+            if to_place == 0
+                || is_centre
+                || !self.grid.is_free(cell)
+                || !self.can_be_walked_around(cell)
+            {
                 continue;
             }
             self.grid.set_free(cell, false);
             let allowed = self.can_be_walked_around(image);
             self.set(cell, !allowed);
-            to_place = to_place.saturating_sub(usize::from(allowed) * (1 + usize::from(self.symmetric)));
+            to_place =
+                to_place.saturating_sub(usize::from(allowed) * (1 + usize::from(self.symmetric)));
         }
     }
 
@@ -229,7 +305,8 @@ impl Carver<'_> {
         let gaps = (0..4).filter(|&index| {
             let (way, next) = (Move::MOVES[index], Move::MOVES[(index + 1) % 4]);
             let side = grid.toward(cell, way);
-            grid.is_free(side) && !(grid.is_free(grid.toward(side, next)) && grid.is_free(grid.toward(cell, next)))
+            grid.is_free(side)
+                && !(grid.is_free(grid.toward(side, next)) && grid.is_free(grid.toward(cell, next)))
         });
         gaps.count() <= 1
     }

@@ -70,12 +70,24 @@ impl Game for Maze {
     }
 
     fn generate_map(&self, seed: u64, seats: usize) -> Value {
-        let plan = generate::Plan { bots: seats, seed, ..generate::Plan::default() };
-        plan.generate().expect("the default maze has room for every seat").to_log()
+        let plan = generate::Plan {
+            bots: seats,
+            seed,
+            ..generate::Plan::default()
+        };
+        plan.generate()
+            .expect("the default maze has room for every seat")
+            .to_log()
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
-        let rules = Rules::read(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
-        Ok(Box::new(Race::new(Map::from_log(opening.map)?, rules, opening.seed, opening.names)?))
+        let rules = Rules::read(&mut Reader::new(opening.rules))
+            .map_err(|error| MapError(error.message))?;
+        Ok(Box::new(Race::new(
+            Map::from_log(opening.map)?,
+            rules,
+            opening.seed,
+            opening.names,
+        )?))
     }
 }

@@ -45,15 +45,34 @@ impl Race {
     /// A bot or the coin is cut off, or the map has no room for them.
     pub fn new(map: Map, rules: Rules, seed: u64, names: &[String]) -> Result<Race, MapError> {
         let arena = Arena::new(&map, names.len())?;
-        let mut starts: Vec<Cell> = map.starts.iter().take(names.len()).map(|start| start.cell).collect();
+        let mut starts: Vec<Cell> = map
+            .starts
+            .iter()
+            .take(names.len())
+            .map(|start| start.cell)
+            .collect();
         let mut coin_stream = Random::new(seed, "maze coins");
         let coin = map.coin.filter(|coin| !starts.contains(coin));
-        let coin = coin.unwrap_or_else(|| arena.draw(&mut coin_stream, |cell| starts.contains(&cell)));
-        arena.fill_starts(&mut starts, names.len(), coin, &mut Random::new(seed, "maze starts"));
+        let coin =
+            coin.unwrap_or_else(|| arena.draw(&mut coin_stream, |cell| starts.contains(&cell)));
+        arena.fill_starts(
+            &mut starts,
+            names.len(),
+            coin,
+            &mut Random::new(seed, "maze starts"),
+        );
         Ok(Race {
             arena: Arc::new(arena),
             rules,
-            runners: starts.iter().map(|&cell| Runner { cell, score: 0, live: true, collided: None }).collect(),
+            runners: starts
+                .iter()
+                .map(|&cell| Runner {
+                    cell,
+                    score: 0,
+                    live: true,
+                    collided: None,
+                })
+                .collect(),
             coin,
             cache: Cache::new(names),
             coin_stream,
@@ -84,7 +103,9 @@ impl Race {
     }
 
     fn is_occupied(runners: &[Runner], cell: Cell) -> bool {
-        runners.iter().any(|runner| runner.live && runner.cell == cell)
+        runners
+            .iter()
+            .any(|runner| runner.live && runner.cell == cell)
     }
 
     fn advance(&mut self, seat: usize, way: Move) -> Effect {
@@ -96,7 +117,9 @@ impl Race {
         let runner = &mut self.runners[seat];
         match self.rules.collision {
             Collision::Block if meets_rival => return Effect::BlockedByRival,
-            Collision::Eliminate if meets_rival => (runner.live, runner.collided) = (false, Some(target)),
+            Collision::Eliminate if meets_rival => {
+                (runner.live, runner.collided) = (false, Some(target))
+            }
             _ => runner.cell = target,
         }
         Effect::Done
@@ -105,12 +128,15 @@ impl Race {
     /// Each coin has its own sub-stream, so a cell passed over for one coin does not shift the later ones.
     fn respawn_coin(&mut self) {
         if self.runners.len() == 1 {
-            self.fewest_actions += u64::from(self.grid().distance(self.leg_start, self.coin).unwrap_or(0));
+            self.fewest_actions +=
+                u64::from(self.grid().distance(self.leg_start, self.coin).unwrap_or(0));
             self.leg_start = self.coin;
         }
         self.coins_drawn += 1;
         self.coin_stream.restart(self.coins_drawn);
-        self.coin = self.arena.draw(&mut self.coin_stream, |cell| Race::is_occupied(&self.runners, cell));
+        self.coin = self.arena.draw(&mut self.coin_stream, |cell| {
+            Race::is_occupied(&self.runners, cell)
+        });
     }
 }
 
@@ -130,7 +156,10 @@ impl Play for Race {
     fn step(&mut self, order: &[usize], actions: &[Option<Action>], effects: &mut [Effect]) {
         let mut taken = false;
         for &seat in order {
-            let way = actions[seat].as_deref().and_then(Move::from_word).unwrap_or(Move::Wait);
+            let way = actions[seat]
+                .as_deref()
+                .and_then(Move::from_word)
+                .unwrap_or(Move::Wait);
             if way == Move::Wait || !self.runners[seat].live {
                 continue;
             }
@@ -154,7 +183,9 @@ impl Play for Race {
     }
 
     fn elimination(&self, seat: usize) -> Option<String> {
-        self.runners[seat].collided.map(|cell| format!("walked into a rival at {:?}", self.grid().position(cell)))
+        self.runners[seat]
+            .collided
+            .map(|cell| format!("walked into a rival at {:?}", self.grid().position(cell)))
     }
 
     fn score(&self, seat: usize) -> i64 {
@@ -167,7 +198,12 @@ impl Play for Race {
 
     fn ending(&self) -> Option<&'static str> {
         let live = self.runners.iter().filter(|runner| runner.live).count();
-        if self.rules.coins > 0 && self.runners.iter().any(|runner| runner.score as u64 >= self.rules.coins) {
+        if self.rules.coins > 0
+            && self
+                .runners
+                .iter()
+                .any(|runner| runner.score as u64 >= self.rules.coins)
+        {
             Some("coins")
         } else {
             (live == 1 && self.runners.len() > 1).then_some("one-left")
@@ -181,7 +217,11 @@ impl Play for Race {
     fn digest(&self, digest: &mut Digest) {
         digest.add(u64::from(self.coin.0));
         for runner in &self.runners {
-            digest.add(u64::from(runner.cell.0) | u64::from(runner.live) << 31 | (runner.score as u64) << 32);
+            digest.add(
+                u64::from(runner.cell.0)
+                    | u64::from(runner.live) << 31
+                    | (runner.score as u64) << 32,
+            );
         }
     }
 
@@ -190,9 +230,14 @@ impl Play for Race {
     }
 
     fn sprites(&self) -> Vec<Sprite> {
-        let live = (0..self.runners.len()).rev().filter(|&seat| self.runners[seat].live);
+        let live = (0..self.runners.len())
+            .rev()
+            .filter(|&seat| self.runners[seat].live);
         let bots = live.map(|seat| Sprite::at(Kind::Bot(seat), self.position(seat)));
-        [Sprite::at(Kind::Coin, self.coin())].into_iter().chain(bots).collect()
+        [Sprite::at(Kind::Coin, self.coin())]
+            .into_iter()
+            .chain(bots)
+            .collect()
     }
 
     fn duplicate(&self) -> Box<dyn Play> {

@@ -14,37 +14,114 @@ fn race(inside: &str, collision: Collision, seats: usize) -> Race {
     let border = "*".repeat(inside.lines().next().unwrap().len() + 2);
     let rows: String = inside.lines().map(|row| format!("*{row}*\n")).collect();
     let map = Map::read(&format!("{border}\n{rows}{border}")).unwrap();
-    Race::new(map, Rules { collision, coins: 0 }, 1, &vec!["bot".to_owned(); seats]).unwrap()
+    Race::new(
+        map,
+        Rules {
+            collision,
+            coins: 0,
+        },
+        1,
+        &vec!["bot".to_owned(); seats],
+    )
+    .unwrap()
 }
 
 /// Plays `moves` in the order given, and returns the effects by seat.
 fn step(race: &mut Race, moves: &[(usize, &str)]) -> Vec<Effect> {
-    let (mut actions, mut effects) = (vec![None; race.runners.len()], vec![Effect::Done; race.runners.len()]);
-    moves.iter().for_each(|&(seat, word)| actions[seat] = race.action(word));
-    race.step(&moves.iter().map(|&(seat, _)| seat).collect::<Vec<_>>(), &actions, &mut effects);
+    let (mut actions, mut effects) = (
+        vec![None; race.runners.len()],
+        vec![Effect::Done; race.runners.len()],
+    );
+    moves
+        .iter()
+        .for_each(|&(seat, word)| actions[seat] = race.action(word));
+    race.step(
+        &moves.iter().map(|&(seat, _)| seat).collect::<Vec<_>>(),
+        &actions,
+        &mut effects,
+    );
     effects
 }
 
 fn first_row(race: &Race) -> String {
-    race.board().draw(&race.sprites(), race.runners.len()).lines().nth(1).unwrap().trim_matches('*').to_owned()
+    race.board()
+        .draw(&race.sprites(), race.runners.len())
+        .lines()
+        .nth(1)
+        .unwrap()
+        .trim_matches('*')
+        .to_owned()
 }
 
 #[test]
 fn collisions() {
     let cases = [
-        (Collision::Share, "A B o", [(0, "right"), (1, "left")], " A  o", Effect::Done),
-        (Collision::Block, "A B o", [(0, "right"), (1, "left")], " AB o", Effect::BlockedByRival),
-        (Collision::Block, "BA  o", [(0, "right"), (1, "right")], " BA o", Effect::Done),
-        (Collision::Block, "BA  o", [(1, "right"), (0, "right")], "B A o", Effect::BlockedByRival),
-        (Collision::Eliminate, "A B o", [(0, "right"), (1, "left")], " A  o", Effect::Done),
-        (Collision::Eliminate, "A B o", [(1, "left"), (0, "right")], " B  o", Effect::Done),
-        (Collision::Share, "A B o", [(0, "wait"), (1, "up")], "A B o", Effect::Blocked),
+        (
+            Collision::Share,
+            "A B o",
+            [(0, "right"), (1, "left")],
+            " A  o",
+            Effect::Done,
+        ),
+        (
+            Collision::Block,
+            "A B o",
+            [(0, "right"), (1, "left")],
+            " AB o",
+            Effect::BlockedByRival,
+        ),
+        (
+            Collision::Block,
+            "BA  o",
+            [(0, "right"), (1, "right")],
+            " BA o",
+            Effect::Done,
+        ),
+        (
+            Collision::Block,
+            "BA  o",
+            [(1, "right"), (0, "right")],
+            "B A o",
+            Effect::BlockedByRival,
+        ),
+        (
+            Collision::Eliminate,
+            "A B o",
+            [(0, "right"), (1, "left")],
+            " A  o",
+            Effect::Done,
+        ),
+        (
+            Collision::Eliminate,
+            "A B o",
+            [(1, "left"), (0, "right")],
+            " B  o",
+            Effect::Done,
+        ),
+        (
+            Collision::Share,
+            "A B o",
+            [(0, "wait"), (1, "up")],
+            "A B o",
+            Effect::Blocked,
+        ),
     ];
     for (collision, before, moves, after, second_seat) in cases {
         let mut race = race(before, collision, 2);
-        assert_eq!(step(&mut race, &moves)[1], second_seat, "{collision:?} {before:?} {moves:?}");
-        assert_eq!(first_row(&race), after, "{collision:?} {before:?} {moves:?}");
-        assert_eq!(race.ending(), (collision == Collision::Eliminate).then_some("one-left"));
+        assert_eq!(
+            step(&mut race, &moves)[1],
+            second_seat,
+            "{collision:?} {before:?} {moves:?}"
+        );
+        assert_eq!(
+            first_row(&race),
+            after,
+            "{collision:?} {before:?} {moves:?}"
+        );
+        assert_eq!(
+            race.ending(),
+            (collision == Collision::Eliminate).then_some("one-left")
+        );
     }
 }
 
@@ -62,7 +139,10 @@ fn a_survivor_outranks_a_higher_score() {
     step(&mut race, &[(0, "right"), (1, "left")]);
     step(&mut race, &[(0, "right")]);
     assert!(race.score(0) >= 1 && race.merit(1) > race.merit(0));
-    assert_eq!(race.elimination(0).unwrap(), "walked into a rival at [0, 2]");
+    assert_eq!(
+        race.elimination(0).unwrap(),
+        "walked into a rival at [0, 2]"
+    );
 }
 
 #[test]
@@ -76,7 +156,10 @@ fn solo_play_counts_the_fewest_actions() {
 
 #[test]
 fn a_missing_start_is_as_far_from_the_coin_as_the_given_one() {
-    assert_eq!(first_row(&race(" A  o     ", Collision::Share, 2)), " A  o  B  ");
+    assert_eq!(
+        first_row(&race(" A  o     ", Collision::Share, 2)),
+        " A  o  B  "
+    );
 }
 
 #[test]
@@ -85,8 +168,17 @@ fn views_parse_as_the_protocol_types() {
     let (mut setup, mut view) = (Vec::new(), Vec::new());
     race.setup(&mut setup);
     race.view(0, &mut view);
-    let Setup { width, height, obstacles, collision, .. } = serde_json::from_slice(&setup).unwrap();
-    assert_eq!((width, height, obstacles, collision), (3, 2, vec![[0, 1]], Collision::Block));
+    let Setup {
+        width,
+        height,
+        obstacles,
+        collision,
+        ..
+    } = serde_json::from_slice(&setup).unwrap();
+    assert_eq!(
+        (width, height, obstacles, collision),
+        (3, 2, vec![[0, 1]], Collision::Block)
+    );
     let view: View = serde_json::from_slice(&view).unwrap();
     assert_eq!((view.bots[1].pos, view.coin), ([1, 2], [0, 2]));
 }
@@ -97,12 +189,25 @@ fn each_course_view_has_exactly_its_keys_in_order() {
     let board = r#"{"width":6,"height":1,"obstacles":[]"#;
     let bots = r#""bots":[{"name":"me","pos":[0,4],"status":"move","score":0},{"name":"nobody","pos":[0,2],"status":"eliminated","score":0}]"#;
     for (kind, expected) in [
-        (ViewKind::Solo, format!(r#"{board},"bot":[0,4],"coin":[0,0]}}"#)),
-        (ViewKind::Battle, format!(r#"{board},{bots},"coin":[0,0],"screen":true}}"#)),
-        (ViewKind::Full, format!(r#"{board},"bot":[0,4],{bots},"coin":[0,0],"screen":true,"step":3}}"#)),
+        (
+            ViewKind::Solo,
+            format!(r#"{board},"bot":[0,4],"coin":[0,0]}}"#),
+        ),
+        (
+            ViewKind::Battle,
+            format!(r#"{board},{bots},"coin":[0,0],"screen":true}}"#),
+        ),
+        (
+            ViewKind::Full,
+            format!(r#"{board},"bot":[0,4],{bots},"coin":[0,0],"screen":true,"step":3}}"#),
+        ),
     ] {
         let mut out = Vec::new();
-        race.metadata(&Perspective::of_bot(kind, &["bot".into()], 0, "me", &[], 0), 3, &mut out);
+        race.metadata(
+            &Perspective::of_bot(kind, &["bot".into()], 0, "me", &[], 0),
+            3,
+            &mut out,
+        );
         assert_eq!(String::from_utf8(out).unwrap(), expected);
     }
 }
@@ -126,16 +231,37 @@ fn maps_as_people_write_them() {
 fn wrong_maps_name_the_place_and_the_cause() {
     let json = |rest: &str| format!(r#"{{"width":3,"height":2,"obstacles":[[0,1],[1,1]],{rest}}}"#);
     for (text, expected) in [
-        (json(r#""bot":[145,40]"#), "the bot at [145, 40] is off the board"),
-        (json(r#""bot":[-1,0]"#), "the bot at [-1, 0] is off the board"),
+        (
+            json(r#""bot":[145,40]"#),
+            "the bot at [145, 40] is off the board",
+        ),
+        (
+            json(r#""bot":[-1,0]"#),
+            "the bot at [-1, 0] is off the board",
+        ),
         (json(r#""coin":[1,1]"#), "the coin at [1, 1] is on a wall"),
-        (json(r#""bot":[0,0],"coin":[0,2]"#), "the coin at [0, 2] is cut off"),
-        (json(r#""bots":[{"pos":[0,0]},{"pos":[0,2]}]"#), "the bot at [0, 2] is cut off"),
-        (json(r#""bot":[0.5,0]"#), "line 1, column 59: expected a whole number"),
-        (r#"{"width":5000,"height":2,"obstacles":[]}"#.into(), "from 1 to 4096"),
+        (
+            json(r#""bot":[0,0],"coin":[0,2]"#),
+            "the coin at [0, 2] is cut off",
+        ),
+        (
+            json(r#""bots":[{"pos":[0,0]},{"pos":[0,2]}]"#),
+            "the bot at [0, 2] is cut off",
+        ),
+        (
+            json(r#""bot":[0.5,0]"#),
+            "line 1, column 59: expected a whole number",
+        ),
+        (
+            r#"{"width":5000,"height":2,"obstacles":[]}"#.into(),
+            "from 1 to 4096",
+        ),
         ("****\n*X?*\n****".into(), "line 2, column 3: `?`"),
         ("****\n*X o*\n****".into(), "line 2 has 5 characters"),
-        ("****\n*Xo*\n*  \n****".into(), "line 3: the drawing's border"),
+        (
+            "****\n*Xo*\n*  \n****".into(),
+            "line 3: the drawing's border",
+        ),
         ("***\n*X*\n***".into(), "too few for 1 bot and a coin"),
         ("O,,\n,O,X".into(), "line 2: a second coin at [1, 1]"),
         ("O,,\n,X".into(), "line 2 has 2 cells, but line 1 has 3"),
@@ -151,12 +277,26 @@ fn wrong_maps_name_the_place_and_the_cause() {
 #[test]
 fn routes_are_shortest_with_fixed_ties() {
     let map = Map::read("*****\n*o* *\n*   *\n*  X*\n*****").unwrap();
-    assert_eq!(letters(&map.grid.route(map.starts[0].cell, map.coin.unwrap(), &[]).unwrap()), "ULLU");
+    assert_eq!(
+        letters(
+            &map.grid
+                .route(map.starts[0].cell, map.coin.unwrap(), &[])
+                .unwrap()
+        ),
+        "ULLU"
+    );
 }
 
 #[test]
 fn one_seed_always_gives_one_map() {
-    let map = Plan { width: 9, height: 5, seed: 7, ..Plan::default() }.generate().unwrap();
+    let map = Plan {
+        width: 9,
+        height: 5,
+        seed: 7,
+        ..Plan::default()
+    }
+    .generate()
+    .unwrap();
     assert_eq!(
         map.write(Format::Text),
         "***********\n*      A  *\n* * ***** *\n*    o    *\n* ***** * *\n*  B      *\n***********\n"
@@ -164,14 +304,21 @@ fn one_seed_always_gives_one_map() {
 }
 
 fn plans() -> impl Strategy<Value = Plan> {
-    let styles = prop::sample::select(vec![Style::Perfect, Style::Braided, Style::Rooms, Style::Scatter]);
-    (styles, 5..24u32, 5..24u32, 1..=8usize, 0..1000u64).prop_map(|(style, width, height, bots, seed)| Plan {
-        style,
-        width,
-        height,
-        bots,
-        seed,
-    })
+    let styles = prop::sample::select(vec![
+        Style::Perfect,
+        Style::Braided,
+        Style::Rooms,
+        Style::Scatter,
+    ]);
+    (styles, 5..24u32, 5..24u32, 1..=8usize, 0..1000u64).prop_map(
+        |(style, width, height, bots, seed)| Plan {
+            style,
+            width,
+            height,
+            bots,
+            seed,
+        },
+    )
 }
 
 proptest! {

@@ -21,7 +21,11 @@ pub(super) struct Cache {
 impl Cache {
     pub fn new(names: &[String]) -> Cache {
         let quoted_names = names.iter().map(|name| tree(name).to_string()).collect();
-        Cache { quoted_names, board: Arc::default(), far_cells: RefCell::default() }
+        Cache {
+            quoted_names,
+            board: Arc::default(),
+            far_cells: RefCell::default(),
+        }
     }
 }
 
@@ -32,7 +36,9 @@ fn write_position(out: &mut Vec<u8>, [row, column]: Position) {
 impl Race {
     pub(super) fn write_setup(&self, out: &mut Vec<u8>) {
         self.grid().write_board(out);
-        out.raw(r#","collision":"#).value(&self.rules.collision).raw("}");
+        out.raw(r#","collision":"#)
+            .value(&self.rules.collision)
+            .raw("}");
     }
 
     /// Writes an entry of `bots` from just after its name.
@@ -47,9 +53,17 @@ impl Race {
     }
 
     pub(super) fn write_view(&self, out: &mut Vec<u8>) {
-        out.raw(r#"{"bots":"#).list(self.runners.iter().zip(&*self.cache.quoted_names), |out, (runner, name)| {
-            self.write_runner(out.raw(r#"{"name":"#).raw(name), runner.cell, runner.live, runner.score);
-        });
+        out.raw(r#"{"bots":"#).list(
+            self.runners.iter().zip(&*self.cache.quoted_names),
+            |out, (runner, name)| {
+                self.write_runner(
+                    out.raw(r#"{"name":"#).raw(name),
+                    runner.cell,
+                    runner.live,
+                    runner.score,
+                );
+            },
+        );
         write_position(out.raw(r#","coin":"#), self.coin());
         out.raw("}");
     }
@@ -69,8 +83,14 @@ impl Race {
                 true
             });
         }
-        let is_clear = |cell: &&Cell| **cell != bot && self.grid().exits(bot).all(|(_, near)| near != **cell);
-        far.iter().rev().find(is_clear).or(far.back()).copied().unwrap_or(bot)
+        let is_clear =
+            |cell: &&Cell| **cell != bot && self.grid().exits(bot).all(|(_, near)| near != **cell);
+        far.iter()
+            .rev()
+            .find(is_clear)
+            .or(far.back())
+            .copied()
+            .unwrap_or(bot)
     }
 }
 
@@ -86,13 +106,16 @@ impl CourseView for Race {
             write_position(out.raw(r#","bot":"#), self.grid().position(own));
         }
         if perspective.kind != ViewKind::Solo {
-            out.raw(r#","bots":"#).list(&perspective.entries, |out, (name, seat)| {
-                out.raw(r#"{"name":"#).value(name);
-                match seat.map(|seat| &self.runners[seat]) {
-                    Some(runner) => self.write_runner(out, runner.cell, runner.live, runner.score),
-                    None => self.write_runner(out, self.placeholder(own), false, 0),
-                }
-            });
+            out.raw(r#","bots":"#)
+                .list(&perspective.entries, |out, (name, seat)| {
+                    out.raw(r#"{"name":"#).value(name);
+                    match seat.map(|seat| &self.runners[seat]) {
+                        Some(runner) => {
+                            self.write_runner(out, runner.cell, runner.live, runner.score)
+                        }
+                        None => self.write_runner(out, self.placeholder(own), false, 0),
+                    }
+                });
         }
         write_position(out.raw(r#","coin":"#), self.coin());
         if perspective.kind != ViewKind::Solo {

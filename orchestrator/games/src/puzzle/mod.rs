@@ -51,7 +51,11 @@ pub(crate) struct Solo<P> {
 
 impl<P: Puzzle> Solo<P> {
     pub fn start(puzzle: P) -> Box<dyn Play> {
-        Box::new(Solo { puzzle, verdict: Verdict::GoesOn(Effect::Done), has_left: false })
+        Box::new(Solo {
+            puzzle,
+            verdict: Verdict::GoesOn(Effect::Done),
+            has_left: false,
+        })
     }
 }
 
@@ -65,7 +69,9 @@ impl<P: Puzzle> Play for Solo<P> {
     }
 
     fn action(&self, reply: &str) -> Option<Action> {
-        let word = ["wait", IMPOSSIBLE].into_iter().find(|word| word.eq_ignore_ascii_case(reply));
+        let word = ["wait", IMPOSSIBLE]
+            .into_iter()
+            .find(|word| word.eq_ignore_ascii_case(reply));
         word.map(Action::from).or_else(|| self.puzzle.action(reply))
     }
 
@@ -87,11 +93,19 @@ impl<P: Puzzle> Play for Solo<P> {
     }
 
     fn elimination(&self, _seat: usize) -> Option<String> {
-        if let Verdict::Failed(reason) = &self.verdict { Some(reason.clone()) } else { None }
+        if let Verdict::Failed(reason) = &self.verdict {
+            Some(reason.clone())
+        } else {
+            None
+        }
     }
 
     fn score(&self, _seat: usize) -> i64 {
-        if let Verdict::Solved(score) = self.verdict { score } else { 0 }
+        if let Verdict::Solved(score) = self.verdict {
+            score
+        } else {
+            0
+        }
     }
 
     fn merit(&self, seat: usize) -> [i64; 2] {

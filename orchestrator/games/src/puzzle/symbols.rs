@@ -25,8 +25,13 @@ fn symbols(row: &str) -> impl Iterator<Item = char> + '_ {
 impl<const N: usize> Legend<N> {
     /// 0 for floor, 1 for wall, then the things.
     fn meaning(&self, symbol: char) -> Option<usize> {
-        let mut lists = [self.floor, self.wall].into_iter().chain(self.things.iter().map(|&(_, symbols)| symbols));
-        lists.position(|list| list.chars().any(|known| known.eq_ignore_ascii_case(&symbol)))
+        let mut lists = [self.floor, self.wall]
+            .into_iter()
+            .chain(self.things.iter().map(|&(_, symbols)| symbols));
+        lists.position(|list| {
+            list.chars()
+                .any(|known| known.eq_ignore_ascii_case(&symbol))
+        })
     }
 
     /// The grid, and the cell of each thing. Lines above the map that are mostly other text, and not as long as a row,
@@ -40,29 +45,50 @@ impl<const N: usize> Legend<N> {
         let rows = lines.flat_map(|(number, line)| line.split(']').map(move |row| (number, row)));
         let rows = rows.filter(|(_, row)| symbols(row).next().is_some());
         let is_text = |row: &str| {
-            2 * symbols(row).filter(|&symbol| self.meaning(symbol).is_some()).count() <= symbols(row).count()
+            2 * symbols(row)
+                .filter(|&symbol| self.meaning(symbol).is_some())
+                .count()
+                <= symbols(row).count()
         };
-        let width = rows.clone().find(|(_, row)| !is_text(row)).map(|(_, row)| symbols(row).count());
-        let width = width.ok_or_else(|| MapError(format!("line 1: there is no map here; {}", self.describe())))?;
+        let width = rows
+            .clone()
+            .find(|(_, row)| !is_text(row))
+            .map(|(_, row)| symbols(row).count());
+        let width = width.ok_or_else(|| {
+            MapError(format!("line 1: there is no map here; {}", self.describe()))
+        })?;
         let rows = rows.skip_while(|(_, row)| is_text(row) && symbols(row).count() != width);
 
         let mut grid = Grid::filled(width as i64, rows.clone().count() as i64, true)?;
         let mut found: [Option<Cell>; N] = [None; N];
-        let plain: [Option<usize>; 128] = std::array::from_fn(|code| self.meaning(code as u8 as char));
+        let plain: [Option<usize>; 128] =
+            std::array::from_fn(|code| self.meaning(code as u8 as char));
         for (row, (number, text)) in (0..).zip(rows) {
             let error = |column: u32, cause: String| {
-                MapError(format!("line {number}: row {row}, column {column} (counting from 0): {cause}"))
+                MapError(format!(
+                    "line {number}: row {row}, column {column} (counting from 0): {cause}"
+                ))
             };
             let mut length = 0;
             for (column, symbol) in (0..).zip(symbols(text)) {
-                let meaning = plain.get(symbol as usize).copied().unwrap_or_else(|| self.meaning(symbol));
+                let meaning = plain
+                    .get(symbol as usize)
+                    .copied()
+                    .unwrap_or_else(|| self.meaning(symbol));
                 let unknown = || {
                     error(
                         column,
-                        format!("unknown symbol `{}`; {}", printable(&symbol.to_string(), 1), self.describe()),
+                        format!(
+                            "unknown symbol `{}`; {}",
+                            printable(&symbol.to_string(), 1),
+                            self.describe()
+                        ),
                     )
                 };
-                let (meaning, cell) = (meaning.ok_or_else(unknown)?, grid.cell([row, column.min(grid.width() - 1)]));
+                let (meaning, cell) = (
+                    meaning.ok_or_else(unknown)?,
+                    grid.cell([row, column.min(grid.width() - 1)]),
+                );
                 length = column + 1;
                 match meaning {
                     _ if length > grid.width() => {}
@@ -89,7 +115,11 @@ impl<const N: usize> Legend<N> {
                 ));
             }
         }
-        if let Some((_, (name, symbols))) = found.iter().zip(self.things).find(|(cell, _)| cell.is_none()) {
+        if let Some((_, (name, symbols))) = found
+            .iter()
+            .zip(self.things)
+            .find(|(cell, _)| cell.is_none())
+        {
             let (rows, symbols) = (grid.height(), either(symbols));
             return Err(MapError(format!(
                 "there is no {name} ({symbols}) in any of the {rows} rows and {width} columns"
@@ -101,15 +131,25 @@ impl<const N: usize> Legend<N> {
     /// The map as rows of symbols. `variant` picks among each meaning's symbols.
     pub fn write(&self, grid: &Grid, things: [Cell; N], variant: usize) -> Vec<String> {
         let pick = |symbols: &str| symbols.chars().nth(variant).unwrap_or('?');
-        let (floor, wall, marks) = (pick(self.floor), pick(self.wall), self.things.map(|(_, symbols)| pick(symbols)));
+        let (floor, wall, marks) = (
+            pick(self.floor),
+            pick(self.wall),
+            self.things.map(|(_, symbols)| pick(symbols)),
+        );
         let symbol = |cell: Cell| {
             things
                 .iter()
                 .position(|&thing| thing == cell)
-                .map_or(if grid.is_free(cell) { floor } else { wall }, |thing| marks[thing])
+                .map_or(if grid.is_free(cell) { floor } else { wall }, |thing| {
+                    marks[thing]
+                })
         };
         (0..grid.height())
-            .map(|row| (0..grid.width()).map(|column| symbol(grid.cell([row, column]))).collect())
+            .map(|row| {
+                (0..grid.width())
+                    .map(|column| symbol(grid.cell([row, column])))
+                    .collect()
+            })
             .collect()
     }
 
@@ -119,14 +159,22 @@ impl<const N: usize> Legend<N> {
     }
 
     fn describe(&self) -> String {
-        let all = [("floor", self.floor), ("wall", self.wall)].into_iter().chain(self.things);
+        let all = [("floor", self.floor), ("wall", self.wall)]
+            .into_iter()
+            .chain(self.things);
         format!(
             "the symbols are {}",
-            all.map(|(name, symbols)| format!("{} ({name})", either(symbols))).collect::<Vec<_>>().join(", ")
+            all.map(|(name, symbols)| format!("{} ({name})", either(symbols)))
+                .collect::<Vec<_>>()
+                .join(", ")
         )
     }
 }
 
 fn either(symbols: &str) -> String {
-    symbols.chars().map(|symbol| format!("`{symbol}`")).collect::<Vec<_>>().join(" or ")
+    symbols
+        .chars()
+        .map(|symbol| format!("`{symbol}`"))
+        .collect::<Vec<_>>()
+        .join(" or ")
 }

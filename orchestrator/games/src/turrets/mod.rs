@@ -31,15 +31,22 @@ const JUDGE: Effort<'_> = Effort::Rounds(12);
 pub fn check_size(map: Map) -> Result<Map, MapError> {
     let (width, height) = (map.grid.width(), map.grid.height());
     let too_large = || {
-        MapError(format!("the map is {width} wide and {height} high, but for turrets each must be at most {MAX_SIDE}"))
+        MapError(format!(
+            "the map is {width} wide and {height} high, but for turrets each must be at most {MAX_SIDE}"
+        ))
     };
-    (width.max(height) <= MAX_SIDE).then_some(map).ok_or_else(too_large)
+    (width.max(height) <= MAX_SIDE)
+        .then_some(map)
+        .ok_or_else(too_large)
 }
 
 /// The map's rows with `turrets` on it.
 pub fn draw(map: &Map, turrets: &[Cell]) -> Vec<String> {
     let mut rows = map.rows();
-    for [row, column] in turrets.iter().map(|&cell| map.grid.position(cell).map(|at| at as usize)) {
+    for [row, column] in turrets
+        .iter()
+        .map(|&cell| map.grid.position(cell).map(|at| at as usize))
+    {
         rows[row].replace_range(column..=column, "p");
     }
     rows
@@ -57,7 +64,11 @@ pub fn scatter(map: &Map, random: &mut Random) -> Vec<Cell> {
         lines.into_iter().for_each(|line| is_held[line] |= is_clear);
         is_clear
     });
-    [sight.own].into_iter().chain(cells).map(|cell| sight.cells[cell as usize]).collect()
+    [sight.own]
+        .into_iter()
+        .chain(cells)
+        .map(|cell| sight.cells[cell as usize])
+        .collect()
 }
 
 /// The `k` rule: how many turrets are asked for, or 0 for the most.
@@ -99,17 +110,26 @@ impl Game for Turrets {
     }
 
     fn generate_map(&self, seed: u64, _seats: usize) -> Value {
-        Map::generate(seed, [12, 12]).expect("the default size is allowed").to_log()
+        Map::generate(seed, [12, 12])
+            .expect("the default size is allowed")
+            .to_log()
     }
 
     fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
-        Castle.generate_file(seed, size).and_then(|text| self.read_map(&text).map(|_| text))
+        Castle
+            .generate_file(seed, size)
+            .and_then(|text| self.read_map(&text).map(|_| text))
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
-        let asked = asked(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
+        let asked =
+            asked(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
         let map = check_size(Map::from_log(opening.map)?)?;
-        Ok(Solo::start(Garrison { turrets: vec![map.start], map, asked: (asked > 0).then_some(asked as usize) }))
+        Ok(Solo::start(Garrison {
+            turrets: vec![map.start],
+            map,
+            asked: (asked > 0).then_some(asked as usize),
+        }))
     }
 }
 
@@ -140,19 +160,28 @@ impl Garrison {
                 .cell_on_board("", position.map(i64::from))
                 .ok()
                 .and_then(|cell| sight.cells.binary_search(&cell).ok());
-            let turret = cell.ok_or_else(|| format!("put a turret at {position:?}, which is not floor"))? as u32;
+            let turret = cell
+                .ok_or_else(|| format!("put a turret at {position:?}, which is not floor"))?
+                as u32;
             turrets.extend((turret != sight.own).then_some(turret));
         }
-        self.turrets = turrets.iter().map(|&turret| sight.cells[turret as usize]).collect();
-        if let Some([a, b]) =
-            sight.clash(&turrets).map(|pair| pair.map(|turret| grid.position(sight.cells[turret as usize])))
+        self.turrets = turrets
+            .iter()
+            .map(|&turret| sight.cells[turret as usize])
+            .collect();
+        if let Some([a, b]) = sight
+            .clash(&turrets)
+            .map(|pair| pair.map(|turret| grid.position(sight.cells[turret as usize])))
         {
-            return Err(format!("put turrets at {a:?} and {b:?}, which see each other"));
+            return Err(format!(
+                "put turrets at {a:?} and {b:?}, which see each other"
+            ));
         }
         match self.asked {
-            Some(asked) if asked != turrets.len() => {
-                Err(format!("placed {} turrets, and {asked} were asked for", turrets.len()))
-            }
+            Some(asked) if asked != turrets.len() => Err(format!(
+                "placed {} turrets, and {asked} were asked for",
+                turrets.len()
+            )),
             _ => Ok(turrets.len()),
         }
     }
@@ -164,11 +193,19 @@ impl Puzzle for Garrison {
     }
 
     fn setup(&self, out: &mut Vec<u8>) {
-        self.map.write_setup(out).raw(r#","k":"#).value(&self.asked).raw("}");
+        self.map
+            .write_setup(out)
+            .raw(r#","k":"#)
+            .value(&self.asked)
+            .raw("}");
     }
 
     fn view(&self, out: &mut Vec<u8>) {
-        out.raw(r#"{"turrets":"#).list(&self.turrets, |out, &cell| _ = out.value(&self.grid().position(cell))).raw("}");
+        out.raw(r#"{"turrets":"#)
+            .list(&self.turrets, |out, &cell| {
+                _ = out.value(&self.grid().position(cell))
+            })
+            .raw("}");
     }
 
     /// A list of positions, or of the map's rows with the turrets on them.
@@ -183,9 +220,14 @@ impl Puzzle for Garrison {
     fn act(&mut self, action: Option<&str>) -> Verdict {
         let outcome = match (action, self.asked) {
             // The claim stands unless the referee's own search refutes it with a placement.
-            (Some(IMPOSSIBLE), Some(asked)) if solve(&self.map, Some(asked), JUDGE).turrets.len() < asked => Ok(asked),
+            (Some(IMPOSSIBLE), Some(asked))
+                if solve(&self.map, Some(asked), JUDGE).turrets.len() < asked =>
+            {
+                Ok(asked)
+            }
             (Some(IMPOSSIBLE), _) => Err("said that the turrets don't fit, but they do".into()),
-            _ => match action.and_then(|action| serde_json::from_str::<Vec<Position>>(action).ok()) {
+            _ => match action.and_then(|action| serde_json::from_str::<Vec<Position>>(action).ok())
+            {
                 Some(positions) => self.place(&positions),
                 None => Err("gave no placement".into()),
             },
@@ -198,38 +240,58 @@ impl Puzzle for Garrison {
     }
 
     fn digest(&self, digest: &mut Digest) {
-        self.turrets.iter().for_each(|turret| digest.add(turret.0.into()));
+        self.turrets
+            .iter()
+            .for_each(|turret| digest.add(turret.0.into()));
     }
 
     fn sprites(&self) -> Vec<Sprite> {
-        let things =
-            [(Kind::Goal, self.map.goal)].into_iter().chain(self.turrets.iter().map(|&cell| (Kind::Turret, cell)));
+        let things = [(Kind::Goal, self.map.goal)]
+            .into_iter()
+            .chain(self.turrets.iter().map(|&cell| (Kind::Turret, cell)));
         things
-            .map(|(kind, cell)| Sprite { number: cell.0.into(), ..Sprite::at(kind, self.grid().position(cell)) })
+            .map(|(kind, cell)| Sprite {
+                number: cell.0.into(),
+                ..Sprite::at(kind, self.grid().position(cell))
+            })
             .collect()
     }
 
     fn question(&self) -> Question {
-        let count = self.asked.unwrap_or_else(|| solve(&self.map, None, JUDGE).turrets.len());
-        Question { map: self.map.text(), count: Some(count) }
+        let count = self
+            .asked
+            .unwrap_or_else(|| solve(&self.map, None, JUDGE).turrets.len());
+        Question {
+            map: self.map.text(),
+            count: Some(count),
+        }
     }
 
     /// The last full map, or the last denial.
     fn read_answer(&self, output: &str) -> Option<Vec<String>> {
-        let lines: Vec<String> = output.lines().map(|line| line.split_whitespace().collect()).collect();
+        let lines: Vec<String> = output
+            .lines()
+            .map(|line| line.split_whitespace().collect())
+            .collect();
         let (width, height) = (self.grid().width() as usize, self.grid().height() as usize);
         let mut rows_below = 0;
         for (index, line) in lines.iter().enumerate().rev() {
             if is_denial(line) {
                 return Some(vec![IMPOSSIBLE.into()]);
             }
-            rows_below = if line.len() == width && line.chars().all(|symbol| ".XxpP@".contains(symbol)) {
-                rows_below + 1
-            } else {
-                0
-            };
+            rows_below =
+                if line.len() == width && line.chars().all(|symbol| ".XxpP@".contains(symbol)) {
+                    rows_below + 1
+                } else {
+                    0
+                };
             if rows_below == height {
-                return Some(vec![tree(marked(lines[index..index + height].iter().map(String::as_str))).to_string()]);
+                return Some(vec![
+                    tree(marked(
+                        lines[index..index + height].iter().map(String::as_str),
+                    ))
+                    .to_string(),
+                ]);
             }
         }
         None

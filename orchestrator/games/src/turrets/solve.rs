@@ -50,10 +50,18 @@ pub fn solve(map: &Map, wanted: Option<usize>, effort: Effort<'_>) -> Placement 
     };
     // The search counts the turrets that it adds to the map's own.
     let wanted = wanted.map(|wanted| wanted.saturating_sub(1));
-    let is_settled =
-        |search: &Search<'_>| search.best.len() >= wanted.unwrap_or(search.bound) || wanted > Some(search.bound);
+    let is_settled = |search: &Search<'_>| {
+        search.best.len() >= wanted.unwrap_or(search.bound) || wanted > Some(search.bound)
+    };
     let (rounds, time_left): (u32, &dyn Fn() -> Duration) = match effort {
-        Effort::Timed(time_left) => (if search.candidates.len() > MAX_VARIABLES { u32::MAX } else { 6 }, time_left),
+        Effort::Timed(time_left) => (
+            if search.candidates.len() > MAX_VARIABLES {
+                u32::MAX
+            } else {
+                6
+            },
+            time_left,
+        ),
         Effort::Rounds(rounds) => (rounds, &|| Duration::MAX),
     };
     if search.candidates.len() <= MAX_REDUCED {
@@ -61,19 +69,33 @@ pub fn solve(map: &Map, wanted: Option<usize>, effort: Effort<'_>) -> Placement 
     }
     search.bound = search.bound.min(search.candidates.len());
     // Half the time is kept for the proof.
-    let reserve = if rounds == u32::MAX { Duration::ZERO } else { time_left() / 2 };
+    let reserve = if rounds == u32::MAX {
+        Duration::ZERO
+    } else {
+        time_left() / 2
+    };
     for round in 0..rounds {
         search.anneal(&|| time_left() <= reserve, round == 0 && rounds == u32::MAX);
         if is_settled(&search) || time_left() <= reserve {
             break;
         }
     }
-    if matches!(effort, Effort::Timed(_)) && !is_settled(&search) && search.candidates.len() <= MAX_VARIABLES {
+    if matches!(effort, Effort::Timed(_))
+        && !is_settled(&search)
+        && search.candidates.len() <= MAX_VARIABLES
+    {
         search.prove(wanted, time_left());
     }
     search.best.truncate(wanted.unwrap_or(usize::MAX));
-    let turrets = [sight.own].iter().chain(&search.best).map(|&turret| sight.cells[turret as usize]).collect();
-    Placement { turrets, bound: search.bound + 1 }
+    let turrets = [sight.own]
+        .iter()
+        .chain(&search.best)
+        .map(|&turret| sight.cells[turret as usize])
+        .collect();
+    Placement {
+        turrets,
+        bound: search.bound + 1,
+    }
 }
 
 struct Search<'a> {
@@ -95,28 +117,40 @@ impl Search<'_> {
                 .for_each(|index| bits[index / 64] |= 1 << (index % 64));
             bits
         };
-        let seen: Vec<Vec<u64>> = cells.iter().map(|&cell| set(&|other| self.sight.sees(cell, other))).collect();
+        let seen: Vec<Vec<u64>> = cells
+            .iter()
+            .map(|&cell| set(&|other| self.sight.sees(cell, other)))
+            .collect();
         let (mut kept, mut is_changing) = (set(&|_| true), true);
         let has = |bits: &[u64], index: usize| bits[index / 64] >> (index % 64) & 1 == 1;
         while std::mem::take(&mut is_changing) {
             for index in 0..cells.len() {
-                let is_better =
-                    |other: usize| (0..words).all(|word| seen[other][word] & kept[word] & !seen[index][word] == 0);
-                let mut rivals =
-                    (0..cells.len()).filter(|&other| other != index && has(&seen[index], other) && has(&kept, other));
+                let is_better = |other: usize| {
+                    (0..words).all(|word| seen[other][word] & kept[word] & !seen[index][word] == 0)
+                };
+                let mut rivals = (0..cells.len()).filter(|&other| {
+                    other != index && has(&seen[index], other) && has(&kept, other)
+                });
                 if has(&kept, index) && rivals.any(is_better) {
                     kept[index / 64] ^= 1 << (index % 64);
                     is_changing = true;
                 }
             }
         }
-        self.candidates = (0..cells.len()).filter(|&index| has(&kept, index)).map(|index| cells[index]).collect();
+        self.candidates = (0..cells.len())
+            .filter(|&index| has(&kept, index))
+            .map(|index| cells[index])
+            .collect();
     }
 
     /// Drops turrets on random cells, pushing out those in sight. Losing one grows less likely as the round goes on.
     fn anneal(&mut self, is_out_of_time: &dyn Fn() -> bool, is_brief: bool) {
         let (lines_of, count) = (&self.sight.lines_of, self.candidates.len());
-        let sweeps = if is_brief { SWEEPS / 20 } else { SWEEPS.min(20_000_000 / count.max(1)) };
+        let sweeps = if is_brief {
+            SWEEPS / 20
+        } else {
+            SWEEPS.min(20_000_000 / count.max(1))
+        };
         let (mut holders, mut placed) = (vec![NONE; self.sight.lines], 0);
         for sweep in 0..sweeps {
             let odds = 12 + 600 * sweep * sweep / (sweeps * sweeps);
@@ -128,9 +162,13 @@ impl Search<'_> {
                     continue;
                 }
                 for rival in rivals.into_iter().filter(|&rival| rival != NONE) {
-                    lines_of[rival as usize].iter().for_each(|&line| holders[line as usize] = NONE);
+                    lines_of[rival as usize]
+                        .iter()
+                        .for_each(|&line| holders[line as usize] = NONE);
                 }
-                lines_of[cell as usize].iter().for_each(|&line| holders[line as usize] = cell);
+                lines_of[cell as usize]
+                    .iter()
+                    .for_each(|&line| holders[line as usize] = cell);
                 placed = placed + 1 - ousted;
             }
             if placed > self.best.len() {
@@ -152,23 +190,38 @@ impl Search<'_> {
         let (sight, candidates) = (self.sight, &self.candidates);
         let mut lines = vec![Vec::new(); sight.lines];
         for (index, &cell) in candidates.iter().enumerate() {
-            sight.lines_of[cell as usize].iter().for_each(|&line| lines[line as usize].push(index));
+            sight.lines_of[cell as usize]
+                .iter()
+                .for_each(|&line| lines[line as usize].push(index));
         }
-        let line_of =
-            |index: usize, direction: usize| &lines[sight.lines_of[candidates[index] as usize][direction] as usize];
-        let mut cliques: BTreeSet<Vec<usize>> = lines.iter().filter(|line| line.len() > 1).cloned().collect();
+        let line_of = |index: usize, direction: usize| {
+            &lines[sight.lines_of[candidates[index] as usize][direction] as usize]
+        };
+        let mut cliques: BTreeSet<Vec<usize>> = lines
+            .iter()
+            .filter(|line| line.len() > 1)
+            .cloned()
+            .collect();
         for first in 0..candidates.len() {
             for (along, across) in [(0, 1), (2, 3)] {
-                let next =
-                    |direction| line_of(first, direction).iter().copied().filter(|&other| other > first).take(NEAR);
-                for (second, third) in next(along).flat_map(|second| next(across).map(move |third| (second, third))) {
+                let next = |direction| {
+                    line_of(first, direction)
+                        .iter()
+                        .copied()
+                        .filter(|&other| other > first)
+                        .take(NEAR)
+                };
+                for (second, third) in
+                    next(along).flat_map(|second| next(across).map(move |third| (second, third)))
+                {
                     let mut clique = vec![first, second];
-                    for other in [third]
-                        .into_iter()
-                        .chain((0..4).flat_map(|direction| line_of(second, direction).iter().copied()))
-                    {
+                    for other in [third].into_iter().chain(
+                        (0..4).flat_map(|direction| line_of(second, direction).iter().copied()),
+                    ) {
                         if !clique.contains(&other)
-                            && clique.iter().all(|&member| sight.sees(candidates[member], candidates[other]))
+                            && clique
+                                .iter()
+                                .all(|&member| sight.sees(candidates[member], candidates[other]))
                         {
                             clique.push(other);
                         }
@@ -185,10 +238,17 @@ impl Search<'_> {
 
     fn prove(&mut self, wanted: Option<usize>, time_limit: Duration) {
         let mut problem = Problem::new(OptimizationDirection::Maximize);
-        let variables: Vec<_> = self.candidates.iter().map(|_| problem.add_binary_var(1.0)).collect();
+        let variables: Vec<_> = self
+            .candidates
+            .iter()
+            .map(|_| problem.add_binary_var(1.0))
+            .collect();
         for clique in self.cliques() {
             problem.add_constraint(
-                clique.into_iter().map(|index| (variables[index], 1.0)).collect::<Vec<_>>(),
+                clique
+                    .into_iter()
+                    .map(|index| (variables[index], 1.0))
+                    .collect::<Vec<_>>(),
                 ComparisonOp::Le,
                 1.0,
             );
@@ -198,7 +258,10 @@ impl Search<'_> {
         // Annealing has nearly always found the most, and refuting one more is quicker than proving it from below.
         let least = wanted.unwrap_or(self.best.len() + 1);
         problem.add_constraint(
-            variables.iter().map(|&variable| (variable, 1.0)).collect::<Vec<_>>(),
+            variables
+                .iter()
+                .map(|&variable| (variable, 1.0))
+                .collect::<Vec<_>>(),
             ComparisonOp::Ge,
             least as f64,
         );
@@ -215,13 +278,21 @@ impl Search<'_> {
                     .solution()
                     .map(chosen)
                     .filter(|found| found.len() >= least && self.sight.clash(found).is_none());
-                let proved = found.as_ref().filter(|_| outcome.is_optimal()).map(Vec::len);
+                let proved = found
+                    .as_ref()
+                    .filter(|_| outcome.is_optimal())
+                    .map(Vec::len);
                 self.best = found.unwrap_or(std::mem::take(&mut self.best));
                 // The solver's bound says nothing of placements smaller than those that it was asked for.
-                let limit =
-                    outcome.stats().best_bound.filter(|bound| bound.is_finite()).map(|bound| (bound + 1e-4) as usize);
+                let limit = outcome
+                    .stats()
+                    .best_bound
+                    .filter(|bound| bound.is_finite())
+                    .map(|bound| (bound + 1e-4) as usize);
                 let floor = self.best.len().max(least - 1);
-                self.bound = proved.or(limit).map_or(self.bound, |bound| bound.max(floor).min(self.bound));
+                self.bound = proved
+                    .or(limit)
+                    .map_or(self.bound, |bound| bound.max(floor).min(self.bound));
             }
             Err(microlp::Error::Infeasible) => self.bound = least - 1,
             // A solver that fails has proved nothing.

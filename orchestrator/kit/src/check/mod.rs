@@ -24,8 +24,20 @@ use self::trial::{Bench, Map, Outcome, Trial};
 const FIRST_PATIENCE: Duration = Duration::from_secs(2);
 /// The trials of a game that has none of its own.
 const ANY_GAME: [Trial; 2] = [
-    Trial { name: "a generated map", map: Map::Generated, steps: 200, rival: None, rules: &[] },
-    Trial { name: "a second generated map", map: Map::Generated, steps: 201, rival: None, rules: &[] },
+    Trial {
+        name: "a generated map",
+        map: Map::Generated,
+        steps: 200,
+        rival: None,
+        rules: &[],
+    },
+    Trial {
+        name: "a second generated map",
+        map: Map::Generated,
+        steps: 201,
+        rival: None,
+        rules: &[],
+    },
 ];
 
 /// Checks `bot`, whose snapshot is on `shelf`. With `is_solo`, it meets no rival.
@@ -39,9 +51,19 @@ pub fn check(
 ) -> Result<Report, HostFault> {
     if let Some((reason, output)) = shelf.build(host, bot, rules)? {
         let output = trial::last_lines(&output);
-        return Ok(Report::new(vec![symptoms::failed_build(&reason, &output)], Vec::new(), output));
+        return Ok(Report::new(
+            vec![symptoms::failed_build(&reason, &output)],
+            Vec::new(),
+            output,
+        ));
     }
-    let bench = Bench { host, shelf, game, rules, is_solo };
+    let bench = Bench {
+        host,
+        shelf,
+        game,
+        rules,
+        is_solo,
+    };
     let trials: &[Trial] = match (game.has_course_view(), is_solo) {
         (true, true) => &bearings::TRIALS[..bearings::SOLO_TRIALS],
         (true, false) => &bearings::TRIALS,
@@ -61,8 +83,15 @@ pub fn check(
     let mut outcomes = vec![first];
     if outcomes[0].has_acted() && outcomes[0].times().0 <= rules.start_time {
         // A bot that insists on a port, or that somebody else runs, can play only one match at a time.
-        let at_once = if bot.launch.transport() == "http" { 1 } else { 4 };
-        let rest: Vec<_> = trials[1..].iter().map(|&trial| (bot.clone(), trial)).collect();
+        let at_once = if bot.launch.transport() == "http" {
+            1
+        } else {
+            4
+        };
+        let rest: Vec<_> = trials[1..]
+            .iter()
+            .map(|&trial| (bot.clone(), trial))
+            .collect();
         for batch in rest.chunks(at_once) {
             outcomes.extend(bench.play_all(batch, patience)?);
         }
@@ -70,13 +99,21 @@ pub fn check(
 
     // A bot that has lost its bearings goes on to crash or to hit walls, which would only distract from the cause.
     let lost = bearings::mistake(&outcomes);
-    let is_telling =
-        |outcome: &&Outcome| lost.is_none() || (bearings::heads_for_the_coin(outcome) && outcome.player.score > 0);
+    let is_telling = |outcome: &&Outcome| {
+        lost.is_none() || (bearings::heads_for_the_coin(outcome) && outcome.player.score > 0)
+    };
     let telling: Vec<&Outcome> = outcomes.iter().filter(is_telling).collect();
     let mut findings: Vec<Finding> = lost.iter().cloned().collect();
-    findings.extend(telling.iter().flat_map(|outcome| symptoms::of(outcome, bot, rules)));
+    findings.extend(
+        telling
+            .iter()
+            .flat_map(|outcome| symptoms::of(outcome, bot, rules)),
+    );
     findings.extend(timing::of(&telling, bot, rules));
-    if findings.iter().all(|finding| finding.severity != Severity::Error) {
+    if findings
+        .iter()
+        .all(|finding| finding.severity != Severity::Error)
+    {
         findings.extend(bearings::weaknesses(&outcomes));
     }
     Ok(report(findings, &outcomes))
@@ -88,6 +125,13 @@ fn is_sound(outcome: &Outcome) -> bool {
 }
 
 fn report(findings: Vec<Finding>, outcomes: &[Outcome]) -> Report {
-    let telling = outcomes.iter().find(|outcome| outcome.forfeit().is_some()).unwrap_or(&outcomes[0]);
-    Report::new(findings, outcomes.iter().map(Outcome::summary).collect(), telling.stderr.clone())
+    let telling = outcomes
+        .iter()
+        .find(|outcome| outcome.forfeit().is_some())
+        .unwrap_or(&outcomes[0]);
+    Report::new(
+        findings,
+        outcomes.iter().map(Outcome::summary).collect(),
+        telling.stderr.clone(),
+    )
 }

@@ -52,16 +52,36 @@ pub struct TrialSummary {
 }
 
 impl Finding {
-    pub(super) fn error(code: &'static str, problem: impl Into<String>, advice: impl Into<String>) -> Finding {
-        Finding { code, severity: Severity::Error, problem: problem.into(), advice: advice.into(), detail: None }
+    pub(super) fn error(
+        code: &'static str,
+        problem: impl Into<String>,
+        advice: impl Into<String>,
+    ) -> Finding {
+        Finding {
+            code,
+            severity: Severity::Error,
+            problem: problem.into(),
+            advice: advice.into(),
+            detail: None,
+        }
     }
 
-    pub(super) fn warning(code: &'static str, problem: impl Into<String>, advice: impl Into<String>) -> Finding {
-        Finding { severity: Severity::Warning, ..Finding::error(code, problem, advice) }
+    pub(super) fn warning(
+        code: &'static str,
+        problem: impl Into<String>,
+        advice: impl Into<String>,
+    ) -> Finding {
+        Finding {
+            severity: Severity::Warning,
+            ..Finding::error(code, problem, advice)
+        }
     }
 
     pub(super) fn showing(self, lines: impl AsRef<str>) -> Finding {
-        Finding { detail: Some(lines.as_ref().trim_end().to_owned()).filter(|lines| !lines.is_empty()), ..self }
+        Finding {
+            detail: Some(lines.as_ref().trim_end().to_owned()).filter(|lines| !lines.is_empty()),
+            ..self
+        }
     }
 }
 
@@ -69,7 +89,11 @@ impl Report {
     /// The report on something that could not even be read as a bot.
     pub fn unreadable(cause: &str) -> Report {
         let advice = "A bot is one .py file, or a folder with a bot.py, a bot.toml or both.";
-        Report::new(vec![Finding::error("unreadable", cause, advice)], Vec::new(), String::new())
+        Report::new(
+            vec![Finding::error("unreadable", cause, advice)],
+            Vec::new(),
+            String::new(),
+        )
     }
 
     pub(super) fn new(all: Vec<Finding>, trials: Vec<TrialSummary>, stderr: String) -> Report {
@@ -82,6 +106,13 @@ impl Report {
             }
         }
         findings.sort_by_key(|finding| finding.severity);
-        Report { passed: findings.iter().all(|finding| finding.severity != Severity::Error), findings, trials, stderr }
+        Report {
+            passed: findings
+                .iter()
+                .all(|finding| finding.severity != Severity::Error),
+            findings,
+            trials,
+            stderr,
+        }
     }
 }

@@ -11,7 +11,9 @@ use mazearena_games::scene::{Board, Sprite};
 use mazearena_games::text::printable;
 use mazearena_referee::bot::{Entrant, Shelf, Source};
 use mazearena_referee::input::BadInput;
-use mazearena_referee::log::{Fault, FaultKind, MatchResult, MemorySink, Player, Reader, Replay, Status, Step};
+use mazearena_referee::log::{
+    Fault, FaultKind, MatchResult, MemorySink, Player, Reader, Replay, Status, Step,
+};
 use mazearena_referee::rules::Rules;
 use mazearena_referee::{Habits, Host, HostFault, Spec};
 use serde_json::{Value, json};
@@ -102,26 +104,49 @@ impl Bench<'_> {
             ("duration", time(LONGEST)),
             ("max_missed", 3.into()),
         ];
-        let mut changes = patience.into_iter().chain(trial.rules.iter().map(|&(key, value)| (key, value.into())));
-        let rules = changes.try_fold(self.rules.clone(), |rules, (key, value)| rules.with(game, key, value))?;
+        let mut changes = patience
+            .into_iter()
+            .chain(trial.rules.iter().map(|&(key, value)| (key, value.into())));
+        let rules = changes.try_fold(self.rules.clone(), |rules, (key, value)| {
+            rules.with(game, key, value)
+        })?;
         let mut bots = vec![bot.clone()];
         if let Some((seat, rival)) = trial.rival.filter(|_| !self.is_solo) {
             bots.insert(1 - seat, Source::find(rival, Path::new(""), game)?.entrant);
         }
-        let map = trial.map.file().map(|text| game.read_map(&text).map_err(|error| BadInput(error.0))).transpose()?;
+        let map = trial
+            .map
+            .file()
+            .map(|text| game.read_map(&text).map_err(|error| BadInput(error.0)))
+            .transpose()?;
         let seed = trial.steps;
-        Ok(Spec { game, rules, map: Arc::new(map.unwrap_or_else(|| game.generate_map(seed, bots.len()))), seed, bots })
+        Ok(Spec {
+            game,
+            rules,
+            map: Arc::new(map.unwrap_or_else(|| game.generate_map(seed, bots.len()))),
+            seed,
+            bots,
+        })
     }
 
-    pub fn play(&self, bot: &Entrant, trial: Trial, start_time: Duration) -> Result<Outcome, HostFault> {
-        let (spec, mut log) = (self.spec(bot, trial, start_time).map_err(ours)?, MemorySink::default());
+    pub fn play(
+        &self,
+        bot: &Entrant,
+        trial: Trial,
+        start_time: Duration,
+    ) -> Result<Outcome, HostFault> {
+        let (spec, mut log) = (
+            self.spec(bot, trial, start_time).map_err(ours)?,
+            MemorySink::default(),
+        );
         let played = mazearena_referee::play(self.host, self.shelf, &spec, &mut log)?;
         if played.result.ending == MatchResult::UNFINISHED {
             return Err(HostFault("the check was interrupted".into()));
         }
         let seat = trial.rival.map_or(0, |(seat, _)| seat);
-        let mut replay =
-            Reader::new(Path::new(trial.name), Cursor::new(log.bytes)).and_then(Replay::read).map_err(ours)?;
+        let mut replay = Reader::new(Path::new(trial.name), Cursor::new(log.bytes))
+            .and_then(Replay::read)
+            .map_err(ours)?;
         let steps = (0..=played.result.steps)
             .filter_map(|number| Some((replay.step(number)?, replay.seek(number).play().sprites())))
             .collect();
@@ -136,22 +161,40 @@ impl Bench<'_> {
             steps,
             strays: Vec::new(),
         };
-        let strays = outcome.faults().filter(|(_, fault)| fault.kind != FaultKind::Timeout);
+        let strays = outcome
+            .faults()
+            .filter(|(_, fault)| fault.kind != FaultKind::Timeout);
         outcome.strays = strays
             .filter_map(|(step, fault)| Some((step, fault.text.clone()?)))
-            .map(|(step, text)| (step, text.clone(), mazearena_referee::is_action(&text, play)))
+            .map(|(step, text)| {
+                (
+                    step,
+                    text.clone(),
+                    mazearena_referee::is_action(&text, play),
+                )
+            })
             .collect();
         Ok(outcome)
     }
 
     /// Plays several trials at once, which the fair clock allows. Most of a failing bot's time is spent waiting.
-    pub fn play_all(&self, trials: &[(Entrant, Trial)], start_time: Duration) -> Result<Vec<Outcome>, HostFault> {
+    pub fn play_all(
+        &self,
+        trials: &[(Entrant, Trial)],
+        start_time: Duration,
+    ) -> Result<Vec<Outcome>, HostFault> {
         std::thread::scope(|scope| {
-            let playing: Vec<_> =
-                trials.iter().map(|(bot, trial)| scope.spawn(move || self.play(bot, *trial, start_time))).collect();
+            let playing: Vec<_> = trials
+                .iter()
+                .map(|(bot, trial)| scope.spawn(move || self.play(bot, *trial, start_time)))
+                .collect();
             playing
                 .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .map(|thread| {
+                    thread
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
                 .collect()
         })
     }
@@ -161,35 +204,55 @@ impl Bench<'_> {
 pub(super) fn last_lines(output: &str) -> String {
     let lines: Vec<&str> = output.trim_end().lines().collect();
     let kept = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
-    kept.map(|line| printable(&without_copy(line).replace('\t', "    "), 300)).collect::<Vec<_>>().join("\n")
+    kept.map(|line| printable(&without_copy(line).replace('\t', "    "), 300))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// A traceback names the copy that the bot ran from, and its author knows only the file.
 fn without_copy(line: &str) -> String {
-    let is_copy = |word: &str| word.starts_with('/') && word.contains("/mazearena") && !word.contains("/lib/");
+    let is_copy = |word: &str| {
+        word.starts_with('/') && word.contains("/mazearena") && !word.contains("/lib/")
+    };
     let words = line.split_inclusive([' ', '"', '(']);
-    words.map(|word| word.rsplit('/').next().filter(|_| is_copy(word)).unwrap_or(word)).collect()
+    words
+        .map(|word| {
+            word.rsplit('/')
+                .next()
+                .filter(|_| is_copy(word))
+                .unwrap_or(word)
+        })
+        .collect()
 }
 
 impl Outcome {
     /// The bot's faults, each with its step.
     pub fn faults(&self) -> impl Iterator<Item = (u64, &Fault)> {
-        let all = self.steps.iter().flat_map(|(step, _)| step.faults.iter().map(|fault| (step.step, fault)));
+        let all = self
+            .steps
+            .iter()
+            .flat_map(|(step, _)| step.faults.iter().map(|fault| (step.step, fault)));
         all.filter(|(_, fault)| fault.seat == self.seat)
     }
 
     pub fn has_fault(&self, step: u64, kind: FaultKind) -> bool {
-        self.faults().any(|(at, fault)| at == step && fault.kind == kind)
+        self.faults()
+            .any(|(at, fault)| at == step && fault.kind == kind)
     }
 
     /// The first step that left the bot where it was, and after which it said nothing.
     pub fn silence_after_standstill(&self) -> Option<u64> {
-        let mut pairs = self.steps.iter().zip(&self.steps[1..]).map(|((step, _), (next, _))| (step, next));
+        let mut pairs = self
+            .steps
+            .iter()
+            .zip(&self.steps[1..])
+            .map(|((step, _), (next, _))| (step, next));
         let found = pairs.find(|(step, next)| {
-            let has_stood =
-                self.has_fault(step.step, FaultKind::Blocked) || step.actions[self.seat].as_deref() == Some("wait");
-            let has_resumed =
-                self.steps[next.step as usize..].iter().any(|(later, _)| later.actions[self.seat].is_some());
+            let has_stood = self.has_fault(step.step, FaultKind::Blocked)
+                || step.actions[self.seat].as_deref() == Some("wait");
+            let has_resumed = self.steps[next.step as usize..]
+                .iter()
+                .any(|(later, _)| later.actions[self.seat].is_some());
             has_stood
                 && (next.retried.contains(&self.seat)
                     || (self.has_fault(next.step, FaultKind::Timeout) && !has_resumed))
@@ -199,7 +262,10 @@ impl Outcome {
 
     /// Why it forfeited, if it did.
     pub fn forfeit(&self) -> Option<&str> {
-        self.player.reason.as_deref().filter(|_| self.player.status == Status::Forfeited)
+        self.player
+            .reason
+            .as_deref()
+            .filter(|_| self.player.status == Status::Forfeited)
     }
 
     /// Whether it ever answered a step.
@@ -209,19 +275,36 @@ impl Outcome {
 
     /// The first step that it is charged for, which holds its start-up, and what each later one cost.
     pub fn times(&self) -> (Duration, Vec<Duration>) {
-        let charged = self.steps.iter().filter_map(|(step, _)| step.us[self.seat].filter(|_| step.retried.is_empty()));
+        let charged = self
+            .steps
+            .iter()
+            .filter_map(|(step, _)| step.us[self.seat].filter(|_| step.retried.is_empty()));
         let mut charged = charged.map(Duration::from_micros);
         (charged.next().unwrap_or_default(), charged.collect())
     }
 
     /// The board as the bot saw it when it was asked for `step`.
     pub fn drawing(&self, step: u64) -> String {
-        self.board.draw(&self.steps[step.saturating_sub(1) as usize].1, self.steps[0].0.actions.len())
+        self.board.draw(
+            &self.steps[step.saturating_sub(1) as usize].1,
+            self.steps[0].0.actions.len(),
+        )
     }
 
     pub fn summary(&self) -> TrialSummary {
-        let Player { actions, score, time_ms, .. } = self.player;
+        let Player {
+            actions,
+            score,
+            time_ms,
+            ..
+        } = self.player;
         let finished = self.forfeit().is_none();
-        TrialSummary { name: self.trial.name.into(), finished, actions, score, median_ms: time_ms.median }
+        TrialSummary {
+            name: self.trial.name.into(),
+            finished,
+            actions,
+            score,
+            median_ms: time_ms.median,
+        }
     }
 }

@@ -4,9 +4,8 @@ mod tally;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use mazearena_games::random::derive_seed;
 use mazearena_referee::bot::Shelf;
@@ -70,54 +69,100 @@ pub struct Outcome {
 }
 
 fn faults(player: &Player) -> u64 {
-    let FaultCounts { timeout, extra_action, invalid_action, .. } = player.faults;
+    let FaultCounts {
+        timeout,
+        extra_action,
+        invalid_action,
+        ..
+    } = player.faults;
     timeout + extra_action + invalid_action + u64::from(player.status == Status::Forfeited)
 }
 
 fn failure(played: &Played, seat: usize) -> Option<Failure> {
     let player = &played.result.players[seat];
     // A bot whose rival forfeits at the start is never asked for an action.
-    let has_failed =
-        player.status == Status::Forfeited || (player.actions <= player.faults.invalid_action && faults(player) > 0);
-    has_failed.then(|| Failure { player: player.clone(), stderr: played.stderr[seat].clone() })
+    let has_failed = player.status == Status::Forfeited
+        || (player.actions <= player.faults.invalid_action && faults(player) > 0);
+    has_failed.then(|| Failure {
+        player: player.clone(),
+        stderr: played.stderr[seat].clone(),
+    })
 }
 
 impl Comparison<'_> {
     fn play_pair(&self, number: u64) -> Result<Pair, HostFault> {
         let Spec { game, bots, .. } = &self.spec;
-        let (seed, seats) = (derive_seed(self.spec.seed, &format!("pair {number}")), (*game.seats().end()).min(2));
-        let map = if self.generates_maps { Arc::new(game.generate_map(seed, seats)) } else { self.spec.map.clone() };
+        let (seed, seats) = (
+            derive_seed(self.spec.seed, &format!("pair {number}")),
+            (*game.seats().end()).min(2),
+        );
+        let map = if self.generates_maps {
+            Arc::new(game.generate_map(seed, seats))
+        } else {
+            self.spec.map.clone()
+        };
         let play = |order: [usize; 2]| {
-            let bots = order[..seats].iter().map(|&bot| bots[bot].clone()).collect();
-            let (spec, mut log) = (Spec { seed, map: map.clone(), bots, ..self.spec.clone() }, MemorySink::default());
-            mazearena_referee::play(self.host, self.shelf, &spec, &mut log).map(|played| (played, log.bytes))
+            let bots = order[..seats]
+                .iter()
+                .map(|&bot| bots[bot].clone())
+                .collect();
+            let (spec, mut log) = (
+                Spec {
+                    seed,
+                    map: map.clone(),
+                    bots,
+                    ..self.spec.clone()
+                },
+                MemorySink::default(),
+            );
+            mazearena_referee::play(self.host, self.shelf, &spec, &mut log)
+                .map(|played| (played, log.bytes))
         };
         let ((first, first_log), (second, second_log)) = (play([0, 1])?, play([1, 0])?);
         // Where each bot played: a match, and a seat in it.
         let places = [[(&first, 0), (&second, 1)], [(&second, 0), (&first, 1)]];
-        let players = |bot: usize| places[bot][..seats].iter().map(|&(played, seat)| &played.result.players[seat]);
+        let players = |bot: usize| {
+            places[bot][..seats]
+                .iter()
+                .map(|&(played, seat)| &played.result.players[seat])
+        };
         let half_points = if seats == 2 {
-            players(0).zip(players(1).rev()).map(|(own, rival)| (rival.rank.cmp(&own.rank) as i8 + 1) as usize).sum()
+            players(0)
+                .zip(players(1).rev())
+                .map(|(own, rival)| (rival.rank.cmp(&own.rank) as i8 + 1) as usize)
+                .sum()
         } else {
             let merit = |bot| {
                 players(bot)
                     .map(|player| {
-                        (player.score, player.tie_break, Reverse((player.score > 0).then_some(player.actions)))
+                        (
+                            player.score,
+                            player.tie_break,
+                            Reverse((player.score > 0).then_some(player.actions)),
+                        )
                     })
                     .max()
             };
             2 * (merit(0).cmp(&merit(1)) as i8 + 1) as usize
         };
         let failed = |bot: usize| {
-            places[bot][..seats].iter().map(|&(played, seat)| failure(played, seat)).reduce(Option::and)?
+            places[bot][..seats]
+                .iter()
+                .map(|&(played, seat)| failure(played, seat))
+                .reduce(Option::and)?
         };
         Ok(Pair {
             seed,
             half_points,
             scores: [0, 1].map(|bot| players(bot).map(|player| player.score).sum()),
             failures: [0, 1].map(failed),
-            faulty: [0, 1].map(|bot| players(bot).filter(|player| faults(player) > 0).count() as u64),
-            logs: [first_log, second_log].into_iter().enumerate().take(seats).collect(),
+            faulty: [0, 1]
+                .map(|bot| players(bot).filter(|player| faults(player) > 0).count() as u64),
+            logs: [first_log, second_log]
+                .into_iter()
+                .enumerate()
+                .take(seats)
+                .collect(),
         })
     }
 
@@ -130,7 +175,9 @@ impl Comparison<'_> {
         outcome.faulty = [0, 1].map(|bot| outcome.faulty[bot] + pair.faulty[bot]);
         outcome.tally.0[pair.half_points] += 1;
         outcome.worst.push(pair);
-        outcome.worst.sort_by_key(|pair| (pair.half_points, pair.scores[0] - pair.scores[1]));
+        outcome
+            .worst
+            .sort_by_key(|pair| (pair.half_points, pair.scores[0] - pair.scores[1]));
         outcome.worst.truncate(WORST);
         outcome.decision = self.sprt.and_then(|sprt| sprt.decision(&outcome.tally));
         outcome.decision.is_some()
@@ -140,7 +187,8 @@ impl Comparison<'_> {
     /// Plays until it is done or the host is told to stop. Pairs count in the order of their seeds, so that quick ones
     /// can't decide a test. The host is stopped at the end, to cut short the matches that are no longer wanted.
     pub fn run(&self, mut report: impl FnMut(&Tally)) -> Result<Outcome, HostFault> {
-        let (next, mut outcome, mut waiting) = (&AtomicU64::new(0), Outcome::default(), BTreeMap::new());
+        let (next, mut outcome, mut waiting) =
+            (&AtomicU64::new(0), Outcome::default(), BTreeMap::new());
         std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for sender in vec![sender; self.host.room_for(self.concurrency)] {

@@ -18,7 +18,12 @@ fn score(elo: f64) -> f64 {
 }
 
 fn average(weights: [f64; 5], value: impl Fn(f64) -> f64) -> f64 {
-    weights.iter().zip(SHARES).map(|(weight, share)| weight * value(share)).sum::<f64>() / weights.iter().sum::<f64>()
+    weights
+        .iter()
+        .zip(SHARES)
+        .map(|(weight, share)| weight * value(share))
+        .sum::<f64>()
+        / weights.iter().sum::<f64>()
 }
 
 impl Tally {
@@ -38,10 +43,15 @@ impl Tally {
         (weights[0], weights[4]) = (weights[0] + 1.0, weights[4] + 1.0);
         let (pairs, centre) = (self.pairs() as f64, average(weights, |share| share));
         let margin = Z * (average(weights, |share| (share - centre).powi(2)) / pairs).sqrt();
-        let short_of_all =
-            |score: f64, points: f64| elo(score.clamp(points / (2.0 * pairs), 1.0 - points / (2.0 * pairs)));
+        let short_of_all = |score: f64, points: f64| {
+            elo(score.clamp(points / (2.0 * pairs), 1.0 - points / (2.0 * pairs)))
+        };
         let estimate = short_of_all(self.score(), 0.5);
-        [estimate, short_of_all(centre - margin, 0.1).min(estimate), short_of_all(centre + margin, 0.1).max(estimate)]
+        [
+            estimate,
+            short_of_all(centre - margin, 0.1).min(estimate),
+            short_of_all(centre + margin, 0.1).max(estimate),
+        ]
     }
 
     /// The log-likelihood of the likeliest distribution of pairs whose mean is `mean`, less a constant.
@@ -51,10 +61,14 @@ impl Tally {
         let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
         for _ in 0..40 {
             let pull = (low + high) / 2.0;
-            let excess = average(weights, |share| (share - mean) / (1.0 + pull * (share - mean)));
+            let excess = average(weights, |share| {
+                (share - mean) / (1.0 + pull * (share - mean))
+            });
             *(if excess > 0.0 { &mut low } else { &mut high }) = pull;
         }
-        -average(weights, |share| ((low + high) / 2.0 * (share - mean)).ln_1p()) * weights.iter().sum::<f64>()
+        -average(weights, |share| {
+            ((low + high) / 2.0 * (share - mean)).ln_1p()
+        }) * weights.iter().sum::<f64>()
     }
 }
 
@@ -77,7 +91,10 @@ impl Sprt {
 
     /// The ratios at which it stops.
     pub fn bounds(&self) -> [f64; 2] {
-        [(self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln()]
+        [
+            (self.beta / (1.0 - self.alpha)).ln(),
+            ((1.0 - self.beta) / self.alpha).ln(),
+        ]
     }
 
     /// Whether the first bot is the better, once that is decided.
@@ -93,7 +110,12 @@ mod tests {
 
     use super::*;
 
-    const TEST: Sprt = Sprt { elo0: 0.0, elo1: 40.0, alpha: 0.05, beta: 0.1 };
+    const TEST: Sprt = Sprt {
+        elo0: 0.0,
+        elo1: 40.0,
+        alpha: 0.05,
+        beta: 0.1,
+    };
 
     /// A pair's half points. In half of all pairs the seed decides, and each bot wins from the same seat.
     fn pair(random: &mut Random, elo: f64) -> usize {
@@ -120,11 +142,17 @@ mod tests {
     fn error_rates_match_the_settings() {
         const RUNS: u32 = 2000;
         let mut random = Random::new(1, "sprt");
-        for (elo, wrong, setting) in [(TEST.elo0, true, TEST.alpha), (TEST.elo1, false, TEST.beta)] {
-            let rate =
-                (0..RUNS).filter(|_| decide(|| pair(&mut random, elo)).0 == wrong).count() as f64 / f64::from(RUNS);
+        for (elo, wrong, setting) in [(TEST.elo0, true, TEST.alpha), (TEST.elo1, false, TEST.beta)]
+        {
+            let rate = (0..RUNS)
+                .filter(|_| decide(|| pair(&mut random, elo)).0 == wrong)
+                .count() as f64
+                / f64::from(RUNS);
             println!("wrong in {rate} of runs, for a setting of {setting}");
-            assert!((0.65 * setting..1.2 * setting).contains(&rate), "{rate} for a setting of {setting}");
+            assert!(
+                (0.65 * setting..1.2 * setting).contains(&rate),
+                "{rate} for a setting of {setting}"
+            );
         }
     }
 
@@ -132,7 +160,10 @@ mod tests {
     fn it_ends_when_every_pair_is_alike() {
         for (points, expected) in [(0, false), (2, false), (4, true)] {
             let (is_better, pairs) = decide(|| points);
-            assert!(is_better == expected && (10..40).contains(&pairs), "{points} gave {is_better} after {pairs}");
+            assert!(
+                is_better == expected && (10..40).contains(&pairs),
+                "{points} gave {is_better} after {pairs}"
+            );
         }
     }
 
@@ -140,7 +171,10 @@ mod tests {
     fn intervals_are_finite_and_hold_the_truth_95_times_in_100() {
         for counts in [[1, 0, 0, 0, 0], [0, 0, 50, 0, 0], [0, 0, 0, 0, 1000]] {
             let [elo, low, high] = Tally(counts).elo();
-            assert!(low < elo && elo < high && (high - low).is_finite(), "{counts:?}");
+            assert!(
+                low < elo && elo < high && (high - low).is_finite(),
+                "{counts:?}"
+            );
         }
         let mut random = Random::new(2, "intervals");
         let holds = |_: &u32| {

@@ -144,8 +144,13 @@ pub(super) fn span<T>(given: &Given<T>) -> Range<usize> {
 
 /// Every game's rules, each with its default in the first game that has it.
 fn rules_schema(_: &mut SchemaGenerator) -> Schema {
-    let tables = mazearena_games::GAMES.iter().rev().filter_map(|&game| Rules::read(game, &Default::default()).ok());
-    let rules: Map<_, _> =
-        tables.flat_map(|rules| rules.table).map(|(key, value)| (key, json!({"default": value}))).collect();
+    let tables = mazearena_games::GAMES
+        .iter()
+        .rev()
+        .filter_map(|&game| Rules::read(game, &Default::default()).ok());
+    let rules: Map<_, _> = tables
+        .flat_map(|rules| rules.table)
+        .map(|(key, value)| (key, json!({"default": value})))
+        .collect();
     json_schema!({"type": "object", "properties": rules, "additionalProperties": false})
 }

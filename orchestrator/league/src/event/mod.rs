@@ -53,7 +53,10 @@ impl Terms {
     /// The game and its checked rules.
     pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
         let game = mazearena_games::find(&self.game).map_err(BadInput)?;
-        Ok((game, Rules::read(game, &self.rules).map_err(|error| BadInput(error.message))?))
+        Ok((
+            game,
+            Rules::read(game, &self.rules).map_err(|error| BadInput(error.message))?,
+        ))
     }
 
     /// How `newer` differs, in words, or `None` if it does not. The secret itself is never shown.
@@ -62,10 +65,17 @@ impl Terms {
             match (old, new) {
                 _ if old == new => {}
                 (Value::Object(old), Value::Object(new)) if key != "teams" => {
-                    new.iter().for_each(|(key, new)| compare(key, old.get(key).unwrap_or(new), new, changes));
+                    new.iter().for_each(|(key, new)| {
+                        compare(key, old.get(key).unwrap_or(new), new, changes)
+                    });
                 }
-                _ if ["secret", "maps", "teams"].contains(&key) => changes.push(format!("`{key}` changed")),
-                _ => changes.push(format!("`{}` went from {old} to {new}", if key == "kind" { "format" } else { key })),
+                _ if ["secret", "maps", "teams"].contains(&key) => {
+                    changes.push(format!("`{key}` changed"))
+                }
+                _ => changes.push(format!(
+                    "`{}` went from {old} to {new}",
+                    if key == "kind" { "format" } else { key }
+                )),
             }
         }
         let mut changes = Vec::new();
@@ -121,12 +131,19 @@ impl Event {
 
     /// The event file and the maps.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.path].into_iter().chain(self.maps.iter().map(|(path, _)| path)).map(PathBuf::as_path)
+        [&self.path]
+            .into_iter()
+            .chain(self.maps.iter().map(|(path, _)| path))
+            .map(PathBuf::as_path)
     }
 
     /// Each team's id, and where its bot is now, for those that have files.
     pub fn bot_paths(&self) -> Vec<(String, PathBuf)> {
-        self.roster.entries().into_iter().filter_map(|entry| Some((entry.id, entry.path?))).collect()
+        self.roster
+            .entries()
+            .into_iter()
+            .filter_map(|entry| Some((entry.id, entry.path?)))
+            .collect()
     }
 
     /// The folders in which a new bot could appear.

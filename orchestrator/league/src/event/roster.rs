@@ -50,34 +50,64 @@ pub(super) fn expand(base: &Path, pattern: &str) -> Vec<PathBuf> {
     if !is_pattern(&pattern) || literal.exists() {
         return vec![literal];
     }
-    let whole = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(pattern.trim_end_matches('/'));
+    let whole = Path::new(&glob::Pattern::escape(&base.to_string_lossy()))
+        .join(pattern.trim_end_matches('/'));
     let is_hidden = |path: &PathBuf| {
-        path.file_name().is_some_and(|name| [".", "__"].iter().any(|mark| name.to_string_lossy().starts_with(mark)))
+        path.file_name().is_some_and(|name| {
+            [".", "__"]
+                .iter()
+                .any(|mark| name.to_string_lossy().starts_with(mark))
+        })
     };
-    glob::glob(&whole.to_string_lossy()).into_iter().flatten().flatten().filter(|path| !is_hidden(path)).collect()
+    glob::glob(&whole.to_string_lossy())
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|path| !is_hidden(path))
+        .collect()
 }
 
 impl Roster {
     pub fn expand(&self, pattern: &str) -> Vec<Entry> {
         if Source::is_pathless(pattern) {
-            let id = if pattern.contains("://") { pattern.into() } else { pattern.to_lowercase() };
-            return vec![Entry { id: printable(&id, 255), bot: pattern.into(), path: None }];
+            let id = if pattern.contains("://") {
+                pattern.into()
+            } else {
+                pattern.to_lowercase()
+            };
+            return vec![Entry {
+                id: printable(&id, 255),
+                bot: pattern.into(),
+                path: None,
+            }];
         }
-        let paths =
-            expand(&self.base, pattern).into_iter().filter(|path| !is_pattern(pattern) || Source::could_be_a_bot(path));
+        let paths = expand(&self.base, pattern)
+            .into_iter()
+            .filter(|path| !is_pattern(pattern) || Source::could_be_a_bot(path));
         paths
-            .map(|path| Entry { id: Source::id_of(&path), bot: path.to_string_lossy().into(), path: Some(path) })
+            .map(|path| Entry {
+                id: Source::id_of(&path),
+                bot: path.to_string_lossy().into(),
+                path: Some(path),
+            })
             .collect()
     }
 
     /// Every team, in the order of the file. A bot that two patterns match is entered once.
     pub fn entries(&self) -> Vec<Entry> {
-        let named = self
-            .named
-            .iter()
-            .flat_map(|(id, bot)| self.expand(bot).into_iter().take(1).map(|entry| Entry { id: id.clone(), ..entry }));
+        let named = self.named.iter().flat_map(|(id, bot)| {
+            self.expand(bot).into_iter().take(1).map(|entry| Entry {
+                id: id.clone(),
+                ..entry
+            })
+        });
         let mut entries: Vec<Entry> = Vec::new();
-        for entry in self.patterns.iter().flat_map(|pattern| self.expand(pattern)).chain(named) {
+        for entry in self
+            .patterns
+            .iter()
+            .flat_map(|pattern| self.expand(pattern))
+            .chain(named)
+        {
             if !entries.contains(&entry) {
                 entries.push(entry);
             }
@@ -87,9 +117,15 @@ impl Roster {
 
     pub fn folders(&self) -> Vec<PathBuf> {
         let fixed_part = |pattern: &String| {
-            Path::new(pattern).iter().take_while(|part| !is_pattern(&part.to_string_lossy())).collect::<PathBuf>()
+            Path::new(pattern)
+                .iter()
+                .take_while(|part| !is_pattern(&part.to_string_lossy()))
+                .collect::<PathBuf>()
         };
-        let patterns = self.patterns.iter().chain(self.named.iter().map(|(_, bot)| bot));
+        let patterns = self
+            .patterns
+            .iter()
+            .chain(self.named.iter().map(|(_, bot)| bot));
         patterns
             .filter(|pattern| !Source::is_pathless(pattern))
             .map(|pattern| self.base.join(fixed_part(pattern)))
@@ -119,7 +155,10 @@ impl Roster {
             entrants.push(self.take(&entry, upload, game, shelf)?);
         }
         entrants.extend(sent.into_iter().map(|sent| sent.bot));
-        Ok(entrants.into_iter().map(|entrant| self.dress(entrant, terms)).collect())
+        Ok(entrants
+            .into_iter()
+            .map(|entrant| self.dress(entrant, terms))
+            .collect())
     }
 
     /// The newer of a team's folder and its upload.
@@ -131,23 +170,33 @@ impl Roster {
         shelf: &Shelf,
     ) -> Result<Entrant, HostFault> {
         let source = Source::find(&entry.bot, Path::new(""), game);
-        let saved = source.as_ref().ok().and_then(|source| Timestamp::try_from(source.saved()?).ok());
+        let saved = source
+            .as_ref()
+            .ok()
+            .and_then(|source| Timestamp::try_from(source.saved()?).ok());
         if let Some(upload) = upload.filter(|upload| saved.is_none_or(|saved| saved <= upload.at)) {
             return Ok(upload.bot);
         }
         let taken = source.map_or_else(|error| Ok(Err(error)), |source| shelf.add(&source))?;
         // The reason is shown to everyone, so it leaves out where the organiser keeps things.
         let own_part = |error: BadInput| error.0.replace(&format!("{}/", self.base.display()), "");
-        let mut entrant = taken.unwrap_or_else(|error| Source::broken(&entry.id, own_part(error)).entrant);
+        let mut entrant =
+            taken.unwrap_or_else(|error| Source::broken(&entry.id, own_part(error)).entrant);
         if entrant.name == entrant.id {
             entrant.name = printable(&entry.id, MAX_NAME);
         }
-        Ok(Entrant { id: entry.id.clone(), ..entrant })
+        Ok(Entrant {
+            id: entry.id.clone(),
+            ..entrant
+        })
     }
 
     /// The entrant with the name and the settings that the event file gives it.
     pub fn dress(&self, mut entrant: Entrant, terms: &Terms) -> Entrant {
-        entrant.name = self.names.get(&entrant.id).map_or(entrant.name, |name| printable(name, MAX_NAME));
+        entrant.name = self
+            .names
+            .get(&entrant.id)
+            .map_or(entrant.name, |name| printable(name, MAX_NAME));
         terms.apply_to(entrant)
     }
 }

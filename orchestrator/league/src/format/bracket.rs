@@ -28,7 +28,11 @@ struct Side {
 
 impl Side {
     fn team(&self) -> Option<Team> {
-        if let Who::Team(team) = self.who { Some(team) } else { None }
+        if let Who::Team(team) = self.who {
+            Some(team)
+        } else {
+            None
+        }
     }
 }
 
@@ -46,16 +50,39 @@ pub(super) fn plan(planner: &mut Planner<'_>, seeds: Option<&[Team]>, size: usiz
     // Seed 1 meets the last, and the two best can meet only in the final.
     let mut order = vec![0];
     while order.len() < size {
-        order = order.iter().flat_map(|&seed| [seed, 2 * order.len() - 1 - seed]).collect();
+        order = order
+            .iter()
+            .flat_map(|&seed| [seed, 2 * order.len() - 1 - seed])
+            .collect();
     }
     let who = |seed: usize| {
-        if seed >= size { Who::Nobody } else { seeds.map_or(Who::Undecided, |seeds| Who::Team(seeds[seed])) }
+        if seed >= size {
+            Who::Nobody
+        } else {
+            seeds.map_or(Who::Undecided, |seeds| Who::Team(seeds[seed]))
+        }
     };
-    let first = order.into_iter().map(|seed| Side { who: who(seed), after: offset, is_tainted: false }).collect();
-    let reach = (0..planner.state.teams.len())
-        .map(|team| if seeds.is_none_or(|seeds| seeds.contains(&team)) { STILL_IN } else { 0 });
-    let mut bracket =
-        Bracket { reach: reach.collect(), planner, series_in: Vec::new(), seeds: seeds.unwrap_or_default().into() };
+    let first = order
+        .into_iter()
+        .map(|seed| Side {
+            who: who(seed),
+            after: offset,
+            is_tainted: false,
+        })
+        .collect();
+    let reach = (0..planner.state.teams.len()).map(|team| {
+        if seeds.is_none_or(|seeds| seeds.contains(&team)) {
+            STILL_IN
+        } else {
+            0
+        }
+    });
+    let mut bracket = Bracket {
+        reach: reach.collect(),
+        planner,
+        series_in: Vec::new(),
+        seeds: seeds.unwrap_or_default().into(),
+    };
     if bracket.planner.format.kind == Kind::DoubleKnockout {
         bracket.double(first)
     } else {
@@ -89,7 +116,8 @@ impl Bracket<'_, '_> {
     fn double(&mut self, mut upper: Vec<Side>) {
         let mut lower: Vec<Side> = Vec::new();
         for depth in 0..upper.len().ilog2() {
-            let (winners, mut dropped) = self.round(&upper, &format!("upper {}", stage(upper.len())));
+            let (winners, mut dropped) =
+                self.round(&upper, &format!("upper {}", stage(upper.len())));
             upper = winners;
             // Dropping in on the far side puts off rematches.
             if depth % 2 == 1 {
@@ -98,7 +126,13 @@ impl Bracket<'_, '_> {
             lower = if depth == 0 {
                 dropped
             } else {
-                self.lower_round(lower.into_iter().zip(dropped).flat_map(<[Side; 2]>::from).collect())
+                self.lower_round(
+                    lower
+                        .into_iter()
+                        .zip(dropped)
+                        .flat_map(<[Side; 2]>::from)
+                        .collect(),
+                )
             };
             if lower.len() > 1 {
                 lower = self.lower_round(lower);
@@ -110,7 +144,17 @@ impl Bracket<'_, '_> {
         let (_, second) = match winner.who {
             Who::Undecided => self.series([winner, loser], "second final"),
             _ if is_reset => self.series([loser, winner], "second final"),
-            _ => (self.series([Side { who: Who::Nobody, ..winner }; 2], "second final").0, loser),
+            _ => (
+                self.series(
+                    [Side {
+                        who: Who::Nobody,
+                        ..winner
+                    }; 2],
+                    "second final",
+                )
+                .0,
+                loser,
+            ),
         };
         self.knock_out(&[second], 2);
     }
@@ -124,25 +168,35 @@ impl Bracket<'_, '_> {
     /// Teams that go out in one round are level. `bonus` puts the loser of a final above the winner of third place.
     fn knock_out(&mut self, sides: &[Side], bonus: u32) {
         for side in sides {
-            side.team().into_iter().for_each(|team| self.reach[team] = 4 * side.after + bonus);
+            side.team()
+                .into_iter()
+                .for_each(|team| self.reach[team] = 4 * side.after + bonus);
         }
     }
 
     fn round(&mut self, sides: &[Side], stage: &str) -> (Vec<Side>, Vec<Side>) {
-        sides.chunks(2).map(|pair| self.series([pair[0], pair[1]], stage)).unzip()
+        sides
+            .chunks(2)
+            .map(|pair| self.series([pair[0], pair[1]], stage))
+            .unzip()
     }
 
     /// Plans one series, and returns its winner and its loser.
     fn series(&mut self, sides: [Side; 2], stage: &str) -> (Side, Side) {
         let round = sides[0].after.max(sides[1].after) + 1;
-        self.series_in.resize(self.series_in.len().max(round as usize + 1), 0);
+        self.series_in
+            .resize(self.series_in.len().max(round as usize + 1), 0);
         self.series_in[round as usize] += 1;
         let pairing = self.series_in[round as usize];
 
         let is_bye = sides.iter().any(|side| side.who == Who::Nobody);
         let is_misplaced = self.planner.records(round, pairing).any(|(slot, record)| {
             let played_by = seated(record.teams, slot.number);
-            is_bye || sides.iter().zip(played_by).any(|(side, team)| side.team().is_some_and(|due| due != team))
+            is_bye
+                || sides
+                    .iter()
+                    .zip(played_by)
+                    .any(|(side, team)| side.team().is_some_and(|due| due != team))
         });
         let is_tainted = is_misplaced || sides.iter().any(|side| side.is_tainted);
         let mut view = Series {
@@ -164,20 +218,37 @@ impl Bracket<'_, '_> {
             }
             _ => self.planner.plan.later += 2 * u64::from(self.planner.format.pairs),
         }
-        let stale = self.planner.records(round, pairing).filter(|(slot, _)| is_tainted || slot.number > needed);
+        let stale = self
+            .planner
+            .records(round, pairing)
+            .filter(|(slot, _)| is_tainted || slot.number > needed);
         self.planner.plan.stale.extend(stale.map(|(slot, _)| *slot));
         self.planner.plan.bracket.extend((!is_bye).then_some(view));
-        outcome.map(|who| Side { who, after: round, is_tainted }).into()
+        outcome
+            .map(|who| Side {
+                who,
+                after: round,
+                is_tainted,
+            })
+            .into()
     }
 
     /// Fills in the series' points and winner, or adds its fixtures. Returns how many of its matches can still count.
-    fn contest(&mut self, view: &mut Series, pairing: u32, teams: [Team; 2], is_tainted: bool) -> u32 {
+    fn contest(
+        &mut self,
+        view: &mut Series,
+        pairing: u32,
+        teams: [Team; 2],
+        is_tainted: bool,
+    ) -> u32 {
         let (format, state) = (self.planner.format, self.planner.state);
         let mut sheet = Sheet::new(2, [1.0, 0.5, 0.0]);
         let seed = |side: usize| self.seeds.iter().position(|&team| team == teams[side]);
         let by_seed = seed(1).cmp(&seed(0));
         let presence = |side: usize| -(state.teams[teams[side]] as i32);
-        let is_struck = teams.iter().any(|&team| state.teams[team] == Standing::Disqualified);
+        let is_struck = teams
+            .iter()
+            .any(|&team| state.teams[team] == Standing::Disqualified);
         let mut missing = Vec::new();
         let mut number = 0;
         // Further pairs are played one at a time, while the series is level.
@@ -188,25 +259,44 @@ impl Bracket<'_, '_> {
         {
             for _ in 0..2 {
                 number += 1;
-                let slot = Slot { round: view.round, pairing, number };
+                let slot = Slot {
+                    round: view.round,
+                    pairing,
+                    number,
+                };
                 match state.records.get(&slot).filter(|_| !is_tainted) {
-                    Some(record) => sheet.add(&super::Record { teams: seated([0, 1], number), ..*record }),
-                    None => missing.push(Fixture { slot, teams: seated(teams, number) }),
+                    Some(record) => sheet.add(&super::Record {
+                        teams: seated([0, 1], number),
+                        ..*record
+                    }),
+                    None => missing.push(Fixture {
+                        slot,
+                        teams: seated(teams, number),
+                    }),
                 }
             }
         }
         view.points = [sheet.points(0), sheet.points(1)];
-        let reasons = if is_struck || (!missing.is_empty() && teams.iter().any(|&team| !self.planner.is_active(team))) {
+        let reasons = if is_struck
+            || (!missing.is_empty() && teams.iter().any(|&team| !self.planner.is_active(team)))
+        {
             vec![("walkover", presence(0).cmp(&presence(1)).then(by_seed))]
         } else if missing.is_empty() {
             let by_score = sheet.lines[0].scored.cmp(&sheet.lines[1].scored);
-            vec![("points", view.points[0].total_cmp(&view.points[1])), ("score", by_score), ("seed", by_seed)]
+            vec![
+                ("points", view.points[0].total_cmp(&view.points[1])),
+                ("score", by_score),
+                ("seed", by_seed),
+            ]
         } else {
             self.planner.plan.fixtures.extend(&missing);
             Vec::new()
         };
         if let Some((reason, order)) = reasons.into_iter().find(|(_, order)| order.is_ne()) {
-            (view.decided_by, view.winner) = (Some(reason), Some(teams[usize::from(order == Ordering::Less)]));
+            (view.decided_by, view.winner) = (
+                Some(reason),
+                Some(teams[usize::from(order == Ordering::Less)]),
+            );
         }
         if missing.is_empty() { number } else { u32::MAX }
     }

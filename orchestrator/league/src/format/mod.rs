@@ -172,25 +172,34 @@ impl Format {
         match self.kind {
             Kind::RoundRobin => _ = planner.round_robin(&teams, 0),
             Kind::Swiss => swiss::plan(&mut planner),
-            Kind::Knockout | Kind::DoubleKnockout => bracket::plan(&mut planner, Some(&teams), teams.len(), 0),
+            Kind::Knockout | Kind::DoubleKnockout => {
+                bracket::plan(&mut planner, Some(&teams), teams.len(), 0)
+            }
             Kind::GroupsKnockout => groups::plan(&mut planner),
             Kind::Gauntlet => {
-                let (challengers, rest) = teams.split_at((self.challengers as usize).min(teams.len() - 1));
+                let (challengers, rest) =
+                    teams.split_at((self.challengers as usize).min(teams.len() - 1));
                 for (pairing, &challenger) in (1..).zip(challengers) {
-                    (1..)
-                        .zip(rest)
-                        .for_each(|(round, &other)| _ = planner.pairing(round, pairing, [challenger, other]));
+                    (1..).zip(rest).for_each(|(round, &other)| {
+                        _ = planner.pairing(round, pairing, [challenger, other])
+                    });
                 }
             }
             Kind::TimeTrial => planner.time_trial(),
         }
-        planner.plan.fixtures.sort_unstable_by_key(|fixture| fixture.slot);
+        planner
+            .plan
+            .fixtures
+            .sort_unstable_by_key(|fixture| fixture.slot);
         planner.plan
     }
 
     /// How many matches a cycle of `teams` has, if no series is level.
     pub fn size(&self, teams: usize) -> u64 {
-        let plan = self.plan(&State { teams: vec![Standing::Active; teams], ..State::default() });
+        let plan = self.plan(&State {
+            teams: vec![Standing::Active; teams],
+            ..State::default()
+        });
         plan.fixtures.len() as u64 + plan.later
     }
 }

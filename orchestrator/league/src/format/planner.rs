@@ -17,7 +17,12 @@ pub(super) fn seated([a, b]: [Team; 2], number: u32) -> [Team; 2] {
 
 impl<'a> Planner<'a> {
     pub fn new(format: &'a Format, state: &'a State) -> Planner<'a> {
-        Planner { format, state, plan: Plan::default(), sheet: Sheet::new(state.teams.len(), format.points) }
+        Planner {
+            format,
+            state,
+            plan: Plan::default(),
+            sheet: Sheet::new(state.teams.len(), format.points),
+        }
     }
 
     pub fn is_active(&self, team: Team) -> bool {
@@ -25,8 +30,22 @@ impl<'a> Planner<'a> {
     }
 
     /// The played matches of one pairing.
-    pub fn records(&self, round: u32, pairing: u32) -> impl Iterator<Item = (&'a Slot, &'a Record)> + use<'a> {
-        self.state.records.range(Slot { round, pairing, number: 0 }..=Slot { round, pairing, number: u32::MAX })
+    pub fn records(
+        &self,
+        round: u32,
+        pairing: u32,
+    ) -> impl Iterator<Item = (&'a Slot, &'a Record)> + use<'a> {
+        self.state.records.range(
+            Slot {
+                round,
+                pairing,
+                number: 0,
+            }..=Slot {
+                round,
+                pairing,
+                number: u32::MAX,
+            },
+        )
     }
 
     pub fn credit(&mut self, team: Team, matches: u32) {
@@ -38,18 +57,29 @@ impl<'a> Planner<'a> {
 
     /// Plans one pairing of a league format, and says whether it is complete.
     pub fn pairing(&mut self, round: u32, pairing: u32, teams: [Team; 2]) -> bool {
-        let is_struck = teams.iter().any(|&team| self.state.teams[team] == Standing::Disqualified);
+        let is_struck = teams
+            .iter()
+            .any(|&team| self.state.teams[team] == Standing::Disqualified);
         let is_on = teams.iter().all(|&team| self.is_active(team));
         let (waiting, mut walkovers) = (self.plan.fixtures.len(), 0);
         for number in 1..=2 * self.format.pairs {
-            let slot = Slot { round, pairing, number };
+            let slot = Slot {
+                round,
+                pairing,
+                number,
+            };
             match self.state.records.get(&slot).filter(|_| !is_struck) {
                 Some(record) => self.sheet.add(record),
-                None if is_on => self.plan.fixtures.push(Fixture { slot, teams: seated(teams, number) }),
+                None if is_on => self.plan.fixtures.push(Fixture {
+                    slot,
+                    teams: seated(teams, number),
+                }),
                 None => walkovers += 1,
             }
         }
-        teams.into_iter().for_each(|team| self.credit(team, walkovers));
+        teams
+            .into_iter()
+            .for_each(|team| self.credit(team, walkovers));
         self.plan.fixtures.len() == waiting
     }
 
@@ -59,8 +89,15 @@ impl<'a> Planner<'a> {
         let mut is_complete = true;
         for round in 0..size.saturating_sub(1) {
             // One place stays put and the rest turn. With an odd number, whoever meets the empty place rests.
-            let at = |place: usize| teams.get(if place == 0 { 0 } else { 1 + (place - 1 + round) % (size - 1) });
-            let pairings = (0..size / 2).filter_map(|place| Some([*at(place)?, *at(size - 1 - place)?]));
+            let at = |place: usize| {
+                teams.get(if place == 0 {
+                    0
+                } else {
+                    1 + (place - 1 + round) % (size - 1)
+                })
+            };
+            let pairings =
+                (0..size / 2).filter_map(|place| Some([*at(place)?, *at(size - 1 - place)?]));
             for (pairing, pair) in (offset + 1..).zip(pairings) {
                 is_complete &= self.pairing(round as u32 + 1, pairing, pair);
             }
@@ -72,9 +109,16 @@ impl<'a> Planner<'a> {
     pub fn time_trial(&mut self) {
         for round in 1..=self.format.pairs {
             for team in 0..self.state.teams.len() {
-                let slot = Slot { round, pairing: team as u32 + 1, number: 1 };
+                let slot = Slot {
+                    round,
+                    pairing: team as u32 + 1,
+                    number: 1,
+                };
                 if self.is_active(team) && !self.state.records.contains_key(&slot) {
-                    self.plan.fixtures.push(Fixture { slot, teams: [team; 2] });
+                    self.plan.fixtures.push(Fixture {
+                        slot,
+                        teams: [team; 2],
+                    });
                 }
             }
         }

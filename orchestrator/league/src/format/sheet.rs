@@ -38,7 +38,10 @@ fn best_first(a: &[f64], b: &[f64]) -> Ordering {
 
 impl Sheet {
     pub fn new(teams: usize, values: [f64; 3]) -> Sheet {
-        Sheet { lines: vec![Line::default(); teams], values }
+        Sheet {
+            lines: vec![Line::default(); teams],
+            values,
+        }
     }
 
     pub fn add(&mut self, record: &Record) {
@@ -63,12 +66,20 @@ impl Sheet {
 
     /// Rounded, so that values such as 0.1 add up to equal totals.
     pub fn value(&self, results: Results) -> f64 {
-        let exact: f64 = results.iter().zip(self.values).map(|(&count, value)| count as f64 * value).sum();
+        let exact: f64 = results
+            .iter()
+            .zip(self.values)
+            .map(|(&count, value)| count as f64 * value)
+            .sum();
         (exact * 1e6).round() / 1e6
     }
 
     pub fn points(&self, team: Team) -> f64 {
-        let Line { results: [wins, draws, losses], credits, .. } = self.lines[team];
+        let Line {
+            results: [wins, draws, losses],
+            credits,
+            ..
+        } = self.lines[team];
         self.value([wins + credits, draws, losses])
     }
 
@@ -78,8 +89,13 @@ impl Sheet {
             let line = &self.lines[team];
             match kind {
                 // Challengers play more matches than the rest.
-                Kind::Gauntlet => vec![self.points(team) / (line.played() + line.credits).max(1) as f64],
-                Kind::Swiss => vec![self.points(team), line.against.keys().map(|&other| self.points(other)).sum()],
+                Kind::Gauntlet => {
+                    vec![self.points(team) / (line.played() + line.credits).max(1) as f64]
+                }
+                Kind::Swiss => vec![
+                    self.points(team),
+                    line.against.keys().map(|&other| self.points(other)).sum(),
+                ],
                 _ => vec![self.points(team)],
             }
         };
@@ -87,9 +103,19 @@ impl Sheet {
         let key = |(&team, own): (&Team, &Vec<f64>)| {
             let line = &self.lines[team];
             let level = teams.iter().zip(&leads).filter(|&(_, lead)| lead == own);
-            let head_to_head =
-                level.filter_map(|(other, _)| line.against.get(other)).map(|&results| self.value(results)).sum();
-            [&own[..], &[head_to_head, line.results[0] as f64, (line.scored - line.conceded) as f64]].concat()
+            let head_to_head = level
+                .filter_map(|(other, _)| line.against.get(other))
+                .map(|&results| self.value(results))
+                .sum();
+            [
+                &own[..],
+                &[
+                    head_to_head,
+                    line.results[0] as f64,
+                    (line.scored - line.conceded) as f64,
+                ],
+            ]
+            .concat()
         };
         teams.iter().zip(&leads).map(key).collect()
     }
@@ -98,12 +124,17 @@ impl Sheet {
     pub fn ranked(keys: &[Vec<f64>]) -> Vec<(usize, usize)> {
         let mut order: Vec<usize> = (0..keys.len()).collect();
         order.sort_by(|&a, &b| best_first(&keys[a], &keys[b]));
-        let rank = |index: usize| 1 + order.partition_point(|&other| best_first(&keys[other], &keys[index]).is_lt());
+        let rank = |index: usize| {
+            1 + order.partition_point(|&other| best_first(&keys[other], &keys[index]).is_lt())
+        };
         order.iter().map(|&index| (index, rank(index))).collect()
     }
 
     /// `teams`, best first. The higher seed breaks a last tie.
     pub fn order(&self, teams: &[Team], kind: Kind) -> Vec<Team> {
-        Sheet::ranked(&self.keys(teams, kind)).into_iter().map(|(index, _)| teams[index]).collect()
+        Sheet::ranked(&self.keys(teams, kind))
+            .into_iter()
+            .map(|(index, _)| teams[index])
+            .collect()
     }
 }

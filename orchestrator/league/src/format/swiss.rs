@@ -31,13 +31,23 @@ pub(super) fn plan(planner: &mut Planner<'_>) {
     let (state, pairs) = (planner.state, planner.format.pairs);
     let mut history: Vec<Draw> = Vec::new();
     let mut is_complete = true;
-    let rounds = planner.format.rounds.unwrap_or_else(|| default_rounds(state.teams.len()));
+    let rounds = planner
+        .format
+        .rounds
+        .unwrap_or_else(|| default_rounds(state.teams.len()));
     for round in 1..=rounds {
-        let active: Vec<Team> = (0..state.teams.len()).filter(|&team| planner.is_active(team)).collect();
+        let active: Vec<Team> = (0..state.teams.len())
+            .filter(|&team| planner.is_active(team))
+            .collect();
         let draw = match state.draws.get(round as usize - 1) {
             Some(draw) => draw.clone(),
             None if is_complete && active.len() > 1 => {
-                let draw = make_draw(&active, |team| planner.sheet.points(team), &history, (rounds - round) as usize);
+                let draw = make_draw(
+                    &active,
+                    |team| planner.sheet.points(team),
+                    &history,
+                    (rounds - round) as usize,
+                );
                 planner.plan.new_draws.push(draw.clone());
                 draw
             }
@@ -49,13 +59,20 @@ pub(super) fn plan(planner: &mut Planner<'_>) {
         for (pairing, &teams) in (1..).zip(&draw.pairings) {
             is_complete &= planner.pairing(round, pairing, teams);
         }
-        draw.bye.into_iter().for_each(|team| planner.credit(team, 2 * pairs));
+        draw.bye
+            .into_iter()
+            .for_each(|team| planner.credit(team, 2 * pairs));
         history.push(draw);
     }
 }
 
 /// Pairs teams with like points, top half against bottom half. The bye goes to a low team that has had the fewest.
-fn make_draw(active: &[Team], points: impl Fn(Team) -> f64, history: &[Draw], later_rounds: usize) -> Draw {
+fn make_draw(
+    active: &[Team],
+    points: impl Fn(Team) -> f64,
+    history: &[Draw],
+    later_rounds: usize,
+) -> Draw {
     let mut teams: Vec<(Team, f64)> = active.iter().map(|&team| (team, points(team))).collect();
     teams.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut meetings: BTreeMap<[Team; 2], i128> = BTreeMap::new();
@@ -75,20 +92,42 @@ fn make_draw(active: &[Team], points: impl Fn(Team) -> f64, history: &[Draw], la
             costs.push((
                 first,
                 second,
-                REMATCH * met * met + apart(own, other) + (second - first).abs_diff(ideal_gap).pow(2) as i128,
+                REMATCH * met * met
+                    + apart(own, other)
+                    + (second - first).abs_diff(ideal_gap).pow(2) as i128,
             ));
         }
         if count % 2 == 1 {
             let byes = history.iter().filter(|draw| draw.bye == Some(a)).count() as i128;
-            costs.push((first, count, REPEATED_BYE * byes + apart(own, lowest) + ((count - first) * count) as i128));
+            costs.push((
+                first,
+                count,
+                REPEATED_BYE * byes + apart(own, lowest) + ((count - first) * count) as i128,
+            ));
         }
     }
-    let ceiling = costs.iter().map(|&(_, _, cost)| cost + 1).max().unwrap_or(0);
-    let graph = UnGraph::<(), i128>::from_edges(costs.iter().map(|&(a, b, cost)| (a as u32, b as u32, ceiling - cost)));
-    let Ok(matching) = max_weight_matching(&graph, true, |edge| Ok::<_, Infallible>(*EdgeRef::weight(&edge)), false);
+    let ceiling = costs
+        .iter()
+        .map(|&(_, _, cost)| cost + 1)
+        .max()
+        .unwrap_or(0);
+    let graph = UnGraph::<(), i128>::from_edges(
+        costs
+            .iter()
+            .map(|&(a, b, cost)| (a as u32, b as u32, ceiling - cost)),
+    );
+    let Ok(matching) = max_weight_matching(
+        &graph,
+        true,
+        |edge| Ok::<_, Infallible>(*EdgeRef::weight(&edge)),
+        false,
+    );
 
     // The matching comes as an unordered set.
-    let mut places: Vec<(usize, usize)> = matching.into_iter().map(|(a, b)| (a.min(b), a.max(b))).collect();
+    let mut places: Vec<(usize, usize)> = matching
+        .into_iter()
+        .map(|(a, b)| (a.min(b), a.max(b)))
+        .collect();
     places.sort_unstable();
     if let Some(safer) = around_dead_end(&costs, count.next_multiple_of(2), &places, later_rounds) {
         places = safer;
@@ -113,11 +152,21 @@ fn around_dead_end(
     if size > MAX_LOOKAHEAD {
         return None;
     }
-    let fresh: BTreeMap<Pair, i128> =
-        costs.iter().filter(|&&(.., cost)| cost < REMATCH).map(|&(a, b, cost)| ((a, b), cost)).collect();
+    let fresh: BTreeMap<Pair, i128> = costs
+        .iter()
+        .filter(|&&(.., cost)| cost < REMATCH)
+        .map(|&(a, b, cost)| ((a, b), cost))
+        .collect();
     let complete = |without: &[Pair], rounds: usize| {
-        let mut search = Completion { unmet: vec![0; size], pairs: Vec::new(), budget: LOOKAHEAD_BUDGET };
-        fresh.keys().filter(|pair| !without.contains(pair)).for_each(|&(a, b)| search.unmet[a] |= 1 << b);
+        let mut search = Completion {
+            unmet: vec![0; size],
+            pairs: Vec::new(),
+            budget: LOOKAHEAD_BUDGET,
+        };
+        fresh
+            .keys()
+            .filter(|pair| !without.contains(pair))
+            .for_each(|&(a, b)| search.unmet[a] |= 1 << b);
         search.extend(0, rounds).then_some(search.pairs)
     };
     let later_rounds = later_rounds.min((fresh.len() / (size / 2)).saturating_sub(1));
@@ -125,7 +174,10 @@ fn around_dead_end(
         return None;
     }
     let rounds = complete(&[], later_rounds + 1)?;
-    rounds.chunks(size / 2).min_by_key(|round| round.iter().map(|pair| fresh[pair]).sum::<i128>()).map(Vec::from)
+    rounds
+        .chunks(size / 2)
+        .min_by_key(|round| round.iter().map(|pair| fresh[pair]).sum::<i128>())
+        .map(Vec::from)
 }
 
 /// A search for whole rounds of pairs that have not met.

@@ -17,16 +17,35 @@ const KINDS: [Kind; 7] = [
 ];
 
 fn record(teams: [Team; 2], winner: Option<usize>) -> Record {
-    let mark = |seat| winner.map_or(Mark::Draw, |winner| if winner == seat { Mark::Win } else { Mark::Loss });
-    Record { teams, marks: [mark(0), mark(1)], scores: [0, 0], is_void: false }
+    let mark = |seat| {
+        winner.map_or(Mark::Draw, |winner| {
+            if winner == seat {
+                Mark::Win
+            } else {
+                Mark::Loss
+            }
+        })
+    };
+    Record {
+        teams,
+        marks: [mark(0), mark(1)],
+        scores: [0, 0],
+        is_void: false,
+    }
 }
 
 fn higher_seed_wins(fixture: &Fixture) -> Record {
-    record(fixture.teams, Some(usize::from(fixture.teams[1] < fixture.teams[0])))
+    record(
+        fixture.teams,
+        Some(usize::from(fixture.teams[1] < fixture.teams[0])),
+    )
 }
 
 fn fresh(teams: usize) -> State {
-    State { teams: vec![Standing::Active; teams], ..State::default() }
+    State {
+        teams: vec![Standing::Active; teams],
+        ..State::default()
+    }
 }
 
 /// Plays to the end, checking on the way that planning again changes nothing.
@@ -34,14 +53,24 @@ fn play_out(format: &Format, state: &mut State, mut play: impl FnMut(&Fixture) -
     loop {
         let plan = format.plan(state);
         state.draws.extend(plan.new_draws.iter().cloned());
-        plan.stale.iter().for_each(|slot| _ = state.records.remove(slot));
+        plan.stale
+            .iter()
+            .for_each(|slot| _ = state.records.remove(slot));
         let again = format.plan(state);
-        assert_eq!((&again.fixtures, again.stale.len(), again.new_draws.len()), (&plan.fixtures, 0, 0));
+        assert_eq!(
+            (&again.fixtures, again.stale.len(), again.new_draws.len()),
+            (&plan.fixtures, 0, 0)
+        );
         if plan.fixtures.is_empty() {
             return plan;
         }
         for fixture in &plan.fixtures {
-            assert!(fixture.teams.iter().all(|&team| state.teams[team] == Standing::Active));
+            assert!(
+                fixture
+                    .teams
+                    .iter()
+                    .all(|&team| state.teams[team] == Standing::Active)
+            );
             assert_eq!(state.records.insert(fixture.slot, play(fixture)), None);
         }
     }
@@ -58,61 +87,133 @@ fn pairings(state: &State) -> BTreeMap<(u32, u32), [Team; 2]> {
 }
 
 fn champions(plan: &Plan) -> Vec<Team> {
-    (0..).zip(plan.reach.as_ref().unwrap()).filter(|&(_, &reach)| reach == u32::MAX).map(|(team, _)| team).collect()
+    (0..)
+        .zip(plan.reach.as_ref().unwrap())
+        .filter(|&(_, &reach)| reach == u32::MAX)
+        .map(|(team, _)| team)
+        .collect()
 }
 
 #[test]
 fn every_format_holds_for_2_to_65_entrants() {
-    for (kind, teams) in KINDS.into_iter().flat_map(|kind| (2..=65).map(move |teams| (kind, teams))) {
-        let format = Format { pairs: 1, third_place: teams % 2 == 0, ..Format::of(kind) };
+    for (kind, teams) in KINDS
+        .into_iter()
+        .flat_map(|kind| (2..=65).map(move |teams| (kind, teams)))
+    {
+        let format = Format {
+            pairs: 1,
+            third_place: teams % 2 == 0,
+            ..Format::of(kind)
+        };
         let (mut state, mut random) = (fresh(teams), Random::new(teams as u64, "results"));
         let plan = play_out(&format, &mut state, |fixture| {
-            record(fixture.teams, Some(random.below(3)).filter(|&seat| seat < 2))
+            record(
+                fixture.teams,
+                Some(random.below(3)).filter(|&seat| seat < 2),
+            )
         });
         let (all, case) = (pairings(&state), format!("{kind:?} of {teams}"));
-        let meetings: BTreeSet<[Team; 2]> = all.values().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+        let meetings: BTreeSet<[Team; 2]> =
+            all.values().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
 
-        let turns: BTreeSet<(u32, Team)> =
-            all.iter().flat_map(|(&(round, _), pair)| pair.map(|team| (round, team))).collect();
-        assert_eq!(turns.len(), all.len() * kind.seats(), "{case}: a team plays twice in a round");
-        assert_eq!(turns.iter().map(|&(_, team)| team).collect::<BTreeSet<_>>().len(), teams, "{case}");
-        for (slot, played) in state.records.iter().filter(|(slot, _)| kind.seats() == 2 && slot.number % 2 == 1) {
-            let mirror = state.records[&Slot { number: slot.number + 1, ..*slot }];
-            assert_eq!(mirror.teams, [played.teams[1], played.teams[0]], "{case}: seats are not swapped");
+        let turns: BTreeSet<(u32, Team)> = all
+            .iter()
+            .flat_map(|(&(round, _), pair)| pair.map(|team| (round, team)))
+            .collect();
+        assert_eq!(
+            turns.len(),
+            all.len() * kind.seats(),
+            "{case}: a team plays twice in a round"
+        );
+        assert_eq!(
+            turns
+                .iter()
+                .map(|&(_, team)| team)
+                .collect::<BTreeSet<_>>()
+                .len(),
+            teams,
+            "{case}"
+        );
+        for (slot, played) in state
+            .records
+            .iter()
+            .filter(|(slot, _)| kind.seats() == 2 && slot.number % 2 == 1)
+        {
+            let mirror = state.records[&Slot {
+                number: slot.number + 1,
+                ..*slot
+            }];
+            assert_eq!(
+                mirror.teams,
+                [played.teams[1], played.teams[0]],
+                "{case}: seats are not swapped"
+            );
         }
         let lost = |team: Team| {
-            let lost =
-                plan.bracket.iter().filter(|series| series.teams.contains(&Some(team)) && series.winner != Some(team));
+            let lost = plan
+                .bracket
+                .iter()
+                .filter(|series| series.teams.contains(&Some(team)) && series.winner != Some(team));
             lost.filter(|series| series.stage != "third place").count()
         };
         match kind {
-            Kind::RoundRobin => assert_eq!((all.len(), meetings.len()), (teams * (teams - 1) / 2, all.len()), "{case}"),
-            Kind::Gauntlet => assert!(all.len() == teams - 1 && all.values().all(|pair| pair[0] == 0), "{case}"),
+            Kind::RoundRobin => assert_eq!(
+                (all.len(), meetings.len()),
+                (teams * (teams - 1) / 2, all.len()),
+                "{case}"
+            ),
+            Kind::Gauntlet => assert!(
+                all.len() == teams - 1 && all.values().all(|pair| pair[0] == 0),
+                "{case}"
+            ),
             Kind::TimeTrial => assert_eq!(state.records.len(), teams, "{case}"),
             Kind::Swiss => {
                 let byes: Vec<Team> = state.draws.iter().filter_map(|draw| draw.bye).collect();
-                assert_eq!(byes.iter().collect::<BTreeSet<_>>().len(), state.draws.len() * (teams % 2), "{case}: byes");
-                assert_eq!(plan.credits, byes.iter().map(|&team| (team, 2)).collect::<Vec<_>>(), "{case}");
+                assert_eq!(
+                    byes.iter().collect::<BTreeSet<_>>().len(),
+                    state.draws.len() * (teams % 2),
+                    "{case}: byes"
+                );
+                assert_eq!(
+                    plan.credits,
+                    byes.iter().map(|&team| (team, 2)).collect::<Vec<_>>(),
+                    "{case}"
+                );
                 assert!(meetings.len() == all.len(), "{case}: a rematch");
             }
             Kind::Knockout | Kind::DoubleKnockout => {
                 let lives = 1 + usize::from(kind == Kind::DoubleKnockout);
                 assert_eq!(
-                    (0..teams).filter(|&team| lost(team) != lives).collect::<Vec<_>>(),
+                    (0..teams)
+                        .filter(|&team| lost(team) != lives)
+                        .collect::<Vec<_>>(),
                     champions(&plan),
                     "{case}"
                 );
-                assert!(champions(&plan).len() == 1 && lost(champions(&plan)[0]) < lives, "{case}");
+                assert!(
+                    champions(&plan).len() == 1 && lost(champions(&plan)[0]) < lives,
+                    "{case}"
+                );
             }
-            Kind::GroupsKnockout => assert!(champions(&plan).len() == 1 && lost(champions(&plan)[0]) == 0, "{case}"),
+            Kind::GroupsKnockout => assert!(
+                champions(&plan).len() == 1 && lost(champions(&plan)[0]) == 0,
+                "{case}"
+            ),
         }
 
         let mut state = fresh(teams);
         let plan = play_out(&format, &mut state, higher_seed_wins);
         let spare_final = if kind == Kind::DoubleKnockout { 2 } else { 0 };
-        assert_eq!(format.size(teams), state.records.len() as u64 + spare_final, "{case}");
+        assert_eq!(
+            format.size(teams),
+            state.records.len() as u64 + spare_final,
+            "{case}"
+        );
         if let Some(reach) = plan.reach {
-            assert!(reach[0] > reach[1] && reach[2..].iter().all(|&other| other < reach[1]), "{case}: {reach:?}");
+            assert!(
+                reach[0] > reach[1] && reach[2..].iter().all(|&other| other < reach[1]),
+                "{case}: {reach:?}"
+            );
         }
     }
 }
@@ -145,53 +246,111 @@ proptest! {
 
 #[test]
 fn the_best_seeds_get_the_byes_and_third_place_is_played() {
-    let (format, mut state) = (Format { third_place: true, ..Format::of(Kind::Knockout) }, fresh(6));
+    let (format, mut state) = (
+        Format {
+            third_place: true,
+            ..Format::of(Kind::Knockout)
+        },
+        fresh(6),
+    );
     let plan = play_out(&format, &mut state, higher_seed_wins);
-    assert_eq!(pairings(&state).into_values().collect::<Vec<_>>(), [[3, 4], [2, 5], [0, 3], [1, 2], [3, 2], [0, 1]]);
+    assert_eq!(
+        pairings(&state).into_values().collect::<Vec<_>>(),
+        [[3, 4], [2, 5], [0, 3], [1, 2], [3, 2], [0, 1]]
+    );
     let reach = plan.reach.unwrap();
-    assert!(reach[..5].is_sorted_by(|a, b| a > b) && reach[4] == reach[5], "{reach:?}");
+    assert!(
+        reach[..5].is_sorted_by(|a, b| a > b) && reach[4] == reach[5],
+        "{reach:?}"
+    );
 }
 
 #[test]
 fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
-    let format = Format { pairs: 1, extra_pairs: 2, ..Format::of(Kind::Knockout) };
+    let format = Format {
+        pairs: 1,
+        extra_pairs: 2,
+        ..Format::of(Kind::Knockout)
+    };
     let decide = |play: &dyn Fn(&Fixture) -> Record| {
         let mut state = fresh(2);
         let series = play_out(&format, &mut state, play).bracket.remove(0);
-        (state.records.len(), series.winner.unwrap(), series.decided_by.unwrap())
+        (
+            state.records.len(),
+            series.winner.unwrap(),
+            series.decided_by.unwrap(),
+        )
     };
-    assert_eq!(decide(&|fixture| record(fixture.teams, (fixture.slot.number == 4).then_some(0))), (4, 1, "points"));
     assert_eq!(
-        decide(&|fixture| Record { scores: fixture.teams.map(|team| team as i64), ..record(fixture.teams, Some(0)) }),
+        decide(&|fixture| record(fixture.teams, (fixture.slot.number == 4).then_some(0))),
+        (4, 1, "points")
+    );
+    assert_eq!(
+        decide(&|fixture| Record {
+            scores: fixture.teams.map(|team| team as i64),
+            ..record(fixture.teams, Some(0))
+        }),
         (6, 1, "score")
     );
-    assert_eq!(decide(&|fixture| record(fixture.teams, None)), (6, 0, "seed"));
+    assert_eq!(
+        decide(&|fixture| record(fixture.teams, None)),
+        (6, 0, "seed")
+    );
 }
 
 #[test]
 fn a_changed_winner_makes_stale_all_that_depended_on_it_and_nothing_else() {
-    let (format, mut state) = (Format { pairs: 1, ..Format::of(Kind::Knockout) }, fresh(8));
+    let (format, mut state) = (
+        Format {
+            pairs: 1,
+            ..Format::of(Kind::Knockout)
+        },
+        fresh(8),
+    );
     play_out(&format, &mut state, higher_seed_wins);
-    let first = Slot { round: 1, pairing: 2, number: 1 };
+    let first = Slot {
+        round: 1,
+        pairing: 2,
+        number: 1,
+    };
     state.records.remove(&first);
     assert_eq!(format.plan(&state).stale, []);
     state.records.insert(first, record([3, 4], Some(1)));
-    state.records.get_mut(&Slot { number: 2, ..first }).unwrap().is_void = true;
-    let stale: Vec<_> = format.plan(&state).stale.iter().map(|slot| (slot.round, slot.pairing)).collect();
+    state
+        .records
+        .get_mut(&Slot { number: 2, ..first })
+        .unwrap()
+        .is_void = true;
+    let stale: Vec<_> = format
+        .plan(&state)
+        .stale
+        .iter()
+        .map(|slot| (slot.round, slot.pairing))
+        .collect();
     assert_eq!(stale, [(2, 1), (2, 1), (3, 1), (3, 1)]);
 }
 
 #[test]
 fn group_mates_do_not_meet_again_at_once() {
     for teams in [8, 12, 16, 20, 28] {
-        let (format, mut state) = (Format { pairs: 1, ..Format::of(Kind::GroupsKnockout) }, fresh(teams));
+        let (format, mut state) = (
+            Format {
+                pairs: 1,
+                ..Format::of(Kind::GroupsKnockout)
+            },
+            fresh(teams),
+        );
         play_out(&format, &mut state, higher_seed_wins);
         let early: Vec<_> = pairings(&state)
             .into_iter()
             .filter(|&((round, _), _)| round <= 4)
             .map(|(_, [a, b])| [a.min(b), a.max(b)])
             .collect();
-        assert_eq!(early.iter().collect::<BTreeSet<_>>().len(), early.len(), "{teams}");
+        assert_eq!(
+            early.iter().collect::<BTreeSet<_>>().len(),
+            early.len(),
+            "{teams}"
+        );
     }
 }
 
@@ -199,6 +358,9 @@ fn group_mates_do_not_meet_again_at_once() {
 fn level_teams_are_split_by_head_to_head_before_score() {
     let mut sheet = Sheet::new(3, [1.0, 0.5, 0.0]);
     sheet.add(&record([1, 0], Some(0)));
-    sheet.add(&Record { scores: [50, 0], ..record([0, 2], Some(0)) });
+    sheet.add(&Record {
+        scores: [50, 0],
+        ..record([0, 2], Some(0))
+    });
     assert_eq!(sheet.order(&[0, 1, 2], Kind::RoundRobin), [1, 0, 2]);
 }

@@ -7,7 +7,10 @@ pub(super) struct Factors(Vec<Vec<f64>>);
 /// Takes `times` × `other` from `values`, over the length of the shorter.
 fn subtract(values: &mut [f64], times: f64, other: &[f64]) {
     if times != 0.0 {
-        values.iter_mut().zip(other).for_each(|(value, other)| *value -= times * other);
+        values
+            .iter_mut()
+            .zip(other)
+            .for_each(|(value, other)| *value -= times * other);
     }
 }
 
@@ -47,8 +50,14 @@ impl Factors {
         for (index, row) in self.0.iter().enumerate() {
             let mut next = Vec::with_capacity(self.0.len());
             next.resize(index, 0.0);
-            inverse.iter().zip(row).for_each(|(above, &entry)| subtract(&mut next, entry, above));
-            inverse.iter_mut().zip(&next).for_each(|(above, &entry)| above.push(entry));
+            inverse
+                .iter()
+                .zip(row)
+                .for_each(|(above, &entry)| subtract(&mut next, entry, above));
+            inverse
+                .iter_mut()
+                .zip(&next)
+                .for_each(|(above, &entry)| above.push(entry));
             next.push(1.0 / row[index] - dot(&next, row));
             inverse.push(next);
         }
@@ -58,7 +67,12 @@ impl Factors {
     /// How many entries below the diagonal are not zero.
     #[cfg(test)]
     pub fn filled(&self) -> usize {
-        self.0.iter().flatten().filter(|&&entry| entry != 0.0).count() - self.0.len()
+        self.0
+            .iter()
+            .flatten()
+            .filter(|&&entry| entry != 0.0)
+            .count()
+            - self.0.len()
     }
 }
 
@@ -71,21 +85,45 @@ mod tests {
     #[test]
     fn solutions_and_inverses_multiply_back_however_full_the_matrix_is() {
         let mut random = Random::new(1, "matrices");
-        for (size, fullness) in [(0, 1.0), (1, 1.0), (2, 1.0), (40, 0.0), (40, 0.05), (40, 0.3), (40, 1.0)] {
+        for (size, fullness) in [
+            (0, 1.0),
+            (1, 1.0),
+            (2, 1.0),
+            (40, 0.0),
+            (40, 0.05),
+            (40, 0.3),
+            (40, 1.0),
+        ] {
             let mut matrix = vec![vec![0.0; size]; size];
             for (a, b) in (0..size).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-                let weight = if a == b || random.fraction() < fullness { 0.1 + random.fraction() } else { 0.0 };
+                let weight = if a == b || random.fraction() < fullness {
+                    0.1 + random.fraction()
+                } else {
+                    0.0
+                };
                 (matrix[a][b], matrix[b][a]) = (-weight, -weight);
             }
             (0..size).for_each(|a| matrix[a][a] = -matrix[a].iter().sum::<f64>());
-            let factors = Factors::of(matrix.iter().enumerate().map(|(a, row)| row[..=a].to_vec()).collect());
+            let factors = Factors::of(
+                matrix
+                    .iter()
+                    .enumerate()
+                    .map(|(a, row)| row[..=a].to_vec())
+                    .collect(),
+            );
             let wanted: Vec<f64> = (0..size).map(|_| random.fraction()).collect();
             let (solution, inverse) = (factors.solve(wanted.clone()), factors.inverse());
             assert_eq!(inverse.len(), size);
             for (a, row) in matrix.iter().enumerate() {
-                assert!((dot(row, &solution) - wanted[a]).abs() < 1e-10, "{size} {fullness}");
+                assert!(
+                    (dot(row, &solution) - wanted[a]).abs() < 1e-10,
+                    "{size} {fullness}"
+                );
                 for (b, column) in inverse.iter().enumerate() {
-                    assert!((dot(row, column) - f64::from(a == b)).abs() < 1e-10, "{size} {fullness}");
+                    assert!(
+                        (dot(row, column) - f64::from(a == b)).abs() < 1e-10,
+                        "{size} {fullness}"
+                    );
                 }
             }
         }

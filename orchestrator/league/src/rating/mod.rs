@@ -62,7 +62,12 @@ impl Results {
         meetings.matches += matches;
         meetings.points += points;
         meetings.pairs += 1.0;
-        for (sum, term) in meetings.squares.iter_mut().zip([points * points, points * matches, matches * matches]) {
+        for (sum, term) in
+            meetings
+                .squares
+                .iter_mut()
+                .zip([points * points, points * matches, matches * matches])
+        {
             *sum += term;
         }
     }
@@ -70,10 +75,16 @@ impl Results {
     /// Each team's place in the fit. Those with the fewest opponents go last, which keeps a knockout's factors sparse.
     fn places(&self, teams: usize) -> Vec<usize> {
         let (mut opponents, mut order) = (vec![0usize; teams], Vec::from_iter(0..teams));
-        self.0.keys().flatten().for_each(|&team| opponents[team] += 1);
+        self.0
+            .keys()
+            .flatten()
+            .for_each(|&team| opponents[team] += 1);
         order.sort_by_key(|&team| Reverse(opponents[team]));
         let mut places = vec![0; teams];
-        order.into_iter().enumerate().for_each(|(place, team)| places[team] = place);
+        order
+            .into_iter()
+            .enumerate()
+            .for_each(|(place, team)| places[team] = place);
         places
     }
 
@@ -81,13 +92,20 @@ impl Results {
     fn fit(&self, places: &[usize]) -> (Vec<f64>, Factors) {
         let (mut strengths, mut factors) = (vec![0.0; places.len()], Factors::default());
         for _ in 0..100 {
-            let mut slope: Vec<f64> = strengths.iter().map(|strength| -PRECISION * strength).collect();
-            let mut curvature: Vec<Vec<f64>> =
-                (0..places.len()).map(|row| [vec![0.0; row], vec![PRECISION]].concat()).collect();
+            let mut slope: Vec<f64> = strengths
+                .iter()
+                .map(|strength| -PRECISION * strength)
+                .collect();
+            let mut curvature: Vec<Vec<f64>> = (0..places.len())
+                .map(|row| [vec![0.0; row], vec![PRECISION]].concat())
+                .collect();
             for (teams, meetings) in &self.0 {
                 let [a, b] = teams.map(|team| places[team]);
                 let p = chance(&strengths, [a, b]);
-                let (surprise, weight) = (meetings.points - meetings.matches * p, meetings.matches * p * (1.0 - p));
+                let (surprise, weight) = (
+                    meetings.points - meetings.matches * p,
+                    meetings.matches * p * (1.0 - p),
+                );
                 (slope[a], slope[b]) = (slope[a] + surprise, slope[b] - surprise);
                 curvature[a][a] += weight;
                 curvature[b][b] += weight;
@@ -95,9 +113,14 @@ impl Results {
             }
             factors = Factors::of(curvature);
             let step = factors.solve(slope);
-            let longest = step.iter().fold(0.0, |longest, change| change.abs().max(longest));
+            let longest = step
+                .iter()
+                .fold(0.0, |longest, change| change.abs().max(longest));
             // A long step could overshoot into the flat part of the curve.
-            strengths.iter_mut().zip(step).for_each(|(strength, change)| *strength += change / longest.max(1.0));
+            strengths
+                .iter_mut()
+                .zip(step)
+                .for_each(|(strength, change)| *strength += change / longest.max(1.0));
             if longest < 1e-7 {
                 break;
             }
@@ -112,13 +135,19 @@ impl Results {
         let (mut observed, mut expected, mut pairs) = (0.0, 0.0, 0.0);
         for (teams, meetings) in &self.0 {
             let p = chance(&strengths, teams.map(|team| places[team]));
-            observed += meetings.squares[0] - 2.0 * p * meetings.squares[1] + p * p * meetings.squares[2];
+            observed +=
+                meetings.squares[0] - 2.0 * p * meetings.squares[1] + p * p * meetings.squares[2];
             expected += meetings.matches * p * (1.0 - p);
             pairs += meetings.pairs;
         }
         let freedom = (1.0 - (teams as f64 - 1.0) / f64::max(pairs, 1.0)).max(0.0);
         let scatter = (observed + BLEND) / (expected * freedom + BLEND);
-        Ratings { places, strengths, inverse: factors.inverse(), scatter }
+        Ratings {
+            places,
+            strengths,
+            inverse: factors.inverse(),
+            scatter,
+        }
     }
 }
 
@@ -129,13 +158,17 @@ impl Ratings {
 
     /// Ratings are relative to their mean, whose own uncertainty is the prior's and is taken out.
     fn covariance(&self, a: usize, b: usize) -> f64 {
-        self.scatter * (self.inverse[self.places[a]][self.places[b]] - 1.0 / (PRECISION * self.places.len() as f64))
+        self.scatter
+            * (self.inverse[self.places[a]][self.places[b]]
+                - 1.0 / (PRECISION * self.places.len() as f64))
     }
 
     /// A team's rating, and the ends of its 95% interval.
     pub fn of(&self, team: usize) -> [f64; 3] {
-        let (rating, margin) =
-            (AVERAGE + ELO * self.strength(team), ELO * Z * self.covariance(team, team).max(0.0).sqrt());
+        let (rating, margin) = (
+            AVERAGE + ELO * self.strength(team),
+            ELO * Z * self.covariance(team, team).max(0.0).sqrt(),
+        );
         [rating, rating - margin, rating + margin]
     }
 
@@ -150,7 +183,11 @@ impl Ratings {
 pub fn share(successes: f64, trials: f64) -> [f64; 3] {
     let (share, pull) = (successes / trials, Z * Z / trials);
     let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-    [share, (share + pull / 2.0 - margin) / (1.0 + pull), (share + pull / 2.0 + margin) / (1.0 + pull)]
+    [
+        share,
+        (share + pull / 2.0 - margin) / (1.0 + pull),
+        (share + pull / 2.0 + margin) / (1.0 + pull),
+    ]
 }
 
 #[cfg(test)]
@@ -165,14 +202,21 @@ mod tests {
         (0..5000).for_each(|pair| results.add([1, 0], if pair % 2 == 0 { 2.0 } else { 1.0 }, 2.0));
         let ratings = results.rate(2);
         assert!((ratings.of(1)[0] - ratings.of(0)[0] - 190.85).abs() < 0.1);
-        assert!((ratings.of(1)[0] + ratings.of(0)[0] - 2.0 * AVERAGE).abs() < 1e-6 && !ratings.are_tied(0, 1));
+        assert!(
+            (ratings.of(1)[0] + ratings.of(0)[0] - 2.0 * AVERAGE).abs() < 1e-6
+                && !ratings.are_tied(0, 1)
+        );
     }
 
     #[test]
     fn perfect_scores_all_draws_and_no_matches_stay_finite() {
         for (pairs, points) in [(0, 0.0), (1, 2.0), (100_000, 2.0), (100_000, 1.0)] {
             let mut results = Results::default();
-            (0..pairs).for_each(|_| [[0, 1], [1, 2]].into_iter().for_each(|teams| results.add(teams, points, 2.0)));
+            (0..pairs).for_each(|_| {
+                [[0, 1], [1, 2]]
+                    .into_iter()
+                    .for_each(|teams| results.add(teams, points, 2.0))
+            });
             let ratings = results.rate(4);
             for [rating, low, high] in (0..4).map(|team| ratings.of(team)) {
                 assert!(
@@ -188,12 +232,20 @@ mod tests {
     fn a_knockout_is_fitted_with_one_entry_for_each_tie_however_its_teams_are_numbered() {
         let fits = [1, 37, 63].map(|stride| {
             let (team, mut results) = (|seed: usize| seed * stride % 64, Results::default());
-            (1..64usize).for_each(|loser| results.add([team(loser - (1 << loser.ilog2())), team(loser)], 1.5, 2.0));
+            (1..64usize).for_each(|loser| {
+                results.add([team(loser - (1 << loser.ilog2())), team(loser)], 1.5, 2.0)
+            });
             assert_eq!(results.fit(&results.places(64)).1.filled(), 63);
             let ratings = results.rate(64);
-            (0..64).flat_map(|seed| ratings.of(team(seed))).collect::<Vec<_>>()
+            (0..64)
+                .flat_map(|seed| ratings.of(team(seed)))
+                .collect::<Vec<_>>()
         });
-        assert!(fits.iter().flat_map(|fit| fit.iter().zip(&fits[0])).all(|(a, b)| (a - b).abs() < 1e-6));
+        assert!(
+            fits.iter()
+                .flat_map(|fit| fit.iter().zip(&fits[0]))
+                .all(|(a, b)| (a - b).abs() < 1e-6)
+        );
     }
 
     /// The share of intervals that hold the true rating, over simulated round-robins.
@@ -201,22 +253,42 @@ mod tests {
         let mut random = Random::new(1, "coverage");
         let (leagues, mut covered) = (4000 / teams, 0);
         for _ in 0..leagues {
-            let truth: Vec<f64> = (0..teams).map(|_| spread * (random.fraction() - 0.5)).collect();
+            let truth: Vec<f64> = (0..teams)
+                .map(|_| spread * (random.fraction() - 0.5))
+                .collect();
             let mut results = Results::default();
-            for (a, b) in (0..teams).flat_map(|a| (0..a).map(move |b| (a, b))).flat_map(|pairing| vec![pairing; pairs])
+            for (a, b) in (0..teams)
+                .flat_map(|a| (0..a).map(move |b| (a, b)))
+                .flat_map(|pairing| vec![pairing; pairs])
             {
                 let p = 1.0 / (1.0 + ((truth[b] - truth[a]) / ELO).exp());
                 let band = draws * p.min(1.0 - p);
                 let mut play = || {
-                    [random.fraction()].map(|luck| f64::from(luck < p - band) / 2.0 + f64::from(luck < p + band) / 2.0)
-                        [0]
+                    [random.fraction()].map(|luck| {
+                        f64::from(luck < p - band) / 2.0 + f64::from(luck < p + band) / 2.0
+                    })[0]
                 };
                 let (first, second) = (play(), play());
-                results.add([a, b], first + if random.fraction() < repeats { first } else { second }, 2.0);
+                results.add(
+                    [a, b],
+                    first
+                        + if random.fraction() < repeats {
+                            first
+                        } else {
+                            second
+                        },
+                    2.0,
+                );
             }
-            let (ratings, mean) = (results.rate(teams), truth.iter().sum::<f64>() / teams as f64);
+            let (ratings, mean) = (
+                results.rate(teams),
+                truth.iter().sum::<f64>() / teams as f64,
+            );
             covered += (0..teams)
-                .filter(|&team| (ratings.of(team)[1]..ratings.of(team)[2]).contains(&(truth[team] - mean + AVERAGE)))
+                .filter(|&team| {
+                    (ratings.of(team)[1]..ratings.of(team)[2])
+                        .contains(&(truth[team] - mean + AVERAGE))
+                })
                 .count();
         }
         covered as f64 / (leagues * teams) as f64

@@ -34,8 +34,13 @@ impl Store {
         if self.audience != Audience::Public {
             return Ok(self.audience == Audience::Room);
         }
-        let mut query = self.connection.prepare_cached("SELECT is_staged FROM events WHERE id = ?")?;
-        Ok(query.query_row([event], |row| row.get(0)).optional()?.unwrap_or(false))
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT is_staged FROM events WHERE id = ?")?;
+        Ok(query
+            .query_row([event], |row| row.get(0))
+            .optional()?
+            .unwrap_or(false))
     }
 
     /// The condition on a row of `matches`.
@@ -45,16 +50,26 @@ impl Store {
 
     /// Whether the audience has more of the event's cycles to come.
     pub fn is_under_way(&self, event: &str) -> Result<bool> {
-        let unshown = "SELECT 1 FROM matches WHERE event = ? AND cycle = ? AND NOT is_shown AND NOT vacated";
+        let unshown =
+            "SELECT 1 FROM matches WHERE event = ? AND cycle = ? AND NOT is_shown AND NOT vacated";
         Ok(self.open_cycle(event)?.is_some()
             || (self.hides(event)?
-                && self.connection.prepare_cached(unshown)?.exists(params![event, self.last_cycle(event)?])?))
+                && self
+                    .connection
+                    .prepare_cached(unshown)?
+                    .exists(params![event, self.last_cycle(event)?])?))
     }
 
     /// How many of the event's matches are in sight, void ones included.
     pub fn count_matches(&self, event: &str) -> Result<u64> {
-        let select = format!("SELECT count(*) FROM matches WHERE event = ? AND {}", self.in_sight(event)?);
-        Ok(self.connection.prepare_cached(&select)?.query_row([event], |row| row.get::<_, i64>(0))? as u64)
+        let select = format!(
+            "SELECT count(*) FROM matches WHERE event = ? AND {}",
+            self.in_sight(event)?
+        );
+        Ok(self
+            .connection
+            .prepare_cached(&select)?
+            .query_row([event], |row| row.get::<_, i64>(0))? as u64)
     }
 
     /// Whether a match's seed is also that of a match that the audience has not seen played. A pair shares one seed,
@@ -71,8 +86,10 @@ impl Store {
         );
         let first = id.slot.number.saturating_sub(1) | 1;
         let values = params![id.event, id.cycle, id.slot.round, id.slot.pairing, first];
-        let (is_open, is_trial, played): (bool, bool, u32) =
-            self.connection.prepare_cached(&select)?.query_row(values, |row| row.try_into())?;
+        let (is_open, is_trial, played): (bool, bool, u32) = self
+            .connection
+            .prepare_cached(&select)?
+            .query_row(values, |row| row.try_into())?;
         let has_more = is_open || (self.hides(&id.event)? && self.is_under_way(&id.event)?);
         Ok(has_more && (is_trial || played < 2))
     }
@@ -82,19 +99,27 @@ impl Store {
         let select = "SELECT take, void IS NOT NULL FROM matches
                       WHERE (event, cycle, round, pairing, number) = (?, ?, ?, ?, ?) AND NOT vacated";
         let mut query = self.connection.prepare_cached(select)?;
-        let found = query.query_row(params_from_iter(&id.key()[..5]), |row| row.try_into()).optional()?;
+        let found = query
+            .query_row(params_from_iter(&id.key()[..5]), |row| row.try_into())
+            .optional()?;
         Ok(found.map(|(take, is_void)| (MatchId { take, ..id.clone() }, is_void)))
     }
 
     /// Brings a match into the room's sight.
     pub(crate) fn reveal(&self, id: &MatchId) -> Result<()> {
-        self.connection.execute(&format!("UPDATE matches SET is_shown = 1 WHERE {KEY}"), params_from_iter(id.key()))?;
+        self.connection.execute(
+            &format!("UPDATE matches SET is_shown = 1 WHERE {KEY}"),
+            params_from_iter(id.key()),
+        )?;
         Ok(())
     }
 
     /// Takes all of an event's matches out of the room's sight again.
     pub fn conceal(&self, event: &str) -> Result<()> {
-        self.connection.execute("UPDATE matches SET is_shown = 0 WHERE event = ? AND is_shown", [event])?;
+        self.connection.execute(
+            "UPDATE matches SET is_shown = 0 WHERE event = ? AND is_shown",
+            [event],
+        )?;
         Ok(())
     }
 }

@@ -59,24 +59,38 @@ impl Store {
     pub(crate) fn record(&self, event: &str, act: &Act, reason: &str) -> Result<()> {
         self.connection.execute(
             "INSERT INTO history (event, at, cycle, reason, act) VALUES (?, ?, ?, ?, ?)",
-            params![event, Timestamp::now().as_second(), self.last_cycle(event)?, reason, tree(act).to_string()],
+            params![
+                event,
+                Timestamp::now().as_second(),
+                self.last_cycle(event)?,
+                reason,
+                tree(act).to_string()
+            ],
         )?;
         Ok(())
     }
 
     /// An event's whole history, oldest first.
     pub fn history(&self, event: &str) -> Result<Vec<Entry>> {
-        let mut query =
-            self.connection.prepare_cached("SELECT at, cycle, act, reason FROM history WHERE event = ? ORDER BY id")?;
+        let mut query = self.connection.prepare_cached(
+            "SELECT at, cycle, act, reason FROM history WHERE event = ? ORDER BY id",
+        )?;
         let entries = query.query_map([event], |row| {
-            Ok(Entry { at: moment(row.get(0)?), cycle: row.get(1)?, act: json(row, 2)?, reason: row.get(3)? })
+            Ok(Entry {
+                at: moment(row.get(0)?),
+                cycle: row.get(1)?,
+                act: json(row, 2)?,
+                reason: row.get(3)?,
+            })
         })?;
         Ok(entries.collect::<rusqlite::Result<_>>()?)
     }
 
     /// A number that grows whenever the event's history does.
     pub fn history_mark(&self, event: &str) -> Result<i64> {
-        let mut query = self.connection.prepare_cached("SELECT ifnull(max(id), 0) FROM history WHERE event = ?")?;
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT ifnull(max(id), 0) FROM history WHERE event = ?")?;
         Ok(query.query_row([event], |row| row.get(0))?)
     }
 }

@@ -20,7 +20,10 @@ use mazearena_referee::HostFault;
 use mazearena_referee::bot::Shelf;
 use mazearena_referee::input::BadInput;
 use rusqlite::types::Type;
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{
+    Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Transaction, TransactionBehavior,
+    params,
+};
 use serde::de::DeserializeOwned;
 
 pub use self::audience::Audience;
@@ -40,17 +43,24 @@ const PATIENCE: Duration = Duration::from_secs(60);
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Error {
         let advice = match error.sqlite_error_code() {
-            Some(ErrorCode::DiskFull) => "the disk is full. Nothing stored is damaged: free some space and go on",
-            Some(ErrorCode::SystemIoFailure) => "the disk failed, or is full. What was stored before is kept",
+            Some(ErrorCode::DiskFull) => {
+                "the disk is full. Nothing stored is damaged: free some space and go on"
+            }
+            Some(ErrorCode::SystemIoFailure) => {
+                "the disk failed, or is full. What was stored before is kept"
+            }
             _ => "it can't be read or written",
         };
-        Error::Host(HostFault(format!("the data folder's {DATABASE}: {advice} ({error})")))
+        Error::Host(HostFault(format!(
+            "the data folder's {DATABASE}: {advice} ({error})"
+        )))
     }
 }
 
 /// Reads a column of JSON.
 fn json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> rusqlite::Result<T> {
-    let damaged = |error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(error));
+    let damaged =
+        |error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, Box::new(error));
     serde_json::from_str(row.get_ref(column)?.as_str()?).map_err(damaged)
 }
 
@@ -89,7 +99,11 @@ impl Store {
     /// Opens a data folder that already has a database.
     pub fn open(folder: &Path) -> Result<Store> {
         if !folder.join(DATABASE).is_file() {
-            return Err(BadInput::at(folder, format!("this is not a data folder: it has no {DATABASE}")).into());
+            return Err(BadInput::at(
+                folder,
+                format!("this is not a data folder: it has no {DATABASE}"),
+            )
+            .into());
         }
         Store::connect(folder, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)
     }
@@ -102,12 +116,17 @@ impl Store {
 
     fn connect(folder: &Path, flags: OpenFlags) -> Result<Store> {
         let path = folder.join(DATABASE);
-        let mut connection = Connection::open_with_flags(&path, flags - OpenFlags::SQLITE_OPEN_URI)?;
+        let mut connection =
+            Connection::open_with_flags(&path, flags - OpenFlags::SQLITE_OPEN_URI)?;
         connection.busy_timeout(PATIENCE)?;
         versions::bring_up_to_date(&mut connection, &path)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
         connection.pragma_update(None, "foreign_keys", true)?;
-        Ok(Store { connection, folder: folder.into(), audience: Audience::Organiser })
+        Ok(Store {
+            connection,
+            folder: folder.into(),
+            audience: Audience::Organiser,
+        })
     }
 
     /// The folder's snapshots and builds.
@@ -115,7 +134,11 @@ impl Store {
         Shelf::new(&self.folder.join("bots"), &self.folder.join("builds"))
     }
 
-    fn within<T>(&self, behaviour: TransactionBehavior, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn within<T>(
+        &self,
+        behaviour: TransactionBehavior,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         if !self.connection.is_autocommit() {
             return work();
         }
@@ -141,7 +164,10 @@ impl Store {
             "SELECT id, name, terms, schedule, counts_from, accounted, is_staged FROM events ORDER BY id",
         )?;
         let events = query.query_map([], |row| {
-            let (counts_from, accounted) = (row.get::<_, Option<i64>>(4)?.map(moment), moment(row.get(5)?));
+            let (counts_from, accounted) = (
+                row.get::<_, Option<i64>>(4)?.map(moment),
+                moment(row.get(5)?),
+            );
             Ok(StoredEvent {
                 id: row.get(0)?,
                 name: row.get(1)?,
@@ -159,12 +185,17 @@ impl Store {
     pub fn event(&self, id: Option<&str>) -> Result<StoredEvent> {
         let events = self.events()?;
         let ids = || events.iter().map(|event| event.id.as_str());
-        let found = events.iter().find(|event| id.map_or(events.len() == 1, |id| event.id == id));
+        let found = events
+            .iter()
+            .find(|event| id.map_or(events.len() == 1, |id| event.id == id));
         found.cloned().ok_or_else(|| {
             Error::input(match id {
                 _ if events.is_empty() => format!("{} has no event yet", self.folder.display()),
                 Some(id) => unknown("event", id, ids()),
-                None => format!("choose an event with --event: {}", ids().collect::<Vec<_>>().join(", ")),
+                None => format!(
+                    "choose an event with --event: {}",
+                    ids().collect::<Vec<_>>().join(", ")
+                ),
             })
         })
     }
@@ -199,22 +230,31 @@ impl Store {
 
     /// Notes that every firing up to `moment` has been dealt with.
     pub(crate) fn account(&self, event: &str, moment: Timestamp) -> Result<()> {
-        self.connection.execute("UPDATE events SET accounted = ? WHERE id = ?", params![moment.as_second(), event])?;
+        self.connection.execute(
+            "UPDATE events SET accounted = ? WHERE id = ?",
+            params![moment.as_second(), event],
+        )?;
         Ok(())
     }
 
     pub(crate) fn identity(&self) -> Result<String> {
-        Ok(self.connection.query_row("SELECT id FROM folder", [], |row| row.get(0))?)
+        Ok(self
+            .connection
+            .query_row("SELECT id FROM folder", [], |row| row.get(0))?)
     }
 
     /// A number that differs from the last whenever another connection has written in between.
     pub fn revision(&self) -> Result<i64> {
-        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+        Ok(self
+            .connection
+            .pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
     /// What SQLite finds wrong with the database itself.
     pub fn damage(&self) -> Result<Option<String>> {
-        let verdict: String = self.connection.pragma_query_value(None, "quick_check", |row| row.get(0))?;
+        let verdict: String = self
+            .connection
+            .pragma_query_value(None, "quick_check", |row| row.get(0))?;
         Ok((verdict != "ok").then_some(verdict))
     }
 }

@@ -33,7 +33,11 @@ pub enum Bearer {
 impl Bearer {
     /// The team's id, for a team.
     pub fn team(&self) -> Option<&str> {
-        if let Bearer::Team(id) = self { Some(id) } else { None }
+        if let Bearer::Team(id) = self {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// Whether it may see what is private to `team`.
@@ -54,18 +58,35 @@ impl Store {
                       FROM teams ORDER BY rowid";
         let mut query = self.connection.prepare_cached(select)?;
         let member = |row: &rusqlite::Row<'_>| {
-            Ok(Member { id: row.get(0)?, name: row.get(1)?, has_token: row.get(2)?, token: None })
+            Ok(Member {
+                id: row.get(0)?,
+                name: row.get(1)?,
+                has_token: row.get(2)?,
+                token: None,
+            })
         };
-        Ok(query.query_map([], member)?.collect::<rusqlite::Result<_>>()?)
+        Ok(query
+            .query_map([], member)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// One team of the roster.
     pub fn team(&self, id: &str) -> Result<Member> {
         let teams = self.teams()?;
-        teams.iter().find(|team| team.id == id).cloned().ok_or_else(|| match teams.is_empty() {
-            true => Error::input("the roster is empty; import one with `mazearena teams import`"),
-            false => Error::input(unknown("team", id, teams.iter().map(|team| team.id.as_str()))),
-        })
+        teams
+            .iter()
+            .find(|team| team.id == id)
+            .cloned()
+            .ok_or_else(|| match teams.is_empty() {
+                true => {
+                    Error::input("the roster is empty; import one with `mazearena teams import`")
+                }
+                false => Error::input(unknown(
+                    "team",
+                    id,
+                    teams.iter().map(|team| team.id.as_str()),
+                )),
+            })
     }
 
     /// Adds teams, given as ids and names, and gives each new one a token. One that is there keeps its token.
@@ -73,10 +94,14 @@ impl Store {
         self.write(|| {
             let known = self.teams()?;
             let enrol = |(id, name): &(String, String)| {
-                let insert = "INSERT INTO teams VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?2";
+                let insert =
+                    "INSERT INTO teams VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?2";
                 self.connection.execute(insert, [id, name])?;
                 let before = known.iter().find(|team| team.id == *id);
-                let token = before.is_none().then(|| self.add_token(Some(id))).transpose()?;
+                let token = before
+                    .is_none()
+                    .then(|| self.add_token(Some(id)))
+                    .transpose()?;
                 Ok(Member {
                     id: id.clone(),
                     name: name.clone(),
@@ -86,7 +111,9 @@ impl Store {
             };
             let members = teams.iter().map(enrol).collect::<Result<Vec<_>>>()?;
             if self.teams()?.len() > MAX_TEAMS {
-                return Err(Error::input(format!("a roster may have at most {MAX_TEAMS} teams")));
+                return Err(Error::input(format!(
+                    "a roster may have at most {MAX_TEAMS} teams"
+                )));
             }
             Ok(members)
         })
@@ -94,35 +121,48 @@ impl Store {
 
     fn add_token(&self, team: Option<&str>) -> Result<String> {
         let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|error| HostFault(format!("can't make a token: {error}")))?;
+        getrandom::fill(&mut secret)
+            .map_err(|error| HostFault(format!("can't make a token: {error}")))?;
         let token = format!("mza_{}", hex::encode(secret));
         let values = params![hash(&token), team, Timestamp::now().as_second()];
-        self.connection.execute("INSERT INTO tokens VALUES (?, ?, ?, NULL)", values)?;
+        self.connection
+            .execute("INSERT INTO tokens VALUES (?, ?, ?, NULL)", values)?;
         Ok(token)
     }
 
     /// Makes a token, and revokes the bearer's earlier one.
     pub fn issue_token(&self, bearer: &Bearer) -> Result<String> {
-        self.write(|| self.revoke_token(bearer).and_then(|()| self.add_token(bearer.team())))
+        self.write(|| {
+            self.revoke_token(bearer)
+                .and_then(|()| self.add_token(bearer.team()))
+        })
     }
 
     /// Makes the bearer's token stop working at once.
     pub fn revoke_token(&self, bearer: &Bearer) -> Result<()> {
         bearer.team().map(|id| self.team(id)).transpose()?;
         let update = "UPDATE tokens SET revoked = ? WHERE team IS ? AND revoked IS NULL";
-        self.connection.execute(update, params![Timestamp::now().as_second(), bearer.team()])?;
+        self.connection
+            .execute(update, params![Timestamp::now().as_second(), bearer.team()])?;
         Ok(())
     }
 
     /// Whether the organiser has ever been given a token.
     pub fn has_organiser(&self) -> Result<bool> {
-        Ok(self.connection.prepare("SELECT 1 FROM tokens WHERE team IS NULL")?.exists([])?)
+        Ok(self
+            .connection
+            .prepare("SELECT 1 FROM tokens WHERE team IS NULL")?
+            .exists([])?)
     }
 
     /// Whose token this is, unless it is unknown or revoked.
     pub fn bearer(&self, token: &str) -> Result<Option<Bearer>> {
-        let mut query = self.connection.prepare_cached("SELECT team FROM tokens WHERE hash = ? AND revoked IS NULL")?;
-        let team: Option<Option<String>> = query.query_row([hash(token)], |row| row.get(0)).optional()?;
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT team FROM tokens WHERE hash = ? AND revoked IS NULL")?;
+        let team: Option<Option<String>> = query
+            .query_row([hash(token)], |row| row.get(0))
+            .optional()?;
         Ok(team.map(|team| team.map_or(Bearer::Organiser, Bearer::Team)))
     }
 }

@@ -55,8 +55,18 @@ impl Practice {
     }
 
     fn read(row: &Row<'_>) -> rusqlite::Result<Practice> {
-        let (id, at) = (format!("practice-{}", row.get::<_, i64>(0)?), moment(row.get(3)?));
-        Ok(Practice { id, event: row.get(1)?, team: row.get(2)?, at, result: json(row, 4)?, stderr: row.get(5)? })
+        let (id, at) = (
+            format!("practice-{}", row.get::<_, i64>(0)?),
+            moment(row.get(3)?),
+        );
+        Ok(Practice {
+            id,
+            event: row.get(1)?,
+            team: row.get(2)?,
+            at,
+            result: json(row, 4)?,
+            stderr: row.get(5)?,
+        })
     }
 }
 
@@ -75,21 +85,47 @@ impl Store {
         report: &Value,
     ) -> Result<Upload> {
         let (micros, stored) = (at.as_microsecond(), bot.map(|bot| tree(bot).to_string()));
-        let values = params![event.id, event.terms.game, team, micros, stored, report.to_string()];
-        let id = self.connection.prepare("INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, ?)")?.insert(values)?;
+        let values = params![
+            event.id,
+            event.terms.game,
+            team,
+            micros,
+            stored,
+            report.to_string()
+        ];
+        let id = self
+            .connection
+            .prepare("INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, ?)")?
+            .insert(values)?;
         Ok(self.select_uploads("id = ?", [id])?.remove(0))
     }
 
-    fn select_uploads(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<Upload>> {
+    fn select_uploads(
+        &self,
+        condition: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Vec<Upload>> {
         let select = format!(
             "SELECT id, event, team, at, bot ->> 'hash', report FROM uploads WHERE {condition} ORDER BY at DESC LIMIT {KEPT}"
         );
         let upload = |row: &Row<'_>| {
             let (at, version) = (exact_moment(row.get(3)?), row.get::<_, Option<String>>(4)?);
             let (accepted, report) = (version.is_some(), json(row, 5)?);
-            Ok(Upload { id: row.get(0)?, event: row.get(1)?, team: row.get(2)?, at, accepted, version, report })
+            Ok(Upload {
+                id: row.get(0)?,
+                event: row.get(1)?,
+                team: row.get(2)?,
+                at,
+                accepted,
+                version,
+                report,
+            })
         };
-        Ok(self.connection.prepare(&select)?.query_map(values, upload)?.collect::<rusqlite::Result<_>>()?)
+        Ok(self
+            .connection
+            .prepare(&select)?
+            .query_map(values, upload)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// A team's latest uploads for a game, last first.
@@ -105,21 +141,44 @@ impl Store {
     /// The bot of an accepted upload.
     pub(crate) fn uploaded_bot(&self, id: &str, game: &str) -> Result<Entrant> {
         let select = "SELECT bot FROM uploads WHERE id = ? AND game = ? AND bot IS NOT NULL";
-        let bot = self.connection.query_row(select, [id, game], |row| json(row, 0)).optional()?;
+        let bot = self
+            .connection
+            .query_row(select, [id, game], |row| json(row, 0))
+            .optional()?;
         bot.ok_or_else(|| crate::Error::input(format!("no accepted upload for {game} has that id")))
     }
 
     /// Each team's latest good upload for the event's game, from before its deadline, in the order of the roster.
     pub(crate) fn sent(&self, event: &Event) -> Result<Vec<Sent>> {
-        let Some(uploads) = event.uploads else { return Ok(Vec::new()) };
+        let Some(uploads) = event.uploads else {
+            return Ok(Vec::new());
+        };
         let select = "SELECT max(at), bot FROM uploads JOIN teams ON teams.id = team
                       WHERE game = ? AND at < ? AND bot IS NOT NULL GROUP BY team ORDER BY teams.rowid";
-        let values = params![event.terms.game, uploads.deadline.map_or(i64::MAX, Timestamp::as_microsecond)];
-        let sent = |row: &Row<'_>| Ok(Sent { at: exact_moment(row.get(0)?), bot: json(row, 1)? });
-        Ok(self.connection.prepare(select)?.query_map(values, sent)?.collect::<rusqlite::Result<_>>()?)
+        let values = params![
+            event.terms.game,
+            uploads.deadline.map_or(i64::MAX, Timestamp::as_microsecond)
+        ];
+        let sent = |row: &Row<'_>| {
+            Ok(Sent {
+                at: exact_moment(row.get(0)?),
+                bot: json(row, 1)?,
+            })
+        };
+        Ok(self
+            .connection
+            .prepare(select)?
+            .query_map(values, sent)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
-    pub(crate) fn add_practice(&self, event: &str, team: &str, played: &Played, log: &[u8]) -> Result<Practice> {
+    pub(crate) fn add_practice(
+        &self,
+        event: &str,
+        team: &str,
+        played: &Played,
+        log: &[u8],
+    ) -> Result<Practice> {
         self.write(|| {
             let result = tree(&played.result).to_string();
             let values = params![event, team, Timestamp::now().as_second(), result, played.stderr[0], log];
@@ -133,12 +192,21 @@ impl Store {
     /// A team's practice matches, last first.
     pub fn practices(&self, team: &str) -> Result<Vec<Practice>> {
         let select = "SELECT id, event, team, at, result, stderr FROM practice WHERE team = ? ORDER BY id DESC";
-        Ok(self.connection.prepare(select)?.query_map([team], Practice::read)?.collect::<rusqlite::Result<_>>()?)
+        Ok(self
+            .connection
+            .prepare(select)?
+            .query_map([team], Practice::read)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// One practice match, with its log.
     pub fn practice(&self, number: i64) -> Result<Option<(Practice, Vec<u8>)>> {
         let select = "SELECT id, event, team, at, result, stderr, log FROM practice WHERE id = ?";
-        Ok(self.connection.query_row(select, [number], |row| Ok((Practice::read(row)?, row.get(6)?))).optional()?)
+        Ok(self
+            .connection
+            .query_row(select, [number], |row| {
+                Ok((Practice::read(row)?, row.get(6)?))
+            })
+            .optional()?)
     }
 }

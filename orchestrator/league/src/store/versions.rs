@@ -12,10 +12,15 @@ use super::PATIENCE;
 use crate::Result;
 
 /// Each version's changes. A released one is never edited.
-const MIGRATIONS: &[M<'_>] = &[M::up(include_str!("schema-1.sql")), M::up(include_str!("schema-2.sql"))];
+const MIGRATIONS: &[M<'_>] = &[
+    M::up(include_str!("schema-1.sql")),
+    M::up(include_str!("schema-2.sql")),
+];
 
 fn version(connection: &Connection) -> rusqlite::Result<usize> {
-    connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0)).map(|version| version as usize)
+    connection
+        .pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
+        .map(|version| version as usize)
 }
 
 /// If two connections switch at once, SQLite refuses one of them without waiting out its busy timeout.
@@ -23,7 +28,10 @@ fn switch_to_wal(connection: &Connection) -> rusqlite::Result<()> {
     let began = Instant::now();
     loop {
         match connection.pragma_update(None, "journal_mode", "WAL") {
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && began.elapsed() < PATIENCE => {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+                    && began.elapsed() < PATIENCE =>
+            {
                 std::thread::sleep(Duration::from_millis(5))
             }
             outcome => return outcome,
@@ -40,7 +48,8 @@ pub(super) fn bring_up_to_date(connection: &mut Connection, path: &Path) -> Resu
         found => found?,
     };
     if found > latest {
-        let cause = format!("this database is of version {found}, newer than {latest}; upgrade mazearena");
+        let cause =
+            format!("this database is of version {found}, newer than {latest}; upgrade mazearena");
         return Err(BadInput::at(path, cause).into());
     }
     if found < latest {
@@ -68,13 +77,26 @@ mod tests {
         for version in (0..MIGRATIONS.len()).flat_map(|version| [version; 15]) {
             let (folder, start) = (tempfile::tempdir().unwrap(), Barrier::new(6));
             let mut old = Connection::open(folder.path().join(DATABASE)).unwrap();
-            Migrations::from_slice(MIGRATIONS).to_version(&mut old, version).unwrap();
+            Migrations::from_slice(MIGRATIONS)
+                .to_version(&mut old, version)
+                .unwrap();
             drop(old);
             let identities = std::thread::scope(|scope| {
-                let open = || (start.wait(), Store::create(folder.path()).unwrap().identity().unwrap()).1;
-                [(); 6].map(|()| scope.spawn(open)).map(|opener| opener.join().unwrap())
+                let open = || {
+                    (
+                        start.wait(),
+                        Store::create(folder.path()).unwrap().identity().unwrap(),
+                    )
+                        .1
+                };
+                [(); 6]
+                    .map(|()| scope.spawn(open))
+                    .map(|opener| opener.join().unwrap())
             });
-            assert!(identities.iter().all(|identity| *identity == identities[0]), "{identities:?}");
+            assert!(
+                identities.iter().all(|identity| *identity == identities[0]),
+                "{identities:?}"
+            );
         }
     }
 }

@@ -47,34 +47,54 @@ impl Arena {
         let (member, room) = (store.team(parcel.team)?, self.host.temporary_folder()?);
         // A bot that is refused leaves nothing in the data folder.
         let passing = Shelf::new(&room.path().join("snapshots"), &room.path().join("builds"));
-        let source = archive::unpack(parcel.file, parcel.name, &room.path().join("sent"))?.and_then(|folder| {
-            let own_part = |error: BadInput| {
-                let folder = folder.display();
-                BadInput(
-                    error
-                        .0
-                        .replace(&format!("{folder}/./"), "")
-                        .replace(&format!("{folder}/.: "), "")
-                        .replace(&format!("{folder}/"), ""),
-                )
-            };
-            let mut source = Source::of_upload(&folder, game).map_err(own_part)?;
-            (source.entrant.id, source.entrant.name) = (member.id, member.name);
-            Ok(source)
-        });
-        let bot = source.as_ref().map_or_else(|error| Ok(Err(error.clone())), |source| passing.add(source))?;
-        let (has_passed, report) = try_out(&passing, bot.map(|bot| event.roster.dress(bot, &event.terms)))?;
-        let kept = source.ok().filter(|_| has_passed).map(|source| self.shelf.add(&source)).transpose()?.transpose()?;
+        let source = archive::unpack(parcel.file, parcel.name, &room.path().join("sent"))?
+            .and_then(|folder| {
+                let own_part = |error: BadInput| {
+                    let folder = folder.display();
+                    BadInput(
+                        error
+                            .0
+                            .replace(&format!("{folder}/./"), "")
+                            .replace(&format!("{folder}/.: "), "")
+                            .replace(&format!("{folder}/"), ""),
+                    )
+                };
+                let mut source = Source::of_upload(&folder, game).map_err(own_part)?;
+                (source.entrant.id, source.entrant.name) = (member.id, member.name);
+                Ok(source)
+            });
+        let bot = source
+            .as_ref()
+            .map_or_else(|error| Ok(Err(error.clone())), |source| passing.add(source))?;
+        let (has_passed, report) = try_out(
+            &passing,
+            bot.map(|bot| event.roster.dress(bot, &event.terms)),
+        )?;
+        let kept = source
+            .ok()
+            .filter(|_| has_passed)
+            .map(|source| self.shelf.add(&source))
+            .transpose()?
+            .transpose()?;
         kept.iter().try_for_each(|bot| self.shelf.sync(bot))?;
         store.add_upload(event, parcel.team, parcel.at, kept.as_ref(), &report)
     }
 
     /// The bot that would play for `team` if a cycle began now, rulings aside.
     fn bot_of(&self, store: &Store, event: &Event, team: &str) -> Result<Entrant> {
-        let upload = store.sent(event)?.into_iter().find(|sent| sent.bot.id == team);
+        let upload = store
+            .sent(event)?
+            .into_iter()
+            .find(|sent| sent.bot.id == team);
         let bot = match event.roster.entries().iter().find(|entry| entry.id == team) {
-            Some(entry) => event.roster.take(entry, upload, event.terms.rules()?.0, &self.shelf)?,
-            None => upload.ok_or_else(|| Error::input("the team has no bot yet; upload one first"))?.bot,
+            Some(entry) => event
+                .roster
+                .take(entry, upload, event.terms.rules()?.0, &self.shelf)?,
+            None => {
+                upload
+                    .ok_or_else(|| Error::input("the team has no bot yet; upload one first"))?
+                    .bot
+            }
         };
         Ok(event.roster.dress(bot, &event.terms))
     }
@@ -88,10 +108,20 @@ impl Arena {
             let name = opponent.trim_start_matches("house:");
             bots.push(Source::find(&format!("house:{name}"), Path::new(""), game)?.entrant);
         }
-        let time = rules.duration.map_or(PRACTICE_TIME, |time| time.min(PRACTICE_TIME));
+        let time = rules
+            .duration
+            .map_or(PRACTICE_TIME, |time| time.min(PRACTICE_TIME));
         let rules = rules.with(game, "duration", format!("{}ms", time.as_millis()))?;
-        let seed = getrandom::u64().map_err(|error| HostFault(format!("can't draw a seed: {error}")))? & MAX_SEED;
-        let spec = Spec { game, rules, map: Arc::new(game.generate_map(seed, bots.len())), seed, bots };
+        let seed = getrandom::u64()
+            .map_err(|error| HostFault(format!("can't draw a seed: {error}")))?
+            & MAX_SEED;
+        let spec = Spec {
+            game,
+            rules,
+            map: Arc::new(game.generate_map(seed, bots.len())),
+            seed,
+            bots,
+        };
         let mut log = MemorySink::default();
         let played = mazearena_referee::play(&self.host, &self.shelf, &spec, &mut log)?;
         if played.result.ending == MatchResult::UNFINISHED {

@@ -12,7 +12,11 @@ use crate::rules::{Limits, Rules};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// Compilers need more than bots do. A larger limit in the rules still counts.
-const LEAST_LIMITS: Limits = Limits { memory: 4 << 30, processes: 1024, disk: 4 << 30 };
+const LEAST_LIMITS: Limits = Limits {
+    memory: 4 << 30,
+    processes: 1024,
+    disk: 4 << 30,
+};
 
 /// Builds in `folder` itself, since build tools record their paths. A marker beside it says that the build finished.
 pub(super) fn once(
@@ -22,7 +26,13 @@ pub(super) fn once(
     snapshot: &Path,
     folder: &Path,
 ) -> Result<Ready, HostFault> {
-    let fault = |error: io::Error| HostFault(format!("can't build {} in {}: {error}", entrant.id, folder.display()));
+    let fault = |error: io::Error| {
+        HostFault(format!(
+            "can't build {} in {}: {error}",
+            entrant.id,
+            folder.display()
+        ))
+    };
     fs::create_dir_all(folder.parent().unwrap_or(folder)).map_err(fault)?;
     let lock = File::create(folder.with_extension("lock")).map_err(fault)?;
     lock.lock().map_err(fault)?;
@@ -32,9 +42,14 @@ pub(super) fn once(
         if folder.exists() {
             fs::remove_dir_all(folder).map_err(fault)?;
         }
-        fs::create_dir(folder).and_then(|()| copy_folder(snapshot, folder)).map_err(fault)?;
+        fs::create_dir(folder)
+            .and_then(|()| copy_folder(snapshot, folder))
+            .map_err(fault)?;
         if let Some((reason, output)) = run(host, entrant, rules, folder)? {
-            return Ok(Ready::Failed { reason: format!("its build failed: it {reason}"), output });
+            return Ok(Ready::Failed {
+                reason: format!("its build failed: it {reason}"),
+                output,
+            });
         }
         File::create(marker).map_err(fault)?;
     }
@@ -42,7 +57,12 @@ pub(super) fn once(
 }
 
 /// Returns why the command failed, with its output, if it did.
-fn run(host: &Host, entrant: &Entrant, rules: &Rules, folder: &Path) -> Result<Option<(String, String)>, HostFault> {
+fn run(
+    host: &Host,
+    entrant: &Entrant,
+    rules: &Rules,
+    folder: &Path,
+) -> Result<Option<(String, String)>, HostFault> {
     let program = match toolchain::resolve(&entrant.build, folder, rules, true) {
         Ok(program) => program,
         Err(reason) => return Ok(Some((reason, String::new()))),
@@ -75,7 +95,9 @@ fn run(host: &Host, entrant: &Entrant, rules: &Rules, folder: &Path) -> Result<O
             (_, Some(breach)) => break breach,
             (Some(Exit::Code(0)), _) => return Ok(None),
             (Some(exit), _) => break exit.to_string(),
-            _ if now - began > TIME_LIMIT => break format!("ran for over {}", humantime::format_duration(TIME_LIMIT)),
+            _ if now - began > TIME_LIMIT => {
+                break format!("ran for over {}", humantime::format_duration(TIME_LIMIT));
+            }
             _ => {}
         }
     };

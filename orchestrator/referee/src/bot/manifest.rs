@@ -25,13 +25,19 @@ pub enum Launch {
     /// Built into the binary.
     House { bot: String },
     /// The course's file protocol.
-    Files { command: Vec<String>, files: FileOptions },
+    Files {
+        command: Vec<String>,
+        files: FileOptions,
+    },
     /// JSON lines on standard input and output.
     Stdio { command: Vec<String> },
     /// A shared library. Only the organiser can make it `trusted`, which loads it into the referee.
     Library { library: String, trusted: bool },
     /// A web server that we start, on `port` if it insists on one.
-    Http { command: Vec<String>, port: Option<u16> },
+    Http {
+        command: Vec<String>,
+        port: Option<u16>,
+    },
     /// A web server that somebody else runs. Only the organiser can name one.
     Url { url: String },
     /// A solver that takes a map file, prints an answer and exits.
@@ -97,15 +103,26 @@ impl FileOptions {
 
     /// Checks what the types alone can't.
     pub fn check(&self) -> Result<(), String> {
-        let mut names = self.own_name.iter().chain(self.rival_names.iter().flatten());
+        let mut names = self
+            .own_name
+            .iter()
+            .chain(self.rival_names.iter().flatten());
         if self.slot.is_some_and(|slot| slot > MAX_SLOT) {
             Err(format!("`slot` in [files] must be from 0 to {MAX_SLOT}"))
-        } else if self.rival_names.as_ref().is_some_and(|names| names.len() > MAX_SLOT) {
-            Err(format!("`rival_names` in [files] holds at most {MAX_SLOT} names"))
+        } else if self
+            .rival_names
+            .as_ref()
+            .is_some_and(|names| names.len() > MAX_SLOT)
+        {
+            Err(format!(
+                "`rival_names` in [files] holds at most {MAX_SLOT} names"
+            ))
         } else if names.any(|name| name.is_empty() || name.chars().count() > MAX_NAME) {
             Err(format!("a name in [files] has 1 to {MAX_NAME} characters"))
         } else {
-            self.actions.as_ref().map_or(Ok(()), |path| inner_path("actions", path).map(drop))
+            self.actions
+                .as_ref()
+                .map_or(Ok(()), |path| inner_path("actions", path).map(drop))
         }
     }
 }
@@ -113,12 +130,26 @@ impl FileOptions {
 /// Checks that `path` names a file inside the bot's folder, and gives it with forward slashes.
 pub(crate) fn inner_path(key: &str, path: &str) -> Result<String, String> {
     let forward = path.replace('\\', "/");
-    let parts = Path::new(&forward).components().filter(|part| *part != Component::CurDir);
-    let names = parts.map(|part| if let Component::Normal(name) = part { name.to_str() } else { None });
-    let inner = names.collect::<Option<Vec<&str>>>().map(|names| names.join("/"));
-    let inner = inner.filter(|inner| !inner.is_empty() && inner != METADATA_FILE && !inner.contains('\0'));
+    let parts = Path::new(&forward)
+        .components()
+        .filter(|part| *part != Component::CurDir);
+    let names = parts.map(|part| {
+        if let Component::Normal(name) = part {
+            name.to_str()
+        } else {
+            None
+        }
+    });
+    let inner = names
+        .collect::<Option<Vec<&str>>>()
+        .map(|names| names.join("/"));
+    let inner =
+        inner.filter(|inner| !inner.is_empty() && inner != METADATA_FILE && !inner.contains('\0'));
     inner.ok_or_else(|| {
-        format!("`{key}` must name a file of its own inside the bot's folder, not `{}`", printable(path, 80))
+        format!(
+            "`{key}` must name a file of its own inside the bot's folder, not `{}`",
+            printable(path, 80)
+        )
     })
 }
 
@@ -173,19 +204,41 @@ pub(super) struct Manifest {
 
 /// The course's command line for a script.
 pub(super) fn script_command(script: &str) -> Vec<String> {
-    let script = if script.starts_with('-') { format!("./{script}") } else { script.to_owned() };
-    ["python3", &script, "-i", "{metadata}", "-o", "{actions}"].map(String::from).into()
+    let script = if script.starts_with('-') {
+        format!("./{script}")
+    } else {
+        script.to_owned()
+    };
+    ["python3", &script, "-i", "{metadata}", "-o", "{actions}"]
+        .map(String::from)
+        .into()
 }
 
-fn command(file: &Toml<'_>, key: &str, value: &Spanned<toml::Value>, holes: &[&str]) -> Result<Vec<String>, BadInput> {
+fn command(
+    file: &Toml<'_>,
+    key: &str,
+    value: &Spanned<toml::Value>,
+    holes: &[&str],
+) -> Result<Vec<String>, BadInput> {
     let words: Option<Vec<String>> = value.get_ref().clone().try_into().ok();
-    let words = words.filter(|words| !words.is_empty() && !words.iter().any(|word| word.contains('\0')));
+    let words =
+        words.filter(|words| !words.is_empty() && !words.iter().any(|word| word.contains('\0')));
     let words = words.ok_or_else(|| {
-        file.error(value.span(), format!("`{key}` must be a list of words, such as [\"python3\", \"bot.py\"]"))
+        file.error(
+            value.span(),
+            format!("`{key}` must be a list of words, such as [\"python3\", \"bot.py\"]"),
+        )
     })?;
-    let is_used = |hole: &&str| !holes.contains(hole) && words.iter().any(|word| word.contains(hole));
-    match ["{metadata}", "{actions}", "{port}", "{map}", "{k}"].into_iter().find(is_used) {
-        Some(hole) => Err(file.error(value.span(), format!("`{hole}` means nothing in `{key}` with this transport"))),
+    let is_used =
+        |hole: &&str| !holes.contains(hole) && words.iter().any(|word| word.contains(hole));
+    match ["{metadata}", "{actions}", "{port}", "{map}", "{k}"]
+        .into_iter()
+        .find(is_used)
+    {
+        Some(hole) => Err(file.error(
+            value.span(),
+            format!("`{hole}` means nothing in `{key}` with this transport"),
+        )),
         None => Ok(words),
     }
 }
@@ -195,51 +248,96 @@ impl Manifest {
     pub fn parse(file: &Toml<'_>, script: Option<&str>) -> Result<Manifest, BadInput> {
         let raw: Raw = file.parse()?;
         let place = raw.transport.as_ref().map_or(0..0, Spanned::span);
-        let implied = if raw.library.is_some() { Transport::Library } else { Transport::Files };
+        let implied = if raw.library.is_some() {
+            Transport::Library
+        } else {
+            Transport::Files
+        };
         let transport = raw.transport.map_or(implied, Spanned::into_inner);
         let start = |holes: &[&str], words: usize| match (&raw.command, script) {
             (Some(value), _) => command(file, "command", value, holes),
             (None, Some(script)) => Ok(script_command(script).into_iter().take(words).collect()),
-            (None, None) => Err(file.error(place.clone(), "there is no bot.py, so bot.toml needs a `command`")),
+            (None, None) => Err(file.error(
+                place.clone(),
+                "there is no bot.py, so bot.toml needs a `command`",
+            )),
         };
         let launch = match (transport, &raw.library) {
             (Transport::Library, Some(library)) => {
-                let path =
-                    inner_path("library", library.get_ref()).map_err(|cause| file.error(library.span(), cause))?;
-                Launch::Library { library: path, trusted: false }
+                let path = inner_path("library", library.get_ref())
+                    .map_err(|cause| file.error(library.span(), cause))?;
+                Launch::Library {
+                    library: path,
+                    trusted: false,
+                }
             }
             (Transport::Library, None) => {
                 return Err(file.error(place, "a library bot needs `library = \"libNAME.so\"`"));
             }
-            (_, Some(library)) => return Err(file.error(library.span(), "`library` needs `transport = \"library\"`")),
-            (Transport::Stdio, None) => Launch::Stdio { command: start(&[], 2)? },
+            (_, Some(library)) => {
+                return Err(file.error(library.span(), "`library` needs `transport = \"library\"`"));
+            }
+            (Transport::Stdio, None) => Launch::Stdio {
+                command: start(&[], 2)?,
+            },
             (Transport::Http, None) => {
-                let wrong = |port: &Spanned<i64>| file.error(port.span(), "`port` must be from 1024 to 65535");
+                let wrong = |port: &Spanned<i64>| {
+                    file.error(port.span(), "`port` must be from 1024 to 65535")
+                };
                 let port = raw.port.as_ref().map(|port| {
-                    u16::try_from(*port.get_ref()).ok().filter(|&port| port >= 1024).ok_or_else(|| wrong(port))
+                    u16::try_from(*port.get_ref())
+                        .ok()
+                        .filter(|&port| port >= 1024)
+                        .ok_or_else(|| wrong(port))
                 });
-                Launch::Http { command: start(&["{port}"], 2)?, port: port.transpose()? }
+                Launch::Http {
+                    command: start(&["{port}"], 2)?,
+                    port: port.transpose()?,
+                }
             }
             (Transport::Once, None) => {
                 let map = raw.command.is_none().then(|| "{map}".to_owned());
-                Launch::Once { command: start(&["{map}", "{k}"], 2)?.into_iter().chain(map).collect() }
+                Launch::Once {
+                    command: start(&["{map}", "{k}"], 2)?
+                        .into_iter()
+                        .chain(map)
+                        .collect(),
+                }
             }
             (Transport::Files, None) => {
                 if let Some(files) = &raw.files {
-                    files.get_ref().check().map_err(|cause| file.error_under(files.span(), &cause))?;
+                    files
+                        .get_ref()
+                        .check()
+                        .map_err(|cause| file.error_under(files.span(), &cause))?;
                 }
                 let files = raw.files.map(Spanned::into_inner).unwrap_or_default();
-                Launch::Files { command: start(&["{metadata}", "{actions}"], usize::MAX)?, files }
+                Launch::Files {
+                    command: start(&["{metadata}", "{actions}"], usize::MAX)?,
+                    files,
+                }
             }
         };
         if let Some(port) = raw.port.filter(|_| transport != Transport::Http) {
             return Err(file.error(port.span(), "`port` needs `transport = \"http\"`"));
         }
-        if let Some(name) = raw.name.as_ref().filter(|name| name.get_ref().trim().is_empty()) {
+        if let Some(name) = raw
+            .name
+            .as_ref()
+            .filter(|name| name.get_ref().trim().is_empty())
+        {
             return Err(file.error(name.span(), "`name` is empty"));
         }
-        let build = raw.build.map(|build| command(file, "build", &build, &[])).transpose()?.unwrap_or_default();
-        Ok(Manifest { name: raw.name.map(Spanned::into_inner), launch, build })
+        let build = raw
+            .build
+            .map(|build| command(file, "build", &build, &[]))
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Manifest {
+            name: raw.name.map(Spanned::into_inner),
+            launch,
+            build,
+        })
     }
 }
 
@@ -248,30 +346,63 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Result<Manifest, BadInput> {
-        Manifest::parse(&Toml { path: Path::new("bot.toml"), text }, Some("bot.py"))
+        Manifest::parse(
+            &Toml {
+                path: Path::new("bot.toml"),
+                text,
+            },
+            Some("bot.py"),
+        )
     }
 
     #[test]
     fn a_script_needs_no_command() {
         let command = vec!["python3".into(), "bot.py".into()];
-        assert_eq!(parse("transport = 'stdio'").unwrap().launch, Launch::Stdio { command });
+        assert_eq!(
+            parse("transport = 'stdio'").unwrap().launch,
+            Launch::Stdio { command }
+        );
     }
 
     #[test]
     fn mistakes_are_placed() {
         for (text, expected) in [
-            ("name = 'a'\ncomand = ['x']", "line 2, column 1: unknown key `comand`; did you mean `command`?"),
-            ("transport = 'stdin'", "line 1, column 13: unknown value `stdin`; did you mean `stdio`?"),
-            ("command = 'python3 bot.py'", "line 1, column 11: `command` must be a list"),
-            ("transport = 'stdio'\ncommand = ['x', '{actions}']", "line 2, column 11: `{actions}` means nothing"),
+            (
+                "name = 'a'\ncomand = ['x']",
+                "line 2, column 1: unknown key `comand`; did you mean `command`?",
+            ),
+            (
+                "transport = 'stdin'",
+                "line 1, column 13: unknown value `stdin`; did you mean `stdio`?",
+            ),
+            (
+                "command = 'python3 bot.py'",
+                "line 1, column 11: `command` must be a list",
+            ),
+            (
+                "transport = 'stdio'\ncommand = ['x', '{actions}']",
+                "line 2, column 11: `{actions}` means nothing",
+            ),
             ("library = '../rival/lib.so'", "inside the bot's folder"),
-            ("library = 'lib.so'\ntrusted = true", "line 2, column 1: unknown key `trusted`"),
-            ("[files]\nactions = '/etc/passwd'", "inside the bot's folder"),
-            ("[files]\nslot = 99", "line 2, column 1: `slot` in [files] must be from 0 to 7"),
+            (
+                "library = 'lib.so'\ntrusted = true",
+                "line 2, column 1: unknown key `trusted`",
+            ),
+            (
+                "[files]\nactions = '/etc/passwd'",
+                "inside the bot's folder",
+            ),
+            (
+                "[files]\nslot = 99",
+                "line 2, column 1: `slot` in [files] must be from 0 to 7",
+            ),
             ("name = ", "line 1, column 8"),
         ] {
             let error = parse(text).unwrap_err().0;
-            assert!(error.starts_with("bot.toml: line ") && error.contains(expected), "{text:?} gave {error}");
+            assert!(
+                error.starts_with("bot.toml: line ") && error.contains(expected),
+                "{text:?} gave {error}"
+            );
         }
     }
 }

@@ -6,9 +6,8 @@ mod shelf;
 mod source;
 pub(crate) mod toolchain;
 
-use serde::{Deserialize, Serialize};
-
 pub use manifest::{FileOptions, Launch};
+use serde::{Deserialize, Serialize};
 pub use shelf::Shelf;
 pub(crate) use shelf::{Ready, copy_folder};
 pub use source::Source;
@@ -37,19 +36,40 @@ pub struct Entrant {
 impl Entrant {
     /// An interpreter or a compiler that it needs, and that this host does not have.
     pub fn missing_tool(&self, rules: &Rules) -> Option<&str> {
-        let programs = self.build.first().into_iter().chain(self.launch.command().first());
-        programs.map(String::as_str).find(|program| toolchain::is_missing_tool(program, rules))
+        let programs = self
+            .build
+            .first()
+            .into_iter()
+            .chain(self.launch.command().first());
+        programs
+            .map(String::as_str)
+            .find(|program| toolchain::is_missing_tool(program, rules))
     }
 
     /// The bot as a log's header has it, before its clock and protections are known.
     pub(crate) fn logged(&self) -> LoggedBot {
-        let (id, name, hash, transport) =
-            (self.id.clone(), self.name.clone(), self.hash.clone(), self.launch.transport().into());
-        LoggedBot { id, name, transport, hash, clock: Clock::Wall, protections: Vec::new() }
+        let (id, name, hash, transport) = (
+            self.id.clone(),
+            self.name.clone(),
+            self.hash.clone(),
+            self.launch.transport().into(),
+        );
+        LoggedBot {
+            id,
+            name,
+            transport,
+            hash,
+            clock: Clock::Wall,
+            protections: Vec::new(),
+        }
     }
 
     /// The `sandbox` rule as it applies to this bot. An upload is never played half contained by default.
     pub(crate) fn sandbox(&self, rules: &Rules) -> Sandbox {
-        if self.uploaded && rules.sandbox == Sandbox::Auto { Sandbox::Require } else { rules.sandbox }
+        if self.uploaded && rules.sandbox == Sandbox::Auto {
+            Sandbox::Require
+        } else {
+            rules.sandbox
+        }
     }
 }

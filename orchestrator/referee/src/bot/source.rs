@@ -17,7 +17,13 @@ use crate::transport::http::parse_url;
 /// The most files in one bot.
 const MAX_FILES: usize = 50_000;
 /// What tools leave in a folder, and no bot needs.
-const LITTER: [&str; 5] = [".git", "__pycache__", "__MACOSX", ".DS_Store", ".mypy_cache"];
+const LITTER: [&str; 5] = [
+    ".git",
+    "__pycache__",
+    "__MACOSX",
+    ".DS_Store",
+    ".mypy_cache",
+];
 
 /// A bot where its author keeps it, before a snapshot is taken.
 #[derive(Clone, Debug)]
@@ -30,31 +36,57 @@ pub struct Source {
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn house_name(argument: &str) -> Option<&str> {
-    argument.split_once(':').filter(|(prefix, _)| prefix.eq_ignore_ascii_case("house")).map(|(_, name)| name)
+    argument
+        .split_once(':')
+        .filter(|(prefix, _)| prefix.eq_ignore_ascii_case("house"))
+        .map(|(_, name)| name)
 }
 
 fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
-    path.extension().is_some_and(|found| suffixes.iter().any(|suffix| found.eq_ignore_ascii_case(suffix)))
+    path.extension().is_some_and(|found| {
+        suffixes
+            .iter()
+            .any(|suffix| found.eq_ignore_ascii_case(suffix))
+    })
 }
 
 impl Source {
     /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path starts from `base`.
     pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadInput> {
         if let Some(name) = house_name(argument) {
-            let bot = mazearena_bots::find(game.name(), name).map_err(BadInput)?.name;
-            return Ok(Source::new(&format!("house:{bot}"), Launch::House { bot: bot.into() }, base, Vec::new()));
+            let bot = mazearena_bots::find(game.name(), name)
+                .map_err(BadInput)?
+                .name;
+            return Ok(Source::new(
+                &format!("house:{bot}"),
+                Launch::House { bot: bot.into() },
+                base,
+                Vec::new(),
+            ));
         }
         if Source::is_pathless(argument) {
             parse_url(argument).map_err(|cause| BadInput::at(Path::new(argument), cause))?;
-            return Ok(Source::new(argument, Launch::Url { url: argument.into() }, base, Vec::new()));
+            return Ok(Source::new(
+                argument,
+                Launch::Url {
+                    url: argument.into(),
+                },
+                base,
+                Vec::new(),
+            ));
         }
         let path = base.join(argument);
-        let hint = "a bot is `house:NAME`, a folder, a .py file, a shared library or an http:// URL";
-        let metadata = fs::metadata(&path).map_err(|error| BadInput::at(&path, format!("{error}; {hint}")))?;
+        let hint =
+            "a bot is `house:NAME`, a folder, a .py file, a shared library or an http:// URL";
+        let metadata =
+            fs::metadata(&path).map_err(|error| BadInput::at(&path, format!("{error}; {hint}")))?;
         let source = if metadata.is_dir() {
             Source::of_folder(&path)?
         } else if Source::could_be_a_bot(&path) {
@@ -71,8 +103,10 @@ impl Source {
         };
         if is_unsuited {
             let transport = source.entrant.launch.transport();
-            let cause =
-                format!("the `{transport}` transport can't play {}; set another `transport` in bot.toml", game.name());
+            let cause = format!(
+                "the `{transport}` transport can't play {}; set another `transport` in bot.toml",
+                game.name()
+            );
             return Err(BadInput::at(&path, cause));
         }
         Ok(source)
@@ -83,7 +117,10 @@ impl Source {
     pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, BadInput> {
         let mut source = Source::find(".", folder, game)?;
         for command in [source.entrant.launch.command(), &source.entrant.build] {
-            if let Some(program) = command.first().filter(|program| !toolchain::is_open_to_uploads(program)) {
+            if let Some(program) = command
+                .first()
+                .filter(|program| !toolchain::is_open_to_uploads(program))
+            {
                 let cause = format!(
                     "an uploaded bot can't run `{}`; name a program such as `python3`, or a file of its own as `./run`",
                     printable(program, 100)
@@ -98,13 +135,18 @@ impl Source {
     /// When the latest of its files was saved.
     pub fn saved(&self) -> Option<SystemTime> {
         let saved = |file: &PathBuf| {
-            let metadata = fs::symlink_metadata(self.folder.join(file)).ok().filter(|metadata| !metadata.is_dir())?;
+            let metadata = fs::symlink_metadata(self.folder.join(file))
+                .ok()
+                .filter(|metadata| !metadata.is_dir())?;
             let modified = metadata.modified().ok()?;
             // A file out of an archive can claim a time after it arrived.
             #[cfg(unix)]
             let modified = {
                 use std::os::unix::fs::MetadataExt;
-                let arrived = std::time::Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
+                let arrived = std::time::Duration::new(
+                    metadata.ctime().max(0) as u64,
+                    metadata.ctime_nsec() as u32,
+                );
                 modified.min(SystemTime::UNIX_EPOCH + arrived)
             };
             Some(modified)
@@ -124,8 +166,16 @@ impl Source {
 
     /// The id that the bot at `path` has, whether or not it can be read.
     pub fn id_of(path: &Path) -> String {
-        let whole = if path.file_name().is_some() { path.into() } else { fs::canonicalize(path).unwrap_or_default() };
-        let name = if path.is_file() { whole.file_stem() } else { whole.file_name() };
+        let whole = if path.file_name().is_some() {
+            path.into()
+        } else {
+            fs::canonicalize(path).unwrap_or_default()
+        };
+        let name = if path.is_file() {
+            whole.file_stem()
+        } else {
+            whole.file_name()
+        };
         printable(&name.unwrap_or_default().to_string_lossy(), 255)
     }
 
@@ -143,7 +193,11 @@ impl Source {
             build: Vec::new(),
             uploaded: false,
         };
-        Source { entrant, folder: folder.into(), files }
+        Source {
+            entrant,
+            folder: folder.into(),
+            files,
+        }
     }
 
     fn of_file(path: &Path) -> Result<Source, BadInput> {
@@ -151,31 +205,62 @@ impl Source {
         let (folder, name) = (real.parent().unwrap_or(Path::new("/")), file_name(&real));
         let (launch, files) = if has_suffix(path, &["py"]) {
             (
-                Launch::Files { command: script_command(&name), files: FileOptions::default() },
+                Launch::Files {
+                    command: script_command(&name),
+                    files: FileOptions::default(),
+                },
                 companions(folder, &name)?,
             )
         } else {
-            (Launch::Library { library: name.clone(), trusted: false }, vec![name.into()])
+            (
+                Launch::Library {
+                    library: name.clone(),
+                    trusted: false,
+                },
+                vec![name.into()],
+            )
         };
         Ok(Source::new(&Source::id_of(path), launch, folder, files))
     }
 
     fn of_folder(folder: &Path) -> Result<Source, BadInput> {
         let files = list(folder, Path::new(""))?;
-        let at_top = || files.iter().filter(|file| file.components().count() == 1).map(|file| file_name(file));
+        let at_top = || {
+            files
+                .iter()
+                .filter(|file| file.components().count() == 1)
+                .map(|file| file_name(file))
+        };
         let named = |wanted: &str| at_top().find(|name| name.eq_ignore_ascii_case(wanted));
-        let scripts: Vec<String> = at_top().filter(|name| has_suffix(Path::new(name), &["py"])).collect();
-        let script = named("bot.py").or_else(|| scripts.first().filter(|_| scripts.len() == 1).cloned());
+        let scripts: Vec<String> = at_top()
+            .filter(|name| has_suffix(Path::new(name), &["py"]))
+            .collect();
+        let script =
+            named("bot.py").or_else(|| scripts.first().filter(|_| scripts.len() == 1).cloned());
         // Notepad adds `.txt` without showing it.
-        let (path, text) = match named("bot.toml").or_else(|| named("bot.toml.txt")).map(|name| folder.join(name)) {
+        let (path, text) = match named("bot.toml")
+            .or_else(|| named("bot.toml.txt"))
+            .map(|name| folder.join(name))
+        {
             Some(path) if path.is_symlink() || !path.is_file() => {
                 return Err(BadInput::at(&path, "not a regular file"));
             }
             Some(path) => (path.clone(), read_text(&path, MAX_CONFIG_BYTES)?),
             None if script.is_some() => (folder.into(), String::new()),
-            None => return Err(BadInput::at(folder, "the folder has neither bot.py nor bot.toml")),
+            None => {
+                return Err(BadInput::at(
+                    folder,
+                    "the folder has neither bot.py nor bot.toml",
+                ));
+            }
         };
-        let manifest = Manifest::parse(&Toml { path: &path, text: &text }, script.as_deref())?;
+        let manifest = Manifest::parse(
+            &Toml {
+                path: &path,
+                text: &text,
+            },
+            script.as_deref(),
+        )?;
         let mut source = Source::new(&Source::id_of(folder), manifest.launch, folder, files);
         source.entrant.build = manifest.build;
         if let Some(name) = manifest.name {
@@ -194,10 +279,17 @@ fn list(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadInput> {
         !is_litter && (!is_cache || names_folder(folder, entry.file_name()))
     };
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder.join(start)).min_depth(1).into_iter().filter_entry(is_wanted) {
+    for entry in WalkDir::new(folder.join(start))
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
         let entry = entry.map_err(|error| BadInput::at(folder, error))?;
         if files.len() == MAX_FILES {
-            return Err(BadInput::at(folder, format!("a bot may have at most {MAX_FILES} files")));
+            return Err(BadInput::at(
+                folder,
+                format!("a bot may have at most {MAX_FILES} files"),
+            ));
         }
         files.extend(entry.path().strip_prefix(folder).map(Path::to_path_buf));
     }
@@ -208,15 +300,24 @@ fn list(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadInput> {
 /// Whether the bot runs something from the subfolder `name` without building it first.
 fn names_folder(folder: &Path, name: &std::ffi::OsStr) -> bool {
     let path = folder.join("bot.toml");
-    let manifest = if path.is_file() { read_text(&path, MAX_CONFIG_BYTES).unwrap_or_default() } else { String::new() };
-    let builds = manifest.lines().any(|line| line.trim_start().starts_with("build"));
+    let manifest = if path.is_file() {
+        read_text(&path, MAX_CONFIG_BYTES).unwrap_or_default()
+    } else {
+        String::new()
+    };
+    let builds = manifest
+        .lines()
+        .any(|line| line.trim_start().starts_with("build"));
     !builds && manifest.contains(&format!("{}/", name.to_string_lossy()))
 }
 
 /// A lone script, with the siblings that it imports or names. The rest of its folder may be anybody's.
 fn companions(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadInput> {
     let siblings = fs::read_dir(folder).map_err(|error| BadInput::at(folder, error))?;
-    let siblings: Vec<PathBuf> = siblings.flatten().map(|entry| PathBuf::from(entry.file_name())).collect();
+    let siblings: Vec<PathBuf> = siblings
+        .flatten()
+        .map(|entry| PathBuf::from(entry.file_name()))
+        .collect();
     let mut taken = BTreeSet::new();
     let mut to_read = vec![PathBuf::from(script)];
     while let Some(file) = to_read.pop() {
@@ -229,12 +330,15 @@ fn companions(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadInput> {
         } else if has_suffix(&path, &["py"]) || file == Path::new(script) {
             let text = read_text(&path, 16 * MAX_CONFIG_BYTES)?;
             let imports = text.lines().filter(|line| line.contains("import "));
-            let words = imports.flat_map(|line| line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'));
+            let words = imports.flat_map(|line| {
+                line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_')
+            });
             let modules: BTreeSet<&str> = words.collect();
             let is_used = |sibling: &&PathBuf| {
                 let name = sibling.to_string_lossy();
                 let is_quoted = |quote| {
-                    text.contains(&format!("{quote}{name}{quote}")) || text.contains(&format!("/{name}{quote}"))
+                    text.contains(&format!("{quote}{name}{quote}"))
+                        || text.contains(&format!("/{name}{quote}"))
                 };
                 modules.contains(name.trim_end_matches(".py"))
                     || (folder.join(sibling).is_file() && ['"', '\''].into_iter().any(is_quoted))

@@ -91,13 +91,17 @@ impl Host {
 
     /// A new private folder that goes when it is dropped, or at the next start if this process is killed.
     pub fn temporary_folder(&self) -> Result<tempfile::TempDir, HostFault> {
-        self.workspace.folder(false, 0).map_err(HostFault::cannot("make a temporary folder"))
+        self.workspace
+            .folder(false, 0)
+            .map_err(HostFault::cannot("make a temporary folder"))
     }
 
     /// How many of `wanted` two-bot matches this process has the descriptors to play at once.
     pub fn room_for(&self, wanted: usize) -> usize {
         const PER_MATCH: u64 = 64;
-        let room = descriptor_limit().map_or(wanted, |limit| (limit / PER_MATCH).saturating_sub(1).max(1) as usize);
+        let room = descriptor_limit().map_or(wanted, |limit| {
+            (limit / PER_MATCH).saturating_sub(1).max(1) as usize
+        });
         if room < wanted {
             self.say_once(&format!(
                 "the limit on open files allows {room} matches at once, not {wanted}; see `ulimit -n`"
@@ -117,7 +121,12 @@ impl Host {
 
     /// Warns, unless the same has been said before.
     pub fn say_once(&self, message: &str) {
-        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+        if self
+            .said
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(message.into())
+        {
             tracing::warn!("{message}");
         }
     }
@@ -125,7 +134,11 @@ impl Host {
     /// Applies the `sandbox` rule to a host that can't give the protections in `gap`.
     fn tolerate(&self, sandbox: Sandbox, gap: &str) -> Result<(), HostFault> {
         match sandbox {
-            Sandbox::Require => return Err(HostFault(format!("the rules require the sandbox, but {gap}"))),
+            Sandbox::Require => {
+                return Err(HostFault(format!(
+                    "the rules require the sandbox, but {gap}"
+                )));
+            }
             Sandbox::Auto => self.say_once(gap),
             Sandbox::Off => {}
         }
@@ -136,9 +149,21 @@ impl Host {
     pub(crate) fn watcher(&self) -> Option<&Watcher> {
         let start = || {
             let watcher = Watcher::start(hurry_this_thread);
-            watcher.inspect_err(|error| tracing::warn!("no file events ({error}), so file bots are polled")).ok()
+            watcher
+                .inspect_err(|error| {
+                    tracing::warn!("no file events ({error}), so file bots are polled")
+                })
+                .ok()
         };
-        self.watcher.get_or_init(|| if self.goes_without("events") { None } else { start() }).as_ref()
+        self.watcher
+            .get_or_init(|| {
+                if self.goes_without("events") {
+                    None
+                } else {
+                    start()
+                }
+            })
+            .as_ref()
     }
 
     /// A venue for the calling thread.
@@ -172,7 +197,10 @@ type SocketWatch = Rc<dyn Fn(&Socket) -> io::Result<()>>;
 impl Lookout {
     /// Watches `socket` until it is closed.
     pub fn watch(&self, socket: &Socket) -> Result<(), HostFault> {
-        self.watch.as_ref().map_or(Ok(()), |watch| watch(socket)).map_err(HostFault::cannot("watch a socket"))
+        self.watch
+            .as_ref()
+            .map_or(Ok(()), |watch| watch(socket))
+            .map_err(HostFault::cannot("watch a socket"))
     }
 
     pub fn sees_sockets(&self) -> bool {
@@ -201,7 +229,13 @@ pub(crate) struct Look {
 impl Look {
     /// A look with no delay.
     pub fn at(now: Instant) -> Look {
-        Look { now, due: now, previous: now, stall: Duration::ZERO, stall_at_work: Duration::ZERO }
+        Look {
+            now,
+            due: now,
+            previous: now,
+            stall: Duration::ZERO,
+            stall_at_work: Duration::ZERO,
+        }
     }
 }
 
@@ -213,7 +247,10 @@ pub(crate) trait Venue<'h> {
     fn wait(&mut self, now: Instant, until: Instant) -> Look;
     fn bell(&self) -> Bell;
     fn lookout(&self) -> Lookout {
-        Lookout { bell: self.bell(), watch: None }
+        Lookout {
+            bell: self.bell(),
+            watch: None,
+        }
     }
     /// A meter for bots that run on the match's own thread, where the fair clock is to be had.
     fn thread_meter(&self) -> Option<Box<dyn Meter>>;
@@ -246,7 +283,10 @@ pub(crate) struct Plan<'a> {
 impl Plan<'_> {
     /// The program's whole environment, given its writable folder.
     fn environment(&self, home: &Path) -> Vec<(OsString, OsString)> {
-        let clean = [("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")];
+        let clean = [
+            ("PATH", "/usr/local/bin:/usr/bin:/bin"),
+            ("LANG", "C.UTF-8"),
+        ];
         let mut variables: std::collections::BTreeMap<OsString, OsString> = match self.sandbox {
             Sandbox::Off => std::env::vars_os().collect(),
             _ => clean
@@ -256,7 +296,12 @@ impl Plan<'_> {
                 .collect(),
         };
         variables.insert("TMPDIR".into(), home.into());
-        variables.extend(self.program.environment.iter().map(|(name, value)| (name.into(), value.clone())));
+        variables.extend(
+            self.program
+                .environment
+                .iter()
+                .map(|(name, value)| (name.into(), value.clone())),
+        );
         variables.into_iter().collect()
     }
 }
@@ -359,7 +404,10 @@ impl Limit {
     fn breach(self, limits: &Limits) -> String {
         let (rule, amount) = match self {
             Limit::Memory => ("memory", ByteSize(limits.memory).to_string()),
-            Limit::Processes => ("processes", format!("{} processes and threads", limits.processes)),
+            Limit::Processes => (
+                "processes",
+                format!("{} processes and threads", limits.processes),
+            ),
             Limit::Disk => ("disk", ByteSize(limits.disk).to_string()),
         };
         format!("passed the {rule} limit of {amount}; the organiser can raise the `{rule}` rule")
@@ -372,7 +420,8 @@ struct Tail(VecDeque<u8>);
 
 impl Tail {
     fn push(&mut self, bytes: &[u8]) {
-        self.0.extend(&bytes[bytes.len().saturating_sub(STDERR_BYTES)..]);
+        self.0
+            .extend(&bytes[bytes.len().saturating_sub(STDERR_BYTES)..]);
         self.0.drain(..self.0.len().saturating_sub(STDERR_BYTES));
     }
 

@@ -24,31 +24,59 @@ pub(super) struct Hall<'h> {
 
 impl<'h> Hall<'h> {
     pub fn new(host: &'h Host) -> Hall<'h> {
-        Hall { host, thread: thread::current(), previous: Instant::now() }
+        Hall {
+            host,
+            thread: thread::current(),
+            previous: Instant::now(),
+        }
     }
 }
 
 impl<'h> Venue<'h> for Hall<'h> {
     fn open(&mut self, plan: &Plan<'_>) -> Result<Box<dyn Cell + 'h>, HostFault> {
-        self.host.tolerate(plan.sandbox, "on this system bots run with no sandbox, on the wall clock")?;
+        self.host.tolerate(
+            plan.sandbox,
+            "on this system bots run with no sandbox, on the wall clock",
+        )?;
         let home = self.host.temporary_folder()?;
-        let folder = if plan.access == Access::Build { plan.folder } else { home.path() };
+        let folder = if plan.access == Access::Build {
+            plan.folder
+        } else {
+            home.path()
+        };
         if plan.access != Access::Build {
             copy_folder(plan.folder, folder).map_err(HostFault::cannot("copy a bot's folder"))?;
         }
         let mut command = Command::new(folder.join(&plan.program.path));
-        command.args(&plan.program.arguments).current_dir(folder).envs(plan.environment(home.path()));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(&plan.program.arguments)
+            .current_dir(folder)
+            .envs(plan.environment(home.path()));
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let (bell, talks) = (self.bell(), plan.talks);
-        Ok(Box::new(Room { command, talks, bell, running: None, exit: None, stderr: Arc::default(), home }))
+        Ok(Box::new(Room {
+            command,
+            talks,
+            bell,
+            running: None,
+            exit: None,
+            stderr: Arc::default(),
+            home,
+        }))
     }
 
     fn wait(&mut self, now: Instant, until: Instant) -> Look {
         thread::park_timeout(until.saturating_duration_since(now));
         let now = Instant::now();
-        Look { previous: std::mem::replace(&mut self.previous, now), ..Look::at(now) }
+        Look {
+            previous: std::mem::replace(&mut self.previous, now),
+            ..Look::at(now)
+        }
     }
 
     fn bell(&self) -> Bell {
@@ -102,7 +130,10 @@ impl Room {
         let bell = self.bell.clone();
         thread::Builder::new().spawn(move || {
             let mut buffer = [0; 8192];
-            while pipe.read(&mut buffer).is_ok_and(|length| length > 0 && take(&buffer[..length])) {
+            while pipe
+                .read(&mut buffer)
+                .is_ok_and(|length| length > 0 && take(&buffer[..length]))
+            {
                 bell();
             }
             bell();
@@ -113,20 +144,37 @@ impl Room {
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (input, to_write) = mpsc::channel::<Vec<u8>>();
         let (read, output) = mpsc::sync_channel(16);
-        let mut running =
-            Running { child, input: self.talks.then_some(input), output, readers: Vec::new(), exited: None };
-        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else { return Err(io::ErrorKind::BrokenPipe.into()) };
-        thread::Builder::new().spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
+        let mut running = Running {
+            child,
+            input: self.talks.then_some(input),
+            output,
+            readers: Vec::new(),
+            exited: None,
+        };
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+        thread::Builder::new().spawn(move || {
+            to_write
+                .iter()
+                .try_for_each(|bytes| stdin.write_all(&bytes))
+        })?;
         let tail = self.stderr.clone();
         let keep = move |bytes: &[u8]| {
-            tail.lock().unwrap_or_else(PoisonError::into_inner).push(bytes);
+            tail.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(bytes);
             true
         };
         running.readers.push(self.pump(stderr, keep.clone())?);
         let talks = self.talks;
-        running
-            .readers
-            .push(self.pump(stdout, move |bytes| if talks { read.send(bytes.into()).is_ok() } else { keep(bytes) })?);
+        running.readers.push(self.pump(stdout, move |bytes| {
+            if talks {
+                read.send(bytes.into()).is_ok()
+            } else {
+                keep(bytes)
+            }
+        })?);
         Ok(running)
     }
 }
@@ -135,7 +183,12 @@ impl Cell for Room {
     fn launch(&mut self) -> Result<(), HostFault> {
         (self.running, self.exit) = (None, None);
         match self.command.spawn() {
-            Ok(child) => self.running = Some(self.attach(child).map_err(HostFault::cannot("start a thread"))?),
+            Ok(child) => {
+                self.running = Some(
+                    self.attach(child)
+                        .map_err(HostFault::cannot("start a thread"))?,
+                )
+            }
             Err(error) => self.exit = Some(Exit::NeverStarted(error.to_string())),
         }
         Ok(())
@@ -146,14 +199,20 @@ impl Cell for Room {
     }
 
     fn send(&mut self, bytes: &[u8]) {
-        if let Some(input) = self.running.as_ref().and_then(|running| running.input.as_ref()) {
+        if let Some(input) = self
+            .running
+            .as_ref()
+            .and_then(|running| running.input.as_ref())
+        {
             // A bot that has gone is found out by its exit.
             _ = input.send(bytes.into());
         }
     }
 
     fn receive(&mut self, out: &mut Vec<u8>) {
-        let Some(running) = &mut self.running else { return };
+        let Some(running) = &mut self.running else {
+            return;
+        };
         let is_drained = running.readers.iter().all(JoinHandle::is_finished);
         match running.output.try_recv() {
             Ok(bytes) => {
@@ -162,7 +221,8 @@ impl Cell for Room {
             }
             Err(TryRecvError::Empty | TryRecvError::Disconnected) => {
                 if let Ok(Some(status)) = running.child.try_wait()
-                    && (running.exited.get_or_insert_with(Instant::now).elapsed() > LINGER || is_drained)
+                    && (running.exited.get_or_insert_with(Instant::now).elapsed() > LINGER
+                        || is_drained)
                 {
                     #[cfg(unix)]
                     let signal = std::os::unix::process::ExitStatusExt::signal(&status);
@@ -179,7 +239,9 @@ impl Cell for Room {
     }
 
     fn close_input(&mut self) {
-        self.running.iter_mut().for_each(|running| running.input = None);
+        self.running
+            .iter_mut()
+            .for_each(|running| running.input = None);
     }
 
     fn breach(&mut self) -> Option<String> {
@@ -200,6 +262,9 @@ impl Cell for Room {
 
     fn close(&mut self) -> String {
         self.kill();
-        self.stderr.lock().unwrap_or_else(PoisonError::into_inner).text()
+        self.stderr
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .text()
     }
 }

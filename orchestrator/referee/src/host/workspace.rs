@@ -25,13 +25,17 @@ impl Workspace {
     /// A new folder. With `fast`, it is on a tmpfs if there is one that allows execution and has `room` bytes free.
     pub fn folder(&self, fast: bool, room: u64) -> io::Result<TempDir> {
         let in_memory = fast && memory_has(room);
-        let mut slot = self.0[usize::from(in_memory)].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = self.0[usize::from(in_memory)]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let root = match slot.take() {
             Some(root) => root,
             None if in_memory => claim(Path::new(SHARED_MEMORY))?,
             None => claim(&fs::canonicalize(std::env::temp_dir())?)?,
         };
-        tempfile::Builder::new().prefix("").tempdir_in(slot.insert(root).folder.path())
+        tempfile::Builder::new()
+            .prefix("")
+            .tempdir_in(slot.insert(root).folder.path())
     }
 }
 
@@ -39,7 +43,8 @@ impl Workspace {
 fn memory_has(room: u64) -> bool {
     use rustix::fs::{Access, StatVfsMountFlags, access, statvfs};
     let suits = |space: rustix::fs::StatVfs| {
-        space.f_bavail.saturating_mul(space.f_frsize) > room && !space.f_flag.contains(StatVfsMountFlags::NOEXEC)
+        space.f_bavail.saturating_mul(space.f_frsize) > room
+            && !space.f_flag.contains(StatVfsMountFlags::NOEXEC)
     };
     statvfs(SHARED_MEMORY).is_ok_and(suits) && access(SHARED_MEMORY, Access::WRITE_OK).is_ok()
 }
@@ -50,11 +55,14 @@ fn memory_has(_room: u64) -> bool {
 }
 
 fn claim(parent: &Path) -> io::Result<Root> {
-    for entry in fs::read_dir(parent)?.flatten().filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX))
+    for entry in fs::read_dir(parent)?
+        .flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX))
     {
         let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
         let lock = entry.path().join("lock");
-        if is_folder && lock.is_file() && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok()) {
+        if is_folder && lock.is_file() && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
+        {
             // If this fails, the next start tries again.
             _ = fs::remove_dir_all(entry.path());
         }
@@ -67,5 +75,8 @@ fn claim(parent: &Path) -> io::Result<Root> {
     let lock = File::create(folder.path().join("claim"))?;
     lock.lock()?;
     fs::rename(folder.path().join("claim"), folder.path().join("lock"))?;
-    Ok(Root { folder, _lock: lock })
+    Ok(Root {
+        folder,
+        _lock: lock,
+    })
 }

@@ -11,7 +11,8 @@ mod write;
 pub use progress::Progress;
 pub use read::Reader;
 pub use record::{
-    Evidence, Fault, FaultCounts, FaultKind, Forfeit, Header, Line, LoggedBot, MatchResult, Player, Status, Step, Times,
+    Evidence, Fault, FaultCounts, FaultKind, Forfeit, Header, Line, LoggedBot, MatchResult, Player,
+    Status, Step, Times,
 };
 pub use replay::Replay;
 pub(crate) use verify::play_again;

@@ -53,13 +53,20 @@ impl Progress {
         let game = mazearena_games::find(&header.game).map_err(BadInput)?;
         if header.rules_version != game.rules_version() {
             let (logged, known) = (header.rules_version, game.rules_version());
-            let cause =
-                format!("it was played by version {logged} of the {} rules, and this build has {known}", header.game);
+            let cause = format!(
+                "it was played by version {logged} of the {} rules, and this build has {known}",
+                header.game
+            );
             return Err(BadInput(cause));
         }
         let rules = Rules::read(game, &header.rules).map_err(|error| BadInput(error.message))?;
         let names: Vec<String> = header.bots.iter().map(|bot| bot.name.clone()).collect();
-        let opening = Opening { map: &header.map, rules: &rules.table, seed: header.seed, names: &names };
+        let opening = Opening {
+            map: &header.map,
+            rules: &rules.table,
+            seed: header.seed,
+            names: &names,
+        };
         let play = crate::spec::open(game, opening)?;
         Ok(Progress::new(header, rules, play))
     }
@@ -122,14 +129,20 @@ impl Progress {
     /// The time that `seat` has for the next step without drawing on its bank.
     fn free_time(&self, seat: usize) -> Duration {
         match self.next_step {
-            1 if self.tallies[seat].starts_in_step_one => self.rules.start_time + self.rules.move_time,
+            1 if self.tallies[seat].starts_in_step_one => {
+                self.rules.start_time + self.rules.move_time
+            }
             _ => self.rules.move_time,
         }
     }
 
     /// All the time that `seat` has for the next step.
     pub(crate) fn allowance(&self, seat: usize) -> Duration {
-        if self.next_step == 0 { self.rules.start_time } else { self.free_time(seat) + self.bank(seat) }
+        if self.next_step == 0 {
+            self.rules.start_time
+        } else {
+            self.free_time(seat) + self.bank(seat)
+        }
     }
 
     /// Plays `step`, and fills in what follows from the rules: its `order`, its `blocked` faults and its `hash`.
@@ -141,19 +154,28 @@ impl Progress {
         }
         step.order.clear();
         if step.step > 0 {
-            step.order.extend((0..seats).filter(|&seat| self.play.is_live(seat)));
+            step.order
+                .extend((0..seats).filter(|&seat| self.play.is_live(seat)));
             let whole_ms = |seat: usize| match self.rules.order {
                 Order::Quickest => step.us[seat].unwrap_or(0) / 1000,
                 Order::Rotate => 0,
             };
-            step.order.sort_unstable_by_key(|&seat| (whole_ms(seat), priority(step.step, seat, seats)));
+            step.order
+                .sort_unstable_by_key(|&seat| (whole_ms(seat), priority(step.step, seat, seats)));
             self.effects.fill(Effect::Done);
-            self.play.step(&step.order, &step.actions, &mut self.effects);
-            let blocked = step.order.iter().filter(|&&seat| self.effects[seat] != Effect::Done);
-            step.faults.extend(blocked.map(|&seat| Fault::new(seat, FaultKind::Blocked)));
+            self.play
+                .step(&step.order, &step.actions, &mut self.effects);
+            let blocked = step
+                .order
+                .iter()
+                .filter(|&&seat| self.effects[seat] != Effect::Done);
+            step.faults
+                .extend(blocked.map(|&seat| Fault::new(seat, FaultKind::Blocked)));
             (0..seats).for_each(|seat| self.tally(seat, step));
         }
-        step.faults.iter().for_each(|fault| self.tallies[fault.seat].faults.add(fault));
+        step.faults
+            .iter()
+            .for_each(|fault| self.tallies[fault.seat].faults.add(fault));
         self.play.digest(&mut self.digest);
         step.hash = (self.digest.0 >> 48) as u16;
         self.next_step += 1;
@@ -162,12 +184,22 @@ impl Progress {
     fn tally(&mut self, seat: usize, step: &Step) {
         let free_time = self.free_time(seat);
         let tally = &mut self.tallies[seat];
-        let has = |kind| step.faults.iter().any(|fault| fault.seat == seat && fault.kind == kind);
+        let has = |kind| {
+            step.faults
+                .iter()
+                .any(|fault| fault.seat == seat && fault.kind == kind)
+        };
         if let Some(micros) = step.us[seat] {
             tally.times.add(micros);
-            tally.bank = tally.bank.saturating_sub(Duration::from_micros(micros).saturating_sub(free_time));
+            tally.bank = tally
+                .bank
+                .saturating_sub(Duration::from_micros(micros).saturating_sub(free_time));
         }
-        tally.missed_in_a_row = if has(FaultKind::Timeout) { tally.missed_in_a_row + 1 } else { 0 };
+        tally.missed_in_a_row = if has(FaultKind::Timeout) {
+            tally.missed_in_a_row + 1
+        } else {
+            0
+        };
         tally.actions += u64::from(step.actions[seat].is_some() && !step.retried.contains(&seat));
     }
 
@@ -184,26 +216,35 @@ impl Progress {
     /// The result if the match stopped here.
     pub fn result(&self) -> MatchResult {
         let merit = |seat: usize| self.play.merit(seat);
-        let players = self.header.bots.iter().zip(&self.tallies).enumerate().map(|(seat, (bot, tally))| {
-            let (status, reason) = match (&tally.forfeit, self.play.elimination(seat)) {
-                (Some(reason), _) => (Status::Forfeited, Some(reason.clone())),
-                (None, Some(reason)) => (Status::Eliminated, Some(reason)),
-                (None, None) => (Status::Finished, None),
-            };
-            Player {
-                id: bot.id.clone(),
-                name: bot.name.clone(),
-                rank: 1 + (0..self.tallies.len()).filter(|&other| merit(other) > merit(seat)).count(),
-                score: self.play.score(seat),
-                tie_break: self.play.tie_break(seat),
-                status,
-                reason,
-                actions: tally.actions,
-                fewest_actions: self.play.fewest_actions(),
-                faults: tally.faults,
-                time_ms: tally.times.times(),
-            }
-        });
+        let players =
+            self.header
+                .bots
+                .iter()
+                .zip(&self.tallies)
+                .enumerate()
+                .map(|(seat, (bot, tally))| {
+                    let (status, reason) = match (&tally.forfeit, self.play.elimination(seat)) {
+                        (Some(reason), _) => (Status::Forfeited, Some(reason.clone())),
+                        (None, Some(reason)) => (Status::Eliminated, Some(reason)),
+                        (None, None) => (Status::Finished, None),
+                    };
+                    Player {
+                        id: bot.id.clone(),
+                        name: bot.name.clone(),
+                        rank: 1
+                            + (0..self.tallies.len())
+                                .filter(|&other| merit(other) > merit(seat))
+                                .count(),
+                        score: self.play.score(seat),
+                        tie_break: self.play.tie_break(seat),
+                        status,
+                        reason,
+                        actions: tally.actions,
+                        fewest_actions: self.play.fewest_actions(),
+                        faults: tally.faults,
+                        time_ms: tally.times.times(),
+                    }
+                });
         MatchResult {
             game: self.header.game.clone(),
             seed: self.header.seed,

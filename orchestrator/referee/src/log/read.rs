@@ -39,7 +39,10 @@ struct Closing {
 impl<'a> Reader<'a> {
     /// Opens a log file. Its content, not its name, says whether it is compressed.
     pub fn open(path: &Path) -> Result<Reader<'a>, BadInput> {
-        Reader::new(path, File::open(path).map_err(|error| BadInput::at(path, error))?)
+        Reader::new(
+            path,
+            File::open(path).map_err(|error| BadInput::at(path, error))?,
+        )
     }
 
     /// Reads a log from `input`. Errors call it `name`.
@@ -51,14 +54,22 @@ impl<'a> Reader<'a> {
                 Box::new(BufReader::new(zstd::Decoder::with_buffer(input)?))
             } else if let Some(encoding) = wide_encoding(start) {
                 Box::new(BufReader::new(
-                    encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input),
+                    encoding_rs_io::DecodeReaderBytesBuilder::new()
+                        .encoding(Some(encoding))
+                        .build(input),
                 ))
             } else {
                 Box::new(input)
             })
         };
         let input = unpack().map_err(|error| BadInput::at(name, error))?;
-        Ok(Reader { name: name.into(), input, line: Vec::new(), line_number: 0, seats: 0 })
+        Ok(Reader {
+            name: name.into(),
+            input,
+            line: Vec::new(),
+            line_number: 0,
+            seats: 0,
+        })
     }
 
     /// An error on the line last read.
@@ -75,10 +86,18 @@ impl<'a> Reader<'a> {
         loop {
             self.line.clear();
             self.line_number += 1;
-            match self.input.by_ref().take(MAX_LINE).read_until(b'\n', &mut self.line) {
+            match self
+                .input
+                .by_ref()
+                .take(MAX_LINE)
+                .read_until(b'\n', &mut self.line)
+            {
                 Ok(0) => return Ok(false),
                 Ok(length) if length as u64 == MAX_LINE => {
-                    return Err(self.error(format!("the line is longer than the limit of {}", ByteSize(MAX_LINE))));
+                    return Err(self.error(format!(
+                        "the line is longer than the limit of {}",
+                        ByteSize(MAX_LINE)
+                    )));
                 }
                 Ok(_) if self.text().is_empty() => {}
                 Ok(_) => return Ok(true),
@@ -89,23 +108,36 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&self) -> &[u8] {
-        self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii()
+        self.line
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&self.line)
+            .trim_ascii()
     }
 
     fn syntax(&self, error: &serde_json::Error) -> BadInput {
-        BadInput::at(&self.name, format!("line {}, column {}: {}", self.line_number, error.column(), cause(error)))
+        BadInput::at(
+            &self.name,
+            format!(
+                "line {}, column {}: {}",
+                self.line_number,
+                error.column(),
+                cause(error)
+            ),
+        )
     }
 
     /// Reads the header, and sets up the match that it describes. Call this first.
     pub fn begin(&mut self) -> Result<Progress, BadInput> {
         if !self.advance()? {
-            return Err(self.error("the log is empty, or was cut short before the end of its header"));
+            return Err(
+                self.error("the log is empty, or was cut short before the end of its header")
+            );
         }
         match serde_json::from_slice::<Signature>(self.text()) {
             Ok(Signature { format, version }) if format == FORMAT && version > VERSION => {
-                return Err(
-                    self.error(format!("this log is of version {version}, newer than {VERSION}; upgrade mazearena"))
-                );
+                return Err(self.error(format!(
+                    "this log is of version {version}, newer than {VERSION}; upgrade mazearena"
+                )));
             }
             Ok(Signature { format, .. }) if format == FORMAT => {}
             Err(error) if memchr::memmem::find(self.text(), FORMAT.as_bytes()).is_some() => {
@@ -113,7 +145,8 @@ impl<'a> Reader<'a> {
             }
             _ => return Err(self.error("this is not a mazearena match log")),
         }
-        let mut header: Header = serde_json::from_slice(self.text()).map_err(|error| self.syntax(&error))?;
+        let mut header: Header =
+            serde_json::from_slice(self.text()).map_err(|error| self.syntax(&error))?;
         for bot in &mut header.bots {
             (bot.id, bot.name) = (printable(&bot.id, 300), printable(&bot.name, 300));
         }
@@ -129,7 +162,8 @@ impl<'a> Reader<'a> {
         let step = serde_json::from_slice::<Step>(self.text());
         let parsed = match step {
             Err(_) if memchr::memmem::find(self.text(), br#""result""#).is_some() => {
-                serde_json::from_slice::<Closing>(self.text()).map(|closing| Line::Result(closing.result))
+                serde_json::from_slice::<Closing>(self.text())
+                    .map(|closing| Line::Result(closing.result))
             }
             step => step.map(Line::Step),
         };
@@ -144,10 +178,18 @@ impl<'a> Reader<'a> {
     fn check_seats(&self, mut step: Step) -> Result<Step, BadInput> {
         let of_faults = step.faults.iter().map(|fault| fault.seat);
         let mut named = of_faults.chain(step.forfeits.iter().map(|forfeit| forfeit.seat));
-        if step.actions.len() != self.seats || step.us.len() != self.seats || named.any(|seat| seat >= self.seats) {
-            return Err(self.error(format!("the step does not fit a match of {} seats", self.seats)));
+        if step.actions.len() != self.seats
+            || step.us.len() != self.seats
+            || named.any(|seat| seat >= self.seats)
+        {
+            return Err(self.error(format!(
+                "the step does not fit a match of {} seats",
+                self.seats
+            )));
         }
-        step.forfeits.iter_mut().for_each(|forfeit| forfeit.reason = printable(&forfeit.reason, 1000));
+        step.forfeits
+            .iter_mut()
+            .for_each(|forfeit| forfeit.reason = printable(&forfeit.reason, 1000));
         Ok(step)
     }
 }

@@ -98,7 +98,13 @@ fn is_one(count: &u64) -> bool {
 
 impl Fault {
     pub(crate) fn new(seat: usize, kind: FaultKind) -> Fault {
-        Fault { seat, kind, count: 1, text: None, evidence: None }
+        Fault {
+            seat,
+            kind,
+            count: 1,
+            text: None,
+            evidence: None,
+        }
     }
 }
 
@@ -121,7 +127,11 @@ impl Evidence {
 
 impl std::fmt::Display for Evidence {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "charged {:.1} ms of {:.1} (wall {:.1} ms", self.charged_ms, self.limit_ms, self.wall_ms)?;
+        write!(
+            out,
+            "charged {:.1} ms of {:.1} (wall {:.1} ms",
+            self.charged_ms, self.limit_ms, self.wall_ms
+        )?;
         if let (Some(cpu), Some(wait)) = (self.cpu_ms, self.wait_ms) {
             write!(out, ", CPU {cpu:.1} ms, waiting for a core {wait:.1} ms")?;
         }

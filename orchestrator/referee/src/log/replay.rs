@@ -25,7 +25,9 @@ impl Replay {
     pub fn read(mut reader: Reader<'_>) -> Result<Replay, BadInput> {
         let mut replay = Replay::new(reader.begin()?);
         while let Some(line) = reader.next_line()? {
-            replay.add(&line).map_err(|cause| reader.error(format!("the log departs from the rules: {cause}")))?;
+            replay.add(&line).map_err(|cause| {
+                reader.error(format!("the log departs from the rules: {cause}"))
+            })?;
         }
         Ok(replay)
     }
@@ -33,7 +35,14 @@ impl Replay {
     /// A replay with no steps yet.
     pub fn new(start: Progress) -> Replay {
         let (latest, cursor) = (start.clone(), start);
-        Replay { lines: Vec::new(), line_ends: Vec::new(), bookmarks: Vec::new(), latest, cursor, result: None }
+        Replay {
+            lines: Vec::new(),
+            line_ends: Vec::new(),
+            bookmarks: Vec::new(),
+            latest,
+            cursor,
+            result: None,
+        }
     }
 
     /// Adds the next line of the log, unless it departs from the rules.
@@ -43,7 +52,8 @@ impl Replay {
                 if self.line_ends.len().is_multiple_of(STRIDE) {
                     self.bookmarks.push(self.latest.clone());
                 }
-                check_step(&mut self.latest, step).map_err(|cause| format!("step {}: {cause}", step.step))?;
+                check_step(&mut self.latest, step)
+                    .map_err(|cause| format!("step {}: {cause}", step.step))?;
                 append_step(&mut self.lines, step);
                 self.line_ends.push(self.lines.len());
             }
@@ -67,7 +77,10 @@ impl Replay {
 
     /// The result, or the state of an unfinished match.
     pub fn result(&self) -> MatchResult {
-        let so_far = || MatchResult { ending: MatchResult::UNFINISHED.into(), ..self.latest.result() };
+        let so_far = || MatchResult {
+            ending: MatchResult::UNFINISHED.into(),
+            ..self.latest.result()
+        };
         self.result.clone().unwrap_or_else(so_far)
     }
 
@@ -75,7 +88,12 @@ impl Replay {
     pub fn step(&self, number: u64) -> Option<Step> {
         let index = usize::try_from(number).ok()?;
         let end = *self.line_ends.get(index)?;
-        serde_json::from_slice(&self.lines[index.checked_sub(1).map_or(0, |before| self.line_ends[before])..end]).ok()
+        serde_json::from_slice(
+            &self.lines[index
+                .checked_sub(1)
+                .map_or(0, |before| self.line_ends[before])..end],
+        )
+        .ok()
     }
 
     /// The state after step `number`, or after the last one.

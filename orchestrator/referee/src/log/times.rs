@@ -36,8 +36,14 @@ impl Histogram {
 
     pub fn times(&self) -> Times {
         let [median, p99, max, total] =
-            [self.quantile(50), self.quantile(99), self.max, self.total].map(|micros| micros as f64 / 1000.0);
-        Times { median, p99, max, total }
+            [self.quantile(50), self.quantile(99), self.max, self.total]
+                .map(|micros| micros as f64 / 1000.0);
+        Times {
+            median,
+            p99,
+            max,
+            total,
+        }
     }
 }
 
@@ -50,7 +56,10 @@ mod tests {
         let mut histogram = Histogram::default();
         (1..=100_000).for_each(|micros| histogram.add(micros));
         let times = histogram.times();
-        assert!((times.median - 50.0).abs() < 0.2 && (times.p99 - 99.0).abs() < 0.4, "{times:?}");
+        assert!(
+            (times.median - 50.0).abs() < 0.2 && (times.p99 - 99.0).abs() < 0.4,
+            "{times:?}"
+        );
         assert_eq!((times.max, times.total), (100.0, 5_000_050.0));
         assert!(histogram.counts.len() < 1500);
     }

@@ -53,24 +53,34 @@ pub struct FileSink {
 impl FileSink {
     /// The file is made when the match begins.
     pub fn new(path: &Path) -> FileSink {
-        FileSink { path: path.into(), open: None }
+        FileSink {
+            path: path.into(),
+            open: None,
+        }
     }
 }
 
 impl Sink for FileSink {
     fn begin(&mut self) -> io::Result<()> {
         let file = File::create(&self.path)?;
-        let is_packed = self.path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
-        self.open = Some(if is_packed { Open::Packed(encoder(file)?) } else { Open::Plain(file) });
+        let is_packed = self
+            .path
+            .extension()
+            .is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
+        self.open = Some(if is_packed {
+            Open::Packed(encoder(file)?)
+        } else {
+            Open::Plain(file)
+        });
         Ok(())
     }
 
     fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()> {
         match self.open.as_mut().ok_or_else(unbegun)? {
             Open::Plain(file) => file.write_all(lines),
-            Open::Packed(encoder) => {
-                encoder.write_all(lines).and_then(|()| if flush { encoder.flush() } else { Ok(()) })
-            }
+            Open::Packed(encoder) => encoder
+                .write_all(lines)
+                .and_then(|()| if flush { encoder.flush() } else { Ok(()) }),
         }
     }
 
@@ -108,15 +118,22 @@ impl Sink for MemorySink {
 
 /// Appends a step's line. It is written by hand because a fast match spends much of its time here.
 pub(super) fn append_step(out: &mut Vec<u8>, step: &Step) {
-    out.raw(r#"{"step":"#).int(step.step).raw(r#","actions":"#).list(&step.actions, |out, action| match action {
-        Some(word) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => _ = out.raw("\"").raw(word).raw("\""),
-        other => _ = out.value(other),
-    });
-    out.raw(r#","order":"#).list(&step.order, |out, &seat| _ = out.int(seat));
-    out.raw(r#","us":"#).list(&step.us, |out, micros| match micros {
-        Some(micros) => _ = out.int(*micros),
-        None => _ = out.raw("null"),
-    });
+    out.raw(r#"{"step":"#)
+        .int(step.step)
+        .raw(r#","actions":"#)
+        .list(&step.actions, |out, action| match action {
+            Some(word) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => {
+                _ = out.raw("\"").raw(word).raw("\"")
+            }
+            other => _ = out.value(other),
+        });
+    out.raw(r#","order":"#)
+        .list(&step.order, |out, &seat| _ = out.int(seat));
+    out.raw(r#","us":"#)
+        .list(&step.us, |out, micros| match micros {
+            Some(micros) => _ = out.int(*micros),
+            None => _ = out.raw("null"),
+        });
     if !step.faults.is_empty() {
         out.raw(r#","faults":"#).value(&step.faults);
     }
@@ -129,7 +146,8 @@ pub(super) fn append_step(out: &mut Vec<u8>, step: &Step) {
     if step.claimed_ms.iter().any(Option::is_some) {
         out.raw(r#","claimed_ms":"#).value(&step.claimed_ms);
     }
-    let digits = [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(step.hash >> shift & 15)]);
+    let digits =
+        [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(step.hash >> shift & 15)]);
     out.raw(r#","hash":""#).extend_from_slice(&digits);
     out.raw("\"}\n");
 }
@@ -147,7 +165,11 @@ impl<'a> Writer<'a> {
         let mut buffer = Vec::new();
         buffer.value(header).raw("\n");
         sink.write(&buffer, true)?;
-        Ok(Writer { flush_due: Instant::now() + sink.patience(), sink, buffer: Vec::new() })
+        Ok(Writer {
+            flush_due: Instant::now() + sink.patience(),
+            sink,
+            buffer: Vec::new(),
+        })
     }
 
     pub fn step(&mut self, step: &Step, now: Instant) -> io::Result<()> {

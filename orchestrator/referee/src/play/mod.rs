@@ -14,7 +14,9 @@ pub use self::retrace::{Departure, Retraced, retrace};
 use self::seat::Seat;
 use crate::bot::{Entrant, Launch, Ready, Shelf};
 use crate::host::{Host, HostFault, PATROL, Venue};
-use crate::log::{self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer};
+use crate::log::{
+    self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer,
+};
 use crate::rules::Clock;
 use crate::spec::Spec;
 use crate::transport::{self, Manner, Request, Trouble};
@@ -54,7 +56,12 @@ pub struct Habits {
 ///
 /// # Errors
 /// The host kept failing, or the spec's map does not suit its bots, which [`Spec::open`] tells beforehand.
-pub fn play(host: &Host, shelf: &Shelf, spec: &Spec, sink: &mut dyn Sink) -> Result<Played, HostFault> {
+pub fn play(
+    host: &Host,
+    shelf: &Shelf,
+    spec: &Spec,
+    sink: &mut dyn Sink,
+) -> Result<Played, HostFault> {
     let mut attempt = 1;
     loop {
         match Match::set_up(host, shelf, spec, 0..spec.bots.len())?.run(sink) {
@@ -80,7 +87,12 @@ struct Match<'h> {
 
 impl<'h> Match<'h> {
     /// Only the bots in `seated` are started.
-    fn set_up(host: &'h Host, shelf: &Shelf, spec: &Spec, seated: Range<usize>) -> Result<Match<'h>, HostFault> {
+    fn set_up(
+        host: &'h Host,
+        shelf: &Shelf,
+        spec: &Spec,
+        seated: Range<usize>,
+    ) -> Result<Match<'h>, HostFault> {
         let play = spec.open().map_err(|error| HostFault(error.0))?;
         let mut venue = host.venue()?;
         let (mut seats, mut build_output) = (Vec::new(), Vec::new());
@@ -89,18 +101,27 @@ impl<'h> Match<'h> {
             let bot = &spec.bots[index];
             let (transport, output) = match shelf.ready(host, bot, &spec.rules)? {
                 Ready::Failed { reason, output } => (Err(reason), output),
-                Ready::Folder(folder) => match transport::open(host, &mut *venue, spec, &*play, index, &folder) {
-                    Ok(transport) => (Ok(transport), String::new()),
-                    Err(Trouble::Bot(reason)) => (Err(reason), String::new()),
-                    Err(Trouble::Host(fault)) => return Err(fault),
-                },
+                Ready::Folder(folder) => {
+                    match transport::open(host, &mut *venue, spec, &*play, index, &folder) {
+                        Ok(transport) => (Ok(transport), String::new()),
+                        Err(Trouble::Bot(reason)) => (Err(reason), String::new()),
+                        Err(Trouble::Host(fault)) => return Err(fault),
+                    }
+                }
             };
-            let start =
-                Request::Start { game: spec.game.name(), seed: derive_seed(spec.seed, &format!("bot {index}")) };
+            let start = Request::Start {
+                game: spec.game.name(),
+                seed: derive_seed(spec.seed, &format!("bot {index}")),
+            };
             let mut seat = Seat::new(index, transport, start);
-            let thread_meter = venue.thread_meter().filter(|_| matches!(bot.launch, Launch::House { .. }));
+            let thread_meter = venue
+                .thread_meter()
+                .filter(|_| matches!(bot.launch, Launch::House { .. }));
             let is_fair = spec.rules.clock == Clock::Fair && seat.use_fair_clock(thread_meter);
-            let cell = seat.transport.as_mut().and_then(|transport| transport.cell());
+            let cell = seat
+                .transport
+                .as_mut()
+                .and_then(|transport| transport.cell());
             bots[index].clock = if is_fair { Clock::Fair } else { Clock::Wall };
             bots[index].protections = cell.map(|cell| cell.protections()).unwrap_or_default();
             seats.push(seat);
@@ -116,8 +137,19 @@ impl<'h> Match<'h> {
             bots,
             map: spec.map.clone(),
         };
-        let (progress, now) = (Progress::new(header, spec.rules.clone(), play), Instant::now());
-        Ok(Match { host, seats, venue, progress, build_output, now, next_patrol: now + PATROL })
+        let (progress, now) = (
+            Progress::new(header, spec.rules.clone(), play),
+            Instant::now(),
+        );
+        Ok(Match {
+            host,
+            seats,
+            venue,
+            progress,
+            build_output,
+            now,
+            next_patrol: now + PATROL,
+        })
     }
 
     fn run(mut self, sink: &mut dyn Sink) -> Result<Played, HostFault> {
@@ -138,26 +170,57 @@ impl<'h> Match<'h> {
             }
             self.apply(&mut step);
             writer.step(&step, self.now).map_err(&cannot_log)?;
-            for fault in step.faults.iter().filter(|fault| fault.kind == FaultKind::Timeout) {
-                if timeouts.iter().filter(|(_, kept)| kept.seat == fault.seat).count() < KEPT_TIMEOUTS {
+            for fault in step
+                .faults
+                .iter()
+                .filter(|fault| fault.kind == FaultKind::Timeout)
+            {
+                if timeouts
+                    .iter()
+                    .filter(|(_, kept)| kept.seat == fault.seat)
+                    .count()
+                    < KEPT_TIMEOUTS
+                {
                     timeouts.push((step.step, fault.clone()));
                 }
             }
             if step.step == 0 {
-                deadline = self.progress.rules().duration.map(|duration| self.now + duration);
+                deadline = self
+                    .progress
+                    .rules()
+                    .duration
+                    .map(|duration| self.now + duration);
             }
-            if let Some(ending) = self.progress.ending().or(deadline.filter(|&end| self.now >= end).map(|_| "duration"))
+            if let Some(ending) = self
+                .progress
+                .ending()
+                .or(deadline.filter(|&end| self.now >= end).map(|_| "duration"))
             {
                 break ending;
             }
         };
-        let result = MatchResult { ending: ending.into(), ..self.progress.result() };
+        let result = MatchResult {
+            ending: ending.into(),
+            ..self.progress.result()
+        };
         let is_finished = ending != MatchResult::UNFINISHED;
-        let leaving = if is_finished { self.say_goodbye(&result) } else { Vec::new() };
-        writer.finish(is_finished.then_some(&result)).map_err(&cannot_log)?;
+        let leaving = if is_finished {
+            self.say_goodbye(&result)
+        } else {
+            Vec::new()
+        };
+        writer
+            .finish(is_finished.then_some(&result))
+            .map_err(&cannot_log)?;
         let stderr = self.clear_up(leaving);
         let habits = self.seats.iter().map(Seat::habits).collect();
-        Ok(Played { result, bots: self.progress.header().bots.clone(), stderr, timeouts, habits })
+        Ok(Played {
+            result,
+            bots: self.progress.header().bots.clone(),
+            stderr,
+            timeouts,
+            habits,
+        })
     }
 
     /// Lets every bot think about the next step. False if the host was told to stop.
@@ -190,11 +253,20 @@ impl<'h> Match<'h> {
             if self.host.is_stopping() {
                 return Ok(false);
             }
-            let pause_at = self.seats.iter_mut().filter_map(|seat| seat.pause_if_idle(self.now));
+            let pause_at = self
+                .seats
+                .iter_mut()
+                .filter_map(|seat| seat.pause_if_idle(self.now));
             let until = pause_at.fold(wake_at, Instant::min);
-            let look = self.venue.wait(just_asked.take().unwrap_or_else(Instant::now), until);
+            let look = self
+                .venue
+                .wait(just_asked.take().unwrap_or_else(Instant::now), until);
             self.now = look.now;
-            for seat in self.seats.iter_mut().filter(|seat| seat.manner != Manner::Call) {
+            for seat in self
+                .seats
+                .iter_mut()
+                .filter(|seat| seat.manner != Manner::Call)
+            {
                 seat.look(progress, &look)?;
             }
             if self.now >= self.next_patrol {
@@ -210,24 +282,35 @@ impl<'h> Match<'h> {
         step.faults.clear();
         step.forfeits.clear();
         step.retried.clear();
-        self.seats.iter_mut().for_each(|seat| seat.report(&self.progress, step));
+        self.seats
+            .iter_mut()
+            .for_each(|seat| seat.report(&self.progress, step));
         self.progress.advance(step);
-        self.seats.iter_mut().for_each(|seat| seat.follow(&self.progress, step));
+        self.seats
+            .iter_mut()
+            .for_each(|seat| seat.follow(&self.progress, step));
     }
 
     /// Sends the end message, and returns the seats whose programs should now exit.
     fn say_goodbye(&mut self, result: &MatchResult) -> Vec<usize> {
         let (play, seats) = (self.progress.play(), self.seats.iter_mut().enumerate());
-        seats.filter_map(|(place, seat)| seat.say_goodbye(result, play).then_some(place)).collect()
+        seats
+            .filter_map(|(place, seat)| seat.say_goodbye(result, play).then_some(place))
+            .collect()
     }
 
     /// Ends every bot, and returns the tails of their stderr.
     fn clear_up(&mut self, mut leaving: Vec<usize>) -> Vec<String> {
         let deadline = Instant::now() + FAREWELL;
-        (0..self.seats.len()).filter(|seat| !leaving.contains(seat)).for_each(|seat| self.seats[seat].dismiss());
+        (0..self.seats.len())
+            .filter(|seat| !leaving.contains(seat))
+            .for_each(|seat| self.seats[seat].dismiss());
         while !leaving.is_empty() && self.venue.wait(Instant::now(), deadline).now < deadline {
             leaving.retain(|&seat| {
-                let cell = self.seats[seat].transport.as_mut().and_then(|transport| transport.cell());
+                let cell = self.seats[seat]
+                    .transport
+                    .as_mut()
+                    .and_then(|transport| transport.cell());
                 let is_running = cell.is_some_and(|cell| {
                     cell.receive(&mut Vec::new());
                     cell.exit().is_none() && cell.failure().is_none()
@@ -239,7 +322,11 @@ impl<'h> Match<'h> {
             });
         }
         self.seats.iter_mut().for_each(Seat::dismiss);
-        let cells = self.seats.iter_mut().map(|seat| seat.transport.as_mut().and_then(|transport| transport.cell()));
+        let cells = self.seats.iter_mut().map(|seat| {
+            seat.transport
+                .as_mut()
+                .and_then(|transport| transport.cell())
+        });
         cells
             .zip(&mut self.build_output)
             .map(|(cell, output)| cell.map_or_else(|| std::mem::take(output), |cell| cell.close()))

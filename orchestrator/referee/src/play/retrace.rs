@@ -65,7 +65,13 @@ pub fn retrace(
             let (recorded, action) = (logged.actions[seat].clone(), own.actions[seat].take());
             let forfeit = own.forfeits.pop().map(|forfeit| forfeit.reason);
             if action != recorded || is_forfeit || forfeit.is_some() {
-                departure = Some(Departure { step: logged.step, recorded, action, faults: own.faults, forfeit });
+                departure = Some(Departure {
+                    step: logged.step,
+                    recorded,
+                    action,
+                    faults: own.faults,
+                    forfeit,
+                });
                 break;
             }
             agreed += u64::from(has_answer);
@@ -76,5 +82,9 @@ pub fn retrace(
         }
     }
     let leaving = rerun.say_goodbye(&log.result());
-    Ok(Retraced { agreed, departure, stderr: rerun.clear_up(leaving).remove(0) })
+    Ok(Retraced {
+        agreed,
+        departure,
+        stderr: rerun.clear_up(leaving).remove(0),
+    })
 }

@@ -13,7 +13,11 @@ pub(super) struct Inline {
 
 impl Inline {
     pub fn new(handler: Box<dyn Handler>) -> Inline {
-        Inline { handler, message: Vec::new(), reply: Vec::new() }
+        Inline {
+            handler,
+            message: Vec::new(),
+            reply: Vec::new(),
+        }
     }
 }
 
@@ -29,13 +33,17 @@ impl Transport for Inline {
 
     fn deliver(&mut self) -> Result<(), Trouble> {
         self.reply.clear();
-        self.handler.handle(&self.message, &mut self.reply).map_err(|error| Trouble::Bot(format!("failed: {error}")))
+        self.handler
+            .handle(&self.message, &mut self.reply)
+            .map_err(|error| Trouble::Bot(format!("failed: {error}")))
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         inbox.add_lines(&self.reply);
         if inbox.signals.is_empty() {
-            inbox.signals.push(Signal::GaveUp("it returned no answer".into()));
+            inbox
+                .signals
+                .push(Signal::GaveUp("it returned no answer".into()));
         }
         Ok(())
     }

@@ -7,7 +7,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use mazearena_protocol::Handler;
-use mazearena_protocol::abi::{FreeFn, MAZEARENA_ABI_VERSION, MAZEARENA_REPLY_CAPACITY, MessageFn, NewFn, VersionFn};
+use mazearena_protocol::abi::{
+    FreeFn, MAZEARENA_ABI_VERSION, MAZEARENA_REPLY_CAPACITY, MessageFn, NewFn, VersionFn,
+};
 
 /// One seat's handle into a loaded library.
 pub(crate) struct Library {
@@ -21,24 +23,40 @@ pub(crate) struct Library {
 impl Library {
     /// The library is never unloaded, since unloading can crash.
     pub fn load(path: &Path) -> Result<Library, String> {
-        let explain = |error: libloading::Error| error.source().map_or_else(|| error.to_string(), ToString::to_string);
+        let explain = |error: libloading::Error| {
+            error
+                .source()
+                .map_or_else(|| error.to_string(), ToString::to_string)
+        };
         // SAFETY: loading runs the library's initialisers, and nothing can show that its functions have the types that
         // the ABI gives them. So this runs in a sandboxed child, unless the organiser vouches for the library.
         unsafe {
             let library = Box::leak(Box::new(libloading::Library::new(path).map_err(explain)?));
-            let version = library.get::<VersionFn>("mazearena_abi_version").map_err(explain)?();
+            let version = library
+                .get::<VersionFn>("mazearena_abi_version")
+                .map_err(explain)?();
             if version != MAZEARENA_ABI_VERSION {
                 return Err(format!(
                     "the library is for version {version} of the ABI, and this is version {MAZEARENA_ABI_VERSION}"
                 ));
             }
-            let message = *library.get::<MessageFn>("mazearena_bot_message").map_err(explain)?;
-            let free = *library.get::<FreeFn>("mazearena_bot_free").map_err(explain)?;
+            let message = *library
+                .get::<MessageFn>("mazearena_bot_message")
+                .map_err(explain)?;
+            let free = *library
+                .get::<FreeFn>("mazearena_bot_free")
+                .map_err(explain)?;
             let bot = library.get::<NewFn>("mazearena_bot_new").map_err(explain)?();
             if bot.is_null() {
                 return Err("mazearena_bot_new returned NULL".into());
             }
-            Ok(Library { bot, message, free, input: Vec::new(), reply: vec![0; MAZEARENA_REPLY_CAPACITY] })
+            Ok(Library {
+                bot,
+                message,
+                free,
+                input: Vec::new(),
+                reply: vec![0; MAZEARENA_REPLY_CAPACITY],
+            })
         }
     }
 }
@@ -50,10 +68,22 @@ impl Handler for Library {
         self.input.push(0);
         let (input, output) = (self.input.as_ptr().cast(), self.reply.as_mut_ptr().cast());
         // SAFETY: the handle is the library's own, and both buffers have the lengths given, as the ABI promises.
-        let length = unsafe { (self.message)(self.bot, input, message.len(), output, MAZEARENA_REPLY_CAPACITY) };
-        let answer = usize::try_from(length).ok().and_then(|length| self.reply.get(..length));
+        let length = unsafe {
+            (self.message)(
+                self.bot,
+                input,
+                message.len(),
+                output,
+                MAZEARENA_REPLY_CAPACITY,
+            )
+        };
+        let answer = usize::try_from(length)
+            .ok()
+            .and_then(|length| self.reply.get(..length));
         reply.extend_from_slice(
-            answer.ok_or_else(|| io::Error::other(format!("mazearena_bot_message returned {length}")))?,
+            answer.ok_or_else(|| {
+                io::Error::other(format!("mazearena_bot_message returned {length}"))
+            })?,
         );
         Ok(())
     }

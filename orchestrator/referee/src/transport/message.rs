@@ -43,16 +43,32 @@ impl Message<'_> {
         out.clear();
         match self.request {
             Request::Start { game, seed } => {
-                out.raw(r#"{"type":"start","protocol":"#).int(PROTOCOL_VERSION).raw(r#","game":"#).value(game);
-                self.play.setup(out.raw(r#","you":"#).int(self.seat).raw(r#","seed":"#).int(seed).raw(r#","setup":"#));
+                out.raw(r#"{"type":"start","protocol":"#)
+                    .int(PROTOCOL_VERSION)
+                    .raw(r#","game":"#)
+                    .value(game);
+                self.play.setup(
+                    out.raw(r#","you":"#)
+                        .int(self.seat)
+                        .raw(r#","seed":"#)
+                        .int(seed)
+                        .raw(r#","setup":"#),
+                );
             }
             Request::Step { step, time, last } => {
-                out.raw(r#"{"type":"step","step":"#).int(step).raw(r#","time_ms":"#).int(time.as_millis() as u64);
+                out.raw(r#"{"type":"step","step":"#)
+                    .int(step)
+                    .raw(r#","time_ms":"#)
+                    .int(time.as_millis() as u64);
                 self.play.view(self.seat, out.raw(r#","view":"#));
                 if let Some((charged, late)) = last {
                     let micros = charged.as_micros() as u64;
-                    out.raw(r#","last":{"charged_ms":"#).int(micros / 1000).raw(".");
-                    out.extend_from_slice(&[100, 10, 1].map(|unit| b'0' + (micros / unit % 10) as u8));
+                    out.raw(r#","last":{"charged_ms":"#)
+                        .int(micros / 1000)
+                        .raw(".");
+                    out.extend_from_slice(
+                        &[100, 10, 1].map(|unit| b'0' + (micros / unit % 10) as u8),
+                    );
                     if late {
                         out.raw(r#","late":true}"#)
                     } else {
@@ -61,7 +77,11 @@ impl Message<'_> {
                 }
             }
             Request::End { rank, score } => {
-                _ = out.raw(r#"{"type":"end","rank":"#).int(rank).raw(r#","score":"#).int(score)
+                _ = out
+                    .raw(r#"{"type":"end","rank":"#)
+                    .int(rank)
+                    .raw(r#","score":"#)
+                    .int(score)
             }
         }
         out.raw("}");

@@ -63,10 +63,13 @@ impl Inbox {
     /// Adds each line of `text` that is not blank.
     fn add_lines(&mut self, text: &[u8]) {
         for line in text.split(|&byte| byte == b'\n') {
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+            let line = line
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(line)
+                .trim_ascii();
             if !line.is_empty() {
-                let line =
-                    String::from_utf8(line.into()).unwrap_or_else(|_| String::from_utf8_lossy(line).into_owned());
+                let line = String::from_utf8(line.into())
+                    .unwrap_or_else(|_| String::from_utf8_lossy(line).into_owned());
                 self.signals.push(Signal::Line(line));
             }
         }
@@ -150,45 +153,97 @@ pub(crate) fn open<'h>(
     let (bell, lookout, launch) = (venue.bell(), venue.lookout(), &spec.bots[seat].launch);
     let mut cell = |program: Program, access: Access, port: Option<u16>| {
         let talks = port.is_none() && !matches!(launch, Launch::Files { .. });
-        venue.open(&Plan { program, folder, access, talks, port, sandbox, limits: rules.limits })
+        venue.open(&Plan {
+            program,
+            folder,
+            access,
+            talks,
+            port,
+            sandbox,
+            limits: rules.limits,
+        })
     };
-    let resolve = |command: &[String]| toolchain::resolve(command, folder, rules, false).map_err(Trouble::Bot);
+    let resolve = |command: &[String]| {
+        toolchain::resolve(command, folder, rules, false).map_err(Trouble::Bot)
+    };
     Ok(match launch {
-        Launch::Broken { reason } => return Err(Trouble::Bot(format!("could not start: {reason}"))),
-        Launch::House { bot } => {
-            Box::new(inline::Inline::new((mazearena_bots::find(spec.game.name(), bot).map_err(Trouble::Bot)?.make)()))
+        Launch::Broken { reason } => {
+            return Err(Trouble::Bot(format!("could not start: {reason}")));
         }
-        Launch::Stdio { command } => Box::new(stdio::Stdio::new(cell(resolve(command)?, Access::Read, None)?)),
+        Launch::House { bot } => Box::new(inline::Inline::new((mazearena_bots::find(
+            spec.game.name(),
+            bot,
+        )
+        .map_err(Trouble::Bot)?
+        .make)())),
+        Launch::Stdio { command } => Box::new(stdio::Stdio::new(cell(
+            resolve(command)?,
+            Access::Read,
+            None,
+        )?)),
         Launch::Library { library, .. } if !folder.join(library).is_file() => {
-            return Err(Trouble::Bot(format!("could not start: `{}` is not in its folder", printable(library, 100))));
+            return Err(Trouble::Bot(format!(
+                "could not start: `{}` is not in its folder",
+                printable(library, 100)
+            )));
         }
-        Launch::Library { library, trusted: true } => {
+        Launch::Library {
+            library,
+            trusted: true,
+        } => {
             let loaded = library::Library::load(&folder.join(library));
-            Box::new(inline::Inline::new(Box::new(
-                loaded.map_err(|cause| Trouble::Bot(format!("could not start: {cause}")))?,
-            )))
+            Box::new(inline::Inline::new(Box::new(loaded.map_err(|cause| {
+                Trouble::Bot(format!("could not start: {cause}"))
+            })?)))
         }
-        Launch::Library { library, trusted: false } => {
-            let (program, arguments) =
-                host.library_host.split_first().ok_or(HostFault("no library host is set".into()))?;
-            let arguments = arguments.iter().cloned().chain([Path::new(".").join(library).into()]).collect();
-            Box::new(stdio::Stdio::new(cell(Program::native(program.into(), arguments, rules), Access::Read, None)?))
+        Launch::Library {
+            library,
+            trusted: false,
+        } => {
+            let (program, arguments) = host
+                .library_host
+                .split_first()
+                .ok_or(HostFault("no library host is set".into()))?;
+            let arguments = arguments
+                .iter()
+                .cloned()
+                .chain([Path::new(".").join(library).into()])
+                .collect();
+            Box::new(stdio::Stdio::new(cell(
+                Program::native(program.into(), arguments, rules),
+                Access::Read,
+                None,
+            )?))
         }
         Launch::Url { url } => Box::new(http::Http::at(url, lookout, spec.game.posts_bare_view())?),
         Launch::Http { command, port } => {
             let open = |port: u16| {
-                let mut program =
-                    resolve(&command.iter().map(|word| word.replace("{port}", &port.to_string())).collect::<Vec<_>>())?;
+                let mut program = resolve(
+                    &command
+                        .iter()
+                        .map(|word| word.replace("{port}", &port.to_string()))
+                        .collect::<Vec<_>>(),
+                )?;
                 program.environment.push(("PORT", port.to_string().into()));
                 Ok(cell(program, Access::Read, Some(port))?)
             };
-            Box::new(http::Http::started(host, *port, open, lookout, spec.game.posts_bare_view())?)
+            Box::new(http::Http::started(
+                host,
+                *port,
+                open,
+                lookout,
+                spec.game.posts_bare_view(),
+            )?)
         }
         Launch::Once { command } => {
-            let question = play
-                .question()
-                .ok_or_else(|| Trouble::Bot("is a one-shot solver, which can't play this game".into()))?;
-            let cell = cell(resolve(&once::fill_in(command, &question))?, Access::Copy, None)?;
+            let question = play.question().ok_or_else(|| {
+                Trouble::Bot("is a one-shot solver, which can't play this game".into())
+            })?;
+            let cell = cell(
+                resolve(&once::fill_in(command, &question))?,
+                Access::Copy,
+                None,
+            )?;
             Box::new(once::Once::new(cell, play, &question)?)
         }
         Launch::Files { command, files } => {
@@ -206,7 +261,9 @@ fn ended(cell: &mut dyn Cell) -> Result<(), Trouble> {
         return Err(failure.clone().into());
     }
     match cell.exit().cloned() {
-        Some(exit) => Err(Trouble::Bot(cell.breach().unwrap_or_else(|| exit.to_string()))),
+        Some(exit) => Err(Trouble::Bot(
+            cell.breach().unwrap_or_else(|| exit.to_string()),
+        )),
         None => Ok(()),
     }
 }

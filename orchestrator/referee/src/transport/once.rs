@@ -15,8 +15,14 @@ const MAP_FILE: &str = "mazearena-map.txt";
 const MAX_OUTPUT: usize = 32 << 20;
 
 pub(super) fn fill_in(command: &[String], question: &Question) -> Vec<String> {
-    let count = question.count.map(|count| count.to_string()).unwrap_or_default();
-    command.iter().map(|word| word.replace("{map}", MAP_FILE).replace("{k}", &count)).collect()
+    let count = question
+        .count
+        .map(|count| count.to_string())
+        .unwrap_or_default();
+    command
+        .iter()
+        .map(|word| word.replace("{map}", MAP_FILE).replace("{k}", &count))
+        .collect()
 }
 
 pub(super) struct Once<'h> {
@@ -28,14 +34,23 @@ pub(super) struct Once<'h> {
 }
 
 impl<'h> Once<'h> {
-    pub fn new(cell: Box<dyn Cell + 'h>, puzzle: &dyn Play, question: &Question) -> Result<Once<'h>, Trouble> {
+    pub fn new(
+        cell: Box<dyn Cell + 'h>,
+        puzzle: &dyn Play,
+        question: &Question,
+    ) -> Result<Once<'h>, Trouble> {
         let folder = Dir::open_ambient_dir(cell.home(), cap_std::ambient_authority())
             .map_err(HostFault::cannot("open a bot's folder"))?;
         _ = folder.remove_file(MAP_FILE);
         let file = folder.open_with(MAP_FILE, OpenOptions::new().write(true).create_new(true));
         let written = file.and_then(|mut file| file.write_all(question.map.as_bytes()));
         written.map_err(|error| Trouble::Bot(format!("could not be given its map: {error}")))?;
-        Ok(Once { cell, puzzle: puzzle.duplicate(), output: Vec::new(), has_answered: false })
+        Ok(Once {
+            cell,
+            puzzle: puzzle.duplicate(),
+            output: Vec::new(),
+            has_answered: false,
+        })
     }
 
     /// A route is one answer, so a part of it that can't be played makes it wrong, though the rest would get there.
@@ -49,7 +64,9 @@ impl<'h> Once<'h> {
                     return Err(format!("gave a route whose move {number} is into a wall"));
                 }
                 Some(_) if play.is_live(0) && number < actions.len() => {
-                    return Err(format!("gave a route that goes on after move {number} ends it"));
+                    return Err(format!(
+                        "gave a route that goes on after move {number} ends it"
+                    ));
                 }
                 Some(_) => break,
                 None => {}
@@ -65,7 +82,13 @@ impl Transport for Once<'_> {
     }
 
     fn prepare(&mut self, _message: &Message<'_>) -> Result<(), Trouble> {
-        if self.has_answered { Err(Trouble::Bot("gave an answer that stops short of the end".into())) } else { Ok(()) }
+        if self.has_answered {
+            Err(Trouble::Bot(
+                "gave an answer that stops short of the end".into(),
+            ))
+        } else {
+            Ok(())
+        }
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
@@ -77,10 +100,16 @@ impl Transport for Once<'_> {
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         self.cell.receive(&mut self.output);
         if self.output.len() > MAX_OUTPUT {
-            return Err(Trouble::Bot(format!("flooded its stdout with over {}", ByteSize(MAX_OUTPUT as u64))));
+            return Err(Trouble::Bot(format!(
+                "flooded its stdout with over {}",
+                ByteSize(MAX_OUTPUT as u64)
+            )));
         }
         if self.has_answered || self.cell.exit().is_none() {
-            return self.cell.failure().map_or(Ok(()), |failure| Err(failure.clone().into()));
+            return self
+                .cell
+                .failure()
+                .map_or(Ok(()), |failure| Err(failure.clone().into()));
         }
         let output = mazearena_games::text::decode(&self.output);
         // A solver that crashed may have printed only the map that it started from.
@@ -98,7 +127,10 @@ impl Transport for Once<'_> {
             }
             None if has_crashed => ended(&mut *self.cell),
             None => {
-                let last = output.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+                let last = output
+                    .lines()
+                    .rfind(|line| !line.trim().is_empty())
+                    .unwrap_or_default();
                 Err(Trouble::Bot(format!(
                     "printed no answer; its last line was `{}`",
                     mazearena_games::text::printable(last, 80)

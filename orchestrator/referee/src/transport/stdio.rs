@@ -22,7 +22,14 @@ pub(super) struct Stdio<'h> {
 
 impl<'h> Stdio<'h> {
     pub fn new(cell: Box<dyn Cell + 'h>) -> Stdio<'h> {
-        Stdio { cell, is_launched: false, message: Vec::new(), partial: Vec::new(), received: 0, lines: 0 }
+        Stdio {
+            cell,
+            is_launched: false,
+            message: Vec::new(),
+            partial: Vec::new(),
+            received: 0,
+            lines: 0,
+        }
     }
 }
 
@@ -50,15 +57,25 @@ impl Transport for Stdio<'_> {
         let before = self.partial.len();
         self.cell.receive(&mut self.partial);
         self.received += self.partial.len() - before;
-        self.lines += self.partial[before..].iter().filter(|&&byte| byte == b'\n').count();
+        self.lines += self.partial[before..]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count();
         if self.received > MAX_OUTPUT || self.lines > MAX_LINES {
             let limit = format!("{} or {MAX_LINES} lines", ByteSize(MAX_OUTPUT as u64));
             return Err(Trouble::Bot(format!(
                 "flooded its stdout with over {limit} in one step; logs belong on stderr"
             )));
         }
-        let last_newline = self.partial[before..].iter().rposition(|&byte| byte == b'\n').map(|at| before + at + 1);
-        let whole = if self.cell.exit().is_some() { self.partial.len() } else { last_newline.unwrap_or(0) };
+        let last_newline = self.partial[before..]
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .map(|at| before + at + 1);
+        let whole = if self.cell.exit().is_some() {
+            self.partial.len()
+        } else {
+            last_newline.unwrap_or(0)
+        };
         if whole > 0 {
             inbox.add_lines(&self.partial[..whole]);
             self.partial.drain(..whole);

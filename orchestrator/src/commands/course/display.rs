@@ -25,7 +25,9 @@ pub struct Args {
 
 fn draw(metadata: &Metadata) -> String {
     let mut sprites = metadata.map.sprites();
-    sprites.retain(|sprite| !matches!(sprite.kind, Kind::Bot(seat) if metadata.has_status(seat, "eliminated")));
+    sprites.retain(
+        |sprite| !matches!(sprite.kind, Kind::Bot(seat) if metadata.has_status(seat, "eliminated")),
+    );
     Board::Grid(metadata.map.grid.clone()).draw(&sprites, metadata.map.starts.len())
 }
 
@@ -33,9 +35,18 @@ fn scores(metadata: &Metadata) -> String {
     let starts = &metadata.map.starts;
     let line = |(seat, name): (usize, &String)| {
         let score = metadata.of_bot(seat, "score").as_i64().unwrap_or(0);
-        format!("{} {}: {score}\n", seat_letter(seat, starts.len()), printable(name, 64))
+        format!(
+            "{} {}: {score}\n",
+            seat_letter(seat, starts.len()),
+            printable(name, 64)
+        )
     };
-    starts.iter().enumerate().filter_map(|(seat, start)| Some((seat, start.name.as_ref()?))).map(line).collect()
+    starts
+        .iter()
+        .enumerate()
+        .filter_map(|(seat, start)| Some((seat, start.name.as_ref()?)))
+        .map(line)
+        .collect()
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
@@ -44,10 +55,26 @@ pub fn run(args: &Args) -> Result<Ending> {
     let (mut shown, mut frames) = (None, 0);
     loop {
         let metadata = folder.read(&args.input)?;
-        let frame = (metadata.step(), draw(&metadata) + &if is_terminal { scores(&metadata) } else { String::new() });
+        let frame = (
+            metadata.step(),
+            draw(&metadata)
+                + &if is_terminal {
+                    scores(&metadata)
+                } else {
+                    String::new()
+                },
+        );
         if shown.as_ref() != Some(&frame) {
-            let clear = if is_terminal && !args.once { "\x1b[H\x1b[J" } else { "" };
-            output::print(format_args!("{clear}Step {}\n{}", frame.0.unwrap_or(frames), frame.1))?;
+            let clear = if is_terminal && !args.once {
+                "\x1b[H\x1b[J"
+            } else {
+                ""
+            };
+            output::print(format_args!(
+                "{clear}Step {}\n{}",
+                frame.0.unwrap_or(frames),
+                frame.1
+            ))?;
             (shown, frames) = (Some(frame), frames + 1);
         }
         if args.once {

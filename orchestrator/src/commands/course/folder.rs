@@ -17,12 +17,16 @@ const HALF_WRITTEN: Duration = Duration::from_millis(500);
 
 /// The folder that holds `file`.
 pub fn parent(file: &Path) -> &Path {
-    file.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+    file.parent()
+        .filter(|parent| *parent != Path::new(""))
+        .unwrap_or(Path::new("."))
 }
 
 /// Keeps our own programs from undoing each other's changes to `file`, until it is dropped.
 pub fn lock(file: &Path) -> Option<File> {
-    File::open(parent(file)).ok().filter(|folder| folder.lock().is_ok())
+    File::open(parent(file))
+        .ok()
+        .filter(|folder| folder.lock().is_ok())
 }
 
 pub struct Folder {
@@ -35,12 +39,19 @@ impl Folder {
     pub fn watch(files: &[&Path]) -> Folder {
         let (sender, events) = mpsc::sync_channel(1);
         let ring = sender.clone();
-        let config = Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let mut watcher = RecommendedWatcher::new(move |_| _ = ring.try_send(()), config).ok();
         if let Some(watcher) = &mut watcher {
-            files.iter().for_each(|file| _ = watcher.watch(parent(file), RecursiveMode::NonRecursive));
+            files
+                .iter()
+                .for_each(|file| _ = watcher.watch(parent(file), RecursiveMode::NonRecursive));
         }
-        Folder { events, _watcher: watcher, _keep_open: sender }
+        Folder {
+            events,
+            _watcher: watcher,
+            _keep_open: sender,
+        }
     }
 
     /// Returns when something may have changed.

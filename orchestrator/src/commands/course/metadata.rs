@@ -20,8 +20,8 @@ impl Metadata {
     pub fn parse(file: &Path, text: &str) -> Result<Metadata, BadInput> {
         let map = Map::read(text).map_err(|error| BadInput::at(file, error))?;
         let hint = "the metadata must be JSON, which `mazearena map convert` can write";
-        let json =
-            serde_json::from_str(text).map_err(|error| BadInput::at(file, format!("{}; {hint}", describe(&error))))?;
+        let json = serde_json::from_str(text)
+            .map_err(|error| BadInput::at(file, format!("{}; {hint}", describe(&error))))?;
         Ok(Metadata { json, map })
     }
 
@@ -34,7 +34,11 @@ impl Metadata {
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.json.as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+        self.json
+            .as_object()?
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value)
     }
 
     /// Sets a key of the file, if it has that key.
@@ -44,19 +48,24 @@ impl Metadata {
 
     /// Sets a key of the file, adding it if need be.
     pub fn insert(&mut self, key: &str, value: impl Serialize) {
-        if self.get(key).is_some() { self.update(key, value) } else { self.json[key] = tree(value) }
+        if self.get(key).is_some() {
+            self.update(key, value)
+        } else {
+            self.json[key] = tree(value)
+        }
     }
 
     pub fn of_bot(&self, seat: usize, key: &str) -> &Value {
-        self.get("bots").map_or(&Value::Null, |bots| &bots[seat][key])
+        self.get("bots")
+            .map_or(&Value::Null, |bots| &bots[seat][key])
     }
 
     /// Sets a key of one entry of `bots`, if it has that key.
     pub fn update_bot(&mut self, seat: usize, key: &str, value: impl Serialize) {
-        let bots = self
-            .json
-            .as_object_mut()
-            .and_then(|keys| keys.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case("bots")));
+        let bots = self.json.as_object_mut().and_then(|keys| {
+            keys.iter_mut()
+                .find(|(name, _)| name.eq_ignore_ascii_case("bots"))
+        });
         if let Some(bot) = bots.and_then(|(_, bots)| bots.get_mut(seat)) {
             update(bot, key, value);
         }
@@ -80,14 +89,18 @@ impl Metadata {
     }
 
     pub fn seat_named(&self, name: &str) -> Option<usize> {
-        self.map.starts.iter().position(|start| start.name.as_deref() == Some(name))
+        self.map
+            .starts
+            .iter()
+            .position(|start| start.name.as_deref() == Some(name))
     }
 }
 
 fn update(object: &mut Value, key: &str, value: impl Serialize) {
-    if let Some((_, slot)) =
-        object.as_object_mut().and_then(|keys| keys.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case(key)))
-    {
+    if let Some((_, slot)) = object.as_object_mut().and_then(|keys| {
+        keys.iter_mut()
+            .find(|(name, _)| name.eq_ignore_ascii_case(key))
+    }) {
         *slot = tree(value);
     }
 }

@@ -46,8 +46,12 @@ pub fn run(args: &Args) -> Result<Ending> {
         return Ok(Ending::Interrupted);
     }
     let rehearsal = rehearsal?;
-    let protections: BTreeSet<&str> =
-        rehearsal.trials.iter().flat_map(|trial| &trial.played.bots[0].protections).map(String::as_str).collect();
+    let protections: BTreeSet<&str> = rehearsal
+        .trials
+        .iter()
+        .flat_map(|trial| &trial.played.bots[0].protections)
+        .map(String::as_str)
+        .collect();
     if args.json {
         let [median, p99, max] = rehearsal.jitter.map(ms);
         output::print_json(&json!({
@@ -58,33 +62,78 @@ pub fn run(args: &Args) -> Result<Ending> {
             "estimate_seconds": ms(rehearsal.estimate) / 1000.0,
         }))?;
     } else {
-        output::print(describe(&event, &rehearsal, &Vec::from_iter(protections).join(", ")))?;
+        output::print(describe(
+            &event,
+            &rehearsal,
+            &Vec::from_iter(protections).join(", "),
+        ))?;
     }
-    Ok(if rehearsal.trials.iter().any(has_failed) { Ending::CheckFailed } else { Ending::Done })
+    Ok(if rehearsal.trials.iter().any(has_failed) {
+        Ending::CheckFailed
+    } else {
+        Ending::Done
+    })
 }
 
 fn describe(event: &Event, rehearsal: &Rehearsal, protections: &str) -> String {
-    let mut table = Table::new(["Team", "Trial", "Clock", ">Start-up ms", ">Median ms", ">Max ms", "Faults"]);
+    let mut table = Table::new([
+        "Team",
+        "Trial",
+        "Clock",
+        ">Start-up ms",
+        ">Median ms",
+        ">Max ms",
+        "Faults",
+    ]);
     let mut notes = String::new();
     for trial in &rehearsal.trials {
-        let (player, clock) = (&trial.played.result.players[0], tree(trial.played.bots[0].clock));
-        let who =
-            [player.id.as_str(), if has_failed(trial) { "FAILED" } else { "ok" }, clock.as_str().unwrap_or_default()];
-        let times = [ms(trial.overhead), player.time_ms.median, player.time_ms.max].map(|time| format!("{time:.1}"));
-        table.row(who.map(String::from).into_iter().chain(times).chain([summary::faults(&player.faults)]));
+        let (player, clock) = (
+            &trial.played.result.players[0],
+            tree(trial.played.bots[0].clock),
+        );
+        let who = [
+            player.id.as_str(),
+            if has_failed(trial) { "FAILED" } else { "ok" },
+            clock.as_str().unwrap_or_default(),
+        ];
+        let times = [
+            ms(trial.overhead),
+            player.time_ms.median,
+            player.time_ms.max,
+        ]
+        .map(|time| format!("{time:.1}"));
+        table.row(
+            who.map(String::from)
+                .into_iter()
+                .chain(times)
+                .chain([summary::faults(&player.faults)]),
+        );
         if let Some(downfall) = summary::downfall(player).filter(|_| has_failed(trial)) {
-            notes += &format!("\n{} {downfall}.\n{}", player.id, summary::tail(&trial.played.stderr[0]));
+            notes += &format!(
+                "\n{} {downfall}.\n{}",
+                player.id,
+                summary::tail(&trial.played.stderr[0])
+            );
         }
     }
     let [median, p99, max] = rehearsal.jitter.map(ms);
-    let protections = if protections.is_empty() { "none in use" } else { protections };
-    let (matches, estimate) =
-        (count(rehearsal.matches, "match"), HumanDuration(rehearsal.estimate.max(Duration::from_secs(1))));
+    let protections = if protections.is_empty() {
+        "none in use"
+    } else {
+        protections
+    };
+    let (matches, estimate) = (
+        count(rehearsal.matches, "match"),
+        HumanDuration(rehearsal.estimate.max(Duration::from_secs(1))),
+    );
     let mut text = format!("{table}{notes}\nProtections: {protections}.\n");
     text += &format!(
         "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"
     );
-    text += &format!("Estimate: {matches}, {} at once, will take about {estimate}.\n", rehearsal.parallel);
+    text += &format!(
+        "Estimate: {matches}, {} at once, will take about {estimate}.\n",
+        rehearsal.parallel
+    );
     if let Some(schedule) = &event.schedule {
         let next = schedule.next_after(jiff::Timestamp::now());
         text += &next.map_or("The schedule has ended.\n".into(), |next| {

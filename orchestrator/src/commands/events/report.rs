@@ -51,9 +51,12 @@ impl Args {
     fn open(&self) -> Result<(Store, StoredEvent)> {
         let (store, event) = self.place.open()?;
         match &self.team {
-            Some(team) if !has_entered(&store, &event.id, team)? => {
-                Err(BadInput(format!("{} has no team `{}`", event.id, printable(team, 100))).into())
-            }
+            Some(team) if !has_entered(&store, &event.id, team)? => Err(BadInput(format!(
+                "{} has no team `{}`",
+                event.id,
+                printable(team, 100)
+            ))
+            .into()),
             _ => Ok((store, event)),
         }
     }
@@ -70,8 +73,11 @@ pub fn standings(args: &Args) -> Result<Ending> {
         output::print(standings_text::describe(&standings, args.team.as_deref()))?;
         return Ok(Ending::Done);
     }
-    let rows = std::mem::take(&mut standings.standings).into_iter().zip(std::mem::take(&mut standings.cross_table));
-    (standings.standings, standings.cross_table) = rows.filter(|(row, _)| args.wants(&row.id)).unzip();
+    let rows = std::mem::take(&mut standings.standings)
+        .into_iter()
+        .zip(std::mem::take(&mut standings.cross_table));
+    (standings.standings, standings.cross_table) =
+        rows.filter(|(row, _)| args.wants(&row.id)).unzip();
     if args.json {
         output::print_json(&standings)?
     } else {
@@ -95,13 +101,20 @@ pub fn export(args: &Args) -> Result<Ending> {
 /// Streams its rows, since an event may have very many.
 pub fn matches(MatchesArgs { report: args, all }: &MatchesArgs) -> Result<Ending> {
     let (store, event) = args.open()?;
-    let filter = Filter { team: args.team.clone(), with_void: *all, ..Filter::default() };
+    let filter = Filter {
+        team: args.team.clone(),
+        with_void: *all,
+        ..Filter::default()
+    };
     if args.csv {
         let mut sheet = Spreadsheet::new();
         store.each_match(&event.id, &filter, |listed| {
-            let (result, mut row) =
-                (&listed.result, json!({"id": listed.id, "cycle": listed.cycle, "round": listed.round}));
-            (row["seed"], row["steps"], row["void"]) = (result.seed.into(), result.steps.into(), tree(&listed.void));
+            let (result, mut row) = (
+                &listed.result,
+                json!({"id": listed.id, "cycle": listed.cycle, "round": listed.round}),
+            );
+            (row["seed"], row["steps"], row["void"]) =
+                (result.seed.into(), result.steps.into(), tree(&listed.void));
             for seat in 0..2 {
                 let player = tree(result.players.get(seat));
                 ["id", "name", "rank", "score", "status"]
@@ -118,15 +131,35 @@ pub fn matches(MatchesArgs { report: args, all }: &MatchesArgs) -> Result<Ending
     out.write_all(if args.json { b"[" } else { b"" })?;
     store.each_match(&event.id, &filter, |listed| {
         if args.json {
-            write!(out, "{}{}", std::mem::replace(&mut separator, ",\n"), serde_json::to_string(&listed)?)?;
+            write!(
+                out,
+                "{}{}",
+                std::mem::replace(&mut separator, ",\n"),
+                serde_json::to_string(&listed)?
+            )?;
         } else {
-            let players: Vec<&str> = listed.result.players.iter().map(|player| player.id.as_str()).collect();
-            let void = listed.void.map(|reason| format!(" Void: {reason}.")).unwrap_or_default();
-            writeln!(out, "{}  {}  {}{void}", listed.id, players.join(" v "), summary::verdict(&listed.result))?;
+            let players: Vec<&str> = listed
+                .result
+                .players
+                .iter()
+                .map(|player| player.id.as_str())
+                .collect();
+            let void = listed
+                .void
+                .map(|reason| format!(" Void: {reason}."))
+                .unwrap_or_default();
+            writeln!(
+                out,
+                "{}  {}  {}{void}",
+                listed.id,
+                players.join(" v "),
+                summary::verdict(&listed.result)
+            )?;
         }
         Ok::<_, anyhow::Error>(true)
     })?;
-    out.write_all(if args.json { b"]\n" } else { b"" }).and_then(|()| out.flush())?;
+    out.write_all(if args.json { b"]\n" } else { b"" })
+        .and_then(|()| out.flush())?;
     Ok(Ending::Done)
 }
 
@@ -138,14 +171,21 @@ pub fn verify(args: &VerifyArgs) -> Result<Ending> {
     }
     let (mut checked, mut failed) = (0u64, 0u64);
     for event in store.events()? {
-        store.each_match(&event.id, &Filter { with_void: true, ..Filter::default() }, |listed| {
-            checked += 1;
-            if let Some(departure) = store.stored(&listed.id.parse()?)?.departure() {
-                failed += 1;
-                output::print(format_args!("{departure}\n"))?;
-            }
-            Ok::<_, anyhow::Error>(true)
-        })?;
+        store.each_match(
+            &event.id,
+            &Filter {
+                with_void: true,
+                ..Filter::default()
+            },
+            |listed| {
+                checked += 1;
+                if let Some(departure) = store.stored(&listed.id.parse()?)?.departure() {
+                    failed += 1;
+                    output::print(format_args!("{departure}\n"))?;
+                }
+                Ok::<_, anyhow::Error>(true)
+            },
+        )?;
     }
     let checked = count(checked, "match");
     output::print(if failed == 0 {
@@ -153,5 +193,9 @@ pub fn verify(args: &VerifyArgs) -> Result<Ending> {
     } else {
         format!("{failed} of {checked} failed.\n")
     })?;
-    Ok(if failed == 0 { Ending::Done } else { Ending::CheckFailed })
+    Ok(if failed == 0 {
+        Ending::Done
+    } else {
+        Ending::CheckFailed
+    })
 }

@@ -58,8 +58,11 @@ enum Command {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let store =
-        Store::open(args.data.as_ref().ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?)?;
+    let store = Store::open(
+        args.data
+            .as_ref()
+            .ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?,
+    )?;
     let ruling = match &args.command {
         Command::Void { r#match } => Ruling::Void(r#match.parse()?),
         Command::Replay { r#match } => Ruling::Replay(r#match.parse()?),
@@ -72,11 +75,16 @@ pub fn run(args: &Args) -> Result<Ending> {
         Command::List { json } => return list(&store, args.event.as_deref(), *json),
     };
     let event = match &ruling {
-        Ruling::Void(MatchId { event, .. }) | Ruling::Replay(MatchId { event, .. }) => store.event(Some(event))?,
+        Ruling::Void(MatchId { event, .. }) | Ruling::Replay(MatchId { event, .. }) => {
+            store.event(Some(event))?
+        }
         _ => store.event(args.event.as_deref())?,
     };
     let reason = args.reason.as_deref().unwrap_or_default();
-    output::print(format_args!("{}\n", rule(&store, &event.id, &ruling, reason)?))?;
+    output::print(format_args!(
+        "{}\n",
+        rule(&store, &event.id, &ruling, reason)?
+    ))?;
     Ok(Ending::Done)
 }
 
@@ -85,9 +93,18 @@ fn list(store: &Store, event: Option<&str>, as_json: bool) -> Result<Ending> {
     let mut table = Table::new(["When", ">Cycle", "What", "Reason"]);
     for entry in &history {
         let act = tree(&entry.act);
-        let words = ["act", "match", "team"].into_iter().filter_map(|key| act[key].as_str().map(String::from));
-        let words: Vec<String> = words.chain(act.get("round").map(|round| format!("round {round}"))).collect();
-        table.row([entry.at.to_string(), entry.cycle.to_string(), words.join(" "), entry.reason.clone()]);
+        let words = ["act", "match", "team"]
+            .into_iter()
+            .filter_map(|key| act[key].as_str().map(String::from));
+        let words: Vec<String> = words
+            .chain(act.get("round").map(|round| format!("round {round}")))
+            .collect();
+        table.row([
+            entry.at.to_string(),
+            entry.cycle.to_string(),
+            words.join(" "),
+            entry.reason.clone(),
+        ]);
     }
     if as_json {
         output::print_json(&history)?

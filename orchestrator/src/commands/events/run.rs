@@ -41,7 +41,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Ending> {
     let event = Event::load(&args.event)?;
     let Some(standings) = play(&runtime::interruptible_host()?, &event, args)? else {
-        output::note("Stopped. Every finished match is stored, and the same command goes on from there.");
+        output::note(
+            "Stopped. Every finished match is stored, and the same command goes on from there.",
+        );
         return Ok(Ending::Interrupted);
     };
     if args.json {
@@ -62,7 +64,10 @@ fn play(host: &Arc<Host>, event: &Event, args: &Args) -> Result<Option<Standings
     let arena = args.nats.arena(data, host)?;
     let store = arena.store()?;
     let is_idle = store.open_cycle(&event.id)?.is_none();
-    let starts = is_idle && (new_cycle || store.last_cycle(&event.id)? == 0 || is_start_requested(&store, &event.id)?);
+    let starts = is_idle
+        && (new_cycle
+            || store.last_cycle(&event.id)? == 0
+            || is_start_requested(&store, &event.id)?);
     if !starts {
         arena.check_unchanged(&store, event)?;
     }
@@ -71,7 +76,10 @@ fn play(host: &Arc<Host>, event: &Event, args: &Args) -> Result<Option<Standings
         return Err(BadInput::at(&event.path, "there are too few teams to play").into());
     }
     if !starts && is_idle {
-        tracing::info!("{} has been played already; --new-cycle plays it again on fresh seeds", event.id);
+        tracing::info!(
+            "{} has been played already; --new-cycle plays it again on fresh seeds",
+            event.id
+        );
     }
     while let Some(cycle) = store.open_cycle(&event.id)? {
         let (mark, mut meter) = (store.history_mark(&event.id)?, Meter::new("matches")?);

@@ -39,17 +39,25 @@ pub struct Args {
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    let found = std::net::ToSocketAddrs::to_socket_addrs(text).ok().and_then(|found| found.min());
+    let found = std::net::ToSocketAddrs::to_socket_addrs(text)
+        .ok()
+        .and_then(|found| found.min());
     found.ok_or("expected an address and a port, such as 127.0.0.1:8080")
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let events = args.events.iter().map(|path| Event::load(path)).collect::<Result<Vec<_>, _>>()?;
+    let events = args
+        .events
+        .iter()
+        .map(|path| Event::load(path))
+        .collect::<Result<Vec<_>, _>>()?;
     for (index, event) in events.iter().enumerate() {
         if events[..index].iter().any(|other| other.id == event.id) {
-            return Err(
-                BadInput::at(&event.path, format!("two events have the id `{}`; rename one's file", event.id)).into()
-            );
+            return Err(BadInput::at(
+                &event.path,
+                format!("two events have the id `{}`; rename one's file", event.id),
+            )
+            .into());
         }
     }
     let host = runtime::host()?;
@@ -57,8 +65,11 @@ pub fn run(args: &Args) -> Result<Ending> {
     let listener = TcpListener::bind(args.listen)
         .with_context(|| format!("can't listen on {}; try another with --listen", args.listen))?;
     let (store, address) = (arena.store()?, listener.local_addr()?);
-    let leagues: Vec<String> =
-        events.iter().filter(|event| event.schedule.is_some()).map(|event| event.id.clone()).collect();
+    let leagues: Vec<String> = events
+        .iter()
+        .filter(|event| event.schedule.is_some())
+        .map(|event| event.id.clone())
+        .collect();
     let daemon = Daemon::new(host, arena, events)?;
     for league in leagues.iter().filter(|_| args.now) {
         rule(&store, league, &Ruling::Start, "serve --now")?;

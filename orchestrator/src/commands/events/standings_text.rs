@@ -10,7 +10,11 @@ use crate::table::Table;
 const MAX_CROSS_TABLE: usize = 16;
 
 fn label(row: &Row) -> String {
-    let name = if row.name == row.id { row.id.clone() } else { format!("{} ({})", row.name, row.id) };
+    let name = if row.name == row.id {
+        row.id.clone()
+    } else {
+        format!("{} ({})", row.name, row.id)
+    };
     match row.status {
         Standing::Active => name,
         Standing::Withdrawn => format!("{name}, withdrawn"),
@@ -20,10 +24,16 @@ fn label(row: &Row) -> String {
 
 /// The standings with their notes, or with `team`, that team's line and its results against each other team.
 pub fn describe(standings: &Standings, team: Option<&str>) -> String {
-    let cycles = if standings.cycles > 1 { format!(" in {}", count(standings.cycles, "cycle")) } else { String::new() };
+    let cycles = if standings.cycles > 1 {
+        format!(" in {}", count(standings.cycles, "cycle"))
+    } else {
+        String::new()
+    };
     let state = match standings {
         Standings { cycles: 0, .. } => ", not started",
-        Standings { finished: false, .. } => ", still being played",
+        Standings {
+            finished: false, ..
+        } => ", still being played",
         Standings { practice: true, .. } => ", practice only",
         _ => "",
     };
@@ -59,8 +69,19 @@ fn table(standings: &Standings, team: Option<&str>) -> Table {
         _ if has_credits => &[">Won", ">Drawn", ">Lost", ">Credited", ">Points"],
         _ => &[">Won", ">Drawn", ">Lost", ">Points"],
     };
-    let mut table = Table::new([&[">Rank", "Team", ">Played"], middle, &[">Rating", ">95% interval", ""]].concat());
-    for row in standings.standings.iter().filter(|row| team.is_none_or(|team| row.id == team)) {
+    let mut table = Table::new(
+        [
+            &[">Rank", "Team", ">Played"],
+            middle,
+            &[">Rating", ">95% interval", ""],
+        ]
+        .concat(),
+    );
+    for row in standings
+        .standings
+        .iter()
+        .filter(|row| team.is_none_or(|team| row.id == team))
+    {
         let middle = match row.trial {
             Some(trial) => vec![
                 row.score.to_string(),
@@ -69,13 +90,27 @@ fn table(standings: &Standings, team: Option<&str>) -> Table {
                 format!("{:.1}", trial.time_ms),
             ],
             None => {
-                let counts = [row.wins, row.draws, row.losses].into_iter().chain(has_credits.then_some(row.credited));
-                counts.map(|number| number.to_string()).chain([row.points.to_string()]).collect()
+                let counts = [row.wins, row.draws, row.losses]
+                    .into_iter()
+                    .chain(has_credits.then_some(row.credited));
+                counts
+                    .map(|number| number.to_string())
+                    .chain([row.points.to_string()])
+                    .collect()
             }
         };
         let interval = format!("{:.0} to {:.0}", row.rating_low, row.rating_high);
-        let rating = [format!("{:.0}", row.rating), interval, if row.tied_with_next { "≈" } else { "" }.into()];
-        table.row([row.rank.to_string(), label(row), row.played.to_string()].into_iter().chain(middle).chain(rating));
+        let rating = [
+            format!("{:.0}", row.rating),
+            interval,
+            if row.tied_with_next { "≈" } else { "" }.into(),
+        ];
+        table.row(
+            [row.rank.to_string(), label(row), row.played.to_string()]
+                .into_iter()
+                .chain(middle)
+                .chain(rating),
+        );
     }
     table
 }
@@ -87,28 +122,50 @@ fn bracket(standings: &Standings, team: Option<&str>) -> Table {
         .iter()
         .filter(|series| team.is_none() || series.teams.iter().any(|own| own.as_deref() == team));
     for series in shown {
-        let [first, second] = series.teams.clone().map(|team| team.unwrap_or_else(|| "?".into()));
+        let [first, second] = series
+            .teams
+            .clone()
+            .map(|team| team.unwrap_or_else(|| "?".into()));
         let how = match series.decided_by {
             Some("walkover") => ", by walkover".into(),
             Some(tie_break @ ("score" | "seed")) => format!(", on {tie_break}"),
             _ => String::new(),
         };
-        let (points, winner) =
-            (format!("{}–{}", series.points[0], series.points[1]), series.winner.clone().unwrap_or_default());
-        table.row([series.round.to_string(), series.stage.clone(), first, points, second, winner + &how]);
+        let (points, winner) = (
+            format!("{}–{}", series.points[0], series.points[1]),
+            series.winner.clone().unwrap_or_default(),
+        );
+        table.row([
+            series.round.to_string(),
+            series.stage.clone(),
+            first,
+            points,
+            second,
+            winner + &how,
+        ]);
     }
     table
 }
 
 fn cross_table(standings: &Standings, team: Option<&str>) -> Table {
     let numbers = (1..=standings.standings.len()).map(|number| format!(">{number}"));
-    let mut table = Table::new([">".to_owned(), "Won-drawn-lost".into()].into_iter().chain(numbers));
+    let mut table = Table::new(
+        [">".to_owned(), "Won-drawn-lost".into()]
+            .into_iter()
+            .chain(numbers),
+    );
     for ((number, row), against) in (1..).zip(&standings.standings).zip(&standings.cross_table) {
-        let cells = against
-            .iter()
-            .map(|results| results.map_or("·".into(), |[won, drawn, lost]| format!("{won}-{drawn}-{lost}")));
+        let cells = against.iter().map(|results| {
+            results.map_or("·".into(), |[won, drawn, lost]| {
+                format!("{won}-{drawn}-{lost}")
+            })
+        });
         if team.is_none_or(|team| row.id == team) {
-            table.row([number.to_string(), row.id.clone()].into_iter().chain(cells));
+            table.row(
+                [number.to_string(), row.id.clone()]
+                    .into_iter()
+                    .chain(cells),
+            );
         }
     }
     table

@@ -51,37 +51,53 @@ enum Command {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let data = args.data.as_ref().ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?;
+    let data = args
+        .data
+        .as_ref()
+        .ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?;
     let issue = |store: Store, bearer: Bearer| -> Result<()> {
         let token = store.issue_token(&bearer)?;
-        Ok(if args.json { output::print_json(&json!({"token": token})) } else { output::print(token + "\n") }?)
+        Ok(if args.json {
+            output::print_json(&json!({"token": token}))
+        } else {
+            output::print(token + "\n")
+        }?)
     };
     match &args.command {
         Command::Import { roster: path } => {
             let teams = roster::parse(path, &read_text(path, MAX_CONFIG_BYTES)?)?;
             let members = Store::create(data)?.enrol(&teams)?;
-            let row = |Member { id, name, token, .. }: &Member| json!({"id": id, "name": name, "token": token});
+            let row = |Member {
+                           id, name, token, ..
+                       }: &Member| json!({"id": id, "name": name, "token": token});
             if args.json {
                 output::print_json(&members)
             } else {
                 Spreadsheet::print(&members.iter().map(row).collect::<Vec<_>>())
             }?;
             if members.iter().any(|member| member.token.is_none()) {
-                output::note("Teams that were on the roster already keep their tokens, which can't be shown again.");
+                output::note(
+                    "Teams that were on the roster already keep their tokens, which can't be shown again.",
+                );
             }
         }
         Command::List if args.json => output::print_json(&Store::open(data)?.teams()?)?,
         Command::List => {
             let mut table = Table::new(["Id", "Name", "Token"]);
             for team in Store::open(data)?.teams()? {
-                table.row([team.id, team.name, if team.has_token { "valid" } else { "revoked" }.into()]);
+                table.row([
+                    team.id,
+                    team.name,
+                    if team.has_token { "valid" } else { "revoked" }.into(),
+                ]);
             }
             output::print(table)?;
         }
         Command::Token { team } => issue(Store::open(data)?, Bearer::Team(team.clone()))?,
         Command::Organiser => issue(Store::create(data)?, Bearer::Organiser)?,
         Command::Revoke { team, .. } => {
-            Store::open(data)?.revoke_token(&team.clone().map_or(Bearer::Organiser, Bearer::Team))?;
+            Store::open(data)?
+                .revoke_token(&team.clone().map_or(Bearer::Organiser, Bearer::Team))?;
             output::note("The token is revoked.");
         }
     }

@@ -44,16 +44,34 @@ struct Intake {
 }
 
 fn listing(call: &Call, event: StoredEvent) -> Reply<Listing> {
-    let (file, now) = (call.site.served.get(&event.id).map(|served| served.reloader.current()), Timestamp::now());
-    let (cycles, uploads) = (call.store.last_cycle(&event.id)?, file.as_ref().and_then(|file| file.uploads));
+    let (file, now) = (
+        call.site
+            .served
+            .get(&event.id)
+            .map(|served| served.reloader.current()),
+        Timestamp::now(),
+    );
+    let (cycles, uploads) = (
+        call.store.last_cycle(&event.id)?,
+        file.as_ref().and_then(|file| file.uploads),
+    );
     let next_cycle = match file.as_ref().and_then(|file| file.schedule.as_ref()) {
         Some(schedule) => schedule.next_after(now),
-        None => uploads.and_then(|uploads| uploads.deadline).filter(|&deadline| cycles == 0 && deadline > now),
+        None => uploads
+            .and_then(|uploads| uploads.deadline)
+            .filter(|&deadline| cycles == 0 && deadline > now),
     };
     let format = event.terms.format.kind;
-    let opponents = || mazearena_bots::names(&event.terms.game).filter(|_| format.seats() > 1).collect();
+    let opponents = || {
+        mazearena_bots::names(&event.terms.game)
+            .filter(|_| format.seats() > 1)
+            .collect()
+    };
     Ok(Listing {
-        uploads: uploads.map(|uploads| Intake { deadline: uploads.deadline, opponents: opponents() }),
+        uploads: uploads.map(|uploads| Intake {
+            deadline: uploads.deadline,
+            opponents: opponents(),
+        }),
         playing: call.store.is_under_way(&event.id)?,
         id: event.id,
         name: event.name,
@@ -68,7 +86,14 @@ fn listing(call: &Call, event: StoredEvent) -> Reply<Listing> {
 }
 
 pub fn list(call: &Call, (): ()) -> Reply<Data<Vec<Listing>>> {
-    Data::of(&call.store.events()?.into_iter().map(|event| listing(call, event)).collect::<Reply<_>>()?)
+    Data::of(
+        &call
+            .store
+            .events()?
+            .into_iter()
+            .map(|event| listing(call, event))
+            .collect::<Reply<_>>()?,
+    )
 }
 
 pub fn one(call: &Call, (): ()) -> Reply<Data<Listing>> {
@@ -83,7 +108,9 @@ fn shared<T: Serialize>(
 ) -> Reply<Data<T>> {
     let event = call.event()?;
     let key = format!("{question} {} {}", store.hides(&event.id)?, event.id);
-    call.site.answers.get(call, key, || Data::of(&work(store, &event)?))
+    call.site
+        .answers
+        .get(call, key, || Data::of(&work(store, &event)?))
 }
 
 pub fn standings(call: &Call, (): ()) -> Reply<Data<Standings>> {
@@ -107,8 +134,19 @@ pub struct Live {
 
 pub fn live(call: &Call, (): ()) -> Reply<Data<Vec<Live>>> {
     let event = call.event()?;
-    let feeds = call.site.public_feeds().into_iter().filter(|feed| feed.id.event == event.id);
-    Data::of(&feeds.map(|feed| Live { id: feed.id.to_string(), names: feed.names.clone() }).collect())
+    let feeds = call
+        .site
+        .public_feeds()
+        .into_iter()
+        .filter(|feed| feed.id.event == event.id);
+    Data::of(
+        &feeds
+            .map(|feed| Live {
+                id: feed.id.to_string(),
+                names: feed.names.clone(),
+            })
+            .collect(),
+    )
 }
 
 pub fn show(call: &Call, (): ()) -> Reply<Data<Scene>> {

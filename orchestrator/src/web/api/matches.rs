@@ -43,15 +43,19 @@ pub fn list(call: &Call, Query(page): Query<Page>) -> Reply<Data<Vec<Summary>>> 
         with_void: page.all,
         after: given(page.after).map(|id| id.parse()).transpose()?,
     };
-    let (limit, mut found) = (page.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE), Vec::new());
-    call.store.each_match(&call.event()?.id, &filter, |summary| {
-        let mut listed = tree(&summary);
-        if call.store.is_sealed(&summary.id.parse()?)? {
-            listed["seed"] = Value::Null;
-        }
-        found.push(listed);
-        Ok::<_, Error>(found.len() < limit)
-    })?;
+    let (limit, mut found) = (
+        page.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE),
+        Vec::new(),
+    );
+    call.store
+        .each_match(&call.event()?.id, &filter, |summary| {
+            let mut listed = tree(&summary);
+            if call.store.is_sealed(&summary.id.parse()?)? {
+                listed["seed"] = Value::Null;
+            }
+            found.push(listed);
+            Ok::<_, Error>(found.len() < limit)
+        })?;
     Data::like(&found)
 }
 
@@ -66,24 +70,52 @@ struct Record {
 }
 
 fn match_id(call: &Call) -> Reply<MatchId> {
-    call.part("match").parse().map_err(|_| Refusal::missing("match"))
+    call.part("match")
+        .parse()
+        .map_err(|_| Refusal::missing("match"))
 }
 
 /// A match that is out of sight is like one that does not exist.
 fn record(call: &Call) -> Reply<Option<Record>> {
     if let Some(number) = Practice::number(call.part("match")) {
-        let Some((Practice { event, team, result, stderr, .. }, log)) = call.store.practice(number)? else {
+        let Some((
+            Practice {
+                event,
+                team,
+                result,
+                stderr,
+                ..
+            },
+            log,
+        )) = call.store.practice(number)?
+        else {
             return Ok(None);
         };
         call.speak_for(&team)?;
-        return Ok(Some(Record { event, log, result, stderr: vec![stderr], is_sealed: false }));
+        return Ok(Some(Record {
+            event,
+            log,
+            result,
+            stderr: vec![stderr],
+            is_sealed: false,
+        }));
     }
     let id = match_id(call)?;
     match call.store.stored(&id) {
         Ok(stored) => {
-            let (log, result, stderr, is_sealed) =
-                (stored.log, stored.result, stored.stderr, call.store.is_sealed(&id)?);
-            Ok(Some(Record { event: id.event, log, result, stderr, is_sealed }))
+            let (log, result, stderr, is_sealed) = (
+                stored.log,
+                stored.result,
+                stored.stderr,
+                call.store.is_sealed(&id)?,
+            );
+            Ok(Some(Record {
+                event: id.event,
+                log,
+                result,
+                stderr,
+                is_sealed,
+            }))
         }
         Err(Error::Input(_)) => Ok(None),
         Err(error) => Err(error.into()),
@@ -109,19 +141,44 @@ struct Sight {
 fn view<T>(call: &Call, view: impl FnOnce(&mut Film, Sight) -> T) -> Reply<T> {
     let (site, name) = (&call.site, call.part("match"));
     // A match leaves the air only once it is stored, so in this order it is never missed.
-    let feed = site.public_feeds().into_iter().find(|feed| feed.id.to_string() == name);
-    if let Some(Record { event, log, is_sealed, .. }) = record(call)? {
-        return Ok(site
-            .films
-            .stored(name, log, |film| view(film, Sight { event, live: false, sealed: is_sealed, horizon: None }))?);
+    let feed = site
+        .public_feeds()
+        .into_iter()
+        .find(|feed| feed.id.to_string() == name);
+    if let Some(Record {
+        event,
+        log,
+        is_sealed,
+        ..
+    }) = record(call)?
+    {
+        return Ok(site.films.stored(name, log, |film| {
+            view(
+                film,
+                Sight {
+                    event,
+                    live: false,
+                    sealed: is_sealed,
+                    horizon: None,
+                },
+            )
+        })?);
     }
     let id = match_id(call)?;
-    let sight = |horizon| Sight { event: id.event.clone(), live: true, sealed: true, horizon };
+    let sight = |horizon| Sight {
+        event: id.event.clone(),
+        live: true,
+        sealed: true,
+        horizon,
+    };
     if let Some(feed) = feed {
         return Ok(site.films.live(&feed, |film| view(film, sight(None)))?);
     }
     let mut show = site.served.get(&id.event).map(|served| lock(&served.show));
-    let (film, step) = show.as_mut().and_then(|show| show.showing(&id)).ok_or_else(|| Refusal::missing("match"))?;
+    let (film, step) = show
+        .as_mut()
+        .and_then(|show| show.showing(&id))
+        .ok_or_else(|| Refusal::missing("match"))?;
     Ok(view(film, sight(Some(step))))
 }
 
@@ -134,9 +191,15 @@ pub struct Viewing {
 }
 
 pub fn synopsis(call: &Call, (): ()) -> Reply<Data<Viewing>> {
-    let viewing = view(call, |film, sight| Viewing { synopsis: film.synopsis(sight.horizon), sight })?;
+    let viewing = view(call, |film, sight| Viewing {
+        synopsis: film.synopsis(sight.horizon),
+        sight,
+    })?;
     let mut answer = tree(&viewing);
-    if let Some(seed) = answer.pointer_mut("/result/seed").filter(|_| viewing.sight.sealed) {
+    if let Some(seed) = answer
+        .pointer_mut("/result/seed")
+        .filter(|_| viewing.sight.sealed)
+    {
         *seed = Value::Null;
     }
     Data::like(&answer)
@@ -150,7 +213,9 @@ pub struct Reel {
 }
 
 pub fn frames(call: &Call, Query(Reel { from }): Query<Reel>) -> Reply<Data<Vec<Frame>>> {
-    Data::of(&view(call, |film, sight| film.frames(from, sight.horizon.unwrap_or(u64::MAX)))?)
+    Data::of(&view(call, |film, sight| {
+        film.frames(from, sight.horizon.unwrap_or(u64::MAX))
+    })?)
 }
 
 pub fn log(call: &Call, (): ()) -> Reply<Download> {
@@ -160,12 +225,19 @@ pub fn log(call: &Call, (): ()) -> Reply<Download> {
             "this log has the seed of a match that is still to come, and is kept back until then",
         ));
     }
-    Ok(Download(format!("{}.jsonl.zst", call.part("match")), record.log))
+    Ok(Download(
+        format!("{}.jsonl.zst", call.part("match")),
+        record.log,
+    ))
 }
 
 pub fn stderr(call: &Call, (): ()) -> Reply<Data<Vec<Option<String>>>> {
     let Record { result, stderr, .. } = finished(call)?;
-    let own = |(seat, text)| call.speak_for(&result.players.get::<usize>(seat)?.id).ok().map(|()| text);
+    let own = |(seat, text)| {
+        call.speak_for(&result.players.get::<usize>(seat)?.id)
+            .ok()
+            .map(|()| text)
+    };
     let tails: Vec<Option<String>> = stderr.into_iter().enumerate().map(own).collect();
     if tails.iter().all(Option::is_none) {
         Err(Refusal::forbidden("the team did not play in that match"))

@@ -22,16 +22,26 @@ pub fn roster(call: &Call, (): ()) -> Reply<Data<Vec<Member>>> {
 
 pub fn import(call: &Call, file: Bytes) -> Reply<Data<Vec<Member>>> {
     let name = Path::new("the roster");
-    Data::of(&call.store.enrol(&roster::parse(name, &text_of(name, &file)?)?)?)
+    Data::of(
+        &call
+            .store
+            .enrol(&roster::parse(name, &text_of(name, &file)?)?)?,
+    )
 }
 
 pub fn issue(call: &Call, (): ()) -> Reply<Data<Member>> {
-    let token = call.store.issue_token(&Bearer::Team(call.part("team").into()))?;
-    Data::of(&Member { token: Some(token), ..call.store.team(call.part("team"))? })
+    let token = call
+        .store
+        .issue_token(&Bearer::Team(call.part("team").into()))?;
+    Data::of(&Member {
+        token: Some(token),
+        ..call.store.team(call.part("team"))?
+    })
 }
 
 pub fn revoke(call: &Call, (): ()) -> Reply<Data<Member>> {
-    call.store.revoke_token(&Bearer::Team(call.part("team").into()))?;
+    call.store
+        .revoke_token(&Bearer::Team(call.part("team").into()))?;
     Data::of(&call.store.team(call.part("team"))?)
 }
 
@@ -94,16 +104,22 @@ pub fn rule(call: &Call, Json(order): Json<Order>) -> Reply<Data<Outcome>> {
         Act::Withdraw { team } => Ruling::Stand(team, Standing::Withdrawn),
         Act::Disqualify { team } => Ruling::Stand(team, Standing::Disqualified),
         Act::Reinstate { team } => Ruling::Stand(team, Standing::Active),
-        Act::Substitute { team, bot } if bot.starts_with("upload:") || bot.starts_with("house:") => {
+        Act::Substitute { team, bot }
+            if bot.starts_with("upload:") || bot.starts_with("house:") =>
+        {
             Ruling::Substitute(team, bot)
         }
         Act::Substitute { .. } => {
-            return Err(Refusal::bad("`bot` must be `upload:ID` or `house:NAME`; a folder needs `mazearena rule`"));
+            return Err(Refusal::bad(
+                "`bot` must be `upload:ID` or `house:NAME`; a folder needs `mazearena rule`",
+            ));
         }
         Act::Release => Ruling::Release,
         Act::Start => Ruling::Start,
     };
-    Data::of(&Outcome { outcome: ruling::rule(&call.store, &event, &ruling, &order.reason)? })
+    Data::of(&Outcome {
+        outcome: ruling::rule(&call.store, &event, &ruling, &order.reason)?,
+    })
 }
 
 pub fn direct(call: &Call, Json(direction): Json<Direction>) -> Reply<Data<Scene>> {

@@ -16,11 +16,15 @@ struct Whole(i32);
 impl<'de> Deserialize<'de> for Whole {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Whole, D::Error> {
         let value = serde_json::Value::deserialize(deserializer)?;
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        let number = value
+            .as_f64()
+            .or_else(|| value.as_str()?.trim().parse().ok());
         let whole = number.filter(|&number| f64::from(number as i32) == number);
-        whole
-            .map(|number| Whole(number as i32))
-            .ok_or_else(|| serde::de::Error::custom(format!("expected a whole number of a map's size, not {value}")))
+        whole.map(|number| Whole(number as i32)).ok_or_else(|| {
+            serde::de::Error::custom(format!(
+                "expected a whole number of a map's size, not {value}"
+            ))
+        })
     }
 }
 
@@ -58,7 +62,8 @@ struct Bot {
 fn beginning(text: &str) -> Option<usize> {
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
-        if line.trim_start().starts_with('{') || (offset == 0 && line.trim_start().starts_with('[')) {
+        if line.trim_start().starts_with('{') || (offset == 0 && line.trim_start().starts_with('['))
+        {
             return Some(offset);
         }
         offset += line.len();
@@ -74,14 +79,21 @@ pub fn read(text: &str) -> Result<Map, MapError> {
     let (title, body) = text.split_at(beginning(text).unwrap_or(0));
     let file: File = serde_json::from_str(body).map_err(|error| {
         let line = error.line() + title.lines().count();
-        MapError(format!("line {line}, column {}: {}", error.column(), json::cause(&error)))
+        MapError(format!(
+            "line {line}, column {}: {}",
+            error.column(),
+            json::cause(&error)
+        ))
     })?;
     let mut grid = Grid::filled(file.width.0.into(), file.height.0.into(), true)?;
     for obstacle in file.obstacles {
         grid.set_free(grid.cell_on_board("the obstacle", pair(obstacle))?, false);
     }
     let starts = match file.bots.filter(|bots| !bots.is_empty()) {
-        Some(bots) => bots.into_iter().map(|bot| (bot.name, pair(bot.pos))).collect(),
+        Some(bots) => bots
+            .into_iter()
+            .map(|bot| (bot.name, pair(bot.pos)))
+            .collect(),
         None => file.bot.map(|at| (None, pair(at))).into_iter().collect(),
     };
     Map::assemble(grid, starts, file.coin.map(pair))
@@ -105,6 +117,10 @@ pub fn write(map: &Map) -> String {
     if let Some(coin) = map.coin {
         out.raw(r#","coin":"#).value(&grid.position(coin));
     }
-    out.raw(if map.starts.len() > 1 { ",\"screen\":true}\n" } else { "}\n" });
+    out.raw(if map.starts.len() > 1 {
+        ",\"screen\":true}\n"
+    } else {
+        "}\n"
+    });
     String::from_utf8_lossy(&out).into_owned()
 }

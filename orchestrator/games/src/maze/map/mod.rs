@@ -11,10 +11,9 @@ use serde_json::Value;
 
 use super::MAX_BOTS;
 use super::arena::Arena;
-use crate::MapError;
 use crate::grid::{Cell, Grid};
-use crate::json;
 use crate::scene::{Kind, Sprite};
+use crate::{MapError, json};
 
 /// A map whose bots and coin stand on free cells. They may still be cut off: see [`Map::check`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,39 +74,70 @@ impl Map {
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Json => metadata::write(self),
-            Format::Text => crate::scene::Board::Grid(self.grid.clone()).draw(&self.sprites(), self.starts.len()),
+            Format::Text => crate::scene::Board::Grid(self.grid.clone())
+                .draw(&self.sprites(), self.starts.len()),
             Format::Csv => sheet::write(self),
         }
     }
 
     /// The coin and the bots.
     pub fn sprites(&self) -> Vec<Sprite> {
-        let bots = self.starts.iter().enumerate().rev().map(|(seat, start)| (Kind::Bot(seat), start.cell));
-        let things = self.coin.map(|coin| (Kind::Coin, coin)).into_iter().chain(bots);
-        things.map(|(kind, cell)| Sprite::at(kind, self.grid.position(cell))).collect()
+        let bots = self
+            .starts
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(seat, start)| (Kind::Bot(seat), start.cell));
+        let things = self
+            .coin
+            .map(|coin| (Kind::Coin, coin))
+            .into_iter()
+            .chain(bots);
+        things
+            .map(|(kind, cell)| Sprite::at(kind, self.grid.position(cell)))
+            .collect()
     }
 
     /// Checks that the map can be played, and counts the free cells that are sealed off from play.
     pub fn check(&self) -> Result<usize, MapError> {
         let arena = Arena::new(self, self.starts.len().max(1))?;
-        Ok(self.grid.cells().filter(|&cell| self.grid.is_free(cell) && !arena.contains(cell)).count())
+        Ok(self
+            .grid
+            .cells()
+            .filter(|&cell| self.grid.is_free(cell) && !arena.contains(cell))
+            .count())
     }
 
     fn assemble(grid: Grid, starts: Vec<Placed>, coin: Option<[i64; 2]>) -> Result<Map, MapError> {
         if let Some((_, at)) = starts.get(MAX_BOTS) {
-            return Err(MapError(format!("the bot at {at:?} is one too many: a maze holds {MAX_BOTS}")));
+            return Err(MapError(format!(
+                "the bot at {at:?} is one too many: a maze holds {MAX_BOTS}"
+            )));
         }
-        let starts = starts.into_iter().map(|(name, at)| Ok(Start { name, cell: grid.free_cell("the bot", at)? }));
+        let starts = starts.into_iter().map(|(name, at)| {
+            Ok(Start {
+                name,
+                cell: grid.free_cell("the bot", at)?,
+            })
+        });
         let starts = starts.collect::<Result<_, MapError>>()?;
         let coin = coin.map(|at| grid.free_cell("the coin", at)).transpose()?;
-        Ok(Map { grid: Arc::new(grid), starts, coin })
+        Ok(Map {
+            grid: Arc::new(grid),
+            starts,
+            coin,
+        })
     }
 
     /// The form that logs hold.
     pub fn to_log(&self) -> Value {
         let at = |cell| self.grid.position(cell).map(i64::from);
         let starts = self.starts.iter().map(|start| at(start.cell)).collect();
-        json::tree(Logged { rows: self.grid.rows(), starts, coin: self.coin.map(at) })
+        json::tree(Logged {
+            rows: self.grid.rows(),
+            starts,
+            coin: self.coin.map(at),
+        })
     }
 
     pub(super) fn from_log(value: &Value) -> Result<Map, MapError> {
@@ -120,7 +150,9 @@ impl Map {
 /// Notes a coin found on `line`, and refuses a second.
 fn place_coin(coin: &mut Option<[i64; 2]>, at: [i64; 2], line: usize) -> Result<(), MapError> {
     match coin.replace(at) {
-        Some(first) => Err(MapError(format!("line {line}: a second coin at {at:?}; the first is at {first:?}"))),
+        Some(first) => Err(MapError(format!(
+            "line {line}: a second coin at {at:?}; the first is at {first:?}"
+        ))),
         None => Ok(()),
     }
 }

@@ -19,8 +19,15 @@ const MAX_DEPTH: usize = 32;
 /// Room for a tar entry's own header, with a long name.
 const MAX_HEADER: u64 = 64 << 10;
 /// What archivers and tools add, and no bot needs.
-const LITTER: [&str; 7] =
-    ["__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", "__pycache__", "pax_global_header"];
+const LITTER: [&str; 7] = [
+    "__MACOSX",
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    ".git",
+    "__pycache__",
+    "pax_global_header",
+];
 
 enum Mishap {
     Refused(String),
@@ -59,32 +66,49 @@ impl Unpacker<'_> {
                 "the archive has over {MAX_ENTRIES} entries; leave out .git, venvs and build output"
             )));
         }
-        let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
-        let has_drive = parts.first().is_some_and(|first| first.as_bytes().get(1) == Some(&b':'));
+        let parts: Vec<&str> = name
+            .split(['/', '\\'])
+            .filter(|part| !["", "."].contains(part))
+            .collect();
+        let has_drive = parts
+            .first()
+            .is_some_and(|first| first.as_bytes().get(1) == Some(&b':'));
         if name.starts_with(['/', '\\']) || has_drive || parts.contains(&"..") {
             return Err(refused(name, "leads out of the bot's folder"));
         }
         if kind == Kind::Other {
-            return Err(refused(name, "is a link or a device; an upload may hold only files and folders"));
+            return Err(refused(
+                name,
+                "is a link or a device; an upload may hold only files and folders",
+            ));
         }
         if parts.len() > MAX_DEPTH
             || name.len() > 1024
-            || parts.iter().any(|part| part.len() > 255 || part.contains('\0'))
+            || parts
+                .iter()
+                .any(|part| part.len() > 255 || part.contains('\0'))
         {
             return Err(refused(name, "is too long or too deep a name"));
         }
-        let is_litter = parts.iter().any(|part| LITTER.contains(part) || part.starts_with("._"));
+        let is_litter = parts
+            .iter()
+            .any(|part| LITTER.contains(part) || part.starts_with("._"));
         let path = self.folder.join(PathBuf::from_iter(&parts));
         let blame = |error: io::Error| match error.kind() {
-            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => refused(name, "is in the archive twice"),
+            io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
+                refused(name, "is in the archive twice")
+            }
             _ => Mishap::Host(error),
         };
         if is_litter || parts.is_empty() {
             self.copy(content, io::sink())
         } else if kind == Kind::Folder || name.ends_with(['/', '\\']) {
-            fs::create_dir_all(path).map_err(blame).and_then(|()| self.copy(content, io::sink()))
+            fs::create_dir_all(path)
+                .map_err(blame)
+                .and_then(|()| self.copy(content, io::sink()))
         } else {
-            let file = fs::create_dir_all(path.parent().unwrap_or(self.folder)).and_then(|()| File::create_new(&path));
+            let file = fs::create_dir_all(path.parent().unwrap_or(self.folder))
+                .and_then(|()| File::create_new(&path));
             self.copy(content, file.map_err(blame)?)
         }
     }
@@ -96,7 +120,10 @@ impl Unpacker<'_> {
             let length = content.read(&mut buffer).map_err(damaged)?;
             self.bytes += length as u64;
             if self.bytes > MAX_BYTES {
-                return Err(Mishap::Refused(format!("the archive expands past the limit of {}", ByteSize(MAX_BYTES))));
+                return Err(Mishap::Refused(format!(
+                    "the archive expands past the limit of {}",
+                    ByteSize(MAX_BYTES)
+                )));
             }
             if length == 0 {
                 return Ok(());
@@ -109,9 +136,15 @@ impl Unpacker<'_> {
         let mut archive = zip::ZipArchive::new(io::BufReader::new(file)).map_err(damaged)?;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
-            let is_plain = entry.unix_mode().is_none_or(|mode| [0, 0o040_000, 0o100_000].contains(&(mode & 0o170_000)));
+            let is_plain = entry
+                .unix_mode()
+                .is_none_or(|mode| [0, 0o040_000, 0o100_000].contains(&(mode & 0o170_000)));
             let name = decode(entry.name_raw()).into_owned();
-            self.add(&name, if is_plain { Kind::File } else { Kind::Other }, entry)?;
+            self.add(
+                &name,
+                if is_plain { Kind::File } else { Kind::Other },
+                entry,
+            )?;
         }
         Ok(())
     }
@@ -136,13 +169,22 @@ impl Unpacker<'_> {
     }
 
     fn one_file(&mut self, file: File, name: Option<&str>, start: &[u8]) -> Result<(), Mishap> {
-        let name = name.and_then(|name| name.rsplit(['/', '\\']).next()).filter(|name| !name.is_empty());
-        let suffix = name.and_then(|name| name.rsplit_once('.')).map(|(_, suffix)| suffix.to_lowercase());
+        let name = name
+            .and_then(|name| name.rsplit(['/', '\\']).next())
+            .filter(|name| !name.is_empty());
+        let suffix = name
+            .and_then(|name| name.rsplit_once('.'))
+            .map(|(_, suffix)| suffix.to_lowercase());
         let is_text = !decode(start).contains('\0');
         let (name, manifest) = match suffix.as_deref() {
-            Some("so") | None if start.starts_with(b"\x7fELF") => ("bot.so", "library = \"bot.so\"\n"),
+            Some("so") | None if start.starts_with(b"\x7fELF") => {
+                ("bot.so", "library = \"bot.so\"\n")
+            }
             Some("py" | "txt") | None if is_text => ("bot.py", ""),
-            Some("js") => ("bot.js", "transport = \"stdio\"\ncommand = [\"node\", \"bot.js\"]\n"),
+            Some("js") => (
+                "bot.js",
+                "transport = \"stdio\"\ncommand = [\"node\", \"bot.js\"]\n",
+            ),
             Some("c") => (
                 "bot.c",
                 "transport = \"stdio\"\nbuild = [\"cc\", \"-O2\", \"-o\", \"bot\", \"bot.c\", \"-lm\"]\ncommand = [\"./bot\"]\n",
@@ -153,12 +195,20 @@ impl Unpacker<'_> {
             }
         };
         self.add(name, Kind::File, file)?;
-        if manifest.is_empty() { Ok(()) } else { self.add("bot.toml", Kind::File, manifest.as_bytes()) }
+        if manifest.is_empty() {
+            Ok(())
+        } else {
+            self.add("bot.toml", Kind::File, manifest.as_bytes())
+        }
     }
 
     fn unpack(&mut self, path: &Path, name: Option<&str>) -> Result<PathBuf, Mishap> {
         let (mut file, mut start) = (File::open(path).map_err(Mishap::Host)?, Vec::new());
-        (&file).take(512).read_to_end(&mut start).and_then(|_| file.rewind()).map_err(Mishap::Host)?;
+        (&file)
+            .take(512)
+            .read_to_end(&mut start)
+            .and_then(|_| file.rewind())
+            .map_err(Mishap::Host)?;
         fs::create_dir_all(self.folder).map_err(Mishap::Host)?;
         match &start[..] {
             [] => return Err(Mishap::Refused("the file is empty".into())),
@@ -170,8 +220,12 @@ impl Unpacker<'_> {
         // People pack the folder, or the folder around that, as often as its content.
         let mut top = self.folder.to_path_buf();
         loop {
-            let entries = fs::read_dir(&top).map_err(Mishap::Host)?.flatten().map(|entry| entry.path());
-            let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) = entries.partition(|path| path.is_dir());
+            let entries = fs::read_dir(&top)
+                .map_err(Mishap::Host)?
+                .flatten()
+                .map(|entry| entry.path());
+            let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) =
+                entries.partition(|path| path.is_dir());
             let is_bot = |file: &PathBuf| {
                 [".py", "bot.toml", "bot.toml.txt"]
                     .iter()
@@ -179,7 +233,11 @@ impl Unpacker<'_> {
             };
             match &folders[..] {
                 [only] if !files.iter().any(is_bot) => top.clone_from(only),
-                _ => return declare_stdio(&top, &files).map(|()| top).map_err(Mishap::Host),
+                _ => {
+                    return declare_stdio(&top, &files)
+                        .map(|()| top)
+                        .map_err(Mishap::Host);
+                }
             }
         }
     }
@@ -187,11 +245,19 @@ impl Unpacker<'_> {
 
 /// A `bot.py` with no `bot.toml` is a file bot, unless it reads its standard input and says `ready`.
 fn declare_stdio(folder: &Path, files: &[PathBuf]) -> io::Result<()> {
-    let has_manifest = files.iter().any(|file| file.to_string_lossy().to_lowercase().contains("bot.toml"));
+    let has_manifest = files
+        .iter()
+        .any(|file| file.to_string_lossy().to_lowercase().contains("bot.toml"));
     let script = read_text(&folder.join("bot.py"), MAX_CONFIG_BYTES).unwrap_or_default();
     let has = |signs: [&str; 2]| signs.iter().any(|sign| script.contains(sign));
-    let is_stdio = has(["stdin", "input("]) && has(["\"ready\"", "'ready'"]) && !folder.join("bot.toml").exists();
-    if is_stdio && !has_manifest { fs::write(folder.join("bot.toml"), "transport = \"stdio\"\n") } else { Ok(()) }
+    let is_stdio = has(["stdin", "input("])
+        && has(["\"ready\"", "'ready'"])
+        && !folder.join("bot.toml").exists();
+    if is_stdio && !has_manifest {
+        fs::write(folder.join("bot.toml"), "transport = \"stdio\"\n")
+    } else {
+        Ok(())
+    }
 }
 
 struct Rationed<'a, R>(R, &'a std::cell::Cell<u64>);
@@ -199,7 +265,11 @@ struct Rationed<'a, R>(R, &'a std::cell::Cell<u64>);
 impl<R: Read> Read for Rationed<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer)?;
-        let left = self.1.get().checked_sub(length as u64).ok_or_else(|| io::Error::other("a header is too long"))?;
+        let left = self
+            .1
+            .get()
+            .checked_sub(length as u64)
+            .ok_or_else(|| io::Error::other("a header is too long"))?;
         self.1.set(left);
         Ok(length)
     }
@@ -209,8 +279,18 @@ impl<R: Read> Read for Rationed<'_, R> {
 ///
 /// # Errors
 /// The outer error is the host's, such as a full disk. The inner one is the sender's.
-pub fn unpack(path: &Path, name: Option<&str>, folder: &Path) -> Result<Result<PathBuf, BadInput>, HostFault> {
-    match (Unpacker { folder, entries: 0, bytes: 0 }).unpack(path, name) {
+pub fn unpack(
+    path: &Path,
+    name: Option<&str>,
+    folder: &Path,
+) -> Result<Result<PathBuf, BadInput>, HostFault> {
+    match (Unpacker {
+        folder,
+        entries: 0,
+        bytes: 0,
+    })
+    .unpack(path, name)
+    {
         Ok(top) => Ok(Ok(top)),
         Err(Mishap::Refused(cause)) => Ok(Err(BadInput(cause))),
         Err(Mishap::Host(error)) => Err(HostFault(format!("can't unpack an upload: {error}"))),

@@ -11,8 +11,12 @@ fn zip(names: &[&str]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for name in names {
         match name.split_once(" -> ") {
-            Some((link, target)) => archive.add_symlink(link, target, SimpleFileOptions::default()).unwrap(),
-            None => archive.start_file(name, SimpleFileOptions::default()).unwrap(),
+            Some((link, target)) => archive
+                .add_symlink(link, target, SimpleFileOptions::default())
+                .unwrap(),
+            None => archive
+                .start_file(name, SimpleFileOptions::default())
+                .unwrap(),
         }
     }
     archive.finish().unwrap().into_inner()
@@ -23,17 +27,24 @@ fn tar(entries: &[(&str, EntryType, u64)]) -> Vec<u8> {
     let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
     for &(name, kind, size) in entries {
         let mut header = tar::Header::new_gnu();
-        (&mut header.as_old_mut().name[..]).write_all(name.as_bytes()).unwrap();
+        (&mut header.as_old_mut().name[..])
+            .write_all(name.as_bytes())
+            .unwrap();
         header.set_entry_type(kind);
         header.set_size(size);
         header.set_cksum();
-        archive.append(&header, io::repeat(b'a').take(size)).unwrap();
+        archive
+            .append(&header, io::repeat(b'a').take(size))
+            .unwrap();
     }
     archive.into_inner().unwrap().finish().unwrap()
 }
 
 fn files(names: &[&str]) -> Vec<u8> {
-    tar(&names.iter().map(|&name| (name, EntryType::Regular, 1)).collect::<Vec<_>>())
+    tar(&names
+        .iter()
+        .map(|&name| (name, EntryType::Regular, 1))
+        .collect::<Vec<_>>())
 }
 
 /// What is at the top of the bot, or the refusal.
@@ -43,7 +54,9 @@ fn unpacked(bytes: &[u8], name: Option<&str>) -> Result<String, String> {
     let top = unpack(&room.path().join("sent"), name, &room.path().join("out")).unwrap();
     assert_eq!(fs::read_dir(room.path()).unwrap().count(), 2);
     let entries = fs::read_dir(top.map_err(|error| error.0)?).unwrap();
-    let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<String> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     Ok(names.join(" "))
 }
@@ -54,11 +67,24 @@ fn archives_as_people_make_them_give_the_same_bot() {
         &["bot.py", "lib/a.py"][..],
         &["./bot.py", "./lib/a.py", "./.DS_Store"],
         &["Đội 3/bot.py", "Đội 3/lib/a.py", "__MACOSX/Đội 3/._bot.py"],
-        &["team\\final\\bot.py", "team\\final\\lib\\a.py", "team\\README.md"],
-        &["repo-main/.git/HEAD", "repo-main/bot.py", "repo-main/._bot.py", "repo-main/lib/a.py"],
+        &[
+            "team\\final\\bot.py",
+            "team\\final\\lib\\a.py",
+            "team\\README.md",
+        ],
+        &[
+            "repo-main/.git/HEAD",
+            "repo-main/bot.py",
+            "repo-main/._bot.py",
+            "repo-main/lib/a.py",
+        ],
     ] {
         for bytes in [zip(names), files(names)] {
-            assert_eq!(unpacked(&bytes, Some("wrong.suffix")).as_deref(), Ok("bot.py lib"), "{names:?}");
+            assert_eq!(
+                unpacked(&bytes, Some("wrong.suffix")).as_deref(),
+                Ok("bot.py lib"),
+                "{names:?}"
+            );
         }
     }
 }
@@ -66,8 +92,16 @@ fn archives_as_people_make_them_give_the_same_bot() {
 #[test]
 fn a_lone_file_gets_what_it_needs_to_run() {
     for (bytes, name, expected) in [
-        ("open(sys.argv[2])", Some("C:\\fakepath\\Final (2).PY"), "bot.py"),
-        ("for line in sys.stdin: print('ready')", None, "bot.py bot.toml"),
+        (
+            "open(sys.argv[2])",
+            Some("C:\\fakepath\\Final (2).PY"),
+            "bot.py",
+        ),
+        (
+            "for line in sys.stdin: print('ready')",
+            None,
+            "bot.py bot.toml",
+        ),
         ("int main() {}", Some("a.c"), "bot.c bot.toml"),
     ] {
         assert_eq!(unpacked(bytes.as_bytes(), name).as_deref(), Ok(expected));
@@ -76,15 +110,29 @@ fn a_lone_file_gets_what_it_needs_to_run() {
 
 #[test]
 fn what_escapes_links_or_swells_is_refused() {
-    let many: Vec<String> = (0..=MAX_ENTRIES).map(|number| format!(".git/{number}")).collect();
+    let many: Vec<String> = (0..=MAX_ENTRIES)
+        .map(|number| format!(".git/{number}"))
+        .collect();
     let mut cases = vec![
         (zip(&["link -> /etc"]), "is a link"),
         (tar(&[("link", EntryType::Symlink, 0)]), "is a link"),
         (tar(&[("link", EntryType::Link, 0)]), "is a link"),
-        (tar(&[("pipe", EntryType::Fifo, 0)]), "is a link or a device"),
-        (tar(&[(".git/big", EntryType::Regular, MAX_BYTES + 1)]), "expands past the limit of 128.0 MiB"),
-        (tar(&[("name", EntryType::GNULongName, 1 << 20)]), "a header is too long"),
-        (zip(&many.iter().map(String::as_str).collect::<Vec<_>>()), "over 5000 entries"),
+        (
+            tar(&[("pipe", EntryType::Fifo, 0)]),
+            "is a link or a device",
+        ),
+        (
+            tar(&[(".git/big", EntryType::Regular, MAX_BYTES + 1)]),
+            "expands past the limit of 128.0 MiB",
+        ),
+        (
+            tar(&[("name", EntryType::GNULongName, 1 << 20)]),
+            "a header is too long",
+        ),
+        (
+            zip(&many.iter().map(String::as_str).collect::<Vec<_>>()),
+            "over 5000 entries",
+        ),
         (zip(&[&"a/".repeat(40)]), "too deep"),
         (files(&["a", "a/b"]), "twice"),
         (zip(&["bot.py"])[..40].into(), "can't be read"),
@@ -96,6 +144,9 @@ fn what_escapes_links_or_swells_is_refused() {
     }
     for (bytes, expected) in cases {
         let refusal = unpacked(&bytes, None).unwrap_err();
-        assert!(refusal.contains(expected), "expected {expected:?} in {refusal:?}");
+        assert!(
+            refusal.contains(expected),
+            "expected {expected:?} in {refusal:?}"
+        );
     }
 }

@@ -15,7 +15,8 @@ use rustix::event::epoll::{self, EventFlags};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::io::Errno;
 use rustix::net::{
-    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, Shutdown, SocketFlags, SocketType,
+    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendFlags, Shutdown,
+    SocketFlags, SocketType,
 };
 use rustix::pipe::{PipeFlags, pipe_with};
 use socket2::{Domain, Socket};
@@ -84,30 +85,67 @@ enum Namespaces {
 
 /// Builds with a kernel feature if it is `wanted`, and without it if the kernel turns out to refuse. The first try
 /// settles what is `known`, so that a later failure is a fault of the host and never a silently weaker sandbox.
-fn with_fallback<T>(known: &OnceLock<bool>, wanted: bool, build: impl Fn(bool) -> io::Result<T>) -> io::Result<T> {
+fn with_fallback<T>(
+    known: &OnceLock<bool>,
+    wanted: bool,
+    build: impl Fn(bool) -> io::Result<T>,
+) -> io::Result<T> {
     let wanted = wanted && known.get() != Some(&false);
-    let is_passing =
-        |error: &io::Error| matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE));
+    let is_passing = |error: &io::Error| {
+        matches!(
+            error.raw_os_error(),
+            Some(libc::EAGAIN | libc::ENOMEM | libc::EMFILE)
+        )
+    };
     match build(wanted) {
-        Err(error) if wanted && !is_passing(&error) && !*known.get_or_init(|| false) => build(false),
+        Err(error) if wanted && !is_passing(&error) && !*known.get_or_init(|| false) => {
+            build(false)
+        }
         built => built.inspect(|_| _ = wanted.then(|| known.set(true))),
     }
 }
 
 impl<'h> Room<'h> {
-    pub fn open(host: &'h Host, poller: &Rc<Poller>, plan: &Plan<'_>) -> Result<Room<'h>, HostFault> {
-        let (linux, isolates) = (&host.linux, plan.sandbox != Sandbox::Off && !host.goes_without("namespaces"));
+    pub fn open(
+        host: &'h Host,
+        poller: &Rc<Poller>,
+        plan: &Plan<'_>,
+    ) -> Result<Room<'h>, HostFault> {
+        let (linux, isolates) = (
+            &host.linux,
+            plan.sandbox != Sandbox::Off && !host.goes_without("namespaces"),
+        );
         let wants_network = isolates && plan.port.is_some() && !host.goes_without("network");
-        let room = with_fallback(&linux.has_network_namespaces, wants_network, |network| match network {
-            true => Room::build(host, poller, plan, Namespaces::WithNetwork),
-            false => with_fallback(&linux.has_namespaces, isolates, |namespaces| {
-                Room::build(host, poller, plan, if namespaces { Namespaces::WithoutNetwork } else { Namespaces::None })
-            }),
-        });
+        let room =
+            with_fallback(
+                &linux.has_network_namespaces,
+                wants_network,
+                |network| match network {
+                    true => Room::build(host, poller, plan, Namespaces::WithNetwork),
+                    false => with_fallback(&linux.has_namespaces, isolates, |namespaces| {
+                        Room::build(
+                            host,
+                            poller,
+                            plan,
+                            if namespaces {
+                                Namespaces::WithoutNetwork
+                            } else {
+                                Namespaces::None
+                            },
+                        )
+                    }),
+                },
+            );
         let room = room.map_err(HostFault::cannot("set up a bot's sandbox"))?;
         for (protection, gap) in [
-            ("landlock", "this kernel has no Landlock, so bots can read any file that you can"),
-            ("seccomp", "this system has no seccomp filter, so bots can use the network"),
+            (
+                "landlock",
+                "this kernel has no Landlock, so bots can read any file that you can",
+            ),
+            (
+                "seccomp",
+                "this system has no seccomp filter, so bots can use the network",
+            ),
         ] {
             if !room.protections.contains(&protection) {
                 host.tolerate(plan.sandbox, gap)?;
@@ -122,29 +160,69 @@ impl<'h> Room<'h> {
         Ok(room)
     }
 
-    fn build(host: &'h Host, poller: &Rc<Poller>, plan: &Plan<'_>, kind: Namespaces) -> io::Result<Room<'h>> {
+    fn build(
+        host: &'h Host,
+        poller: &Rc<Poller>,
+        plan: &Plan<'_>,
+        kind: Namespaces,
+    ) -> io::Result<Room<'h>> {
         let (namespaces, network) = (kind != Namespaces::None, kind == Namespaces::WithNetwork);
         let confined = plan.sandbox != Sandbox::Off;
-        let landlock = if confined && !host.goes_without("landlock") { *ABILITIES } else { Abilities::default() };
+        let landlock = if confined && !host.goes_without("landlock") {
+            *ABILITIES
+        } else {
+            Abilities::default()
+        };
         let is_build = plan.access == Access::Build;
         // Where nothing would keep the snapshot read-only, the bot gets a copy too.
-        let copies = plan.access == Access::Copy || (plan.access == Access::Read && !namespaces && !landlock.files);
-        let own_size = if copies || is_build { folder_size(plan.folder, u64::MAX) } else { 0 };
+        let copies = plan.access == Access::Copy
+            || (plan.access == Access::Read && !namespaces && !landlock.files);
+        let own_size = if copies || is_build {
+            folder_size(plan.folder, u64::MAX)
+        } else {
+            0
+        };
         let allowed = own_size + plan.limits.disk;
 
         // Python's multiprocessing needs a writable /dev/shm, so the bot's tmpfs goes there unless that hides something.
-        let readable = || plan.program.readable.iter().map(PathBuf::as_path).chain((!copies).then_some(plan.folder));
+        let readable = || {
+            plan.program
+                .readable
+                .iter()
+                .map(PathBuf::as_path)
+                .chain((!copies).then_some(plan.folder))
+        };
         let shared = Path::new(SHARED_MEMORY);
-        let can_cover = namespaces && shared.is_dir() && !readable().any(|path| path.starts_with(shared));
-        let folder = (!can_cover).then(|| host.workspace.folder(!is_build, allowed)).transpose()?;
+        let can_cover =
+            namespaces && shared.is_dir() && !readable().any(|path| path.starts_with(shared));
+        let folder = (!can_cover)
+            .then(|| host.workspace.folder(!is_build, allowed))
+            .transpose()?;
         let home = folder.as_ref().map_or(shared, TempDir::path).to_path_buf();
 
-        let writable = || is_build.then_some(plan.folder).into_iter().chain((!namespaces).then_some(home.as_path()));
-        let ruleset = landlock.files.then(|| files::ruleset(readable(), writable(), namespaces, plan.port));
+        let writable = || {
+            is_build
+                .then_some(plan.folder)
+                .into_iter()
+                .chain((!namespaces).then_some(home.as_path()))
+        };
+        let ruleset = landlock
+            .files
+            .then(|| files::ruleset(readable(), writable(), namespaces, plan.port));
         let ruleset = ruleset.transpose().map_err(io::Error::other)?.flatten();
-        let find_cgroups = || if host.goes_without("cgroups") { None } else { Cgroups::find(plan.limits) };
-        let cgroups = confined.then(|| host.linux.cgroups.get_or_init(find_cgroups).as_ref()).flatten();
-        let cgroup = cgroups.map(|cgroups| cgroups.take(plan.limits)).transpose()?;
+        let find_cgroups = || {
+            if host.goes_without("cgroups") {
+                None
+            } else {
+                Cgroups::find(plan.limits)
+            }
+        };
+        let cgroups = confined
+            .then(|| host.linux.cgroups.get_or_init(find_cgroups).as_ref())
+            .flatten();
+        let cgroup = cgroups
+            .map(|cgroups| cgroups.take(plan.limits))
+            .transpose()?;
         let covered = Covered {
             signals: namespaces || landlock.signals,
             file_attributes: namespaces || is_build,
@@ -161,32 +239,79 @@ impl<'h> Room<'h> {
             cgroup.is_some(),
             confined && Tree::is_supported(),
         ];
-        let protections = ["namespaces", "network", "landlock", "seccomp", "cgroup", "polling"].into_iter().zip(active);
-        let protections = protections.filter_map(|(name, active)| active.then_some(name)).collect();
+        let protections = [
+            "namespaces",
+            "network",
+            "landlock",
+            "seccomp",
+            "cgroup",
+            "polling",
+        ]
+        .into_iter()
+        .zip(active);
+        let protections = protections
+            .filter_map(|(name, active)| active.then_some(name))
+            .collect();
 
         // The warden holds the far ends all match, so the bot's exit is learnt from it and never from a broken pipe.
         let end = |descriptor: OwnedFd, flags| -> io::Result<End> {
             fcntl_setfl(&descriptor, OFlags::NONBLOCK)?;
-            Ok(End { bit: poller.add(&descriptor, flags)?, descriptor })
+            Ok(End {
+                bit: poller.add(&descriptor, flags)?,
+                descriptor,
+            })
         };
         let (errors, stderr) = pipe_with(PipeFlags::CLOEXEC)?;
         let (stdin, input, output, stdout) = if plan.talks {
-            let ((stdin, input), (output, stdout)) = (pipe_with(PipeFlags::CLOEXEC)?, pipe_with(PipeFlags::CLOEXEC)?);
+            let ((stdin, input), (output, stdout)) = (
+                pipe_with(PipeFlags::CLOEXEC)?,
+                pipe_with(PipeFlags::CLOEXEC)?,
+            );
             fcntl_setfl(&input, OFlags::NONBLOCK)?;
-            (stdin, Some(End { descriptor: input, bit: 0 }), Some(end(output, EventFlags::IN)?), stdout)
+            (
+                stdin,
+                Some(End {
+                    descriptor: input,
+                    bit: 0,
+                }),
+                Some(end(output, EventFlags::IN)?),
+                stdout,
+            )
         } else {
-            (File::open("/dev/null")?.into(), None, None, stderr.try_clone()?)
+            (
+                File::open("/dev/null")?.into(),
+                None,
+                None,
+                stderr.try_clone()?,
+            )
         };
-        let (line, far_line) =
-            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
-        let (errors, line) =
-            (end(errors, EventFlags::IN)?, End { bit: poller.add(&line, EventFlags::IN)?, descriptor: line });
+        let (line, far_line) = rustix::net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
+        let (errors, line) = (
+            end(errors, EventFlags::IN)?,
+            End {
+                bit: poller.add(&line, EventFlags::IN)?,
+                descriptor: line,
+            },
+        );
 
-        let door =
-            |index: usize| cgroup.as_ref().and_then(|cgroup| cgroup.doors.get(index)).map_or(-1, File::as_raw_fd);
-        let [stdin_fd, stdout_fd, stderr_fd, line_fd] = [&stdin, &stdout, &stderr, &far_line].map(OwnedFd::as_raw_fd);
+        let door = |index: usize| {
+            cgroup
+                .as_ref()
+                .and_then(|cgroup| cgroup.doors.get(index))
+                .map_or(-1, File::as_raw_fd)
+        };
+        let [stdin_fd, stdout_fd, stderr_fd, line_fd] =
+            [&stdin, &stdout, &stderr, &far_line].map(OwnedFd::as_raw_fd);
         let program = &plan.program;
-        let variables = plan.environment(&home).into_iter().map(|(name, value)| [name, value].join(OsStr::new("=")));
+        let variables = plan
+            .environment(&home)
+            .into_iter()
+            .map(|(name, value)| [name, value].join(OsStr::new("=")));
         let warden = Warden::start(Orders {
             descriptors: [
                 stdin_fd,
@@ -197,7 +322,9 @@ impl<'h> Room<'h> {
                 door(0),
                 door(1),
             ],
-            mounts: namespaces.then(|| mounts(&home, allowed, is_build.then_some(plan.folder))).transpose()?,
+            mounts: namespaces
+                .then(|| mounts(&home, allowed, is_build.then_some(plan.folder)))
+                .transpose()?,
             network,
             folder: c_string(if copies { &home } else { plan.folder })?,
             program: c_string(&program.path)?,
@@ -220,7 +347,12 @@ impl<'h> Room<'h> {
         } else {
             home.clone()
         };
-        let disk = DiskCheck { mounted: namespaces.then(|| home.clone()), walked, allowed, next_walk: Instant::now() };
+        let disk = DiskCheck {
+            mounted: namespaces.then(|| home.clone()),
+            walked,
+            allowed,
+            next_walk: Instant::now(),
+        };
         let mut room = Room {
             is_set_up: false,
             host,
@@ -260,32 +392,55 @@ impl<'h> Room<'h> {
 
     /// The warden's next report.
     fn hear(&self, flags: RecvFlags) -> io::Result<Report> {
-        let (mut words, mut space) = ([[0u8; 4]; 2], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
+        let (mut words, mut space) = (
+            [[0u8; 4]; 2],
+            [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))],
+        );
         let mut enclosed = RecvAncillaryBuffer::new(&mut space);
         let (line, flags) = (&self.line.descriptor, flags | RecvFlags::CMSG_CLOEXEC);
-        let receive =
-            || rustix::net::recvmsg(line, &mut [IoSliceMut::new(words.as_flattened_mut())], &mut enclosed, flags);
+        let receive = || {
+            rustix::net::recvmsg(
+                line,
+                &mut [IoSliceMut::new(words.as_flattened_mut())],
+                &mut enclosed,
+                flags,
+            )
+        };
         if rustix::io::retry_on_intr(receive)?.bytes != 8 {
             return Err(io::Error::other("its warden was killed"));
         }
-        let descriptor = enclosed
-            .drain()
-            .find_map(|message| if let RecvAncillaryMessage::ScmRights(mut all) = message { all.next() } else { None });
-        Ok((i32::from_ne_bytes(words[0]), i32::from_ne_bytes(words[1]), descriptor))
+        let descriptor = enclosed.drain().find_map(|message| {
+            if let RecvAncillaryMessage::ScmRights(mut all) = message {
+                all.next()
+            } else {
+                None
+            }
+        });
+        Ok((
+            i32::from_ne_bytes(words[0]),
+            i32::from_ne_bytes(words[1]),
+            descriptor,
+        ))
     }
 
     fn take_report(&mut self, heard: io::Result<Report>) {
         let exit = match heard {
             Ok((report::READY, ..)) => return self.is_set_up = true,
-            Ok((report::ENDED, status, _)) if libc::WIFSIGNALED(status) => Exit::Signal(libc::WTERMSIG(status)),
+            Ok((report::ENDED, status, _)) if libc::WIFSIGNALED(status) => {
+                Exit::Signal(libc::WTERMSIG(status))
+            }
             Ok((report::ENDED, status, _)) => Exit::Code(libc::WEXITSTATUS(status)),
             Ok((report::NEVER_STARTED, errno, _)) => {
                 Exit::NeverStarted(io::Error::from_raw_os_error(errno).to_string())
             }
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => return,
             failed => {
-                let cause = failed.map_or_else(|error| error, |(_, errno, _)| io::Error::from_raw_os_error(errno));
-                self.failure.get_or_insert(HostFault(format!("can't run a bot: {cause}")));
+                let cause = failed.map_or_else(
+                    |error| error,
+                    |(_, errno, _)| io::Error::from_raw_os_error(errno),
+                );
+                self.failure
+                    .get_or_insert(HostFault(format!("can't run a bot: {cause}")));
                 return;
             }
         };
@@ -293,7 +448,11 @@ impl<'h> Room<'h> {
     }
 
     fn ask_for_socket(&mut self, domain: Domain) -> io::Result<Socket> {
-        rustix::net::send(&self.line.descriptor, &[i32::from(domain) as u8], SendFlags::NOSIGNAL)?;
+        rustix::net::send(
+            &self.line.descriptor,
+            &[i32::from(domain) as u8],
+            SendFlags::NOSIGNAL,
+        )?;
         loop {
             match self.hear(RecvFlags::empty())? {
                 (report::SOCKET, _, Some(socket)) => return Ok(socket.into()),
@@ -314,7 +473,10 @@ impl<'h> Room<'h> {
 
     fn drain_errors(&mut self) -> bool {
         self.buffer.clear();
-        let read = rustix::io::read(&self.errors.descriptor, rustix::buffer::spare_capacity(&mut self.buffer));
+        let read = rustix::io::read(
+            &self.errors.descriptor,
+            rustix::buffer::spare_capacity(&mut self.buffer),
+        );
         self.stderr.push(&self.buffer);
         read.is_ok_and(|length| length > 0)
     }
@@ -322,7 +484,10 @@ impl<'h> Room<'h> {
     fn passed_limit(&mut self, limits: &Limits) -> Option<Limit> {
         let has_ended = self.reported.is_some();
         if self.reported == Some(Exit::Signal(libc::SIGXFSZ))
-            || self.disk.as_mut().is_some_and(|disk| disk.is_passed(has_ended))
+            || self
+                .disk
+                .as_mut()
+                .is_some_and(|disk| disk.is_passed(has_ended))
         {
             return Some(Limit::Disk);
         }
@@ -331,19 +496,28 @@ impl<'h> Room<'h> {
             return cgroup.breach();
         }
         let (threads, memory) = size?;
-        let is_too_large = memory > limits.memory && self.tree.as_ref()?.exact_memory() > limits.memory;
-        (threads > limits.processes).then_some(Limit::Processes).or(is_too_large.then_some(Limit::Memory))
+        let is_too_large =
+            memory > limits.memory && self.tree.as_ref()?.exact_memory() > limits.memory;
+        (threads > limits.processes)
+            .then_some(Limit::Processes)
+            .or(is_too_large.then_some(Limit::Memory))
     }
 }
 
 fn mounts(home: &Path, allowed: u64, writable: Option<&Path>) -> io::Result<Mounts> {
-    let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
+    let (user, group) = (
+        rustix::process::geteuid().as_raw(),
+        rustix::process::getegid().as_raw(),
+    );
     let size = allowed + DISK_MARGIN;
     Ok(Mounts {
         user_map: c_string(format!("{user} {user} 1"))?,
         group_map: c_string(format!("{group} {group} 1"))?,
         home: c_string(home)?,
-        home_options: c_string(format!("size={size},nr_inodes={},mode=700", size / ENTRY_BYTES))?,
+        home_options: c_string(format!(
+            "size={size},nr_inodes={},mode=700",
+            size / ENTRY_BYTES
+        ))?,
         writable: writable.map(c_string).transpose()?,
     })
 }
@@ -362,7 +536,11 @@ impl Cell for Room<'_> {
 
     fn send(&mut self, bytes: &[u8]) {
         let Some(input) = &mut self.input else { return };
-        let written = if self.unsent.is_empty() { rustix::io::write(&input.descriptor, bytes).unwrap_or(0) } else { 0 };
+        let written = if self.unsent.is_empty() {
+            rustix::io::write(&input.descriptor, bytes).unwrap_or(0)
+        } else {
+            0
+        };
         if written < bytes.len() {
             self.unsent.extend_from_slice(&bytes[written..]);
             // It is watched only while there is a backlog, or every read by the bot would call into epoll.
@@ -386,7 +564,11 @@ impl Cell for Room<'_> {
             self.drain_errors();
         }
         let before = out.len();
-        if let Some(output) = self.output.as_ref().filter(|output| self.poller.take(output.bit) || is_ending) {
+        if let Some(output) = self
+            .output
+            .as_ref()
+            .filter(|output| self.poller.take(output.bit) || is_ending)
+        {
             out.reserve(CHUNK);
             _ = rustix::io::read(&output.descriptor, rustix::buffer::spare_capacity(out));
         }
@@ -417,7 +599,8 @@ impl Cell for Room<'_> {
 
     fn breach(&mut self) -> Option<String> {
         let limits = self.limits.filter(|_| self.is_set_up)?;
-        self.passed_limit(&limits).map(|limit| limit.breach(&limits))
+        self.passed_limit(&limits)
+            .map(|limit| limit.breach(&limits))
     }
 
     fn meter(&mut self) -> Option<&mut dyn Meter> {
@@ -431,7 +614,11 @@ impl Cell for Room<'_> {
     fn kill(&mut self) {
         // Unlike closing it, this works even while another match's new warden holds a copy.
         _ = rustix::net::shutdown(&self.line.descriptor, Shutdown::Write);
-        for end in [&self.line, &self.errors].into_iter().chain(&self.output).chain(&self.input) {
+        for end in [&self.line, &self.errors]
+            .into_iter()
+            .chain(&self.output)
+            .chain(&self.input)
+        {
             _ = epoll::delete(&self.poller.epoll, &end.descriptor);
         }
     }
@@ -442,7 +629,9 @@ impl Cell for Room<'_> {
             (self.warden, self.tree) = (None, None);
             while self.drain_errors() {}
         }
-        if let (Some(cgroup), Some(Some(cgroups))) = (self.cgroup.take(), self.host.linux.cgroups.get()) {
+        if let (Some(cgroup), Some(Some(cgroups))) =
+            (self.cgroup.take(), self.host.linux.cgroups.get())
+        {
             cgroups.give_back(cgroup);
         }
         self.stderr.text()

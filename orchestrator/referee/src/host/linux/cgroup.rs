@@ -21,8 +21,16 @@ struct Dialect {
 }
 
 /// Joining by thread skips a lock that costs milliseconds, and a bot has one thread when it joins.
-const V1: Dialect = Dialect { join: "tasks", memory: "memory.limit_in_bytes", memory_events: "memory.oom_control" };
-const V2: Dialect = Dialect { join: "cgroup.procs", memory: "memory.max", memory_events: "memory.events" };
+const V1: Dialect = Dialect {
+    join: "tasks",
+    memory: "memory.limit_in_bytes",
+    memory_events: "memory.oom_control",
+};
+const V2: Dialect = Dialect {
+    join: "cgroup.procs",
+    memory: "memory.max",
+    memory_events: "memory.events",
+};
 
 /// Makes cgroups, and keeps clean ones for the next bot, since making and removing them is slow.
 pub(super) struct Cgroups {
@@ -48,16 +56,28 @@ impl Cgroups {
     pub fn find(limits: Limits) -> Option<Cgroups> {
         let own = fs::read_to_string("/proc/self/cgroup").ok()?;
         let place = |controller: &str| {
-            let path =
-                own.lines().find_map(|line| line.split_once(':')?.1.strip_prefix(controller)?.strip_prefix(":/"))?;
+            let path = own.lines().find_map(|line| {
+                line.split_once(':')?
+                    .1
+                    .strip_prefix(controller)?
+                    .strip_prefix(":/")
+            })?;
             Some(Path::new(ROOT).join(controller).join(path))
         };
         let (dialect, parents) = match (place("memory"), place("pids")) {
             (Some(memory), Some(processes)) => (&V1, vec![memory, processes]),
-            _ => (&V2, vec![place("").filter(|own| take_charge_of(own).is_ok())?]),
+            _ => (
+                &V2,
+                vec![place("").filter(|own| take_charge_of(own).is_ok())?],
+            ),
         };
         parents.iter().for_each(|parent| sweep(parent));
-        let cgroups = Cgroups { dialect, parents, made: AtomicU64::new(0), spare: Mutex::default() };
+        let cgroups = Cgroups {
+            dialect,
+            parents,
+            made: AtomicU64::new(0),
+            spare: Mutex::default(),
+        };
         cgroups.give_back(cgroups.take(limits).ok()?);
         Some(cgroups)
     }
@@ -68,8 +88,16 @@ impl Cgroups {
             return Ok(spare.swap_remove(index));
         }
         drop(spare);
-        let name = format!("{PREFIX}{}-{}", std::process::id(), self.made.fetch_add(1, Ordering::Relaxed));
-        let folders: Vec<PathBuf> = self.parents.iter().map(|parent| parent.join(&name)).collect();
+        let name = format!(
+            "{PREFIX}{}-{}",
+            std::process::id(),
+            self.made.fetch_add(1, Ordering::Relaxed)
+        );
+        let folders: Vec<PathBuf> = self
+            .parents
+            .iter()
+            .map(|parent| parent.join(&name))
+            .collect();
         let (memory, processes) = (folders[0].clone(), folders[folders.len() - 1].clone());
         let mut cgroup = Cgroup {
             folders,
@@ -80,12 +108,19 @@ impl Cgroups {
         };
         for folder in &cgroup.folders {
             fs::create_dir(folder)?;
-            cgroup.doors.push(File::options().write(true).open(folder.join(self.dialect.join))?);
+            cgroup.doors.push(
+                File::options()
+                    .write(true)
+                    .open(folder.join(self.dialect.join))?,
+            );
         }
         fs::write(memory.join(self.dialect.memory), limits.memory.to_string())?;
         fs::write(processes.join("pids.max"), limits.processes.to_string())?;
         // Swap must not stretch the limit. A host has at most one of these files.
-        _ = fs::write(memory.join("memory.memsw.limit_in_bytes"), limits.memory.to_string());
+        _ = fs::write(
+            memory.join("memory.memsw.limit_in_bytes"),
+            limits.memory.to_string(),
+        );
         _ = fs::write(memory.join("memory.swap.max"), "0");
         Ok(cgroup)
     }
@@ -93,7 +128,10 @@ impl Cgroups {
     /// Takes back an empty cgroup. One whose counters show a breach is not used again.
     pub fn give_back(&self, mut cgroup: Cgroup) {
         if cgroup.breach().is_none() {
-            self.spare.lock().unwrap_or_else(PoisonError::into_inner).push(cgroup);
+            self.spare
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(cgroup);
         }
     }
 }
@@ -102,7 +140,8 @@ impl Cgroups {
 /// process is alone in one that was delegated to it, as by systemd's `Delegate=yes`.
 fn take_charge_of(own: &Path) -> io::Result<()> {
     let controllers = fs::read_to_string(own.join("cgroup.controllers"))?;
-    let is_alone = fs::read_to_string(own.join("cgroup.procs"))?.trim() == std::process::id().to_string();
+    let is_alone =
+        fs::read_to_string(own.join("cgroup.procs"))?.trim() == std::process::id().to_string();
     if !is_alone || !controllers.contains("memory") || !controllers.contains("pids") {
         return Err(io::ErrorKind::Unsupported.into());
     }
@@ -115,10 +154,12 @@ fn take_charge_of(own: &Path) -> io::Result<()> {
 fn sweep(parent: &Path) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        let owner = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.split('-').next());
-        if owner
-            .is_some_and(|owner| owner == std::process::id().to_string() || !Path::new("/proc").join(owner).exists())
-        {
+        let owner = name
+            .to_str()
+            .and_then(|name| name.strip_prefix(PREFIX)?.split('-').next());
+        if owner.is_some_and(|owner| {
+            owner == std::process::id().to_string() || !Path::new("/proc").join(owner).exists()
+        }) {
             _ = fs::remove_dir(entry.path());
         }
     }
@@ -128,8 +169,9 @@ impl Cgroup {
     /// The cap that the kernel has had to enforce, if any.
     pub fn breach(&mut self) -> Option<Limit> {
         let mut buffer = Vec::new();
-        let mut counts =
-            |file: &mut ProcFile, label| file.read(&mut buffer).and_then(|text| field(text, label)) > Some(0);
+        let mut counts = |file: &mut ProcFile, label| {
+            file.read(&mut buffer).and_then(|text| field(text, label)) > Some(0)
+        };
         let memory = counts(&mut self.memory_events, "oom_kill ").then_some(Limit::Memory);
         memory.or_else(|| counts(&mut self.process_events, "max ").then_some(Limit::Processes))
     }
@@ -138,6 +180,8 @@ impl Cgroup {
 impl Drop for Cgroup {
     fn drop(&mut self) {
         // One that can't be removed yet is swept up at a later start.
-        self.folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
+        self.folders
+            .iter()
+            .for_each(|folder| _ = fs::remove_dir(folder));
     }
 }

@@ -21,9 +21,20 @@ pub(super) struct DiskCheck {
 }
 
 pub(super) fn folder_size(folder: &Path, stop_at: u64) -> u64 {
-    let entries = WalkDir::new(folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
-    let mut sizes = entries.map(|entry| entry.len().max(entry.blocks() * 512).max(1).next_multiple_of(ENTRY_BYTES));
-    let total = sizes.try_fold(0u64, |total, size| Some(total.saturating_add(size)).filter(|&total| total <= stop_at));
+    let entries = WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.metadata().ok());
+    let mut sizes = entries.map(|entry| {
+        entry
+            .len()
+            .max(entry.blocks() * 512)
+            .max(1)
+            .next_multiple_of(ENTRY_BYTES)
+    });
+    let total = sizes.try_fold(0u64, |total, size| {
+        Some(total.saturating_add(size)).filter(|&total| total <= stop_at)
+    });
     total.unwrap_or(u64::MAX)
 }
 
@@ -32,14 +43,20 @@ impl DiskCheck {
         let is_full = |space: rustix::fs::StatVfs| {
             (space.f_blocks - space.f_bfree) * space.f_frsize > self.allowed || space.f_ffree == 0
         };
-        if self.mounted.as_ref().is_some_and(|home| rustix::fs::statvfs(home).is_ok_and(is_full)) {
+        if self
+            .mounted
+            .as_ref()
+            .is_some_and(|home| rustix::fs::statvfs(home).is_ok_and(is_full))
+        {
             return true;
         }
         let began = Instant::now();
         if self.walked.is_empty() || (began < self.next_walk && !thorough) {
             return false;
         }
-        let used = self.walked.iter().fold(0u64, |used, folder| used.saturating_add(folder_size(folder, self.allowed)));
+        let used = self.walked.iter().fold(0u64, |used, folder| {
+            used.saturating_add(folder_size(folder, self.allowed))
+        });
         self.next_walk = began + 20 * began.elapsed();
         used > self.allowed
     }

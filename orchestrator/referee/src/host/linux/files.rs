@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, NetPort, PathBeneath, PathFd, Ruleset,
-    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, NetPort, PathBeneath,
+    PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
 };
 
 /// The newest Landlock version whose rights these rules have been tested with.
@@ -31,13 +31,28 @@ fn open(path: &Path) -> Option<Grant> {
 }
 
 static SYSTEM_GRANTS: LazyLock<Vec<Grant>> = LazyLock::new(|| {
-    let is_language = |name: &str| ["java", "python", "perl", "ruby"].iter().any(|language| name.starts_with(language));
+    let is_language = |name: &str| {
+        ["java", "python", "perl", "ruby"]
+            .iter()
+            .any(|language| name.starts_with(language))
+    };
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
-    let settings = settings.filter(|entry| is_language(&entry.file_name().to_string_lossy())).map(|entry| entry.path());
-    SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).filter_map(|path| open(&path)).collect()
+    let settings = settings
+        .filter(|entry| is_language(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path());
+    SYSTEM
+        .split_whitespace()
+        .map(PathBuf::from)
+        .chain(settings)
+        .filter_map(|path| open(&path))
+        .collect()
 });
-static SINK_GRANTS: LazyLock<Vec<Grant>> =
-    LazyLock::new(|| SINKS.iter().filter_map(|path| open(Path::new(path))).collect());
+static SINK_GRANTS: LazyLock<Vec<Grant>> = LazyLock::new(|| {
+    SINKS
+        .iter()
+        .filter_map(|path| open(Path::new(path)))
+        .collect()
+});
 
 /// What this kernel's Landlock can do. The crate would otherwise drop what it can't without a word.
 #[derive(Clone, Copy, Default)]
@@ -66,7 +81,11 @@ fn writing() -> BitFlags<AccessFs> {
 
 /// The rights to read and to write, as the kernel's bits, for rules on mounts that only the warden can see.
 pub(super) fn raw_rights() -> (u64, u64) {
-    let known = AccessFs::from_all(if ABILITIES.truncation { ABI::V3 } else { ABI::V1 });
+    let known = AccessFs::from_all(if ABILITIES.truncation {
+        ABI::V3
+    } else {
+        ABI::V1
+    });
     (reading().bits(), (writing() & known).bits())
 }
 
@@ -77,8 +96,9 @@ pub(super) fn ruleset<'a>(
     has_own_proc: bool,
     port: Option<u16>,
 ) -> Result<Option<OwnedFd>, RulesetError> {
-    let handled =
-        Ruleset::default().handle_access(AccessFs::from_all(TESTED))?.handle_access(AccessNet::from_all(TESTED))?;
+    let handled = Ruleset::default()
+        .handle_access(AccessFs::from_all(TESTED))?
+        .handle_access(AccessNet::from_all(TESTED))?;
     let mut ruleset = handled.scope(Scope::from_all(TESTED))?.create()?;
     if let Some(port) = port {
         ruleset = ruleset.add_rule(NetPort::new(port, AccessNet::BindTcp))?;
@@ -86,11 +106,18 @@ pub(super) fn ruleset<'a>(
     let shared_proc = SHARED_PROC.iter().map(Path::new).filter(|_| !has_own_proc);
     let readable: Vec<Grant> = readable.chain(shared_proc).filter_map(open).collect();
     let writable: Vec<Grant> = writable.filter_map(open).collect();
-    for (grants, rights) in
-        [(&*SYSTEM_GRANTS, reading()), (&readable, reading()), (&*SINK_GRANTS, writing()), (&writable, writing())]
-    {
+    for (grants, rights) in [
+        (&*SYSTEM_GRANTS, reading()),
+        (&readable, reading()),
+        (&*SINK_GRANTS, writing()),
+        (&writable, writing()),
+    ] {
         for Grant(path, is_folder) in grants {
-            let rights = if *is_folder { rights } else { rights & AccessFs::from_file(TESTED) };
+            let rights = if *is_folder {
+                rights
+            } else {
+                rights & AccessFs::from_file(TESTED)
+            };
             ruleset = ruleset.add_rule(PathBeneath::new(path, rights))?;
         }
     }

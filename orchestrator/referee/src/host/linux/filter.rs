@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use libc::*;
 use seccompiler::{
-    BackendError, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
+    BackendError, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
+    SeccompRule,
 };
 
 /// What other mechanisms already contain, so that the filter need not.
@@ -86,18 +87,35 @@ const FILE_ATTRIBUTES: &[c_long] = &[
     SYS_REMOVEXATTRAT,
 ];
 #[cfg(target_arch = "x86_64")]
-const OLD_FILE_ATTRIBUTES: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+const OLD_FILE_ATTRIBUTES: &[c_long] = &[
+    SYS_chmod,
+    SYS_chown,
+    SYS_lchown,
+    SYS_utime,
+    SYS_utimes,
+    SYS_futimesat,
+];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_FILE_ATTRIBUTES: &[c_long] = &[];
 
-const SIGNALS: &[c_long] =
-    &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo, SYS_pidfd_send_signal];
+const SIGNALS: &[c_long] = &[
+    SYS_kill,
+    SYS_tkill,
+    SYS_tgkill,
+    SYS_rt_sigqueueinfo,
+    SYS_rt_tgsigqueueinfo,
+    SYS_pidfd_send_signal,
+];
 
 /// The compiled filter, or `None` on an architecture that has none.
 pub(super) fn filter(covered: Covered) -> Option<Arc<[sock_filter]>> {
-    static COMPILED: Mutex<BTreeMap<Covered, Option<Arc<[sock_filter]>>>> = Mutex::new(BTreeMap::new());
+    static COMPILED: Mutex<BTreeMap<Covered, Option<Arc<[sock_filter]>>>> =
+        Mutex::new(BTreeMap::new());
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    compiled.entry(covered).or_insert_with(|| compile(covered).ok()).clone()
+    compiled
+        .entry(covered)
+        .or_insert_with(|| compile(covered).ok())
+        .clone()
 }
 
 fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
@@ -120,15 +138,26 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
         // Another process's limits.
         (SYS_prlimit64, 0, SeccompCmpOp::Ne, 0),
         // A datagram socket can send to any address without connecting.
-        (SYS_socketpair, 1, SeccompCmpOp::MaskedEq(0xf), SOCK_DGRAM as u64),
-        (SYS_socketpair, 1, SeccompCmpOp::MaskedEq(0xf), SOCK_RAW as u64),
+        (
+            SYS_socketpair,
+            1,
+            SeccompCmpOp::MaskedEq(0xf),
+            SOCK_DGRAM as u64,
+        ),
+        (
+            SYS_socketpair,
+            1,
+            SeccompCmpOp::MaskedEq(0xf),
+            SOCK_RAW as u64,
+        ),
         (SYS_socketpair, 0, SeccompCmpOp::Ne, AF_UNIX as u64),
     ];
     if !covered.file_attributes {
         when.push((SYS_utimensat, 1, SeccompCmpOp::Ne, 0));
     }
-    let condition =
-        |argument, comparison, value| SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value);
+    let condition = |argument, comparison, value| {
+        SeccompCondition::new(argument, SeccompCmpArgLen::Dword, comparison, value)
+    };
     if covered.listens {
         // Only TCP sockets, and no "fast open", which connects without `connect`.
         let neither = |argument, values: [c_int; 2]| {
@@ -139,7 +168,13 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
                     .collect::<Result<_, _>>()?,
             )
         };
-        rules.insert(SYS_socket, vec![neither(0, [AF_INET, AF_INET6])?, neither(2, [0, IPPROTO_TCP])?]);
+        rules.insert(
+            SYS_socket,
+            vec![
+                neither(0, [AF_INET, AF_INET6])?,
+                neither(2, [0, IPPROTO_TCP])?,
+            ],
+        );
         when.extend([2, 4, 8].map(|bit| (SYS_socket, 1, SeccompCmpOp::MaskedEq(bit), bit)));
         let fast = MSG_FASTOPEN as u64;
         when.extend(
@@ -148,7 +183,12 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
         );
     }
     for (call, argument, comparison, value) in when {
-        rules.entry(call).or_default().push(SeccompRule::new(vec![condition(argument, comparison, value)?])?);
+        rules
+            .entry(call)
+            .or_default()
+            .push(SeccompRule::new(vec![condition(
+                argument, comparison, value,
+            )?])?);
     }
     let filter = SeccompFilter::new(
         rules,
@@ -168,13 +208,27 @@ fn compile(covered: Covered) -> Result<Arc<[sock_filter]>, BackendError> {
         instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | ENOSYS as u32),
     ];
     filter.extend(search(&denied, 0));
-    filter.push(instruction(BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | EPERM as u32));
-    filter.extend(program.into_iter().map(|step| instruction(step.code.into(), step.jt, step.jf, step.k)));
+    filter.push(instruction(
+        BPF_RET | BPF_K,
+        0,
+        0,
+        SECCOMP_RET_ERRNO | EPERM as u32,
+    ));
+    filter.extend(
+        program
+            .into_iter()
+            .map(|step| instruction(step.code.into(), step.jt, step.jf, step.k)),
+    );
     Ok(filter.into())
 }
 
 fn instruction(code: u32, jt: u8, jf: u8, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt, jf, k }
+    sock_filter {
+        code: code as u16,
+        jt,
+        jf,
+        k,
+    }
 }
 
 /// A binary search of the sorted `calls`. It jumps `beyond` instructions past its end for one of them, and one further
@@ -182,14 +236,29 @@ fn instruction(code: u32, jt: u8, jf: u8, k: u32) -> sock_filter {
 fn search(calls: &[c_long], beyond: u8) -> Vec<sock_filter> {
     if calls.len() <= 4 {
         let test = |(left, &call)| {
-            instruction(BPF_JMP | BPF_JEQ | BPF_K, left + beyond, if left == 0 { beyond + 1 } else { 0 }, call as u32)
+            instruction(
+                BPF_JMP | BPF_JEQ | BPF_K,
+                left + beyond,
+                if left == 0 { beyond + 1 } else { 0 },
+                call as u32,
+            )
         };
         return (0..calls.len() as u8).rev().zip(calls).map(test).collect();
     }
     let (low, high) = calls.split_at(calls.len() / 2);
     let upper = search(high, beyond);
     let lower = search(low, beyond + upper.len() as u8);
-    [vec![instruction(BPF_JMP | BPF_JGE | BPF_K, lower.len() as u8, 0, high[0] as u32)], lower, upper].concat()
+    [
+        vec![instruction(
+            BPF_JMP | BPF_JGE | BPF_K,
+            lower.len() as u8,
+            0,
+            high[0] as u32,
+        )],
+        lower,
+        upper,
+    ]
+    .concat()
 }
 
 #[cfg(test)]
@@ -204,10 +273,18 @@ mod tests {
             for call in 0..300 {
                 let mut next = 0;
                 while let Some(step) = program.get(next) {
-                    let holds = if u32::from(step.code) & 0xf0 == BPF_JGE { call >= step.k } else { call == step.k };
+                    let holds = if u32::from(step.code) & 0xf0 == BPF_JGE {
+                        call >= step.k
+                    } else {
+                        call == step.k
+                    };
                     next += 1 + usize::from(if holds { step.jt } else { step.jf });
                 }
-                assert_eq!(next - program.len(), usize::from(!calls.contains(&call.into())), "{call} among {count}");
+                assert_eq!(
+                    next - program.len(),
+                    usize::from(!calls.contains(&call.into())),
+                    "{call} among {count}"
+                );
             }
         }
     }

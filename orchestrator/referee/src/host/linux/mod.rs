@@ -17,7 +17,9 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{EventfdFlags, epoll, eventfd};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use rustix::time::{ClockId, Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, Timespec};
+use rustix::time::{
+    ClockId, Itimerspec, TimerfdClockId, TimerfdFlags, TimerfdTimerFlags, Timespec,
+};
 
 use self::procfs::{ProcFile, Schedule};
 use super::{Bell, Cell, Host, HostFault, Look, Lookout, Meter, Plan, Usage, Venue};
@@ -42,8 +44,18 @@ impl Shared {
     pub fn new() -> Shared {
         // A soft limit of 1,024 descriptors is common, and too few for many matches at once.
         let limit = getrlimit(Resource::Nofile);
-        _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum.map(|most| most.min(1 << 16)), ..limit });
-        Shared { has_namespaces: OnceLock::new(), has_network_namespaces: OnceLock::new(), cgroups: OnceLock::new() }
+        _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: limit.maximum.map(|most| most.min(1 << 16)),
+                ..limit
+            },
+        );
+        Shared {
+            has_namespaces: OnceLock::new(),
+            has_network_namespaces: OnceLock::new(),
+            cgroups: OnceLock::new(),
+        }
     }
 }
 
@@ -54,7 +66,13 @@ pub(super) fn hurry_this_thread() {
     // SAFETY: the struct is all integers, and the kernel is given its size for both calls.
     unsafe {
         let mut attributes: libc::sched_attr = std::mem::zeroed();
-        if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attributes, size_of::<libc::sched_attr>(), 0) == 0
+        if libc::syscall(
+            libc::SYS_sched_getattr,
+            0,
+            &raw mut attributes,
+            size_of::<libc::sched_attr>(),
+            0,
+        ) == 0
             && attributes.sched_policy == libc::SCHED_OTHER as u32
         {
             attributes.sched_runtime = 100_000;
@@ -106,7 +124,8 @@ impl<'h> Hall<'h> {
         let make = || -> io::Result<Hall<'h>> {
             let epoll = epoll::create(epoll::CreateFlags::CLOEXEC)?;
             let bell = eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?;
-            let timer = rustix::time::timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC)?;
+            let timer =
+                rustix::time::timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC)?;
             // Edge-triggered, so that neither has to be read.
             for (source, bit) in [(&bell, BELL), (&timer, TIMER)] {
                 epoll::add(
@@ -116,8 +135,15 @@ impl<'h> Hall<'h> {
                     epoll::EventFlags::IN | epoll::EventFlags::ET,
                 )?;
             }
-            let poller = Rc::new(Poller { epoll, ready: 0.into(), next_bit: 1.into() });
-            let (schedstat, now) = (ProcFile::new("/proc/thread-self/schedstat".into(), true), Instant::now());
+            let poller = Rc::new(Poller {
+                epoll,
+                ready: 0.into(),
+                next_bit: 1.into(),
+            });
+            let (schedstat, now) = (
+                ProcFile::new("/proc/thread-self/schedstat".into(), true),
+                Instant::now(),
+            );
             Ok(Hall {
                 host,
                 poller,
@@ -136,8 +162,15 @@ impl<'h> Hall<'h> {
 
     /// How long this thread has waited for a core since the last reading.
     fn new_wait(&mut self, now: Instant) -> Duration {
-        let schedule = self.schedstat.schedule(&mut Vec::new()).unwrap_or(self.schedule.0);
-        schedule.waited.saturating_sub(std::mem::replace(&mut self.schedule, (schedule, now)).0.waited)
+        let schedule = self
+            .schedstat
+            .schedule(&mut Vec::new())
+            .unwrap_or(self.schedule.0);
+        schedule.waited.saturating_sub(
+            std::mem::replace(&mut self.schedule, (schedule, now))
+                .0
+                .waited,
+        )
     }
 
     /// Brings the counters up to date before a wait. Returns the time after that, and how much of the time since the last
@@ -155,7 +188,10 @@ impl<'h> Hall<'h> {
         if rest <= QUICK {
             return (now, Duration::ZERO);
         }
-        (now, rest.saturating_sub(thread_cpu().saturating_sub(cpu_before)))
+        (
+            now,
+            rest.saturating_sub(thread_cpu().saturating_sub(cpu_before)),
+        )
     }
 }
 
@@ -167,9 +203,13 @@ impl<'h> Venue<'h> for Hall<'h> {
     fn wait(&mut self, now: Instant, until: Instant) -> Look {
         let (entered, stall_at_work) = self.account_for_work(now);
         if self.timer_due.is_none_or(|due| due > until) {
-            let delay = until.saturating_duration_since(entered).max(Duration::from_nanos(1));
-            let setting =
-                Itimerspec { it_interval: Timespec::default(), it_value: delay.try_into().unwrap_or_default() };
+            let delay = until
+                .saturating_duration_since(entered)
+                .max(Duration::from_nanos(1));
+            let setting = Itimerspec {
+                it_interval: Timespec::default(),
+                it_value: delay.try_into().unwrap_or_default(),
+            };
             // Only a wrong descriptor or time can fail.
             _ = rustix::time::timerfd_settime(&self.timer, TimerfdTimerFlags::empty(), &setting);
             self.timer_due = Some(entered + delay);
@@ -178,19 +218,29 @@ impl<'h> Venue<'h> for Hall<'h> {
         let ready = loop {
             // A signal or a stop interrupts the wait.
             if let Ok((events, _)) = epoll::wait(&self.poller.epoll, &mut events, None) {
-                break events.iter().fold(0, |ready, event| ready | { event.data }.u64());
+                break events
+                    .iter()
+                    .fold(0, |ready, event| ready | { event.data }.u64());
             }
         };
         self.poller.ready.set(self.poller.ready.get() | ready);
 
         let now = Instant::now();
-        let mut look = Look { previous: std::mem::replace(&mut self.previous, now), stall_at_work, ..Look::at(now) };
+        let mut look = Look {
+            previous: std::mem::replace(&mut self.previous, now),
+            stall_at_work,
+            ..Look::at(now)
+        };
         if now - entered >= QUICK / 4 {
             look.due = now - self.new_wait(now).min(now - entered);
         }
         // The timer need not have rung: a stall can come before it is set, or after other news has ended the wait.
-        let missed = self.timer_due.map(|due| due.max(entered)).filter(|&due| look.due > due + TIMER_SLACK);
-        self.timer_due.take_if(|_| ready & TIMER != 0 || missed.is_some());
+        let missed = self
+            .timer_due
+            .map(|due| due.max(entered))
+            .filter(|&due| look.due > due + TIMER_SLACK);
+        self.timer_due
+            .take_if(|_| ready & TIMER != 0 || missed.is_some());
         if let Some(timer_due) = missed {
             (look.stall, look.due) = (look.due - timer_due, timer_due);
         } else if look.due - entered < NO_SLEEP && entered - look.previous >= QUICK / 4 {
@@ -209,13 +259,23 @@ impl<'h> Venue<'h> for Hall<'h> {
         let poller = self.poller.clone();
         let flags = epoll::EventFlags::IN | epoll::EventFlags::OUT | epoll::EventFlags::ET;
         let watch = move |socket: &socket2::Socket| {
-            Ok(epoll::add(&poller.epoll, socket, epoll::EventData::new_u64(BELL), flags)?)
+            Ok(epoll::add(
+                &poller.epoll,
+                socket,
+                epoll::EventData::new_u64(BELL),
+                flags,
+            )?)
         };
-        Lookout { bell: self.bell(), watch: Some(Rc::new(watch)) }
+        Lookout {
+            bell: self.bell(),
+            watch: Some(Rc::new(watch)),
+        }
     }
 
     fn thread_meter(&self) -> Option<Box<dyn Meter>> {
-        Some(Box::new(ThreadMeter { cpu: Duration::ZERO }))
+        Some(Box::new(ThreadMeter {
+            cpu: Duration::ZERO,
+        }))
     }
 }
 
@@ -225,7 +285,9 @@ struct ThreadMeter {
 }
 
 fn thread_cpu() -> Duration {
-    rustix::time::clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+    rustix::time::clock_gettime(ClockId::ThreadCPUTime)
+        .try_into()
+        .unwrap_or_default()
 }
 
 impl Meter for ThreadMeter {
@@ -234,7 +296,12 @@ impl Meter for ThreadMeter {
     }
 
     fn read(&mut self) -> Usage {
-        Usage { cpu: thread_cpu().saturating_sub(self.cpu), waited: Duration::MAX, busy_threads: 1, ..Usage::default() }
+        Usage {
+            cpu: thread_cpu().saturating_sub(self.cpu),
+            waited: Duration::MAX,
+            busy_threads: 1,
+            ..Usage::default()
+        }
     }
 
     fn interval(&self, allowance: Duration) -> Duration {
@@ -269,7 +336,10 @@ mod tests {
         let end = thread_cpu() + work;
         while thread_cpu() < end {}
         let look = look_now(&mut hall);
-        assert!(look.stall_at_work + work <= look.now - look.previous + QUICK, "{look:?}");
+        assert!(
+            look.stall_at_work + work <= look.now - look.previous + QUICK,
+            "{look:?}"
+        );
     }
 
     #[test]

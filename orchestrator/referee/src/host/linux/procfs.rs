@@ -37,7 +37,11 @@ pub(super) struct Status {
 
 impl ProcFile {
     pub fn new(path: PathBuf, keep_open: bool) -> ProcFile {
-        ProcFile { path, keep_open, file: None }
+        ProcFile {
+            path,
+            keep_open,
+            file: None,
+        }
     }
 
     /// The file's text, or `None` once its thread has gone.
@@ -47,7 +51,9 @@ impl ProcFile {
         let mut length = 0;
         loop {
             buffer.resize(buffer.len().max(length + PAGE), 0);
-            let read = file.read_at(&mut buffer[length..length + PAGE], length as u64).ok()?;
+            let read = file
+                .read_at(&mut buffer[length..length + PAGE], length as u64)
+                .ok()?;
             length += read;
             // The kernel fills a page with whole records, so a read that leaves room for more was the last.
             if read < PAGE - 64 {
@@ -59,8 +65,15 @@ impl ProcFile {
 
     pub fn schedule(&mut self, buffer: &mut Vec<u8>) -> Option<Schedule> {
         let mut fields = numbers(self.read(buffer)?);
-        let (cpu, waited) = (Duration::from_nanos(fields.next()?), Duration::from_nanos(fields.next()?));
-        Some(Schedule { cpu, waited, arrivals: fields.next()? })
+        let (cpu, waited) = (
+            Duration::from_nanos(fields.next()?),
+            Duration::from_nanos(fields.next()?),
+        );
+        Some(Schedule {
+            cpu,
+            waited,
+            arrivals: fields.next()?,
+        })
     }
 
     pub fn status(&mut self, buffer: &mut Vec<u8>) -> Option<Status> {
@@ -87,8 +100,14 @@ pub(super) fn field(text: &[u8], label: &str) -> Option<u64> {
 }
 
 pub(super) fn numbers(text: &[u8]) -> impl Iterator<Item = u64> + '_ {
-    let words = text.split(|byte| !byte.is_ascii_digit()).filter(|word| !word.is_empty());
+    let words = text
+        .split(|byte| !byte.is_ascii_digit())
+        .filter(|word| !word.is_empty());
     words.map(|word| {
-        word.iter().fold(0, |number: u64, digit| number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')))
+        word.iter().fold(0, |number: u64, digit| {
+            number
+                .wrapping_mul(10)
+                .wrapping_add(u64::from(digit - b'0'))
+        })
     })
 }

@@ -100,24 +100,55 @@ macro_rules! sys {
 
 impl Warden {
     pub fn start(orders: Orders) -> io::Result<Warden> {
-        let pointers = |strings: &[CString]| strings.iter().map(|string| string.as_ptr()).chain([null()]).collect();
+        let pointers = |strings: &[CString]| {
+            strings
+                .iter()
+                .map(|string| string.as_ptr())
+                .chain([null()])
+                .collect()
+        };
         let mut stacks = Box::<[u128]>::new_uninit_slice(2 * STACK_BYTES / size_of::<u128>());
-        let namespaces = if orders.mounts.is_some() { CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS } else { 0 };
+        let namespaces = if orders.mounts.is_some() {
+            CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS
+        } else {
+            0
+        };
         let namespaces = namespaces | if orders.network { CLONE_NEWNET } else { 0 };
         let (arguments, environment) = (pointers(&orders.arguments), pointers(&orders.environment));
         let base = stacks.as_mut_ptr().cast::<u8>();
-        let kit = NonNull::from(Box::leak(Box::new(Kit { orders, arguments, environment, stacks: base })));
+        let kit = NonNull::from(Box::leak(Box::new(Kit {
+            orders,
+            arguments,
+            environment,
+            stacks: base,
+        })));
 
         // The warden starts with every signal blocked, so that none of the referee's handlers runs in it.
         let (all, mut before) = (u64::MAX, 0u64);
-        _ = sys!(rt_sigprocmask, SIG_SETMASK, &raw const all, &raw mut before, 8);
+        _ = sys!(
+            rt_sigprocmask,
+            SIG_SETMASK,
+            &raw const all,
+            &raw mut before,
+            8
+        );
         // SAFETY: the stack and the kit stay alive and in place until `drop` has reaped the warden, and `watch` keeps
         // to the restrictions at the top of this file.
-        let pid =
-            unsafe { clone(watch, base.add(STACK_BYTES).cast(), CLONE_VM | SIGCHLD | namespaces, kit.as_ptr().cast()) };
+        let pid = unsafe {
+            clone(
+                watch,
+                base.add(STACK_BYTES).cast(),
+                CLONE_VM | SIGCHLD | namespaces,
+                kit.as_ptr().cast(),
+            )
+        };
         let error = io::Error::last_os_error();
         _ = sys!(rt_sigprocmask, SIG_SETMASK, &raw const before, 0, 8);
-        let warden = Warden { pid, kit, _stacks: stacks };
+        let warden = Warden {
+            pid,
+            kit,
+            _stacks: stacks,
+        };
         if pid < 0 { Err(error) } else { Ok(warden) }
     }
 }
@@ -135,7 +166,13 @@ impl Drop for Warden {
 
 fn say(kind: i32, number: i32) {
     let words = [kind, number];
-    _ = sys!(sendto, LINE, words.as_ptr(), size_of_val(&words), MSG_NOSIGNAL);
+    _ = sys!(
+        sendto,
+        LINE,
+        words.as_ptr(),
+        size_of_val(&words),
+        MSG_NOSIGNAL
+    );
 }
 
 /// The warden's whole life.
@@ -154,14 +191,22 @@ extern "C" fn watch(kit: *mut c_void) -> c_int {
 
 /// Renumbers `descriptors` from 0, and closes the rest: other matches' pipes must not be held open here.
 fn keep_only(mut descriptors: [RawFd; DESCRIPTORS]) -> Result<(), Errno> {
-    for descriptor in descriptors.iter_mut().filter(|descriptor| (0..DESCRIPTORS as RawFd).contains(descriptor)) {
+    for descriptor in descriptors
+        .iter_mut()
+        .filter(|descriptor| (0..DESCRIPTORS as RawFd).contains(descriptor))
+    {
         *descriptor = sys!(fcntl, *descriptor, F_DUPFD, DESCRIPTORS)? as RawFd;
     }
     for (number, descriptor) in descriptors.into_iter().enumerate() {
         if descriptor < 0 {
             _ = sys!(close, number);
         } else {
-            sys!(dup3, descriptor, number, if number < LINE { 0 } else { O_CLOEXEC })?;
+            sys!(
+                dup3,
+                descriptor,
+                number,
+                if number < LINE { 0 } else { O_CLOEXEC }
+            )?;
         }
     }
     if sys!(close_range, DESCRIPTORS, u32::MAX, 0).is_err() {
@@ -181,12 +226,21 @@ fn set_up(orders: &Orders) -> Result<usize, Errno> {
     for signal in [SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGCHLD, SIGWINCH] {
         sys!(rt_sigaction, signal, default.as_ptr(), 0, 8)?;
     }
-    let has_own_proc = orders.mounts.as_ref().map_or(Ok(false), |mounts| mount_all(orders, mounts))?;
+    let has_own_proc = orders
+        .mounts
+        .as_ref()
+        .map_or(Ok(false), |mounts| mount_all(orders, mounts))?;
     if orders.network {
         raise_loopback()?;
     }
     let child_ended = 1u64 << (SIGCHLD - 1);
-    let signals = sys!(signalfd4, -1isize, &raw const child_ended, 8, SFD_CLOEXEC | SFD_NONBLOCK)?;
+    let signals = sys!(
+        signalfd4,
+        -1isize,
+        &raw const child_ended,
+        8,
+        SFD_CLOEXEC | SFD_NONBLOCK
+    )?;
     say(report::READY, has_own_proc.into());
     Ok(signals)
 }
@@ -195,7 +249,11 @@ fn raise_loopback() -> Result<(), Errno> {
     /// `struct ifreq`, as far as its flags.
     #[repr(C, align(8))]
     struct Interface([u8; IFNAMSIZ], c_short, [u8; 22]);
-    let loopback = Interface(*b"lo\0\0\0\0\0\0\0\0\0\0\0\0\0\0", IFF_UP as c_short, [0; 22]);
+    let loopback = Interface(
+        *b"lo\0\0\0\0\0\0\0\0\0\0\0\0\0\0",
+        IFF_UP as c_short,
+        [0; 22],
+    );
     let socket = sys!(socket, AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0)?;
     let raised = sys!(ioctl, socket, SIOCSIFFLAGS, &raw const loopback);
     sys!(close, socket).and(raised).map(drop)
@@ -207,13 +265,17 @@ fn lend_socket(family: u8) -> Result<(), Errno> {
     struct Rights(cmsghdr, c_int);
     let socket = sys!(socket, family, SOCK_STREAM | SOCK_CLOEXEC, 0)?;
     let words = [report::SOCKET, 0];
-    let text = iovec { iov_base: words.as_ptr().cast_mut().cast(), iov_len: size_of_val(&words) };
+    let text = iovec {
+        iov_base: words.as_ptr().cast_mut().cast(),
+        iov_len: size_of_val(&words),
+    };
     // SAFETY: both are structs of integers and pointers, for which zero is a valid value.
     let (mut rights, mut message): (Rights, msghdr) = unsafe { std::mem::zeroed() };
     (rights.0.cmsg_level, rights.0.cmsg_type, rights.1) = (SOL_SOCKET, SCM_RIGHTS, socket as c_int);
     rights.0.cmsg_len = (size_of::<cmsghdr>() + size_of::<c_int>()) as _;
     (message.msg_iov, message.msg_iovlen) = ((&raw const text).cast_mut(), 1);
-    (message.msg_control, message.msg_controllen) = ((&raw mut rights).cast(), size_of::<Rights>() as _);
+    (message.msg_control, message.msg_controllen) =
+        ((&raw mut rights).cast(), size_of::<Rights>() as _);
     let sent = sys!(sendmsg, LINE, &raw const message, MSG_NOSIGNAL);
     sys!(close, socket).and(sent).map(drop)
 }
@@ -230,18 +292,47 @@ fn mount_all(orders: &Orders, mounts: &Mounts) -> Result<bool, Errno> {
     write_file(c"/proc/self/gid_map", &mounts.group_map)?;
     // `struct mount_attr`: what to set, what to clear, the propagation, and a namespace.
     let read_only = [MOUNT_ATTR_RDONLY, 0, MS_PRIVATE, 0];
-    sys!(mount_setattr, AT_FDCWD, c"/".as_ptr(), AT_RECURSIVE, read_only.as_ptr(), size_of_val(&read_only))?;
+    sys!(
+        mount_setattr,
+        AT_FDCWD,
+        c"/".as_ptr(),
+        AT_RECURSIVE,
+        read_only.as_ptr(),
+        size_of_val(&read_only)
+    )?;
     if let Some(folder) = &mounts.writable {
         let writable = [0, MOUNT_ATTR_RDONLY, 0, 0];
         sys!(mount, folder.as_ptr(), folder.as_ptr(), 0, MS_BIND, 0)?;
-        sys!(mount_setattr, AT_FDCWD, folder.as_ptr(), 0, writable.as_ptr(), size_of_val(&writable))?;
+        sys!(
+            mount_setattr,
+            AT_FDCWD,
+            folder.as_ptr(),
+            0,
+            writable.as_ptr(),
+            size_of_val(&writable)
+        )?;
     }
     let (tmpfs, proc) = (c"tmpfs".as_ptr(), c"proc".as_ptr());
-    sys!(mount, tmpfs, mounts.home.as_ptr(), tmpfs, MS_NOSUID | MS_NODEV, mounts.home_options.as_ptr())?;
+    sys!(
+        mount,
+        tmpfs,
+        mounts.home.as_ptr(),
+        tmpfs,
+        MS_NOSUID | MS_NODEV,
+        mounts.home_options.as_ptr()
+    )?;
     grant(orders, &mounts.home, orders.rights.1)?;
     // `hidepid` hides the warden, whose command line is the referee's. Containers often refuse this mount.
     let flags = MS_RDONLY | MS_NOSUID | MS_NODEV | MS_NOEXEC;
-    let has_own_proc = sys!(mount, proc, c"/proc".as_ptr(), proc, flags, c"hidepid=ptraceable".as_ptr()).is_ok();
+    let has_own_proc = sys!(
+        mount,
+        proc,
+        c"/proc".as_ptr(),
+        proc,
+        flags,
+        c"hidepid=ptraceable".as_ptr()
+    )
+    .is_ok();
     if has_own_proc {
         grant(orders, c"/proc", orders.rights.0)?;
     }
@@ -258,7 +349,13 @@ fn grant(orders: &Orders, folder: &CStr, rights: u64) -> Result<(), Errno> {
     }
     let opened = sys!(openat, AT_FDCWD, folder.as_ptr(), O_PATH | O_CLOEXEC)?;
     let rule = PathBeneath(rights, opened as i32);
-    let added = sys!(landlock_add_rule, RULESET, RULE_PATH_BENEATH, &raw const rule, 0);
+    let added = sys!(
+        landlock_add_rule,
+        RULESET,
+        RULE_PATH_BENEATH,
+        &raw const rule,
+        0
+    );
     sys!(close, opened).and(added).map(drop)
 }
 
@@ -266,7 +363,11 @@ fn grant(orders: &Orders, folder: &CStr, rights: u64) -> Result<(), Errno> {
 fn serve(kit: &Kit, signals: usize) -> Result<(), Errno> {
     let mut bot = 0;
     loop {
-        let mut sources = [LINE, signals].map(|source| pollfd { fd: source as c_int, events: POLLIN, revents: 0 });
+        let mut sources = [LINE, signals].map(|source| pollfd {
+            fd: source as c_int,
+            events: POLLIN,
+            revents: 0,
+        });
         match sys!(ppoll, sources.as_mut_ptr(), sources.len(), 0, 0, 0) {
             Ok(_) | Err(Errno::EINTR) => {}
             Err(error) => return Err(error),
@@ -285,7 +386,12 @@ fn serve(kit: &Kit, signals: usize) -> Result<(), Errno> {
             // has left the shared memory. Only on failure does `clone` write `errno`, and the match is then void.
             bot = unsafe {
                 let stack = kit.stacks.add(2 * STACK_BYTES).cast();
-                clone(become_bot, stack, CLONE_VM | CLONE_VFORK | SIGCHLD, std::ptr::from_ref(kit).cast_mut().cast())
+                clone(
+                    become_bot,
+                    stack,
+                    CLONE_VM | CLONE_VFORK | SIGCHLD,
+                    std::ptr::from_ref(kit).cast_mut().cast(),
+                )
             };
             if bot < 0 {
                 return Err(Errno::EAGAIN);
@@ -308,8 +414,21 @@ fn kill_all(orders: &Orders) {
     loop {
         // Outside a PID namespace of its own, -1 would mean all of the user's processes.
         let is_process_one = orders.mounts.is_some() && sys!(getpid) == Ok(1);
-        let killed = if is_process_one { sys!(kill, -1isize, SIGKILL).is_ok() } else { kill_children() };
-        if !matches!(sys!(wait4, -1isize, 0, __WALL | if killed { 0 } else { WNOHANG }, 0), Ok(1..)) {
+        let killed = if is_process_one {
+            sys!(kill, -1isize, SIGKILL).is_ok()
+        } else {
+            kill_children()
+        };
+        if !matches!(
+            sys!(
+                wait4,
+                -1isize,
+                0,
+                __WALL | if killed { 0 } else { WNOHANG },
+                0
+            ),
+            Ok(1..)
+        ) {
             return;
         }
     }
@@ -317,7 +436,12 @@ fn kill_all(orders: &Orders) {
 
 /// Kills each child and its process group. Their orphans become children, for the next pass.
 fn kill_children() -> bool {
-    let Ok(file) = sys!(openat, AT_FDCWD, c"/proc/thread-self/children".as_ptr(), O_RDONLY | O_CLOEXEC) else {
+    let Ok(file) = sys!(
+        openat,
+        AT_FDCWD,
+        c"/proc/thread-self/children".as_ptr(),
+        O_RDONLY | O_CLOEXEC
+    ) else {
         return false;
     };
     let mut text = [0u8; 4096];
@@ -326,7 +450,9 @@ fn kill_children() -> bool {
     let mut child = 0isize;
     for &byte in text.iter().take(length) {
         if byte.is_ascii_digit() {
-            child = child.wrapping_mul(10).wrapping_add(isize::from(byte - b'0'));
+            child = child
+                .wrapping_mul(10)
+                .wrapping_add(isize::from(byte - b'0'));
         } else if child > 1 {
             _ = sys!(kill, -child, SIGKILL);
             _ = sys!(kill, std::mem::take(&mut child), SIGKILL);
@@ -346,22 +472,48 @@ extern "C" fn become_bot(kit: *mut c_void) -> c_int {
     // A file just written stays "busy" while another thread's new child still holds a copy of its descriptor.
     let mut error = Errno::ETXTBSY;
     for _ in 0..1000 {
-        let (program, pause) = (kit.orders.program.as_ptr(), timespec { tv_sec: 0, tv_nsec: 1_000_000 });
-        error = sys!(execve, program, kit.arguments.as_ptr(), kit.environment.as_ptr()).err().unwrap_or(error);
+        let (program, pause) = (
+            kit.orders.program.as_ptr(),
+            timespec {
+                tv_sec: 0,
+                tv_nsec: 1_000_000,
+            },
+        );
+        error = sys!(
+            execve,
+            program,
+            kit.arguments.as_ptr(),
+            kit.environment.as_ptr()
+        )
+        .err()
+        .unwrap_or(error);
         if error != Errno::ETXTBSY {
             break;
         }
         _ = sys!(nanosleep, &raw const pause, 0);
     }
     let is_hosts = [Errno::ENOMEM, Errno::EAGAIN, Errno::ENFILE, Errno::ETXTBSY].contains(&error);
-    say(if is_hosts { report::FAILED } else { report::NEVER_STARTED }, error.into_raw());
+    say(
+        if is_hosts {
+            report::FAILED
+        } else {
+            report::NEVER_STARTED
+        },
+        error.into_raw(),
+    );
     127
 }
 
 fn confine(orders: &Orders) -> Result<(), Errno> {
     sys!(setpgid, 0, 0)?;
     sys!(prctl, PR_SET_PDEATHSIG, SIGKILL)?;
-    for (door, _) in orders.descriptors.iter().enumerate().skip(FIRST_DOOR).filter(|(_, door)| **door >= 0) {
+    for (door, _) in orders
+        .descriptors
+        .iter()
+        .enumerate()
+        .skip(FIRST_DOOR)
+        .filter(|(_, door)| **door >= 0)
+    {
         sys!(write, door, c"0".as_ptr(), 1)?;
     }
     sys!(chdir, orders.folder.as_ptr())?;
@@ -384,8 +536,16 @@ fn confine(orders: &Orders) -> Result<(), Errno> {
         sys!(landlock_restrict_self, RULESET, 0)?;
     }
     if let Some(filter) = &orders.filter {
-        let program = sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
-        sys!(seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &raw const program)?;
+        let program = sock_fprog {
+            len: filter.len() as u16,
+            filter: filter.as_ptr().cast_mut(),
+        };
+        sys!(
+            seccomp,
+            SECCOMP_SET_MODE_FILTER,
+            SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+            &raw const program
+        )?;
     }
     let none = 0u64;
     sys!(rt_sigprocmask, SIG_SETMASK, &raw const none, 0, 8).map(drop)

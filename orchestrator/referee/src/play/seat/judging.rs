@@ -22,7 +22,12 @@ const MAX_QUEUE: usize = 100_000;
 const MAX_SETTLING: Duration = Duration::from_secs(5);
 
 impl Seat<'_> {
-    pub(super) fn take(&mut self, signal: Signal, progress: &Progress, look: &Look) -> Result<(), HostFault> {
+    pub(super) fn take(
+        &mut self,
+        signal: Signal,
+        progress: &Progress,
+        look: &Look,
+    ) -> Result<(), HostFault> {
         let is_thinking = self.phase == Phase::Thinking;
         match signal {
             Signal::Line(line) if progress.next_step() == 0 && is_thinking => {
@@ -43,7 +48,9 @@ impl Seat<'_> {
             Signal::Line(line) if is_thinking && self.is_for_this_step(&line, progress) => {
                 self.answer(line, progress, look);
             }
-            Signal::Line(line) | Signal::Instead(line) if !is_thinking && self.owes_late_action() => {
+            Signal::Line(line) | Signal::Instead(line)
+                if !is_thinking && self.owes_late_action() =>
+            {
                 (self.carried, self.silences) = (Some((line, Duration::ZERO)), 0);
             }
             Signal::Line(line) => self.extra(line, progress, look.now),
@@ -68,7 +75,13 @@ impl Seat<'_> {
             Signal::Pass if is_thinking => self.answer("wait".into(), progress, look),
             Signal::GaveUp(why) if is_thinking => {
                 self.turn.charged = Some(self.read_clock(look, None).charged);
-                self.miss(Fault { text: Some(why), ..Fault::new(self.index, FaultKind::Timeout) }, progress);
+                self.miss(
+                    Fault {
+                        text: Some(why),
+                        ..Fault::new(self.index, FaultKind::Timeout)
+                    },
+                    progress,
+                );
                 self.finish(look.now);
             }
             Signal::Pass | Signal::GaveUp(_) | Signal::Plan(_) | Signal::Malformed(_) => {}
@@ -78,7 +91,10 @@ impl Seat<'_> {
 
     fn is_for_this_step(&self, line: &str, progress: &Progress) -> bool {
         reply::step_of(line).is_none_or(|step| step == progress.next_step())
-            || self.transport.as_ref().is_some_and(|transport| transport.pairs_replies())
+            || self
+                .transport
+                .as_ref()
+                .is_some_and(|transport| transport.pairs_replies())
     }
 
     /// Whether this is a file bot whose action for the last published step has not come.
@@ -91,7 +107,9 @@ impl Seat<'_> {
     }
 
     fn answer(&mut self, line: String, progress: &Progress, look: &Look) {
-        let reading = self.read_clock(look, self.inbox.stamp).answered(self.allowance);
+        let reading = self
+            .read_clock(look, self.inbox.stamp)
+            .answered(self.allowance);
         self.turn.charged = Some(reading.charged);
         self.asleep += self.last.map_or(Duration::ZERO, |_| reading.asleep());
         if reading.charged <= self.allowance {
@@ -109,12 +127,17 @@ impl Seat<'_> {
 
     pub(super) fn fault(&mut self, kind: FaultKind, text: &str) {
         let is_full = self.turn.faults.len() >= MAX_FAULT_ENTRIES;
-        match self.turn.faults.iter_mut().rfind(|fault| is_full && fault.kind == kind) {
+        match self
+            .turn
+            .faults
+            .iter_mut()
+            .rfind(|fault| is_full && fault.kind == kind)
+        {
             Some(fault) => fault.count += 1,
-            None => self
-                .turn
-                .faults
-                .push(Fault { text: Some(printable(text, MAX_FAULT_TEXT)), ..Fault::new(self.index, kind) }),
+            None => self.turn.faults.push(Fault {
+                text: Some(printable(text, MAX_FAULT_TEXT)),
+                ..Fault::new(self.index, kind)
+            }),
         }
     }
 
@@ -123,20 +146,26 @@ impl Seat<'_> {
         match progress.rules().extra_actions {
             ExtraActions::Queue if self.queue.len() < MAX_QUEUE => self.queue.push_back(line),
             ExtraActions::Forfeit => {
-                self.turn
-                    .forfeit
-                    .get_or_insert_with(|| format!("sent a second action in step {}", progress.next_step()));
+                self.turn.forfeit.get_or_insert_with(|| {
+                    format!("sent a second action in step {}", progress.next_step())
+                });
                 self.finish(now);
             }
             _ => {}
         }
     }
 
-    pub(super) fn check_deadline(&mut self, progress: &Progress, look: &Look) -> Result<(), HostFault> {
+    pub(super) fn check_deadline(
+        &mut self,
+        progress: &Progress,
+        look: &Look,
+    ) -> Result<(), HostFault> {
         let reading = self.read_clock(look, None);
         let mut reading = self.stopwatch.cut_off(reading, Instant::now());
         match reading.judge(self.allowance, progress.rules().host_wait) {
-            Judgement::WaitOn => self.plan_reading(look.now, self.allowance.saturating_sub(reading.certain())),
+            Judgement::WaitOn => {
+                self.plan_reading(look.now, self.allowance.saturating_sub(reading.certain()))
+            }
             Judgement::Late if self.retry.is_some() => self.try_again(look.now),
             Judgement::Late => {
                 self.turn.charged = Some(reading.charged);
@@ -145,8 +174,14 @@ impl Seat<'_> {
                 self.finish(look.now);
             }
             Judgement::Starved => {
-                let (name, evidence) = (&progress.header().bots[self.index].name, reading.evidence(self.allowance));
-                return Err(HostFault(format!("the host starved {name} in step {}: {evidence}", progress.next_step())));
+                let (name, evidence) = (
+                    &progress.header().bots[self.index].name,
+                    reading.evidence(self.allowance),
+                );
+                return Err(HostFault(format!(
+                    "the host starved {name} in step {}: {evidence}",
+                    progress.next_step()
+                )));
             }
         }
         Ok(())
@@ -155,28 +190,54 @@ impl Seat<'_> {
     /// Sets the next reading for no later than the moment when `left` could have run out.
     fn plan_reading(&mut self, now: Instant, left: Duration) {
         let allowance = self.allowance;
-        let mut interval = self.meter().map_or(PATROL, |meter| meter.interval(allowance));
-        if self.transport.as_ref().is_some_and(|transport| transport.needs_polling()) {
+        let mut interval = self
+            .meter()
+            .map_or(PATROL, |meter| meter.interval(allowance));
+        if self
+            .transport
+            .as_ref()
+            .is_some_and(|transport| transport.needs_polling())
+        {
             interval = interval.min(QUICK.max((now - self.stopwatch.began) / 8));
         }
         self.next_reading = now + interval.min(left + QUICK / 4);
     }
 
-    pub(super) fn settle(&mut self, mut heard: Instant, mut charged: Duration, has_news: bool, look: &Look) {
-        let patience = self.transport.as_ref().and_then(|transport| transport.settling());
-        let Some(patience) = patience.filter(|_| self.doom.is_none()) else { return self.finish(look.now) };
+    pub(super) fn settle(
+        &mut self,
+        mut heard: Instant,
+        mut charged: Duration,
+        has_news: bool,
+        look: &Look,
+    ) {
+        let patience = self
+            .transport
+            .as_ref()
+            .and_then(|transport| transport.settling());
+        let Some(patience) = patience.filter(|_| self.doom.is_none()) else {
+            return self.finish(look.now);
+        };
         if has_news && heard != look.now {
-            let since_answer =
-                self.read_clock(look, None).charged.saturating_sub(self.turn.charged.unwrap_or_default());
+            let since_answer = self
+                .read_clock(look, None)
+                .charged
+                .saturating_sub(self.turn.charged.unwrap_or_default());
             if since_answer < MAX_SETTLING {
-                (heard, charged) = (look.now, since_answer + self.turn.charged.unwrap_or_default());
+                (heard, charged) = (
+                    look.now,
+                    since_answer + self.turn.charged.unwrap_or_default(),
+                );
                 self.phase = Phase::Settling(heard, charged);
             }
         }
         let waited = look.now - heard;
-        if waited >= patience && (waited > 20 * patience || self.read_clock(look, None).certain() >= charged + patience)
+        if waited >= patience
+            && (waited > 20 * patience
+                || self.read_clock(look, None).certain() >= charged + patience)
         {
-            self.transport.iter_mut().for_each(|transport| transport.stop_settling());
+            self.transport
+                .iter_mut()
+                .for_each(|transport| transport.stop_settling());
             return self.finish(look.now);
         }
         self.plan_reading(look.now, PATROL);
@@ -195,24 +256,52 @@ impl Seat<'_> {
 
     fn time_out(&mut self, reading: &Reading, progress: &Progress) {
         let evidence = Some(reading.evidence(self.allowance));
-        self.miss(Fault { evidence, ..Fault::new(self.index, FaultKind::Timeout) }, progress);
+        self.miss(
+            Fault {
+                evidence,
+                ..Fault::new(self.index, FaultKind::Timeout)
+            },
+            progress,
+        );
     }
 
     fn miss(&mut self, fault: Fault, progress: &Progress) {
         let rules = progress.rules();
         let steps = count(rules.max_missed, "step");
         let reason = if progress.next_step() == 0 {
-            let said = self.turn.faults.first().and_then(|fault| fault.text.as_ref());
-            let said = said.map(|text| format!("; it said `{text}`")).unwrap_or_default();
-            let sign = self.transport.as_ref().map_or("start", |transport| transport.start_sign());
-            Some(format!("did not {sign} within the start-up time of {}{said}", format_duration(rules.start_time)))
+            let said = self
+                .turn
+                .faults
+                .first()
+                .and_then(|fault| fault.text.as_ref());
+            let said = said
+                .map(|text| format!("; it said `{text}`"))
+                .unwrap_or_default();
+            let sign = self
+                .transport
+                .as_ref()
+                .map_or("start", |transport| transport.start_sign());
+            Some(format!(
+                "did not {sign} within the start-up time of {}{said}",
+                format_duration(rules.start_time)
+            ))
         } else if self.manner == Manner::Once {
-            Some(format!("did not finish within {}", format_duration(self.allowance)))
+            Some(format!(
+                "did not finish within {}",
+                format_duration(self.allowance)
+            ))
         } else {
-            (progress.missed_in_a_row(self.index) + 1 >= rules.max_missed).then(|| match (self.hit_wall, &fault.text) {
-                (_, Some(why)) => format!("missed {steps} in a row: {why}"),
-                (Some(step), _) => format!("walked into a wall in step {step}, then stayed silent for {steps}"),
-                _ => format!("missed {steps} in a row, each with a time limit of {}", format_duration(rules.move_time)),
+            (progress.missed_in_a_row(self.index) + 1 >= rules.max_missed).then(|| {
+                match (self.hit_wall, &fault.text) {
+                    (_, Some(why)) => format!("missed {steps} in a row: {why}"),
+                    (Some(step), _) => {
+                        format!("walked into a wall in step {step}, then stayed silent for {steps}")
+                    }
+                    _ => format!(
+                        "missed {steps} in a row, each with a time limit of {}",
+                        format_duration(rules.move_time)
+                    ),
+                }
             })
         };
         self.turn.forfeit = self.turn.forfeit.take().or(reason);

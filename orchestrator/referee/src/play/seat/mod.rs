@@ -74,13 +74,21 @@ pub(super) struct Seat<'h> {
 }
 
 impl<'h> Seat<'h> {
-    pub fn new(index: usize, transport: Result<Box<dyn Transport + 'h>, String>, start: Request) -> Seat<'h> {
+    pub fn new(
+        index: usize,
+        transport: Result<Box<dyn Transport + 'h>, String>,
+        start: Request,
+    ) -> Seat<'h> {
         let now = Instant::now();
-        let (transport, doom) =
-            transport.map_or_else(|reason| (None, Some(reason)), |transport| (Some(transport), None));
+        let (transport, doom) = transport.map_or_else(
+            |reason| (None, Some(reason)),
+            |transport| (Some(transport), None),
+        );
         Seat {
             index,
-            manner: transport.as_ref().map_or(Manner::Call, |transport| transport.manner()),
+            manner: transport
+                .as_ref()
+                .map_or(Manner::Call, |transport| transport.manner()),
             transport,
             is_fair: false,
             thread_meter: None,
@@ -106,7 +114,13 @@ impl<'h> Seat<'h> {
     }
 
     pub fn habits(&self) -> Habits {
-        Habits { asleep: self.asleep, launches: self.transport.as_ref().map_or(0, |transport| transport.launches()) }
+        Habits {
+            asleep: self.asleep,
+            launches: self
+                .transport
+                .as_ref()
+                .map_or(0, |transport| transport.launches()),
+        }
     }
 
     /// Puts the seat on the fair clock, and says whether it can be metered.
@@ -136,7 +150,11 @@ impl<'h> Seat<'h> {
         &mut self,
         call: impl FnOnce(&mut dyn Transport, &mut Inbox) -> Result<(), Trouble>,
     ) -> Result<(), HostFault> {
-        match self.transport.as_mut().map(|transport| call(&mut **transport, &mut self.inbox)) {
+        match self
+            .transport
+            .as_mut()
+            .map(|transport| call(&mut **transport, &mut self.inbox))
+        {
             Some(Err(Trouble::Host(fault))) => return Err(fault),
             Some(Err(Trouble::Bot(reason))) => _ = self.doom.get_or_insert(reason),
             _ => {}
@@ -147,9 +165,17 @@ impl<'h> Seat<'h> {
     fn prepare_request(&mut self, progress: &Progress, time: Duration) -> Result<(), HostFault> {
         let request = match progress.next_step() {
             0 => self.start,
-            step => Request::Step { step, time: time.saturating_sub(self.grace), last: self.last },
+            step => Request::Step {
+                step,
+                time: time.saturating_sub(self.grace),
+                last: self.last,
+            },
         };
-        let message = Message { request, seat: self.index, play: progress.play() };
+        let message = Message {
+            request,
+            seat: self.index,
+            play: progress.play(),
+        };
         self.carry(|transport, _| transport.prepare(&message))
     }
 
@@ -163,12 +189,16 @@ impl<'h> Seat<'h> {
         if matches!(self.manner, Manner::Publish | Manner::Once) && progress.next_step() == 0 {
             return Ok(());
         }
-        if self.manner == Manner::Publish && self.last.is_some_and(|(_, missed)| missed) && self.carried.is_none() {
+        if self.manner == Manner::Publish
+            && self.last.is_some_and(|(_, missed)| missed)
+            && self.carried.is_none()
+        {
             // Its late action may have come since the last look, and publishing now would hide its `stop`.
             self.look(progress, &Look::at(now))?;
         }
         if let Some((line, lateness)) = self.carried.take() {
-            (self.turn.answer, self.turn.charged) = (Some(line), Some(lateness.min(self.allowance)));
+            (self.turn.answer, self.turn.charged) =
+                (Some(line), Some(lateness.min(self.allowance)));
         } else if let Some(line) = self.queue.pop_front() {
             self.turn.answer = Some(line);
         } else if self.doom.is_none() {
@@ -176,7 +206,9 @@ impl<'h> Seat<'h> {
                 self.prepare_request(progress, self.allowance)?;
             }
             let exact = self.was_slow && !self.is_behind;
-            self.meter().into_iter().for_each(|meter| meter.start(now, exact));
+            self.meter()
+                .into_iter()
+                .for_each(|meter| meter.start(now, exact));
             self.phase = Phase::Poised;
         }
         self.face_doom(now);
@@ -219,7 +251,10 @@ impl<'h> Seat<'h> {
     pub fn pause_if_idle(&mut self, now: Instant) -> Option<Instant> {
         // One that is late is still working on an answer.
         let is_late = self.is_behind || (self.turn.is_missed && self.carried.is_none());
-        let (Phase::Done(since), false) = (self.phase, is_late || self.manner == Manner::Call) else { return None };
+        let (Phase::Done(since), false) = (self.phase, is_late || self.manner == Manner::Call)
+        else {
+            return None;
+        };
         let meter = self.meter()?;
         if now < since + QUICK {
             return Some(since + QUICK);
@@ -230,7 +265,11 @@ impl<'h> Seat<'h> {
 
     /// Checks the bot's use of memory, processes and disk.
     pub fn patrol(&mut self, now: Instant) {
-        let cell = self.transport.as_mut().filter(|_| self.phase != Phase::Out).and_then(|transport| transport.cell());
+        let cell = self
+            .transport
+            .as_mut()
+            .filter(|_| self.phase != Phase::Out)
+            .and_then(|transport| transport.cell());
         if let Some(breach) = cell.and_then(|cell| cell.breach()) {
             self.turn.forfeit.get_or_insert(breach);
             self.finish(now);
@@ -253,7 +292,9 @@ impl<'h> Seat<'h> {
         self.face_doom(look.now);
         match self.phase {
             Phase::Thinking if self.is_known_silent() => self.try_again(look.now),
-            Phase::Thinking if look.now >= self.next_reading => self.check_deadline(progress, look)?,
+            Phase::Thinking if look.now >= self.next_reading => {
+                self.check_deadline(progress, look)?
+            }
             Phase::Settling(heard, charged) => self.settle(heard, charged, has_news, look),
             _ => {}
         }
@@ -265,13 +306,23 @@ impl<'h> Seat<'h> {
     pub fn report(&mut self, progress: &Progress, step: &mut Step) {
         let index = self.index;
         (step.actions[index], step.claimed_ms[index]) = (None, None);
-        if let Some(line) = self.turn.answer.take().filter(|_| step.step > 0 && self.turn.forfeit.is_none()) {
-            let (word, claim) = if self.manner == Manner::Publish { split_claim(&line) } else { (line.as_str(), None) };
+        if let Some(line) = self
+            .turn
+            .answer
+            .take()
+            .filter(|_| step.step > 0 && self.turn.forfeit.is_none())
+        {
+            let (word, claim) = if self.manner == Manner::Publish {
+                split_claim(&line)
+            } else {
+                (line.as_str(), None)
+            };
             let action = reply::action(word, progress.play());
             if action.is_none() {
                 self.fault(FaultKind::InvalidAction, &line);
             }
-            (step.actions[index], step.claimed_ms[index]) = (Some(action.unwrap_or(Action::Borrowed("wait"))), claim);
+            (step.actions[index], step.claimed_ms[index]) =
+                (Some(action.unwrap_or(Action::Borrowed("wait"))), claim);
         } else if self.turn.is_retry && self.turn.forfeit.is_none() {
             step.actions[index].clone_from(&self.retry);
             step.retried.push(index);
@@ -283,7 +334,10 @@ impl<'h> Seat<'h> {
             self.last = Some((turn.charged.unwrap_or_default(), turn.is_missed));
         }
         step.faults.extend(turn.faults);
-        step.forfeits.extend(turn.forfeit.map(|reason| Forfeit { seat: index, reason }));
+        step.forfeits.extend(turn.forfeit.map(|reason| Forfeit {
+            seat: index,
+            reason,
+        }));
     }
 
     /// Learns what the rules made of the step.
@@ -291,12 +345,23 @@ impl<'h> Seat<'h> {
         if !progress.play().is_live(self.index) && self.phase != Phase::Out {
             self.phase = Phase::Out;
             self.meter().into_iter().for_each(|meter| meter.pause());
-            if progress.ending().is_none() || step.forfeits.iter().any(|forfeit| forfeit.seat == self.index) {
+            if progress.ending().is_none()
+                || step
+                    .forfeits
+                    .iter()
+                    .any(|forfeit| forfeit.seat == self.index)
+            {
                 self.dismiss();
             }
-        } else if let Some(action) = step.actions[self.index].as_ref().filter(|_| self.manner == Manner::Publish) {
+        } else if let Some(action) = step.actions[self.index]
+            .as_ref()
+            .filter(|_| self.manner == Manner::Publish)
+        {
             let effect = progress.effect(self.index);
-            let waits = self.transport.as_ref().is_some_and(|transport| transport.waits_to_move());
+            let waits = self
+                .transport
+                .as_ref()
+                .is_some_and(|transport| transport.waits_to_move());
             self.retry = (effect == Effect::BlockedByRival && waits).then(|| action.clone());
             self.hit_wall = (effect == Effect::Blocked).then_some(step.step);
         }
@@ -305,12 +370,25 @@ impl<'h> Seat<'h> {
     /// Tells the bot the result, and says whether it is worth waiting for it to exit.
     pub fn say_goodbye(&mut self, result: &MatchResult, play: &dyn Play) -> bool {
         let (seat, player) = (self.index, &result.players[self.index]);
-        let message = &Message { request: Request::End { rank: player.rank, score: player.score }, seat, play };
-        let is_listening =
-            matches!(self.manner, Manner::Call | Manner::Exchange) && !self.is_behind && self.doom.is_none();
+        let message = &Message {
+            request: Request::End {
+                rank: player.rank,
+                score: player.score,
+            },
+            seat,
+            play,
+        };
+        let is_listening = matches!(self.manner, Manner::Call | Manner::Exchange)
+            && !self.is_behind
+            && self.doom.is_none();
         self.meter().into_iter().for_each(|meter| meter.resume());
-        let Some(transport) = self.transport.as_mut().filter(|_| is_listening) else { return false };
-        let is_told = transport.prepare(message).and_then(|()| transport.deliver()).is_ok();
+        let Some(transport) = self.transport.as_mut().filter(|_| is_listening) else {
+            return false;
+        };
+        let is_told = transport
+            .prepare(message)
+            .and_then(|()| transport.deliver())
+            .is_ok();
         transport.cell().is_some_and(|cell| {
             cell.close_input();
             is_told

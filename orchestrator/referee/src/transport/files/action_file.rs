@@ -28,18 +28,28 @@ impl Version {
     pub fn of(metadata: &Metadata) -> Version {
         Version {
             length: metadata.len(),
-            modified: metadata.modified().map_or(SystemTime::UNIX_EPOCH, |time| time.into_std()),
+            modified: metadata
+                .modified()
+                .map_or(SystemTime::UNIX_EPOCH, |time| time.into_std()),
         }
     }
 }
 
 /// Opens a regular file beneath `folder`, following no link and never blocking on a pipe.
-pub(super) fn open_regular(folder: &Dir, path: &Path, options: &mut OpenOptions) -> io::Result<(File, Metadata)> {
+pub(super) fn open_regular(
+    folder: &Dir,
+    path: &Path,
+    options: &mut OpenOptions,
+) -> io::Result<(File, Metadata)> {
     #[cfg(unix)]
     cap_std::fs::OpenOptionsExt::custom_flags(options, libc::O_NOFOLLOW | libc::O_NONBLOCK);
     let file = folder.open_with(path, options)?;
     let metadata = file.metadata()?;
-    if metadata.is_file() { Ok((file, metadata)) } else { Err(io::ErrorKind::InvalidInput.into()) }
+    if metadata.is_file() {
+        Ok((file, metadata))
+    } else {
+        Err(io::ErrorKind::InvalidInput.into())
+    }
 }
 
 /// When a file was last written. A bot can set its modification time, but not this.
@@ -47,7 +57,11 @@ pub(super) fn written_at(metadata: &Metadata) -> Option<Instant> {
     #[cfg(unix)]
     let written = {
         use cap_std::fs::MetadataExt;
-        SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32)
+        SystemTime::UNIX_EPOCH
+            + Duration::new(
+                metadata.ctime().try_into().ok()?,
+                metadata.ctime_nsec() as u32,
+            )
     };
     #[cfg(not(unix))]
     let written = Version::of(metadata).modified;
@@ -80,23 +94,39 @@ pub struct ActionFile {
 impl ActionFile {
     /// Follows the file at `path` inside some folder, from its first line.
     pub fn new(path: PathBuf) -> ActionFile {
-        ActionFile { path, seen: Seen::default(), taken: None, pending: None, stamp: None }
+        ActionFile {
+            path,
+            seen: Seen::default(),
+            taken: None,
+            pending: None,
+            stamp: None,
+        }
     }
 
     /// How far the file has been read.
     pub fn bookmark(&self) -> Bookmark {
         let modified = self.taken.map(|version| version.modified);
-        Bookmark { length: self.seen.bytes.len(), digest: digest(&self.seen.bytes), modified }
+        Bookmark {
+            length: self.seen.bytes.len(),
+            digest: digest(&self.seen.bytes),
+            modified,
+        }
     }
 
     /// Goes on from `bookmark`, and returns the lines before it. A file that has been replaced starts afresh.
     pub fn resume(&mut self, folder: &Dir, bookmark: &Bookmark) -> Vec<String> {
         let lines = self.new_lines(folder, true).unwrap_or_default();
         let (content, version) = (std::mem::take(&mut self.seen.bytes), self.taken.take());
-        let is_overwritten = lines.len() == 1 && version.map(|version| version.modified) != bookmark.modified;
-        let ends =
-            content.len().checked_sub(bookmark.length).map(|rest| [&content[..bookmark.length], &content[rest..]]);
-        let known = ends.into_iter().flatten().find(|part| digest(part) == bookmark.digest && !is_overwritten);
+        let is_overwritten =
+            lines.len() == 1 && version.map(|version| version.modified) != bookmark.modified;
+        let ends = content
+            .len()
+            .checked_sub(bookmark.length)
+            .map(|rest| [&content[..bookmark.length], &content[rest..]]);
+        let known = ends
+            .into_iter()
+            .flatten()
+            .find(|part| digest(part) == bookmark.digest && !is_overwritten);
         self.seen = Seen::default();
         self.taken = version.filter(|_| known == Some(&content));
         self.seen.append(known.unwrap_or_default(), true).lines
@@ -122,7 +152,11 @@ impl ActionFile {
             folder.create_dir_all(parent)?;
         }
         _ = folder.remove_file(&self.path);
-        let (_, metadata) = open_regular(folder, &self.path, OpenOptions::new().write(true).create_new(true))?;
+        let (_, metadata) = open_regular(
+            folder,
+            &self.path,
+            OpenOptions::new().write(true).create_new(true),
+        )?;
         self.taken = Some(Version::of(&metadata));
         Ok(())
     }
@@ -130,12 +164,16 @@ impl ActionFile {
     /// Backdates the file, so that overwriting it with the same word shows even where timestamps are coarse.
     pub(super) fn mark(&mut self, folder: &Dir) {
         if self.seen.could_be_repeated()
-            && let Ok((file, metadata)) = open_regular(folder, &self.path, OpenOptions::new().read(true))
+            && let Ok((file, metadata)) =
+                open_regular(folder, &self.path, OpenOptions::new().read(true))
             && self.taken == Some(Version::of(&metadata))
         {
             let modified = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
             if file.into_std().set_modified(modified).is_ok() {
-                self.taken = Some(Version { modified, length: metadata.len() });
+                self.taken = Some(Version {
+                    modified,
+                    length: metadata.len(),
+                });
             }
         }
     }
@@ -145,7 +183,9 @@ impl ActionFile {
     /// # Errors
     /// The file is larger than the limit. One that is missing or unreadable just has no lines.
     pub fn new_lines(&mut self, folder: &Dir, is_closed: bool) -> io::Result<Vec<String>> {
-        let Ok((mut file, metadata)) = open_regular(folder, &self.path, OpenOptions::new().read(true)) else {
+        let Ok((mut file, metadata)) =
+            open_regular(folder, &self.path, OpenOptions::new().read(true))
+        else {
             return Ok(Vec::new());
         };
         let version = Version::of(&metadata);
@@ -155,9 +195,15 @@ impl ActionFile {
         if version.length > MAX_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        let since = self.pending.filter(|&(pending, _)| pending == version).map(|(_, since)| since);
+        let since = self
+            .pending
+            .filter(|&(pending, _)| pending == version)
+            .map(|(_, since)| since);
         let is_finished = is_closed || since.is_some_and(|since| since.elapsed() >= STILL);
-        let news = self.read(&mut file, version, is_finished).unwrap_or(News { lines: Vec::new(), is_pending: true });
+        let news = self.read(&mut file, version, is_finished).unwrap_or(News {
+            lines: Vec::new(),
+            is_pending: true,
+        });
         self.stamp = written_at(&metadata);
         if news.is_pending {
             self.pending = Some((version, since.unwrap_or_else(Instant::now)));
@@ -184,7 +230,8 @@ impl ActionFile {
         }
         let content = piece(0, length)?;
         // Unless it has only grown, a file that changed while it was read may be a mixture of two versions.
-        let has_grown = content.len() > old.len() && content.starts_with(old) && content.ends_with(b"\n");
+        let has_grown =
+            content.len() > old.len() && content.starts_with(old) && content.ends_with(b"\n");
         if !has_grown && Version::of(&file.metadata()?) != version {
             return Err(io::ErrorKind::Interrupted.into());
         }

@@ -44,25 +44,59 @@ pub(super) struct Layout {
 impl Layout {
     pub fn new(options: &FileOptions, names: &[String], seat: usize) -> Layout {
         // Bots put their name into a path, so it must be one harmless file name.
-        let harmless = |symbol: char| if symbol.is_control() || r#"/\:*?"<>|"#.contains(symbol) { '_' } else { symbol };
-        let mut own_name: String = options.own_name.as_ref().unwrap_or(&names[seat]).chars().map(harmless).collect();
+        let harmless = |symbol: char| {
+            if symbol.is_control() || r#"/\:*?"<>|"#.contains(symbol) {
+                '_'
+            } else {
+                symbol
+            }
+        };
+        let mut own_name: String = options
+            .own_name
+            .as_ref()
+            .unwrap_or(&names[seat])
+            .chars()
+            .map(harmless)
+            .collect();
         own_name.truncate(own_name.floor_char_boundary(200));
-        let named = options.actions.as_ref().and_then(|path| inner_path("actions", path).ok());
+        let named = options
+            .actions
+            .as_ref()
+            .and_then(|path| inner_path("actions", path).ok());
         let mut action_files = Vec::new();
-        for file in named.into_iter().chain([ACTION_FILE.into(), format!("{own_name}.txt")]) {
+        for file in named
+            .into_iter()
+            .chain([ACTION_FILE.into(), format!("{own_name}.txt")])
+        {
             if !action_files.contains(&file) {
                 action_files.push(file);
             }
         }
-        let (kind, rivals) = (options.view.unwrap_or_default(), options.rival_names.as_deref().unwrap_or_default());
-        let perspective = Perspective::of_bot(kind, names, seat, &own_name, rivals, options.slot.unwrap_or(0));
-        Layout { perspective, action_files }
+        let (kind, rivals) = (
+            options.view.unwrap_or_default(),
+            options.rival_names.as_deref().unwrap_or_default(),
+        );
+        let perspective = Perspective::of_bot(
+            kind,
+            names,
+            seat,
+            &own_name,
+            rivals,
+            options.slot.unwrap_or(0),
+        );
+        Layout {
+            perspective,
+            action_files,
+        }
     }
 
     pub fn fill_in(&self, command: &[String]) -> Vec<String> {
         command
             .iter()
-            .map(|word| word.replace("{metadata}", METADATA_FILE).replace("{actions}", &self.action_files[0]))
+            .map(|word| {
+                word.replace("{metadata}", METADATA_FILE)
+                    .replace("{actions}", &self.action_files[0])
+            })
             .collect()
     }
 }
@@ -127,14 +161,22 @@ impl<'h> Files<'h> {
         let home = cell.home();
         let folder = Dir::open_ambient_dir(&home, cap_std::ambient_authority())
             .map_err(HostFault::cannot("open a bot's folder"))?;
-        let drafts = folder.create_dir_all(DRAFTS).and_then(|()| folder.open_dir(DRAFTS));
+        let drafts = folder
+            .create_dir_all(DRAFTS)
+            .and_then(|()| folder.open_dir(DRAFTS));
         let mut files = Files {
             subscription: None,
-            drafts: drafts.map_err(|error| Trouble::Bot(format!("has a `{DRAFTS}` of its own in the way: {error}")))?,
+            drafts: drafts.map_err(|error| {
+                Trouble::Bot(format!("has a `{DRAFTS}` of its own in the way: {error}"))
+            })?,
             folder,
             cell,
             perspective: layout.perspective,
-            action_files: layout.action_files.into_iter().map(|path| ActionFile::new(path.into())).collect(),
+            action_files: layout
+                .action_files
+                .into_iter()
+                .map(|path| ActionFile::new(path.into()))
+                .collect(),
             metadata: Vec::new(),
             step: 0,
             allowance: Duration::ZERO,
@@ -147,7 +189,11 @@ impl<'h> Files<'h> {
             has_events: false,
         };
         files.empty_action_files()?;
-        let names = files.action_files.iter().map(ActionFile::path).chain([Path::new(METADATA_FILE)]);
+        let names = files
+            .action_files
+            .iter()
+            .map(ActionFile::path)
+            .chain([Path::new(METADATA_FILE)]);
         let paths: Vec<PathBuf> = names.map(|name| home.join(name)).collect();
         files.subscription = watcher.and_then(|watcher| watcher.subscribe(paths, bell).ok());
         Ok(files)
@@ -156,15 +202,29 @@ impl<'h> Files<'h> {
     /// A failure in the bot's folder is the bot's doing, unless the host has run out of something.
     fn blame(&mut self, name: &Path, error: &io::Error) -> Trouble {
         use io::ErrorKind::{
-            AlreadyExists, DirectoryNotEmpty, InvalidInput, IsADirectory, NotADirectory, NotFound, PermissionDenied,
+            AlreadyExists, DirectoryNotEmpty, InvalidInput, IsADirectory, NotADirectory, NotFound,
+            PermissionDenied,
         };
-        let is_obstructed =
-            [AlreadyExists, DirectoryNotEmpty, InvalidInput, IsADirectory, NotADirectory, NotFound, PermissionDenied]
-                .contains(&error.kind());
+        let is_obstructed = [
+            AlreadyExists,
+            DirectoryNotEmpty,
+            InvalidInput,
+            IsADirectory,
+            NotADirectory,
+            NotFound,
+            PermissionDenied,
+        ]
+        .contains(&error.kind());
         match self.cell.breach() {
             Some(breach) => Trouble::Bot(breach),
-            None if is_obstructed => Trouble::Bot(format!("kept the referee from writing {}: {error}", name.display())),
-            None => Trouble::Host(HostFault(format!("can't write {}: {error}", name.display()))),
+            None if is_obstructed => Trouble::Bot(format!(
+                "kept the referee from writing {}: {error}",
+                name.display()
+            )),
+            None => Trouble::Host(HostFault(format!(
+                "can't write {}: {error}",
+                name.display()
+            ))),
         }
     }
 
@@ -178,8 +238,12 @@ impl<'h> Files<'h> {
     }
 
     fn draft(&mut self) -> io::Result<()> {
-        let create = || self.drafts.open_with(DRAFT, OpenOptions::new().write(true).create_new(true));
-        let mut file = create().or_else(|_| self.drafts.remove_file(DRAFT).and_then(|()| create()))?;
+        let create = || {
+            self.drafts
+                .open_with(DRAFT, OpenOptions::new().write(true).create_new(true))
+        };
+        let mut file =
+            create().or_else(|_| self.drafts.remove_file(DRAFT).and_then(|()| create()))?;
         file.write_all(&self.metadata)?;
         self.metadata_version = Some(Version::of(&file.metadata()?));
         Ok(())
@@ -196,25 +260,45 @@ impl<'h> Files<'h> {
         Ok(self.cell.launch()?)
     }
 
-    fn read_actions(&mut self, changed: u32, closed: u32, inbox: &mut Inbox) -> Result<(), Trouble> {
+    fn read_actions(
+        &mut self,
+        changed: u32,
+        closed: u32,
+        inbox: &mut Inbox,
+    ) -> Result<(), Trouble> {
         // Once a bot has used one file, only a better one can take its place, and only while it is being learnt.
         for index in 0..self.action_files.len() {
-            let is_heeded =
-                self.habits.file.is_none_or(|used| index == used || (index < used && !self.habits.is_learnt));
+            let is_heeded = self
+                .habits
+                .file
+                .is_none_or(|used| index == used || (index < used && !self.habits.is_learnt));
             let file = &mut self.action_files[index];
             if !is_heeded || (changed >> index & 1 == 0 && !file.is_pending()) {
                 continue;
             }
-            let lines = file.new_lines(&self.folder, closed >> index & 1 == 1).map_err(|_| {
-                Trouble::Bot(format!("flooded its action file with over {}", ByteSize(action_file::MAX_BYTES)))
-            })?;
+            let lines = file
+                .new_lines(&self.folder, closed >> index & 1 == 1)
+                .map_err(|_| {
+                    Trouble::Bot(format!(
+                        "flooded its action file with over {}",
+                        ByteSize(action_file::MAX_BYTES)
+                    ))
+                })?;
             let mut lines = lines.into_iter();
             let Some(first) = lines.next() else { continue };
-            let is_switch = self.habits.file.replace(index).is_some_and(|used| used != index);
+            let is_switch = self
+                .habits
+                .file
+                .replace(index)
+                .is_some_and(|used| used != index);
             let follows_stop = self.turn.stopped && self.turn.acted.is_none();
             let replaces = !self.turn.is_settled && (is_switch || follows_stop);
             self.habits.acts_last |= follows_stop && !self.habits.acts_first;
-            inbox.signals.push(if replaces { Signal::Instead(first) } else { Signal::Line(first) });
+            inbox.signals.push(if replaces {
+                Signal::Instead(first)
+            } else {
+                Signal::Line(first)
+            });
             inbox.signals.extend(lines.map(Signal::Line));
             inbox.stamp = file.stamp;
             self.turn.acted.get_or_insert(file.stamp);
@@ -224,34 +308,54 @@ impl<'h> Files<'h> {
 
     /// The metadata and when it was written, if the bot has rewritten it and it is whole.
     fn read_echo(&mut self) -> Option<(Echo, Option<Instant>)> {
-        let (file, metadata) =
-            open_regular(&self.folder, Path::new(METADATA_FILE), OpenOptions::new().read(true)).ok()?;
+        let (file, metadata) = open_regular(
+            &self.folder,
+            Path::new(METADATA_FILE),
+            OpenOptions::new().read(true),
+        )
+        .ok()?;
         let version = Version::of(&metadata);
         // Pretty-printing makes the file several times longer, but no honest rewrite is longer than this.
-        if self.metadata_version == Some(version) || version.length > 20 * self.metadata.len() as u64 + (1 << 16) {
+        if self.metadata_version == Some(version)
+            || version.length > 20 * self.metadata.len() as u64 + (1 << 16)
+        {
             return None;
         }
         let mut text = Vec::new();
         file.take(version.length).read_to_end(&mut text).ok()?;
         self.metadata_version = Some(version);
-        Some((serde_json::from_str(&mazearena_games::text::decode(&text)).ok()?, written_at(&metadata)))
+        Some((
+            serde_json::from_str(&mazearena_games::text::decode(&text)).ok()?,
+            written_at(&metadata),
+        ))
     }
 
-    fn take_echo(&mut self, echo: &Echo, written: Option<Instant>, inbox: &mut Inbox) -> Result<(), Trouble> {
-        let is_stale = echo.step.map_or(self.turn.owes_stop && self.turn.acted.is_none(), |step| step < self.step);
+    fn take_echo(
+        &mut self,
+        echo: &Echo,
+        written: Option<Instant>,
+        inbox: &mut Inbox,
+    ) -> Result<(), Trouble> {
+        let is_stale = echo
+            .step
+            .map_or(self.turn.owes_stop && self.turn.acted.is_none(), |step| {
+                step < self.step
+            });
         if is_stale && self.turn.acted.is_none() {
             // A late write has put the previous step's view back.
             self.habits.stops |= echo.says_stop();
             self.turn.owes_stop = false;
-            self.draft().map_err(|error| self.blame(Path::new(METADATA_FILE), &error))?;
+            self.draft()
+                .map_err(|error| self.blame(Path::new(METADATA_FILE), &error))?;
             return self.publish();
         }
         if echo.says_stop() && !std::mem::replace(&mut self.turn.stopped, true) {
             self.habits.stops = true;
             match self.turn.acted {
                 Some(acted) => {
-                    let is_before =
-                        |a: Option<Instant>, b: Option<Instant>| a.zip(b).is_some_and(|(a, b)| a + QUICK / 100 < b);
+                    let is_before = |a: Option<Instant>, b: Option<Instant>| {
+                        a.zip(b).is_some_and(|(a, b)| a + QUICK / 100 < b)
+                    };
                     if self.habits.acts_last && is_before(acted, written) {
                         // That line was a late one. The answer to this view is still to come, and takes its place.
                         self.turn.acted = None;
@@ -275,7 +379,9 @@ impl<'h> Files<'h> {
             (self.habits.exits, self.turn.exited) = (true, true);
         } else if self.turn.was_launched {
             self.turn.exited = true;
-            inbox.signals.push(Signal::GaveUp("it exited without writing an action".into()));
+            inbox
+                .signals
+                .push(Signal::GaveUp("it exited without writing an action".into()));
         } else {
             // It was still on its way out when this step was published.
             self.habits.exits = true;
@@ -292,11 +398,18 @@ impl Transport for Files<'_> {
     }
 
     fn prepare(&mut self, message: &Message<'_>) -> Result<(), Trouble> {
-        let (Request::Step { step, time, .. }, Some(view)) = (message.request, message.play.course_view()) else {
-            return Err(Trouble::Bot("is a file bot, which can't play this game".into()));
+        let (Request::Step { step, time, .. }, Some(view)) =
+            (message.request, message.play.course_view())
+        else {
+            return Err(Trouble::Bot(
+                "is a file bot, which can't play this game".into(),
+            ));
         };
         self.habits.is_learnt |= self.turn.acted.is_some();
-        self.turn = Turn { owes_stop: self.turn.acted.is_some() && !self.turn.stopped, ..Turn::default() };
+        self.turn = Turn {
+            owes_stop: self.turn.acted.is_some() && !self.turn.stopped,
+            ..Turn::default()
+        };
         if !self.is_running && self.step > 0 {
             self.turn.owes_stop = false;
             self.empty_action_files()?;
@@ -305,34 +418,56 @@ impl Transport for Files<'_> {
         }
         if let Some(subscription) = &self.subscription {
             let is_quiet = self.habits.is_learnt && !self.habits.stops;
-            subscription.hints.muted.store(u32::from(is_quiet) << self.action_files.len(), Ordering::SeqCst);
-            let whole_liner = self.habits.file.filter(|&used| self.action_files[used].appends_whole_lines());
-            subscription.hints.closing_muted.store(whole_liner.map_or(0, |used| 1 << used), Ordering::SeqCst);
+            subscription.hints.muted.store(
+                u32::from(is_quiet) << self.action_files.len(),
+                Ordering::SeqCst,
+            );
+            let whole_liner = self
+                .habits
+                .file
+                .filter(|&used| self.action_files[used].appends_whole_lines());
+            subscription
+                .hints
+                .closing_muted
+                .store(whole_liner.map_or(0, |used| 1 << used), Ordering::SeqCst);
         }
         (self.step, self.allowance) = (step, time);
         self.metadata.clear();
         view.metadata(&self.perspective, step, &mut self.metadata);
-        self.draft().map_err(|error| self.blame(Path::new(METADATA_FILE), &error))
+        self.draft()
+            .map_err(|error| self.blame(Path::new(METADATA_FILE), &error))
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
         self.publish()?;
-        if self.is_running { Ok(()) } else { self.launch() }
+        if self.is_running {
+            Ok(())
+        } else {
+            self.launch()
+        }
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         self.cell.receive(&mut Vec::new());
         let has_exited = self.is_running && self.cell.exit().is_some();
-        let hints = self.subscription.as_ref().map(|subscription| &subscription.hints);
-        let (mut changed, closed) = hints
-            .map_or((0, 0), |hints| (hints.changed.swap(0, Ordering::SeqCst), hints.closed.load(Ordering::SeqCst)));
+        let hints = self
+            .subscription
+            .as_ref()
+            .map(|subscription| &subscription.hints);
+        let (mut changed, closed) = hints.map_or((0, 0), |hints| {
+            (
+                hints.changed.swap(0, Ordering::SeqCst),
+                hints.closed.load(Ordering::SeqCst),
+            )
+        });
         self.has_events |= changed != 0;
         // Events can be late or lost, so any look after a pause reads everything: the one at the deadline, too.
         if has_exited || self.last_poll.elapsed() >= QUICK / 2 {
             (changed, self.last_poll) = (u32::MAX, Instant::now());
         }
         // The metadata is read first, so that an action written before a `stop` is never found after it.
-        let echo = (changed >> self.action_files.len() & 1 == 1 && (self.habits.stops || changed == u32::MAX))
+        let echo = (changed >> self.action_files.len() & 1 == 1
+            && (self.habits.stops || changed == u32::MAX))
             .then(|| self.read_echo())
             .flatten();
         let is_done = has_exited || (echo.is_some() && self.habits.acts_first);
@@ -358,7 +493,11 @@ impl Transport for Files<'_> {
         } else if habits.exits || (habits.stops && !turn.stopped) {
             Some(EXPECTING)
         } else if turn.acted.is_none() && !habits.acts_first {
-            Some(if habits.has_passed && !habits.acts_last { LEARNING } else { self.allowance })
+            Some(if habits.has_passed && !habits.acts_last {
+                LEARNING
+            } else {
+                self.allowance
+            })
         } else {
             (!habits.is_learnt).then_some(LEARNING)
         }

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{
+    Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
+};
 
 use crate::host::Bell;
 
@@ -45,7 +47,11 @@ fn route(routes: &Routes, event: notify::Result<Event>) {
             hints.closed.fetch_and(!bit, Ordering::SeqCst);
         }
         let muted = hints.muted.load(Ordering::SeqCst)
-            | if is_closing { hints.closing_muted.load(Ordering::SeqCst) } else { 0 };
+            | if is_closing {
+                hints.closing_muted.load(Ordering::SeqCst)
+            } else {
+                0
+            };
         if muted & bit == 0 && hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
             (hints.bell)();
         }
@@ -78,13 +84,21 @@ impl Watcher {
             route(&shared, event);
         };
         // Opens and reads are left out, or every look by either side would be an event.
-        let kinds = EventKindMask::MODIFY_DATA | EventKindMask::MODIFY_NAME | EventKindMask::ACCESS_CLOSE;
+        let kinds =
+            EventKindMask::MODIFY_DATA | EventKindMask::MODIFY_NAME | EventKindMask::ACCESS_CLOSE;
         let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(kinds))?;
-        Ok(Watcher { watcher: Mutex::new(watcher), routes })
+        Ok(Watcher {
+            watcher: Mutex::new(watcher),
+            routes,
+        })
     }
 
     /// Watches the folders of `files`, since a file may be replaced.
-    pub(super) fn subscribe(&self, files: Vec<PathBuf>, bell: Bell) -> notify::Result<Subscription<'_>> {
+    pub(super) fn subscribe(
+        &self,
+        files: Vec<PathBuf>,
+        bell: Bell,
+    ) -> notify::Result<Subscription<'_>> {
         let hints = Arc::new(Hints {
             changed: AtomicU32::new(0),
             closed: AtomicU32::new(0),
@@ -92,11 +106,24 @@ impl Watcher {
             closing_muted: AtomicU32::new(0),
             bell,
         });
-        let routes = files.iter().enumerate().map(|(index, file)| (file.clone(), (hints.clone(), 1 << index)));
-        self.routes.lock().unwrap_or_else(PoisonError::into_inner).extend(routes);
-        let subscription = Subscription { hints, watcher: self, files };
+        let routes = files
+            .iter()
+            .enumerate()
+            .map(|(index, file)| (file.clone(), (hints.clone(), 1 << index)));
+        self.routes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(routes);
+        let subscription = Subscription {
+            hints,
+            watcher: self,
+            files,
+        };
         for folder in folders(&subscription.files) {
-            self.watcher.lock().unwrap_or_else(PoisonError::into_inner).watch(folder, RecursiveMode::NonRecursive)?;
+            self.watcher
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .watch(folder, RecursiveMode::NonRecursive)?;
         }
         Ok(subscription)
     }
@@ -106,9 +133,18 @@ impl Drop for Subscription<'_> {
     fn drop(&mut self) {
         for folder in folders(&self.files) {
             // A folder that has gone is no longer watched.
-            _ = self.watcher.watcher.lock().unwrap_or_else(PoisonError::into_inner).unwatch(folder);
+            _ = self
+                .watcher
+                .watcher
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .unwatch(folder);
         }
-        let mut routes = self.watcher.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut routes = self
+            .watcher
+            .routes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         self.files.iter().for_each(|file| _ = routes.remove(file));
     }
 }

@@ -32,8 +32,20 @@ impl Connection {
         let is_under_way = |error: &io::Error| error.raw_os_error() == Some(libc::EINPROGRESS);
         #[cfg(not(unix))]
         let is_under_way = |error: &io::Error| error.kind() == ErrorKind::WouldBlock;
-        socket.connect(&address.into()).or_else(|error| if is_under_way(&error) { Ok(()) } else { Err(error) })?;
-        Ok(Connection { socket, is_connected: false, failure: None, sent: 0, received: Vec::new() })
+        socket.connect(&address.into()).or_else(|error| {
+            if is_under_way(&error) {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })?;
+        Ok(Connection {
+            socket,
+            is_connected: false,
+            failure: None,
+            sent: 0,
+            received: Vec::new(),
+        })
     }
 
     pub fn socket(&self) -> &Socket {
@@ -44,8 +56,12 @@ impl Connection {
     pub fn is_connected(&mut self) -> io::Result<bool> {
         if !self.is_connected {
             // The system reports a failure only once.
-            self.failure = self.failure.or(self.socket.take_error()?.and_then(|error| error.raw_os_error()));
-            self.failure.map_or(Ok(()), |code| Err(io::Error::from_raw_os_error(code)))?;
+            self.failure = self.failure.or(self
+                .socket
+                .take_error()?
+                .and_then(|error| error.raw_os_error()));
+            self.failure
+                .map_or(Ok(()), |code| Err(io::Error::from_raw_os_error(code)))?;
             // A socket that tries a port where nobody listens can, rarely, connect to itself.
             let peer = self.socket.peer_addr().ok();
             if peer.is_some() && peer == self.socket.local_addr().ok() {
@@ -82,7 +98,9 @@ impl Connection {
                 read => read.unwrap_or(0),
             };
             self.received.extend_from_slice(&buffer[..length]);
-            if let Some(response) = response::parse(&self.received, length == 0).map_err(Failure::Malformed)? {
+            if let Some(response) =
+                response::parse(&self.received, length == 0).map_err(Failure::Malformed)?
+            {
                 self.sent = 0;
                 self.received.clear();
                 self.received.shrink_to(MAX_BYTES / 64);

@@ -28,8 +28,12 @@ pub(crate) fn parse_url(url: &str) -> Result<Uri, &'static str> {
     let uri: Uri = url.parse().map_err(|_| "this is not a URL")?;
     let authority = uri.authority().map_or("", |authority| authority.as_str());
     match uri.scheme_str() {
-        _ if authority.contains('@') => Err("a bot's URL can't hold a user or a password, since logs show it"),
-        _ if uri.port().is_none() && uri.host() != Some(authority) => Err("the URL's port must be from 1 to 65535"),
+        _ if authority.contains('@') => {
+            Err("a bot's URL can't hold a user or a password, since logs show it")
+        }
+        _ if uri.port().is_none() && uri.host() != Some(authority) => {
+            Err("the URL's port must be from 1 to 65535")
+        }
         Some("http") if !authority.is_empty() => Ok(uri),
         _ => Err("a bot's URL must begin with http://"),
     }
@@ -69,8 +73,9 @@ impl<'h> Http<'h> {
         lookout: Lookout,
         posts_bare_view: bool,
     ) -> Http<'h> {
-        let head =
-            format!("POST {path} HTTP/1.1\r\nHost: {authority}\r\nContent-Type: application/json\r\nContent-Length: ");
+        let head = format!(
+            "POST {path} HTTP/1.1\r\nHost: {authority}\r\nContent-Type: application/json\r\nContent-Length: "
+        );
         let (closing, body, request) = Default::default();
         Http {
             connection: None,
@@ -92,9 +97,20 @@ impl<'h> Http<'h> {
         let uri = parse_url(url).map_err(|cause| Trouble::Bot(cause.into()))?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let addresses = (host, uri.port_u16().unwrap_or(80)).to_socket_addrs();
-        let addresses = addresses.map_err(|error| Trouble::Bot(format!("could not be found: {error}")))?.collect();
-        let (authority, path) = (uri.authority().map_or("", |authority| authority.as_str()), uri.path_and_query());
-        Ok(Http::new(addresses, authority, path.map_or("/", |path| path.as_str()), lookout, posts_bare_view))
+        let addresses = addresses
+            .map_err(|error| Trouble::Bot(format!("could not be found: {error}")))?
+            .collect();
+        let (authority, path) = (
+            uri.authority().map_or("", |authority| authority.as_str()),
+            uri.path_and_query(),
+        );
+        Ok(Http::new(
+            addresses,
+            authority,
+            path.map_or("/", |path| path.as_str()),
+            lookout,
+            posts_bare_view,
+        ))
     }
 
     /// A bot that we start, in the cell that `open` makes for its port.
@@ -108,12 +124,25 @@ impl<'h> Http<'h> {
         let chosen = port.is_none().then(|| Lease::take(host, 0)).transpose()?;
         let port = chosen.as_ref().map_or(port.unwrap_or(0), |lease| lease.0);
         let cell = open(port)?;
-        let lease = if chosen.is_none() && !cell.has_own_network() { Some(Lease::take(host, port)?) } else { chosen };
-        let addresses = vec![(Ipv4Addr::LOCALHOST, port).into(), (Ipv6Addr::LOCALHOST, port).into()];
+        let lease = if chosen.is_none() && !cell.has_own_network() {
+            Some(Lease::take(host, port)?)
+        } else {
+            chosen
+        };
+        let addresses = vec![
+            (Ipv4Addr::LOCALHOST, port).into(),
+            (Ipv6Addr::LOCALHOST, port).into(),
+        ];
         Ok(Http {
             cell: Some(cell),
             _lease: lease,
-            ..Http::new(addresses, &format!("localhost:{port}"), "/", lookout, posts_bare_view)
+            ..Http::new(
+                addresses,
+                &format!("localhost:{port}"),
+                "/",
+                lookout,
+                posts_bare_view,
+            )
         })
     }
 
@@ -127,19 +156,33 @@ impl<'h> Http<'h> {
                 .and_then(|cell| cell.inner_socket(domain))
                 .unwrap_or_else(|| Socket::new(domain, Type::STREAM, None));
             let connection = match socket {
-                Err(error) if address.is_ipv4() => return Err(HostFault::cannot("make a socket")(error)),
+                Err(error) if address.is_ipv4() => {
+                    return Err(HostFault::cannot("make a socket")(error));
+                }
                 socket => socket.and_then(|socket| Connection::open(socket, address)),
             };
             match connection {
-                Ok(connection) => self.connection = Some(self.lookout.watch(connection.socket()).map(|()| connection)?),
+                Ok(connection) => {
+                    self.connection = Some(
+                        self.lookout
+                            .watch(connection.socket())
+                            .map(|()| connection)?,
+                    )
+                }
                 Err(error) => return Ok(Err(error)),
             }
         }
-        Ok(self.connection.as_mut().ok_or_else(|| io::ErrorKind::AddrNotAvailable.into()))
+        Ok(self
+            .connection
+            .as_mut()
+            .ok_or_else(|| io::ErrorKind::AddrNotAvailable.into()))
     }
 
     fn hang_up(&mut self) {
-        if !self.connection.take().is_some_and(|mut connection| connection.is_connected().unwrap_or(false))
+        if !self
+            .connection
+            .take()
+            .is_some_and(|mut connection| connection.is_connected().unwrap_or(false))
             && !self.addresses.is_empty()
         {
             self.addresses.rotate_left(1);
@@ -167,21 +210,34 @@ impl<'h> Http<'h> {
     fn exchange(&mut self, inbox: &mut Inbox) -> Result<(), HostFault> {
         while let Phase::Asking(retries) = self.phase {
             let request = std::mem::take(&mut self.request);
-            let outcome = self.connection()?.map_err(Failure::Unanswered).and_then(|connection| {
-                let sent = connection.send(&request);
-                // A server may answer, and close, before it has read the whole request.
-                connection.receive().and_then(|response| {
-                    if response.is_none() { sent.map(|()| None).map_err(Failure::Unanswered) } else { Ok(response) }
-                })
-            });
+            let outcome = self
+                .connection()?
+                .map_err(Failure::Unanswered)
+                .and_then(|connection| {
+                    let sent = connection.send(&request);
+                    // A server may answer, and close, before it has read the whole request.
+                    connection.receive().and_then(|response| {
+                        if response.is_none() {
+                            sent.map(|()| None).map_err(Failure::Unanswered)
+                        } else {
+                            Ok(response)
+                        }
+                    })
+                });
             self.request = request;
-            if !outcome.as_ref().is_ok_and(|response| response.as_ref().is_none_or(|response| response.is_reusable)) {
+            if !outcome.as_ref().is_ok_and(|response| {
+                response
+                    .as_ref()
+                    .is_none_or(|response| response.is_reusable)
+            }) {
                 self.hang_up();
             }
             match outcome {
                 Ok(None) => break,
                 Ok(Some(response)) => {
-                    let body = mazearena_games::text::decode(&response.body).trim().to_owned();
+                    let body = mazearena_games::text::decode(&response.body)
+                        .trim()
+                        .to_owned();
                     let signal = match response.status {
                         200 if !self.posts_bare_view || body.starts_with('{') => Signal::Line(body),
                         200 => Signal::Malformed(body),
@@ -190,7 +246,9 @@ impl<'h> Http<'h> {
                     self.answer(signal, inbox);
                 }
                 Err(Failure::Malformed(what)) => self.answer(Signal::Malformed(what), inbox),
-                Err(Failure::Unanswered(_)) if retries > 0 => self.phase = Phase::Asking(retries - 1),
+                Err(Failure::Unanswered(_)) if retries > 0 => {
+                    self.phase = Phase::Asking(retries - 1)
+                }
                 Err(Failure::Unanswered(error)) => {
                     self.answer(Signal::GaveUp(format!("it gave no reply ({error})")), inbox)
                 }
@@ -209,7 +267,12 @@ impl Transport for Http<'_> {
         self.request.clear();
         match message.request {
             Request::Start { .. } => {
-                message.play.setup(self.closing.raw(r#","you":"#).int(message.seat).raw(r#","setup":"#));
+                message.play.setup(
+                    self.closing
+                        .raw(r#","you":"#)
+                        .int(message.seat)
+                        .raw(r#","setup":"#),
+                );
                 self.closing.raw("}");
                 return Ok(());
             }
@@ -220,7 +283,10 @@ impl Transport for Http<'_> {
                 // The game's own protocol has no `last`, so it is added only when there is something to tell.
                 if let Some((charged, true)) = last {
                     self.body.pop();
-                    self.body.raw(r#","last":{"charged_ms":"#).int(charged.as_millis()).raw(r#","late":true}}"#);
+                    self.body
+                        .raw(r#","last":{"charged_ms":"#)
+                        .int(charged.as_millis())
+                        .raw(r#","late":true}}"#);
                 }
             }
             Request::Step { .. } => {
@@ -229,7 +295,11 @@ impl Transport for Http<'_> {
                 self.body.extend_from_slice(&self.closing);
             }
         }
-        self.request.raw(&self.head).int(self.body.len()).raw("\r\n\r\n").extend_from_slice(&self.body);
+        self.request
+            .raw(&self.head)
+            .int(self.body.len())
+            .raw("\r\n\r\n")
+            .extend_from_slice(&self.body);
         self.cell.as_mut().map_or(Ok(()), |cell| ended(&mut **cell))
     }
 
@@ -238,10 +308,14 @@ impl Transport for Http<'_> {
             self.phase = Phase::Starting(Instant::now());
             return Ok(self.cell.as_mut().map_or(Ok(()), |cell| cell.launch())?);
         }
-        self.phase =
-            Phase::Asking(self.addresses.len() - usize::from(self.connection.is_none() && !self.addresses.is_empty()));
+        self.phase = Phase::Asking(
+            self.addresses.len()
+                - usize::from(self.connection.is_none() && !self.addresses.is_empty()),
+        );
         let request = std::mem::take(&mut self.request);
-        let sent = self.connection()?.and_then(|connection| connection.send(&request));
+        let sent = self
+            .connection()?
+            .and_then(|connection| connection.send(&request));
         self.request = request;
         if sent.is_err() {
             // The next look meets the same failure, and deals with it.
@@ -251,9 +325,13 @@ impl Transport for Http<'_> {
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        self.cell.iter_mut().for_each(|cell| cell.receive(&mut Vec::new()));
+        self.cell
+            .iter_mut()
+            .for_each(|cell| cell.receive(&mut Vec::new()));
         match self.phase {
-            Phase::Starting(_) if self.cell.is_none() => self.answer(Signal::Line("ready".into()), inbox),
+            Phase::Starting(_) if self.cell.is_none() => {
+                self.answer(Signal::Line("ready".into()), inbox)
+            }
             Phase::Starting(last) => self.knock(last, inbox)?,
             _ => self.exchange(inbox)?,
         }

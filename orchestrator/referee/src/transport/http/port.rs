@@ -24,16 +24,20 @@ impl Lease {
         loop {
             let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
             // A match that waited while holding a port could wait for ever on one that does the same.
-            let may_wait =
-                !held.values().any(|holder| *holder == own) && began.elapsed() < PATIENCE && !host.is_stopping();
+            let may_wait = !held.values().any(|holder| *holder == own)
+                && began.elapsed() < PATIENCE
+                && !host.is_stopping();
             if held.contains_key(&port) && !may_wait {
                 return Err(HostFault(format!(
                     "two bots insist on port {port}, and this host grants no network namespaces to part them"
                 )));
             }
             if !held.contains_key(&port) {
-                let free = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).and_then(|listener| listener.local_addr());
-                let free = free.map_err(|error| HostFault(format!("can't give a bot port {port}: {error}")))?.port();
+                let free = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+                    .and_then(|listener| listener.local_addr());
+                let free = free
+                    .map_err(|error| HostFault(format!("can't give a bot port {port}: {error}")))?
+                    .port();
                 if *held.entry(free).or_insert(own) == own {
                     return Ok(Lease(free));
                 }
@@ -46,6 +50,8 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        HELD.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.0);
+        HELD.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .remove(&self.0);
     }
 }

@@ -26,13 +26,22 @@ impl Memory {
     pub fn load(metadata: &Path) -> Result<Memory, BadInput> {
         let path = companion(metadata, "progress");
         if !path.exists() {
-            return Ok(Memory { version: VERSION, steps: 0, coins: 0, files: BTreeMap::new() });
+            return Ok(Memory {
+                version: VERSION,
+                steps: 0,
+                coins: 0,
+                files: BTreeMap::new(),
+            });
         }
         let memory = serde_json::from_str::<Memory>(&read_text(&path, MAX_CONFIG_BYTES)?)
             .ok()
             .filter(|memory| memory.version <= VERSION);
-        let memory = memory
-            .ok_or_else(|| BadInput::at(&path, "can't be read; delete it to play the action files from their start"))?;
+        let memory = memory.ok_or_else(|| {
+            BadInput::at(
+                &path,
+                "can't be read; delete it to play the action files from their start",
+            )
+        })?;
         let draft = companion(metadata, &format!("step-{}", memory.steps));
         if draft.exists() {
             fs::rename(&draft, metadata).map_err(|error| BadInput::at(metadata, error))?;

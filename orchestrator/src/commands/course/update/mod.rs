@@ -81,12 +81,19 @@ impl<'a> Feed<'a> {
         let folder = Dir::open_ambient_dir(folder::parent(&real), cap_std::ambient_authority())
             .map_err(|error| BadInput::at(path, error))?;
         let mut file = ActionFile::new(real.file_name().unwrap_or_default().into());
-        let name = format!("{seat}:{}", real.file_name().unwrap_or_default().to_string_lossy());
+        let name = format!(
+            "{seat}:{}",
+            real.file_name().unwrap_or_default().to_string_lossy()
+        );
         let (bookmark, unplayed) = memory.files.get(&name).cloned().unwrap_or_default();
         let mut lines = VecDeque::from(file.resume(&folder, &bookmark));
         let played = lines.drain(..lines.len().saturating_sub(unplayed)).count();
         if played > 0 {
-            tracing::info!("{}: going on after {} already played", path.display(), count(played, "line"));
+            tracing::info!(
+                "{}: going on after {} already played",
+                path.display(),
+                count(played, "line")
+            );
         } else if !path.exists() {
             tracing::info!("waiting for {}", path.display());
         }
@@ -105,7 +112,10 @@ impl<'a> Feed<'a> {
     }
 
     fn read(&mut self) -> Result<(), BadInput> {
-        let lines = self.file.new_lines(&self.folder, false).map_err(|error| BadInput::at(self.path, error))?;
+        let lines = self
+            .file
+            .new_lines(&self.folder, false)
+            .map_err(|error| BadInput::at(self.path, error))?;
         if !lines.is_empty() {
             self.bookmark = self.file.bookmark();
             self.lines.extend(lines);
@@ -154,7 +164,12 @@ pub fn run(args: &Args) -> Result<Ending> {
 
 impl<'a> Updater<'a> {
     fn start(args: &'a Args) -> Result<Updater<'a>> {
-        let files: Vec<&Path> = args.input.iter().chain([&args.output]).map(PathBuf::as_path).collect();
+        let files: Vec<&Path> = args
+            .input
+            .iter()
+            .chain([&args.output])
+            .map(PathBuf::as_path)
+            .collect();
         let (folder, memory) = (Folder::watch(&files), Memory::load(&args.output)?);
         let metadata = folder.read(&args.output)?;
         let seats = metadata.map.starts.len();
@@ -166,22 +181,44 @@ impl<'a> Updater<'a> {
             );
             return Err(BadInput::at(&args.output, cause).into());
         }
-        let named: Vec<Option<usize>> = args.input.iter().map(|path| metadata.seat_of(path)).collect();
-        let mut unclaimed = (0..seats).filter(|&seat| !named.contains(&Some(seat)));
-        let feeds = args
+        let named: Vec<Option<usize>> = args
             .input
             .iter()
-            .zip(&named)
-            .map(|(path, seat)| Feed::open(path, seat.or_else(|| unclaimed.next()).unwrap_or(0), &memory));
+            .map(|path| metadata.seat_of(path))
+            .collect();
+        let mut unclaimed = (0..seats).filter(|&seat| !named.contains(&Some(seat)));
+        let feeds = args.input.iter().zip(&named).map(|(path, seat)| {
+            Feed::open(
+                path,
+                seat.or_else(|| unclaimed.next()).unwrap_or(0),
+                &memory,
+            )
+        });
         let feeds = feeds.collect::<Result<Vec<_>, _>>()?;
 
-        let rules = maze::Rules { collision: serde_json::from_value(args.collision.as_str().into())?, coins: 0 };
-        let race =
-            Race::new(metadata.map.clone(), rules, args.seed.unwrap_or_else(fresh_seed), &vec![String::new(); seats]);
+        let rules = maze::Rules {
+            collision: serde_json::from_value(args.collision.as_str().into())?,
+            coins: 0,
+        };
+        let race = Race::new(
+            metadata.map.clone(),
+            rules,
+            args.seed.unwrap_or_else(fresh_seed),
+            &vec![String::new(); seats],
+        );
         let mut race = race.map_err(|error| BadInput::at(&args.output, error))?;
         race.skip_coins(memory.coins);
-        (0..seats).filter(|&seat| metadata.has_status(seat, "eliminated")).for_each(|seat| race.remove(seat));
-        let mut updater = Updater { args, folder, feeds, race, metadata: metadata.clone(), memory };
+        (0..seats)
+            .filter(|&seat| metadata.has_status(seat, "eliminated"))
+            .for_each(|seat| race.remove(seat));
+        let mut updater = Updater {
+            args,
+            folder,
+            feeds,
+            race,
+            metadata: metadata.clone(),
+            memory,
+        };
         updater.refresh(true);
         // A bot that has already answered keeps its `stop`, or it would answer again.
         for feed in &mut updater.feeds {
@@ -205,7 +242,15 @@ impl<'a> Updater<'a> {
         for seat in 0..metadata.map.starts.len() {
             metadata.map.starts[seat].cell = race.grid().cell(race.position(seat));
             metadata.update_bot(seat, "pos", race.position(seat));
-            metadata.update_bot(seat, "status", if race.is_live(seat) { "move" } else { "eliminated" });
+            metadata.update_bot(
+                seat,
+                "status",
+                if race.is_live(seat) {
+                    "move"
+                } else {
+                    "eliminated"
+                },
+            );
         }
         metadata.map.coin = Some(race.grid().cell(race.coin()));
     }
@@ -214,11 +259,21 @@ impl<'a> Updater<'a> {
     fn gather(&mut self) -> Result<()> {
         let has_statuses = self.metadata.get("bots").is_some();
         loop {
-            let on_disk = if has_statuses { self.folder.read(&self.args.output).ok() } else { None };
-            let is_stale = on_disk.as_ref().is_some_and(|on_disk| on_disk.map != self.metadata.map);
+            let on_disk = if has_statuses {
+                self.folder.read(&self.args.output).ok()
+            } else {
+                None
+            };
+            let is_stale = on_disk
+                .as_ref()
+                .is_some_and(|on_disk| on_disk.map != self.metadata.map);
             let is_screen_stuck = on_disk.as_ref().is_some_and(|on_disk| !on_disk.screen());
             for feed in &mut self.feeds {
-                if !is_stale && on_disk.as_ref().is_some_and(|on_disk| on_disk.has_status(feed.seat, "stop")) {
+                if !is_stale
+                    && on_disk
+                        .as_ref()
+                        .is_some_and(|on_disk| on_disk.has_status(feed.seat, "stop"))
+                {
                     feed.stopped.get_or_insert_with(Instant::now);
                 }
                 feed.read()?;
@@ -230,7 +285,10 @@ impl<'a> Updater<'a> {
             }
             // A rival's write can undo a bot's `stop`. The bot then answers once more, and that must be waited out.
             let is_undone = |feed: &Feed<'_>| {
-                feed.stopped.is_some() && on_disk.as_ref().is_some_and(|on_disk| !on_disk.has_status(feed.seat, "stop"))
+                feed.stopped.is_some()
+                    && on_disk
+                        .as_ref()
+                        .is_some_and(|on_disk| !on_disk.has_status(feed.seat, "stop"))
             };
             let is_anyone_undone = self.feeds.iter().any(is_undone);
             if is_stale || is_screen_stuck {
@@ -243,11 +301,22 @@ impl<'a> Updater<'a> {
                 }
                 repaired.write(&self.args.output)?;
             }
-            let live = || self.feeds.iter().filter(|feed| self.race.is_live(feed.seat));
+            let live = || {
+                self.feeds
+                    .iter()
+                    .filter(|feed| self.race.is_live(feed.seat))
+            };
             let first = live().filter_map(|feed| feed.acted.or(feed.stopped)).min();
-            let are_ready = live().all(|feed| if has_statuses { feed.is_ready() } else { feed.acted.is_some() });
+            let are_ready = live().all(|feed| {
+                if has_statuses {
+                    feed.is_ready()
+                } else {
+                    feed.acted.is_some()
+                }
+            });
             if first.is_some_and(|first| {
-                (are_ready && !is_anyone_undone) || first.elapsed() > self.args.move_time + HANDSHAKE
+                (are_ready && !is_anyone_undone)
+                    || first.elapsed() > self.args.move_time + HANDSHAKE
             }) {
                 return Ok(());
             }
@@ -262,7 +331,8 @@ impl<'a> Updater<'a> {
         for feed in &mut self.feeds {
             if let Some(line) = feed.lines.pop_front() {
                 let (word, claim) = split_claim(&line);
-                (actions[feed.seat], claims[feed.seat]) = (self.race.action(word), claim.unwrap_or(0.0));
+                (actions[feed.seat], claims[feed.seat]) =
+                    (self.race.action(word), claim.unwrap_or(0.0));
                 if actions[feed.seat].is_none() {
                     tracing::warn!(
                         "{}: `{}` is not up, down, left or right, so it passes",
@@ -275,25 +345,40 @@ impl<'a> Updater<'a> {
                 if feed.stopped.is_some() && (feed.stops == Some(true) || are_repeats) {
                     feed.lines.clear();
                 }
-                feed.stops = Some(feed.stopped.is_some() || (feed.stops == Some(true) && feed.lines.is_empty()));
+                feed.stops = Some(
+                    feed.stopped.is_some() || (feed.stops == Some(true) && feed.lines.is_empty()),
+                );
             }
             (feed.acted, feed.stopped) = (None, None);
-            self.memory.files.insert(feed.name.clone(), (feed.bookmark.clone(), feed.lines.len()));
+            self.memory
+                .files
+                .insert(feed.name.clone(), (feed.bookmark.clone(), feed.lines.len()));
         }
         // With no referee to time them, the bots' own claims set the order, as in the course.
         let mut order: Vec<usize> = (0..seats).collect();
-        order.sort_by_key(|&seat| (claims[seat] as u64, priority(self.memory.steps, seat, seats)));
+        order.sort_by_key(|&seat| {
+            (
+                claims[seat] as u64,
+                priority(self.memory.steps, seat, seats),
+            )
+        });
         let before: Vec<i64> = (0..seats).map(|seat| self.race.score(seat)).collect();
-        self.race.step(&order, &actions, &mut vec![Effect::Done; seats]);
+        self.race
+            .step(&order, &actions, &mut vec![Effect::Done; seats]);
         if let Some(scorer) = (0..seats).find(|&seat| self.race.score(seat) > before[seat]) {
             self.memory.coins += 1;
             self.metadata.update_bot(
                 scorer,
                 "score",
-                self.metadata.of_bot(scorer, "score").as_i64().unwrap_or(0).saturating_add(1),
+                self.metadata
+                    .of_bot(scorer, "score")
+                    .as_i64()
+                    .unwrap_or(0)
+                    .saturating_add(1),
             );
         }
-        self.metadata.update("step", self.metadata.step().unwrap_or(0).saturating_add(1));
+        self.metadata
+            .update("step", self.metadata.step().unwrap_or(0).saturating_add(1));
         self.refresh(!self.args.wait_screen);
         let _lock = folder::lock(&self.args.output);
         Ok(self
