@@ -5,6 +5,6 @@ export default [
   { ignores: ['target/', '.tools/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-restricted-properties': ['error', { property: 'innerHTML' }] } },
-  { files: ['orchestrator/web/**'], languageOptions: { globals: globals.browser } },
-  { ignores: ['orchestrator/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['orchestrator/*/web/**'], languageOptions: { globals: globals.browser } },
+  { ignores: ['orchestrator/*/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::rig::Target::{self, AtLeast, AtMost};
-use crate::rig::{Rig, report};
+use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::{Rig, Target, report};
 
 fn json(rig: &Rig, line: &str) -> Value {
     serde_json::from_slice(

@@ -2,8 +2,8 @@
 
 use std::thread;
 
-use crate::rig::Target::{self, AtLeast, AtMost};
-use crate::rig::{Rig, report};
+use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::{Rig, Target, report};
 
 const MATCHES: usize = 8;
 

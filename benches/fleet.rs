@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::rig::Target::{self, AtLeast, AtMost};
-use crate::rig::{Daemon, Process, Rig, report, seconds};
+use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::{Daemon, Process, Rig, Target, report, seconds};
 
 /// Starts afresh with `event` in `fleet.toml`. Returns a server, and the flag that leads to it.
 fn set_up(rig: &Rig, event: &str) -> (Process, String) {

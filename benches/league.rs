@@ -5,8 +5,8 @@ use std::{fs, thread};
 
 use mazearena_referee::log::MemorySink;
 
-use crate::rig::Target::{self, AtLeast, AtMost};
-use crate::rig::{Daemon, Rig, medians, report, seconds};
+use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::{Daemon, Rig, Target, medians, report, seconds};
 
 const TEAMS: usize = 30;
 const MATCHES: usize = TEAMS * (TEAMS - 1);
@@ -36,8 +36,14 @@ pub fn throughput(rig: &Rig) {
         let next = AtomicUsize::new(0);
         let play = || {
             while next.fetch_add(1, Ordering::Relaxed) < MATCHES {
-                mazearena_referee::play(&rig.host, &rig.shelf, &spec, &mut MemorySink::default())
-                    .unwrap();
+                mazearena_referee::play(
+                    &rig.host,
+                    &rig.snapshots,
+                    &spec,
+                    &mut MemorySink::default(),
+                    &rig.cancellation,
+                )
+                .unwrap();
             }
         };
         MATCHES as f64

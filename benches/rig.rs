@@ -9,10 +9,11 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use mazearena_games::maze::generate::{Plan, Style};
-use mazearena_referee::bot::{Entrant, Shelf, Source};
+use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_referee::log::{FileSink, Status};
 use mazearena_referee::rules::{Rules, parse_setting};
-use mazearena_referee::{Host, Played, Spec};
+use mazearena_referee::{MatchSpec, PlayedMatch};
+use mazearena_sandbox::{Cancellation, Host};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mazearena");
@@ -23,20 +24,22 @@ pub fn project() -> &'static Path {
 
 pub struct Rig {
     pub host: Host,
-    pub shelf: Shelf,
+    pub cancellation: Cancellation,
+    pub snapshots: SnapshotStore,
     folder: TempDir,
 }
 
 impl Rig {
     pub fn new() -> Rig {
         let folder = tempfile::tempdir().unwrap();
-        let shelf = Shelf::new(
+        let snapshots = SnapshotStore::new(
             &folder.path().join("snapshots"),
             &folder.path().join("builds"),
         );
         let rig = Rig {
-            host: Host::new(vec![BINARY.into(), "library-host".into()]),
-            shelf,
+            cancellation: Cancellation::default(),
+            host: Host::new(BINARY.into()),
+            snapshots,
             folder,
         };
         for (source, output, flags) in [
@@ -92,11 +95,11 @@ impl Rig {
             mazearena_games::find("maze").unwrap(),
         )
         .unwrap();
-        self.shelf.add(&source).unwrap().unwrap()
+        self.snapshots.add(&source).unwrap()
     }
 
     /// A match on a square maze, with the sandbox required. `settings` are rules, as for `--set`.
-    pub fn spec(&self, bots: &[Entrant], side: u32, settings: &str) -> Spec {
+    pub fn spec(&self, bots: &[Entrant], side: u32, settings: &str) -> MatchSpec {
         let game = mazearena_games::find("maze").unwrap();
         let given = settings
             .split_whitespace()
@@ -112,7 +115,7 @@ impl Rig {
         }
         .generate()
         .unwrap();
-        Spec {
+        MatchSpec {
             game,
             rules: Rules::read(game, &given).unwrap(),
             map: Arc::new(map.to_log()),
@@ -122,12 +125,13 @@ impl Rig {
     }
 
     /// Plays a match with its log going to a compressed file.
-    pub fn play(&self, spec: &Spec, log: &str) -> Played {
+    pub fn play(&self, spec: &MatchSpec, log: &str) -> PlayedMatch {
         let played = mazearena_referee::play(
             &self.host,
-            &self.shelf,
+            &self.snapshots,
             spec,
             &mut FileSink::new(&self.path(log)),
+            &self.cancellation,
         )
         .unwrap();
         assert!(

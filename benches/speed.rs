@@ -3,12 +3,12 @@
 use std::io;
 use std::time::Instant;
 
-use mazearena_referee::Spec;
+use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::Launch;
 use mazearena_referee::log::{FileSink, Sink};
 
-use crate::rig::Target::{self, AtLeast, AtMost};
-use crate::rig::{BINARY, Rig, medians, report, seconds};
+use crate::rig::Target::{AtLeast, AtMost};
+use crate::rig::{BINARY, Rig, Target, medians, report, seconds};
 
 const ROUNDS: usize = 9;
 
@@ -32,9 +32,16 @@ impl Sink for Timed {
 }
 
 /// Microseconds a step between the first batch of steps and the last full one, which leaves out start-up.
-pub fn step_cost(rig: &Rig, spec: &Spec) -> f64 {
+pub fn step_cost(rig: &Rig, spec: &MatchSpec) -> f64 {
     let mut sink = Timed(FileSink::new(&rig.path("speed.zst")), Vec::new());
-    let played = mazearena_referee::play(&rig.host, &rig.shelf, spec, &mut sink).unwrap();
+    let played = mazearena_referee::play(
+        &rig.host,
+        &rig.snapshots,
+        spec,
+        &mut sink,
+        &rig.cancellation,
+    )
+    .unwrap();
     assert_eq!(
         played.result.players[0].actions, spec.rules.steps,
         "{played:?}"

@@ -10,8 +10,8 @@ use std::{fs, thread};
 use serde_json::Value;
 use socket2::{Domain, Socket, Type};
 
-use crate::rig::Target::{self, AtMost};
-use crate::rig::{BINARY, Daemon, Rig, project, report};
+use crate::rig::Target::AtMost;
+use crate::rig::{BINARY, Daemon, Rig, Target, project, report};
 
 const READERS: usize = 400;
 const STALLED: usize = 100;

@@ -1,7 +1,7 @@
 //! Whatever is uploaded, only files and folders come out, and only beneath their folder.
 #![no_main]
 
-use mazearena_league::teams::archive::unpack;
+use mazearena_classroom::archive::unpack;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let room = tempfile::tempdir().unwrap();

@@ -3,15 +3,12 @@
 
 use std::path::Path;
 
+use mazearena_classroom::roster;
 use mazearena_league::event::Event;
-use mazearena_league::teams::roster;
 use mazearena_referee::bot::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (text, room) = (
-        mazearena_games::text::decode(bytes),
-        tempfile::tempdir().unwrap(),
-    );
+    let (text, room) = (mazearena_text::decode(bytes), tempfile::tempdir().unwrap());
     _ = roster::parse(Path::new("roster.csv"), &text);
     std::fs::write(room.path().join("bot.toml"), bytes).unwrap();
     _ = Source::of_upload(room.path(), mazearena_games::GAMES[0]);

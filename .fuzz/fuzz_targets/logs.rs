@@ -10,6 +10,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(Verdict::Sound(result)) = reader().and_then(verify) {
         let mut replay = reader().and_then(Replay::read).unwrap();
         let play = replay.seek(result.steps / 2).play();
-        play.board().draw(&play.sprites(), result.players.len());
+        play.scene().to_text(result.players.len());
     }
 });

@@ -2,8 +2,8 @@
 #![no_main]
 
 use mazearena_games::maze::map::{Format, Map};
-use mazearena_games::text::decode;
 use mazearena_games::{GAMES, Opening};
+use mazearena_text::decode;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = decode(bytes);
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         };
         let (rules, names) = (
             game.rules(&Default::default()).unwrap(),
-            vec!["a".into(); (*game.seats().end()).min(2)],
+            vec!["a".into(); (*game.description().seats.end()).min(2)],
         );
         if let Ok(play) = game.start(Opening {
             map: &map,
@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             seed: 1,
             names: &names,
         }) {
-            play.board().draw(&play.sprites(), names.len());
+            play.scene().to_text(names.len());
         }
     }
     if let Ok(map) = Map::read(&text) {

@@ -57,8 +57,7 @@ pub fn names(game: &str) -> impl Iterator<Item = &'static str> {
 /// # Errors
 /// The game has no such bot; the message lists those that it has.
 pub fn find(game: &str, name: &str) -> Result<&'static HouseBot, String> {
-    let unknown =
-        || mazearena_games::text::unknown(&format!("{game} house bot"), name, names(game));
+    let unknown = || mazearena_text::unknown(&format!("{game} house bot"), name, names(game));
     HOUSE_BOTS
         .iter()
         .find(|bot| bot.game == game && bot.name.eq_ignore_ascii_case(name))

@@ -1,10 +1,10 @@
 //! House bots for the dragon, the castle and the turrets.
 
-use mazearena_games::dragon::{self, Outcome, Ties};
+use mazearena_games::dragon::{Outcome, Ties};
 use mazearena_games::grid::{Grid, Move, Position};
 use mazearena_games::random::Random;
-use mazearena_games::turrets::{self, Effort};
-use mazearena_games::{IMPOSSIBLE, castle, json};
+use mazearena_games::turrets::Effort;
+use mazearena_games::{IMPOSSIBLE, castle, dragon, json, turrets};
 use mazearena_protocol::{Bot, Start, Step, maze};
 use serde::Deserialize;
 

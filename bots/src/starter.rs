@@ -1,6 +1,6 @@
 //! The bots that `new` writes. Each is a game's strategy and a transport's plumbing, in one language.
 
-use mazearena_games::Game;
+use mazearena_games::{Game, Protocol};
 use mazearena_protocol::copy;
 
 #[derive(rust_embed::Embed)]
@@ -102,11 +102,14 @@ fn words(command: &str) -> String {
 /// The three don't go together.
 pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, String> {
     match transport {
-        "files" if !game.has_course_view() => {
-            return Err(format!("a file bot can't play {}", game.name()));
+        "files" if !game.description().offers(Protocol::CourseFiles) => {
+            return Err(format!("a file bot can't play {}", game.description().name));
         }
-        "once" if !game.is_puzzle() => {
-            return Err(format!("a one-shot solver can't play {}", game.name()));
+        "once" if !game.description().offers(Protocol::OneShot) => {
+            return Err(format!(
+                "a one-shot solver can't play {}",
+                game.description().name
+            ));
         }
         "library" if !["c", "rust"].contains(&language) => {
             return Err("a library bot is written in c or rust".into());
@@ -124,7 +127,7 @@ pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, 
         transport,
         files: Vec::new(),
     };
-    let strategy = starter.part(&format!("{}.{suffix}", game.name()));
+    let strategy = starter.part(&format!("{}.{suffix}", game.description().name));
     let build = match language {
         "c" => Some(starter.c(&strategy)),
         "rust" => Some(starter.rust(&strategy)),

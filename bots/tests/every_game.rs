@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use mazearena_games::random::Random;
-use mazearena_games::{Action, Digest, Effect, GAMES, Game, Opening, Play};
+use mazearena_games::{Action, Digest, Effect, GAMES, Game, Opening, Play, Protocol};
 use mazearena_protocol::Handler;
 use serde_json::Value;
 
@@ -42,11 +42,15 @@ impl Table {
             })
             .unwrap();
         let mut bots: Vec<_> = (0..seats)
-            .map(|_| (mazearena_bots::find(game.name(), bot).unwrap().make)())
+            .map(|_| {
+                (mazearena_bots::find(game.description().name, bot)
+                    .unwrap()
+                    .make)()
+            })
             .collect();
         for (seat, bot) in bots.iter_mut().enumerate() {
             let setup = json(|out| play.setup(out));
-            let start = serde_json::json!({"type": "start", "protocol": 1, "game": game.name(), "you": seat, "seed": seed + seat as u64, "setup": setup});
+            let start = serde_json::json!({"type": "start", "protocol": 1, "game": game.description().name, "you": seat, "seed": seed + seat as u64, "setup": setup});
             bot.handle(start.to_string().as_bytes(), &mut Vec::new())
                 .unwrap();
         }
@@ -83,7 +87,13 @@ fn random_play_keeps_the_traits_promises() {
         .iter()
         .flat_map(|&game| (0..24).map(move |seed| (game, seed)))
     {
-        let seats = game.seats().cycle().nth(seed as usize).unwrap();
+        let seats = game
+            .description()
+            .seats
+            .clone()
+            .cycle()
+            .nth(seed as usize)
+            .unwrap();
         let (mut table, mut random) = (
             Table::new(game, "random", seats, seed),
             Random::new(seed, "mishaps"),
@@ -101,10 +111,13 @@ fn random_play_keeps_the_traits_promises() {
         );
         assert_eq!(
             (
-                table.play.question().is_some(),
+                table.play.one_shot().is_some(),
                 table.play.course_view().is_some()
             ),
-            (game.is_puzzle(), game.has_course_view())
+            (
+                game.description().offers(Protocol::OneShot),
+                game.description().offers(Protocol::CourseFiles)
+            )
         );
         for step in 1..=120 {
             let mut actions = table.ask(step);
@@ -131,7 +144,7 @@ fn random_play_keeps_the_traits_promises() {
             for play in [&mut table.play, &mut copy] {
                 play.step(&order, &actions, &mut vec![Effect::Done; seats]);
             }
-            let (play, board) = (&table.play, table.play.board());
+            let (play, board) = (&table.play, table.play.scene().board);
             assert_eq!(
                 digest(&**play),
                 digest(&*copy),
@@ -141,15 +154,19 @@ fn random_play_keeps_the_traits_promises() {
                 (0..seats).all(|seat| order.contains(&seat) || !play.is_live(seat)),
                 "a bot came back"
             );
-            assert!((0..seats).all(|seat| play.elimination(seat).is_none() || !play.is_live(seat)));
             assert!(
-                play.sprites()
+                (0..seats)
+                    .all(|seat| play.result(seat).elimination.is_none() || !play.is_live(seat))
+            );
+            assert!(
+                play.scene()
+                    .sprites
                     .iter()
                     .filter_map(|sprite| board.text_position(sprite))
                     .all(|at| !board.is_wall(at))
             );
             assert_eq!(
-                board.draw(&play.sprites(), seats).lines().count() as u32,
+                play.scene().to_text(seats).lines().count() as u32,
                 board.text_size().1 + 2
             );
         }
@@ -160,20 +177,20 @@ fn random_play_keeps_the_traits_promises() {
 fn playthrough(game: &dyn Game) -> String {
     let best = mazearena_bots::HOUSE_BOTS
         .iter()
-        .rfind(|bot| bot.game == game.name())
+        .rfind(|bot| bot.game == game.description().name)
         .unwrap()
         .name;
-    let seats = 2.min(*game.seats().end());
+    let seats = 2.min(*game.description().seats.end());
     let mut table = Table::new(game, best, seats, 7);
-    let draw = |play: &dyn Play| play.board().draw(&play.sprites(), seats);
+    let draw = |play: &dyn Play| play.scene().to_text(seats);
     let mut text = format!(
         "{}, rules version {}, house:{best}, seed 7\n{}",
-        game.name(),
-        game.rules_version(),
+        game.description().name,
+        game.description().rules_version,
         draw(&*table.play)
     );
     let mut running = Digest::default();
-    for step in 1..=game.default_steps().min(1200) {
+    for step in 1..=game.description().default_steps.min(1200) {
         let (order, view, actions) = (
             table.live(),
             json(|out| table.play.view(0, out)),
@@ -196,7 +213,9 @@ fn playthrough(game: &dyn Game) -> String {
             .unwrap();
         }
     }
-    let merits: Vec<_> = (0..seats).map(|seat| table.play.merit(seat)).collect();
+    let merits: Vec<_> = (0..seats)
+        .map(|seat| table.play.result(seat).merit)
+        .collect();
     format!(
         "{text}{}ending {:?}, merits {merits:?}, hash {:016x}\n",
         draw(&*table.play),
@@ -211,7 +230,10 @@ fn every_game_has_its_playthrough_and_its_page() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     for &game in GAMES {
         let (path, text) = (
-            folder.join(format!("tests/playthroughs/{}.txt", game.name())),
+            folder.join(format!(
+                "tests/playthroughs/{}.txt",
+                game.description().name
+            )),
             playthrough(game),
         );
         if std::env::var_os("WRITE_PLAYTHROUGHS").is_some() {
@@ -225,10 +247,10 @@ fn every_game_has_its_playthrough_and_its_page() {
         );
         assert!(
             folder
-                .join(format!("../docs/games/{}.md", game.name()))
+                .join(format!("../docs/games/{}.md", game.description().name))
                 .is_file(),
             "{} has no page",
-            game.name()
+            game.description().name
         );
     }
 }

@@ -1,50 +1,14 @@
 //! Where `tracing` events go.
 
-use std::fmt;
-use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
+use std::{fmt, io};
 
+use mazearena_replay::terminal::Stderr;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
-
-/// Messages kept back while a full-screen view has the terminal.
-static HELD: Mutex<Option<Vec<u8>>> = Mutex::new(None);
-
-struct Stderr;
-
-impl Write for Stderr {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(held) => held.write(bytes),
-            None => io::stderr().write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Keeps messages back until it is dropped.
-pub struct Hold(());
-
-impl Hold {
-    pub fn begin() -> Hold {
-        *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
-        Hold(())
-    }
-}
-
-impl Drop for Hold {
-    fn drop(&mut self) {
-        let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
-        _ = io::stderr().write_all(&held.unwrap_or_default());
-    }
-}
 
 /// `warning: …`, as a command-line tool says it.
 struct Plain;

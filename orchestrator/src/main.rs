@@ -3,21 +3,16 @@
 mod commands;
 mod daemon;
 mod diagnostics;
-mod film;
 mod meter;
 mod output;
 mod runtime;
-mod spreadsheet;
-mod summary;
-mod table;
-mod terminal;
-mod web;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
-use mazearena_referee::input::BadInput;
+use mazearena_referee::{BadBot, Failure};
+use mazearena_text::BadInput;
 
 use self::commands::{Cli, Ending};
 
@@ -36,9 +31,14 @@ fn main() -> ExitCode {
     }
     output::note(format_args!("error: {error:#}"));
     let is_input = error.is::<BadInput>()
+        || error.is::<BadBot>()
         || matches!(
             error.downcast_ref(),
-            Some(mazearena_league::Error::Input(_))
+            Some(Failure::Team(_) | Failure::Organiser(_))
+        )
+        || matches!(
+            error.downcast_ref(),
+            Some(mazearena_league::Error::Team(_) | mazearena_league::Error::Organiser(_))
         );
     ExitCode::from(if is_input { 2 } else { 3 })
 }

@@ -1,6 +1,7 @@
 //! Shows how far a long job has got: a bar in a terminal, and elsewhere a line now and then.
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;

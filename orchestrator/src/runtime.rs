@@ -6,34 +6,29 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use mazearena_games::random::MAX_SEED;
-use mazearena_referee::Host;
-use mazearena_referee::bot::Shelf;
+use mazearena_referee::bot::SnapshotStore;
+use mazearena_sandbox::{Cancellation, Host};
 use tempfile::TempDir;
 
-/// The hidden command that runs a library bot.
-pub const LIBRARY_HOST: &str = "library-host";
-
-/// A host whose library bots run in a child of this binary.
+/// A host whose helpers are hidden commands of this binary.
 pub fn host() -> Result<Arc<Host>> {
     let program = std::env::current_exe().context("can't find mazearena's own program")?;
-    Ok(Arc::new(Host::new(vec![
-        program.into(),
-        LIBRARY_HOST.into(),
-    ])))
+    Ok(Arc::new(Host::new(program)))
 }
 
-/// A host that stops at Ctrl-C, SIGTERM or SIGHUP. A second signal ends the process, for a trusted library that hangs.
-pub fn interruptible_host() -> Result<Arc<Host>> {
-    let host = host()?;
-    let weak = Arc::downgrade(&host);
-    ctrlc::set_handler(move || match weak.upgrade() {
-        Some(host) if !host.is_stopping() => host.stop(),
-        _ => {
-            crate::terminal::restore();
+/// Is cancelled by Ctrl-C, SIGTERM or SIGHUP. A second signal ends the process, for a trusted
+/// library that hangs.
+pub fn cancelled_by_signals() -> Result<Cancellation> {
+    let cancellation = Cancellation::default();
+    let in_handler = cancellation.clone();
+    ctrlc::set_handler(move || {
+        if in_handler.is_cancelled() {
+            mazearena_replay::terminal::restore();
             std::process::exit(130);
         }
+        in_handler.cancel();
     })?;
-    Ok(host)
+    Ok(cancellation)
 }
 
 /// A folder in the user's cache, if one can be made.
@@ -43,11 +38,11 @@ pub fn cache_folder(name: &str) -> Option<PathBuf> {
         .filter(|folder| std::fs::create_dir_all(folder).is_ok())
 }
 
-/// A shelf for one command: its snapshots go with the folder, and its builds stay in the user's cache.
-pub fn passing_shelf(host: &Host) -> Result<(Shelf, TempDir)> {
+/// A snapshots for one command: its snapshots go with the folder, and its builds stay in the user's cache.
+pub fn temporary_snapshots(host: &Host) -> Result<(SnapshotStore, TempDir)> {
     let folder = host.temporary_folder()?;
     let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));
-    Ok((Shelf::new(folder.path(), &builds), folder))
+    Ok((SnapshotStore::new(folder.path(), &builds), folder))
 }
 
 /// Where matches are logged when no file is named.

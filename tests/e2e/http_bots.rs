@@ -64,7 +64,7 @@ fn a_bot_at_a_url_plays_every_game_on_the_wall_clock() {
     for game in mazearena_games::GAMES {
         let line = format!(
             "match http://localhost:{port}/play?team=3 --game {} --seed 1 --steps 3 --json --log log.jsonl",
-            game.name()
+            game.description().name
         );
         let player = &Output::of(
             scratch

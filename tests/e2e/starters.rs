@@ -8,7 +8,9 @@ use crate::support::{Output, Scratch, assert_has};
 
 /// Makes every starter of a language, has `prepare` see each folder, and checks it. Returns how many there are.
 fn check_all(scratch: &Scratch, language: &str, prepare: impl Fn(&str)) -> usize {
-    let games = mazearena_games::GAMES.iter().map(|game| game.name());
+    let games = mazearena_games::GAMES
+        .iter()
+        .map(|game| game.description().name);
     let kinds = games.flat_map(|game| TRANSPORTS.map(|transport| (game, transport)));
     let check = |&(game, transport): &(&str, &str)| {
         let bot = format!("{game}-{transport}");

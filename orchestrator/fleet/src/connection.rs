@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use async_nats::connection::State;
-use async_nats::jetstream::{self, Context};
-use async_nats::{ConnectErrorKind, ConnectOptions, Event, ServerAddr};
-use mazearena_referee::input::{BadInput, MAX_CONFIG_BYTES, read_text};
+use async_nats::jetstream::Context;
+use async_nats::{ConnectErrorKind, ConnectOptions, Event, ServerAddr, jetstream};
+use mazearena_text::{BadInput, MAX_CONFIG_BYTES, read_text};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 

@@ -12,11 +12,11 @@ use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
 use async_nats::jetstream::context::{
     CreateStreamErrorKind, GetStreamError, GetStreamErrorKind, PublishError, PublishErrorKind,
 };
-use async_nats::jetstream::object_store::{self, ObjectStore};
+use async_nats::jetstream::object_store::ObjectStore;
 use async_nats::jetstream::stream::{
-    self, LastRawMessageErrorKind, RetentionPolicy, StorageType, Stream,
+    LastRawMessageErrorKind, RetentionPolicy, StorageType, Stream,
 };
-use async_nats::jetstream::{Context, ErrorCode};
+use async_nats::jetstream::{Context, ErrorCode, object_store, stream};
 use futures_util::TryStreamExt;
 use mazearena_games::rules::Table;
 use mazearena_league::dispatch::WorkerStatus;

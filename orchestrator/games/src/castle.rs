@@ -1,6 +1,5 @@
 //! The castle: walk from the start to the goal. Its maps also serve the turrets game.
 
-use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +13,9 @@ use crate::puzzle::{IMPOSSIBLE, Puzzle, Solo, Verdict};
 use crate::random::Random;
 use crate::rules::{RuleError, Table};
 use crate::scene::{Kind, Sprite};
-use crate::{Digest, Effect, Game, MapError, Opening, Play, Question};
+use crate::{
+    Description, Digest, Effect, Game, MapError, MapMaker, Opening, Play, Protocol, Question,
+};
 
 const LEGEND: Legend<2> = Legend {
     floor: ".",
@@ -128,25 +129,24 @@ impl Map {
 /// The castle's entry in the registry.
 pub struct Castle;
 
+static DESCRIPTION: Description = Description {
+    name: "castle",
+    rules_version: 1,
+    seats: 1..=1,
+    default_steps: 10_000,
+    protocols: &[Protocol::OneShot],
+    ranks_by_time: true,
+};
+
+impl MapMaker for Castle {
+    fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
+        Ok(Map::generate(seed, size)?.text())
+    }
+}
+
 impl Game for Castle {
-    fn name(&self) -> &'static str {
-        "castle"
-    }
-
-    fn rules_version(&self) -> u32 {
-        1
-    }
-
-    fn seats(&self) -> RangeInclusive<usize> {
-        1..=1
-    }
-
-    fn default_steps(&self) -> u64 {
-        10_000
-    }
-
-    fn is_puzzle(&self) -> bool {
-        true
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn rules(&self, _given: &Table) -> Result<Table, RuleError> {
@@ -163,8 +163,8 @@ impl Game for Castle {
             .to_log()
     }
 
-    fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
-        Ok(Map::generate(seed, size)?.text())
+    fn map_maker(&self) -> Option<&dyn MapMaker> {
+        Some(self)
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {

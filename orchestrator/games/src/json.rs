@@ -1,5 +1,6 @@
 //! Appends JSON to a buffer, for the messages and log lines that are written every step.
 
+use mazearena_text::json_error::cause;
 use serde::Serialize;
 
 /// Appending JSON pieces to a byte buffer.
@@ -70,24 +71,4 @@ pub(crate) fn from_log<T: serde::de::DeserializeOwned>(
 ) -> Result<T, crate::MapError> {
     T::deserialize(map)
         .map_err(|error| crate::MapError(format!("the map is damaged: {}", cause(&error))))
-}
-
-/// Describes a parse error as `line L, column C: cause`.
-pub fn describe(error: &serde_json::Error) -> String {
-    format!(
-        "line {}, column {}: {}",
-        error.line(),
-        error.column(),
-        cause(error)
-    )
-}
-
-/// A parse error without its place.
-pub fn cause(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    crate::text::printable(
-        text.rsplit_once(" at line ")
-            .map_or(&text, |(cause, _)| cause),
-        300,
-    )
 }

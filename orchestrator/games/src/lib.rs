@@ -10,28 +10,33 @@
 //! for _ in 0..2 {
 //!     play.step(&[0], &[play.action("right")], &mut [Effect::Done]);
 //! }
-//! assert_eq!(play.score(0), 1);
+//! assert_eq!(play.result(0).score, 1);
 //! ```
 
 pub mod brains;
 pub mod castle;
 pub mod course;
+mod digest;
 pub mod dragon;
 mod game;
 pub mod grid;
 pub mod json;
 pub mod maze;
+mod play;
 mod puzzle;
 pub mod random;
+mod registry;
 pub mod rules;
 pub mod scene;
-pub mod text;
 pub mod turrets;
 
-pub use game::{Action, Digest, Effect, Game, MapError, Opening, Play, Question};
+pub use digest::Digest;
+pub use game::{Description, Game, MapError, MapMaker, Opening, Protocol};
+pub use play::{Action, Effect, OneShot, Play, Question, SeatResult};
 pub use puzzle::IMPOSSIBLE;
+pub use registry::Registry;
 
-/// The registry: every game that can be played.
+/// The latest version of every built-in game.
 pub static GAMES: &[&dyn Game] = &[
     &maze::Maze,
     &dragon::Dragon,
@@ -40,19 +45,21 @@ pub static GAMES: &[&dyn Game] = &[
     &brains::Brains,
 ];
 
+/// The built-in games. No game's rules have changed yet, so none is retired.
+pub static BUILT_IN: Registry = Registry {
+    current: GAMES,
+    retired: &[],
+};
+
 /// The game that commands play unless told otherwise.
 pub const DEFAULT_GAME: &str = "maze";
 
-/// Looks a game up by name.
+/// Looks a built-in game up by name.
 ///
 /// # Errors
 /// There is no such game; the message lists those that there are.
 pub fn find(name: &str) -> Result<&'static dyn Game, String> {
-    let found = GAMES
-        .iter()
-        .copied()
-        .find(|game| game.name().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| text::unknown("game", name, GAMES.iter().map(|game| game.name())))
+    BUILT_IN.find(name)
 }
 
 /// A seat's place in the priority that breaks ties of move order, 0 first. Seat 0 leads step 1, seat 1 step 2, and so on.

@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use mazearena_text::{printable, unknown};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-
-use crate::text::{printable, unknown};
 
 /// Rules by name, as `--set` and an event's `[rules]` give them.
 pub type Table = serde_json::Map<String, Value>;

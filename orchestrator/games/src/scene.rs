@@ -10,6 +10,45 @@ use crate::grid::{Grid, Position};
 /// How much of a field one character stands for.
 const FIELD_SCALE: u32 = 16;
 
+/// What a viewer draws at one step.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub board: Board,
+    /// What is on the board, bottom first.
+    pub sprites: Vec<Sprite>,
+}
+
+impl Scene {
+    /// The course's text drawing of a match with `seats` bots: `*` for the border and the walls,
+    /// and a character for each sprite.
+    pub fn to_text(&self, seats: usize) -> String {
+        self.board.draw(&self.sprites, seats)
+    }
+
+    /// The grid cell of the bot in `seat`, if it is on the board.
+    pub fn bot_position(&self, seat: usize) -> Option<Position> {
+        let sprite = self
+            .sprites
+            .iter()
+            .find(|sprite| sprite.kind == Kind::Bot(seat))?;
+        self.board.text_position(sprite)
+    }
+
+    /// The grid cell of the first sprite that frames call `kind`, such as `coin`.
+    pub fn position_of(&self, kind: &str) -> Option<Position> {
+        let sprite = self
+            .sprites
+            .iter()
+            .find(|sprite| sprite.kind.word() == kind)?;
+        self.board.text_position(sprite)
+    }
+
+    /// Takes the bot in `seat` out of the picture.
+    pub fn remove_bot(&mut self, seat: usize) {
+        self.sprites.retain(|sprite| sprite.kind != Kind::Bot(seat));
+    }
+}
+
 /// What stays the same all match.
 #[derive(Clone, Debug)]
 pub enum Board {
@@ -156,8 +195,7 @@ impl Board {
         }
     }
 
-    /// The course's text drawing: `*` for the border and walls, and a character a sprite.
-    pub fn draw(&self, sprites: &[Sprite], seats: usize) -> String {
+    fn draw(&self, sprites: &[Sprite], seats: usize) -> String {
         let (width, height) = self.text_size();
         let stride = width as usize + 3;
         let offset = |[row, column]: Position| (row as usize + 1) * stride + column as usize + 1;

@@ -1,22 +1,22 @@
 //! The owner of a data folder: the one process that starts cycles and plays them.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
+use std::fs::{File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mazearena_games::text::count;
-use mazearena_referee::bot::{Entrant, Shelf};
-use mazearena_referee::input::{BadInput, MAX_MAP_BYTES, read_text};
-use mazearena_referee::{Host, HostFault};
+use mazearena_referee::bot::{Entrant, SnapshotStore};
+use mazearena_sandbox::{Cancellation, Host, HostFault};
+use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
 use serde::Deserialize;
 
 use crate::cycle::standings_in;
 use crate::dispatch::{Dispatcher, Fleet};
 use crate::event::{Event, MAX_TEAMS};
-use crate::live::Airwaves;
+use crate::live::LiveMatches;
 use crate::schedule::Due;
 use crate::standings::Standings;
 use crate::store::{Act, Audience, Store};
@@ -25,10 +25,12 @@ use crate::{Error, Result};
 /// A data folder that this process owns.
 pub struct Arena {
     folder: PathBuf,
-    pub(crate) host: Arc<Host>,
-    pub(crate) shelf: Shelf,
+    pub host: Arc<Host>,
+    /// Stops its matches and builds.
+    pub cancellation: Cancellation,
+    pub snapshots: SnapshotStore,
     /// The matches under way, for whoever would watch them.
-    pub airwaves: Arc<Airwaves>,
+    pub live_matches: Arc<LiveMatches>,
     pub(crate) remote: Option<Remote>,
     _lock: File,
 }
@@ -58,7 +60,7 @@ struct SavedRow {
 
 impl Arena {
     /// Takes ownership of `folder`, making it if need be.
-    pub fn own(folder: &Path, host: Arc<Host>) -> Result<Arena> {
+    pub fn own(folder: &Path, host: Arc<Host>, cancellation: Cancellation) -> Result<Arena> {
         let unusable = |error: std::io::Error| match error.kind() {
             std::io::ErrorKind::StorageFull => {
                 Error::from(HostFault(format!("{}: the disk is full", folder.display())))
@@ -93,12 +95,13 @@ impl Arena {
         lock.set_len(0)
             .and_then(|()| write!(lock, "{}", std::process::id()))
             .map_err(unusable)?;
-        let shelf = Store::create(folder)?.shelf();
+        let snapshots = Store::create(folder)?.snapshots();
         Ok(Arena {
             folder: folder.into(),
             host,
-            shelf,
-            airwaves: Arc::default(),
+            cancellation,
+            snapshots,
+            live_matches: Arc::default(),
             remote: None,
             _lock: lock,
         })
@@ -161,7 +164,7 @@ impl Arena {
         let entrants = self.entrants(store, event)?;
         entrants
             .iter()
-            .try_for_each(|entrant| self.shelf.sync(entrant))?;
+            .try_for_each(|entrant| self.snapshots.sync(entrant))?;
         store.write(|| {
             if let (Some(due), Some(schedule)) = (due, &event.schedule) {
                 store.account(&event.id, due.last)?;
@@ -204,7 +207,7 @@ impl Arena {
         let mut entrants = event.roster.snapshot(
             event.terms.rules()?.0,
             &event.terms,
-            &self.shelf,
+            &self.snapshots,
             store.sent(event)?,
         )?;
         for team in event.uploads.map_or(Ok(Vec::new()), |_| store.teams())? {
@@ -233,7 +236,7 @@ impl Arena {
         }
         if let Some(source) = &event.seeding {
             let order = seeding(store, event, source).map_err(|error| match error {
-                Error::Input(cause) => {
+                Error::Organiser(cause) => {
                     BadInput::at(&event.path, format!("`seeding`: {cause}")).into()
                 }
                 other => other,
@@ -270,6 +273,6 @@ fn seeding(store: &Store, event: &Event, source: &str) -> Result<Vec<String>> {
     let path = event.roster.base.join(source);
     let saved = serde_json::from_str::<SavedStandings>(&read_text(&path, MAX_MAP_BYTES)?);
     let saved =
-        saved.map_err(|error| BadInput::at(&path, mazearena_games::json::describe(&error)))?;
+        saved.map_err(|error| BadInput::at(&path, mazearena_text::json_error::describe(&error)))?;
     Ok(saved.standings.into_iter().map(|row| row.id).collect())
 }

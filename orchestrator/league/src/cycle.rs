@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use mazearena_games::Game;
 use mazearena_games::random::derive_seed;
-use mazearena_referee::Spec;
+use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::rules::Rules;
 use serde_json::Value;
@@ -202,7 +202,7 @@ impl Specs {
     }
 
     /// Each pair has its own seed, except that in a time-trial every team gets the same. Maps take turns.
-    pub fn of(&self, terms: &Terms, cycle: u32, slot: Slot, bots: Vec<Entrant>) -> Spec {
+    pub fn of(&self, terms: &Terms, cycle: u32, slot: Slot, bots: Vec<Entrant>) -> MatchSpec {
         let Slot {
             round,
             pairing,
@@ -223,7 +223,7 @@ impl Specs {
             .get((turn + cycle - 1) as usize % self.maps.len().max(1))
             .cloned();
         let map = map.unwrap_or_else(|| Arc::new(self.game.generate_map(seed, bots.len())));
-        Spec {
+        MatchSpec {
             game: self.game,
             rules: self.rules.clone(),
             map,

@@ -1,7 +1,7 @@
 //! The seam through which an arena has its matches played elsewhere.
 
-use mazearena_referee::bot::Shelf;
-use mazearena_referee::{Played, Spec};
+use mazearena_referee::bot::SnapshotStore;
+use mazearena_referee::{MatchSpec, PlayedMatch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -24,9 +24,9 @@ pub trait Batch {
     fn size(&self) -> usize;
     fn order(&self, index: usize) -> Order;
     /// Where the bots' snapshots are.
-    fn shelf(&self) -> &Shelf;
+    fn snapshots(&self) -> &SnapshotStore;
     /// Hands over a match whose log has been verified against its spec.
-    fn deliver(&self, index: usize, played: Played, log: Vec<u8>, worker: String);
+    fn deliver(&self, index: usize, played: PlayedMatch, log: Vec<u8>, worker: String);
     /// Gives up on a match. It is stored as void, with `cause`.
     fn set_aside(&self, index: usize, cause: &str);
     /// Whether a ruling or a failure has overtaken the batch.
@@ -38,7 +38,7 @@ pub trait Batch {
 /// One match to play.
 pub struct Order {
     pub id: MatchId,
-    pub spec: Spec,
+    pub spec: MatchSpec,
     /// Whether its map came from a file, and so can't be generated from its seed.
     pub has_map_file: bool,
 }

@@ -1,6 +1,7 @@
 //! Matches under way, for spectators. A match only ever copies its log's lines here, so no spectator can hold it up.
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -15,7 +16,7 @@ const MAX_BYTES: usize = 8 << 20;
 
 /// The matches that are on the air.
 #[derive(Default)]
-pub struct Airwaves {
+pub struct LiveMatches {
     is_on: AtomicBool,
     feeds: Mutex<Vec<Arc<Feed>>>,
 }
@@ -32,7 +33,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Airwaves {
+impl LiveMatches {
     /// Puts matches on the air from now on.
     pub fn turn_on(&self) {
         self.is_on.store(true, Ordering::Relaxed);
@@ -46,7 +47,7 @@ impl Airwaves {
     pub(crate) fn broadcast(self: &Arc<Self>, id: MatchId, bots: &[Entrant]) -> Broadcast {
         let names = bots.iter().map(|bot| bot.name.clone()).collect();
         Broadcast {
-            airwaves: self.clone(),
+            live_matches: self.clone(),
             id,
             names,
             log: MemorySink::default(),
@@ -81,7 +82,7 @@ impl Read for Listener {
 
 /// A log in memory that is on the air until it is dropped.
 pub(crate) struct Broadcast {
-    airwaves: Arc<Airwaves>,
+    live_matches: Arc<LiveMatches>,
     id: MatchId,
     names: Vec<String>,
     log: MemorySink,
@@ -95,7 +96,7 @@ impl Broadcast {
 
     fn go_off(&mut self) {
         if let Some(own) = self.feed.take() {
-            lock(&self.airwaves.feeds).retain(|feed| !Arc::ptr_eq(feed, &own));
+            lock(&self.live_matches.feeds).retain(|feed| !Arc::ptr_eq(feed, &own));
         }
     }
 }
@@ -114,13 +115,13 @@ impl Sink for Broadcast {
                     .into_iter()
                     .for_each(|mut kept| kept.extend(lines));
             }
-            None if self.airwaves.is_on.load(Ordering::Relaxed) => {
+            None if self.live_matches.is_on.load(Ordering::Relaxed) => {
                 let feed = Feed {
                     id: self.id.clone(),
                     names: self.names.clone(),
                     lines: Mutex::new(lines.into()),
                 };
-                lock(&self.airwaves.feeds).push(self.feed.insert(Arc::new(feed)).clone());
+                lock(&self.live_matches.feeds).push(self.feed.insert(Arc::new(feed)).clone());
             }
             None => {}
         }

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mazearena_referee::bot::{Shelf, Source};
+use mazearena_referee::PlayedMatch;
+use mazearena_referee::bot::{SnapshotStore, Source};
 use mazearena_referee::log::{MatchResult, MemorySink, Reader, Replay};
-use mazearena_referee::{Host, Played};
+use mazearena_sandbox::{Cancellation, Host};
 
 use crate::Result;
 use crate::cycle::Specs;
@@ -17,7 +18,7 @@ const STEPS: u64 = 30;
 
 /// One bot's trial, in which it had seat 0.
 pub struct Trial {
-    pub played: Played,
+    pub played: PlayedMatch,
     /// What the match cost apart from its steps after the first.
     pub overhead: Duration,
     /// The mean cost of those steps.
@@ -37,7 +38,12 @@ pub struct Rehearsal {
 }
 
 /// Rehearses an event, leaving nothing in any data folder.
-pub fn rehearse(event: &Event, host: &Host, shelf: &Shelf) -> Result<Rehearsal> {
+pub fn rehearse(
+    event: &Event,
+    host: &Host,
+    snapshots: &SnapshotStore,
+    cancellation: &Cancellation,
+) -> Result<Rehearsal> {
     let specs = Specs::new(
         &event.terms,
         event.maps.iter().map(|(_, map)| map.clone()).collect(),
@@ -47,9 +53,9 @@ pub fn rehearse(event: &Event, host: &Host, shelf: &Shelf) -> Result<Rehearsal> 
     let mut trials = Vec::new();
     for entrant in event
         .roster
-        .snapshot(specs.game, &event.terms, shelf, Vec::new())?
+        .snapshot(specs.game, &event.terms, snapshots, Vec::new())?
     {
-        shelf.build(host, &entrant, &specs.rules)?;
+        snapshots.build(host, &entrant, &specs.rules, cancellation)?;
         // No event reaches this cycle, so the trial shows nobody a real seed.
         let bots = [entrant, sparring.clone()][..seats].into();
         let mut spec = specs.of(
@@ -66,7 +72,7 @@ pub fn rehearse(event: &Event, host: &Host, shelf: &Shelf) -> Result<Rehearsal> 
             .rules
             .with(spec.game, "steps", spec.rules.steps.min(STEPS))?;
         let (mut log, began) = (MemorySink::default(), Instant::now());
-        let played = mazearena_referee::play(host, shelf, &spec, &mut log)?;
+        let played = mazearena_referee::play(host, snapshots, &spec, &mut log, cancellation)?;
         let whole = began.elapsed();
         if played.result.ending == MatchResult::UNFINISHED {
             break;

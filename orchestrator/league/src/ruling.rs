@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use mazearena_games::text::{printable, unknown};
 use mazearena_referee::bot::{Entrant, Source};
+use mazearena_text::{printable, unknown};
 
 use crate::cycle::{Cycle, standings_in};
 use crate::format::Standing;
@@ -38,12 +38,15 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
     // Copying a bot can take a while, so it is done before the store is locked.
     let substitute = match ruling {
         Ruling::Substitute(_, bot) => {
-            let (shelf, game) = (store.shelf(), store.event(Some(event))?.terms.rules()?.0);
+            let (snapshots, game) = (
+                store.snapshots(),
+                store.event(Some(event))?.terms.rules()?.0,
+            );
             let entrant = match bot.strip_prefix("upload:") {
-                Some(id) => store.uploaded_bot(id, game.name())?,
-                None => shelf.add(&Source::find(bot, Path::new(""), game)?)??,
+                Some(id) => store.uploaded_bot(id, game.description().name)?,
+                None => snapshots.add(&Source::find(bot, Path::new(""), game)?)?,
             };
-            shelf.sync(&entrant).map(|()| Some(entrant))?
+            snapshots.sync(&entrant).map(|()| Some(entrant))?
         }
         _ => None,
     };

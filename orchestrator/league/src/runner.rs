@@ -1,7 +1,8 @@
 //! Plays a cycle: a pool of threads, or a dispatcher, plays what the format allows, and one thread stores the results.
 
 use std::collections::BTreeSet;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
+use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::Duration;
 
@@ -50,7 +51,7 @@ impl Arena {
         report: &mut dyn FnMut(Pace),
     ) -> Result<Halt> {
         let mut specs = None;
-        while !self.host.is_stopping() {
+        while !self.cancellation.is_cancelled() {
             let ((cycle, mut plan), history_mark) = store.write(|| {
                 Ok((
                     Cycle::reconcile(store, event, number)?,
@@ -76,7 +77,7 @@ impl Arena {
             let ready = match specs.take() {
                 Some(ready) => ready,
                 None => match self.prepare(store, &cycle) {
-                    Err(_) if self.host.is_stopping() => break,
+                    Err(_) if self.cancellation.is_cancelled() => break,
                     ready => ready?,
                 },
             };
@@ -113,9 +114,9 @@ impl Arena {
                 Launch::Broken { reason } => Some(reason.clone()),
                 _ if self.remote.is_some() => None,
                 _ => self
-                    .shelf
-                    .build(&self.host, entrant, &specs.rules)?
-                    .map(|(reason, _)| reason),
+                    .snapshots
+                    .build(&self.host, entrant, &specs.rules, &self.cancellation)?
+                    .map(|build| build.reason.to_string()),
             };
             trouble.into_iter().for_each(|reason| {
                 tracing::warn!(
@@ -160,7 +161,7 @@ impl Arena {
                     Err(RecvTimeoutError::Timeout) => None,
                     Err(RecvTimeoutError::Disconnected) => {
                         return fault
-                            .filter(|_| !self.host.is_stopping())
+                            .filter(|_| !self.cancellation.is_cancelled())
                             .map_or(Ok(()), Err);
                     }
                 };

@@ -42,7 +42,7 @@ pub struct Side {
     pub points: f64,
 }
 
-/// The next thing to show. `room` reads for [`crate::store::Audience::Room`].
+/// The next thing to show. `room` reads for [`crate::store::Audience::Projector`].
 pub fn next(room: &Store, event: &str) -> Result<Cue> {
     let number = room.last_cycle(event)?;
     if number == 0 {

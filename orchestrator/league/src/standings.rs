@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Result;
 use crate::cycle::{Cycle, standings_in};
 use crate::event::Terms;
 use crate::format::{Kind, Mark, Record, Series, Sheet, Slot, Standing, Team};
-use crate::rating::{self, Results};
+use crate::rating::Results;
 use crate::store::{Effort, Store, StoredEvent};
+use crate::{Result, rating};
 
 /// An event's standings, as `standings --json` gives them. `docs/standings.md` describes each field.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -113,7 +113,8 @@ impl Tally {
     pub fn like(terms: &Terms) -> Tally {
         Tally {
             kind: terms.format.kind,
-            ranks_by_time: mazearena_games::find(&terms.game).is_ok_and(|game| game.is_puzzle()),
+            ranks_by_time: mazearena_games::find(&terms.game)
+                .is_ok_and(|game| game.description().ranks_by_time),
             teams: Vec::new(),
             numbers: BTreeMap::new(),
             sheet: Sheet::new(0, terms.format.points),

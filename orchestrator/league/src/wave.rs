@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::SyncSender;
 
-use mazearena_referee::bot::{Entrant, Launch, Shelf};
+use mazearena_referee::bot::{Entrant, Launch, SnapshotStore};
 use mazearena_referee::log::MemorySink;
-use mazearena_referee::{HostFault, Played, Spec};
+use mazearena_referee::{Failure, MatchSpec, PlayedMatch};
 
 use crate::Arena;
 use crate::cycle::{Cycle, Specs};
@@ -34,7 +34,7 @@ impl Wave<'_> {
 #[derive(Clone)]
 pub(crate) struct Player<'a> {
     pub wave: &'a Wave<'a>,
-    pub results: SyncSender<Result<Finished, HostFault>>,
+    pub results: SyncSender<Result<Finished, Failure>>,
 }
 
 impl Player<'_> {
@@ -46,8 +46,14 @@ impl Player<'_> {
             index < self.size() && !self.is_called_off() && !self.is_stopping()
         }) {
             let Order { id, spec, .. } = self.order(index);
-            let mut log = arena.airwaves.broadcast(id, &spec.bots);
-            let played = mazearena_referee::play(&arena.host, &arena.shelf, &spec, &mut log);
+            let mut log = arena.live_matches.broadcast(id, &spec.bots);
+            let played = mazearena_referee::play(
+                &arena.host,
+                &arena.snapshots,
+                &spec,
+                &mut log,
+                &arena.cancellation,
+            );
             self.send(played.map(|played| {
                 let finished = self.finished(index, played, log.take_log());
                 Finished {
@@ -58,7 +64,7 @@ impl Player<'_> {
         }
     }
 
-    fn finished(&self, index: usize, played: Played, log: Vec<u8>) -> Finished {
+    fn finished(&self, index: usize, played: PlayedMatch, log: Vec<u8>) -> Finished {
         let fixture = self.wave.fixtures[index];
         Finished {
             fixture,
@@ -71,7 +77,7 @@ impl Player<'_> {
         }
     }
 
-    fn send(&self, outcome: Result<Finished, HostFault>) {
+    fn send(&self, outcome: Result<Finished, Failure>) {
         if self.results.send(outcome).is_err() {
             self.wave.call_off();
         }
@@ -102,11 +108,11 @@ impl Batch for Player<'_> {
         }
     }
 
-    fn shelf(&self) -> &Shelf {
-        &self.wave.arena.shelf
+    fn snapshots(&self) -> &SnapshotStore {
+        &self.wave.arena.snapshots
     }
 
-    fn deliver(&self, index: usize, played: Played, log: Vec<u8>, worker: String) {
+    fn deliver(&self, index: usize, played: PlayedMatch, log: Vec<u8>, worker: String) {
         self.send(Ok(Finished {
             worker: Some(worker),
             ..self.finished(index, played, log)
@@ -127,13 +133,19 @@ impl Batch for Player<'_> {
             ..bot.clone()
         };
         let (spec, mut log) = (
-            Spec {
+            MatchSpec {
                 bots: spec.bots.iter().map(absent).collect(),
                 ..spec
             },
             MemorySink::default(),
         );
-        let played = mazearena_referee::play(&self.wave.arena.host, self.shelf(), &spec, &mut log);
+        let played = mazearena_referee::play(
+            &self.wave.arena.host,
+            self.snapshots(),
+            &spec,
+            &mut log,
+            &self.wave.arena.cancellation,
+        );
         self.send(played.map(|played| Finished {
             void: Some(reason),
             ..self.finished(index, played, log.bytes)
@@ -145,6 +157,6 @@ impl Batch for Player<'_> {
     }
 
     fn is_stopping(&self) -> bool {
-        self.wave.arena.host.is_stopping()
+        self.wave.arena.cancellation.is_cancelled()
     }
 }

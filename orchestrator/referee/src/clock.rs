@@ -6,11 +6,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::host::{Look, Meter, Usage};
-use crate::log::Evidence;
+use mazearena_sandbox::{Meter, QUICK, Usage, Wakeup};
 
-/// A reply quicker than this is charged its wall time, and a baseline this old is still used.
-pub(crate) const QUICK: Duration = Duration::from_millis(1);
+use crate::log::Evidence;
 
 /// The measurements of a step so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,12 +118,12 @@ impl Stopwatch {
     }
 
     /// Call this after reading at `look`: a stall is nobody's time, in any later reading either.
-    pub fn pass(&mut self, look: &Look) {
+    pub fn pass(&mut self, look: &Wakeup) {
         self.stalled += self.delays(look).1;
     }
 
     /// When `look` was due and how long it stalled, given the part of a stall at work that surely came in this step.
-    fn delays(&self, look: &Look) -> (Instant, Duration) {
+    fn delays(&self, look: &Wakeup) -> (Instant, Duration) {
         let at_work = look
             .stall_at_work
             .saturating_sub(self.began - look.previous);
@@ -138,7 +136,7 @@ impl Stopwatch {
     /// The charge for a reply found at `look`. A file's reply has a `stamp`, which says when it really came.
     pub fn read(
         &self,
-        look: &Look,
+        look: &Wakeup,
         stamp: Option<Instant>,
         meter: Option<&mut dyn Meter>,
     ) -> Reading {
@@ -190,10 +188,13 @@ mod tests {
         Duration::from_millis(count)
     }
 
-    impl Meter for Usage {
+    /// A meter that always reads the same.
+    struct Fixed(Usage);
+
+    impl Meter for Fixed {
         fn start(&mut self, _: Instant, _: bool) {}
         fn read(&mut self) -> Usage {
-            *self
+            self.0
         }
         fn interval(&self, allowance: Duration) -> Duration {
             allowance
@@ -213,13 +214,13 @@ mod tests {
         }
     }
 
-    fn read(wall: u64, referee_delay: u64, mut usage: Usage) -> Reading {
+    fn read(wall: u64, referee_delay: u64, usage: Usage) -> Reading {
         let began = Instant::now();
-        let look = Look {
+        let look = Wakeup {
             due: began + ms(wall - referee_delay),
-            ..Look::at(began + ms(wall))
+            ..Wakeup::at(began + ms(wall))
         };
-        Stopwatch::start(began).read(&look, None, Some(&mut usage))
+        Stopwatch::start(began).read(&look, None, Some(&mut Fixed(usage)))
     }
 
     #[test]
@@ -263,14 +264,14 @@ mod tests {
     fn the_evidence_covers_the_time_that_a_bot_ran_while_the_referee_was_held_up() {
         let asked = Instant::now();
         let mut stopwatch = Stopwatch::start(asked);
-        stopwatch.delivered(asked + ms(2), Some(&mut usage(0, 0, true)));
+        stopwatch.delivered(asked + ms(2), Some(&mut Fixed(usage(0, 0, true))));
         let evidence = |meter: Option<&mut dyn Meter>| {
-            let reading = stopwatch.read(&Look::at(asked + ms(11)), None, meter);
+            let reading = stopwatch.read(&Wakeup::at(asked + ms(11)), None, meter);
             let evidence = stopwatch.cut_off(reading, asked + ms(14)).evidence(ms(8));
             (evidence.charged_ms, evidence.wall_ms, evidence.wait_ms)
         };
         assert_eq!(
-            evidence(Some(&mut usage(13, 0, true))),
+            evidence(Some(&mut Fixed(usage(13, 0, true)))),
             (13.0, 14.0, Some(5.0))
         );
         assert_eq!(evidence(None), (9.0, 9.0, None));
@@ -328,10 +329,10 @@ mod tests {
     }
 
     /// What a bot whose step began at `began` is charged at `look`, and at another look 6 ms later.
-    fn charges(began: Instant, look: Look) -> [Duration; 2] {
+    fn charges(began: Instant, look: Wakeup) -> [Duration; 2] {
         let mut stopwatch = Stopwatch::start(began);
-        [look, Look::at(look.now + ms(6))].map(|look| {
-            let reading = stopwatch.read(&look, None, Some(&mut usage(1, 0, false)));
+        [look, Wakeup::at(look.now + ms(6))].map(|look| {
+            let reading = stopwatch.read(&look, None, Some(&mut Fixed(usage(1, 0, false))));
             stopwatch.pass(&look);
             reading.charged
         })
@@ -340,14 +341,14 @@ mod tests {
     #[test]
     fn a_frozen_host_costs_nothing_whatever_the_referee_was_doing() {
         let began = Instant::now();
-        let look = Look {
+        let look = Wakeup {
             previous: began + ms(2),
-            ..Look::at(began + ms(3004))
+            ..Wakeup::at(began + ms(3004))
         };
         assert_eq!(
             charges(
                 began,
-                Look {
+                Wakeup {
                     stall: ms(3000),
                     due: began + ms(4),
                     ..look
@@ -358,7 +359,7 @@ mod tests {
         assert_eq!(
             charges(
                 began,
-                Look {
+                Wakeup {
                     stall_at_work: ms(3000),
                     ..look
                 }
@@ -368,7 +369,7 @@ mod tests {
         assert_eq!(
             charges(
                 began,
-                Look {
+                Wakeup {
                     stall_at_work: ms(3000),
                     due: look.previous,
                     ..look
@@ -381,10 +382,10 @@ mod tests {
     #[test]
     fn a_freeze_before_the_step_gives_no_time() {
         let previous = Instant::now();
-        let look = Look {
+        let look = Wakeup {
             previous,
             stall_at_work: ms(3000),
-            ..Look::at(previous + ms(3005))
+            ..Wakeup::at(previous + ms(3005))
         };
         assert_eq!(charges(previous + ms(3001), look), [ms(4), ms(10)]);
     }

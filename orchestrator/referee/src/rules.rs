@@ -6,11 +6,11 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use mazearena_games::Game;
 use mazearena_games::rules::{Reader, RuleError, Table, refuse_unknown};
+use mazearena_sandbox::{Limits, SandboxPolicy};
+use mazearena_text::BadInput;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::input::BadInput;
 
 const DEFAULT_PYTHON: &str = "python3";
 const MAX_STEPS: u64 = 1_000_000_000;
@@ -24,18 +24,6 @@ pub enum Clock {
     Fair,
     /// All the time that passes.
     Wall,
-}
-
-/// Whether bots are contained.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sandbox {
-    /// As far as the host allows.
-    Auto,
-    /// Fully, or the match is not played.
-    Require,
-    /// Not at all.
-    Off,
 }
 
 /// What follows a second action for one step.
@@ -60,17 +48,6 @@ pub enum Order {
     Rotate,
 }
 
-/// What one bot may use of the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    /// Bytes of memory, over all its processes.
-    pub memory: u64,
-    /// Processes and threads.
-    pub processes: u64,
-    /// Bytes that it may add to its folder.
-    pub disk: u64,
-}
-
 /// Checked rules. `docs/rules.md` describes each.
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -84,7 +61,7 @@ pub struct Rules {
     pub host_wait: Option<Duration>,
     pub extra_actions: ExtraActions,
     pub order: Order,
-    pub sandbox: Sandbox,
+    pub sandbox: SandboxPolicy,
     pub limits: Limits,
     pub readable: Vec<PathBuf>,
     pub python: String,
@@ -149,7 +126,7 @@ impl Rules {
 
         let mut reader = Reader::new(given);
         let mut rules = Rules {
-            steps: reader.whole("steps", game.default_steps(), 1..=MAX_STEPS)?,
+            steps: reader.whole("steps", game.description().default_steps, 1..=MAX_STEPS)?,
             duration: Some(reader.read("duration", "0s", TIME, time)?)
                 .filter(|time| !time.is_zero()),
             move_time: reader.read("move_time", "1s", SOME_TIME, some_time)?,

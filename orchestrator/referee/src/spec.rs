@@ -1,31 +1,91 @@
 //! Everything that fixes a match.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use mazearena_games::text::count;
-use mazearena_games::{Game, Opening, Play};
+use mazearena_games::rules::Table;
+use mazearena_games::{BUILT_IN, Game, Opening, Play};
+use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
 use crate::bot::Entrant;
-use crate::input::BadInput;
 use crate::rules::Rules;
 
 /// A self-contained description of a match: playing it needs only this and the bots' snapshots.
+///
+/// It serialises with its game's name and `rules_version`, and is checked again when it is read.
+/// `Map` is the whole map, except that a spec on its way to a worker names a large map instead.
 #[derive(Clone)]
-pub struct Spec {
-    /// The game.
+pub struct MatchSpec<Map = Arc<Value>> {
     pub game: &'static dyn Game,
     /// The referee's rules and the game's.
     pub rules: Rules,
-    /// The whole map.
-    pub map: Arc<Value>,
+    pub map: Map,
     /// The source of all randomness. Bots never learn it.
     pub seed: u64,
     /// The bots, in seat order.
     pub bots: Vec<Entrant>,
 }
 
-impl Spec {
+/// A [`MatchSpec`] as it is serialised.
+#[derive(Serialize, Deserialize)]
+struct Serialised<Map> {
+    game: String,
+    rules_version: u32,
+    rules: Table,
+    map: Map,
+    seed: u64,
+    bots: Vec<Entrant>,
+}
+
+impl<Map> MatchSpec<Map> {
+    /// The same match, with its map in another form.
+    pub fn with_map<Other>(self, map: Other) -> MatchSpec<Other> {
+        MatchSpec {
+            game: self.game,
+            rules: self.rules,
+            map,
+            seed: self.seed,
+            bots: self.bots,
+        }
+    }
+}
+
+impl<Map: Serialize> Serialize for MatchSpec<Map> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let game = self.game.description();
+        let serialised = Serialised {
+            game: game.name.into(),
+            rules_version: game.rules_version,
+            rules: self.rules.table.clone(),
+            map: &self.map,
+            seed: self.seed,
+            bots: self.bots.clone(),
+        };
+        serialised.serialize(serializer)
+    }
+}
+
+impl<'de, Map: Deserialize<'de>> Deserialize<'de> for MatchSpec<Map> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let serialised = Serialised::<Map>::deserialize(deserializer)?;
+        let game = BUILT_IN
+            .find_version(&serialised.game, serialised.rules_version)
+            .map_err(de::Error::custom)?;
+        let rules = Rules::read(game, &serialised.rules)
+            .map_err(|error| de::Error::custom(error.message))?;
+        Ok(MatchSpec {
+            game,
+            rules,
+            map: serialised.map,
+            seed: serialised.seed,
+            bots: serialised.bots,
+        })
+    }
+}
+
+impl MatchSpec {
     /// Sets the game up, which shows whether the map suits this many bots.
     pub fn open(&self) -> Result<Box<dyn Play>, BadInput> {
         let names: Vec<String> = self.bots.iter().map(|bot| bot.name.clone()).collect();
@@ -42,14 +102,20 @@ impl Spec {
 
     /// Checks that `game` can seat that many bots.
     pub fn check_seats(game: &dyn Game, bots: usize) -> Result<(), BadInput> {
-        let (least, most) = game.seats().into_inner();
+        let (least, most) = game.description().seats.clone().into_inner();
         let takes = if least == most {
             count(most, "bot")
         } else {
             format!("{least} to {most} bots")
         };
-        let refusal = || BadInput(format!("{} takes {takes}, not {bots}", game.name()));
-        game.seats()
+        let refusal = || {
+            BadInput(format!(
+                "{} takes {takes}, not {bots}",
+                game.description().name
+            ))
+        };
+        game.description()
+            .seats
             .contains(&bots)
             .then_some(())
             .ok_or_else(refusal)
@@ -57,6 +123,12 @@ impl Spec {
 }
 
 pub(crate) fn open(game: &dyn Game, opening: Opening<'_>) -> Result<Box<dyn Play>, BadInput> {
-    Spec::check_seats(game, opening.names.len())?;
+    MatchSpec::check_seats(game, opening.names.len())?;
     game.start(opening).map_err(|error| BadInput(error.0))
+}
+
+/// Reads a map file for `game`.
+pub fn read_map(game: &dyn Game, path: &Path) -> Result<Value, BadInput> {
+    game.read_map(&read_text(path, MAX_MAP_BYTES)?)
+        .map_err(|error| BadInput::at(path, error))
 }

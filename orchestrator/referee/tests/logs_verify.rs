@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mazearena_games::GAMES;
-use mazearena_referee::bot::{Shelf, Source};
+use mazearena_referee::bot::{SnapshotStore, Source};
 use mazearena_referee::log::{MemorySink, Reader, Replay, Verdict, verify};
 use mazearena_referee::rules::{Rules, parse_setting};
-use mazearena_referee::{Host, Spec, play};
+use mazearena_referee::{MatchSpec, play};
+use mazearena_sandbox::{Cancellation, Host};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -24,14 +25,14 @@ proptest! {
         kept in 0.5..1.0f64,
     ) {
         let game = GAMES[game];
-        let seats = game.seats().cycle().nth(seats).unwrap();
+        let seats = game.description().seats.clone().cycle().nth(seats).unwrap();
         let settings = ["steps=150".into(), format!("order={order}"), format!("collision={collision}")];
-        let settings = settings.iter().take(if game.name() == "maze" { 3 } else { 2 });
+        let settings = settings.iter().take(if game.description().name == "maze" { 3 } else { 2 });
         let rules = Rules::read(game, &settings.map(|setting| parse_setting(setting).unwrap()).collect()).unwrap();
         let bot = Source::find("house:random", Path::new(""), game).unwrap().entrant;
-        let spec = Spec { game, rules, map: Arc::new(game.generate_map(seed, seats)), seed, bots: vec![bot; seats] };
+        let spec = MatchSpec { game, rules, map: Arc::new(game.generate_map(seed, seats)), seed, bots: vec![bot; seats] };
         let (mut log, unused) = (MemorySink::default(), Path::new("unused"));
-        let played = play(&Host::new(Vec::new()), &Shelf::new(unused, unused), &spec, &mut log).unwrap();
+        let played = play(&Host::new("mazearena".into()), &SnapshotStore::new(unused, unused), &spec, &mut log, &Cancellation::default()).unwrap();
         prop_assert_eq!(verify(Reader::new(unused, &log.bytes[..]).unwrap()), Ok(Verdict::Sound(played.result)));
 
         let text = zstd::decode_all(&log.bytes[..]).unwrap();

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
-use mazearena_games::text::count;
 use mazearena_kit::check::{Report, Severity, check};
 use mazearena_referee::bot::Source;
+use mazearena_replay::summary;
+use mazearena_text::{Columns, count};
 
 use super::Ending;
 use super::rule_flags::GameFlags;
-use crate::table::Table;
-use crate::{output, runtime, summary};
+use crate::{output, runtime};
 
 #[derive(clap::Args)]
 #[command(
@@ -35,11 +35,20 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let (game, rules) = args.flags.rules()?;
-    let host = runtime::interruptible_host()?;
-    let (shelf, _folder) = runtime::passing_shelf(&host)?;
-    let bot = shelf.add(&Source::find(&args.bot, Path::new(""), game)?)??;
-    let report = match check(&host, &shelf, game, &rules, &bot, args.solo) {
-        Err(_) if host.is_stopping() => return Ok(Ending::Interrupted),
+    let host = runtime::host()?;
+    let cancellation = runtime::cancelled_by_signals()?;
+    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
+    let bot = snapshots.add(&Source::find(&args.bot, Path::new(""), game)?)?;
+    let report = match check(
+        &host,
+        &snapshots,
+        game,
+        &rules,
+        &bot,
+        args.solo,
+        &cancellation,
+    ) {
+        Err(_) if cancellation.is_cancelled() => return Ok(Ending::Interrupted),
         report => report?,
     };
     if args.json {
@@ -55,7 +64,7 @@ pub fn run(args: &Args) -> Result<Ending> {
 }
 
 fn describe(name: &str, report: &Report) -> String {
-    let mut table = Table::new(["Tried in", ">Actions", ">Score", ">Median ms", ""]);
+    let mut table = Columns::new(["Tried in", ">Actions", ">Score", ">Median ms", ""]);
     for trial in &report.trials {
         let (median, end) = (
             format!("{:.2}", trial.median_ms),

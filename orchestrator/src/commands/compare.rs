@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mazearena_games::text::count;
 use mazearena_kit::compare::{Comparison, Failure, Outcome, Pair, Sprt};
-use mazearena_referee::Spec;
+use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::Source;
-use mazearena_referee::input::BadInput;
+use mazearena_replay::summary;
+use mazearena_text::{BadInput, count};
 use serde_json::json;
 
 use super::Ending;
 use super::rule_flags::RuleFlags;
 use crate::meter::Meter;
-use crate::{output, runtime, summary};
+use crate::{output, runtime};
 
 const PAIRS: u64 = 100;
 const SPRT_PAIRS: u64 = 100_000;
@@ -96,20 +96,18 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, sprt, host) = (
-        args.rules.game()?,
-        args.sprt()?,
-        runtime::interruptible_host()?,
-    );
-    let (shelf, _folder) = runtime::passing_shelf(&host)?;
+    let (game, sprt, host) = (args.rules.game()?, args.sprt()?, runtime::host()?);
+    let cancellation = runtime::cancelled_by_signals()?;
+    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
     let enter =
-        |bot: &String| anyhow::Ok(shelf.add(&Source::find(bot, Path::new(""), game)?)??);
+        |bot: &String| anyhow::Ok(snapshots.add(&Source::find(bot, Path::new(""), game)?)?);
     let bots = vec![enter(&args.first)?, enter(&args.second)?];
-    let seats = (*game.seats().end()).min(2);
+    let seats = (*game.description().seats.end()).min(2);
     let comparison = Comparison {
         host: &host,
-        shelf: &shelf,
-        spec: Spec {
+        cancellation: &cancellation,
+        snapshots: &snapshots,
+        spec: MatchSpec {
             bots: bots.clone(),
             ..args.rules.spec(bots[..seats].into())?
         },
@@ -169,7 +167,7 @@ fn evidence(sprt: &Sprt, ratio: f64) -> String {
 fn keep(pair: &Pair) -> Vec<(usize, PathBuf)> {
     let save = |(seat, log): &(usize, Vec<u8>)| {
         let path = super::play::default_log(pair.seed)?;
-        let saved = output::replace(&path, log)
+        let saved = mazearena_text::save::replace(&path, log)
             .inspect_err(|error| tracing::warn!("{}: {error}", path.display()));
         saved.ok().map(|()| (*seat, path))
     };

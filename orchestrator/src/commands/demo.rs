@@ -1,6 +1,7 @@
 //! `demo`
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
@@ -9,12 +10,13 @@ use mazearena_league::Arena;
 use mazearena_league::event::Event;
 use mazearena_league::standings::Standings;
 use mazearena_league::store::Bearer;
+use mazearena_sandbox::Cancellation;
+use mazearena_site::{Direction, Phase};
 
 use super::Ending;
 use super::events::run;
 use super::rule_flags::seed_parser;
 use crate::daemon::Daemon;
-use crate::web::{Direction, Phase};
 use crate::{output, runtime};
 
 const CUP: &str = include_str!("demo.toml");
@@ -45,7 +47,11 @@ pub fn run(args: &Args) -> Result<Ending> {
             args.seed.unwrap_or_else(runtime::fresh_seed)
         ),
     )?;
-    let arena = Arena::own(&folder.path().join("data"), host.clone())?;
+    let arena = Arena::own(
+        &folder.path().join("data"),
+        host.clone(),
+        Cancellation::default(),
+    )?;
     let store = arena.store()?;
     let daemon = Daemon::new(host, arena, vec![Event::load(&path)?])?;
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use mazearena_games::maze::Maze;
-use mazearena_games::maze::generate::{self, Plan};
-use mazearena_games::maze::map::{self, Map};
-use mazearena_games::text::count;
+use mazearena_games::maze::generate::Plan;
+use mazearena_games::maze::map::Map;
+use mazearena_games::maze::{Maze, generate, map};
 use mazearena_games::{DEFAULT_GAME, Game, Opening};
-use mazearena_referee::input::{BadInput, MAX_MAP_BYTES, read_map, read_text};
+use mazearena_referee::read_map;
+use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
 
 use super::Ending;
 use super::rule_flags::seed_parser;
@@ -115,9 +115,8 @@ fn write(map: &Map, path: Option<&Path>, format: Option<Format>) -> Result<()> {
 
 fn save(text: &str, path: Option<&Path>) -> Result<()> {
     match path {
-        Some(path) => {
-            output::replace(path, text.as_bytes()).map_err(|error| BadInput::at(path, error))?
-        }
+        Some(path) => mazearena_text::save::replace(path, text.as_bytes())
+            .map_err(|error| BadInput::at(path, error))?,
         None => output::print(text)?,
     }
     Ok(())
@@ -153,15 +152,22 @@ pub fn run(command: &Command) -> Result<Ending> {
                 mazearena_games::find(game).map_err(BadInput)?,
                 destination.output.as_deref(),
             );
-            if game.name() == Maze.name() {
+            if game.description().name == Maze.description().name {
                 write(
                     &plan.generate().map_err(|error| BadInput(error.0))?,
                     path,
                     destination.format,
                 )?;
             } else {
+                let no_maps = || {
+                    BadInput(format!(
+                        "{} has no maps of this kind",
+                        game.description().name
+                    ))
+                };
+                let maker = game.map_maker().ok_or_else(no_maps)?;
                 save(
-                    &game
+                    &maker
                         .generate_file(plan.seed, [width, height])
                         .map_err(|error| BadInput(error.0))?,
                     path,
@@ -173,7 +179,7 @@ pub fn run(command: &Command) -> Result<Ending> {
         }
         Command::Check { file, game, json } => {
             match mazearena_games::find(game).map_err(BadInput)? {
-                game if game.name() == Maze.name() => check(file, *json)?,
+                game if game.description().name == Maze.description().name => check(file, *json)?,
                 game => check_any(game, file, *json)?,
             }
         }
@@ -242,7 +248,10 @@ fn check_any(game: &dyn Game, file: &Path, as_json: bool) -> Result<()> {
         seed: 0,
         names: &[String::new()],
     });
-    let board = play.map_err(|error| BadInput::at(file, error))?.board();
+    let board = play
+        .map_err(|error| BadInput::at(file, error))?
+        .scene()
+        .board;
     let (width, height) = board.text_size();
     let walls = (0..height)
         .flat_map(|row| (0..width).map(move |column| [row, column]))

@@ -22,7 +22,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tracing::Level;
 
-use crate::{diagnostics, runtime};
+use crate::diagnostics;
 
 /// How a command that ran came to its end.
 pub enum Ending {
@@ -115,7 +115,7 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         dir: Option<PathBuf>,
     },
-    #[command(name = runtime::LIBRARY_HOST, hide = true)]
+    #[command(name = mazearena_referee::LIBRARY_HOST_COMMAND, hide = true)]
     LibraryHost { library: PathBuf },
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mazearena_fleet::{Coordinator, Server};
 use mazearena_league::{Arena, Result};
-use mazearena_referee::Host;
+use mazearena_sandbox::{Cancellation, Host};
 
 #[derive(clap::Args)]
 pub struct NatsFlags {
@@ -42,12 +42,17 @@ impl NatsFlags {
     }
 
     /// Owns the data folder. With `--nats`, its matches go to the queue.
-    pub fn arena(&self, data: &Path, host: &Arc<Host>) -> Result<Arena> {
+    pub fn arena(
+        &self,
+        data: &Path,
+        host: &Arc<Host>,
+        cancellation: &Cancellation,
+    ) -> Result<Arena> {
         let coordinator = self
             .server()
             .map(|server| Coordinator::connect(&server))
             .transpose()?;
-        let arena = Arena::own(data, host.clone())?;
+        let arena = Arena::own(data, host.clone(), cancellation.clone())?;
         match coordinator {
             Some(coordinator) => arena.dispatching(Box::new(coordinator)),
             None => Ok(arena),

@@ -1,13 +1,15 @@
 //! `new`
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mazearena_bots::starter::{self, LANGUAGES, TRANSPORTS};
+use mazearena_bots::starter;
+use mazearena_bots::starter::{LANGUAGES, TRANSPORTS};
 use mazearena_games::DEFAULT_GAME;
-use mazearena_referee::input::BadInput;
+use mazearena_text::BadInput;
 
 use super::Ending;
 use crate::output;
@@ -58,14 +60,14 @@ pub fn run(args: &Args) -> Result<Ending> {
             .and_then(|mut file| file.write_all(text.as_bytes()))
             .map_err(|error| BadInput::at(path, error))?;
     }
-    let flag = if game.name() == DEFAULT_GAME {
+    let flag = if game.description().name == DEFAULT_GAME {
         String::new()
     } else {
-        format!(" --game {}", game.name())
+        format!(" --game {}", game.description().name)
     };
     let (bot, best) = (
         output::shell_word(&args.folder) + &flag,
-        mazearena_bots::names(game.name())
+        mazearena_bots::names(game.description().name)
             .last()
             .unwrap_or_default(),
     );

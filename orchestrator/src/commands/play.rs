@@ -1,16 +1,18 @@
 //! `match`
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mazearena_referee::bot::{Launch, Source};
-use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{FileSink, MatchResult, MemorySink, Reader, Sink};
+use mazearena_replay::{summary, terminal};
+use mazearena_text::BadInput;
 
 use super::Ending;
 use super::rule_flags::RuleFlags;
-use crate::{output, runtime, summary, terminal};
+use crate::{output, runtime};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,10 +54,11 @@ pub fn run(args: &Args) -> Result<Ending> {
             .map(|source| source.entrant.clone())
             .collect(),
     )?;
-    let host = runtime::interruptible_host()?;
-    let (shelf, _folder) = runtime::passing_shelf(&host)?;
+    let host = runtime::host()?;
+    let cancellation = runtime::cancelled_by_signals()?;
+    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
     for (bot, source) in spec.bots.iter_mut().zip(&sources) {
-        *bot = shelf.add(source)??;
+        *bot = snapshots.add(source)?;
         if let Launch::Library { trusted, .. } = &mut bot.launch {
             *trusted = args.trust;
         }
@@ -69,16 +72,18 @@ pub fn run(args: &Args) -> Result<Ending> {
         None => Box::new(MemorySink::default()),
     };
 
-    let play = |sink: &mut dyn Sink| mazearena_referee::play(&host, &shelf, &spec, sink);
+    let play = |sink: &mut dyn Sink| {
+        mazearena_referee::play(&host, &snapshots, &spec, sink, &cancellation)
+    };
     let played = if args.watch && terminal::is_available() {
-        terminal::watch(&host, &mut *sink, play)?
+        terminal::watch(&cancellation, &mut *sink, play)?
     } else {
         if args.watch {
             tracing::warn!("--watch needs a terminal, so the match is played unseen");
         }
         play(&mut *sink)
     };
-    if played.is_err() && host.is_stopping() {
+    if played.is_err() && cancellation.is_cancelled() {
         return Ok(Ending::Interrupted);
     }
     let played = played?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
-use mazearena_referee::input::BadInput;
+use mazearena_text::BadInput;
 
 use super::{Cli, Ending};
 use crate::output;

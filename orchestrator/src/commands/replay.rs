@@ -6,15 +6,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use mazearena_games::course::{Perspective, ViewKind};
-use mazearena_games::text::count;
 use mazearena_league::store::{Store, Stored};
-use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{FaultKind, MatchResult, Reader, Replay, Verdict, verify};
+use mazearena_replay::{Recording, summary, terminal};
+use mazearena_text::{BadInput, count};
 
 use super::course::folder::Folder;
 use super::{Ending, retrace};
-use crate::film::{self, Film};
-use crate::{output, runtime, summary, terminal};
+use crate::{output, runtime};
 
 #[derive(clap::Args)]
 #[command(
@@ -113,14 +112,14 @@ pub fn run(args: &Args) -> Result<Ending> {
         {
             return Err(BadInput::at(file, "this is the log itself; name another file").into());
         }
-        let mut film = Film::read(reader)?;
-        warn_if_cut_short(&film.result());
+        let mut recording = Recording::read(reader)?;
+        warn_if_cut_short(&recording.result());
         let bytes = if args.gif.is_some() {
-            film::gif::render(&mut film, args.speed)?
+            mazearena_replay::gif::render(&mut recording, args.speed)?
         } else {
-            film::html::render(&mut film)?
+            mazearena_replay::html::render(&mut recording)?
         };
-        output::replace(file, &bytes).map_err(|error| BadInput::at(file, error))?;
+        mazearena_text::save::replace(file, &bytes).map_err(|error| BadInput::at(file, error))?;
         return Ok(Ending::Done);
     }
     let mut replay = Replay::read(reader)?;
@@ -139,17 +138,20 @@ pub fn run(args: &Args) -> Result<Ending> {
     } else if let Some(file) = &args.metadata {
         play_into(file, &mut replay, args)?;
     } else if args.text || !terminal::is_available() {
-        let board = replay.latest().play().board();
         for step in 0..=result.steps {
             output::print(format_args!(
                 "Step {step}\n{}",
-                board.draw(&replay.seek(step).play().sprites(), result.players.len())
+                replay
+                    .seek(step)
+                    .play()
+                    .scene()
+                    .to_text(result.players.len())
             ))?;
         }
         output::note(summary::verdict(&result));
         return Ok(Ending::Done);
     } else {
-        terminal::replay(&*runtime::interruptible_host()?, &mut replay, args.speed)?;
+        terminal::replay(&runtime::cancelled_by_signals()?, &mut replay, args.speed)?;
     }
     let steps = (0..=result.steps).filter_map(|number| replay.step(number));
     let faults =
@@ -172,7 +174,7 @@ fn hand_over(stored: &Stored, file: Option<&Path>) -> Result<Ending> {
         } else {
             zstd::decode_all(&stored.log[..])?
         };
-        output::replace(&super::play::claim_log(file)?, &log)
+        mazearena_text::save::replace(&super::play::claim_log(file)?, &log)
             .map_err(|error| BadInput::at(file, error))?;
         return Ok(Ending::Done);
     }
@@ -270,7 +272,7 @@ fn play_into(file: &Path, replay: &mut Replay, args: &Args) -> Result<()> {
             .course_view()
             .ok_or_else(|| unsuited.clone())?
             .metadata(&perspective, step, &mut text);
-        output::replace(file, &text).map_err(|error| BadInput::at(file, error))?;
+        mazearena_text::save::replace(file, &text).map_err(|error| BadInput::at(file, error))?;
         if args.wait_screen && kind != ViewKind::Solo {
             folder.wait_for_screen(file);
         }

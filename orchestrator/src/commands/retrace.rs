@@ -5,16 +5,16 @@ use std::path::Path;
 use anyhow::Result;
 use mazearena_games::rules::Table;
 use mazearena_games::scene::seat_letter;
-use mazearena_games::text::{count, printable};
 use mazearena_referee::bot::{Entrant, Source};
-use mazearena_referee::input::BadInput;
 use mazearena_referee::log::{FaultKind, Replay};
 use mazearena_referee::rules::{Rules, parse_setting};
-use mazearena_referee::{Departure, Spec, retrace};
+use mazearena_referee::{Departure, MatchSpec, retrace};
+use mazearena_replay::summary;
+use mazearena_text::{BadInput, count, printable};
 use serde_json::Value;
 
 use super::Ending;
-use crate::{output, runtime, summary};
+use crate::{output, runtime};
 
 /// A log may be anybody's, so it has no say in what a bot can do on this host.
 const HOST_RULES: [&str; 6] = [
@@ -43,8 +43,9 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     let header = replay.latest().header().clone();
     let (game, host) = (
         mazearena_games::find(&header.game).map_err(BadInput)?,
-        runtime::interruptible_host()?,
+        runtime::host()?,
     );
+    let cancellation = runtime::cancelled_by_signals()?;
     let mut given: Table = header
         .rules
         .into_iter()
@@ -65,8 +66,8 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     given.extend(flags.set.iter().cloned());
     let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
 
-    let (shelf, _folder) = runtime::passing_shelf(&host)?;
-    let entrant = shelf.add(&Source::find(bot, Path::new(""), game)?)??;
+    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
+    let entrant = snapshots.add(&Source::find(bot, Path::new(""), game)?)?;
     // Only the one seat is started, and every seat keeps its name, since names are part of the view.
     let bots = header
         .bots
@@ -76,15 +77,23 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
             ..entrant.clone()
         })
         .collect();
-    let spec = Spec {
+    let spec = MatchSpec {
         game,
         rules,
         map: header.map,
         seed: header.seed,
         bots,
     };
-    let retraced = retrace(&host, &shelf, &spec, seat, &replay, !flags.debug)?;
-    if host.is_stopping() {
+    let retraced = retrace(
+        &host,
+        &snapshots,
+        &spec,
+        seat,
+        &replay,
+        !flags.debug,
+        &cancellation,
+    )?;
+    if cancellation.is_cancelled() {
         return Ok(Ending::Interrupted);
     }
     let agreed = count(retraced.agreed, "step");
@@ -97,10 +106,7 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     let (step, seats) = (departure.step, header.bots.len());
     let (recorded, action) = (recorded(&departure, &replay, seat), answer(&departure));
     let play = replay.seek(step.saturating_sub(1)).play();
-    let (board, letter) = (
-        play.board().draw(&play.sprites(), seats),
-        seat_letter(seat, seats),
-    );
+    let (board, letter) = (play.scene().to_text(seats), seat_letter(seat, seats));
     let stderr = if retraced.stderr.trim().is_empty() {
         String::new()
     } else {

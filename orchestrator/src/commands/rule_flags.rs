@@ -7,10 +7,10 @@ use std::time::Duration;
 use mazearena_games::random::MAX_SEED;
 use mazearena_games::rules::Table;
 use mazearena_games::{DEFAULT_GAME, Game};
-use mazearena_referee::Spec;
 use mazearena_referee::bot::Entrant;
-use mazearena_referee::input::{BadInput, read_map};
 use mazearena_referee::rules::{Rules, parse_setting, parse_time};
+use mazearena_referee::{MatchSpec, read_map};
+use mazearena_text::BadInput;
 use serde_json::Value;
 
 use crate::runtime::fresh_seed;
@@ -82,12 +82,12 @@ impl RuleFlags {
     }
 
     /// A checked spec for `bots`.
-    pub fn spec(&self, bots: Vec<Entrant>) -> Result<Spec, BadInput> {
+    pub fn spec(&self, bots: Vec<Entrant>) -> Result<MatchSpec, BadInput> {
         let (game, rules) = self.game.rules()?;
-        Spec::check_seats(game, bots.len())?;
+        MatchSpec::check_seats(game, bots.len())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let Some(path) = &self.map else {
-            return Ok(Spec {
+            return Ok(MatchSpec {
                 game,
                 rules,
                 map: Arc::new(game.generate_map(seed, bots.len())),
@@ -95,7 +95,7 @@ impl RuleFlags {
                 bots,
             });
         };
-        let spec = Spec {
+        let spec = MatchSpec {
             game,
             rules,
             map: Arc::new(read_map(game, path)?),

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use mazearena_games::dragon::{self, Outcome, Ties};
+use mazearena_games::dragon::{Outcome, Ties};
 use mazearena_games::grid::{Move, letters};
-use mazearena_games::text::count;
-use mazearena_games::turrets::{self, Effort};
-use mazearena_games::{MapError, castle};
-use mazearena_referee::input::{BadInput, MAX_MAP_BYTES, read_text};
+use mazearena_games::turrets::Effort;
+use mazearena_games::{MapError, castle, dragon, turrets};
+use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
 use serde_json::{Value, json};
 
 use super::Ending;

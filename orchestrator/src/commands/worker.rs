@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use mazearena_fleet::Worker;
-use mazearena_referee::bot::Shelf;
-use mazearena_referee::input::BadInput;
+use mazearena_referee::bot::SnapshotStore;
+use mazearena_text::BadInput;
 
 use super::Ending;
 use super::nats_flags::NatsFlags;
@@ -36,7 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let host = runtime::interruptible_host()?;
+    let host = runtime::host()?;
+    let cancellation = runtime::cancelled_by_signals()?;
     let (cache, _passing) = match &args.cache {
         Some(cache) => (
             std::fs::create_dir_all(cache)
@@ -61,8 +62,9 @@ pub fn run(args: &Args) -> Result<Ending> {
             )
         }),
         slots: host.room_for(args.concurrency.map_or_else(runtime::cores, usize::from)) as u32,
-        shelf: Shelf::new(&cache.join("bots"), &cache.join("builds")),
+        snapshots: SnapshotStore::new(&cache.join("bots"), &cache.join("builds")),
         host,
+        cancellation,
     };
     args.nats
         .server()

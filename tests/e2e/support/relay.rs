@@ -1,6 +1,7 @@
 //! Stands between one client and a test's server, to bring about what is otherwise a matter of timing.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io;
+use std::io::{BufRead, BufReader, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 
 use super::{Output, Running, eventually};

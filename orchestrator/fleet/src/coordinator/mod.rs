@@ -8,14 +8,15 @@ use std::time::Duration;
 
 use mazearena_league::dispatch::{Batch, Dispatcher, Fleet};
 use mazearena_league::{Error, Result};
-use mazearena_referee::HostFault;
-use mazearena_referee::input::BadInput;
+use mazearena_sandbox::HostFault;
+use mazearena_text::BadInput;
 use tokio::runtime::{Builder, Runtime};
 
 use self::roll::Roll;
 use self::shipment::Shipment;
 use crate::connection::{Connection, Server};
-use crate::wire::{self, Lane, Trouble, VERSION};
+use crate::wire;
+use crate::wire::{Lane, Trouble, VERSION};
 
 /// How long the end of a cycle waits for the server. A restart can leave two requests unanswered, for 10 s each.
 const CLEAN_UP: Duration = Duration::from_secs(25);
@@ -64,7 +65,7 @@ impl Coordinator {
             }),
             Err(trouble) => Some(format!("can't set up the queue on the NATS server: {trouble}")),
         };
-        refusal.map_or(Ok(()), |cause| Err(Error::Input(BadInput(cause))))?;
+        refusal.map_or(Ok(()), |cause| Err(Error::Organiser(BadInput(cause))))?;
         let roll = Arc::new(Roll::default());
         runtime.spawn(roll.clone().keep(connection.clone()));
         Ok(Coordinator {

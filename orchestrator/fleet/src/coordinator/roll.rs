@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use futures_util::StreamExt;
-use mazearena_games::text::{count, printable};
 use mazearena_league::dispatch::{Fleet, WorkerStatus};
 use mazearena_referee::log::{MatchResult, Status};
+use mazearena_text::{count, printable};
 
 use crate::connection::Connection;
 use crate::wire::{HEARTBEAT, HEARTBEATS, Heartbeat, VERSION};

@@ -14,16 +14,17 @@ use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::object_store::{GetErrorKind, InfoErrorKind};
 use futures_util::StreamExt;
-use mazearena_games::text::printable;
 use mazearena_league::dispatch::{Batch, Order};
-use mazearena_referee::Played;
+use mazearena_referee::PlayedMatch;
 use mazearena_referee::log::{Reader, verify_against};
+use mazearena_text::printable;
 use serde_json::Value;
 use tokio::io::AsyncReadExt;
 
 use super::roll::Roll;
 use crate::connection::Connection;
-use crate::wire::{self, Job, LEASE, Lane, Outcome, Report, TRIES, Trouble, VERSION};
+use crate::wire;
+use crate::wire::{Job, LEASE, Lane, Outcome, Report, TRIES, Trouble, VERSION};
 
 /// The fewest jobs kept on the queue. With a limit, coordinators that share the workers take turns.
 const LEAST_WINDOW: usize = 256;
@@ -178,7 +179,7 @@ impl<'a> Shipment<'a> {
             let (spec, lane) = (&order.spec, self.lane.clone());
             let map = order.has_map_file.then(|| self.map_hash(&spec.map));
             let (game, rules, bots) = (
-                spec.game.name().into(),
+                spec.game.description().name.into(),
                 spec.rules.table.clone(),
                 spec.bots.clone(),
             );
@@ -248,7 +249,7 @@ impl<'a> Shipment<'a> {
                 }
                 Err(_) => {
                     let mut archive = tempfile::tempfile()?;
-                    self.batch.shelf().pack(hash, ".", &mut archive)?;
+                    self.batch.snapshots().pack(hash, ".", &mut archive)?;
                     archive.rewind()?;
                     let put = lane
                         .objects
@@ -359,8 +360,12 @@ impl<'a> Shipment<'a> {
                 {
                     Ok(played) => {
                         self.roll.note_non_starters(&worker, &played.result);
-                        self.batch
-                            .deliver(pending.index, Played { stderr, ..played }, log, worker);
+                        self.batch.deliver(
+                            pending.index,
+                            PlayedMatch { stderr, ..played },
+                            log,
+                            worker,
+                        );
                         self.settle(&key);
                     }
                     Err(cause) => {

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use async_nats::jetstream::{AckKind, Message};
 use mazearena_referee::log::{MatchResult, MemorySink};
-use mazearena_referee::rules::Sandbox;
+use mazearena_sandbox::SandboxPolicy;
 
 use super::{Shift, stopped};
-use crate::wire::{self, Job, LEASE, Outcome, Report, TRIES, Trouble, VERSION};
+use crate::wire;
+use crate::wire::{Job, LEASE, Outcome, Report, TRIES, Trouble, VERSION};
 
 /// How long a slot rests after its host has failed, so that a broken machine can't use up every match's tries.
 const REST: Duration = Duration::from_secs(15);
@@ -26,25 +27,25 @@ pub(super) async fn run(shift: &Arc<Shift>, message: &Message) {
         _ = message.ack().await;
         return;
     };
-    let (errand, host) = (
+    let (errand, cancellation) = (
         Errand {
             shift,
             message,
             job,
         },
-        &shift.worker.host,
+        &shift.worker.cancellation,
     );
     shift.busy.fetch_add(1, Ordering::Relaxed);
     let done = tokio::select! {
         done = errand.carry_out() => done,
         () = errand.keep_lease() => Ok(()),
-        () = stopped(host) => Err("stopped".into()),
+        () = stopped(cancellation) => Err("stopped".into()),
     };
     shift.busy.fetch_sub(1, Ordering::Relaxed);
     // Whatever of this does not reach the server, the lease's end or the coordinator makes good.
     let outcome = match done {
         Ok(()) => return,
-        Err(_) if host.is_stopping() => {
+        Err(_) if cancellation.is_cancelled() => {
             tracing::info!("{} is handed back", errand.job.id);
             Outcome::HandedBack
         }
@@ -63,7 +64,7 @@ pub(super) async fn run(shift: &Arc<Shift>, message: &Message) {
     };
     _ = errand.report(outcome, &[]).await;
     _ = message.double_ack_with(AckKind::Nak(None)).await;
-    _ = tokio::time::timeout(REST, stopped(host)).await;
+    _ = tokio::time::timeout(REST, stopped(cancellation)).await;
 }
 
 impl Errand<'_> {
@@ -146,7 +147,7 @@ impl Errand<'_> {
         let Some(spec) = spec else {
             return self.message.ack().await;
         };
-        if shift.has_secrets && spec.rules.sandbox == Sandbox::Off {
+        if shift.has_secrets && spec.rules.sandbox == SandboxPolicy::Off {
             shift
                 .worker
                 .host
@@ -159,8 +160,14 @@ impl Errand<'_> {
         let playing = shift.clone();
         let (played, log) = tokio::task::spawn_blocking(move || {
             let mut log = MemorySink::default();
-            mazearena_referee::play(&playing.worker.host, &playing.worker.shelf, &spec, &mut log)
-                .map(|played| (played, log.bytes))
+            mazearena_referee::play(
+                &playing.worker.host,
+                &playing.worker.snapshots,
+                &spec,
+                &mut log,
+                &playing.worker.cancellation,
+            )
+            .map(|played| (played, log.bytes))
         })
         .await??;
         if played.result.ending == MatchResult::UNFINISHED {

@@ -12,15 +12,16 @@ use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
 use mazearena_league::dispatch::WorkerStatus;
 use mazearena_league::{Error, Result};
-use mazearena_referee::bot::Shelf;
-use mazearena_referee::input::BadInput;
-use mazearena_referee::{Host, HostFault};
+use mazearena_referee::bot::SnapshotStore;
+use mazearena_sandbox::{Cancellation, Host, HostFault};
+use mazearena_text::BadInput;
 use serde::Deserialize;
 use tokio::sync::{RwLock, Semaphore};
 
 use self::supplies::Supplies;
 use crate::connection::{Connection, Server};
-use crate::wire::{self, HEARTBEAT, HEARTBEATS, Heartbeat, Trouble, VERSION};
+use crate::wire;
+use crate::wire::{HEARTBEAT, HEARTBEATS, Heartbeat, Trouble, VERSION};
 
 /// How long one request for work waits on the server.
 const PULL: Duration = Duration::from_secs(2);
@@ -31,8 +32,9 @@ pub struct Worker {
     /// Matches at once.
     pub slots: u32,
     pub host: Arc<Host>,
+    pub cancellation: Cancellation,
     /// Where bots and their builds are cached.
-    pub shelf: Shelf,
+    pub snapshots: SnapshotStore,
 }
 
 /// A worker at work.
@@ -144,7 +146,7 @@ impl Shift {
             let epoch = self.connection.epoch();
             match self.work().await {
                 Ok(other) => {
-                    let other = mazearena_games::text::printable(&other, 64);
+                    let other = mazearena_text::printable(&other, 64);
                     return BadInput(format!(
                         "this worker is {VERSION}, but the queue is for {other}; install the coordinator's version here, and start the coordinator first"
                     ));
@@ -174,8 +176,9 @@ impl Worker {
         runtime
             .map_err(|error| HostFault(error.to_string()))?
             .block_on(async {
-                let (connection, host, slots) =
-                    (server.connect().await?, self.host.clone(), self.slots);
+                let connection = server.connect().await?;
+                let cancellation = self.cancellation.clone();
+                let slots = self.slots;
                 tracing::info!(
                     "worker {} is waiting for matches, to play {slots} at once",
                     self.name
@@ -196,11 +199,11 @@ impl Worker {
                     played,
                 });
                 let outcome = tokio::select! {
-                    refusal = shift.persevere() => Err(Error::Input(refusal)),
-                    () = stopped(&host) => Ok(()),
+                    refusal = shift.persevere() => Err(Error::Organiser(refusal)),
+                    () = stopped(&cancellation) => Ok(()),
                     () = shift.beat() => Ok(()),
                 };
-                host.stop();
+                cancellation.cancel();
                 // If the server is away, the leases run out instead.
                 _ = tokio::time::timeout(PULL, shift.free.acquire_many(slots)).await;
                 outcome
@@ -208,8 +211,8 @@ impl Worker {
     }
 }
 
-async fn stopped(host: &Host) {
-    while !host.is_stopping() {
+async fn stopped(cancellation: &Cancellation) {
+    while !cancellation.is_cancelled() {
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
 }

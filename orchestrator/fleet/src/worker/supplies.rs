@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use async_nats::jetstream::Context;
 use async_nats::jetstream::object_store::GetErrorKind;
-use mazearena_referee::Spec;
+use mazearena_referee::MatchSpec;
 use mazearena_referee::rules::Rules;
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::Mutex;
 
 use super::Shift;
-use crate::wire::{self, Job, LEASE, Trouble};
+use crate::wire;
+use crate::wire::{Job, LEASE, Trouble};
 
 const KEPT_MAPS: usize = 16;
 /// Room for the largest bot, with a tar header for each of its files.
@@ -47,8 +48,8 @@ async fn fetch(
 }
 
 impl Supplies {
-    /// The job's spec, with its bots on the worker's shelf, or `None` if the server no longer has them.
-    pub async fn spec(&self, shift: &Arc<Shift>, job: &Job) -> Result<Option<Spec>, Trouble> {
+    /// The job's spec, with its bots on the worker's snapshots, or `None` if the server no longer has them.
+    pub async fn spec(&self, shift: &Arc<Shift>, job: &Job) -> Result<Option<MatchSpec>, Trouble> {
         let (jetstream, game) = (
             &shift.connection.jetstream,
             mazearena_games::find(&job.game)?,
@@ -61,14 +62,14 @@ impl Supplies {
         }
         let mut maps = self.maps.lock().await;
         for hash in job.bots.iter().filter_map(|bot| bot.hash.clone()) {
-            if !shift.worker.shelf.has(&hash)? {
+            if !shift.worker.snapshots.has(&hash)? {
                 let mut archive = tokio::fs::File::from_std(tempfile::tempfile()?);
                 if !fetch(jetstream, &job.lane, &hash, &mut archive).await? {
                     return Ok(None);
                 }
                 let (mut archive, shift) = (archive.into_std().await, shift.clone());
                 archive.rewind()?;
-                tokio::task::spawn_blocking(move || shift.worker.shelf.unpack(&hash, archive))
+                tokio::task::spawn_blocking(move || shift.worker.snapshots.unpack(&hash, archive))
                     .await??;
             }
         }
@@ -91,7 +92,7 @@ impl Supplies {
                 maps[0].1.clone()
             }
         };
-        Ok(Some(Spec {
+        Ok(Some(MatchSpec {
             game,
             rules,
             map,

@@ -7,13 +7,11 @@ mod preset;
 mod tests;
 mod world;
 
-use std::ops::RangeInclusive;
-
 use serde_json::Value;
 
 pub use self::preset::{Numbers, Preset};
 use crate::rules::{Reader, RuleError, Table};
-use crate::{Game, MapError, Opening, Play};
+use crate::{Description, Game, MapError, Opening, Play, Protocol};
 
 fn preset(reader: &mut Reader<'_>) -> Result<Preset, RuleError> {
     reader.choice("preset", &["manual", "original", "railscamp"])
@@ -22,25 +20,18 @@ fn preset(reader: &mut Reader<'_>) -> Result<Preset, RuleError> {
 /// Brains' entry in the registry.
 pub struct Brains;
 
+static DESCRIPTION: Description = Description {
+    name: "brains",
+    rules_version: 1,
+    seats: 1..=8,
+    default_steps: 3000,
+    protocols: &[Protocol::BareViewHttp],
+    ranks_by_time: false,
+};
+
 impl Game for Brains {
-    fn name(&self) -> &'static str {
-        "brains"
-    }
-
-    fn rules_version(&self) -> u32 {
-        1
-    }
-
-    fn seats(&self) -> RangeInclusive<usize> {
-        1..=8
-    }
-
-    fn default_steps(&self) -> u64 {
-        3000
-    }
-
-    fn posts_bare_view(&self) -> bool {
-        true
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn rules(&self, given: &Table) -> Result<Table, RuleError> {

@@ -112,7 +112,7 @@ fn a_shot_hits_the_nearest_or_in_the_later_version_all() {
             expected
         );
         assert_eq!(
-            world.tie_break(0),
+            world.result(0).tie_break,
             Some(
                 world.actors[1..]
                     .iter()

@@ -7,8 +7,8 @@ use super::order::Order;
 use super::preset::{Numbers, Preset, RANGE};
 use crate::json::Append;
 use crate::random::Random;
-use crate::scene::{Board, Kind, Pose, Sprite};
-use crate::{Action, Digest, Effect, Play};
+use crate::scene::{Board, Kind, Pose, Scene, Sprite};
+use crate::{Action, Digest, Effect, Play, SeatResult};
 
 /// A corpse goes once its decay is past this.
 const DECAY: u64 = 500;
@@ -326,27 +326,17 @@ impl Play for World {
         self.actors[seat].is_alive()
     }
 
-    fn elimination(&self, seat: usize) -> Option<String> {
-        self.robots[seat].death.clone()
-    }
-
-    fn score(&self, seat: usize) -> i64 {
-        self.robots[seat].survived
-    }
-
-    fn tie_break(&self, seat: usize) -> Option<i64> {
-        Some(self.robots[seat].damage)
-    }
-
-    fn merit(&self, seat: usize) -> [i64; 2] {
-        [self.robots[seat].survived, self.robots[seat].damage]
+    fn result(&self, seat: usize) -> SeatResult {
+        let robot = &self.robots[seat];
+        SeatResult {
+            score: robot.survived,
+            tie_break: Some(robot.damage),
+            merit: [robot.survived, robot.damage],
+            elimination: robot.death.clone(),
+        }
     }
 
     fn ending(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn fewest_actions(&self) -> Option<u64> {
         None
     }
 
@@ -364,14 +354,7 @@ impl Play for World {
             .for_each(|value| digest.add(value));
     }
 
-    fn board(&self) -> Board {
-        Board::Field {
-            width: self.numbers.width as u32,
-            height: self.numbers.height as u32,
-        }
-    }
-
-    fn sprites(&self) -> Vec<Sprite> {
+    fn scene(&self) -> Scene {
         let sprite = |(index, actor): (usize, &Actor)| {
             let (is_robot, numbers) = (index < self.robots.len(), self.numbers);
             let (kind, reach) = match is_robot {
@@ -402,7 +385,11 @@ impl Play for World {
             .map(sprite)
             .collect();
         sprites.sort_by_key(|sprite| sprite.kind != Kind::Corpse);
-        sprites
+        let board = Board::Field {
+            width: self.numbers.width as u32,
+            height: self.numbers.height as u32,
+        };
+        Scene { board, sprites }
     }
 
     fn duplicate(&self) -> Box<dyn Play> {

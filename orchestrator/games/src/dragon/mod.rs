@@ -5,7 +5,6 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +17,9 @@ use crate::json::Append;
 use crate::puzzle::{IMPOSSIBLE, Puzzle, Solo, Verdict};
 use crate::rules::{Reader, RuleError, Table};
 use crate::scene::{Kind, Sprite};
-use crate::{Digest, Effect, Game, MapError, Opening, Play, Question};
+use crate::{
+    Description, Digest, Effect, Game, MapError, MapMaker, Opening, Play, Protocol, Question,
+};
 
 const TIES: &str = "all four directions, in order, such as \"up,left,down,right\"";
 
@@ -59,25 +60,24 @@ impl Ties {
 /// The dragon's entry in the registry.
 pub struct Dragon;
 
+static DESCRIPTION: Description = Description {
+    name: "dragon",
+    rules_version: 1,
+    seats: 1..=1,
+    default_steps: 10_000,
+    protocols: &[Protocol::OneShot],
+    ranks_by_time: true,
+};
+
+impl MapMaker for Dragon {
+    fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
+        Ok(Map::generate(seed, size)?.text())
+    }
+}
+
 impl Game for Dragon {
-    fn name(&self) -> &'static str {
-        "dragon"
-    }
-
-    fn rules_version(&self) -> u32 {
-        1
-    }
-
-    fn seats(&self) -> RangeInclusive<usize> {
-        1..=1
-    }
-
-    fn default_steps(&self) -> u64 {
-        10_000
-    }
-
-    fn is_puzzle(&self) -> bool {
-        true
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn rules(&self, given: &Table) -> Result<Table, RuleError> {
@@ -95,8 +95,8 @@ impl Game for Dragon {
             .to_log()
     }
 
-    fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
-        Ok(Map::generate(seed, size)?.text())
+    fn map_maker(&self) -> Option<&dyn MapMaker> {
+        Some(self)
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use mazearena_text::count;
+
 use super::map::Map;
 use crate::MapError;
 use crate::grid::{Cell, Grid};
 use crate::random::Random;
-use crate::text::count;
 
 /// The cells that every bot can reach. Bots can't leave them, so this holds all match.
 #[derive(Debug)]

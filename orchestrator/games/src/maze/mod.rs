@@ -8,15 +8,13 @@ mod race;
 mod tests;
 mod view;
 
-use std::ops::RangeInclusive;
-
 use mazearena_protocol::maze::Collision;
 use serde_json::Value;
 
 use self::map::Map;
 pub use self::race::Race;
 use crate::rules::{Reader, RuleError, Table};
-use crate::{Game, MapError, Opening, Play};
+use crate::{Description, Game, MapError, Opening, Play, Protocol};
 
 /// The most bots in one maze.
 pub(crate) const MAX_BOTS: usize = 8;
@@ -42,21 +40,18 @@ impl Rules {
 /// The maze's entry in the registry.
 pub struct Maze;
 
+static DESCRIPTION: Description = Description {
+    name: "maze",
+    rules_version: 1,
+    seats: 1..=MAX_BOTS,
+    default_steps: 500,
+    protocols: &[Protocol::CourseFiles],
+    ranks_by_time: false,
+};
+
 impl Game for Maze {
-    fn name(&self) -> &'static str {
-        "maze"
-    }
-
-    fn rules_version(&self) -> u32 {
-        1
-    }
-
-    fn seats(&self) -> RangeInclusive<usize> {
-        1..=MAX_BOTS
-    }
-
-    fn has_course_view(&self) -> bool {
-        true
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn rules(&self, given: &Table) -> Result<Table, RuleError> {

@@ -11,8 +11,8 @@ use super::view::Cache;
 use crate::course::CourseView;
 use crate::grid::{Cell, Grid, Move, Position};
 use crate::random::Random;
-use crate::scene::{Board, Kind, Sprite};
-use crate::{Action, Digest, Effect, MapError, Play};
+use crate::scene::{Board, Kind, Scene, Sprite};
+use crate::{Action, Digest, Effect, MapError, Play, SeatResult};
 
 #[derive(Clone, Debug)]
 pub(super) struct Runner {
@@ -182,18 +182,15 @@ impl Play for Race {
         self.runners[seat].live
     }
 
-    fn elimination(&self, seat: usize) -> Option<String> {
-        self.runners[seat]
-            .collided
-            .map(|cell| format!("walked into a rival at {:?}", self.grid().position(cell)))
-    }
-
-    fn score(&self, seat: usize) -> i64 {
-        self.runners[seat].score
-    }
-
-    fn merit(&self, seat: usize) -> [i64; 2] {
-        [i64::from(self.runners[seat].live), self.runners[seat].score]
+    fn result(&self, seat: usize) -> SeatResult {
+        let runner = &self.runners[seat];
+        let collision = runner.collided.map(|cell| self.grid().position(cell));
+        SeatResult {
+            score: runner.score,
+            tie_break: None,
+            merit: [i64::from(runner.live), runner.score],
+            elimination: collision.map(|position| format!("walked into a rival at {position:?}")),
+        }
     }
 
     fn ending(&self) -> Option<&'static str> {
@@ -225,19 +222,16 @@ impl Play for Race {
         }
     }
 
-    fn board(&self) -> Board {
-        Board::Grid(self.arena.grid.clone())
-    }
-
-    fn sprites(&self) -> Vec<Sprite> {
+    fn scene(&self) -> Scene {
         let live = (0..self.runners.len())
             .rev()
             .filter(|&seat| self.runners[seat].live);
         let bots = live.map(|seat| Sprite::at(Kind::Bot(seat), self.position(seat)));
-        [Sprite::at(Kind::Coin, self.coin())]
-            .into_iter()
-            .chain(bots)
-            .collect()
+        let coin = Sprite::at(Kind::Coin, self.coin());
+        Scene {
+            board: Board::Grid(self.arena.grid.clone()),
+            sprites: [coin].into_iter().chain(bots).collect(),
+        }
     }
 
     fn duplicate(&self) -> Box<dyn Play> {

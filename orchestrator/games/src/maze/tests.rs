@@ -44,8 +44,8 @@ fn step(race: &mut Race, moves: &[(usize, &str)]) -> Vec<Effect> {
 }
 
 fn first_row(race: &Race) -> String {
-    race.board()
-        .draw(&race.sprites(), race.runners.len())
+    race.scene()
+        .to_text(race.runners.len())
         .lines()
         .nth(1)
         .unwrap()
@@ -129,7 +129,7 @@ fn collisions() {
 fn the_first_to_the_coin_scores_and_it_respawns_at_once() {
     let mut race = race("AoB ", Collision::Share, 2);
     step(&mut race, &[(1, "left"), (0, "right")]);
-    assert_eq!((race.score(0), race.score(1)), (0, 1));
+    assert_eq!((race.result(0).score, race.result(1).score), (0, 1));
     assert_ne!(race.coin(), [0, 1]);
 }
 
@@ -138,9 +138,9 @@ fn a_survivor_outranks_a_higher_score() {
     let mut race = race("Ao B", Collision::Eliminate, 2);
     step(&mut race, &[(0, "right"), (1, "left")]);
     step(&mut race, &[(0, "right")]);
-    assert!(race.score(0) >= 1 && race.merit(1) > race.merit(0));
+    assert!(race.result(0).score >= 1 && race.result(1).merit > race.result(0).merit);
     assert_eq!(
-        race.elimination(0).unwrap(),
+        race.result(0).elimination.unwrap(),
         "walked into a rival at [0, 2]"
     );
 }
@@ -151,7 +151,7 @@ fn solo_play_counts_the_fewest_actions() {
     for word in ["left", "right", "right", "right"] {
         step(&mut race, &[(0, word)]);
     }
-    assert_eq!((race.score(0), race.fewest_actions()), (1, Some(2)));
+    assert_eq!((race.result(0).score, race.fewest_actions()), (1, Some(2)));
 }
 
 #[test]

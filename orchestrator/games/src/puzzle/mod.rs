@@ -6,8 +6,8 @@ pub(crate) mod symbols;
 use std::sync::Arc;
 
 use crate::grid::{Grid, Move};
-use crate::scene::{Board, Sprite};
-use crate::{Action, Digest, Effect, Play, Question};
+use crate::scene::{Board, Scene, Sprite};
+use crate::{Action, Digest, Effect, OneShot, Play, Question, SeatResult};
 
 /// The action by which a bot claims that the puzzle has no solution.
 pub const IMPOSSIBLE: &str = "impossible";
@@ -92,24 +92,21 @@ impl<P: Puzzle> Play for Solo<P> {
         !self.has_left && !matches!(self.verdict, Verdict::Failed(_))
     }
 
-    fn elimination(&self, _seat: usize) -> Option<String> {
-        if let Verdict::Failed(reason) = &self.verdict {
-            Some(reason.clone())
-        } else {
-            None
+    fn result(&self, _seat: usize) -> SeatResult {
+        let score = match self.verdict {
+            Verdict::Solved(score) => score,
+            _ => 0,
+        };
+        let elimination = match &self.verdict {
+            Verdict::Failed(reason) => Some(reason.clone()),
+            _ => None,
+        };
+        SeatResult {
+            score,
+            tie_break: None,
+            merit: [score, 0],
+            elimination,
         }
-    }
-
-    fn score(&self, _seat: usize) -> i64 {
-        if let Verdict::Solved(score) = self.verdict {
-            score
-        } else {
-            0
-        }
-    }
-
-    fn merit(&self, seat: usize) -> [i64; 2] {
-        [self.score(seat), 0]
     }
 
     fn ending(&self) -> Option<&'static str> {
@@ -126,23 +123,28 @@ impl<P: Puzzle> Play for Solo<P> {
 
     fn digest(&self, digest: &mut Digest) {
         self.puzzle.digest(digest);
-        digest.add((self.score(0) as u64) << 1 | u64::from(self.is_live(0)));
+        digest.add((self.result(0).score as u64) << 1 | u64::from(self.is_live(0)));
     }
 
-    fn board(&self) -> Board {
-        Board::Grid(self.puzzle.grid().clone())
-    }
-
-    fn sprites(&self) -> Vec<Sprite> {
-        self.puzzle.sprites()
+    fn scene(&self) -> Scene {
+        Scene {
+            board: Board::Grid(self.puzzle.grid().clone()),
+            sprites: self.puzzle.sprites(),
+        }
     }
 
     fn duplicate(&self) -> Box<dyn Play> {
         Box::new(self.clone())
     }
 
-    fn question(&self) -> Option<Question> {
-        Some(self.puzzle.question())
+    fn one_shot(&self) -> Option<&dyn OneShot> {
+        Some(self)
+    }
+}
+
+impl<P: Puzzle> OneShot for Solo<P> {
+    fn question(&self) -> Question {
+        self.puzzle.question()
     }
 
     fn read_answer(&self, output: &str) -> Option<Vec<String>> {

@@ -1,8 +1,9 @@
 //! Reads a map that is rows of symbols, in which a few must each appear exactly once.
 
+use mazearena_text::printable;
+
 use crate::MapError;
 use crate::grid::{Cell, Grid};
-use crate::text::printable;
 
 /// What a game's symbols mean. Letters count in either case.
 pub struct Legend<const N: usize> {

@@ -5,7 +5,6 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -20,7 +19,9 @@ use crate::puzzle::{IMPOSSIBLE, Puzzle, Solo, Verdict};
 use crate::random::Random;
 use crate::rules::{Reader, RuleError, Table};
 use crate::scene::{Kind, Sprite};
-use crate::{Action, Digest, Game, MapError, Opening, Play, Question};
+use crate::{
+    Action, Description, Digest, Game, MapError, MapMaker, Opening, Play, Protocol, Question,
+};
 
 /// The most rows, and the most columns, of a map for turrets.
 pub(crate) const MAX_SIDE: u32 = 512;
@@ -79,25 +80,26 @@ fn asked(reader: &mut Reader<'_>) -> Result<u64, RuleError> {
 /// The turrets' entry in the registry.
 pub struct Turrets;
 
+static DESCRIPTION: Description = Description {
+    name: "turrets",
+    rules_version: 1,
+    seats: 1..=1,
+    default_steps: 1,
+    protocols: &[Protocol::OneShot],
+    ranks_by_time: true,
+};
+
+impl MapMaker for Turrets {
+    fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
+        Castle
+            .generate_file(seed, size)
+            .and_then(|text| self.read_map(&text).map(|_| text))
+    }
+}
+
 impl Game for Turrets {
-    fn name(&self) -> &'static str {
-        "turrets"
-    }
-
-    fn rules_version(&self) -> u32 {
-        1
-    }
-
-    fn seats(&self) -> RangeInclusive<usize> {
-        1..=1
-    }
-
-    fn default_steps(&self) -> u64 {
-        1
-    }
-
-    fn is_puzzle(&self) -> bool {
-        true
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn rules(&self, given: &Table) -> Result<Table, RuleError> {
@@ -115,10 +117,8 @@ impl Game for Turrets {
             .to_log()
     }
 
-    fn generate_file(&self, seed: u64, size: [u32; 2]) -> Result<String, MapError> {
-        Castle
-            .generate_file(seed, size)
-            .and_then(|text| self.read_map(&text).map(|_| text))
+    fn map_maker(&self) -> Option<&dyn MapMaker> {
+        Some(self)
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {

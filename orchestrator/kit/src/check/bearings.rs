@@ -1,7 +1,7 @@
 //! The maze's trials, and the mistakes that show in where a bot walks.
 
 use mazearena_games::grid::{Grid, Move, Position};
-use mazearena_games::scene::{Board, Kind, Sprite};
+use mazearena_games::scene::Board;
 use mazearena_referee::log::FaultKind;
 
 use super::report::Finding;
@@ -108,16 +108,9 @@ struct Choice {
     way: Move,
 }
 
-fn place(sprites: &[Sprite], kind: Kind) -> Option<Position> {
-    sprites
-        .iter()
-        .find(|sprite| sprite.kind == kind)
-        .map(|sprite| [sprite.y as u32, sprite.x as u32])
-}
-
 /// The moves that the bot chose on its way to the first coin.
 fn choices(outcome: &Outcome) -> Vec<Choice> {
-    let first_coin = place(&outcome.steps[0].1, Kind::Coin);
+    let first_coin = outcome.steps[0].1.position_of("coin");
     let choices =
         outcome
             .steps
@@ -126,9 +119,9 @@ fn choices(outcome: &Outcome) -> Vec<Choice> {
             .filter_map(|((_, before), (step, _))| {
                 Some(Choice {
                     step: step.step,
-                    here: place(before, Kind::Bot(outcome.seat))?,
-                    rival: place(before, Kind::Bot(1 - outcome.seat)),
-                    coin: place(before, Kind::Coin)?,
+                    here: before.bot_position(outcome.seat)?,
+                    rival: before.bot_position(1 - outcome.seat),
+                    coin: before.position_of("coin")?,
                     way: Move::from_word(step.actions[outcome.seat].as_deref()?)
                         .filter(|&way| way != Move::Wait)?,
                 })

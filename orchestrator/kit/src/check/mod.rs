@@ -12,10 +12,11 @@ mod trial;
 
 use std::time::Duration;
 
-use mazearena_games::Game;
-use mazearena_referee::bot::{Entrant, Shelf};
+use mazearena_games::{Game, Protocol};
+use mazearena_referee::Failure;
+use mazearena_referee::bot::{Entrant, FailedBuild, SnapshotStore};
 use mazearena_referee::rules::Rules;
-use mazearena_referee::{Host, HostFault};
+use mazearena_sandbox::{Cancellation, Host};
 
 pub use self::report::{Finding, Report, Severity, TrialSummary};
 use self::trial::{Bench, Map, Outcome, Trial};
@@ -40,31 +41,33 @@ const ANY_GAME: [Trial; 2] = [
     },
 ];
 
-/// Checks `bot`, whose snapshot is on `shelf`. With `is_solo`, it meets no rival.
+/// Checks `bot`, whose snapshot is on `snapshots`. With `is_solo`, it meets no rival.
 pub fn check(
     host: &Host,
-    shelf: &Shelf,
+    snapshots: &SnapshotStore,
     game: &'static dyn Game,
     rules: &Rules,
     bot: &Entrant,
     is_solo: bool,
-) -> Result<Report, HostFault> {
-    if let Some((reason, output)) = shelf.build(host, bot, rules)? {
+    cancellation: &Cancellation,
+) -> Result<Report, Failure> {
+    if let Some(FailedBuild { reason, output }) = snapshots.build(host, bot, rules, cancellation)? {
         let output = trial::last_lines(&output);
         return Ok(Report::new(
-            vec![symptoms::failed_build(&reason, &output)],
+            vec![symptoms::failed_build(&reason.to_string(), &output)],
             Vec::new(),
             output,
         ));
     }
     let bench = Bench {
         host,
-        shelf,
+        cancellation,
+        snapshots,
         game,
         rules,
         is_solo,
     };
-    let trials: &[Trial] = match (game.has_course_view(), is_solo) {
+    let trials: &[Trial] = match (game.description().offers(Protocol::CourseFiles), is_solo) {
         (true, true) => &bearings::TRIALS[..bearings::SOLO_TRIALS],
         (true, false) => &bearings::TRIALS,
         (false, _) => &ANY_GAME,

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use mazearena_games::course::ViewKind;
 use mazearena_games::json::tree;
-use mazearena_referee::HostFault;
+use mazearena_referee::Failure;
 use mazearena_referee::bot::{Entrant, FileOptions, Launch};
-use mazearena_referee::input::{MAX_CONFIG_BYTES, read_text};
+use mazearena_text::{MAX_CONFIG_BYTES, read_text};
 
 use super::bearings::OWN_SEAT;
 use super::report::Finding;
@@ -27,9 +27,9 @@ pub(super) fn find(
     bot: &Entrant,
     failed: &Outcome,
     patience: Duration,
-) -> Result<Option<Finding>, HostFault> {
+) -> Result<Option<Finding>, Failure> {
     let source = bench
-        .shelf
+        .snapshots
         .folder(bot)
         .map(|folder| source(&folder))
         .unwrap_or_default();

@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use mazearena_games::Game;
 use mazearena_games::grid::Position;
-use mazearena_games::scene::{Board, Sprite};
-use mazearena_games::text::printable;
-use mazearena_referee::bot::{Entrant, Shelf, Source};
-use mazearena_referee::input::BadInput;
+use mazearena_games::scene::{Board, Scene};
+use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_referee::log::{
     Fault, FaultKind, MatchResult, MemorySink, Player, Reader, Replay, Status, Step,
 };
 use mazearena_referee::rules::Rules;
-use mazearena_referee::{Habits, Host, HostFault, Spec};
+use mazearena_referee::{Failure, Habits, MatchSpec};
+use mazearena_sandbox::{Cancellation, Host, HostFault};
+use mazearena_text::{BadInput, printable};
 use serde_json::{Value, json};
 
 use super::report::TrialSummary;
@@ -66,7 +66,8 @@ pub(super) struct Trial {
 #[derive(Clone, Copy)]
 pub(super) struct Bench<'a> {
     pub host: &'a Host,
-    pub shelf: &'a Shelf,
+    pub cancellation: &'a Cancellation,
+    pub snapshots: &'a SnapshotStore,
     pub game: &'static dyn Game,
     /// The rules that the bot is to be judged by. Trials are more patient, so as to measure by how much it is late.
     pub rules: &'a Rules,
@@ -82,7 +83,7 @@ pub(super) struct Outcome {
     pub stderr: String,
     pub board: Board,
     /// From step 0: the step's line, and the sprites after it.
-    pub steps: Vec<(Step, Vec<Sprite>)>,
+    pub steps: Vec<(Step, Scene)>,
     /// What the bot wrote in place of an action or beside one: the step, the text, and whether that is an action.
     pub strays: Vec<(u64, String, bool)>,
 }
@@ -96,7 +97,12 @@ fn time(time: Duration) -> Value {
 }
 
 impl Bench<'_> {
-    fn spec(&self, bot: &Entrant, trial: Trial, start_time: Duration) -> Result<Spec, BadInput> {
+    fn spec(
+        &self,
+        bot: &Entrant,
+        trial: Trial,
+        start_time: Duration,
+    ) -> Result<MatchSpec, BadInput> {
         let game = self.game;
         let patience = [
             ("steps", trial.steps.min(self.rules.steps).into()),
@@ -112,7 +118,12 @@ impl Bench<'_> {
         })?;
         let mut bots = vec![bot.clone()];
         if let Some((seat, rival)) = trial.rival.filter(|_| !self.is_solo) {
-            bots.insert(1 - seat, Source::find(rival, Path::new(""), game)?.entrant);
+            bots.insert(
+                1 - seat,
+                Source::find(rival, Path::new(""), game)
+                    .map_err(|error| BadInput(error.0))?
+                    .entrant,
+            );
         }
         let map = trial
             .map
@@ -120,7 +131,7 @@ impl Bench<'_> {
             .map(|text| game.read_map(&text).map_err(|error| BadInput(error.0)))
             .transpose()?;
         let seed = trial.steps;
-        Ok(Spec {
+        Ok(MatchSpec {
             game,
             rules,
             map: Arc::new(map.unwrap_or_else(|| game.generate_map(seed, bots.len()))),
@@ -134,21 +145,27 @@ impl Bench<'_> {
         bot: &Entrant,
         trial: Trial,
         start_time: Duration,
-    ) -> Result<Outcome, HostFault> {
+    ) -> Result<Outcome, Failure> {
         let (spec, mut log) = (
             self.spec(bot, trial, start_time).map_err(ours)?,
             MemorySink::default(),
         );
-        let played = mazearena_referee::play(self.host, self.shelf, &spec, &mut log)?;
+        let played = mazearena_referee::play(
+            self.host,
+            self.snapshots,
+            &spec,
+            &mut log,
+            self.cancellation,
+        )?;
         if played.result.ending == MatchResult::UNFINISHED {
-            return Err(HostFault("the check was interrupted".into()));
+            return Err(HostFault("the check was interrupted".into()).into());
         }
         let seat = trial.rival.map_or(0, |(seat, _)| seat);
         let mut replay = Reader::new(Path::new(trial.name), Cursor::new(log.bytes))
             .and_then(Replay::read)
             .map_err(ours)?;
         let steps = (0..=played.result.steps)
-            .filter_map(|number| Some((replay.step(number)?, replay.seek(number).play().sprites())))
+            .filter_map(|number| Some((replay.step(number)?, replay.seek(number).play().scene())))
             .collect();
         let play = replay.latest().play();
         let mut outcome = Outcome {
@@ -157,7 +174,7 @@ impl Bench<'_> {
             player: played.result.players[seat].clone(),
             habits: played.habits[seat],
             stderr: last_lines(&played.stderr[seat]),
-            board: play.board(),
+            board: play.scene().board,
             steps,
             strays: Vec::new(),
         };
@@ -182,7 +199,7 @@ impl Bench<'_> {
         &self,
         trials: &[(Entrant, Trial)],
         start_time: Duration,
-    ) -> Result<Vec<Outcome>, HostFault> {
+    ) -> Result<Vec<Outcome>, Failure> {
         std::thread::scope(|scope| {
             let playing: Vec<_> = trials
                 .iter()
@@ -285,10 +302,9 @@ impl Outcome {
 
     /// The board as the bot saw it when it was asked for `step`.
     pub fn drawing(&self, step: u64) -> String {
-        self.board.draw(
-            &self.steps[step.saturating_sub(1) as usize].1,
-            self.steps[0].0.actions.len(),
-        )
+        self.steps[step.saturating_sub(1) as usize]
+            .1
+            .to_text(self.steps[0].0.actions.len())
     }
 
     pub fn summary(&self) -> TrialSummary {

@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
 use mazearena_games::random::derive_seed;
-use mazearena_referee::bot::Shelf;
+use mazearena_referee::bot::SnapshotStore;
 use mazearena_referee::log::{FaultCounts, MemorySink, Player, Status};
-use mazearena_referee::{Host, HostFault, Played, Spec};
+use mazearena_referee::{MatchSpec, PlayedMatch};
+use mazearena_sandbox::{Cancellation, Host};
 
 pub use self::tally::{Sprt, Tally};
 
@@ -22,9 +23,10 @@ const HOPELESS: u64 = 4;
 /// What to compare.
 pub struct Comparison<'a> {
     pub host: &'a Host,
-    pub shelf: &'a Shelf,
+    pub cancellation: &'a Cancellation,
+    pub snapshots: &'a SnapshotStore,
     /// The two bots and their rules. Each pair's seed is derived from its seed.
-    pub spec: Spec,
+    pub spec: MatchSpec,
     /// Whether each pair gets a map of its own, in place of the spec's.
     pub generates_maps: bool,
     /// The most pairs to play.
@@ -78,7 +80,7 @@ fn faults(player: &Player) -> u64 {
     timeout + extra_action + invalid_action + u64::from(player.status == Status::Forfeited)
 }
 
-fn failure(played: &Played, seat: usize) -> Option<Failure> {
+fn failure(played: &PlayedMatch, seat: usize) -> Option<Failure> {
     let player = &played.result.players[seat];
     // A bot whose rival forfeits at the start is never asked for an action.
     let has_failed = player.status == Status::Forfeited
@@ -90,11 +92,11 @@ fn failure(played: &Played, seat: usize) -> Option<Failure> {
 }
 
 impl Comparison<'_> {
-    fn play_pair(&self, number: u64) -> Result<Pair, HostFault> {
-        let Spec { game, bots, .. } = &self.spec;
+    fn play_pair(&self, number: u64) -> Result<Pair, mazearena_referee::Failure> {
+        let MatchSpec { game, bots, .. } = &self.spec;
         let (seed, seats) = (
             derive_seed(self.spec.seed, &format!("pair {number}")),
-            (*game.seats().end()).min(2),
+            (*game.description().seats.end()).min(2),
         );
         let map = if self.generates_maps {
             Arc::new(game.generate_map(seed, seats))
@@ -107,7 +109,7 @@ impl Comparison<'_> {
                 .map(|&bot| bots[bot].clone())
                 .collect();
             let (spec, mut log) = (
-                Spec {
+                MatchSpec {
                     seed,
                     map: map.clone(),
                     bots,
@@ -115,8 +117,14 @@ impl Comparison<'_> {
                 },
                 MemorySink::default(),
             );
-            mazearena_referee::play(self.host, self.shelf, &spec, &mut log)
-                .map(|played| (played, log.bytes))
+            mazearena_referee::play(
+                self.host,
+                self.snapshots,
+                &spec,
+                &mut log,
+                self.cancellation,
+            )
+            .map(|played| (played, log.bytes))
         };
         let ((first, first_log), (second, second_log)) = (play([0, 1])?, play([1, 0])?);
         // Where each bot played: a match, and a seat in it.
@@ -186,7 +194,10 @@ impl Comparison<'_> {
 
     /// Plays until it is done or the host is told to stop. Pairs count in the order of their seeds, so that quick ones
     /// can't decide a test. The host is stopped at the end, to cut short the matches that are no longer wanted.
-    pub fn run(&self, mut report: impl FnMut(&Tally)) -> Result<Outcome, HostFault> {
+    pub fn run(
+        &self,
+        mut report: impl FnMut(&Tally),
+    ) -> Result<Outcome, mazearena_referee::Failure> {
         let (next, mut outcome, mut waiting) =
             (&AtomicU64::new(0), Outcome::default(), BTreeMap::new());
         std::thread::scope(|scope| {
@@ -196,7 +207,8 @@ impl Comparison<'_> {
                     let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for number in numbers.take_while(|&number| number < self.pairs) {
                         let pair = self.play_pair(number);
-                        if self.host.is_stopping() || sender.send((number, pair)).is_err() {
+                        if self.cancellation.is_cancelled() || sender.send((number, pair)).is_err()
+                        {
                             break;
                         }
                     }
@@ -214,7 +226,7 @@ impl Comparison<'_> {
                 }
                 Ok(())
             })();
-            self.host.stop();
+            self.cancellation.cancel();
             counted
         })
         .map(|()| outcome)

@@ -3,8 +3,7 @@
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use mazearena_games::text::printable;
-use mazearena_referee::input::{BadInput, Toml};
+use mazearena_text::{BadInput, Toml, printable};
 
 use super::Uploads;
 use super::keys::{Given, RawSchedule, RawUploads, span};

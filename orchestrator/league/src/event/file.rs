@@ -7,11 +7,11 @@ use std::sync::Arc;
 use mazearena_games::json::tree;
 use mazearena_games::random::MAX_SEED;
 use mazearena_games::rules::{RuleError, Table};
-use mazearena_games::text::{count, printable, unknown};
 use mazearena_games::{DEFAULT_GAME, Game, Opening};
 use mazearena_referee::bot::{FileOptions, Source};
-use mazearena_referee::input::{BadInput, Toml, read_map};
+use mazearena_referee::read_map;
 use mazearena_referee::rules::Rules;
+use mazearena_text::{BadInput, Toml, count, printable, unknown};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use toml::Spanned;
@@ -97,7 +97,7 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
         .map(|(id, team)| (id.get_ref().clone(), team_terms(team)));
     let hash = |map: &Value| hex::encode(Sha256::digest(map.to_string()));
     let terms = Terms {
-        game: game.name().into(),
+        game: game.description().name.into(),
         format,
         seed: checker
             .number("seed", &raw.seed, 0..=MAX_SEED)?
@@ -163,16 +163,21 @@ impl Checker<'_> {
 
     fn format(&self) -> Result<Format, BadInput> {
         let raw = self.raw;
-        let natural = if self.game.seats().contains(&2) {
+        let natural = if self.game.description().seats.contains(&2) {
             Kind::RoundRobin
         } else {
             Kind::TimeTrial
         };
         let default = Format::of(raw.format.as_ref().map_or(natural, |kind| *kind.get_ref()));
-        if !self.game.seats().contains(&default.kind.seats()) {
+        if !self
+            .game
+            .description()
+            .seats
+            .contains(&default.kind.seats())
+        {
             let cause = format!(
                 "{} is played alone, so its format must be \"time-trial\"",
-                self.game.name()
+                self.game.description().name
             );
             return Err(self.file.error(span(&raw.format), cause));
         }

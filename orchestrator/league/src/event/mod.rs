@@ -14,17 +14,17 @@ use mazearena_games::Game;
 use mazearena_games::json::tree;
 use mazearena_games::rules::Table;
 use mazearena_referee::bot::FileOptions;
-use mazearena_referee::input::{BadInput, MAX_CONFIG_BYTES, Toml, read_text};
 use mazearena_referee::rules::Rules;
+use mazearena_text::{BadInput, MAX_CONFIG_BYTES, Toml, read_text};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use self::roster::{Roster, Sent};
+pub use self::roster::{Roster, Sent};
 use crate::format::Format;
 use crate::schedule::Schedule;
 
 /// The most teams in one event.
-pub(crate) const MAX_TEAMS: usize = 1000;
+pub const MAX_TEAMS: usize = 1000;
 
 /// What a cycle is played under. It is stored with the cycle, and can't change once that has started.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,7 +110,7 @@ pub struct Event {
     pub(crate) seeding: Option<String>,
     /// Each map's file and content, in the order of `terms.maps`.
     pub(crate) maps: Vec<(PathBuf, Arc<Value>)>,
-    pub(crate) roster: Roster,
+    pub roster: Roster,
 }
 
 impl Event {

@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mazearena_games::Game;
-use mazearena_games::text::printable;
-use mazearena_referee::HostFault;
 use mazearena_referee::bot::manifest::MAX_NAME;
-use mazearena_referee::bot::{Entrant, Launch, Shelf, Source};
-use mazearena_referee::input::BadInput;
+use mazearena_referee::bot::{Entrant, Launch, SnapshotStore, Source};
+use mazearena_referee::{BadBot, Failure};
+use mazearena_text::printable;
 
 use super::Terms;
 
 /// One team, before its bot is read.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub id: String,
     /// What [`Source::find`] takes.
     pub bot: String,
@@ -24,13 +23,13 @@ pub(crate) struct Entry {
 
 /// A team's latest good upload.
 #[derive(Clone, Debug)]
-pub(crate) struct Sent {
+pub struct Sent {
     pub at: Timestamp,
     pub bot: Entrant,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Roster {
+pub struct Roster {
     /// The event file's folder.
     pub base: PathBuf,
     pub patterns: Vec<String>,
@@ -138,9 +137,9 @@ impl Roster {
         &self,
         game: &dyn Game,
         terms: &Terms,
-        shelf: &Shelf,
+        snapshots: &SnapshotStore,
         mut sent: Vec<Sent>,
-    ) -> Result<Vec<Entrant>, HostFault> {
+    ) -> Result<Vec<Entrant>, Failure> {
         let mut entrants: Vec<Entrant> = Vec::new();
         for entry in self.entries() {
             if entrants.iter().any(|entrant| entrant.id == entry.id) {
@@ -152,7 +151,7 @@ impl Roster {
                 continue;
             }
             let upload = sent.extract_if(.., |sent| sent.bot.id == entry.id).next();
-            entrants.push(self.take(&entry, upload, game, shelf)?);
+            entrants.push(self.take(&entry, upload, game, snapshots)?);
         }
         entrants.extend(sent.into_iter().map(|sent| sent.bot));
         Ok(entrants
@@ -167,8 +166,8 @@ impl Roster {
         entry: &Entry,
         upload: Option<Sent>,
         game: &dyn Game,
-        shelf: &Shelf,
-    ) -> Result<Entrant, HostFault> {
+        snapshots: &SnapshotStore,
+    ) -> Result<Entrant, Failure> {
         let source = Source::find(&entry.bot, Path::new(""), game);
         let saved = source
             .as_ref()
@@ -177,9 +176,16 @@ impl Roster {
         if let Some(upload) = upload.filter(|upload| saved.is_none_or(|saved| saved <= upload.at)) {
             return Ok(upload.bot);
         }
-        let taken = source.map_or_else(|error| Ok(Err(error)), |source| shelf.add(&source))?;
+        let taken = match source
+            .map_err(Failure::Team)
+            .and_then(|source| snapshots.add(&source))
+        {
+            Ok(entrant) => Ok(entrant),
+            Err(Failure::Team(error)) => Err(error),
+            Err(other) => return Err(other),
+        };
         // The reason is shown to everyone, so it leaves out where the organiser keeps things.
-        let own_part = |error: BadInput| error.0.replace(&format!("{}/", self.base.display()), "");
+        let own_part = |error: BadBot| error.0.replace(&format!("{}/", self.base.display()), "");
         let mut entrant =
             taken.unwrap_or_else(|error| Source::broken(&entry.id, own_part(error)).entrant);
         if entrant.name == entrant.id {

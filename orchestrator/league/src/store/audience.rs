@@ -15,7 +15,7 @@ pub enum Audience {
     /// Sees of a staged event only what has been shown.
     Public,
     /// Sees of any event only what has been shown.
-    Room,
+    Projector,
 }
 
 impl Store {
@@ -32,7 +32,7 @@ impl Store {
     /// Whether the event's matches are out of sight until they are shown.
     pub fn hides(&self, event: &str) -> Result<bool> {
         if self.audience != Audience::Public {
-            return Ok(self.audience == Audience::Room);
+            return Ok(self.audience == Audience::Projector);
         }
         let mut query = self
             .connection

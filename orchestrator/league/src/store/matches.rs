@@ -6,10 +6,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use mazearena_games::json::tree;
-use mazearena_games::text::printable;
-use mazearena_referee::Played;
-use mazearena_referee::input::BadInput;
+use mazearena_referee::PlayedMatch;
 use mazearena_referee::log::{MatchResult, Reader, Status, Verdict, verify};
+use mazearena_text::{BadInput, printable};
 use rusqlite::{OptionalExtension, Row, params, params_from_iter};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -107,7 +106,7 @@ pub(crate) struct Effort {
 pub(crate) struct Finished {
     pub fixture: Fixture,
     pub take: u32,
-    pub played: Played,
+    pub played: PlayedMatch,
     pub log: Vec<u8>,
     pub worker: Option<String>,
     /// Why it does not count, if it was set aside.

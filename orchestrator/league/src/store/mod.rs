@@ -15,10 +15,9 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use mazearena_games::json::tree;
-use mazearena_games::text::unknown;
-use mazearena_referee::HostFault;
-use mazearena_referee::bot::Shelf;
-use mazearena_referee::input::BadInput;
+use mazearena_referee::bot::SnapshotStore;
+use mazearena_sandbox::HostFault;
+use mazearena_text::{BadInput, unknown};
 use rusqlite::types::Type;
 use rusqlite::{
     Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Transaction, TransactionBehavior,
@@ -130,8 +129,8 @@ impl Store {
     }
 
     /// The folder's snapshots and builds.
-    pub fn shelf(&self) -> Shelf {
-        Shelf::new(&self.folder.join("bots"), &self.folder.join("builds"))
+    pub fn snapshots(&self) -> SnapshotStore {
+        SnapshotStore::new(&self.folder.join("bots"), &self.folder.join("builds"))
     }
 
     fn within<T>(

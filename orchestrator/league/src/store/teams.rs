@@ -1,8 +1,8 @@
 //! The roster, and the tokens by which its teams and the organiser are known.
 
 use jiff::Timestamp;
-use mazearena_games::text::unknown;
-use mazearena_referee::HostFault;
+use mazearena_sandbox::HostFault;
+use mazearena_text::unknown;
 use rusqlite::{OptionalExtension, params};
 use schemars::JsonSchema;
 use serde::Serialize;

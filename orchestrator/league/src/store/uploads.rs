@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use mazearena_games::json::tree;
-use mazearena_referee::Played;
+use mazearena_referee::PlayedMatch;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::log::MatchResult;
 use rusqlite::{OptionalExtension, Row, params};
@@ -76,7 +76,7 @@ fn exact_moment(micros: i64) -> Timestamp {
 
 impl Store {
     /// Records an upload, with its bot if that was accepted.
-    pub(crate) fn add_upload(
+    pub fn add_upload(
         &self,
         event: &Event,
         team: &str,
@@ -149,7 +149,7 @@ impl Store {
     }
 
     /// Each team's latest good upload for the event's game, from before its deadline, in the order of the roster.
-    pub(crate) fn sent(&self, event: &Event) -> Result<Vec<Sent>> {
+    pub fn sent(&self, event: &Event) -> Result<Vec<Sent>> {
         let Some(uploads) = event.uploads else {
             return Ok(Vec::new());
         };
@@ -172,11 +172,11 @@ impl Store {
             .collect::<rusqlite::Result<_>>()?)
     }
 
-    pub(crate) fn add_practice(
+    pub fn add_practice(
         &self,
         event: &str,
         team: &str,
-        played: &Played,
+        played: &PlayedMatch,
         log: &[u8],
     ) -> Result<Practice> {
         self.write(|| {

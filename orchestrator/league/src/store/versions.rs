@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mazearena_referee::HostFault;
-use mazearena_referee::input::BadInput;
+use mazearena_sandbox::HostFault;
+use mazearena_text::BadInput;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 

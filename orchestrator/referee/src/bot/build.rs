@@ -1,14 +1,19 @@
 //! Runs a bot's build command in the sandbox, once for each version of the bot.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
-use super::shelf::{Ready, copy_folder};
-use super::{Entrant, toolchain};
-use crate::host::{Access, Exit, Host, HostFault, PATROL, Plan};
-use crate::rules::{Limits, Rules};
+use mazearena_sandbox::{
+    Access, Cancellation, Exit, Host, HostFault, LIMIT_CHECK_INTERVAL, Limits, SandboxConfig,
+    copy_folder,
+};
+
+use super::snapshots::Ready;
+use super::{Entrant, FailedBuild, toolchain};
+use crate::forfeit::{Breakdown, ForfeitReason};
+use crate::rules::Rules;
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// Compilers need more than bots do. A larger limit in the rules still counts.
@@ -25,6 +30,7 @@ pub(super) fn once(
     rules: &Rules,
     snapshot: &Path,
     folder: &Path,
+    cancellation: &Cancellation,
 ) -> Result<Ready, HostFault> {
     let fault = |error: io::Error| {
         HostFault(format!(
@@ -45,11 +51,11 @@ pub(super) fn once(
         fs::create_dir(folder)
             .and_then(|()| copy_folder(snapshot, folder))
             .map_err(fault)?;
-        if let Some((reason, output)) = run(host, entrant, rules, folder)? {
-            return Ok(Ready::Failed {
-                reason: format!("its build failed: it {reason}"),
+        if let Some((reason, output)) = run(host, entrant, rules, folder, cancellation)? {
+            return Ok(Ready::Failed(FailedBuild {
+                reason: ForfeitReason::BrokeDown(Breakdown::BuildFailed(Box::new(reason))),
                 output,
-            });
+            }));
         }
         File::create(marker).map_err(fault)?;
     }
@@ -62,7 +68,8 @@ fn run(
     entrant: &Entrant,
     rules: &Rules,
     folder: &Path,
-) -> Result<Option<(String, String)>, HostFault> {
+    cancellation: &Cancellation,
+) -> Result<Option<(Breakdown, String)>, HostFault> {
     let program = match toolchain::resolve(&entrant.build, folder, rules, true) {
         Ok(program) => program,
         Err(reason) => return Ok(Some((reason, String::new()))),
@@ -72,8 +79,8 @@ fn run(
         processes: rules.limits.processes.max(LEAST_LIMITS.processes),
         disk: rules.limits.disk.max(LEAST_LIMITS.disk),
     };
-    let mut venue = host.venue()?;
-    let mut cell = venue.open(&Plan {
+    let mut reactor = host.reactor()?;
+    let mut sandbox = reactor.open(&SandboxConfig {
         program,
         folder,
         access: Access::Build,
@@ -82,24 +89,26 @@ fn run(
         sandbox: entrant.sandbox(rules),
         limits,
     })?;
-    cell.launch()?;
+    sandbox.launch()?;
     let began = Instant::now();
     let reason = loop {
-        let now = venue.wait(Instant::now(), Instant::now() + 5 * PATROL).now;
-        cell.receive(&mut Vec::new());
-        if host.is_stopping() {
+        let now = reactor
+            .wait(Instant::now(), Instant::now() + 5 * LIMIT_CHECK_INTERVAL)
+            .now;
+        sandbox.receive(&mut Vec::new());
+        if cancellation.is_cancelled() {
             return Err(HostFault("interrupted while building".into()));
         }
-        cell.failure().cloned().map_or(Ok(()), Err)?;
-        match (cell.exit().cloned(), cell.breach()) {
-            (_, Some(breach)) => break breach,
+        sandbox.failure().cloned().map_or(Ok(()), Err)?;
+        match (sandbox.exit().cloned(), sandbox.breach()) {
+            (_, Some(breach)) => break Breakdown::PassedLimit(breach),
             (Some(Exit::Code(0)), _) => return Ok(None),
-            (Some(exit), _) => break exit.to_string(),
+            (Some(exit), _) => break exit.into(),
             _ if now - began > TIME_LIMIT => {
-                break format!("ran for over {}", humantime::format_duration(TIME_LIMIT));
+                break Breakdown::RanTooLong(TIME_LIMIT);
             }
             _ => {}
         }
     };
-    Ok(Some((reason, cell.close())))
+    Ok(Some((reason, sandbox.close())))
 }

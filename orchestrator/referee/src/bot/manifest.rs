@@ -3,12 +3,10 @@
 use std::path::{Component, Path};
 
 use mazearena_games::course::ViewKind;
-use mazearena_games::text::printable;
+use mazearena_text::{BadInput, Toml, printable};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
-
-use crate::input::{BadInput, Toml};
 
 /// The name under which a file bot finds its metadata.
 pub(crate) const METADATA_FILE: &str = "maze_metadata.json";

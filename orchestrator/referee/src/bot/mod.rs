@@ -2,18 +2,19 @@
 
 mod build;
 pub mod manifest;
-mod shelf;
+mod snapshots;
 mod source;
 pub(crate) mod toolchain;
 
 pub use manifest::{FileOptions, Launch};
+use mazearena_sandbox::SandboxPolicy;
 use serde::{Deserialize, Serialize};
-pub use shelf::Shelf;
-pub(crate) use shelf::{Ready, copy_folder};
+pub(crate) use snapshots::Ready;
+pub use snapshots::{FailedBuild, SnapshotStore};
 pub use source::Source;
 
 use crate::log::LoggedBot;
-use crate::rules::{Clock, Rules, Sandbox};
+use crate::rules::{Clock, Rules};
 
 /// A bot as a match spec names it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,9 +66,9 @@ impl Entrant {
     }
 
     /// The `sandbox` rule as it applies to this bot. An upload is never played half contained by default.
-    pub(crate) fn sandbox(&self, rules: &Rules) -> Sandbox {
-        if self.uploaded && rules.sandbox == Sandbox::Auto {
-            Sandbox::Require
+    pub(crate) fn sandbox(&self, rules: &Rules) -> SandboxPolicy {
+        if self.uploaded && rules.sandbox == SandboxPolicy::Auto {
+            SandboxPolicy::Require
         } else {
             rules.sandbox
         }

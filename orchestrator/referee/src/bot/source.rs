@@ -5,13 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use mazearena_games::Game;
-use mazearena_games::text::printable;
+use mazearena_games::{Game, Protocol};
+use mazearena_text::{MAX_CONFIG_BYTES, Toml, printable, read_text};
 use walkdir::WalkDir;
 
 use super::manifest::{MAX_NAME, Manifest, script_command};
 use super::{Entrant, FileOptions, Launch, toolchain};
-use crate::input::{BadInput, MAX_CONFIG_BYTES, Toml, read_text};
+use crate::failure::BadBot;
 use crate::transport::http::parse_url;
 
 /// The most files in one bot.
@@ -59,10 +59,10 @@ fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
 
 impl Source {
     /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path starts from `base`.
-    pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadInput> {
+    pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadBot> {
         if let Some(name) = house_name(argument) {
-            let bot = mazearena_bots::find(game.name(), name)
-                .map_err(BadInput)?
+            let bot = mazearena_bots::find(game.description().name, name)
+                .map_err(BadBot)?
                 .name;
             return Ok(Source::new(
                 &format!("house:{bot}"),
@@ -72,7 +72,7 @@ impl Source {
             ));
         }
         if Source::is_pathless(argument) {
-            parse_url(argument).map_err(|cause| BadInput::at(Path::new(argument), cause))?;
+            parse_url(argument).map_err(|cause| BadBot::at(Path::new(argument), cause))?;
             return Ok(Source::new(
                 argument,
                 Launch::Url {
@@ -86,7 +86,7 @@ impl Source {
         let hint =
             "a bot is `house:NAME`, a folder, a .py file, a shared library or an http:// URL";
         let metadata =
-            fs::metadata(&path).map_err(|error| BadInput::at(&path, format!("{error}; {hint}")))?;
+            fs::metadata(&path).map_err(|error| BadBot::at(&path, format!("{error}; {hint}")))?;
         let source = if metadata.is_dir() {
             Source::of_folder(&path)?
         } else if Source::could_be_a_bot(&path) {
@@ -94,27 +94,27 @@ impl Source {
         } else if file_name(&path).eq_ignore_ascii_case("bot.toml") {
             Source::of_folder(&path.with_file_name("."))?
         } else {
-            return Err(BadInput::at(&path, hint));
+            return Err(BadBot::at(&path, hint));
         };
         let is_unsuited = match source.entrant.launch {
-            Launch::Files { .. } => !game.has_course_view(),
-            Launch::Once { .. } => !game.is_puzzle(),
+            Launch::Files { .. } => !game.description().offers(Protocol::CourseFiles),
+            Launch::Once { .. } => !game.description().offers(Protocol::OneShot),
             _ => false,
         };
         if is_unsuited {
             let transport = source.entrant.launch.transport();
             let cause = format!(
                 "the `{transport}` transport can't play {}; set another `transport` in bot.toml",
-                game.name()
+                game.description().name
             );
-            return Err(BadInput::at(&path, cause));
+            return Err(BadBot::at(&path, cause));
         }
         Ok(source)
     }
 
     /// Reads a folder that a team sent. Its commands may run only its own files and the usual tools, since naming a
     /// program lets the bot read that program's installation.
-    pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, BadInput> {
+    pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, BadBot> {
         let mut source = Source::find(".", folder, game)?;
         for command in [source.entrant.launch.command(), &source.entrant.build] {
             if let Some(program) = command
@@ -125,7 +125,7 @@ impl Source {
                     "an uploaded bot can't run `{}`; name a program such as `python3`, or a file of its own as `./run`",
                     printable(program, 100)
                 );
-                return Err(BadInput::at(&folder.join("bot.toml"), cause));
+                return Err(BadBot::at(&folder.join("bot.toml"), cause));
             }
         }
         source.entrant.uploaded = true;
@@ -200,8 +200,8 @@ impl Source {
         }
     }
 
-    fn of_file(path: &Path) -> Result<Source, BadInput> {
-        let real = fs::canonicalize(path).map_err(|error| BadInput::at(path, error))?;
+    fn of_file(path: &Path) -> Result<Source, BadBot> {
+        let real = fs::canonicalize(path).map_err(|error| BadBot::at(path, error))?;
         let (folder, name) = (real.parent().unwrap_or(Path::new("/")), file_name(&real));
         let (launch, files) = if has_suffix(path, &["py"]) {
             (
@@ -223,7 +223,7 @@ impl Source {
         Ok(Source::new(&Source::id_of(path), launch, folder, files))
     }
 
-    fn of_folder(folder: &Path) -> Result<Source, BadInput> {
+    fn of_folder(folder: &Path) -> Result<Source, BadBot> {
         let files = list(folder, Path::new(""))?;
         let at_top = || {
             files
@@ -243,12 +243,15 @@ impl Source {
             .map(|name| folder.join(name))
         {
             Some(path) if path.is_symlink() || !path.is_file() => {
-                return Err(BadInput::at(&path, "not a regular file"));
+                return Err(BadBot::at(&path, "not a regular file"));
             }
-            Some(path) => (path.clone(), read_text(&path, MAX_CONFIG_BYTES)?),
+            Some(path) => (
+                path.clone(),
+                read_text(&path, MAX_CONFIG_BYTES).map_err(BadBot::in_own_file)?,
+            ),
             None if script.is_some() => (folder.into(), String::new()),
             None => {
-                return Err(BadInput::at(
+                return Err(BadBot::at(
                     folder,
                     "the folder has neither bot.py nor bot.toml",
                 ));
@@ -260,7 +263,8 @@ impl Source {
                 text: &text,
             },
             script.as_deref(),
-        )?;
+        )
+        .map_err(BadBot::in_own_file)?;
         let mut source = Source::new(&Source::id_of(folder), manifest.launch, folder, files);
         source.entrant.build = manifest.build;
         if let Some(name) = manifest.name {
@@ -271,7 +275,7 @@ impl Source {
 }
 
 /// Everything beneath `folder/start`, following no links.
-fn list(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadInput> {
+fn list(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadBot> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         // Cargo and other tools mark their output folders with this file.
         let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
@@ -284,9 +288,9 @@ fn list(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadInput> {
         .into_iter()
         .filter_entry(is_wanted)
     {
-        let entry = entry.map_err(|error| BadInput::at(folder, error))?;
+        let entry = entry.map_err(|error| BadBot::at(folder, error))?;
         if files.len() == MAX_FILES {
-            return Err(BadInput::at(
+            return Err(BadBot::at(
                 folder,
                 format!("a bot may have at most {MAX_FILES} files"),
             ));
@@ -312,8 +316,8 @@ fn names_folder(folder: &Path, name: &std::ffi::OsStr) -> bool {
 }
 
 /// A lone script, with the siblings that it imports or names. The rest of its folder may be anybody's.
-fn companions(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadInput> {
-    let siblings = fs::read_dir(folder).map_err(|error| BadInput::at(folder, error))?;
+fn companions(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadBot> {
+    let siblings = fs::read_dir(folder).map_err(|error| BadBot::at(folder, error))?;
     let siblings: Vec<PathBuf> = siblings
         .flatten()
         .map(|entry| PathBuf::from(entry.file_name()))
@@ -328,7 +332,7 @@ fn companions(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadInput> {
         if path.is_dir() {
             to_read.extend(list(folder, &file)?);
         } else if has_suffix(&path, &["py"]) || file == Path::new(script) {
-            let text = read_text(&path, 16 * MAX_CONFIG_BYTES)?;
+            let text = read_text(&path, 16 * MAX_CONFIG_BYTES).map_err(BadBot::in_own_file)?;
             let imports = text.lines().filter(|line| line.contains("import "));
             let words = imports.flat_map(|line| {
                 line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_')

@@ -4,16 +4,17 @@
 //! have been made in the class's folder, and `~/.cargo` holds credentials.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
+use std::{env, fs};
 
-use mazearena_games::text::printable;
+use mazearena_sandbox::Program;
 
+use crate::forfeit::{Breakdown, StartFailure};
 use crate::rules::Rules;
 
 const INTERPRETERS: [&str; 9] = [
@@ -41,40 +42,6 @@ const PARTS: [&str; 16] = [
     "plugins",
     "pyenv.d",
 ];
-
-/// A command that is ready to run.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Program {
-    /// Absolute, or relative to the bot's folder.
-    pub path: PathBuf,
-    pub arguments: Vec<OsString>,
-    /// Variables that it needs, whether or not the rest of the environment is kept.
-    pub environment: Vec<(&'static str, OsString)>,
-    /// What it may read beyond the system's own folders.
-    pub readable: BTreeSet<PathBuf>,
-}
-
-impl Program {
-    /// A program that needs no interpreter.
-    pub fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> Program {
-        let granted = rules
-            .readable
-            .iter()
-            .filter_map(|path| fs::canonicalize(path).ok());
-        let readable = granted
-            .chain(Some(path.clone()).filter(|path| path.is_absolute()))
-            .collect();
-        // Every thread is charged, so thread pools that spin would cost a bot its time.
-        let single = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
-            .map(|name| (name, "1".into()));
-        Program {
-            path,
-            arguments,
-            environment: single.into(),
-            readable,
-        }
-    }
-}
 
 fn search_path() -> impl Iterator<Item = PathBuf> {
     let folders: Vec<PathBuf> =
@@ -200,14 +167,16 @@ pub(super) fn is_missing_tool(program: &str, rules: &Rules) -> bool {
     }
 }
 
-/// Resolves `command` for a bot in `folder`. The error completes the sentence "it …".
+/// Resolves `command` for a bot in `folder`.
 pub(crate) fn resolve(
     command: &[String],
     folder: &Path,
     rules: &Rules,
     building: bool,
-) -> Result<Program, String> {
-    let (name, arguments) = command.split_first().ok_or("has no command")?;
+) -> Result<Program, Breakdown> {
+    let (name, arguments) = command
+        .split_first()
+        .ok_or_else(|| Breakdown::unusable("it has no command"))?;
     let is_local = !Path::new(name).is_absolute() && name.contains(std::path::is_separator);
     let local = || {
         folder
@@ -220,15 +189,16 @@ pub(crate) fn resolve(
         _ if is_local => (name, local()),
         _ => (name, which(name).or_else(local)),
     };
-    let place = if is_local {
-        "is not in its folder"
-    } else {
-        "is not installed on this host"
+    let Some(path) = path else {
+        let failure = if is_local {
+            StartFailure::NotInFolder(shown.clone())
+        } else {
+            StartFailure::NotInstalled(shown.clone())
+        };
+        return Err(Breakdown::CouldNotStart(failure));
     };
-    let path =
-        path.ok_or_else(|| format!("could not start: `{}` {place}", printable(shown, 100)))?;
 
-    let mut program = Program::native(
+    let mut program = native(
         path.clone(),
         arguments.iter().map(OsString::from).collect(),
         rules,
@@ -307,4 +277,24 @@ pub(crate) fn resolve(
             .push(("CARGO_NET_OFFLINE", "true".into()));
     }
     Ok(program)
+}
+
+/// A program that needs no interpreter.
+pub(crate) fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> Program {
+    let granted = rules
+        .readable
+        .iter()
+        .filter_map(|path| fs::canonicalize(path).ok());
+    let readable = granted
+        .chain(Some(path.clone()).filter(|path| path.is_absolute()))
+        .collect();
+    // Every thread is charged, so thread pools that spin would cost a bot its time.
+    let single = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
+        .map(|name| (name, "1".into()));
+    Program {
+        path,
+        arguments,
+        environment: single.into(),
+        readable,
+    }
 }

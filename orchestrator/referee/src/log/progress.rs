@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mazearena_games::{Digest, Effect, Opening, Play, priority};
+use mazearena_games::{Digest, Effect, Opening, Play, Registry, priority};
+use mazearena_text::BadInput;
 
 use super::times::Histogram;
-use super::{Fault, FaultCounts, FaultKind, Header, MatchResult, Player, Status, Step};
-use crate::input::BadInput;
+use super::{Fault, FaultCounts, FaultKind, Forfeit, Header, MatchResult, Player, Status, Step};
 use crate::rules::{Order, Rules};
 
 /// One seat's running totals.
@@ -18,7 +18,7 @@ struct Tally {
     times: Histogram,
     bank: Duration,
     missed_in_a_row: u64,
-    forfeit: Option<String>,
+    forfeit: Option<Forfeit>,
     /// Its transport has no `ready`, so its start-up falls in step 1.
     starts_in_step_one: bool,
 }
@@ -49,16 +49,10 @@ impl Clone for Progress {
 
 impl Progress {
     /// Sets up the match that a log's header describes.
-    pub(crate) fn of_log(header: Header) -> Result<Progress, BadInput> {
-        let game = mazearena_games::find(&header.game).map_err(BadInput)?;
-        if header.rules_version != game.rules_version() {
-            let (logged, known) = (header.rules_version, game.rules_version());
-            let cause = format!(
-                "it was played by version {logged} of the {} rules, and this build has {known}",
-                header.game
-            );
-            return Err(BadInput(cause));
-        }
+    pub(crate) fn of_log(header: Header, games: &Registry) -> Result<Progress, BadInput> {
+        let game = games
+            .find_version(&header.game, header.rules_version)
+            .map_err(BadInput)?;
         let rules = Rules::read(game, &header.rules).map_err(|error| BadInput(error.message))?;
         let names: Vec<String> = header.bots.iter().map(|bot| bot.name.clone()).collect();
         let opening = Opening {
@@ -150,7 +144,7 @@ impl Progress {
         let seats = self.tallies.len();
         for forfeit in &step.forfeits {
             self.play.remove(forfeit.seat);
-            self.tallies[forfeit.seat].forfeit = Some(forfeit.reason.clone());
+            self.tallies[forfeit.seat].forfeit = Some(forfeit.clone());
         }
         step.order.clear();
         if step.step > 0 {
@@ -215,7 +209,7 @@ impl Progress {
 
     /// The result if the match stopped here.
     pub fn result(&self) -> MatchResult {
-        let merit = |seat: usize| self.play.merit(seat);
+        let merit = |seat: usize| self.play.result(seat).merit;
         let players =
             self.header
                 .bots
@@ -223,11 +217,12 @@ impl Progress {
                 .zip(&self.tallies)
                 .enumerate()
                 .map(|(seat, (bot, tally))| {
-                    let (status, reason) = match (&tally.forfeit, self.play.elimination(seat)) {
-                        (Some(reason), _) => (Status::Forfeited, Some(reason.clone())),
-                        (None, Some(reason)) => (Status::Eliminated, Some(reason)),
-                        (None, None) => (Status::Finished, None),
-                    };
+                    let (status, reason) =
+                        match (&tally.forfeit, self.play.result(seat).elimination) {
+                            (Some(forfeit), _) => (Status::Forfeited, Some(forfeit.reason.clone())),
+                            (None, Some(reason)) => (Status::Eliminated, Some(reason)),
+                            (None, None) => (Status::Finished, None),
+                        };
                     Player {
                         id: bot.id.clone(),
                         name: bot.name.clone(),
@@ -235,10 +230,11 @@ impl Progress {
                             + (0..self.tallies.len())
                                 .filter(|&other| merit(other) > merit(seat))
                                 .count(),
-                        score: self.play.score(seat),
-                        tie_break: self.play.tie_break(seat),
+                        score: self.play.result(seat).score,
+                        tie_break: self.play.result(seat).tie_break,
                         status,
                         reason,
+                        forfeit_code: tally.forfeit.as_ref().and_then(|forfeit| forfeit.code),
                         actions: tally.actions,
                         fewest_actions: self.play.fewest_actions(),
                         faults: tally.faults,

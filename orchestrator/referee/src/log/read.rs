@@ -1,16 +1,17 @@
 //! Reading a log line by line, compressed or not, whole or cut short.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
-use mazearena_games::json::cause;
-use mazearena_games::text::{printable, wide_encoding};
+use mazearena_games::{BUILT_IN, Registry};
+use mazearena_text::json_error::cause;
+use mazearena_text::{BadInput, printable, wide_encoding};
 use serde::Deserialize;
 
 use super::{FORMAT, Header, Line, MatchResult, Progress, Step, VERSION};
-use crate::input::BadInput;
 
 /// Room for the largest map.
 const MAX_LINE: u64 = 64 << 20;
@@ -23,6 +24,7 @@ pub struct Reader<'a> {
     line: Vec<u8>,
     line_number: u64,
     seats: usize,
+    games: Registry,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +71,13 @@ impl<'a> Reader<'a> {
             line: Vec::new(),
             line_number: 0,
             seats: 0,
+            games: BUILT_IN,
         })
+    }
+
+    /// This reader, looking the log's game up among `games` and not among the built-in ones.
+    pub fn with_games(self, games: Registry) -> Reader<'a> {
+        Reader { games, ..self }
     }
 
     /// An error on the line last read.
@@ -151,7 +159,7 @@ impl<'a> Reader<'a> {
             (bot.id, bot.name) = (printable(&bot.id, 300), printable(&bot.name, 300));
         }
         self.seats = header.bots.len();
-        Progress::of_log(header).map_err(|error| self.error(error))
+        Progress::of_log(header, &self.games).map_err(|error| self.error(error))
     }
 
     /// The next step or the result, or `None` at the end of what was written.

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::forfeit::{ForfeitCode, ForfeitReason};
 use crate::rules::Clock;
 
 /// The first line: all that is needed to set the match up again.
@@ -144,6 +145,19 @@ impl std::fmt::Display for Evidence {
 pub struct Forfeit {
     pub seat: usize,
     pub reason: String,
+    /// Absent from logs of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<ForfeitCode>,
+}
+
+impl Forfeit {
+    pub(crate) fn new(seat: usize, reason: &ForfeitReason) -> Forfeit {
+        Forfeit {
+            seat,
+            reason: reason.to_string(),
+            code: Some(reason.code()),
+        }
+    }
 }
 
 /// The last line, and the output of `match --json`.
@@ -186,6 +200,9 @@ pub struct Player {
     pub tie_break: Option<i64>,
     pub status: Status,
     pub reason: Option<String>,
+    /// The kind of its forfeit. Absent if it did not forfeit, and from results of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forfeit_code: Option<ForfeitCode>,
     pub actions: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fewest_actions: Option<u64>,

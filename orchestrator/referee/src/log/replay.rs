@@ -1,9 +1,10 @@
 //! A match that can be shown at any step, while it is still being played or afterwards.
 
+use mazearena_text::BadInput;
+
 use super::verify::{check_result, check_step, closing_result, play_again};
 use super::write::append_step;
 use super::{Line, MatchResult, Progress, Reader, Step};
-use crate::input::BadInput;
 
 /// Steps between the states kept for seeking.
 const STRIDE: usize = 1024;

@@ -1,14 +1,13 @@
 //! Re-simulates a log, and finds where it first departs from the rules.
 
 use mazearena_games::json::tree;
-use mazearena_games::text::printable;
+use mazearena_text::{BadInput, printable};
 use serde_json::Value;
 
 use super::{FaultKind, Line, LoggedBot, MatchResult, Progress, Reader, Step};
 use crate::bot::Entrant;
-use crate::input::BadInput;
 use crate::rules::ExtraActions;
-use crate::{Played, Spec};
+use crate::{MatchSpec, PlayedMatch};
 
 /// What re-simulating a log found.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +25,7 @@ pub fn verify(mut reader: Reader<'_>) -> Result<Verdict, BadInput> {
 }
 
 /// Checks that a log is whole and sound, and is of the match that `spec` describes. A log has no stderr.
-pub fn verify_against(mut reader: Reader<'_>, spec: &Spec) -> Result<Played, BadInput> {
+pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<PlayedMatch, BadInput> {
     let progress = reader.begin()?;
     let (header, wrong) = (progress.header(), |what: &str| {
         reader.error(format!("the log differs from the match in {what}"))
@@ -35,7 +34,7 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &Spec) -> Result<Played, Bad
         (&logged.id, &logged.hash, logged.transport.as_str())
             == (&printable(&bot.id, 300), &bot.hash, bot.launch.transport())
     };
-    if header.game != spec.game.name() || header.rules != spec.rules.table {
+    if header.game != spec.game.description().name || header.rules != spec.rules.table {
         return Err(wrong("its rules"));
     } else if header.seed != spec.seed || header.map != spec.map {
         return Err(wrong("its seed or its map"));
@@ -47,12 +46,13 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &Spec) -> Result<Played, Bad
     let (bots, cut_short) = (header.bots.clone(), reader.error("the log has no result"));
     match verify_rest(reader, progress)? {
         Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => Err(cut_short),
-        Verdict::Sound(result) => Ok(Played {
+        Verdict::Sound(result) => Ok(PlayedMatch {
             result,
             bots,
             stderr: Vec::new(),
             timeouts: Vec::new(),
             habits: Vec::new(),
+            forfeits: Vec::new(),
         }),
         Verdict::Departs(place) => Err(BadInput(format!(
             "the log departs from the rules at {place}"

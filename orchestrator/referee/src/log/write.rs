@@ -1,7 +1,8 @@
 //! Writing a log: lines into a buffer, and the buffer into a sink.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

@@ -8,18 +8,19 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use mazearena_games::random::derive_seed;
+use mazearena_sandbox::{Cancellation, Host, HostFault, LIMIT_CHECK_INTERVAL, Reactor};
 
 pub use self::reply::is_action;
 pub use self::retrace::{Departure, Retraced, retrace};
 use self::seat::Seat;
-use crate::bot::{Entrant, Launch, Ready, Shelf};
-use crate::host::{Host, HostFault, PATROL, Venue};
-use crate::log::{
-    self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer,
-};
+use crate::bot::{Entrant, FailedBuild, Launch, Ready, SnapshotStore};
+use crate::failure::Failure;
+use crate::forfeit::ForfeitReason;
+use crate::log::{Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer};
 use crate::rules::Clock;
-use crate::spec::Spec;
-use crate::transport::{self, Manner, Request, Trouble};
+use crate::spec::MatchSpec;
+use crate::transport::{Manner, Request, Trouble};
+use crate::{log, transport};
 
 /// How many times a match is tried before a failing host is given up on.
 const ATTEMPTS: u32 = 3;
@@ -30,7 +31,7 @@ const KEPT_TIMEOUTS: usize = 20;
 
 /// A match that was played, to its end unless the host was told to stop.
 #[derive(Clone, Debug)]
-pub struct Played {
+pub struct PlayedMatch {
     /// The result. Its ending is [`MatchResult::UNFINISHED`] if the match was stopped.
     pub result: MatchResult,
     /// The bots, with the clock and protections that each had.
@@ -41,6 +42,8 @@ pub struct Played {
     pub timeouts: Vec<(u64, Fault)>,
     /// Where each bot's time went.
     pub habits: Vec<Habits>,
+    /// Why each bot forfeited, if it did.
+    pub forfeits: Vec<Option<ForfeitReason>>,
 }
 
 /// What a bot spent its time on, other than thinking.
@@ -55,29 +58,30 @@ pub struct Habits {
 /// Plays a match, writing its log to `sink`. A match that a host fault voids is played again, a few times at most.
 ///
 /// # Errors
-/// The host kept failing, or the spec's map does not suit its bots, which [`Spec::open`] tells beforehand.
+/// The host kept failing, or the spec's map does not suit its bots, which [`MatchSpec::open`] tells beforehand.
 pub fn play(
     host: &Host,
-    shelf: &Shelf,
-    spec: &Spec,
+    snapshots: &SnapshotStore,
+    spec: &MatchSpec,
     sink: &mut dyn Sink,
-) -> Result<Played, HostFault> {
+    cancellation: &Cancellation,
+) -> Result<PlayedMatch, Failure> {
     let mut attempt = 1;
     loop {
-        match Match::set_up(host, shelf, spec, 0..spec.bots.len())?.run(sink) {
-            Err(fault) if attempt < ATTEMPTS && !host.is_stopping() => {
+        match Match::set_up(host, cancellation, snapshots, spec, 0..spec.bots.len())?.run(sink) {
+            Err(fault) if attempt < ATTEMPTS && !cancellation.is_cancelled() => {
                 tracing::warn!("the match is void, and is played again: {fault}")
             }
-            outcome => return outcome,
+            outcome => return Ok(outcome?),
         }
         attempt += 1;
     }
 }
 
 struct Match<'h> {
-    host: &'h Host,
+    cancellation: &'h Cancellation,
     seats: Vec<Seat<'h>>,
-    venue: Box<dyn Venue<'h> + 'h>,
+    reactor: Box<dyn Reactor<'h> + 'h>,
     progress: Progress,
     build_output: Vec<String>,
     /// The latest reading of the clock, which saves taking more.
@@ -89,49 +93,60 @@ impl<'h> Match<'h> {
     /// Only the bots in `seated` are started.
     fn set_up(
         host: &'h Host,
-        shelf: &Shelf,
-        spec: &Spec,
+        cancellation: &'h Cancellation,
+        snapshots: &SnapshotStore,
+        spec: &MatchSpec,
         seated: Range<usize>,
-    ) -> Result<Match<'h>, HostFault> {
-        let play = spec.open().map_err(|error| HostFault(error.0))?;
-        let mut venue = host.venue()?;
+    ) -> Result<Match<'h>, Failure> {
+        let play = spec.open()?;
+        let mut reactor = host.reactor()?;
         let (mut seats, mut build_output) = (Vec::new(), Vec::new());
         let mut bots: Vec<LoggedBot> = spec.bots.iter().map(Entrant::logged).collect();
         for index in seated {
             let bot = &spec.bots[index];
-            let (transport, output) = match shelf.ready(host, bot, &spec.rules)? {
-                Ready::Failed { reason, output } => (Err(reason), output),
+            let (transport, output) = match snapshots.ready(host, bot, &spec.rules, cancellation)? {
+                Ready::Failed(FailedBuild { reason, output }) => (Err(reason), output),
                 Ready::Folder(folder) => {
-                    match transport::open(host, &mut *venue, spec, &*play, index, &folder) {
+                    match transport::open(
+                        host,
+                        &mut *reactor,
+                        cancellation,
+                        spec,
+                        &*play,
+                        index,
+                        &folder,
+                    ) {
                         Ok(transport) => (Ok(transport), String::new()),
                         Err(Trouble::Bot(reason)) => (Err(reason), String::new()),
-                        Err(Trouble::Host(fault)) => return Err(fault),
+                        Err(Trouble::Host(fault)) => return Err(fault.into()),
                     }
                 }
             };
             let start = Request::Start {
-                game: spec.game.name(),
+                game: spec.game.description().name,
                 seed: derive_seed(spec.seed, &format!("bot {index}")),
             };
             let mut seat = Seat::new(index, transport, start);
-            let thread_meter = venue
+            let thread_meter = reactor
                 .thread_meter()
                 .filter(|_| matches!(bot.launch, Launch::House { .. }));
             let is_fair = spec.rules.clock == Clock::Fair && seat.use_fair_clock(thread_meter);
-            let cell = seat
+            let sandbox = seat
                 .transport
                 .as_mut()
-                .and_then(|transport| transport.cell());
+                .and_then(|transport| transport.sandbox());
             bots[index].clock = if is_fair { Clock::Fair } else { Clock::Wall };
-            bots[index].protections = cell.map(|cell| cell.protections()).unwrap_or_default();
+            bots[index].protections = sandbox
+                .map(|sandbox| sandbox.protections())
+                .unwrap_or_default();
             seats.push(seat);
             build_output.push(output);
         }
         let header = Header {
             format: log::FORMAT.into(),
             version: log::VERSION,
-            game: spec.game.name().into(),
-            rules_version: spec.game.rules_version(),
+            game: spec.game.description().name.into(),
+            rules_version: spec.game.description().rules_version,
             rules: spec.rules.table.clone(),
             seed: spec.seed,
             bots,
@@ -142,17 +157,17 @@ impl<'h> Match<'h> {
             Instant::now(),
         );
         Ok(Match {
-            host,
+            cancellation,
             seats,
-            venue,
+            reactor,
             progress,
             build_output,
             now,
-            next_patrol: now + PATROL,
+            next_patrol: now + LIMIT_CHECK_INTERVAL,
         })
     }
 
-    fn run(mut self, sink: &mut dyn Sink) -> Result<Played, HostFault> {
+    fn run(mut self, sink: &mut dyn Sink) -> Result<PlayedMatch, HostFault> {
         let cannot_log = HostFault::cannot("write the match log");
         let mut writer = Writer::begin(sink, self.progress.header()).map_err(&cannot_log)?;
         let seats = self.seats.len();
@@ -214,12 +229,13 @@ impl<'h> Match<'h> {
             .map_err(&cannot_log)?;
         let stderr = self.clear_up(leaving);
         let habits = self.seats.iter().map(Seat::habits).collect();
-        Ok(Played {
+        Ok(PlayedMatch {
             result,
             bots: self.progress.header().bots.clone(),
             stderr,
             timeouts,
             habits,
+            forfeits: self.seats.iter().map(|seat| seat.forfeit.clone()).collect(),
         })
     }
 
@@ -250,7 +266,7 @@ impl<'h> Match<'h> {
         }
         let mut just_asked = (self.seats.len() == 1).then_some(self.now);
         while let Some(wake_at) = self.seats.iter().filter_map(Seat::wake_at).min() {
-            if self.host.is_stopping() {
+            if self.cancellation.is_cancelled() {
                 return Ok(false);
             }
             let pause_at = self
@@ -259,7 +275,7 @@ impl<'h> Match<'h> {
                 .filter_map(|seat| seat.pause_if_idle(self.now));
             let until = pause_at.fold(wake_at, Instant::min);
             let look = self
-                .venue
+                .reactor
                 .wait(just_asked.take().unwrap_or_else(Instant::now), until);
             self.now = look.now;
             for seat in self
@@ -271,10 +287,10 @@ impl<'h> Match<'h> {
             }
             if self.now >= self.next_patrol {
                 self.seats.iter_mut().for_each(|seat| seat.patrol(look.now));
-                self.next_patrol = self.now + PATROL;
+                self.next_patrol = self.now + LIMIT_CHECK_INTERVAL;
             }
         }
-        Ok(!self.host.is_stopping())
+        Ok(!self.cancellation.is_cancelled())
     }
 
     fn apply(&mut self, step: &mut Step) {
@@ -305,15 +321,15 @@ impl<'h> Match<'h> {
         (0..self.seats.len())
             .filter(|seat| !leaving.contains(seat))
             .for_each(|seat| self.seats[seat].dismiss());
-        while !leaving.is_empty() && self.venue.wait(Instant::now(), deadline).now < deadline {
+        while !leaving.is_empty() && self.reactor.wait(Instant::now(), deadline).now < deadline {
             leaving.retain(|&seat| {
-                let cell = self.seats[seat]
+                let sandbox = self.seats[seat]
                     .transport
                     .as_mut()
-                    .and_then(|transport| transport.cell());
-                let is_running = cell.is_some_and(|cell| {
-                    cell.receive(&mut Vec::new());
-                    cell.exit().is_none() && cell.failure().is_none()
+                    .and_then(|transport| transport.sandbox());
+                let is_running = sandbox.is_some_and(|sandbox| {
+                    sandbox.receive(&mut Vec::new());
+                    sandbox.exit().is_none() && sandbox.failure().is_none()
                 });
                 if !is_running {
                     self.seats[seat].dismiss();
@@ -325,11 +341,13 @@ impl<'h> Match<'h> {
         let cells = self.seats.iter_mut().map(|seat| {
             seat.transport
                 .as_mut()
-                .and_then(|transport| transport.cell())
+                .and_then(|transport| transport.sandbox())
         });
         cells
             .zip(&mut self.build_output)
-            .map(|(cell, output)| cell.map_or_else(|| std::mem::take(output), |cell| cell.close()))
+            .map(|(sandbox, output)| {
+                sandbox.map_or_else(|| std::mem::take(output), |sandbox| sandbox.close())
+            })
             .collect()
     }
 }

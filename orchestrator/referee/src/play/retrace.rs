@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use mazearena_games::Action;
+use mazearena_sandbox::{Cancellation, Host};
 
 use super::Match;
-use crate::bot::Shelf;
-use crate::host::{Host, HostFault};
+use crate::bot::SnapshotStore;
+use crate::failure::Failure;
 use crate::log::{Fault, Replay, Step, play_again};
-use crate::spec::Spec;
+use crate::spec::MatchSpec;
 
 /// As good as no clock.
 const NO_LIMIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
@@ -38,13 +39,14 @@ pub struct Retraced {
 /// Starts only the bot in `seat` of `spec`, which is otherwise the recorded match's. The game follows the log.
 pub fn retrace(
     host: &Host,
-    shelf: &Shelf,
-    spec: &Spec,
+    snapshots: &SnapshotStore,
+    spec: &MatchSpec,
     seat: usize,
     log: &Replay,
     has_clock: bool,
-) -> Result<Retraced, HostFault> {
-    let mut rerun = Match::set_up(host, shelf, spec, seat..seat + 1)?;
+    cancellation: &Cancellation,
+) -> Result<Retraced, Failure> {
+    let mut rerun = Match::set_up(host, cancellation, snapshots, spec, seat..seat + 1)?;
     rerun.seats[0].grace = if has_clock { Duration::ZERO } else { NO_LIMIT };
     let (mut agreed, mut departure) = (0, None);
     for logged in (0..).map_while(|number| log.step(number)) {

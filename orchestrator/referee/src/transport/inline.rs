@@ -1,9 +1,10 @@
 //! Bots that run on the match's own thread: house bots and trusted libraries.
 
 use mazearena_protocol::Handler;
+use mazearena_sandbox::Sandbox;
 
 use super::{Inbox, Manner, Message, Signal, Transport, Trouble};
-use crate::host::Cell;
+use crate::forfeit::{Breakdown, NoAnswer};
 
 pub(super) struct Inline {
     handler: Box<dyn Handler>,
@@ -35,20 +36,18 @@ impl Transport for Inline {
         self.reply.clear();
         self.handler
             .handle(&self.message, &mut self.reply)
-            .map_err(|error| Trouble::Bot(format!("failed: {error}")))
+            .map_err(|error| Breakdown::CallFailed(error.to_string()).into())
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         inbox.add_lines(&self.reply);
         if inbox.signals.is_empty() {
-            inbox
-                .signals
-                .push(Signal::GaveUp("it returned no answer".into()));
+            inbox.signals.push(Signal::GaveUp(NoAnswer::EmptyReturn));
         }
         Ok(())
     }
 
-    fn cell(&mut self) -> Option<&mut dyn Cell> {
+    fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
         None
     }
 }

@@ -3,13 +3,17 @@
 
 use std::error::Error;
 use std::ffi::c_void;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
 use mazearena_protocol::Handler;
 use mazearena_protocol::abi::{
     FreeFn, MAZEARENA_ABI_VERSION, MAZEARENA_REPLY_CAPACITY, MessageFn, NewFn, VersionFn,
 };
+
+/// The hidden command of the binary that calls [`serve_library`].
+pub const HOST_COMMAND: &str = "library-host";
 
 /// One seat's handle into a loaded library.
 pub(crate) struct Library {

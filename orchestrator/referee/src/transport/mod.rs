@@ -11,21 +11,27 @@ mod stdio;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mazearena_games::Play;
-use mazearena_games::text::printable;
+use mazearena_games::{Play, Protocol};
+use mazearena_sandbox::{
+    Access, Cancellation, Host, HostFault, Program, Reactor, Sandbox, SandboxConfig,
+};
 
 pub(crate) use self::message::{Message, Request};
-use crate::bot::Launch;
-use crate::bot::toolchain::{self, Program};
-use crate::host::{Access, Cell, Host, HostFault, Plan, Venue};
-use crate::spec::Spec;
+use crate::bot::{Launch, toolchain};
+use crate::forfeit::{Breakdown, ForfeitReason, NoAnswer, StartFailure, StartSign};
+use crate::spec::MatchSpec;
 
 /// Why a transport can't go on.
 #[derive(Clone, Debug)]
 pub(crate) enum Trouble {
-    /// The bot's doing, completing the sentence "it …".
-    Bot(String),
+    Bot(ForfeitReason),
     Host(HostFault),
+}
+
+impl From<Breakdown> for Trouble {
+    fn from(breakdown: Breakdown) -> Trouble {
+        Trouble::Bot(ForfeitReason::BrokeDown(breakdown))
+    }
 }
 
 impl From<HostFault> for Trouble {
@@ -48,7 +54,7 @@ pub(crate) enum Signal {
     /// It ended its turn without an action.
     Pass,
     /// It will not answer this step, though it may the next.
-    GaveUp(String),
+    GaveUp(NoAnswer),
 }
 
 /// What a transport has heard.
@@ -119,12 +125,12 @@ pub(crate) trait Transport {
         self.manner() == Manner::Call
     }
 
-    /// What shows that the bot has started, completing "it did not …".
-    fn start_sign(&self) -> &'static str {
-        "say `ready`"
+    /// What shows that the bot has started.
+    fn start_sign(&self) -> StartSign {
+        StartSign::SaysReady
     }
 
-    /// Whether news can come without waking the venue, so that it must be polled for.
+    /// Whether news can come without waking the reactor, so that it must be polled for.
     fn needs_polling(&self) -> bool {
         false
     }
@@ -134,88 +140,88 @@ pub(crate) trait Transport {
         0
     }
 
-    /// Lets go of whatever looks into the cell, which is about to be ended.
+    /// Lets go of whatever looks into the sandbox, which is about to be ended.
     fn stop_listening(&mut self) {}
 
-    fn cell(&mut self) -> Option<&mut dyn Cell>;
+    fn sandbox(&mut self) -> Option<&mut dyn Sandbox>;
 }
 
 /// Makes the transport for one seat. `folder` is the bot's, built and ready.
 pub(crate) fn open<'h>(
     host: &'h Host,
-    venue: &mut dyn Venue<'h>,
-    spec: &Spec,
+    reactor: &mut dyn Reactor<'h>,
+    cancellation: &Cancellation,
+    spec: &MatchSpec,
     play: &dyn Play,
     seat: usize,
     folder: &Path,
 ) -> Result<Box<dyn Transport + 'h>, Trouble> {
-    let (rules, sandbox) = (&spec.rules, spec.bots[seat].sandbox(&spec.rules));
-    let (bell, lookout, launch) = (venue.bell(), venue.lookout(), &spec.bots[seat].launch);
-    let mut cell = |program: Program, access: Access, port: Option<u16>| {
+    let (rules, policy) = (&spec.rules, spec.bots[seat].sandbox(&spec.rules));
+    let (waker, sockets, launch) = (reactor.waker(), reactor.sockets(), &spec.bots[seat].launch);
+    let mut sandbox = |program: Program, access: Access, port: Option<u16>| {
         let talks = port.is_none() && !matches!(launch, Launch::Files { .. });
-        venue.open(&Plan {
+        reactor.open(&SandboxConfig {
             program,
             folder,
             access,
             talks,
             port,
-            sandbox,
+            sandbox: policy,
             limits: rules.limits,
         })
     };
     let resolve = |command: &[String]| {
-        toolchain::resolve(command, folder, rules, false).map_err(Trouble::Bot)
+        toolchain::resolve(command, folder, rules, false).map_err(Trouble::from)
     };
     Ok(match launch {
         Launch::Broken { reason } => {
-            return Err(Trouble::Bot(format!("could not start: {reason}")));
+            return Err(Breakdown::unusable(reason).into());
         }
         Launch::House { bot } => Box::new(inline::Inline::new((mazearena_bots::find(
-            spec.game.name(),
+            spec.game.description().name,
             bot,
         )
-        .map_err(Trouble::Bot)?
+        .map_err(Breakdown::unusable)?
         .make)())),
-        Launch::Stdio { command } => Box::new(stdio::Stdio::new(cell(
+        Launch::Stdio { command } => Box::new(stdio::Stdio::new(sandbox(
             resolve(command)?,
             Access::Read,
             None,
         )?)),
         Launch::Library { library, .. } if !folder.join(library).is_file() => {
-            return Err(Trouble::Bot(format!(
-                "could not start: `{}` is not in its folder",
-                printable(library, 100)
-            )));
+            return Err(
+                Breakdown::CouldNotStart(StartFailure::NotInFolder(library.clone())).into(),
+            );
         }
         Launch::Library {
             library,
             trusted: true,
         } => {
             let loaded = library::Library::load(&folder.join(library));
-            Box::new(inline::Inline::new(Box::new(loaded.map_err(|cause| {
-                Trouble::Bot(format!("could not start: {cause}"))
-            })?)))
+            Box::new(inline::Inline::new(Box::new(
+                loaded.map_err(Breakdown::unusable)?,
+            )))
         }
         Launch::Library {
             library,
             trusted: false,
         } => {
-            let (program, arguments) = host
-                .library_host
-                .split_first()
-                .ok_or(HostFault("no library host is set".into()))?;
-            let arguments = arguments
-                .iter()
-                .cloned()
-                .chain([Path::new(".").join(library).into()])
-                .collect();
-            Box::new(stdio::Stdio::new(cell(
-                Program::native(program.into(), arguments, rules),
+            let program = &host.own_program;
+            let arguments = vec![
+                library::HOST_COMMAND.into(),
+                Path::new(".").join(library).into(),
+            ];
+            Box::new(stdio::Stdio::new(sandbox(
+                toolchain::native(program.into(), arguments, rules),
                 Access::Read,
                 None,
             )?))
         }
-        Launch::Url { url } => Box::new(http::Http::at(url, lookout, spec.game.posts_bare_view())?),
+        Launch::Url { url } => Box::new(http::Http::at(
+            url,
+            sockets,
+            spec.game.description().offers(Protocol::BareViewHttp),
+        )?),
         Launch::Http { command, port } => {
             let open = |port: u16| {
                 let mut program = resolve(
@@ -225,45 +231,47 @@ pub(crate) fn open<'h>(
                         .collect::<Vec<_>>(),
                 )?;
                 program.environment.push(("PORT", port.to_string().into()));
-                Ok(cell(program, Access::Read, Some(port))?)
+                Ok(sandbox(program, Access::Read, Some(port))?)
             };
             Box::new(http::Http::started(
-                host,
+                cancellation,
                 *port,
                 open,
-                lookout,
-                spec.game.posts_bare_view(),
+                sockets,
+                spec.game.description().offers(Protocol::BareViewHttp),
             )?)
         }
         Launch::Once { command } => {
-            let question = play.question().ok_or_else(|| {
-                Trouble::Bot("is a one-shot solver, which can't play this game".into())
-            })?;
-            let cell = cell(
+            let question = play
+                .one_shot()
+                .ok_or(Breakdown::UnsuitedTransport("one-shot solver"))?
+                .question();
+            let sandbox = sandbox(
                 resolve(&once::fill_in(command, &question))?,
                 Access::Copy,
                 None,
             )?;
-            Box::new(once::Once::new(cell, play, &question)?)
+            Box::new(once::Once::new(sandbox, play, &question)?)
         }
         Launch::Files { command, files } => {
             let names: Vec<String> = spec.bots.iter().map(|bot| bot.name.clone()).collect();
             let layout = files::Layout::new(files, &names, seat);
-            let cell = cell(resolve(&layout.fill_in(command))?, Access::Copy, None)?;
-            Box::new(files::Files::new(cell, layout, host.watcher(), bell)?)
+            let sandbox = sandbox(resolve(&layout.fill_in(command))?, Access::Copy, None)?;
+            Box::new(files::Files::new(sandbox, layout, host.watcher(), waker)?)
         }
     })
 }
 
-/// The trouble, if a cell's program has ended or its host has failed.
-fn ended(cell: &mut dyn Cell) -> Result<(), Trouble> {
-    if let Some(failure) = cell.failure() {
+/// The trouble, if a sandbox's program has ended or its host has failed.
+fn ended(sandbox: &mut dyn Sandbox) -> Result<(), Trouble> {
+    if let Some(failure) = sandbox.failure() {
         return Err(failure.clone().into());
     }
-    match cell.exit().cloned() {
-        Some(exit) => Err(Trouble::Bot(
-            cell.breach().unwrap_or_else(|| exit.to_string()),
-        )),
+    match sandbox.exit().cloned() {
+        Some(exit) => Err(sandbox
+            .breach()
+            .map_or_else(|| exit.into(), Breakdown::PassedLimit)
+            .into()),
         None => Ok(()),
     }
 }

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use bytesize::ByteSize;
 use cap_std::fs::{Dir, OpenOptions};
 use mazearena_games::{Effect, Play, Question};
+use mazearena_sandbox::{Exit, HostFault, Sandbox};
 
 use super::{Inbox, Manner, Message, Signal, Transport, Trouble, ended};
-use crate::host::{Cell, Exit, HostFault};
+use crate::forfeit::{Breakdown, Flood, ForfeitReason, RefereeFile, WrongAnswer};
 
 /// The name under which a solver finds its map.
 const MAP_FILE: &str = "mazearena-map.txt";
@@ -26,7 +26,7 @@ pub(super) fn fill_in(command: &[String], question: &Question) -> Vec<String> {
 }
 
 pub(super) struct Once<'h> {
-    cell: Box<dyn Cell + 'h>,
+    sandbox: Box<dyn Sandbox + 'h>,
     /// The first state, which knows how to read an answer.
     puzzle: Box<dyn Play>,
     output: Vec<u8>,
@@ -35,18 +35,21 @@ pub(super) struct Once<'h> {
 
 impl<'h> Once<'h> {
     pub fn new(
-        cell: Box<dyn Cell + 'h>,
+        sandbox: Box<dyn Sandbox + 'h>,
         puzzle: &dyn Play,
         question: &Question,
     ) -> Result<Once<'h>, Trouble> {
-        let folder = Dir::open_ambient_dir(cell.home(), cap_std::ambient_authority())
+        let folder = Dir::open_ambient_dir(sandbox.home(), cap_std::ambient_authority())
             .map_err(HostFault::cannot("open a bot's folder"))?;
         _ = folder.remove_file(MAP_FILE);
         let file = folder.open_with(MAP_FILE, OpenOptions::new().write(true).create_new(true));
         let written = file.and_then(|mut file| file.write_all(question.map.as_bytes()));
-        written.map_err(|error| Trouble::Bot(format!("could not be given its map: {error}")))?;
+        written.map_err(|error| Breakdown::InTheWay {
+            file: RefereeFile::Map,
+            cause: error.to_string(),
+        })?;
         Ok(Once {
-            cell,
+            sandbox,
             puzzle: puzzle.duplicate(),
             output: Vec::new(),
             has_answered: false,
@@ -54,19 +57,21 @@ impl<'h> Once<'h> {
     }
 
     /// A route is one answer, so a part of it that can't be played makes it wrong, though the rest would get there.
-    fn check_whole(&self, actions: &[String]) -> Result<(), String> {
+    fn check_whole(&self, actions: &[String]) -> Result<(), WrongAnswer> {
         let mut play = self.puzzle.duplicate();
         for (number, action) in (1..).zip(actions) {
             let mut effects = [Effect::Done];
             play.step(&[0], &[play.action(action)], &mut effects);
             match play.ending() {
                 _ if effects != [Effect::Done] => {
-                    return Err(format!("gave a route whose move {number} is into a wall"));
+                    return Err(WrongAnswer::IntoWall {
+                        move_number: number,
+                    });
                 }
                 Some(_) if play.is_live(0) && number < actions.len() => {
-                    return Err(format!(
-                        "gave a route that goes on after move {number} ends it"
-                    ));
+                    return Err(WrongAnswer::PastTheEnd {
+                        move_number: number,
+                    });
                 }
                 Some(_) => break,
                 None => {}
@@ -83,63 +88,66 @@ impl Transport for Once<'_> {
 
     fn prepare(&mut self, _message: &Message<'_>) -> Result<(), Trouble> {
         if self.has_answered {
-            Err(Trouble::Bot(
-                "gave an answer that stops short of the end".into(),
-            ))
+            Err(Trouble::Bot(ForfeitReason::WrongAnswer(
+                WrongAnswer::StopsShort,
+            )))
         } else {
             Ok(())
         }
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
-        self.cell.launch()?;
-        self.cell.close_input();
+        self.sandbox.launch()?;
+        self.sandbox.close_input();
         Ok(())
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        self.cell.receive(&mut self.output);
+        self.sandbox.receive(&mut self.output);
         if self.output.len() > MAX_OUTPUT {
-            return Err(Trouble::Bot(format!(
-                "flooded its stdout with over {}",
-                ByteSize(MAX_OUTPUT as u64)
-            )));
+            return Err(Breakdown::Flooded(Flood::Answer {
+                bytes: MAX_OUTPUT as u64,
+            })
+            .into());
         }
-        if self.has_answered || self.cell.exit().is_none() {
+        if self.has_answered || self.sandbox.exit().is_none() {
             return self
-                .cell
+                .sandbox
                 .failure()
                 .map_or(Ok(()), |failure| Err(failure.clone().into()));
         }
-        let output = mazearena_games::text::decode(&self.output);
+        let output = mazearena_text::decode(&self.output);
         // A solver that crashed may have printed only the map that it started from.
-        let has_crashed = !matches!(self.cell.exit(), Some(Exit::Code(0)));
+        let has_crashed = !matches!(self.sandbox.exit(), Some(Exit::Code(0)));
         match self
             .puzzle
-            .read_answer(&output)
+            .one_shot()
+            .and_then(|puzzle| puzzle.read_answer(&output))
             .filter(|actions| !has_crashed || actions == &[mazearena_games::IMPOSSIBLE])
         {
             Some(actions) => {
-                self.check_whole(&actions).map_err(Trouble::Bot)?;
+                self.check_whole(&actions)
+                    .map_err(|wrong| Trouble::Bot(ForfeitReason::WrongAnswer(wrong)))?;
                 self.has_answered = true;
                 inbox.signals.push(Signal::Plan(actions));
                 Ok(())
             }
-            None if has_crashed => ended(&mut *self.cell),
+            None if has_crashed => ended(&mut *self.sandbox),
             None => {
                 let last = output
                     .lines()
                     .rfind(|line| !line.trim().is_empty())
                     .unwrap_or_default();
-                Err(Trouble::Bot(format!(
-                    "printed no answer; its last line was `{}`",
-                    mazearena_games::text::printable(last, 80)
+                Err(Trouble::Bot(ForfeitReason::WrongAnswer(
+                    WrongAnswer::Missing {
+                        last_line: last.into(),
+                    },
                 )))
             }
         }
     }
 
-    fn cell(&mut self) -> Option<&mut dyn Cell> {
-        Some(&mut *self.cell)
+    fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
+        Some(&mut *self.sandbox)
     }
 }

@@ -1,16 +1,16 @@
 //! Bots that read and write lines on their standard streams.
 
-use bytesize::ByteSize;
+use mazearena_sandbox::Sandbox;
 
 use super::{Inbox, Manner, Message, Transport, Trouble, ended};
-use crate::host::Cell;
+use crate::forfeit::{Breakdown, Flood};
 
 /// The most that a bot may write on stdout between two requests.
 const MAX_OUTPUT: usize = 1 << 20;
 const MAX_LINES: usize = 5000;
 
 pub(super) struct Stdio<'h> {
-    cell: Box<dyn Cell + 'h>,
+    sandbox: Box<dyn Sandbox + 'h>,
     is_launched: bool,
     message: Vec<u8>,
     /// The start of a line whose end has not come.
@@ -21,9 +21,9 @@ pub(super) struct Stdio<'h> {
 }
 
 impl<'h> Stdio<'h> {
-    pub fn new(cell: Box<dyn Cell + 'h>) -> Stdio<'h> {
+    pub fn new(sandbox: Box<dyn Sandbox + 'h>) -> Stdio<'h> {
         Stdio {
-            cell,
+            sandbox,
             is_launched: false,
             message: Vec::new(),
             partial: Vec::new(),
@@ -41,37 +41,38 @@ impl Transport for Stdio<'_> {
     fn prepare(&mut self, message: &Message<'_>) -> Result<(), Trouble> {
         message.write(&mut self.message);
         self.message.push(b'\n');
-        ended(&mut *self.cell)
+        ended(&mut *self.sandbox)
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
         (self.received, self.lines) = (self.partial.len(), 0);
         if !std::mem::replace(&mut self.is_launched, true) {
-            self.cell.launch()?;
+            self.sandbox.launch()?;
         }
-        self.cell.send(&self.message);
+        self.sandbox.send(&self.message);
         Ok(())
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         let before = self.partial.len();
-        self.cell.receive(&mut self.partial);
+        self.sandbox.receive(&mut self.partial);
         self.received += self.partial.len() - before;
         self.lines += self.partial[before..]
             .iter()
             .filter(|&&byte| byte == b'\n')
             .count();
         if self.received > MAX_OUTPUT || self.lines > MAX_LINES {
-            let limit = format!("{} or {MAX_LINES} lines", ByteSize(MAX_OUTPUT as u64));
-            return Err(Trouble::Bot(format!(
-                "flooded its stdout with over {limit} in one step; logs belong on stderr"
-            )));
+            return Err(Breakdown::Flooded(Flood::Step {
+                bytes: MAX_OUTPUT as u64,
+                lines: MAX_LINES,
+            })
+            .into());
         }
         let last_newline = self.partial[before..]
             .iter()
             .rposition(|&byte| byte == b'\n')
             .map(|at| before + at + 1);
-        let whole = if self.cell.exit().is_some() {
+        let whole = if self.sandbox.exit().is_some() {
             self.partial.len()
         } else {
             last_newline.unwrap_or(0)
@@ -80,10 +81,10 @@ impl Transport for Stdio<'_> {
             inbox.add_lines(&self.partial[..whole]);
             self.partial.drain(..whole);
         }
-        ended(&mut *self.cell)
+        ended(&mut *self.sandbox)
     }
 
-    fn cell(&mut self) -> Option<&mut dyn Cell> {
-        Some(&mut *self.cell)
+    fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
+        Some(&mut *self.sandbox)
     }
 }

@@ -1,16 +1,18 @@
 //! `bot`
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use anyhow::Result;
 use mazearena_bots::Navigator;
 use mazearena_games::grid::{Cell, Move};
-use mazearena_referee::input::BadInput;
+use mazearena_text::BadInput;
 
-use super::folder::{self, Folder};
+use super::folder;
+use super::folder::Folder;
 use super::metadata::Metadata;
 use crate::commands::Ending;
 

@@ -1,13 +1,15 @@
 //! `display`
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mazearena_games::scene::{Board, Kind, seat_letter};
-use mazearena_games::text::printable;
+use mazearena_games::scene::seat_letter;
+use mazearena_text::printable;
 
-use super::folder::{self, Folder};
+use super::folder;
+use super::folder::Folder;
 use super::metadata::Metadata;
 use crate::commands::Ending;
 use crate::output;
@@ -24,11 +26,14 @@ pub struct Args {
 }
 
 fn draw(metadata: &Metadata) -> String {
-    let mut sprites = metadata.map.sprites();
-    sprites.retain(
-        |sprite| !matches!(sprite.kind, Kind::Bot(seat) if metadata.has_status(seat, "eliminated")),
-    );
-    Board::Grid(metadata.map.grid.clone()).draw(&sprites, metadata.map.starts.len())
+    let mut scene = metadata.map.scene();
+    let seats = metadata.map.starts.len();
+    for seat in 0..seats {
+        if metadata.has_status(seat, "eliminated") {
+            scene.remove_bot(seat);
+        }
+    }
+    scene.to_text(seats)
 }
 
 fn scores(metadata: &Metadata) -> String {

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use mazearena_games::json::{describe, tree};
+use mazearena_games::json::tree;
 use mazearena_games::maze::map::Map;
-use mazearena_referee::input::BadInput;
+use mazearena_text::BadInput;
+use mazearena_text::json_error::describe;
 use serde::Serialize;
 use serde_json::Value;
-
-use crate::output;
 
 #[derive(Clone, PartialEq)]
 pub struct Metadata {
@@ -30,7 +29,8 @@ impl Metadata {
     }
 
     pub fn write(&self, file: &Path) -> Result<(), BadInput> {
-        output::replace(file, self.text().as_bytes()).map_err(|error| BadInput::at(file, error))
+        mazearena_text::save::replace(file, self.text().as_bytes())
+            .map_err(|error| BadInput::at(file, error))
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {

@@ -7,15 +7,15 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::HumanDuration;
 use mazearena_games::json::tree;
-use mazearena_games::text::count;
 use mazearena_league::event::Event;
 use mazearena_league::rehearsal::{Rehearsal, Trial, rehearse};
 use mazearena_referee::log::Status;
+use mazearena_replay::summary;
+use mazearena_text::{Columns, count};
 use serde_json::json;
 
 use crate::commands::Ending;
-use crate::table::Table;
-use crate::{output, runtime, summary};
+use crate::{output, runtime};
 
 #[derive(clap::Args)]
 #[command(
@@ -39,10 +39,11 @@ fn has_failed(trial: &Trial) -> bool {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (event, host) = (Event::load(&args.event)?, runtime::interruptible_host()?);
-    let (shelf, _folder) = runtime::passing_shelf(&host)?;
-    let rehearsal = rehearse(&event, &host, &shelf);
-    if host.is_stopping() {
+    let (event, host) = (Event::load(&args.event)?, runtime::host()?);
+    let cancellation = runtime::cancelled_by_signals()?;
+    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
+    let rehearsal = rehearse(&event, &host, &snapshots, &cancellation);
+    if cancellation.is_cancelled() {
         return Ok(Ending::Interrupted);
     }
     let rehearsal = rehearsal?;
@@ -76,7 +77,7 @@ pub fn run(args: &Args) -> Result<Ending> {
 }
 
 fn describe(event: &Event, rehearsal: &Rehearsal, protections: &str) -> String {
-    let mut table = Table::new([
+    let mut table = Columns::new([
         "Team",
         "Trial",
         "Clock",

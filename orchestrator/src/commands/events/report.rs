@@ -1,20 +1,20 @@
 //! `standings`, `matches`, `export` and `verify`: what a data folder holds.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use mazearena_games::json::tree;
-use mazearena_games::text::{count, printable};
 use mazearena_league::standings::{Standings, has_entered};
 use mazearena_league::store::{Filter, Store, StoredEvent};
-use mazearena_referee::input::BadInput;
+use mazearena_replay::summary;
+use mazearena_text::{BadInput, Spreadsheet, count, printable};
 use serde_json::json;
 
 use super::{Place, standings_text};
 use crate::commands::Ending;
-use crate::spreadsheet::Spreadsheet;
-use crate::{output, summary};
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,11 +7,10 @@ use mazearena_games::json::tree;
 use mazearena_league::format::Standing;
 use mazearena_league::ruling::{Ruling, rule};
 use mazearena_league::store::{MatchId, Store};
-use mazearena_referee::input::BadInput;
+use mazearena_text::{BadInput, Columns};
 
 use crate::commands::Ending;
 use crate::output;
-use crate::table::Table;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -90,7 +89,7 @@ pub fn run(args: &Args) -> Result<Ending> {
 
 fn list(store: &Store, event: Option<&str>, as_json: bool) -> Result<Ending> {
     let history = store.history(&store.event(event)?.id)?;
-    let mut table = Table::new(["When", ">Cycle", "What", "Reason"]);
+    let mut table = Columns::new(["When", ">Cycle", "What", "Reason"]);
     for entry in &history {
         let act = tree(&entry.act);
         let words = ["act", "match", "team"]

@@ -10,8 +10,8 @@ use mazearena_league::Halt;
 use mazearena_league::event::Event;
 use mazearena_league::ruling::is_start_requested;
 use mazearena_league::standings::Standings;
-use mazearena_referee::Host;
-use mazearena_referee::input::BadInput;
+use mazearena_sandbox::{Cancellation, Host};
+use mazearena_text::BadInput;
 
 use super::standings_text;
 use crate::commands::Ending;
@@ -40,7 +40,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let event = Event::load(&args.event)?;
-    let Some(standings) = play(&runtime::interruptible_host()?, &event, args)? else {
+    let Some(standings) = play(
+        &runtime::host()?,
+        &runtime::cancelled_by_signals()?,
+        &event,
+        args,
+    )?
+    else {
         output::note(
             "Stopped. Every finished match is stored, and the same command goes on from there.",
         );
@@ -59,9 +65,14 @@ pub fn print(standings: &Standings) -> io::Result<()> {
 }
 
 /// Plays an event to its end, and returns its standings unless it was interrupted.
-fn play(host: &Arc<Host>, event: &Event, args: &Args) -> Result<Option<Standings>> {
+fn play(
+    host: &Arc<Host>,
+    cancellation: &Cancellation,
+    event: &Event,
+    args: &Args,
+) -> Result<Option<Standings>> {
     let (data, new_cycle) = (&args.data, args.new_cycle);
-    let arena = args.nats.arena(data, host)?;
+    let arena = args.nats.arena(data, host, cancellation)?;
     let store = arena.store()?;
     let is_idle = store.open_cycle(&event.id)?.is_none();
     let starts = is_idle
@@ -93,7 +104,7 @@ fn play(host: &Arc<Host>, event: &Event, args: &Args) -> Result<Option<Standings
                 data.display(),
                 event.id
             );
-            while store.history_mark(&event.id)? == mark && !host.is_stopping() {
+            while store.history_mark(&event.id)? == mark && !cancellation.is_cancelled() {
                 std::thread::sleep(Duration::from_millis(50));
             }
         }

@@ -1,6 +1,7 @@
 //! `serve`
 
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::net::{SocketAddr, TcpListener};
 use std::path::PathBuf;
 
@@ -8,7 +9,8 @@ use anyhow::{Context, Result};
 use mazearena_league::event::Event;
 use mazearena_league::ruling::{Ruling, rule};
 use mazearena_league::store::Bearer;
-use mazearena_referee::input::BadInput;
+use mazearena_sandbox::Cancellation;
+use mazearena_text::BadInput;
 
 use crate::commands::Ending;
 use crate::commands::nats_flags::NatsFlags;
@@ -61,7 +63,9 @@ pub fn run(args: &Args) -> Result<Ending> {
         }
     }
     let host = runtime::host()?;
-    let arena = args.nats.arena(&args.data, &host)?;
+    let arena = args
+        .nats
+        .arena(&args.data, &host, &Cancellation::default())?;
     let listener = TcpListener::bind(args.listen)
         .with_context(|| format!("can't listen on {}; try another with --listen", args.listen))?;
     let (store, address) = (arena.store()?, listener.local_addr()?);

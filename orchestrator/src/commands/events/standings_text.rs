@@ -1,10 +1,8 @@
 //! Standings for a terminal.
 
-use mazearena_games::text::count;
 use mazearena_league::format::{Kind, Standing};
 use mazearena_league::standings::{Row, Standings};
-
-use crate::table::Table;
+use mazearena_text::{Columns, count};
 
 /// A cross table of more teams than this is too wide to read, and is left to `--json`.
 const MAX_CROSS_TABLE: usize = 16;
@@ -62,14 +60,14 @@ pub fn describe(standings: &Standings, team: Option<&str>) -> String {
     text
 }
 
-fn table(standings: &Standings, team: Option<&str>) -> Table {
+fn table(standings: &Standings, team: Option<&str>) -> Columns {
     let has_credits = standings.standings.iter().any(|row| row.credited > 0);
     let middle: &[&str] = match standings.format {
         Kind::TimeTrial => &[">Score", ">Actions", ">Fewest", ">Thinking ms"],
         _ if has_credits => &[">Won", ">Drawn", ">Lost", ">Credited", ">Points"],
         _ => &[">Won", ">Drawn", ">Lost", ">Points"],
     };
-    let mut table = Table::new(
+    let mut table = Columns::new(
         [
             &[">Rank", "Team", ">Played"],
             middle,
@@ -115,8 +113,8 @@ fn table(standings: &Standings, team: Option<&str>) -> Table {
     table
 }
 
-fn bracket(standings: &Standings, team: Option<&str>) -> Table {
-    let mut table = Table::new([">Round", "Stage", ">", ">", "", "Winner"]);
+fn bracket(standings: &Standings, team: Option<&str>) -> Columns {
+    let mut table = Columns::new([">Round", "Stage", ">", ">", "", "Winner"]);
     let shown = standings
         .bracket
         .iter()
@@ -147,9 +145,9 @@ fn bracket(standings: &Standings, team: Option<&str>) -> Table {
     table
 }
 
-fn cross_table(standings: &Standings, team: Option<&str>) -> Table {
+fn cross_table(standings: &Standings, team: Option<&str>) -> Columns {
     let numbers = (1..=standings.standings.len()).map(|number| format!(">{number}"));
-    let mut table = Table::new(
+    let mut table = Columns::new(
         [">".to_owned(), "Won-drawn-lost".into()]
             .into_iter()
             .chain(numbers),

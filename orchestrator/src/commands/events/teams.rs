@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use mazearena_classroom::roster;
 use mazearena_league::store::{Bearer, Member, Store};
-use mazearena_league::teams::roster;
-use mazearena_referee::input::{BadInput, MAX_CONFIG_BYTES, read_text};
+use mazearena_text::{BadInput, Columns, MAX_CONFIG_BYTES, Spreadsheet, read_text};
 use serde_json::json;
 
 use crate::commands::Ending;
 use crate::output;
-use crate::spreadsheet::Spreadsheet;
-use crate::table::Table;
 
 #[derive(clap::Args)]
 #[command(after_help = "A token is shown once, and only its hash is kept.
@@ -83,7 +81,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         }
         Command::List if args.json => output::print_json(&Store::open(data)?.teams()?)?,
         Command::List => {
-            let mut table = Table::new(["Id", "Name", "Token"]);
+            let mut table = Columns::new(["Id", "Name", "Token"]);
             for team in Store::open(data)?.teams()? {
                 table.row([
                     team.id,

@@ -1,9 +1,10 @@
 //! Maps as the text drawing: a border of `*`, `o` for the coin, and a letter for each bot.
 
+use mazearena_text::printable;
+
 use super::{Map, place_coin};
 use crate::MapError;
 use crate::grid::Grid;
-use crate::text::printable;
 
 fn is_wall(symbol: char) -> bool {
     symbol == '*' || symbol == '#'

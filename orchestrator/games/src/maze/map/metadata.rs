@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Map;
 use crate::MapError;
 use crate::grid::Grid;
-use crate::json::{self, Append};
+use crate::json::Append;
 use crate::scene::seat_letter;
 
 /// A whole number, even when a script wrote it as `5.0` or `"5"`.
@@ -82,7 +82,7 @@ pub fn read(text: &str) -> Result<Map, MapError> {
         MapError(format!(
             "line {line}, column {}: {}",
             error.column(),
-            json::cause(&error)
+            mazearena_text::json_error::cause(&error)
         ))
     })?;
     let mut grid = Grid::filled(file.width.0.into(), file.height.0.into(), true)?;

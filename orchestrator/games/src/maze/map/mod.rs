@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::MAX_BOTS;
 use super::arena::Arena;
 use crate::grid::{Cell, Grid};
-use crate::scene::{Kind, Sprite};
+use crate::scene::{Board, Kind, Scene, Sprite};
 use crate::{MapError, json};
 
 /// A map whose bots and coin stand on free cells. They may still be cut off: see [`Map::check`].
@@ -74,14 +74,13 @@ impl Map {
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Json => metadata::write(self),
-            Format::Text => crate::scene::Board::Grid(self.grid.clone())
-                .draw(&self.sprites(), self.starts.len()),
+            Format::Text => self.scene().to_text(self.starts.len()),
             Format::Csv => sheet::write(self),
         }
     }
 
-    /// The coin and the bots.
-    pub fn sprites(&self) -> Vec<Sprite> {
+    /// The maze, with the coin and the bots.
+    pub fn scene(&self) -> Scene {
         let bots = self
             .starts
             .iter()
@@ -93,9 +92,13 @@ impl Map {
             .map(|coin| (Kind::Coin, coin))
             .into_iter()
             .chain(bots);
-        things
+        let sprites = things
             .map(|(kind, cell)| Sprite::at(kind, self.grid.position(cell)))
-            .collect()
+            .collect();
+        Scene {
+            board: Board::Grid(self.grid.clone()),
+            sprites,
+        }
     }
 
     /// Checks that the map can be played, and counts the free cells that are sealed off from play.

@@ -1,11 +1,12 @@
 //! Maps as a spreadsheet: an empty cell is free, `*` a wall, `O` the coin, and `X` or a name a bot.
 
+use mazearena_text::printable;
+
 use super::{Map, place_coin};
 use crate::MapError;
 use crate::grid::{Grid, MAX_SIDE};
 use crate::maze::MAX_BOTS;
 use crate::scene::seat_letter;
-use crate::text::printable;
 
 enum Content<'a> {
     Free,

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use humantime::format_duration;
-use mazearena_games::text::{count, printable};
+use mazearena_sandbox::{HostFault, LIMIT_CHECK_INTERVAL, QUICK, Wakeup};
+use mazearena_text::printable;
 
 use super::{Phase, Seat, reply};
-use crate::clock::{Judgement, QUICK, Reading};
-use crate::host::{HostFault, Look, PATROL};
+use crate::clock::{Judgement, Reading};
+use crate::forfeit::{ForfeitReason, MissCause, NoAnswer, StartSign};
 use crate::log::{Fault, FaultKind, Progress};
 use crate::rules::ExtraActions;
 use crate::transport::{Manner, Signal};
@@ -26,7 +26,7 @@ impl Seat<'_> {
         &mut self,
         signal: Signal,
         progress: &Progress,
-        look: &Look,
+        look: &Wakeup,
     ) -> Result<(), HostFault> {
         let is_thinking = self.phase == Phase::Thinking;
         match signal {
@@ -77,9 +77,10 @@ impl Seat<'_> {
                 self.turn.charged = Some(self.read_clock(look, None).charged);
                 self.miss(
                     Fault {
-                        text: Some(why),
+                        text: Some(why.to_string()),
                         ..Fault::new(self.index, FaultKind::Timeout)
                     },
+                    Some(why),
                     progress,
                 );
                 self.finish(look.now);
@@ -106,7 +107,7 @@ impl Seat<'_> {
         self.manner == Manner::Publish && was_missed && self.carried.is_none()
     }
 
-    fn answer(&mut self, line: String, progress: &Progress, look: &Look) {
+    fn answer(&mut self, line: String, progress: &Progress, look: &Wakeup) {
         let reading = self
             .read_clock(look, self.inbox.stamp)
             .answered(self.allowance);
@@ -146,9 +147,11 @@ impl Seat<'_> {
         match progress.rules().extra_actions {
             ExtraActions::Queue if self.queue.len() < MAX_QUEUE => self.queue.push_back(line),
             ExtraActions::Forfeit => {
-                self.turn.forfeit.get_or_insert_with(|| {
-                    format!("sent a second action in step {}", progress.next_step())
-                });
+                self.turn
+                    .forfeit
+                    .get_or_insert_with(|| ForfeitReason::ExtraAction {
+                        step: progress.next_step(),
+                    });
                 self.finish(now);
             }
             _ => {}
@@ -158,7 +161,7 @@ impl Seat<'_> {
     pub(super) fn check_deadline(
         &mut self,
         progress: &Progress,
-        look: &Look,
+        look: &Wakeup,
     ) -> Result<(), HostFault> {
         let reading = self.read_clock(look, None);
         let mut reading = self.stopwatch.cut_off(reading, Instant::now());
@@ -192,7 +195,7 @@ impl Seat<'_> {
         let allowance = self.allowance;
         let mut interval = self
             .meter()
-            .map_or(PATROL, |meter| meter.interval(allowance));
+            .map_or(LIMIT_CHECK_INTERVAL, |meter| meter.interval(allowance));
         if self
             .transport
             .as_ref()
@@ -208,7 +211,7 @@ impl Seat<'_> {
         mut heard: Instant,
         mut charged: Duration,
         has_news: bool,
-        look: &Look,
+        look: &Wakeup,
     ) {
         let patience = self
             .transport
@@ -240,7 +243,7 @@ impl Seat<'_> {
                 .for_each(|transport| transport.stop_settling());
             return self.finish(look.now);
         }
-        self.plan_reading(look.now, PATROL);
+        self.plan_reading(look.now, LIMIT_CHECK_INTERVAL);
     }
 
     /// Whether it is blocked, and has shown that it would not answer. One silence might be a slow move.
@@ -261,48 +264,44 @@ impl Seat<'_> {
                 evidence,
                 ..Fault::new(self.index, FaultKind::Timeout)
             },
+            None,
             progress,
         );
     }
 
-    fn miss(&mut self, fault: Fault, progress: &Progress) {
+    fn miss(&mut self, fault: Fault, no_answer: Option<NoAnswer>, progress: &Progress) {
         let rules = progress.rules();
-        let steps = count(rules.max_missed, "step");
         let reason = if progress.next_step() == 0 {
             let said = self
                 .turn
                 .faults
                 .first()
-                .and_then(|fault| fault.text.as_ref());
-            let said = said
-                .map(|text| format!("; it said `{text}`"))
-                .unwrap_or_default();
+                .and_then(|fault| fault.text.clone());
             let sign = self
                 .transport
                 .as_ref()
-                .map_or("start", |transport| transport.start_sign());
-            Some(format!(
-                "did not {sign} within the start-up time of {}{said}",
-                format_duration(rules.start_time)
-            ))
-        } else if self.manner == Manner::Once {
-            Some(format!(
-                "did not finish within {}",
-                format_duration(self.allowance)
-            ))
-        } else {
-            (progress.missed_in_a_row(self.index) + 1 >= rules.max_missed).then(|| {
-                match (self.hit_wall, &fault.text) {
-                    (_, Some(why)) => format!("missed {steps} in a row: {why}"),
-                    (Some(step), _) => {
-                        format!("walked into a wall in step {step}, then stayed silent for {steps}")
-                    }
-                    _ => format!(
-                        "missed {steps} in a row, each with a time limit of {}",
-                        format_duration(rules.move_time)
-                    ),
-                }
+                .map_or(StartSign::SaysReady, |transport| transport.start_sign());
+            Some(ForfeitReason::SlowStart {
+                sign,
+                limit: rules.start_time,
+                said,
             })
+        } else if self.manner == Manner::Once {
+            Some(ForfeitReason::SlowSolver {
+                limit: self.allowance,
+            })
+        } else {
+            let cause = match (no_answer, self.hit_wall) {
+                (Some(how), _) => MissCause::NoAnswer(how),
+                (_, Some(step)) => MissCause::SilentAfterWall { step },
+                _ => MissCause::TimeLimit(rules.move_time),
+            };
+            (progress.missed_in_a_row(self.index) + 1 >= rules.max_missed).then_some(
+                ForfeitReason::MissedSteps {
+                    steps: rules.max_missed,
+                    cause,
+                },
+            )
         };
         self.turn.forfeit = self.turn.forfeit.take().or(reason);
         self.turn.is_missed = true;

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use mazearena_games::course::split_claim;
 use mazearena_games::{Action, Effect, Play};
+use mazearena_sandbox::{HostFault, Meter, QUICK, Wakeup};
 
 use super::{Habits, reply};
-use crate::clock::{QUICK, Reading, Stopwatch};
-use crate::host::{HostFault, Look, Meter};
+use crate::clock::{Reading, Stopwatch};
+use crate::forfeit::{Breakdown, ForfeitReason};
 use crate::log::{Fault, FaultKind, Forfeit, MatchResult, Progress, Step};
 use crate::transport::{Inbox, Manner, Message, Request, Transport, Trouble};
 
@@ -34,7 +35,7 @@ struct Turn {
     is_missed: bool,
     is_retry: bool,
     faults: Vec<Fault>,
-    forfeit: Option<String>,
+    forfeit: Option<ForfeitReason>,
 }
 
 pub(super) struct Seat<'h> {
@@ -42,7 +43,7 @@ pub(super) struct Seat<'h> {
     pub transport: Option<Box<dyn Transport + 'h>>,
     pub manner: Manner,
     is_fair: bool,
-    /// For a bot that has no cell.
+    /// For a bot that has no sandbox.
     thread_meter: Option<Box<dyn Meter>>,
     start: Request,
     phase: Phase,
@@ -69,14 +70,15 @@ pub(super) struct Seat<'h> {
     /// The step in which its latest action ran into a wall.
     hit_wall: Option<u64>,
     /// Why it must forfeit as soon as the answer that it has already given is played.
-    doom: Option<String>,
+    doom: Option<ForfeitReason>,
+    pub forfeit: Option<ForfeitReason>,
     asleep: Duration,
 }
 
 impl<'h> Seat<'h> {
     pub fn new(
         index: usize,
-        transport: Result<Box<dyn Transport + 'h>, String>,
+        transport: Result<Box<dyn Transport + 'h>, ForfeitReason>,
         start: Request,
     ) -> Seat<'h> {
         let now = Instant::now();
@@ -109,6 +111,7 @@ impl<'h> Seat<'h> {
             silences: 0,
             hit_wall: None,
             doom,
+            forfeit: None,
             asleep: Duration::ZERO,
         }
     }
@@ -136,11 +139,11 @@ impl<'h> Seat<'h> {
         }
         match &mut self.thread_meter {
             Some(meter) => Some(&mut **meter),
-            None => self.transport.as_mut()?.cell()?.meter(),
+            None => self.transport.as_mut()?.sandbox()?.meter(),
         }
     }
 
-    fn read_clock(&mut self, look: &Look, stamp: Option<Instant>) -> Reading {
+    fn read_clock(&mut self, look: &Wakeup, stamp: Option<Instant>) -> Reading {
         let stopwatch = self.stopwatch;
         stopwatch.read(look, stamp, self.meter())
     }
@@ -194,7 +197,7 @@ impl<'h> Seat<'h> {
             && self.carried.is_none()
         {
             // Its late action may have come since the last look, and publishing now would hide its `stop`.
-            self.look(progress, &Look::at(now))?;
+            self.look(progress, &Wakeup::at(now))?;
         }
         if let Some((line, lateness)) = self.carried.take() {
             (self.turn.answer, self.turn.charged) =
@@ -232,7 +235,7 @@ impl<'h> Seat<'h> {
         }
         (self.stopwatch, self.next_reading) = (stopwatch, now + QUICK.min(self.allowance));
         if self.manner == Manner::Call || self.doom.is_some() || self.is_known_silent() {
-            self.look(progress, &Look::at(now))?;
+            self.look(progress, &Wakeup::at(now))?;
         }
         Ok(Some(now))
     }
@@ -265,19 +268,21 @@ impl<'h> Seat<'h> {
 
     /// Checks the bot's use of memory, processes and disk.
     pub fn patrol(&mut self, now: Instant) {
-        let cell = self
+        let sandbox = self
             .transport
             .as_mut()
             .filter(|_| self.phase != Phase::Out)
-            .and_then(|transport| transport.cell());
-        if let Some(breach) = cell.and_then(|cell| cell.breach()) {
-            self.turn.forfeit.get_or_insert(breach);
+            .and_then(|transport| transport.sandbox());
+        if let Some(breach) = sandbox.and_then(|sandbox| sandbox.breach()) {
+            self.turn
+                .forfeit
+                .get_or_insert(ForfeitReason::BrokeDown(Breakdown::PassedLimit(breach)));
             self.finish(now);
         }
     }
 
     /// Takes whatever the bot has done, and judges its time.
-    pub fn look(&mut self, progress: &Progress, look: &Look) -> Result<(), HostFault> {
+    pub fn look(&mut self, progress: &Progress, look: &Wakeup) -> Result<(), HostFault> {
         if self.phase == Phase::Out || self.turn.forfeit.is_some() {
             return Ok(());
         }
@@ -334,10 +339,10 @@ impl<'h> Seat<'h> {
             self.last = Some((turn.charged.unwrap_or_default(), turn.is_missed));
         }
         step.faults.extend(turn.faults);
-        step.forfeits.extend(turn.forfeit.map(|reason| Forfeit {
-            seat: index,
-            reason,
-        }));
+        if let Some(reason) = turn.forfeit {
+            step.forfeits.push(Forfeit::new(index, &reason));
+            self.forfeit = Some(reason);
+        }
     }
 
     /// Learns what the rules made of the step.
@@ -389,18 +394,22 @@ impl<'h> Seat<'h> {
             .prepare(message)
             .and_then(|()| transport.deliver())
             .is_ok();
-        transport.cell().is_some_and(|cell| {
-            cell.close_input();
+        transport.sandbox().is_some_and(|sandbox| {
+            sandbox.close_input();
             is_told
         })
     }
 
     /// Begins to end the bot's processes.
     pub fn dismiss(&mut self) {
-        self.doom.get_or_insert_default();
+        self.doom
+            .get_or_insert(ForfeitReason::BrokeDown(Breakdown::Exited(0)));
         if let Some(transport) = &mut self.transport {
             transport.stop_listening();
-            transport.cell().into_iter().for_each(|cell| cell.kill());
+            transport
+                .sandbox()
+                .into_iter()
+                .for_each(|sandbox| sandbox.kill());
         }
     }
 }

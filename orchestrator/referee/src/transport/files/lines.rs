@@ -1,7 +1,7 @@
 //! Finds what is new in an action file by comparing contents, whether the bot appends, prepends or rewrites.
 
 use mazearena_games::course::split_claim;
-use mazearena_games::text::{decode, wide_encoding};
+use mazearena_text::{decode, wide_encoding};
 
 /// What has been taken from one action file.
 #[derive(Clone, Debug, Default)]

@@ -5,26 +5,24 @@
 
 mod action_file;
 mod lines;
-mod watcher;
 
-use std::io::{self, Read, Write};
+use std::io;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use bytesize::ByteSize;
 use cap_std::fs::{Dir, OpenOptions};
 use mazearena_games::course::{Echo, Perspective};
+use mazearena_sandbox::file_watcher::{FileWatcher, Subscription};
+use mazearena_sandbox::{Exit, HostFault, QUICK, Sandbox, Waker};
 
 pub use self::action_file::{ActionFile, Bookmark};
 use self::action_file::{Version, open_regular, written_at};
-use self::watcher::Subscription;
-pub(crate) use self::watcher::Watcher;
 use super::{Inbox, Manner, Message, Request, Signal, Transport, Trouble, ended};
 use crate::bot::FileOptions;
 use crate::bot::manifest::{ACTION_FILE, METADATA_FILE, inner_path};
-use crate::clock::QUICK;
-use crate::host::{Bell, Cell, Exit, HostFault};
+use crate::forfeit::{Breakdown, Flood, NoAnswer, RefereeFile};
 
 /// How long a bot is watched to learn a habit.
 const LEARNING: Duration = Duration::from_millis(250);
@@ -130,11 +128,11 @@ struct Turn {
 }
 
 pub(super) struct Files<'h> {
-    // The watch and the open folder go before the cell that they look into.
+    // The watch and the open folder go before the sandbox that they look into.
     subscription: Option<Subscription<'h>>,
     folder: Dir,
     drafts: Dir,
-    cell: Box<dyn Cell + 'h>,
+    sandbox: Box<dyn Sandbox + 'h>,
     perspective: Perspective,
     action_files: Vec<ActionFile>,
     metadata: Vec<u8>,
@@ -153,12 +151,12 @@ pub(super) struct Files<'h> {
 
 impl<'h> Files<'h> {
     pub fn new(
-        cell: Box<dyn Cell + 'h>,
+        sandbox: Box<dyn Sandbox + 'h>,
         layout: Layout,
-        watcher: Option<&'h Watcher>,
-        bell: Bell,
+        watcher: Option<&'h FileWatcher>,
+        waker: Waker,
     ) -> Result<Files<'h>, Trouble> {
-        let home = cell.home();
+        let home = sandbox.home();
         let folder = Dir::open_ambient_dir(&home, cap_std::ambient_authority())
             .map_err(HostFault::cannot("open a bot's folder"))?;
         let drafts = folder
@@ -166,11 +164,12 @@ impl<'h> Files<'h> {
             .and_then(|()| folder.open_dir(DRAFTS));
         let mut files = Files {
             subscription: None,
-            drafts: drafts.map_err(|error| {
-                Trouble::Bot(format!("has a `{DRAFTS}` of its own in the way: {error}"))
+            drafts: drafts.map_err(|error| Breakdown::InTheWay {
+                file: RefereeFile::Drafts(DRAFTS),
+                cause: error.to_string(),
             })?,
             folder,
-            cell,
+            sandbox,
             perspective: layout.perspective,
             action_files: layout
                 .action_files
@@ -195,7 +194,7 @@ impl<'h> Files<'h> {
             .map(ActionFile::path)
             .chain([Path::new(METADATA_FILE)]);
         let paths: Vec<PathBuf> = names.map(|name| home.join(name)).collect();
-        files.subscription = watcher.and_then(|watcher| watcher.subscribe(paths, bell).ok());
+        files.subscription = watcher.and_then(|watcher| watcher.subscribe(paths, waker).ok());
         Ok(files)
     }
 
@@ -215,12 +214,13 @@ impl<'h> Files<'h> {
             PermissionDenied,
         ]
         .contains(&error.kind());
-        match self.cell.breach() {
-            Some(breach) => Trouble::Bot(breach),
-            None if is_obstructed => Trouble::Bot(format!(
-                "kept the referee from writing {}: {error}",
-                name.display()
-            )),
+        match self.sandbox.breach() {
+            Some(breach) => Breakdown::PassedLimit(breach).into(),
+            None if is_obstructed => Breakdown::InTheWay {
+                file: RefereeFile::Protocol(name.into()),
+                cause: error.to_string(),
+            }
+            .into(),
             None => Trouble::Host(HostFault(format!(
                 "can't write {}: {error}",
                 name.display()
@@ -257,7 +257,7 @@ impl<'h> Files<'h> {
 
     fn launch(&mut self) -> Result<(), Trouble> {
         (self.is_running, self.turn.was_launched, self.launches) = (true, true, self.launches + 1);
-        Ok(self.cell.launch()?)
+        Ok(self.sandbox.launch()?)
     }
 
     fn read_actions(
@@ -279,10 +279,9 @@ impl<'h> Files<'h> {
             let lines = file
                 .new_lines(&self.folder, closed >> index & 1 == 1)
                 .map_err(|_| {
-                    Trouble::Bot(format!(
-                        "flooded its action file with over {}",
-                        ByteSize(action_file::MAX_BYTES)
-                    ))
+                    Breakdown::Flooded(Flood::ActionFile {
+                        bytes: action_file::MAX_BYTES,
+                    })
                 })?;
             let mut lines = lines.into_iter();
             let Some(first) = lines.next() else { continue };
@@ -325,7 +324,7 @@ impl<'h> Files<'h> {
         file.take(version.length).read_to_end(&mut text).ok()?;
         self.metadata_version = Some(version);
         Some((
-            serde_json::from_str(&mazearena_games::text::decode(&text)).ok()?,
+            serde_json::from_str(&mazearena_text::decode(&text)).ok()?,
             written_at(&metadata),
         ))
     }
@@ -379,9 +378,7 @@ impl<'h> Files<'h> {
             (self.habits.exits, self.turn.exited) = (true, true);
         } else if self.turn.was_launched {
             self.turn.exited = true;
-            inbox
-                .signals
-                .push(Signal::GaveUp("it exited without writing an action".into()));
+            inbox.signals.push(Signal::GaveUp(NoAnswer::Exited));
         } else {
             // It was still on its way out when this step was published.
             self.habits.exits = true;
@@ -401,9 +398,7 @@ impl Transport for Files<'_> {
         let (Request::Step { step, time, .. }, Some(view)) =
             (message.request, message.play.course_view())
         else {
-            return Err(Trouble::Bot(
-                "is a file bot, which can't play this game".into(),
-            ));
+            return Err(Breakdown::UnsuitedTransport("file bot").into());
         };
         self.habits.is_learnt |= self.turn.acted.is_some();
         self.turn = Turn {
@@ -448,8 +443,8 @@ impl Transport for Files<'_> {
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        self.cell.receive(&mut Vec::new());
-        let has_exited = self.is_running && self.cell.exit().is_some();
+        self.sandbox.receive(&mut Vec::new());
+        let has_exited = self.is_running && self.sandbox.exit().is_some();
         let hints = self
             .subscription
             .as_ref()
@@ -479,10 +474,10 @@ impl Transport for Files<'_> {
         if let Some((echo, written)) = echo {
             self.take_echo(&echo, written, inbox)?;
         }
-        match self.cell.exit() {
+        match self.sandbox.exit() {
             Some(Exit::Code(0)) if has_exited => self.take_exit(inbox),
             Some(Exit::Code(0)) => Ok(()),
-            _ => ended(&mut *self.cell),
+            _ => ended(&mut *self.sandbox),
         }
     }
 
@@ -526,7 +521,7 @@ impl Transport for Files<'_> {
         self.subscription = None;
     }
 
-    fn cell(&mut self) -> Option<&mut dyn Cell> {
-        Some(&mut *self.cell)
+    fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
+        Some(&mut *self.sandbox)
     }
 }

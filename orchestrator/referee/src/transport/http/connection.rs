@@ -1,11 +1,13 @@
 //! One non-blocking connection to an HTTP bot.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
+use std::io::{ErrorKind, Read, Write};
 use std::net::SocketAddr;
 
 use socket2::Socket;
 
-use super::response::{self, MAX_BYTES, Response};
+use super::response;
+use super::response::{MAX_BYTES, Response};
 
 /// Why a request came to nothing.
 pub(super) enum Failure {

@@ -13,12 +13,13 @@ use std::time::{Duration, Instant};
 
 use http::Uri;
 use mazearena_games::json::Append;
+use mazearena_sandbox::{Cancellation, HostFault, Sandbox, SocketWatcher};
 use socket2::{Domain, Socket, Type};
 
 use self::connection::{Connection, Failure};
 use self::port::Lease;
 use super::{Inbox, Manner, Message, Request, Signal, Transport, Trouble, ended};
-use crate::host::{Cell, Host, HostFault, Lookout};
+use crate::forfeit::{Breakdown, NoAnswer, StartSign};
 
 /// How often a starting server's port is tried.
 const KNOCK: Duration = Duration::from_millis(4);
@@ -41,9 +42,9 @@ pub(crate) fn parse_url(url: &str) -> Result<Uri, &'static str> {
 
 pub(super) struct Http<'h> {
     connection: Option<Connection>,
-    cell: Option<Box<dyn Cell + 'h>>,
+    sandbox: Option<Box<dyn Sandbox + 'h>>,
     _lease: Option<Lease>,
-    lookout: Lookout,
+    sockets: SocketWatcher,
     /// Where the bot may be. The first is tried, and goes to the back if it fails.
     addresses: Vec<SocketAddr>,
     /// The request up to the value of its `Content-Length`.
@@ -70,7 +71,7 @@ impl<'h> Http<'h> {
         addresses: Vec<SocketAddr>,
         authority: &str,
         path: &str,
-        lookout: Lookout,
+        sockets: SocketWatcher,
         posts_bare_view: bool,
     ) -> Http<'h> {
         let head = format!(
@@ -79,9 +80,9 @@ impl<'h> Http<'h> {
         let (closing, body, request) = Default::default();
         Http {
             connection: None,
-            cell: None,
+            sandbox: None,
             _lease: None,
-            lookout,
+            sockets,
             addresses,
             head,
             posts_bare_view,
@@ -93,12 +94,16 @@ impl<'h> Http<'h> {
     }
 
     /// A bot that somebody else runs.
-    pub fn at(url: &str, lookout: Lookout, posts_bare_view: bool) -> Result<Http<'h>, Trouble> {
-        let uri = parse_url(url).map_err(|cause| Trouble::Bot(cause.into()))?;
+    pub fn at(
+        url: &str,
+        sockets: SocketWatcher,
+        posts_bare_view: bool,
+    ) -> Result<Http<'h>, Trouble> {
+        let uri = parse_url(url).map_err(Breakdown::unusable)?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let addresses = (host, uri.port_u16().unwrap_or(80)).to_socket_addrs();
         let addresses = addresses
-            .map_err(|error| Trouble::Bot(format!("could not be found: {error}")))?
+            .map_err(|error| Breakdown::NotFound(error.to_string()))?
             .collect();
         let (authority, path) = (
             uri.authority().map_or("", |authority| authority.as_str()),
@@ -108,24 +113,27 @@ impl<'h> Http<'h> {
             addresses,
             authority,
             path.map_or("/", |path| path.as_str()),
-            lookout,
+            sockets,
             posts_bare_view,
         ))
     }
 
-    /// A bot that we start, in the cell that `open` makes for its port.
+    /// A bot that we start, in the sandbox that `open` makes for its port.
     pub fn started(
-        host: &Host,
+        cancellation: &Cancellation,
         port: Option<u16>,
-        open: impl FnOnce(u16) -> Result<Box<dyn Cell + 'h>, Trouble>,
-        lookout: Lookout,
+        open: impl FnOnce(u16) -> Result<Box<dyn Sandbox + 'h>, Trouble>,
+        sockets: SocketWatcher,
         posts_bare_view: bool,
     ) -> Result<Http<'h>, Trouble> {
-        let chosen = port.is_none().then(|| Lease::take(host, 0)).transpose()?;
+        let chosen = port
+            .is_none()
+            .then(|| Lease::take(cancellation, 0))
+            .transpose()?;
         let port = chosen.as_ref().map_or(port.unwrap_or(0), |lease| lease.0);
-        let cell = open(port)?;
-        let lease = if chosen.is_none() && !cell.has_own_network() {
-            Some(Lease::take(host, port)?)
+        let sandbox = open(port)?;
+        let lease = if chosen.is_none() && !sandbox.has_own_network() {
+            Some(Lease::take(cancellation, port)?)
         } else {
             chosen
         };
@@ -134,13 +142,13 @@ impl<'h> Http<'h> {
             (Ipv6Addr::LOCALHOST, port).into(),
         ];
         Ok(Http {
-            cell: Some(cell),
+            sandbox: Some(sandbox),
             _lease: lease,
             ..Http::new(
                 addresses,
                 &format!("localhost:{port}"),
                 "/",
-                lookout,
+                sockets,
                 posts_bare_view,
             )
         })
@@ -151,9 +159,9 @@ impl<'h> Http<'h> {
         if let (None, Some(&address)) = (&self.connection, self.addresses.first()) {
             let domain = Domain::for_address(address);
             let socket = self
-                .cell
+                .sandbox
                 .as_mut()
-                .and_then(|cell| cell.inner_socket(domain))
+                .and_then(|sandbox| sandbox.inner_socket(domain))
                 .unwrap_or_else(|| Socket::new(domain, Type::STREAM, None));
             let connection = match socket {
                 Err(error) if address.is_ipv4() => {
@@ -164,7 +172,7 @@ impl<'h> Http<'h> {
             match connection {
                 Ok(connection) => {
                     self.connection = Some(
-                        self.lookout
+                        self.sockets
                             .watch(connection.socket())
                             .map(|()| connection)?,
                     )
@@ -235,9 +243,7 @@ impl<'h> Http<'h> {
             match outcome {
                 Ok(None) => break,
                 Ok(Some(response)) => {
-                    let body = mazearena_games::text::decode(&response.body)
-                        .trim()
-                        .to_owned();
+                    let body = mazearena_text::decode(&response.body).trim().to_owned();
                     let signal = match response.status {
                         200 if !self.posts_bare_view || body.starts_with('{') => Signal::Line(body),
                         200 => Signal::Malformed(body),
@@ -249,9 +255,10 @@ impl<'h> Http<'h> {
                 Err(Failure::Unanswered(_)) if retries > 0 => {
                     self.phase = Phase::Asking(retries - 1)
                 }
-                Err(Failure::Unanswered(error)) => {
-                    self.answer(Signal::GaveUp(format!("it gave no reply ({error})")), inbox)
-                }
+                Err(Failure::Unanswered(error)) => self.answer(
+                    Signal::GaveUp(NoAnswer::RequestFailed(error.to_string())),
+                    inbox,
+                ),
             }
         }
         Ok(())
@@ -276,7 +283,7 @@ impl Transport for Http<'_> {
                 self.closing.raw("}");
                 return Ok(());
             }
-            Request::End { .. } => return Err(Trouble::Bot("gets no end message".into())),
+            Request::End { .. } => return Err(Breakdown::unusable("it gets no end message").into()),
             Request::Step { last, .. } if self.posts_bare_view => {
                 self.body.clear();
                 message.play.view(message.seat, &mut self.body);
@@ -300,13 +307,18 @@ impl Transport for Http<'_> {
             .int(self.body.len())
             .raw("\r\n\r\n")
             .extend_from_slice(&self.body);
-        self.cell.as_mut().map_or(Ok(()), |cell| ended(&mut **cell))
+        self.sandbox
+            .as_mut()
+            .map_or(Ok(()), |sandbox| ended(&mut **sandbox))
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
         if self.request.is_empty() {
             self.phase = Phase::Starting(Instant::now());
-            return Ok(self.cell.as_mut().map_or(Ok(()), |cell| cell.launch())?);
+            return Ok(self
+                .sandbox
+                .as_mut()
+                .map_or(Ok(()), |sandbox| sandbox.launch())?);
         }
         self.phase = Phase::Asking(
             self.addresses.len()
@@ -319,42 +331,46 @@ impl Transport for Http<'_> {
         self.request = request;
         if sent.is_err() {
             // The next look meets the same failure, and deals with it.
-            self.lookout.ring();
+            self.sockets.ring();
         }
         Ok(())
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        self.cell
+        self.sandbox
             .iter_mut()
-            .for_each(|cell| cell.receive(&mut Vec::new()));
+            .for_each(|sandbox| sandbox.receive(&mut Vec::new()));
         match self.phase {
-            Phase::Starting(_) if self.cell.is_none() => {
+            Phase::Starting(_) if self.sandbox.is_none() => {
                 self.answer(Signal::Line("ready".into()), inbox)
             }
             Phase::Starting(last) => self.knock(last, inbox)?,
             _ => self.exchange(inbox)?,
         }
-        self.cell.as_mut().map_or(Ok(()), |cell| ended(&mut **cell))
+        self.sandbox
+            .as_mut()
+            .map_or(Ok(()), |sandbox| ended(&mut **sandbox))
     }
 
     fn needs_polling(&self) -> bool {
-        matches!(self.phase, Phase::Starting(_)) || !self.lookout.sees_sockets()
+        matches!(self.phase, Phase::Starting(_)) || !self.sockets.sees_sockets()
     }
 
     fn pairs_replies(&self) -> bool {
         true
     }
 
-    fn start_sign(&self) -> &'static str {
-        "open its port"
+    fn start_sign(&self) -> StartSign {
+        StartSign::OpensPort
     }
 
     fn stop_listening(&mut self) {
         self.connection = None;
     }
 
-    fn cell(&mut self) -> Option<&mut dyn Cell> {
-        self.cell.as_mut().map(|cell| &mut **cell as &mut dyn Cell)
+    fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
+        self.sandbox
+            .as_mut()
+            .map(|sandbox| &mut **sandbox as &mut dyn Sandbox)
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Mutex, PoisonError};
-use std::thread::{self, ThreadId};
+use std::thread;
+use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
-use crate::host::{Host, HostFault, PATROL};
+use mazearena_sandbox::{Cancellation, HostFault, LIMIT_CHECK_INTERVAL};
 
 /// How long a match waits for another to finish with a port.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -19,14 +20,14 @@ pub(super) struct Lease(pub u16);
 
 impl Lease {
     /// Leases `port`, or any free one if it is 0.
-    pub fn take(host: &Host, port: u16) -> Result<Lease, HostFault> {
+    pub fn take(cancellation: &Cancellation, port: u16) -> Result<Lease, HostFault> {
         let (began, own) = (Instant::now(), thread::current().id());
         loop {
             let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
             // A match that waited while holding a port could wait for ever on one that does the same.
             let may_wait = !held.values().any(|holder| *holder == own)
                 && began.elapsed() < PATIENCE
-                && !host.is_stopping();
+                && !cancellation.is_cancelled();
             if held.contains_key(&port) && !may_wait {
                 return Err(HostFault(format!(
                     "two bots insist on port {port}, and this host grants no network namespaces to part them"
@@ -43,7 +44,7 @@ impl Lease {
                 }
             }
             drop(held);
-            thread::sleep(PATROL);
+            thread::sleep(LIMIT_CHECK_INTERVAL);
         }
     }
 }

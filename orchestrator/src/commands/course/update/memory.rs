@@ -5,10 +5,9 @@ use std::path::Path;
 use std::{fs, io};
 
 use mazearena_referee::Bookmark;
-use mazearena_referee::input::{BadInput, MAX_CONFIG_BYTES, read_text};
+use mazearena_text::save::{companion, replace};
+use mazearena_text::{BadInput, MAX_CONFIG_BYTES, read_text};
 use serde::{Deserialize, Serialize};
-
-use crate::output::{companion, replace};
 
 const VERSION: u32 = 1;
 

@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use cap_std::fs::Dir;
 use mazearena_games::course::split_claim;
-use mazearena_games::maze::{self, Race};
-use mazearena_games::text::{count, printable};
-use mazearena_games::{Effect, Play, priority};
-use mazearena_referee::input::BadInput;
+use mazearena_games::maze::Race;
+use mazearena_games::{Effect, Play, maze, priority};
 use mazearena_referee::{ActionFile, Bookmark};
+use mazearena_text::{BadInput, count, printable};
 
 use self::memory::Memory;
-use super::folder::{self, Folder};
+use super::folder;
+use super::folder::Folder;
 use super::metadata::Metadata;
 use crate::commands::Ending;
 use crate::commands::rule_flags::{seed_parser, time_parser};
@@ -362,10 +362,12 @@ impl<'a> Updater<'a> {
                 priority(self.memory.steps, seat, seats),
             )
         });
-        let before: Vec<i64> = (0..seats).map(|seat| self.race.score(seat)).collect();
+        let before: Vec<i64> = (0..seats)
+            .map(|seat| self.race.result(seat).score)
+            .collect();
         self.race
             .step(&order, &actions, &mut vec![Effect::Done; seats]);
-        if let Some(scorer) = (0..seats).find(|&seat| self.race.score(seat) > before[seat]) {
+        if let Some(scorer) = (0..seats).find(|&seat| self.race.result(seat).score > before[seat]) {
             self.memory.coins += 1;
             self.metadata.update_bot(
                 scorer,

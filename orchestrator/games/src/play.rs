@@ -1,0 +1,111 @@
+//! One match of a game, as a pure state machine.
+
+use std::borrow::Cow;
+
+use crate::course::CourseView;
+use crate::digest::Digest;
+use crate::scene::Scene;
+
+/// An action in the one spelling that logs hold.
+pub type Action = Cow<'static, str>;
+
+/// What became of one seat's action.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effect {
+    /// It was carried out.
+    #[default]
+    Done,
+    /// The board stopped it, and would again.
+    Blocked,
+    /// A rival stopped it, and may move away.
+    BlockedByRival,
+}
+
+/// The state of one match.
+pub trait Play: Send {
+    /// Appends the start message's `setup`, as JSON.
+    fn setup(&self, out: &mut Vec<u8>);
+
+    /// Whether `seat` still plays.
+    fn is_live(&self, seat: usize) -> bool;
+
+    /// Whether `seat` is asked for an action in the next step. Only a live seat can be. Unless the
+    /// game has turns, they all are.
+    fn is_to_move(&self, seat: usize) -> bool {
+        self.is_live(seat)
+    }
+
+    /// Appends what `seat` can see now, as JSON.
+    fn view(&self, seat: usize, out: &mut Vec<u8>);
+
+    /// Reads a bot's reply, or returns `None` if it is no action of this game.
+    fn action(&self, reply: &str) -> Option<Action>;
+
+    /// Plays one step. `order` lists the seats that act; `actions` and `effects` are by seat.
+    fn step(&mut self, order: &[usize], actions: &[Option<Action>], effects: &mut [Effect]);
+
+    /// Takes a forfeited bot off the board.
+    fn remove(&mut self, seat: usize);
+
+    /// How `seat` has done so far.
+    fn result(&self, seat: usize) -> SeatResult;
+
+    /// In solo play, the fewest actions that could have done what the bot did or was asked to do.
+    /// It may take a search, so it is apart from [`Play::result`].
+    fn fewest_actions(&self) -> Option<u64> {
+        None
+    }
+
+    /// Why the game is over, if it is, as a word for the log.
+    fn ending(&self) -> Option<&'static str>;
+
+    /// Mixes in everything that a step can change.
+    fn digest(&self, digest: &mut Digest);
+
+    /// What a viewer draws now.
+    fn scene(&self) -> Scene;
+
+    /// A copy, from which a replay can seek.
+    fn duplicate(&self) -> Box<dyn Play>;
+
+    /// An optional part: the view that file bots read.
+    fn course_view(&self) -> Option<&dyn CourseView> {
+        None
+    }
+
+    /// An optional part: the puzzle as a one-shot solver meets it.
+    fn one_shot(&self) -> Option<&dyn OneShot> {
+        None
+    }
+}
+
+/// How one seat has done.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SeatResult {
+    /// The score shown to people. More is better.
+    pub score: i64,
+    /// What separates equal scores, in a game that has such a thing. More is better.
+    pub tie_break: Option<i64>,
+    /// What ranks the seats, compared in order. More is better.
+    pub merit: [i64; 2],
+    /// Why the game's rules put the seat out, if they did. It completes the sentence "it …".
+    pub elimination: Option<String>,
+}
+
+/// A puzzle that one run of a program can answer.
+pub trait OneShot {
+    /// What the solver is asked.
+    fn question(&self) -> Question;
+
+    /// The actions that the solver's output comes to, if it holds an answer.
+    fn read_answer(&self, output: &str) -> Option<Vec<String>>;
+}
+
+/// What a one-shot solver is given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    /// The text of the file that `{map}` names.
+    pub map: String,
+    /// The value of `{k}`.
+    pub count: Option<usize>,
+}

@@ -1,0 +1,17 @@
+//! A command to run in a sandbox.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// A command that is ready to run.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// Absolute, or relative to the bot's folder.
+    pub path: PathBuf,
+    pub arguments: Vec<OsString>,
+    /// Variables that it needs, whether or not the rest of the environment is kept.
+    pub environment: Vec<(&'static str, OsString)>,
+    /// What it may read beyond the system's own folders.
+    pub readable: BTreeSet<PathBuf>,
+}
