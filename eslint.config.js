@@ -4,7 +4,19 @@ import globals from 'globals';
 export default [
   { ignores: ['target/', '.tools/'] },
   js.configs.recommended,
-  { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-restricted-properties': ['error', { property: 'innerHTML' }] } },
-  { files: ['orchestrator/*/web/**'], languageOptions: { globals: globals.browser } },
-  { ignores: ['orchestrator/*/web/**'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    rules: {
+      eqeqeq: 'error',
+      'prefer-const': 'error',
+      'no-restricted-properties': ['error', { property: 'innerHTML' }],
+    },
+  },
+  {
+    files: ['orchestrator/*/web/**'],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    ignores: ['orchestrator/*/web/**'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

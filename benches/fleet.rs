@@ -64,7 +64,8 @@ fn play(rig: &Rig, event: &str, workers: usize, slots: usize) -> (f64, f64) {
     workers
         .iter()
         .for_each(|worker| _ = worker.await_line("waiting for matches"));
-    let (mut matches, cpu) = (0.0, children_cpu());
+    let mut matches = 0.0;
+    let cpu = children_cpu();
     let time = seconds(|| {
         let output = rig
             .command(&format!("run fleet.toml --data fleet-data --json {flag}"))
@@ -91,16 +92,14 @@ fn children_cpu() -> f64 {
 }
 
 pub fn fleet(rig: &Rig) {
-    ["a", "b"]
-        .iter()
-        .for_each(|name| rig.folder(&format!("sleepers/{name}"), "stdio", "worker", "0 50"));
+    for name in ["a", "b"].iter() {
+        rig.folder(&format!("sleepers/{name}"), "stdio", "worker", "0 50");
+    }
     let sleepy = |pairs: usize| {
         format!("bots = ['sleepers/*']\npairs = {pairs}\n[rules]\nsteps = 10\nsandbox = 'require'")
     };
-    let (one, many) = (
-        play(rig, &sleepy(10), 1, 1).0,
-        play(rig, &sleepy(160), 16, 1).0,
-    );
+    let one = play(rig, &sleepy(10), 1, 1).0;
+    let many = play(rig, &sleepy(160), 16, 1).0;
     report(
         "16 single-slot workers / 1, with bots that sleep",
         many / one,

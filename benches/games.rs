@@ -16,10 +16,8 @@ use crate::speed::step_cost;
 /// Solves `text`, and returns the seconds and the peak MB that it took, and its outcome.
 fn solve(rig: &Rig, game: &str, text: &str) -> (f64, f64, String) {
     fs::write(rig.path("puzzle.txt"), text).unwrap();
-    let (script, mut peak) = (
-        format!("exec \"$0\" solve {game} puzzle.txt --json > answer.json"),
-        0.0,
-    );
+    let script = format!("exec \"$0\" solve {game} puzzle.txt --json > answer.json");
+    let mut peak = 0.0;
     let time =
         seconds(|| peak = rig.floor(&["peak", "/bin/sh", "-c", &script, BINARY]) * 1024.0 / 1e6);
     let answer: serde_json::Value =
@@ -84,9 +82,9 @@ pub fn solvers(rig: &Rig) {
         let mut grid = Grid::filled(20, 20, true).unwrap();
         let mut cells: Vec<Cell> = grid.cells().collect();
         Random::new(seed, "walls").shuffle(&mut cells);
-        cells[2..82]
-            .iter()
-            .for_each(|&cell| grid.set_free(cell, false));
+        for &cell in cells[2..82].iter() {
+            grid.set_free(cell, false);
+        }
         solve(
             rig,
             "turrets",

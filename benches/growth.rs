@@ -93,9 +93,9 @@ const JOBS: [Job; 11] = [
         "match grown-bot --steps 1 --log grown.jsonl",
         |rig, size| {
             rig.folder("grown-bot", "stdio", "worker", "");
-            (0..500 * size).for_each(|file| {
+            for file in 0..500 * size {
                 fs::write(rig.path(&format!("grown-bot/{file}")), [0; 1000]).unwrap()
-            });
+            }
         },
     ),
 ];

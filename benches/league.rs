@@ -21,7 +21,9 @@ fn time(rig: &Rig, line: &str) -> f64 {
 }
 
 pub fn throughput(rig: &Rig) {
-    (0..TEAMS).for_each(|team| rig.folder(&format!("teams/{team}"), "stdio", "worker", ""));
+    for team in 0..TEAMS {
+        rig.folder(&format!("teams/{team}"), "stdio", "worker", "");
+    }
     let spec = rig.spec(&[rig.entrant("teams/0"), rig.entrant("teams/1")], 21, "");
     let event = |concurrency: usize| {
         _ = fs::remove_dir_all(rig.path("data"));

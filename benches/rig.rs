@@ -233,7 +233,8 @@ impl Daemon {
     }
 
     pub fn json(&self, route: &str) -> serde_json::Value {
-        let (mut stream, mut response) = (TcpStream::connect(self.address).unwrap(), String::new());
+        let mut stream = TcpStream::connect(self.address).unwrap();
+        let mut response = String::new();
         stream
             .write_all(format!("GET {route} HTTP/1.0\r\n\r\n").as_bytes())
             .unwrap();

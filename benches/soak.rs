@@ -135,10 +135,8 @@ pub fn soak(rig: &Rig) {
     let _own = rig.host.temporary_folder().unwrap();
     let earlier = temporaries();
     assert!(!earlier.is_empty());
-    let (daemon, mut samples) = (
-        Daemon::start(rig, "maze.toml castle.toml --data soak-data"),
-        Vec::new(),
-    );
+    let daemon = Daemon::start(rig, "maze.toml castle.toml --data soak-data");
+    let mut samples = Vec::new();
     let time = seconds(|| {
         for _ in 0..CYCLES {
             for event in ["maze", "castle"] {
@@ -174,10 +172,8 @@ pub fn soak(rig: &Rig) {
             .iter()
             .map(|sample| format!("{:.0}", sample[index]))
             .collect();
-        let (early, late) = (
-            least(&samples[WARM - 1..WARM + 2], index),
-            least(&samples[CYCLES - 3..], index),
-        );
+        let early = least(&samples[WARM - 1..WARM + 2], index);
+        let late = least(&samples[CYCLES - 3..], index);
         report(
             &format!("growth of {what}, from cycle {WARM} to {CYCLES}"),
             late - early,

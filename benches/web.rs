@@ -34,9 +34,9 @@ fn follow(address: SocketAddr, id: &str) -> TcpStream {
 }
 
 pub fn spectators(rig: &Rig) {
-    ["a", "b"]
-        .iter()
-        .for_each(|name| rig.folder(&format!("watched/{name}"), "stdio", "worker", "5"));
+    for name in ["a", "b"].iter() {
+        rig.folder(&format!("watched/{name}"), "stdio", "worker", "5");
+    }
     let event = format!(
         "bots = ['watched/*']\npairs = 1\n[rules]\nsteps = {STEPS}\nmove_time = '20ms'\nsandbox = 'require'"
     );
@@ -48,7 +48,8 @@ pub fn spectators(rig: &Rig) {
     let _stalled: Vec<TcpStream> = (0..STALLED).map(|_| follow(daemon.address, &id)).collect();
     let is_over = AtomicBool::new(false);
     let watch = || {
-        let (mut stream, mut bytes) = (follow(daemon.address, &id), 0);
+        let mut stream = follow(daemon.address, &id);
+        let mut bytes = 0;
         while let (false, Ok(length @ 1..)) = (
             is_over.load(Ordering::Relaxed),
             stream.read(&mut [0; 1 << 14]),

@@ -11,10 +11,8 @@ use mazearena_games::{Effect, GAMES, Opening, Play};
 
 fn openings() -> Vec<Box<dyn Play>> {
     let start = |game: &&dyn mazearena_games::Game| {
-        let (map, rules) = (
-            game.generate_map(1, 1),
-            game.rules(&Default::default()).unwrap(),
-        );
+        let map = game.generate_map(1, 1);
+        let rules = game.rules(&Default::default()).unwrap();
         game.start(Opening {
             map: &map,
             rules: &rules,

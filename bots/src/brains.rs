@@ -81,10 +81,8 @@ impl Survivor {
     fn run(&mut self, robot: &Actor, corner: usize) -> (i64, String) {
         let [across, up] = [[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]][corner % 4];
         let reach = self.numbers.height / 2.0 - 10.0;
-        let (dx, dy) = (
-            self.numbers.width / 2.0 + across * reach - robot.x,
-            self.numbers.height / 2.0 + up * reach - robot.y,
-        );
+        let dx = self.numbers.width / 2.0 + across * reach - robot.x;
+        let dy = self.numbers.height / 2.0 + up * reach - robot.y;
         self.corner = Some(corner + usize::from(dx.abs() + dy.abs() < 3.0));
         (
             self.numbers.move_cost,

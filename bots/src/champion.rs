@@ -25,7 +25,8 @@ struct Atlas {
 
 impl Atlas {
     fn new(grid: &Grid, start: Cell) -> Atlas {
-        let (mut cells, mut places) = (Vec::new(), vec![0; grid.capacity()]);
+        let mut cells = Vec::new();
+        let mut places = vec![0; grid.capacity()];
         grid.flood(start, &[], |cell, _| {
             places[cell.index()] = cells.len();
             cells.push(cell);
@@ -114,7 +115,9 @@ impl Bot for Champion {
     type Action = Move;
 
     fn start(start: Start<Setup>) -> Self {
-        let (grid, seat, collision) = (grid_of(&start.setup), start.you, start.setup.collision);
+        let grid = grid_of(&start.setup);
+        let seat = start.you;
+        let collision = start.setup.collision;
         let floor = || grid.cells().filter(|&cell| grid.is_free(cell));
         let is_small = floor().count() <= MAX_CELLS;
         // Where the bots are is not known yet, but on most maps all the floor is in one piece.
@@ -136,8 +139,11 @@ impl Bot for Champion {
         if let Some(plain) = &mut self.plain {
             return plain.step(message);
         }
-        let (grid, step, bots) = (&self.grid, message.step, &message.view.bots);
-        let (here, coin) = (grid.cell(bots[self.seat].pos), grid.cell(message.view.coin));
+        let grid = &self.grid;
+        let step = message.step;
+        let bots = &message.view.bots;
+        let here = grid.cell(bots[self.seat].pos);
+        let coin = grid.cell(message.view.coin);
         self.atlas
             .take_if(|atlas| atlas.cells[atlas.places[here.index()]] != here);
         let atlas = self.atlas.get_or_insert_with(|| Atlas::new(grid, here));
@@ -187,8 +193,8 @@ impl Bot for Champion {
             )
         };
         let keen = rivals.iter().filter_map(|&(seat, cell)| {
-            let (distance, (nearest, idle)) =
-                (atlas.between(coin, cell), &mut contest.progress[seat]);
+            let distance = atlas.between(coin, cell);
+            let (nearest, idle) = &mut contest.progress[seat];
             (*nearest, *idle) = if distance < *nearest {
                 (distance, 0)
             } else {

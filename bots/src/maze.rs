@@ -12,10 +12,9 @@ const QUICK_SEARCH_CELLS: usize = 2_500;
 pub(crate) fn grid_of(setup: &Setup) -> Grid {
     let mut grid = Grid::filled(setup.width.into(), setup.height.into(), true)
         .expect("the referee checked the size");
-    setup
-        .obstacles
-        .iter()
-        .for_each(|&wall| grid.set_free(grid.cell(wall), false));
+    for &wall in setup.obstacles.iter() {
+        grid.set_free(grid.cell(wall), false);
+    }
     grid
 }
 
@@ -124,7 +123,8 @@ impl Bot for Shortest {
     type Action = Move;
 
     fn start(start: Start<Setup>) -> Self {
-        let (seat, collision) = (start.you, start.setup.collision);
+        let seat = start.you;
+        let collision = start.setup.collision;
         Shortest {
             grid: grid_of(&start.setup),
             seat,

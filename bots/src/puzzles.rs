@@ -71,7 +71,8 @@ impl Bot for Guide {
     fn step(&mut self, Step { view, last, .. }: Step<Walker>) -> &'static str {
         if self.route.is_empty() || last.is_some_and(|last| last.late) {
             let grid = grid_of(&self.setup.board);
-            let (here, goal) = (grid.cell(view.pos), grid.cell(self.setup.goal));
+            let here = grid.cell(view.pos);
+            let goal = grid.cell(self.setup.goal);
             self.route = match view.dragon.map(|dragon| grid.cell(dragon)) {
                 None => grid.route(here, goal, &[]).unwrap_or_default(),
                 Some(dragon) => {
@@ -111,8 +112,10 @@ impl<const SEARCHES: bool> Bot for Planner<SEARCHES> {
     }
 
     fn step(&mut self, step: Step<Garrison>) -> String {
-        let (grid, asked) = (grid_of(&self.0.board), self.0.k);
-        let (own, goal) = (grid.cell(step.view.turrets[0]), grid.cell(self.0.goal));
+        let grid = grid_of(&self.0.board);
+        let asked = self.0.k;
+        let own = grid.cell(step.view.turrets[0]);
+        let goal = grid.cell(self.0.goal);
         let rounds = (4000 / grid.capacity() as u32).clamp(1, 12);
         let map = castle::Map::new(grid, own, goal);
         let mut turrets = if SEARCHES {

@@ -64,7 +64,8 @@ impl Starter<'_> {
 
     /// Returns the build command.
     fn rust(&mut self, strategy: &str) -> String {
-        let (transport, manifest) = (self.transport, self.part("Cargo.toml.in"));
+        let transport = self.transport;
+        let manifest = self.part("Cargo.toml.in");
         let is_library = transport == "library";
         let plumbing = format!(
             "mod {transport}_transport;\n\nfn main() -> std::io::Result<()> {{\n    {transport}_transport::run::<MyBot>()\n}}"
@@ -85,9 +86,9 @@ impl Starter<'_> {
         };
         self.add("Cargo.toml", manifest.replace("{target}", target));
         self.add(".gitignore", "/target\n");
-        copy::SDK
-            .iter()
-            .for_each(|(path, text)| self.add(&format!("sdk/{path}"), *text));
+        for (path, text) in copy::SDK.iter() {
+            self.add(&format!("sdk/{path}"), *text);
+        }
         "cargo build --release".into()
     }
 }

@@ -28,10 +28,8 @@ struct Table {
 
 impl Table {
     fn new(game: &dyn Game, bot: &str, seats: usize, seed: u64) -> Table {
-        let (map, rules) = (
-            game.generate_map(seed, seats),
-            game.rules(&Default::default()).unwrap(),
-        );
+        let map = game.generate_map(seed, seats);
+        let rules = game.rules(&Default::default()).unwrap();
         let names: Vec<String> = (0..seats).map(|seat| format!("bot \"{seat}\"")).collect();
         let play = game
             .start(Opening {
@@ -94,10 +92,8 @@ fn random_play_keeps_the_traits_promises() {
             .cycle()
             .nth(seed as usize)
             .unwrap();
-        let (mut table, mut random) = (
-            Table::new(game, "random", seats, seed),
-            Random::new(seed, "mishaps"),
-        );
+        let mut table = Table::new(game, "random", seats, seed);
+        let mut random = Random::new(seed, "mishaps");
         assert_eq!(
             digest(&*table.play),
             digest(&*Table::new(game, "random", seats, seed).play)
@@ -137,14 +133,16 @@ fn random_play_keeps_the_traits_promises() {
                     .for_each(|&seat| table.play.remove(seat)),
                 _ => {}
             }
-            let (order, mut copy) = (table.live(), table.play.duplicate());
+            let order = table.live();
+            let mut copy = table.play.duplicate();
             if order.is_empty() {
                 break;
             }
             for play in [&mut table.play, &mut copy] {
                 play.step(&order, &actions, &mut vec![Effect::Done; seats]);
             }
-            let (play, board) = (&table.play, table.play.scene().board);
+            let play = &table.play;
+            let board = table.play.scene().board;
             assert_eq!(
                 digest(&**play),
                 digest(&*copy),
@@ -191,11 +189,9 @@ fn playthrough(game: &dyn Game) -> String {
     );
     let mut running = Digest::default();
     for step in 1..=game.description().default_steps.min(1200) {
-        let (order, view, actions) = (
-            table.live(),
-            json(|out| table.play.view(0, out)),
-            table.ask(step),
-        );
+        let order = table.live();
+        let view = json(|out| table.play.view(0, out));
+        let actions = table.ask(step);
         if order.is_empty() {
             break;
         }
@@ -229,13 +225,11 @@ fn playthrough(game: &dyn Game) -> String {
 fn every_game_has_its_playthrough_and_its_page() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     for &game in GAMES {
-        let (path, text) = (
-            folder.join(format!(
-                "tests/playthroughs/{}.txt",
-                game.description().name
-            )),
-            playthrough(game),
-        );
+        let path = folder.join(format!(
+            "tests/playthroughs/{}.txt",
+            game.description().name
+        ));
+        let text = playthrough(game);
         if std::env::var_os("WRITE_PLAYTHROUGHS").is_some() {
             std::fs::write(&path, &text).unwrap();
         }

@@ -21,7 +21,8 @@ pub struct Daemon {
 impl Daemon {
     /// Enters `events` in the arena's store.
     pub fn new(host: Arc<Host>, arena: Arena, events: Vec<Event>) -> Result<Daemon> {
-        let (store, arena) = (arena.store()?, Arc::new(arena));
+        let store = arena.store()?;
+        let arena = Arc::new(arena);
         for event in &events {
             // A league's edits are for its next cycle, but a cup has only the one.
             if event.schedule.is_none() {
@@ -50,8 +51,9 @@ impl Daemon {
             .enable_all()
             .build()?
             .block_on(async {
-                let (stop, mut tasks, mut keepers) =
-                    (stop_signal()?, JoinSet::new(), JoinSet::new());
+                let stop = stop_signal()?;
+                let mut tasks = JoinSet::new();
+                let mut keepers = JoinSet::new();
                 for reloader in &self.reloaders {
                     tasks.spawn(reloader.clone().watch());
                     keepers
@@ -84,10 +86,8 @@ impl Daemon {
 #[cfg(unix)]
 fn stop_signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
     })

@@ -34,7 +34,8 @@ impl Meter {
 
     pub fn show(&mut self, done: u64, total: u64, more: &str) {
         let (began, before) = *self.start.get_or_insert((Instant::now(), done));
-        let (since, left) = (done.saturating_sub(before), total.saturating_sub(done));
+        let since = done.saturating_sub(before);
+        let left = total.saturating_sub(done);
         let time_left = (since > 0 && left > 0)
             .then(|| HumanDuration(began.elapsed().mul_f64(left as f64 / since as f64)));
         let time_left = time_left

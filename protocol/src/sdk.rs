@@ -83,7 +83,8 @@ pub fn serve(
     mut input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let (mut message, mut reply) = (Vec::new(), Vec::new());
+    let mut message = Vec::new();
+    let mut reply = Vec::new();
     while input.read_until(b'\n', &mut message)? > 0 {
         handler.handle(message.trim_ascii_end(), &mut reply)?;
         if !reply.is_empty() {

@@ -19,10 +19,8 @@ fn equal_bots_score_a_half_and_the_two_sides_of_a_comparison_agree() {
         (&even["matches"], &even["score"], &even["elo"]),
         (&40.into(), &0.5.into(), &0.0.into())
     );
-    let (ahead, behind) = (
-        compare("house:shortest house:sloppy"),
-        compare("house:shortest house:random --concurrency 1"),
-    );
+    let ahead = compare("house:shortest house:sloppy");
+    let behind = compare("house:shortest house:random --concurrency 1");
     let number = |result: &Value, key: &str| result[key].as_f64().unwrap();
     assert!(
         0.0 < number(&ahead, "elo_low") && number(&ahead, "elo") < number(&behind, "elo"),
@@ -159,7 +157,7 @@ fn a_recorded_match_is_fed_to_a_new_build_up_to_its_first_different_action() {
         let output = scratch.run(&line);
         assert_eq!(output.code, Some(1));
         let recorded = format!("Recorded: {}", scratch.actions()[6][seat].as_str().unwrap());
-        [
+        for part in [
             "up to step 7",
             "*********",
             &recorded,
@@ -167,7 +165,9 @@ fn a_recorded_match_is_fed_to_a_new_build_up_to_its_first_different_action() {
             "| seven",
         ]
         .iter()
-        .for_each(|part| assert_has(&output.stdout, part));
+        {
+            assert_has(&output.stdout, part);
+        }
     }
     scratch
         .run("replay log.jsonl --bot stdio --seat 2")

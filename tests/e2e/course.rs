@@ -93,10 +93,8 @@ fn a_students_bot_can_take_the_place_of_ours() {
 fn a_battle_runs_the_handshake_with_a_displayer() {
     let scratch = Scratch::new();
     scratch.run("map convert battle.txt maze.json").ok();
-    let (_a, _b) = (
-        scratch.start("bot -i maze.json -o A.txt"),
-        scratch.start("bot -i maze.json -o B.txt"),
-    );
+    let _a = scratch.start("bot -i maze.json -o A.txt");
+    let _b = scratch.start("bot -i maze.json -o B.txt");
     let display = scratch.start("display -i maze.json");
     scratch
         .run("update -i B.txt A.txt -o maze.json --steps 30 --seed 1 --wait-screen --move-time 60s")

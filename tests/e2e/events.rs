@@ -73,7 +73,8 @@ fn a_round_robin_plays_each_seed_from_both_seats_and_reports_in_every_form() {
         );
     }
     let standings = scratch.data("standings");
-    let (first, last) = (&standings["standings"][0], &standings["standings"][2]);
+    let first = &standings["standings"][0];
+    let last = &standings["standings"][2];
     assert_eq!(
         first["points"],
         (3 * first["wins"].as_u64().unwrap() + first["draws"].as_u64().unwrap()) as f64
@@ -125,10 +126,8 @@ fn a_time_trial_gives_every_team_the_same_seeds() {
         scratch.run("run cup.toml --data data").ok().stdout,
         "Fewest",
     );
-    let (seeds, rows) = (
-        column(&json!(scratch.matches("")), "seed"),
-        scratch.data("standings")["standings"].clone(),
-    );
+    let seeds = column(&json!(scratch.matches("")), "seed");
+    let rows = scratch.data("standings")["standings"].clone();
     assert_eq!(
         (seeds.clone(), column(&rows, "rank")),
         (
@@ -412,16 +411,19 @@ fn concurrency_is_cut_to_the_descriptors_that_there_are() {
 /// The matches and standings, less the measured times.
 fn outcome(scratch: &Scratch) -> (Vec<Value>, Value) {
     let mut matches = scratch.matches("--all");
-    matches.iter_mut().for_each(|listed| {
-        (0..2).for_each(|seat| listed["players"][seat]["time_ms"] = Value::Null)
-    });
+    for listed in matches.iter_mut() {
+        for seat in 0..2 {
+            listed["players"][seat]["time_ms"] = Value::Null;
+        }
+    }
     (matches, scratch.data("standings"))
 }
 
 #[test]
 fn an_event_killed_50_times_ends_as_one_left_alone() {
     for format in ["swiss", "double-knockout"] {
-        let (alone, killed) = (Scratch::new(), Scratch::new());
+        let alone = Scratch::new();
+        let killed = Scratch::new();
         for scratch in [&alone, &killed] {
             scratch.compile("worker.c", "teams/idle/worker", &[]);
             scratch.manifest("teams/idle", "stdio", &["./worker"], "");
@@ -432,7 +434,9 @@ fn an_event_killed_50_times_ends_as_one_left_alone() {
         }
         let began = Instant::now();
         alone.data("run cup.toml");
-        let (mut random, mut span, mut kills) = (Random::new(1, format), began.elapsed() / 25, 0);
+        let mut random = Random::new(1, format);
+        let mut span = began.elapsed() / 25;
+        let mut kills = 0;
         while kills < 50 {
             let running = killed.start("run cup.toml --data data");
             // The moment of the kill is the test's input.

@@ -29,14 +29,14 @@ fn release_1() -> Scratch {
 fn assert_keeps(now: &Value, then: &Value, place: &str) {
     match (now, then) {
         (Value::Object(_), Value::Object(then)) => {
-            then.iter().for_each(|(key, then)| {
+            for (key, then) in then.iter() {
                 assert_keeps(now.get(key).expect(key), then, &format!("{place}.{key}"))
-            });
+            }
         }
         (Value::Array(now), Value::Array(then)) if now.len() == then.len() => {
-            now.iter()
-                .zip(then)
-                .for_each(|(now, then)| assert_keeps(now, then, &format!("{place}[]")));
+            for (now, then) in now.iter().zip(then) {
+                assert_keeps(now, then, &format!("{place}[]"));
+            }
         }
         _ => assert_eq!(now, then, "{place}"),
     }
@@ -115,10 +115,10 @@ fn a_bot_of_each_protocol_still_plays() {
             "{player}"
         );
     }
-    let (mut session, mut replies) = (Session::<sdk_bot::Frozen>::default(), Vec::new());
-    scratch
-        .read("messages.jsonl")
-        .lines()
-        .for_each(|message| session.handle(message.as_bytes(), &mut replies).unwrap());
+    let mut session = Session::<sdk_bot::Frozen>::default();
+    let mut replies = Vec::new();
+    for message in scratch.read("messages.jsonl").lines() {
+        session.handle(message.as_bytes(), &mut replies).unwrap();
+    }
     assert_eq!(replies, b"readyleftwait");
 }

@@ -11,7 +11,8 @@ const CASTLE: &str = "99\r\nTrue\r\n4\r\n...X.\r\n.X...\r\npX.X@";
 #[test]
 fn every_game_works_in_an_event_with_sandboxed_bots_and_in_a_replay() {
     for game in GAMES {
-        let (scratch, name) = (Scratch::new(), game.description().name);
+        let scratch = Scratch::new();
+        let name = game.description().name;
         scratch.scripted("teams/idle", "");
         let best = mazearena_bots::HOUSE_BOTS
             .iter()

@@ -26,19 +26,17 @@ fn assert_current(path: &str, text: &str) {
 
 #[test]
 fn the_c_header_is_current() {
-    let mut config = cbindgen::Config::default();
-    (
-        config.language,
-        config.cpp_compat,
-        config.usize_is_size_t,
-        config.no_includes,
-    ) = (cbindgen::Language::C, true, true, true);
+    let mut config = cbindgen::Config {
+        language: cbindgen::Language::C,
+        cpp_compat: true,
+        usize_is_size_t: true,
+        no_includes: true,
+        ..Default::default()
+    };
     config.header =
         Some("/* The C ABI of a mazearena library bot: export these four functions. Generated from abi.rs. */".into());
-    (config.include_guard, config.sys_includes) = (
-        Some("MAZEARENA_H".into()),
-        vec!["stddef.h".into(), "stdint.h".into()],
-    );
+    config.include_guard = Some("MAZEARENA_H".into());
+    config.sys_includes = vec!["stddef.h".into(), "stdint.h".into()];
     config.line_length = 120;
     let mut header = Vec::new();
     cbindgen::Builder::new()

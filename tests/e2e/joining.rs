@@ -10,7 +10,8 @@ use crate::support::{JETSTREAM, Nats, Output, Scratch, relay};
 fn run_relayed(mut edit: impl FnMut(&Nats, &str) -> Option<String>) -> Output {
     let scratch = Scratch::new();
     scratch.cup("pairs = 1", 2);
-    let (nats, mut worker) = (Nats::start(&scratch, JETSTREAM), None);
+    let nats = Nats::start(&scratch, JETSTREAM);
+    let mut worker = None;
     let start = |port| {
         scratch.start(&format!(
             "run cup.toml --data data --json --nats nats://127.0.0.1:{port}"

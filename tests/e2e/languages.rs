@@ -5,9 +5,9 @@ use crate::support::{Output, Scratch, project};
 fn assert_plays(files: &[(&str, &str)], command: &[&str], build: &str, rules: &str) {
     for without in ["", "namespaces,cgroups"] {
         let scratch = Scratch::without(without);
-        files
-            .iter()
-            .for_each(|(name, text)| scratch.write(&format!("bot/{name}"), text));
+        for (name, text) in files.iter() {
+            scratch.write(&format!("bot/{name}"), text);
+        }
         scratch.manifest("bot", "stdio", command, build);
         let line = "match bot --steps 3 --json --stderr --move-time 5s --set sandbox=require";
         let player = Output::of(

@@ -21,7 +21,8 @@ fn the_result_has_the_documented_shape_and_replays_the_same() {
         (&result["game"], &result["seed"], &result["steps"]),
         (&json!("maze"), &json!(7), &json!(80))
     );
-    let (winner, loser) = (&result["players"][0], &result["players"][1]);
+    let winner = &result["players"][0];
+    let loser = &result["players"][1];
     let keys: Vec<&String> = winner.as_object().unwrap().keys().collect();
     assert_eq!(
         keys,

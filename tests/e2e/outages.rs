@@ -42,11 +42,9 @@ fn outcomes(scratch: &Scratch, data: &str) -> (Value, Value) {
         .json();
     for played in matches.as_array_mut().unwrap() {
         played.as_object_mut().unwrap().remove("worker");
-        played["players"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|player| player["time_ms"] = Value::Null);
+        for player in played["players"].as_array_mut().unwrap().iter_mut() {
+            player["time_ms"] = Value::Null;
+        }
     }
     (
         matches,
@@ -186,7 +184,8 @@ fn a_clean_up_that_fails_is_tried_again() {
     let scratch = Scratch::new();
     scratch.cup("pairs = 1", 2);
     let nats = Nats::start(&scratch, JETSTREAM);
-    let (_worker, mut tries) = (nats.worker("w", ""), 0);
+    let _worker = nats.worker("w", "");
+    let mut tries = 0;
     let start = |port| {
         scratch.start(&format!(
             "run cup.toml --data data --nats nats://127.0.0.1:{port}"

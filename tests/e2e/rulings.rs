@@ -117,7 +117,8 @@ fn a_held_cup_takes_rulings_between_its_rounds_while_it_runs() {
         .for_each(|round| assert_has(rule(&scratch, "release"), round));
     running.finish().ok();
 
-    let (substituted, withdrawn) = (row(&scratch, "t1"), row(&scratch, "t2"));
+    let substituted = row(&scratch, "t1");
+    let withdrawn = row(&scratch, "t2");
     assert_eq!(
         [
             &substituted["played"],

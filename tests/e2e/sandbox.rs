@@ -158,7 +158,8 @@ fn an_interpreter_that_a_bot_names_opens_no_way_to_a_rival() {
 fn a_bot_cannot_change_anything_outside_its_own_folder() {
     assert_denied(|scratch| {
         scratch.write("grades.csv", "A");
-        let (grades, home) = (scratch.path("grades.csv"), "os.environ['TMPDIR']");
+        let grades = scratch.path("grades.csv");
+        let home = "os.environ['TMPDIR']";
         let attempts = vec![
             format!("open({:?}, 'w')", scratch.path("new")),
             format!("open({grades:?}, 'a')"),
@@ -176,10 +177,8 @@ fn a_bot_cannot_change_anything_outside_its_own_folder() {
 #[test]
 fn a_bot_cannot_connect_out() {
     assert_denied(|scratch| {
-        let (tcp, udp) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            UdpSocket::bind("127.0.0.1:0").unwrap(),
-        );
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let unix = UnixListener::bind(scratch.path("socket")).unwrap();
         fs::set_permissions(scratch.path("socket"), fs::Permissions::from_mode(0o777)).unwrap();
         let attempts = vec![

@@ -125,7 +125,8 @@ fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
             &edit(scratch.read("forged.jsonl")),
         );
     };
-    let (version, seed) = (&job["version"], format!("--seed {}", job["seed"]));
+    let version = &job["version"];
+    let seed = format!("--seed {}", job["seed"]);
     send(&"mazearena 0.0.1".into(), &seed, &|log| log);
     scratch.says("run.log", "not from a worker of mazearena");
     send(version, "--seed 1", &|log| log);

@@ -12,7 +12,11 @@ function choose(setup, view) {
   for (const { near } of exits(safe, view.dragon)) safe.delete(String(near));
   safe.delete(String(view.dragon));
   // The hero may not wait, so with no way to the exit, any safe move will do.
-  return towards(safe, view.hero, setup.exit) ?? exits(safe, view.hero)[0]?.word ?? 'impossible';
+  return (
+    towards(safe, view.hero, setup.exit) ??
+    exits(safe, view.hero)[0]?.word ??
+    'impossible'
+  );
 }
 
 run(choose);

@@ -10,7 +10,8 @@ export function run(choose) {
   setInterval(() => {
     const maze = JSON.parse(fs.readFileSync(metadata, 'utf8'));
     // A file bot is always the first of `bots`.
-    if (maze.step !== answered) fs.appendFileSync(actions, `${choose(maze, maze, 0)}\n`);
+    if (maze.step !== answered)
+      fs.appendFileSync(actions, `${choose(maze, maze, 0)}\n`);
     answered = maze.step;
   }, 1);
 }

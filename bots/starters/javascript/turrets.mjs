@@ -16,8 +16,21 @@ function choose(setup, view) {
     if (!unseen.delete(cell)) continue;
     const [row, column] = cell.split(',').map(Number);
     turrets.push([row, column]);
-    for (const [down, right] of [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]]) {
-      for (let seen = [row + down, column + right]; floor.has(String(seen)); seen = [seen[0] + down, seen[1] + right]) {
+    for (const [down, right] of [
+      [-1, -1],
+      [-1, 0],
+      [-1, 1],
+      [0, -1],
+      [0, 1],
+      [1, -1],
+      [1, 0],
+      [1, 1],
+    ]) {
+      for (
+        let seen = [row + down, column + right];
+        floor.has(String(seen));
+        seen = [seen[0] + down, seen[1] + right]
+      ) {
         unseen.delete(String(seen));
       }
     }

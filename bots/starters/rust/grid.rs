@@ -36,10 +36,8 @@ impl Floor {
 
     /// The first move of a shortest way, if there is one. It searches breadth first.
     pub fn towards(&self, here: Position, goal: Position) -> Option<Action> {
-        let (mut queue, mut seen) = (
-            VecDeque::from_iter(self.exits(here)),
-            BTreeSet::from([here]),
-        );
+        let mut queue = VecDeque::from_iter(self.exits(here));
+        let mut seen = BTreeSet::from([here]);
         while let Some((first, cell)) = queue.pop_front() {
             if cell == goal {
                 return Some(first);

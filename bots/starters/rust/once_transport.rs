@@ -36,7 +36,8 @@ pub fn run<B: Bot>() -> io::Result<()> {
     let mut bot = B::start(from_value(
         json!({"protocol": 1, "game": "", "you": 0, "seed": 0, "setup": setup}),
     )?);
-    let (mut here, mut route) = (starts[0], String::new());
+    let mut here = starts[0];
+    let mut route = String::new();
     while here != goals[0] && route.len() < text.len() {
         // Nothing here moves the dragon: that is for you to add.
         let view = json!({"pos": here, "hero": here, "turrets": starts, "dragon": dragons.first()});
@@ -58,8 +59,9 @@ pub fn run<B: Bot>() -> io::Result<()> {
                 serde_json::from_str::<Vec<[usize; 2]>>(turrets)?
                     .into_iter()
                     .for_each(|[y, x]| rows[y][x] = 'p');
-                rows.iter()
-                    .for_each(|row| println!("{}", String::from_iter(row)));
+                for row in rows.iter() {
+                    println!("{}", String::from_iter(row));
+                }
                 return Ok(());
             }
         }

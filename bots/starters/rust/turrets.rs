@@ -41,7 +41,8 @@ impl Bot for MyBot {
     /// Answers with a JSON list of every turret's position.
     fn step(&mut self, Step { view, .. }: Step<View>) -> String {
         self.floor.0.remove(&self.setup.goal);
-        let (mut unseen, mut turrets) = (self.floor.0.clone(), Vec::new());
+        let mut unseen = self.floor.0.clone();
+        let mut turrets = Vec::new();
         for &cell in view.turrets.iter().chain(&self.floor.0) {
             if unseen.contains(&cell) {
                 turrets.push(cell);

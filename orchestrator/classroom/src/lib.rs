@@ -41,8 +41,10 @@ pub fn take_upload(
     parcel: &Parcel<'_>,
     try_out: impl FnOnce(&SnapshotStore, std::result::Result<Entrant, BadBot>) -> Result<Trial>,
 ) -> Result<Upload> {
-    let (store, game) = (arena.store()?, event.terms.rules()?.0);
-    let (member, room) = (store.team(parcel.team)?, arena.host.temporary_folder()?);
+    let store = arena.store()?;
+    let game = event.terms.rules()?.0;
+    let member = store.team(parcel.team)?;
+    let room = arena.host.temporary_folder()?;
     // A bot that is refused leaves nothing in the data folder.
     let passing = SnapshotStore::new(&room.path().join("snapshots"), &room.path().join("builds"));
     let source = archive::unpack(parcel.file, parcel.name, &room.path().join("sent"))?
@@ -59,7 +61,8 @@ pub fn take_upload(
                 )
             };
             let mut source = Source::of_upload(&folder, game).map_err(own_part)?;
-            (source.entrant.id, source.entrant.name) = (member.id, member.name);
+            source.entrant.id = member.id;
+            source.entrant.name = member.name;
             Ok(source)
         });
     let bot = match source
@@ -108,7 +111,8 @@ fn bot_of(arena: &Arena, store: &Store, event: &Event, team: &str) -> Result<Ent
 /// Plays a team's bot against a house bot, or alone in a solo game. The seed and the map are new ones, so that
 /// practice tells nothing of the event's own.
 pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Result<Practice> {
-    let (store, (game, rules)) = (arena.store()?, event.terms.rules()?);
+    let store = arena.store()?;
+    let (game, rules) = event.terms.rules()?;
     let mut bots = vec![bot_of(arena, &store, event, team)?];
     if event.terms.format.kind.seats() > 1 {
         let name = opponent.trim_start_matches("house:");

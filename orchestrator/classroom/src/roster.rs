@@ -36,17 +36,17 @@ fn rows(path: &Path, text: &str) -> Result<Vec<Row>, BadInput> {
         .flexible(true)
         .trim(csv::Trim::All)
         .delimiter(separator.unwrap_or(b','));
-    let (mut rows, mut line, mut counted) = (Vec::new(), 1, 0);
+    let mut rows = Vec::new();
+    let mut line = 1;
+    let mut counted = 0;
     for record in reader.from_reader(text.as_bytes()).records() {
         let record = record.map_err(|error| BadInput::at(path, error))?;
         let start = record
             .position()
             .map_or(0, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches('\n').len();
-        (line, counted) = (
-            line + text[counted..start].matches('\n').count() as u64,
-            start,
-        );
+        line += text[counted..start].matches('\n').count() as u64;
+        counted = start;
         if record.iter().any(|cell| cell.contains('\n'))
             && text[start..].matches('"').count() % 2 == 1
         {
@@ -96,10 +96,8 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<(String, String)>, BadInput>
             .len()
             < rows.len() - first
     {
-        (id_column, name_column) = (
-            team,
-            column(headings, &["teamname", "displayname"]).unwrap_or(team),
-        );
+        id_column = team;
+        name_column = column(headings, &["teamname", "displayname"]).unwrap_or(team);
     }
     let mut teams: Vec<(u64, String, String)> = Vec::new();
     for (line, cells) in &rows[first..] {

@@ -44,7 +44,8 @@ impl Grid {
             );
             return Err(MapError(message));
         }
-        let (width, height) = (width as u32, height as u32);
+        let width = width as u32;
+        let height = height as u32;
         let mut grid = Grid {
             width,
             height,
@@ -119,7 +120,8 @@ impl Grid {
         what: &str,
         [row, column]: [i64; 2],
     ) -> Result<Cell, MapError> {
-        let (width, height) = (self.width, self.height);
+        let width = self.width;
+        let height = self.height;
         if (0..i64::from(height)).contains(&row) && (0..i64::from(width)).contains(&column) {
             return Ok(self.cell([row as u32, column as u32]));
         }
@@ -158,7 +160,8 @@ impl Grid {
 
     /// Every cell on the board, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        let (width, stride) = (self.width, self.width + 2);
+        let width = self.width;
+        let stride = self.width + 2;
         (1..=self.height).flat_map(move |row| (row * stride + 1..=row * stride + width).map(Cell))
     }
 

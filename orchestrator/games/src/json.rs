@@ -29,10 +29,9 @@ impl Append for Vec<u8> {
     #[inline]
     fn int(&mut self, number: impl itoa::Integer) -> &mut Self {
         // Most numbers have a digit or two, for which a loop beats a call to memcpy.
-        itoa::Buffer::new()
-            .format(number)
-            .bytes()
-            .for_each(|digit| self.push(digit));
+        for digit in itoa::Buffer::new().format(number).bytes() {
+            self.push(digit);
+        }
         self
     }
 

@@ -90,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_sub_stream_ignores_earlier_draws() {
-        let (mut fresh, mut used) = (Random::new(1, "coins"), Random::new(1, "coins"));
+        let mut fresh = Random::new(1, "coins");
+        let mut used = Random::new(1, "coins");
         used.below(5);
         fresh.restart(4);
         used.restart(4);

@@ -169,11 +169,9 @@ impl Arena {
             if let (Some(due), Some(schedule)) = (due, &event.schedule) {
                 store.account(&event.id, due.last)?;
                 if due.skipped > 0 {
-                    let (skipped, first, last) = (
-                        count(due.skipped, "firing"),
-                        schedule.show(due.first),
-                        schedule.show(due.last),
-                    );
+                    let skipped = count(due.skipped, "firing");
+                    let first = schedule.show(due.first);
+                    let last = schedule.show(due.last);
                     let reason =
                         format!("skipped {skipped} from {first} on, and caught up once for {last}");
                     tracing::warn!(event = event.id, "{reason}");

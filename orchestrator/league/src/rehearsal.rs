@@ -71,7 +71,8 @@ pub fn rehearse(
         spec.rules = spec
             .rules
             .with(spec.game, "steps", spec.rules.steps.min(STEPS))?;
-        let (mut log, began) = (MemorySink::default(), Instant::now());
+        let mut log = MemorySink::default();
+        let began = Instant::now();
         let played = mazearena_referee::play(host, snapshots, &spec, &mut log, cancellation)?;
         let whole = began.elapsed();
         if played.result.ending == MatchResult::UNFINISHED {
@@ -81,10 +82,8 @@ pub fn rehearse(
         let later = (2..=played.result.steps)
             .filter_map(|number| replay.step(number)?.us[0])
             .map(Duration::from_micros);
-        let (later, steps) = (
-            later.sum::<Duration>(),
-            played.result.steps.saturating_sub(1).max(1) as u32,
-        );
+        let later = later.sum::<Duration>();
+        let steps = played.result.steps.saturating_sub(1).max(1) as u32;
         // A bot that is out early costs its real matches no more than it cost this one.
         let lasts = played.result.ending == "steps";
         trials.push(if lasts {

@@ -62,7 +62,8 @@ impl Reloader {
             .unwrap_or_else(PoisonError::into_inner);
         let old = self.current();
         let load = || -> crate::Result<Event> {
-            let (event, store) = (Event::load(&old.path)?, self.arena.store()?);
+            let event = Event::load(&old.path)?;
+            let store = self.arena.store()?;
             if event.schedule.is_none() && old.schedule.is_none() {
                 self.arena.check_unchanged(&store, &event)?;
             }
@@ -87,11 +88,10 @@ impl Reloader {
 
     /// Runs until it is cancelled.
     pub async fn watch(self: Arc<Self>) -> Result<()> {
-        let (changed, bell) = (
-            Arc::new(Mutex::new(BTreeSet::<PathBuf>::new())),
-            Arc::new(Notify::new()),
-        );
-        let (noted, ring) = (changed.clone(), bell.clone());
+        let changed = Arc::new(Mutex::new(BTreeSet::<PathBuf>::new()));
+        let bell = Arc::new(Notify::new());
+        let noted = changed.clone();
+        let ring = bell.clone();
         let handler = move |event: notify::Result<notify::Event>| {
             let mut noted = noted.lock().unwrap_or_else(PoisonError::into_inner);
             let room = MAX_PATHS.saturating_sub(noted.len());

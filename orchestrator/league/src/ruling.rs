@@ -38,10 +38,8 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
     // Copying a bot can take a while, so it is done before the store is locked.
     let substitute = match ruling {
         Ruling::Substitute(_, bot) => {
-            let (snapshots, game) = (
-                store.snapshots(),
-                store.event(Some(event))?.terms.rules()?.0,
-            );
+            let snapshots = store.snapshots();
+            let game = store.event(Some(event))?.terms.rules()?.0;
             let entrant = match bot.strip_prefix("upload:") {
                 Some(id) => store.uploaded_bot(id, game.description().name)?,
                 None => snapshots.add(&Source::find(bot, Path::new(""), game)?)?,
@@ -90,7 +88,8 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
 
 /// Whether a ruling has asked for a cycle that has not been started or skipped since.
 pub fn is_start_requested(store: &Store, event: &str) -> Result<bool> {
-    let (last, history) = (store.last_cycle(event)?, store.history(event)?);
+    let last = store.last_cycle(event)?;
+    let history = store.history(event)?;
     let latest = history
         .iter()
         .rfind(|entry| entry.cycle == last && matches!(entry.act, Act::Start | Act::Skipped));

@@ -65,9 +65,9 @@ impl Arena {
             };
             report(pace);
             let Some(first) = plan.fixtures.first().copied() else {
-                self.remote
-                    .iter()
-                    .for_each(|remote| remote.dispatcher.close(&remote.lane(event)));
+                for remote in self.remote.iter() {
+                    remote.dispatcher.close(&remote.lane(event));
+                }
                 return Ok(Halt::Finished);
             };
             if cycle.is_held(&first) {
@@ -191,7 +191,8 @@ impl Arena {
 
 /// Stores results, and returns how many. After a ruling the wave ends, and only what is still wanted is kept.
 fn keep(store: &Store, wave: &Wave<'_>, mut batch: Vec<Finished>) -> Result<u64> {
-    let (event, number) = (&wave.cycle.event, wave.cycle.number);
+    let event = &wave.cycle.event;
+    let number = wave.cycle.number;
     let is_overtaken = || {
         store
             .history_mark(event)

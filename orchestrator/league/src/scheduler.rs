@@ -76,8 +76,10 @@ impl CycleScheduler {
     /// Plays the open cycle, or else starts one that is due, or else goes idle.
     fn work(&mut self) -> crate::Result<()> {
         let before = self.idle.take();
-        let (event, store) = (self.reloader.current(), &self.store);
-        let (id, history_mark) = (event.id.as_str(), store.history_mark(&event.id)?);
+        let event = self.reloader.current();
+        let store = &self.store;
+        let id = event.id.as_str();
+        let history_mark = store.history_mark(&event.id)?;
         if let Some(cycle) = store.open_cycle(id)? {
             let mut matches = 0;
             match self
@@ -113,10 +115,8 @@ impl CycleScheduler {
             .and_then(|schedule| schedule.due(accounted, Timestamp::now()));
         let is_new_cup = event.schedule.is_none() && store.last_cycle(id)? == 0;
         // A cup that takes uploads waits for its deadline, or without one, for the organiser.
-        let (deadline, now) = (
-            event.uploads.and_then(|uploads| uploads.deadline),
-            Timestamp::now(),
-        );
+        let deadline = event.uploads.and_then(|uploads| uploads.deadline);
+        let now = Timestamp::now();
         let has_closed = deadline.is_some_and(|deadline| deadline <= now);
         if has_closed && self.reloader.has_uploads_in_trial() {
             std::thread::sleep(TICK);

@@ -73,14 +73,12 @@ pub fn next(room: &Store, event: &str) -> Result<Cue> {
 /// The pairing that a match belongs to, if it has been shown or is next in line.
 pub fn bout(room: &Store, id: &MatchId) -> Result<Option<Bout>> {
     let cycle: Cycle = room.cycle(&id.event, id.cycle, &room.history(&id.event)?)?;
-    let (
-        plan,
-        Slot {
-            round,
-            pairing,
-            number,
-        },
-    ) = (cycle.plan(), id.slot);
+    let plan = cycle.plan();
+    let Slot {
+        round,
+        pairing,
+        number,
+    } = id.slot;
     let planned = plan
         .fixtures
         .iter()
@@ -149,10 +147,8 @@ pub fn reveal_while(room: &Store, id: &MatchId, goes_on: impl Fn(Slot) -> bool) 
         let mut last = id.clone();
         room.reveal(id)?;
         loop {
-            let (cycle, before) = (
-                room.cycle(&id.event, id.cycle, &room.history(&id.event)?)?,
-                last.clone(),
-            );
+            let cycle = room.cycle(&id.event, id.cycle, &room.history(&id.event)?)?;
+            let before = last.clone();
             for fixture in cycle
                 .plan()
                 .fixtures

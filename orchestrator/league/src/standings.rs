@@ -163,20 +163,20 @@ impl Tally {
             .collect();
         self.matches += counted.len() as u64;
         if cycle.terms.format.kind == Kind::TimeTrial {
-            counted
-                .chunk_by(|(a, _), (b, _)| a.round == b.round)
-                .for_each(|round| self.add_trial(round, cycle));
+            for round in counted.chunk_by(|(a, _), (b, _)| a.round == b.round) {
+                self.add_trial(round, cycle);
+            }
         } else {
             let pair_of = |slot: &Slot| (slot.round, slot.pairing, (slot.number - 1) / 2);
-            counted
-                .chunk_by(|(a, _), (b, _)| pair_of(a) == pair_of(b))
-                .for_each(|pair| self.add_pair(pair));
+            for pair in counted.chunk_by(|(a, _), (b, _)| pair_of(a) == pair_of(b)) {
+                self.add_pair(pair);
+            }
         }
 
         let plan = cycle.plan();
-        plan.credits
-            .iter()
-            .for_each(|&(team, matches)| self.sheet.credit(numbers[team], matches));
+        for &(team, matches) in plan.credits.iter() {
+            self.sheet.credit(numbers[team], matches);
+        }
         self.reach = plan
             .reach
             .map(|reach| numbers.iter().copied().zip(reach).collect());
@@ -206,15 +206,14 @@ impl Tally {
 
     fn add_pair(&mut self, pair: &[(Slot, Record)]) {
         let teams = pair[0].1.teams;
-        let (mut points, mut rated) = (0.0, 0.0);
+        let mut points = 0.0;
+        let mut rated = 0.0;
         for (_, record) in pair {
             self.sheet.add(record);
             // Two forfeits say nothing of who is stronger.
             if record.marks != [Mark::Forfeit; 2] {
-                (points, rated) = (
-                    points + share(record.marks[usize::from(record.teams != teams)]),
-                    rated + 1.0,
-                );
+                points += share(record.marks[usize::from(record.teams != teams)]);
+                rated += 1.0;
             }
             if !record.marks.contains(&Mark::Forfeit) {
                 self.first_seat = (
@@ -245,19 +244,16 @@ impl Tally {
     fn add_trial(&mut self, round: &[(Slot, Record)], cycle: &Cycle) {
         let mut merits: Vec<(Team, [i64; 4])> = Vec::new();
         for (slot, record) in round {
-            let (team, is_forfeit) = (record.teams[0], record.marks[0] == Mark::Forfeit);
-            let (score, effort) = (
-                if is_forfeit { 0 } else { record.scores[0] },
-                cycle.efforts[slot],
-            );
+            let team = record.teams[0];
+            let is_forfeit = record.marks[0] == Mark::Forfeit;
+            let score = if is_forfeit { 0 } else { record.scores[0] };
+            let effort = cycle.efforts[slot];
             // Failing quickly is no merit.
             let effort = if score > 0 { effort } else { Effort::default() };
             let solo = &mut self.solos[team];
-            (solo.played, solo.forfeits, solo.score) = (
-                solo.played + 1,
-                solo.forfeits + u64::from(is_forfeit),
-                solo.score + score,
-            );
+            solo.played += 1;
+            solo.forfeits += u64::from(is_forfeit);
+            solo.score += score;
             solo.effort.actions += effort.actions;
             solo.effort.tie_break += effort.tie_break;
             solo.effort.micros += effort.micros;
@@ -309,17 +305,14 @@ impl Tally {
                 ],
             );
         }
-        let (ranked, ratings) = (Sheet::ranked(&keys), self.results.rate(teams.len()));
+        let ranked = Sheet::ranked(&keys);
+        let ratings = self.results.rate(teams.len());
         let row = |(place, &(team, rank)): (usize, &(Team, usize))| {
-            let (line, solo, (id, name)) = (
-                &self.sheet.lines[team],
-                self.solos[team],
-                self.teams[team].clone(),
-            );
-            let ([wins, draws, losses], [rating, rating_low, rating_high]) = (
-                line.results,
-                ratings.of(team).map(|value| rounded(value, 1)),
-            );
+            let line = &self.sheet.lines[team];
+            let solo = self.solos[team];
+            let (id, name) = self.teams[team].clone();
+            let [wins, draws, losses] = line.results;
+            let [rating, rating_low, rating_high] = ratings.of(team).map(|value| rounded(value, 1));
             let (played, points, forfeits, score) = match is_trial {
                 true => (solo.played, solo.score as f64, solo.forfeits, solo.score),
                 false => (
@@ -329,7 +322,8 @@ impl Tally {
                     line.scored,
                 ),
             };
-            let (actions, fewest_actions) = (solo.effort.actions, solo.effort.fewest.unwrap_or(0));
+            let actions = solo.effort.actions;
+            let fewest_actions = solo.effort.fewest.unwrap_or(0);
             let trial = is_trial.then_some(Trial {
                 actions,
                 fewest_actions,
@@ -339,7 +333,8 @@ impl Tally {
                 .get(place + 1)
                 .filter(|&&(next, _)| status(next) != Standing::Disqualified);
             let tied_with_next = next.is_some_and(|&(next, _)| ratings.are_tied(team, next));
-            let (credited, status) = (line.credits, status(team));
+            let credited = line.credits;
+            let status = status(team);
             let row = Row {
                 id,
                 name,
@@ -378,7 +373,8 @@ impl Standings {
         mut visit: impl FnMut(&Tally, &Cycle, u32),
     ) -> Result<Standings> {
         store.read(|| {
-            let (history, last) = (store.history(&event.id)?, store.last_cycle(&event.id)?);
+            let history = store.history(&event.id)?;
+            let last = store.last_cycle(&event.id)?;
             let latest = (last > 0)
                 .then(|| store.cycle(&event.id, last, &history))
                 .transpose()?;

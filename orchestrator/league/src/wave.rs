@@ -40,7 +40,8 @@ pub(crate) struct Player<'a> {
 impl Player<'_> {
     /// Plays on this machine, until no fixture is left.
     pub fn play(&self) {
-        let (wave, arena) = (self.wave, self.wave.arena);
+        let wave = self.wave;
+        let arena = self.wave.arena;
         let indices = std::iter::repeat_with(|| wave.next.fetch_add(1, Ordering::Relaxed));
         for index in indices.take_while(|&index| {
             index < self.size() && !self.is_called_off() && !self.is_stopping()
@@ -90,7 +91,8 @@ impl Batch for Player<'_> {
     }
 
     fn order(&self, index: usize) -> Order {
-        let (Wave { cycle, specs, .. }, fixture) = (self.wave, self.wave.fixtures[index]);
+        let Wave { cycle, specs, .. } = self.wave;
+        let fixture = self.wave.fixtures[index];
         Order {
             id: MatchId {
                 event: cycle.event.clone(),
@@ -121,7 +123,8 @@ impl Batch for Player<'_> {
 
     /// Every stored match has a log that verifies, so this one gets that of a match in which no bot starts.
     fn set_aside(&self, index: usize, cause: &str) {
-        let (Order { id, spec, .. }, reason) = (self.order(index), format!("set aside: {cause}"));
+        let Order { id, spec, .. } = self.order(index);
+        let reason = format!("set aside: {cause}");
         tracing::error!(
             "{id} is {reason}. It does not count; `mazearena rule replay {id} --data DIR --reason TEXT` tries it again"
         );
@@ -132,13 +135,11 @@ impl Batch for Player<'_> {
             build: Vec::new(),
             ..bot.clone()
         };
-        let (spec, mut log) = (
-            MatchSpec {
-                bots: spec.bots.iter().map(absent).collect(),
-                ..spec
-            },
-            MemorySink::default(),
-        );
+        let spec = MatchSpec {
+            bots: spec.bots.iter().map(absent).collect(),
+            ..spec
+        };
+        let mut log = MemorySink::default();
         let played = mazearena_referee::play(
             &self.wave.arena.host,
             self.snapshots(),

@@ -28,15 +28,14 @@ struct Mark {
 
 impl Span {
     fn join(&mut self, later: Span) {
-        (self.step, self.scores) = (later.step, later.scores);
-        self.ms
-            .iter_mut()
-            .zip(later.ms)
-            .for_each(|(longest, ms)| *longest = longest.max(ms));
-        self.faults
-            .iter_mut()
-            .zip(later.faults)
-            .for_each(|(first, fault)| *first = gravest(first.iter().copied().chain(fault)));
+        self.step = later.step;
+        self.scores = later.scores;
+        for (longest, ms) in self.ms.iter_mut().zip(later.ms) {
+            *longest = longest.max(ms);
+        }
+        for (first, fault) in self.faults.iter_mut().zip(later.faults) {
+            *first = gravest(first.iter().copied().chain(fault));
+        }
     }
 }
 

@@ -43,14 +43,12 @@ pub struct Figure {
 
 impl Figure {
     fn of(sprite: &Sprite) -> Figure {
-        let (kind, seat) = (
-            sprite.kind.word(),
-            if let Kind::Bot(seat) = sprite.kind {
-                Some(seat)
-            } else {
-                None
-            },
-        );
+        let kind = sprite.kind.word();
+        let seat = if let Kind::Bot(seat) = sprite.kind {
+            Some(seat)
+        } else {
+            None
+        };
         let short = |value: f32| (value * 100.0).round() / 100.0;
         Figure {
             id: format!("{kind}{}", seat.map_or(sprite.number, |seat| seat as u64)),
@@ -79,7 +77,8 @@ impl Frame {
             .sprites
             .into_iter()
             .map(|sprite| Figure::of(&sprite));
-        let (whole, before) = (shown.is_none(), shown.take().unwrap_or_default());
+        let whole = shown.is_none();
+        let before = shown.take().unwrap_or_default();
         let now = shown.insert(figures.map(|figure| (figure.id.clone(), figure)).collect());
         let seats = || 0..step.actions.len();
         Frame {

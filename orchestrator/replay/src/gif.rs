@@ -155,11 +155,9 @@ impl Painter {
     }
 
     fn paint(&self, progress: &Progress) -> Result<Canvas, Infallible> {
-        let (mut canvas, sprites, bots) = (
-            self.backdrop.clone(),
-            progress.play().scene().sprites,
-            &progress.header().bots,
-        );
+        let mut canvas = self.backdrop.clone();
+        let sprites = progress.play().scene().sprites;
+        let bots = &progress.header().bots;
         let mut ground = canvas.clipped(&self.area);
         for (sprite, pose) in sprites
             .iter()
@@ -171,7 +169,8 @@ impl Painter {
                 .into_iter()
                 .chain(pose.attack.map(|cone| (cone, WALL)))
             {
-                let (centre, diameter) = (self.place(sprite).0, (2.0 * range * self.scale) as u32);
+                let centre = self.place(sprite).0;
+                let diameter = (2.0 * range * self.scale) as u32;
                 let cone = Sector::with_center(
                     centre,
                     diameter,
@@ -203,10 +202,8 @@ impl Painter {
             }
         }
         let scores = bots.iter().enumerate().map(|(seat, bot)| {
-            let (letter, score) = (
-                seat_letter(seat, bots.len()),
-                progress.play().result(seat).score,
-            );
+            let letter = seat_letter(seat, bots.len());
+            let score = progress.play().result(seat).score;
             (
                 format!("{letter} {score:>4}  {}", bot.name),
                 colour(Kind::Bot(seat)),
@@ -232,15 +229,11 @@ impl Painter {
 
 /// Draws the match at `speed` steps a second, or faster if it is long.
 pub fn render(recording: &mut Recording, speed: f64) -> Result<Vec<u8>, gif::EncodingError> {
-    let (steps, painter) = (
-        recording.steps(),
-        Painter::new(recording.board(), recording.result().players.len()),
-    );
+    let steps = recording.steps();
+    let painter = Painter::new(recording.board(), recording.result().players.len());
     let natural = (speed * SHORTEST_DELAY / 100.0).ceil() as u64;
-    let (stride, delay) = (
-        natural.max(steps.div_ceil(MAX_FRAMES)),
-        (100.0 * natural as f64 / speed).round() as u16,
-    );
+    let stride = natural.max(steps.div_ceil(MAX_FRAMES));
+    let delay = (100.0 * natural as f64 / speed).round() as u16;
     let [width, height] =
         [painter.backdrop.size.width, painter.backdrop.size.height].map(|side| side as u16);
     let palette: Vec<u8> = PALETTE

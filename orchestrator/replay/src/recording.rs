@@ -108,7 +108,8 @@ impl Recording {
 
     /// With a `horizon`, it tells nothing of any later step.
     pub fn synopsis(&self, horizon: Option<u64>) -> Synopsis {
-        let (latest, board) = (self.replay.latest(), self.board());
+        let latest = self.replay.latest();
+        let board = self.board();
         let result = Some(self.result()).filter(|_| horizon.is_none() && self.replay.is_whole());
         Synopsis {
             game: latest.header().game.clone(),
@@ -148,11 +149,10 @@ impl Recording {
 
     /// The frames of the steps from `first` to `last`, and at most a [`FRAME_BATCH`] of them. The first one is whole.
     pub fn frames(&mut self, first: u64, last: u64) -> Vec<Frame> {
-        let (mut shown, last) = (
-            None,
-            last.min(self.steps())
-                .min(first.saturating_add(FRAME_BATCH - 1)),
-        );
+        let mut shown = None;
+        let last = last
+            .min(self.steps())
+            .min(first.saturating_add(FRAME_BATCH - 1));
         (first..=last)
             .filter_map(|number| {
                 Some(Frame::after(

@@ -60,11 +60,9 @@ fn route(routes: &Routes, event: notify::Result<Event>) {
         Ok(event) if !event.need_rescan() => {
             let is_closing = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
             let is_renaming = matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
-            event
-                .paths
-                .iter()
-                .filter_map(|path| routes.get(path))
-                .for_each(|route| hint(route, is_closing, is_renaming));
+            for route in event.paths.iter().filter_map(|path| routes.get(path)) {
+                hint(route, is_closing, is_renaming);
+            }
         }
         _ => routes.values().for_each(|route| hint(route, false, false)),
     }
@@ -78,7 +76,8 @@ impl FileWatcher {
     /// `on_thread` runs once on the watcher's own thread.
     pub fn start(on_thread: fn()) -> notify::Result<FileWatcher> {
         let routes = Arc::new(Routes::default());
-        let (shared, once) = (routes.clone(), Once::new());
+        let shared = routes.clone();
+        let once = Once::new();
         let handler = move |event| {
             once.call_once(on_thread);
             route(&shared, event);

@@ -61,7 +61,8 @@ impl<'h> Reactor<'h> for Hall<'h> {
             .stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (waker, talks) = (self.waker(), plan.talks);
+        let waker = self.waker();
+        let talks = plan.talks;
         Ok(Box::new(Room {
             command,
             talks,
@@ -184,7 +185,8 @@ impl Room {
 
 impl Sandbox for Room {
     fn launch(&mut self) -> Result<(), HostFault> {
-        (self.running, self.exit) = (None, None);
+        self.running = None;
+        self.exit = None;
         match self.command.spawn() {
             Ok(child) => {
                 self.running = Some(
@@ -242,9 +244,9 @@ impl Sandbox for Room {
     }
 
     fn close_input(&mut self) {
-        self.running
-            .iter_mut()
-            .for_each(|running| running.input = None);
+        for running in self.running.iter_mut() {
+            running.input = None;
+        }
     }
 
     fn breach(&mut self) -> Option<Breach> {

@@ -38,7 +38,8 @@ impl Answers {
     ) -> Reply<Data<T>> {
         let slot = lock(&self.0).entry(key).or_default().clone();
         let mut slot = lock(&slot);
-        let (begun, revision) = (Instant::now(), call.site.revision()?);
+        let begun = Instant::now();
+        let revision = call.site.revision()?;
         if let Some(known) = slot
             .as_ref()
             .filter(|known| known.revision == revision || known.begun >= call.arrived)

@@ -128,9 +128,9 @@ pub(super) async fn follow(State(site): State<Arc<Site>>, uri: Uri) -> Reply<Res
     let topic = interest.show.map(Topic::Show).or(interest
         .match_id
         .map(|id| Topic::Match(printable(&id, 400))));
-    topic
-        .iter()
-        .for_each(|topic| *lock(&site.hub.followers).entry(topic.clone()).or_default() += 1);
+    for topic in topic.iter() {
+        *lock(&site.hub.followers).entry(topic.clone()).or_default() += 1;
+    }
     let spectator = Spectator {
         messages: site.hub.sender.subscribe(),
         site,
@@ -165,7 +165,8 @@ struct Crier {
 
 impl Crier {
     fn tick(&mut self) -> mazearena_league::Result<()> {
-        let (site, now) = (self.site.clone(), Instant::now());
+        let site = self.site.clone();
+        let now = Instant::now();
         let time = (now - std::mem::replace(&mut self.ticked, now)).min(5 * TICK);
         for (id, served) in &site.served {
             let mut show = lock(&served.show);
@@ -174,7 +175,8 @@ impl Crier {
                 show.direct(&self.room, super::Direction::Pause)?;
             }
             // A scene is repeated now and then, for screens that have just joined.
-            let (scene, before) = (show.scene(), self.scenes.get(id));
+            let scene = show.scene();
+            let before = self.scenes.get(id);
             let topic = Topic::Show(id.clone());
             if site.hub.is_followed(&topic)
                 && before.is_none_or(|(known, at)| *known != scene || now - *at >= CHANGES)
@@ -221,7 +223,8 @@ impl Crier {
             }
         }
         if state != self.state && now - self.announced >= CHANGES {
-            (self.state, self.announced) = (state, now);
+            self.state = state;
+            self.announced = now;
             site.hub.send(None, event("changed", &json!({})));
         } else if now - self.announced >= KEEP_ALIVE {
             self.announced = now;

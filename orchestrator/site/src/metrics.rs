@@ -65,7 +65,9 @@ impl Exposition {
 }
 
 pub(super) fn metrics(call: &Call, (): ()) -> Reply<String> {
-    let (site, store, mut out) = (&call.site, &call.store, Exposition::default());
+    let site = &call.site;
+    let store = &call.store;
+    let mut out = Exposition::default();
     let events = store.events()?;
     let of_events = |value: &dyn Fn(&str) -> mazearena_league::Result<u64>| {
         events

@@ -298,10 +298,8 @@ impl Routes {
     }
 
     fn service(Route(method, _, access, _): &Route, handler: Handler) -> MethodRouter<Arc<Site>> {
-        let (filter, access) = (
-            MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET),
-            *access,
-        );
+        let filter = MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET);
+        let access = *access;
         on(filter, move |State(site), request| {
             dispatch(site, request, access, handler)
         })

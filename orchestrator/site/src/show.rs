@@ -146,12 +146,11 @@ impl Show {
             return Ok(());
         }
         self.clock += time.as_secs_f64() * self.scene.speed;
-        let (pace, steps) = (
-            self.pace(),
-            self.feature
-                .as_ref()
-                .map_or(0, |(_, recording)| recording.steps()),
-        );
+        let pace = self.pace();
+        let steps = self
+            .feature
+            .as_ref()
+            .map_or(0, |(_, recording)| recording.steps());
         let length = match self.scene.phase {
             Phase::Waiting | Phase::Held => 0.0,
             Phase::Countdown => COUNTDOWN,
@@ -171,7 +170,8 @@ impl Show {
     }
 
     fn enter(&mut self, phase: Phase) {
-        (self.scene.phase, self.clock) = (phase, 0.0);
+        self.scene.phase = phase;
+        self.clock = 0.0;
     }
 
     fn move_on(&mut self, room: &Store) -> Result<()> {
@@ -179,7 +179,8 @@ impl Show {
             Phase::Countdown => self.enter(Phase::Playing),
             Phase::Playing => return self.conclude(room, |_| false),
             phase => {
-                let (cue, before) = (show::next(room, &self.scene.event)?, self.feature.take());
+                let cue = show::next(room, &self.scene.event)?;
+                let before = self.feature.take();
                 let pairing = |id: &MatchId| (id.cycle, id.slot.round, id.slot.pairing);
                 let goes_on = matches!((&cue, &before), (Cue::Match(next), Some((last, _))) if pairing(next) == pairing(last));
                 self.scene = Scene {
@@ -202,7 +203,8 @@ impl Show {
 
     fn load(&mut self, room: &Store, id: MatchId) -> Result<()> {
         let recording = Recording::read(room.backstage()?.stored(&id)?.reader()?)?;
-        (self.scene.match_id, self.scene.bout) = (Some(id.to_string()), show::bout(room, &id)?);
+        self.scene.match_id = Some(id.to_string());
+        self.scene.bout = show::bout(room, &id)?;
         self.feature = Some((id, recording));
         Ok(())
     }
@@ -214,10 +216,8 @@ impl Show {
         };
         self.load(room, show::reveal_while(room, id, goes_on)?)?;
         if let Some((_, recording)) = &self.feature {
-            (self.scene.step, self.scene.verdict) = (
-                recording.steps(),
-                Some(summary::verdict(&recording.result())),
-            );
+            self.scene.step = recording.steps();
+            self.scene.verdict = Some(summary::verdict(&recording.result()));
         }
         self.enter(Phase::Result);
         Ok(())

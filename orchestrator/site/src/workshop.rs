@@ -60,11 +60,9 @@ struct Job {
 
 impl Job {
     fn begin(call: Call, team: Option<&str>) -> Reply<Job> {
-        let (event, team, workshop) = (
-            call.served()?.reloader.current(),
-            call.team(team)?,
-            &call.site.workshop,
-        );
+        let event = call.served()?.reloader.current();
+        let team = call.team(team)?;
+        let workshop = &call.site.workshop;
         if event.uploads.is_none() {
             return Err(Refusal::forbidden(
                 "this event takes no uploads; that needs an [uploads] table in its file",
@@ -106,10 +104,8 @@ impl Job {
 
     /// The time now, unless the deadline has passed.
     fn in_time(&self) -> Reply<Timestamp> {
-        let (now, deadline) = (
-            Timestamp::now(),
-            self.event.uploads.and_then(|uploads| uploads.deadline),
-        );
+        let now = Timestamp::now();
+        let deadline = self.event.uploads.and_then(|uploads| uploads.deadline);
         let passed = deadline.filter(|&deadline| now >= deadline);
         passed.map_or(Ok(now), |deadline| {
             Err(Refusal::forbidden(format!(
@@ -143,7 +139,8 @@ async fn spool(body: Body, file: &mut std::fs::File) -> Reply<()> {
     if body.size_hint().lower() > MAX_UPLOAD {
         return Err(too_large());
     }
-    let (mut chunks, mut room) = (body.into_data_stream(), MAX_UPLOAD);
+    let mut chunks = body.into_data_stream();
+    let mut room = MAX_UPLOAD;
     while let Some(chunk) = chunks.next().await {
         let chunk = chunk.map_err(|_| Refusal::bad("the upload was cut short"))?;
         room = room.checked_sub(chunk.len() as u64).ok_or_else(too_large)?;
@@ -181,7 +178,8 @@ pub(super) async fn upload(State(site): State<Arc<Site>>, request: Request) -> R
             "the upload took too long to arrive",
         )
     })??;
-    let (intake, at) = (reloader.hold_for_upload(), job.in_time()?);
+    let intake = reloader.hold_for_upload();
+    let at = job.in_time()?;
 
     let upload = job.run(move |Job { site, event, team }| {
         let _kept = (intake, folder);

@@ -3,7 +3,8 @@
 import { h } from './dom.js';
 
 /** @type {(parts: TemplateStringsArray, ...values: (string | number)[]) => string} */
-export const url = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+export const url = (parts, ...values) =>
+  String.raw(parts, ...values.map(encodeURIComponent));
 
 /** @typedef {{token?: string | null, method?: string, body?: unknown}} Options */
 
@@ -16,20 +17,28 @@ export class Refusal extends Error {
 }
 
 /** @type {(path: string, options: Options) => Promise<Response>} */
-async function request(path, { token, body, method = body === undefined ? 'GET' : 'POST' }) {
+async function request(
+  path,
+  { token, body, method = body === undefined ? 'GET' : 'POST' },
+) {
   const response = await fetch(path, {
     method,
     headers: token ? { Authorization: `Bearer ${token}` } : {},
-    body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
+    body:
+      body === undefined || body instanceof Blob ? body : JSON.stringify(body),
   });
   // An upload that fails its trial still has its report.
   if (response.ok || response.status === 422) return response;
   const answer = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, answer.error ?? `the server answered ${response.status}`);
+  throw new Refusal(
+    response.status,
+    answer.error ?? `the server answered ${response.status}`,
+  );
 }
 
 /** @type {(path: string, options?: Options) => Promise<any>} */
-export const ask = async (path, options = {}) => (await request(path, options)).json();
+export const ask = async (path, options = {}) =>
+  (await request(path, options)).json();
 
 /** @type {(name: string, content: Blob) => void} */
 export function save(name, content) {
@@ -39,7 +48,8 @@ export function save(name, content) {
 }
 
 /** @type {(path: string, name: string, token: string | null) => Promise<void>} */
-export const download = async (path, name, token) => save(name, await (await request(path, { token })).blob());
+export const download = async (path, name, token) =>
+  save(name, await (await request(path, { token })).blob());
 
 /**
  * Runs `work` on each call, but never twice at once. Calls that come meanwhile are answered by one more run.
@@ -50,7 +60,7 @@ export function inTurn(work) {
   return async () => {
     isOwed = true;
     if (isBusy) return;
-    for (isBusy = true; isOwed; ) {
+    for (isBusy = true; isOwed;) {
       isOwed = false;
       // The stream's reconnection asks again.
       await work().catch((error) => console.warn(error));
@@ -65,7 +75,9 @@ export function inTurn(work) {
  * @param {Record<string, (data: any) => unknown>} handlers
  */
 export function follow(query, handlers) {
-  const offline = /** @type {HTMLElement} */ (document.getElementById('offline'));
+  const offline = /** @type {HTMLElement} */ (
+    document.getElementById('offline')
+  );
   /** @type {EventSource | undefined} */
   let source;
   const connect = () => {
@@ -73,7 +85,8 @@ export function follow(query, handlers) {
     // A browser allows six connections to a site, so tabs in the background give theirs up.
     if (document.hidden) return;
     const own = (source = new EventSource(`/api/stream?${query}`));
-    for (const [name, handler] of Object.entries(handlers)) own.addEventListener(name, (event) => handler(JSON.parse(event.data)));
+    for (const [name, handler] of Object.entries(handlers))
+      own.addEventListener(name, (event) => handler(JSON.parse(event.data)));
     own.onopen = () => {
       offline.hidden = true;
       handlers.changed?.({});

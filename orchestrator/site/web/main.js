@@ -18,9 +18,15 @@ const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 try {
   for (const [pattern, load] of PAGES) {
     const parts = pattern.exec(location.pathname)?.slice(1);
-    if (parts) await (await load()).show(main, ...parts.map(decodeURIComponent));
+    if (parts)
+      await (await load()).show(main, ...parts.map(decodeURIComponent));
   }
 } catch (error) {
   document.body.className = '';
-  fill(main, h('h1', {}, 'Nothing to show'), h('p', { role: 'alert' }, /** @type {Error} */ (error).message), h('a', { href: '/' }, 'All events'));
+  fill(
+    main,
+    h('h1', {}, 'Nothing to show'),
+    h('p', { role: 'alert' }, /** @type {Error} */ (error).message),
+    h('a', { href: '/' }, 'All events'),
+  );
 }

@@ -66,10 +66,8 @@ pub fn run(args: &Args) -> Result<Ending> {
 fn describe(name: &str, report: &Report) -> String {
     let mut table = Columns::new(["Tried in", ">Actions", ">Score", ">Median ms", ""]);
     for trial in &report.trials {
-        let (median, end) = (
-            format!("{:.2}", trial.median_ms),
-            if trial.finished { "" } else { "forfeited" },
-        );
+        let median = format!("{:.2}", trial.median_ms);
+        let end = if trial.finished { "" } else { "forfeited" };
         table.row([
             trial.name.clone(),
             trial.actions.to_string(),

@@ -96,7 +96,9 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, sprt, host) = (args.rules.game()?, args.sprt()?, runtime::host()?);
+    let game = args.rules.game()?;
+    let sprt = args.sprt()?;
+    let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
     let enter =
@@ -133,7 +135,8 @@ pub fn run(args: &Args) -> Result<Ending> {
     drop(meter);
     if let Some(Failure { player, stderr }) = outcome.failures.iter().flatten().next() {
         let cause = summary::downfall(player).unwrap_or_else(|| "gave no valid action".into());
-        let (name, tail) = (&player.name, summary::tail(stderr));
+        let name = &player.name;
+        let tail = summary::tail(stderr);
         return Err(BadInput(format!("{name} failed in every match, so there is nothing to rate. It {cause}\n{tail}`mazearena check` can say more.")).into());
     }
     for (bot, matches) in [&args.first, &args.second]
@@ -181,10 +184,8 @@ fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result
         decision,
         ..
     } = outcome;
-    let ([elo, low, high], matches) = (
-        tally.elo().map(|elo| (elo * 10.0).round() / 10.0 + 0.0),
-        2 * tally.pairs(),
-    );
+    let [elo, low, high] = tally.elo().map(|elo| (elo * 10.0).round() / 10.0 + 0.0);
+    let matches = 2 * tally.pairs();
     let mut worst: Vec<_> = worst.iter().rev().map(|pair| (pair, keep(pair))).collect();
     worst.reverse();
     if args.json {
@@ -229,7 +230,8 @@ fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result
         100.0 * tally.score()
     );
     for (pair, logs) in worst {
-        let (points, [own, theirs]) = (pair.half_points as f64 / 2.0, pair.scores);
+        let points = pair.half_points as f64 / 2.0;
+        let [own, theirs] = pair.scores;
         text += &format!(
             "  Seed {}: {points} of 2 points, scoring {own} to {theirs}\n",
             pair.seed

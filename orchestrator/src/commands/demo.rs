@@ -58,11 +58,9 @@ pub fn run(args: &Args) -> Result<Ending> {
     let listener = bind(8080)
         .or_else(|_| bind(0))
         .context("can't listen on this machine's own address")?;
-    let (site, address, is_watched) = (
-        daemon.site.clone(),
-        listener.local_addr()?,
-        io::stdout().is_terminal(),
-    );
+    let site = daemon.site.clone();
+    let address = listener.local_addr()?;
+    let is_watched = io::stdout().is_terminal();
 
     let ending = daemon.run(listener, async {
         output::print(format_args!(

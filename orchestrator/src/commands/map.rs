@@ -140,7 +140,8 @@ pub fn run(command: &Command) -> Result<Ending> {
                 Style::Rooms => generate::Style::Rooms,
                 Style::Scatter => generate::Style::Scatter,
             };
-            let (width, height) = (width.unwrap_or(*size), height.unwrap_or(*size));
+            let width = width.unwrap_or(*size);
+            let height = height.unwrap_or(*size);
             let plan = Plan {
                 style,
                 width,
@@ -148,10 +149,8 @@ pub fn run(command: &Command) -> Result<Ending> {
                 bots: *bots,
                 seed: seed.unwrap_or_else(runtime::fresh_seed),
             };
-            let (game, path) = (
-                mazearena_games::find(game).map_err(BadInput)?,
-                destination.output.as_deref(),
-            );
+            let game = mazearena_games::find(game).map_err(BadInput)?;
+            let path = destination.output.as_deref();
             if game.description().name == Maze.description().name {
                 write(
                     &plan.generate().map_err(|error| BadInput(error.0))?,
@@ -202,16 +201,16 @@ fn check(file: &Path, as_json: bool) -> Result<()> {
     let map = read_maze(file)?;
     let sealed = map.check().map_err(|error| BadInput::at(file, error))?;
     let grid = &map.grid;
-    let (width, height, walls) = (grid.width(), grid.height(), grid.walls().count());
+    let width = grid.width();
+    let height = grid.height();
+    let walls = grid.walls().count();
     let distances: Vec<_> = map
         .starts
         .iter()
         .map(|start| grid.distance(start.cell, map.coin?))
         .collect();
-    let (starts, coin) = (
-        map.starts.iter().map(|start| grid.position(start.cell)),
-        map.coin.map(|coin| grid.position(coin)),
-    );
+    let starts = map.starts.iter().map(|start| grid.position(start.cell));
+    let coin = map.coin.map(|coin| grid.position(coin));
     if as_json {
         let bots: Vec<_> = starts.collect();
         return Ok(output::print_json(&serde_json::json!({
@@ -241,7 +240,8 @@ fn check(file: &Path, as_json: bool) -> Result<()> {
 
 /// Checks a map of any game by setting up a play on it.
 fn check_any(game: &dyn Game, file: &Path, as_json: bool) -> Result<()> {
-    let (map, rules) = (read_map(game, file)?, game.rules(&Default::default())?);
+    let map = read_map(game, file)?;
+    let rules = game.rules(&Default::default())?;
     let play = game.start(Opening {
         map: &map,
         rules: &rules,

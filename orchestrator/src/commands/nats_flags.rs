@@ -28,11 +28,9 @@ pub struct NatsFlags {
 
 impl NatsFlags {
     pub fn server(&self) -> Option<Server> {
-        let (credentials, authority, identity) = (
-            self.nats_creds.clone(),
-            self.nats_ca.clone(),
-            self.nats_cert.clone().zip(self.nats_key.clone()),
-        );
+        let credentials = self.nats_creds.clone();
+        let authority = self.nats_ca.clone();
+        let identity = self.nats_cert.clone().zip(self.nats_key.clone());
         self.nats.clone().map(|url| Server {
             url,
             credentials,

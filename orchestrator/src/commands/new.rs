@@ -65,12 +65,10 @@ pub fn run(args: &Args) -> Result<Ending> {
     } else {
         format!(" --game {}", game.description().name)
     };
-    let (bot, best) = (
-        output::shell_word(&args.folder) + &flag,
-        mazearena_bots::names(game.description().name)
-            .last()
-            .unwrap_or_default(),
-    );
+    let bot = output::shell_word(&args.folder) + &flag;
+    let best = mazearena_bots::names(game.description().name)
+        .last()
+        .unwrap_or_default();
     output::print(format_args!(
         "Its strategy is in {}. Next:\n  mazearena check {bot}\n  mazearena match {bot} --watch\n  mazearena compare {bot} house:{best}\n",
         paths[0].display()

@@ -230,7 +230,8 @@ fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
             return Ok(Ending::CheckFailed);
         }
         Verdict::Sound(result) => {
-            let (steps, verdict) = (count(result.steps, "step"), summary::verdict(&result));
+            let steps = count(result.steps, "step");
+            let verdict = summary::verdict(&result);
             output::print(format_args!(
                 "Verified: {steps} and the result keep to the rules.\n{verdict}\n"
             ))?;

@@ -41,10 +41,8 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<Ending> {
     let header = replay.latest().header().clone();
-    let (game, host) = (
-        mazearena_games::find(&header.game).map_err(BadInput)?,
-        runtime::host()?,
-    );
+    let game = mazearena_games::find(&header.game).map_err(BadInput)?;
+    let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let mut given: Table = header
         .rules
@@ -103,10 +101,13 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
         ))?;
         return Ok(Ending::Done);
     };
-    let (step, seats) = (departure.step, header.bots.len());
-    let (recorded, action) = (recorded(&departure, &replay, seat), answer(&departure));
+    let step = departure.step;
+    let seats = header.bots.len();
+    let recorded = recorded(&departure, &replay, seat);
+    let action = answer(&departure);
     let play = replay.seek(step.saturating_sub(1)).play();
-    let (board, letter) = (play.scene().to_text(seats), seat_letter(seat, seats));
+    let board = play.scene().to_text(seats);
+    let letter = seat_letter(seat, seats);
     let stderr = if retraced.stderr.trim().is_empty() {
         String::new()
     } else {

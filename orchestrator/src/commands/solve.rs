@@ -131,11 +131,9 @@ pub fn run(command: &Command) -> Result<Ending> {
                 *wanted,
                 Effort::Timed(&|| time_limit.saturating_sub(began.elapsed())),
             );
-            let (placed, bound, rows) = (
-                found.turrets.len(),
-                found.bound,
-                turrets::draw(&map, &found.turrets),
-            );
+            let placed = found.turrets.len();
+            let bound = found.bound;
+            let rows = turrets::draw(&map, &found.turrets);
             let (outcome, words) = match *wanted {
                 // The map's own turret stays, so there can't be none.
                 Some(wanted) if wanted > bound || wanted == 0 => ("impossible", "False".into()),

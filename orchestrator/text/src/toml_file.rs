@@ -60,7 +60,8 @@ impl Toml<'_> {
     }
 
     fn explain(&self, error: &toml::de::Error) -> BadInput {
-        let (message, span) = (error.message(), error.span().unwrap_or_default());
+        let message = error.message();
+        let span = error.span().unwrap_or_default();
         let start = self
             .text
             .get(..span.start)

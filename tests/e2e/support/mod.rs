@@ -123,7 +123,9 @@ impl Output {
             "{}",
             self.stderr
         );
-        parts.iter().for_each(|part| assert_has(&self.stderr, part));
+        for part in parts.iter() {
+            assert_has(&self.stderr, part);
+        }
     }
 }
 
@@ -164,7 +166,8 @@ impl Running {
 
     /// Waits for it to end by itself. One that hangs is killed, and fails the test.
     pub fn finish(mut self) -> Output {
-        let (id, (ended, end)) = (self.id() as i32, mpsc::channel());
+        let id = self.id() as i32;
+        let (ended, end) = mpsc::channel();
         let watch = std::thread::spawn(move || {
             end.recv_timeout(3 * PATIENCE)
                 .inspect_err(|_| signal("KILL", &[id]))

@@ -18,7 +18,8 @@ pub fn relay(
     let running = start(listener.local_addr().unwrap().port());
     let (client, _) = eventually("the client", || listener.accept().ok());
     let server = TcpStream::connect(format!("127.0.0.1:{server}")).unwrap();
-    let (mut from, mut to) = (server.try_clone().unwrap(), client.try_clone().unwrap());
+    let mut from = server.try_clone().unwrap();
+    let mut to = client.try_clone().unwrap();
     std::thread::spawn(move || io::copy(&mut from, &mut to));
     for line in BufReader::new(&client).split(b'\n').map_while(Result::ok) {
         let line = String::from_utf8(line)

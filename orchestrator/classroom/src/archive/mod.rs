@@ -203,7 +203,8 @@ impl Unpacker<'_> {
     }
 
     fn unpack(&mut self, path: &Path, name: Option<&str>) -> Result<PathBuf, Mishap> {
-        let (mut file, mut start) = (File::open(path).map_err(Mishap::Host)?, Vec::new());
+        let mut file = File::open(path).map_err(Mishap::Host)?;
+        let mut start = Vec::new();
         (&file)
             .take(512)
             .read_to_end(&mut start)

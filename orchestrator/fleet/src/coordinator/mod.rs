@@ -87,10 +87,8 @@ impl Dispatcher for Coordinator {
     }
 
     fn close(&self, lane: &str) {
-        let (jetstream, mut trouble) = (
-            &self.connection.jetstream,
-            Trouble::from("it does not answer"),
-        );
+        let jetstream = &self.connection.jetstream;
+        let mut trouble = Trouble::from("it does not answer");
         let remove = || async {
             Lane::open(jetstream, &lane_name(lane))
                 .await?

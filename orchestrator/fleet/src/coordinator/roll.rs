@@ -89,13 +89,11 @@ impl Roll {
             status,
         }: Heartbeat,
     ) {
-        let (mut entries, status) = (
-            self.entries(),
-            WorkerStatus {
-                name: printable(&status.name, 64),
-                ..status
-            },
-        );
+        let mut entries = self.entries();
+        let status = WorkerStatus {
+            name: printable(&status.name, 64),
+            ..status
+        };
         if entries.workers.len() + entries.strangers.len() >= MAX_WORKERS {
             return;
         }
@@ -125,7 +123,8 @@ impl Roll {
         let Ok(mut beats) = connection.jetstream.client().subscribe(HEARTBEATS).await else {
             return;
         };
-        let (mut ticks, mut lonely) = (tokio::time::interval(HEARTBEAT), 0u64);
+        let mut ticks = tokio::time::interval(HEARTBEAT);
+        let mut lonely = 0u64;
         loop {
             tokio::select! {
                 Some(beat) = beats.next() => serde_json::from_slice(&beat.payload).into_iter().for_each(|beat| self.hear(beat)),

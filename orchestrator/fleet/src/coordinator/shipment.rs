@@ -91,7 +91,8 @@ impl<'a> Shipment<'a> {
 
     /// Returns when every match has a result, or the batch is no longer wanted.
     pub async fn run(mut self) {
-        let (batch, mut complaint) = (self.batch, String::new());
+        let batch = self.batch;
+        let mut complaint = String::new();
         let unwanted = async {
             while !batch.is_stopping() && !batch.is_called_off() {
                 tokio::time::sleep(TICK).await;
@@ -126,15 +127,13 @@ impl<'a> Shipment<'a> {
 
     /// Starts from knowing nothing of the server, and goes on until there is reason to doubt it again.
     async fn ship(&mut self) -> Result<(), Trouble> {
-        let (epoch, lane) = (
-            self.connection.epoch(),
-            Lane::open(&self.connection.jetstream, &self.lane).await?,
-        );
+        let epoch = self.connection.epoch();
+        let lane = Lane::open(&self.connection.jetstream, &self.lane).await?;
         self.supplied.clear();
         if std::mem::replace(&mut self.queue, wire::identity(&lane.jobs)) != self.queue {
-            self.pending
-                .values_mut()
-                .for_each(|pending| pending.news = None);
+            for pending in self.pending.values_mut() {
+                pending.news = None;
+            }
         }
         self.unsent = self
             .pending
@@ -151,7 +150,8 @@ impl<'a> Shipment<'a> {
             .expires(LEASE)
             .messages()
             .await?;
-        let (mut results, mut heard) = (results.ready_chunks(LEAST_WINDOW / 4), Instant::now());
+        let mut results = results.ready_chunks(LEAST_WINDOW / 4);
+        let mut heard = Instant::now();
         while self.unfinished() > 0 && epoch == self.connection.epoch() && heard.elapsed() < LEASE {
             if backlog == 0 {
                 self.issue()?;
@@ -166,7 +166,8 @@ impl<'a> Shipment<'a> {
                 let message = message?;
                 self.take(&lane, &message).await?;
                 message.ack().await?;
-                (backlog, heard) = (backlog.saturating_sub(1), Instant::now());
+                backlog = backlog.saturating_sub(1);
+                heard = Instant::now();
             }
         }
         Ok(())
@@ -176,13 +177,12 @@ impl<'a> Shipment<'a> {
         let window = LEAST_WINDOW.max(4 * self.roll.slots());
         while self.issued < self.batch.size() && self.pending.len() < window {
             let order = self.batch.order(self.issued);
-            let (spec, lane) = (&order.spec, self.lane.clone());
+            let spec = &order.spec;
+            let lane = self.lane.clone();
             let map = order.has_map_file.then(|| self.map_hash(&spec.map));
-            let (game, rules, bots) = (
-                spec.game.description().name.into(),
-                spec.rules.table.clone(),
-                spec.bots.clone(),
-            );
+            let game = spec.game.description().name.into();
+            let rules = spec.rules.table.clone();
+            let bots = spec.bots.clone();
             let job = Job {
                 version: VERSION.into(),
                 lane,

@@ -27,14 +27,12 @@ pub(super) async fn run(shift: &Arc<Shift>, message: &Message) {
         _ = message.ack().await;
         return;
     };
-    let (errand, cancellation) = (
-        Errand {
-            shift,
-            message,
-            job,
-        },
-        &shift.worker.cancellation,
-    );
+    let errand = Errand {
+        shift,
+        message,
+        job,
+    };
+    let cancellation = &shift.worker.cancellation;
     shift.busy.fetch_add(1, Ordering::Relaxed);
     let done = tokio::select! {
         done = errand.carry_out() => done,
@@ -76,10 +74,8 @@ impl Errand<'_> {
     }
 
     async fn report(&self, outcome: Outcome, log: &[u8]) -> Result<(), Trouble> {
-        let (key, worker) = (
-            wire::hash(&self.message.payload),
-            self.shift.worker.name.clone(),
-        );
+        let key = wire::hash(&self.message.payload);
+        let worker = self.shift.worker.name.clone();
         let payload = [
             &serde_json::to_vec(&Report {
                 version: VERSION.into(),
@@ -101,7 +97,8 @@ impl Errand<'_> {
     }
 
     async fn hand_in(&self, stderr: &[String], log: &[u8]) -> Result<(), Trouble> {
-        let (jetstream, stderr) = (&self.shift.connection.jetstream, stderr.to_vec());
+        let jetstream = &self.shift.connection.jetstream;
+        let stderr = stderr.to_vec();
         if log.len() < jetstream.client().max_payload() / 2 {
             return self
                 .report(
@@ -130,7 +127,8 @@ impl Errand<'_> {
     }
 
     async fn carry_out(&self) -> Result<(), Trouble> {
-        let (shift, tries) = (self.shift, self.message.info()?.delivered);
+        let shift = self.shift;
+        let tries = self.message.info()?.delivered;
         if tries > TRIES {
             // It leaves the queue first, so that the coordinator can put it back at once.
             self.message.double_ack().await?;
@@ -184,7 +182,8 @@ impl Errand<'_> {
         &self,
         work: impl Fn() -> F,
     ) -> Result<T, Trouble> {
-        let (connection, mut failures) = (&self.shift.connection, 0);
+        let connection = &self.shift.connection;
+        let mut failures = 0;
         loop {
             let epoch = connection.epoch();
             let outcome = work().await;

@@ -184,10 +184,8 @@ impl Worker {
                     self.name
                 );
                 let (supplies, stage, busy, played) = Default::default();
-                let (free, has_secrets) = (
-                    Arc::new(Semaphore::new(slots as usize)),
-                    server.has_secrets(),
-                );
+                let free = Arc::new(Semaphore::new(slots as usize));
+                let has_secrets = server.has_secrets();
                 let shift = Arc::new(Shift {
                     worker: self,
                     connection,

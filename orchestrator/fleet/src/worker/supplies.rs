@@ -50,10 +50,8 @@ async fn fetch(
 impl Supplies {
     /// The job's spec, with its bots on the worker's snapshots, or `None` if the server no longer has them.
     pub async fn spec(&self, shift: &Arc<Shift>, job: &Job) -> Result<Option<MatchSpec>, Trouble> {
-        let (jetstream, game) = (
-            &shift.connection.jetstream,
-            mazearena_games::find(&job.game)?,
-        );
+        let jetstream = &shift.connection.jetstream;
+        let game = mazearena_games::find(&job.game)?;
         let rules = Rules::read(game, &job.rules)
             .and_then(|rules| rules.check_host().map(|()| rules))
             .map_err(|error| error.message)?;
@@ -67,7 +65,8 @@ impl Supplies {
                 if !fetch(jetstream, &job.lane, &hash, &mut archive).await? {
                     return Ok(None);
                 }
-                let (mut archive, shift) = (archive.into_std().await, shift.clone());
+                let mut archive = archive.into_std().await;
+                let shift = shift.clone();
                 archive.rewind()?;
                 tokio::task::spawn_blocking(move || shift.worker.snapshots.unpack(&hash, archive))
                     .await??;

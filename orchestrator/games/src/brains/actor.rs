@@ -69,7 +69,8 @@ impl Actor {
     }
 
     pub fn distance(&self, other: &Actor) -> f64 {
-        let (dx, dy) = (other.x - self.x, other.y - self.y);
+        let dx = other.x - self.x;
+        let dy = other.y - self.y;
         (dx * dx + dy * dy).sqrt()
     }
 
@@ -94,7 +95,8 @@ impl Actor {
         let lost = damage.min(self.health);
         self.health -= lost;
         if self.health == 0 {
-            (self.health, self.state) = (-1, State::Dead);
+            self.health = -1;
+            self.state = State::Dead;
         }
         lost
     }

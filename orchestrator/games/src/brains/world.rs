@@ -37,23 +37,22 @@ pub(super) struct World {
 
 impl World {
     pub fn new(preset: Preset, seed: u64, names: &[String]) -> World {
-        let (numbers, mut random) = (preset.numbers(), Random::new(seed, "brains"));
+        let numbers = preset.numbers();
+        let mut random = Random::new(seed, "brains");
         let actors = (1..=names.len() as u64).map(|number| {
             let place = [numbers.width, numbers.height].map(|side| {
                 (side / 2.0 + side * numbers.scatter * (2.0 * random.fraction() - 1.0)).round()
             });
             Actor::new(Species::Robot, number, place, random.below(360) as f64)
         });
-        let (actors, robots) = (
-            actors.collect(),
-            vec![
-                Robot {
-                    energy: numbers.energy,
-                    ..Robot::default()
-                };
-                names.len()
-            ],
-        );
+        let actors = actors.collect();
+        let robots = vec![
+            Robot {
+                energy: numbers.energy,
+                ..Robot::default()
+            };
+            names.len()
+        ];
         World {
             preset,
             numbers,
@@ -71,10 +70,9 @@ impl World {
     }
 
     fn rot(&mut self) {
-        self.actors
-            .iter_mut()
-            .filter(|actor| !actor.is_alive())
-            .for_each(|corpse| corpse.decay += 1);
+        for corpse in self.actors.iter_mut().filter(|actor| !actor.is_alive()) {
+            corpse.decay += 1;
+        }
         self.actors
             .retain(|actor| actor.decay <= DECAY || actor.species == Species::Robot);
     }
@@ -144,16 +142,15 @@ impl World {
         }
         match order {
             Order::Move { x, y } => {
-                let (x, y) = (
-                    (self.actors[seat].x + x).clamp(0.0, numbers.width),
-                    (self.actors[seat].y + y).clamp(0.0, numbers.height),
-                );
+                let x = (self.actors[seat].x + x).clamp(0.0, numbers.width);
+                let y = (self.actors[seat].y + y).clamp(0.0, numbers.height);
                 if self.actors.iter().enumerate().any(|(index, other)| {
                     index != seat && other.is_alive() && (other.x, other.y) == (x, y)
                 }) {
                     return Effect::BlockedByRival;
                 }
-                (self.actors[seat].x, self.actors[seat].y) = (x, y);
+                self.actors[seat].x = x;
+                self.actors[seat].y = y;
             }
             Order::Turn { dir } => self.actors[seat].dir = dir,
             Order::Attack => self.shoot(seat),
@@ -165,7 +162,8 @@ impl World {
     }
 
     fn shoot(&mut self, seat: usize) {
-        let (shooter, actors) = (&self.actors[seat], &self.actors);
+        let shooter = &self.actors[seat];
+        let actors = &self.actors;
         let is_hit = |&index: &usize| {
             index != seat
                 && actors[index].is_alive()
@@ -195,7 +193,9 @@ impl World {
             self.actors[index].state = State::Idle;
             return;
         }
-        let (zombie, actors, numbers) = (&self.actors[index], &self.actors, self.numbers);
+        let zombie = &self.actors[index];
+        let actors = &self.actors;
+        let numbers = self.numbers;
         let nearest = |a: &usize, b: &usize| {
             zombie
                 .distance(&actors[*a])
@@ -218,10 +218,8 @@ impl World {
         let must_turn = off_by >= 5.0
             || (off_by > numbers.bite_angle
                 && zombie.distance(&actors[target]) <= numbers.bite_range);
-        let (bearing, species) = (
-            zombie.bearing(&actors[target]).round() % 360.0,
-            zombie.species,
-        );
+        let bearing = zombie.bearing(&actors[target]).round() % 360.0;
+        let species = zombie.species;
         let (bite, speed) = match species {
             Species::Witch => (10, 4.0),
             Species::Tank => (
@@ -240,14 +238,13 @@ impl World {
             zombie.state = State::Attacking;
             self.hurt(seat, bite, "killed by zombies");
         } else if must_turn {
-            (zombie.state, zombie.dir) = (State::Turning, bearing);
+            zombie.state = State::Turning;
+            zombie.dir = bearing;
         } else {
             let (sine, cosine) = libm::sincos(zombie.dir.to_radians());
-            (zombie.state, zombie.x, zombie.y) = (
-                State::Moving,
-                zombie.x + speed * sine,
-                zombie.y + speed * cosine,
-            );
+            zombie.state = State::Moving;
+            zombie.x += speed * sine;
+            zombie.y += speed * cosine;
         }
     }
 }
@@ -312,10 +309,9 @@ impl Play for World {
                 None => self.zombie_acts(index),
             }
         }
-        self.robots
-            .iter_mut()
-            .zip(&self.actors)
-            .for_each(|(robot, actor)| robot.survived += i64::from(actor.is_alive()));
+        for (robot, actor) in self.robots.iter_mut().zip(&self.actors) {
+            robot.survived += i64::from(actor.is_alive());
+        }
     }
 
     fn remove(&mut self, seat: usize) {
@@ -349,14 +345,15 @@ impl Play for World {
                 actor.health as u64,
             ]
         });
-        of_actors
-            .chain(self.robots.iter().map(|robot| robot.energy as u64))
-            .for_each(|value| digest.add(value));
+        for value in of_actors.chain(self.robots.iter().map(|robot| robot.energy as u64)) {
+            digest.add(value);
+        }
     }
 
     fn scene(&self) -> Scene {
         let sprite = |(index, actor): (usize, &Actor)| {
-            let (is_robot, numbers) = (index < self.robots.len(), self.numbers);
+            let is_robot = index < self.robots.len();
+            let numbers = self.numbers;
             let (kind, reach) = match is_robot {
                 true => (Kind::Bot(index), [numbers.shot, RANGE]),
                 false => (Kind::Zombie, [numbers.bite_angle, numbers.bite_range]),

@@ -136,7 +136,9 @@ impl Chase {
         let beside = self.ties.0.map(|way| self.grid().toward(self.dragon, way));
         let mut is_nearer = [false; 4];
         self.grid().flood(self.hero, &[], |cell, _| {
-            (0..4).for_each(|index| is_nearer[index] |= beside[index] == cell);
+            for index in 0..4 {
+                is_nearer[index] |= beside[index] == cell;
+            }
             cell != self.dragon
         });
         self.dragon = is_nearer
@@ -171,7 +173,8 @@ impl Puzzle for Chase {
     }
 
     fn act(&mut self, action: Option<&str>) -> Verdict {
-        let (grid, failed) = (self.grid(), |reason: &str| Verdict::Failed(reason.into()));
+        let grid = self.grid();
+        let failed = |reason: &str| Verdict::Failed(reason.into());
         let way = match (action, action.and_then(Move::from_word)) {
             (Some(IMPOSSIBLE), _) if matches!(self.answer(), Outcome::NoPath | Outcome::Dragon) => {
                 return Verdict::Solved(1);
@@ -183,7 +186,8 @@ impl Puzzle for Chase {
             (_, None | Some(Move::Wait)) => return failed("made no move, and the hero can't wait"),
             (_, Some(way)) => way,
         };
-        let (target, from) = (grid.toward(self.hero, way), grid.position(self.hero));
+        let target = grid.toward(self.hero, way);
+        let from = grid.position(self.hero);
         if !grid.is_free(target) {
             return failed(&format!("went {way} from {from:?}, into a wall"));
         }

@@ -61,7 +61,8 @@ impl Lair {
         self.queue.clear();
         self.queue.push(hero);
         self.marks[hero as usize] = 1;
-        let (mut head, mut enough) = (0, usize::MAX);
+        let mut head = 0;
+        let mut enough = usize::MAX;
         while let Some(&cell) = self.queue.get(head).filter(|_| head < enough) {
             head += 1;
             if cell == dragon {
@@ -128,11 +129,9 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
             .filter(|&near| near != NONE);
         [(); 4].map(|()| open.next().unwrap_or(NONE))
     };
-    let (neighbours, scents, marks) = (
-        cells.iter().map(around).collect(),
-        vec![Vec::new(); cells.len()],
-        vec![0; cells.len()],
-    );
+    let neighbours = cells.iter().map(around).collect();
+    let scents = vec![Vec::new(); cells.len()];
+    let marks = vec![0; cells.len()];
     let mut lair = Lair {
         cells,
         neighbours,
@@ -143,7 +142,8 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
         marks,
     };
 
-    let (hero, dragon) = (numbers[map.hero.index()], numbers[map.dragon.index()]);
+    let hero = numbers[map.hero.index()];
+    let dragon = numbers[map.dragon.index()];
     let mut states = vec![State {
         hero,
         dragon,
@@ -152,7 +152,8 @@ pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcom
     }];
     let mut fewest = HashMap::from([((hero, dragon), 0)]);
     // A step towards the exit keeps the estimate and a step away adds 2, so two stacks are all the queue needed.
-    let (mut now, mut later) = (vec![0u32], Vec::new());
+    let mut now = vec![0u32];
+    let mut later = Vec::new();
     for turn in 0u64.. {
         if now.is_empty() {
             std::mem::swap(&mut now, &mut later);

@@ -36,7 +36,8 @@ fn lures_ties_and_hopeless_maps() {
 
 /// Tries every sequence of the game's own steps, shortest first.
 fn exhaustive(start: &Chase) -> Option<usize> {
-    let (mut queue, mut seen) = (VecDeque::from([(start.clone(), 1)]), BTreeSet::new());
+    let mut queue = VecDeque::from([(start.clone(), 1)]);
+    let mut seen = BTreeSet::new();
     while let Some((chase, steps)) = queue.pop_front() {
         for way in Move::MOVES {
             let mut next = chase.clone();
@@ -65,16 +66,14 @@ fn the_solver_agrees_with_exhaustive_search() {
         .unwrap();
         let mut cells: Vec<Cell> = grid.cells().collect();
         random.shuffle(&mut cells);
-        cells[3..3 + (cells.len() - 3) * 3 / 10]
-            .iter()
-            .for_each(|&cell| grid.set_free(cell, false));
+        for &cell in cells[3..3 + (cells.len() - 3) * 3 / 10].iter() {
+            grid.set_free(cell, false);
+        }
         let mut ties = Ties::default();
         random.shuffle(&mut ties.0);
         let mut chase = Chase::new(Map::new(grid, [cells[0], cells[1], cells[2]]), ties);
-        let (expected, direct) = (
-            exhaustive(&chase),
-            chase.grid().distance(cells[0], cells[2]),
-        );
+        let expected = exhaustive(&chase);
+        let direct = chase.grid().distance(cells[0], cells[2]);
         match chase.answer().clone() {
             Outcome::Solved(route) => {
                 assert_eq!(Some(route.len()), expected, "{}", chase.map.text());

@@ -53,7 +53,8 @@ impl Arena {
         let anchor = anchor.ok_or_else(|| MapError("the map has no free cell".into()))?;
         let arena = Arena::around(grid.clone(), anchor);
         let cut_off = |what: &str, cell: Cell, from: &str, other: Cell| {
-            let (at, other) = (grid.position(cell), grid.position(other));
+            let at = grid.position(cell);
+            let other = grid.position(other);
             MapError(format!(
                 "{what} at {at:?} is cut off from {from} at {other:?}; remove a wall between them"
             ))
@@ -65,7 +66,8 @@ impl Arena {
             return Err(cut_off("the bot", start.cell, "the bot", anchor));
         }
         if arena.size <= seats {
-            let (room, at) = (count(arena.size, "free cell"), grid.position(anchor));
+            let room = count(arena.size, "free cell");
+            let at = grid.position(anchor);
             return Err(MapError(format!(
                 "the area at {at:?} has {room}: too few for {} and a coin",
                 count(seats, "bot")
@@ -141,7 +143,8 @@ fn in_largest_region(grid: &Grid) -> Option<Cell> {
     let mut unseen = grid.clone();
     let mut largest = (0, None);
     for first in grid.cells() {
-        let (mut size, mut stack) = (0, vec![first]);
+        let mut size = 0;
+        let mut stack = vec![first];
         while let Some(cell) = stack.pop() {
             if unseen.is_free(cell) {
                 unseen.set_free(cell, false);

@@ -173,7 +173,8 @@ impl Regions {
     }
 
     fn join(&mut self, a: Cell, b: Cell) {
-        let (a, b) = (self.root(a), self.root(b));
+        let a = self.root(a);
+        let b = self.root(b);
         self.0[a.max(b) as usize] = a.min(b);
     }
 }
@@ -254,7 +255,8 @@ impl Carver<'_> {
     }
 
     fn rooms(&mut self) {
-        let (width, height) = (self.grid.width(), self.grid.height());
+        let width = self.grid.width();
+        let height = self.grid.height();
         for _ in 0..(width * height / if self.symmetric { 120 } else { 60 }).max(1) {
             let [rows, columns] = [height, width].map(|side| {
                 let length = (3 + 2 * self.random.below(3) as u32).min(side);
@@ -262,9 +264,9 @@ impl Carver<'_> {
                 first..first + length
             });
             for row in rows {
-                columns
-                    .clone()
-                    .for_each(|column| self.set(self.grid.cell([row, column]), true));
+                for column in columns.clone() {
+                    self.set(self.grid.cell([row, column]), true);
+                }
             }
         }
     }
@@ -272,9 +274,9 @@ impl Carver<'_> {
     /// Drops walls on an open field, but never one that would cut its neighbours off from each other.
     fn scatter(&mut self) {
         let mut cells: Vec<Cell> = self.grid.cells().collect();
-        cells
-            .iter()
-            .for_each(|&cell| self.grid.set_free(cell, true));
+        for &cell in cells.iter() {
+            self.grid.set_free(cell, true);
+        }
         self.random.shuffle(&mut cells);
         let mut to_place = cells.len() / 4;
         for cell in cells {
@@ -303,7 +305,8 @@ impl Carver<'_> {
     fn can_be_walked_around(&self, cell: Cell) -> bool {
         let grid = &self.grid;
         let gaps = (0..4).filter(|&index| {
-            let (way, next) = (Move::MOVES[index], Move::MOVES[(index + 1) % 4]);
+            let way = Move::MOVES[index];
+            let next = Move::MOVES[(index + 1) % 4];
             let side = grid.toward(cell, way);
             grid.is_free(side)
                 && !(grid.is_free(grid.toward(side, next)) && grid.is_free(grid.toward(cell, next)))

@@ -28,13 +28,11 @@ fn race(inside: &str, collision: Collision, seats: usize) -> Race {
 
 /// Plays `moves` in the order given, and returns the effects by seat.
 fn step(race: &mut Race, moves: &[(usize, &str)]) -> Vec<Effect> {
-    let (mut actions, mut effects) = (
-        vec![None; race.runners.len()],
-        vec![Effect::Done; race.runners.len()],
-    );
-    moves
-        .iter()
-        .for_each(|&(seat, word)| actions[seat] = race.action(word));
+    let mut actions = vec![None; race.runners.len()];
+    let mut effects = vec![Effect::Done; race.runners.len()];
+    for &(seat, word) in moves.iter() {
+        actions[seat] = race.action(word);
+    }
     race.step(
         &moves.iter().map(|&(seat, _)| seat).collect::<Vec<_>>(),
         &actions,
@@ -165,7 +163,8 @@ fn a_missing_start_is_as_far_from_the_coin_as_the_given_one() {
 #[test]
 fn views_parse_as_the_protocol_types() {
     let race = race("A*o\n  B", Collision::Block, 2);
-    let (mut setup, mut view) = (Vec::new(), Vec::new());
+    let mut setup = Vec::new();
+    let mut view = Vec::new();
     race.setup(&mut setup);
     race.view(0, &mut view);
     let Setup {

@@ -86,10 +86,8 @@ impl<const N: usize> Legend<N> {
                         ),
                     )
                 };
-                let (meaning, cell) = (
-                    meaning.ok_or_else(unknown)?,
-                    grid.cell([row, column.min(grid.width() - 1)]),
-                );
+                let meaning = meaning.ok_or_else(unknown)?;
+                let cell = grid.cell([row, column.min(grid.width() - 1)]);
                 length = column + 1;
                 match meaning {
                     _ if length > grid.width() => {}
@@ -121,7 +119,8 @@ impl<const N: usize> Legend<N> {
             .zip(self.things)
             .find(|(cell, _)| cell.is_none())
         {
-            let (rows, symbols) = (grid.height(), either(symbols));
+            let rows = grid.height();
+            let symbols = either(symbols);
             return Err(MapError(format!(
                 "there is no {name} ({symbols}) in any of the {rows} rows and {width} columns"
             )));
@@ -132,11 +131,9 @@ impl<const N: usize> Legend<N> {
     /// The map as rows of symbols. `variant` picks among each meaning's symbols.
     pub fn write(&self, grid: &Grid, things: [Cell; N], variant: usize) -> Vec<String> {
         let pick = |symbols: &str| symbols.chars().nth(variant).unwrap_or('?');
-        let (floor, wall, marks) = (
-            pick(self.floor),
-            pick(self.wall),
-            self.things.map(|(_, symbols)| pick(symbols)),
-        );
+        let floor = pick(self.floor);
+        let wall = pick(self.wall);
+        let marks = self.things.map(|(_, symbols)| pick(symbols));
         let symbol = |cell: Cell| {
             things
                 .iter()

@@ -30,7 +30,8 @@ const JUDGE: Effort<'_> = Effort::Rounds(12);
 
 /// Refuses a castle that is too large for turrets.
 pub fn check_size(map: Map) -> Result<Map, MapError> {
-    let (width, height) = (map.grid.width(), map.grid.height());
+    let width = map.grid.width();
+    let height = map.grid.height();
     let too_large = || {
         MapError(format!(
             "the map is {width} wide and {height} high, but for turrets each must be at most {MAX_SIDE}"
@@ -153,7 +154,8 @@ fn marked<'a>(rows: impl IntoIterator<Item = &'a str>) -> Vec<Position> {
 
 impl Garrison {
     fn place(&mut self, positions: &[Position]) -> Result<usize, String> {
-        let (sight, grid) = (Sight::new(&self.map), self.map.grid.clone());
+        let sight = Sight::new(&self.map);
+        let grid = self.map.grid.clone();
         let mut turrets = vec![sight.own];
         for position in positions {
             let cell = grid
@@ -240,9 +242,9 @@ impl Puzzle for Garrison {
     }
 
     fn digest(&self, digest: &mut Digest) {
-        self.turrets
-            .iter()
-            .for_each(|turret| digest.add(turret.0.into()));
+        for turret in self.turrets.iter() {
+            digest.add(turret.0.into());
+        }
     }
 
     fn sprites(&self) -> Vec<Sprite> {
@@ -273,7 +275,8 @@ impl Puzzle for Garrison {
             .lines()
             .map(|line| line.split_whitespace().collect())
             .collect();
-        let (width, height) = (self.grid().width() as usize, self.grid().height() as usize);
+        let width = self.grid().width() as usize;
+        let height = self.grid().height() as usize;
         let mut rows_below = 0;
         for (index, line) in lines.iter().enumerate().rev() {
             if is_denial(line) {

@@ -109,19 +109,21 @@ struct Search<'a> {
 impl Search<'_> {
     /// Drops each cell for which another in its sight sees nothing more, since that other is always as good a place.
     fn drop_dominated(&mut self) {
-        let (cells, words) = (&self.candidates, self.candidates.len().div_ceil(64));
+        let cells = &self.candidates;
+        let words = self.candidates.len().div_ceil(64);
         let set = |is_in: &dyn Fn(u32) -> bool| {
             let mut bits = vec![0u64; words];
-            (0..cells.len())
-                .filter(|&index| is_in(cells[index]))
-                .for_each(|index| bits[index / 64] |= 1 << (index % 64));
+            for index in (0..cells.len()).filter(|&index| is_in(cells[index])) {
+                bits[index / 64] |= 1 << (index % 64);
+            }
             bits
         };
         let seen: Vec<Vec<u64>> = cells
             .iter()
             .map(|&cell| set(&|other| self.sight.sees(cell, other)))
             .collect();
-        let (mut kept, mut is_changing) = (set(&|_| true), true);
+        let mut kept = set(&|_| true);
+        let mut is_changing = true;
         let has = |bits: &[u64], index: usize| bits[index / 64] >> (index % 64) & 1 == 1;
         while std::mem::take(&mut is_changing) {
             for index in 0..cells.len() {
@@ -145,13 +147,15 @@ impl Search<'_> {
 
     /// Drops turrets on random cells, pushing out those in sight. Losing one grows less likely as the round goes on.
     fn anneal(&mut self, is_out_of_time: &dyn Fn() -> bool, is_brief: bool) {
-        let (lines_of, count) = (&self.sight.lines_of, self.candidates.len());
+        let lines_of = &self.sight.lines_of;
+        let count = self.candidates.len();
         let sweeps = if is_brief {
             SWEEPS / 20
         } else {
             SWEEPS.min(20_000_000 / count.max(1))
         };
-        let (mut holders, mut placed) = (vec![NONE; self.sight.lines], 0);
+        let mut holders = vec![NONE; self.sight.lines];
+        let mut placed = 0;
         for sweep in 0..sweeps {
             let odds = 12 + 600 * sweep * sweep / (sweeps * sweeps);
             for _ in 0..count {
@@ -162,13 +166,13 @@ impl Search<'_> {
                     continue;
                 }
                 for rival in rivals.into_iter().filter(|&rival| rival != NONE) {
-                    lines_of[rival as usize]
-                        .iter()
-                        .for_each(|&line| holders[line as usize] = NONE);
+                    for &line in lines_of[rival as usize].iter() {
+                        holders[line as usize] = NONE;
+                    }
                 }
-                lines_of[cell as usize]
-                    .iter()
-                    .for_each(|&line| holders[line as usize] = cell);
+                for &line in lines_of[cell as usize].iter() {
+                    holders[line as usize] = cell;
+                }
                 placed = placed + 1 - ousted;
             }
             if placed > self.best.len() {
@@ -187,12 +191,13 @@ impl Search<'_> {
 
     /// Sets of candidates, by index, that all see each other: the lines, and the squares, which tighten the bound.
     fn cliques(&self) -> BTreeSet<Vec<usize>> {
-        let (sight, candidates) = (self.sight, &self.candidates);
+        let sight = self.sight;
+        let candidates = &self.candidates;
         let mut lines = vec![Vec::new(); sight.lines];
         for (index, &cell) in candidates.iter().enumerate() {
-            sight.lines_of[cell as usize]
-                .iter()
-                .for_each(|&line| lines[line as usize].push(index));
+            for &line in sight.lines_of[cell as usize].iter() {
+                lines[line as usize].push(index);
+            }
         }
         let line_of = |index: usize, direction: usize| {
             &lines[sight.lines_of[candidates[index] as usize][direction] as usize]

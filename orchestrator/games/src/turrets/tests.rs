@@ -30,7 +30,8 @@ fn most(rows: &[Vec<u8>], free: &[[i32; 2]]) -> usize {
 fn the_solver_agrees_with_exhaustive_search() {
     let mut random = Random::new(1, "small castles");
     for _ in 0..150 {
-        let (width, height) = (2 + random.below(5), 1 + random.below(6));
+        let width = 2 + random.below(5);
+        let height = 1 + random.below(6);
         let mut symbols: Vec<u8> = (0..width * height)
             .map(|index| {
                 *b"p@"
@@ -51,7 +52,8 @@ fn the_solver_agrees_with_exhaustive_search() {
             .into_iter()
             .filter(|&cell| !see_each_other(&rows, [all(b'p')[0], cell]))
             .collect();
-        let (map, expected) = (Map::read(&text).unwrap(), 1 + most(&rows, &free));
+        let map = Map::read(&text).unwrap();
+        let expected = 1 + most(&rows, &free);
 
         let best = solve(&map, None, AMPLE);
         assert_eq!(
@@ -83,10 +85,8 @@ fn the_solver_agrees_with_exhaustive_search() {
 #[test]
 fn with_no_time_nothing_is_claimed_that_was_not_proved() {
     let map = Map::generate(1, [14, 14]).unwrap();
-    let (hurried, exact) = (
-        solve(&map, None, Effort::Timed(&|| Duration::ZERO)),
-        solve(&map, None, AMPLE),
-    );
+    let hurried = solve(&map, None, Effort::Timed(&|| Duration::ZERO));
+    let exact = solve(&map, None, AMPLE);
     assert!(
         hurried.turrets.len() < hurried.bound
             && hurried.bound >= exact.bound

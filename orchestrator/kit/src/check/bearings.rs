@@ -132,7 +132,8 @@ fn choices(outcome: &Outcome) -> Vec<Choice> {
 }
 
 fn nears(grid: &Grid, from: Position, way: Move, coin: Position) -> bool {
-    let (distances, from) = (grid.distances(grid.cell(coin), &[]), grid.cell(from));
+    let distances = grid.distances(grid.cell(coin), &[]);
+    let from = grid.cell(from);
     distances[grid.toward(from, way).index()] < distances[from.index()]
 }
 
@@ -199,7 +200,8 @@ fn evidence(outcome: &Outcome) -> String {
 /// The one misreading of the board that accounts for the bot's moves, if there is one.
 pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
     let of = |trial: Trial| outcomes.iter().find(|outcome| outcome.trial == trial);
-    let (rooms, maze) = ([of(WEST)?, of(SOUTH)?], of(MAZE)?);
+    let rooms = [of(WEST)?, of(SOUTH)?];
+    let maze = of(MAZE)?;
     let means = |meant: fn(Move) -> Move| {
         rooms.iter().all(|room| {
             always(room, |grid, choice| {
@@ -251,14 +253,12 @@ pub(super) fn mistake(outcomes: &[Outcome]) -> Option<Finding> {
     }
     let has_turned_walls = always(maze, |grid, choice| {
         let mut turned = grid.clone();
-        grid.cells()
-            .map(|cell| grid.position(cell))
-            .for_each(|[row, column]| {
-                turned.set_free(
-                    grid.cell([row, column]),
-                    grid.is_free(grid.cell([column, row])),
-                );
-            });
+        for [row, column] in grid.cells().map(|cell| grid.position(cell)) {
+            turned.set_free(
+                grid.cell([row, column]),
+                grid.is_free(grid.cell([column, row])),
+            );
+        }
         nears(&turned, choice.here, choice.way, choice.coin)
     });
     if has_turned_walls && maze.player.faults.blocked > 0 && !is_blind(maze) {

@@ -115,10 +115,8 @@ fn silence_after_block(outcome: &Outcome) -> Option<Finding> {
 fn downfall(outcome: &Outcome, bot: &Entrant) -> Option<Finding> {
     // A trial can run out of time before a silent bot has missed enough steps to forfeit.
     let is_mute = outcome.player.faults.timeout > 0 && !outcome.has_acted();
-    let (reason, stderr) = (
-        outcome.forfeit().or(is_mute.then_some("gave no answer"))?,
-        &outcome.stderr,
-    );
+    let reason = outcome.forfeit().or(is_mute.then_some("gave no answer"))?;
+    let stderr = &outcome.stderr;
     let place = format!(
         "in step {} of {}",
         outcome.steps.len() - 1,

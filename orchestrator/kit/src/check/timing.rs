@@ -99,7 +99,8 @@ fn waste(outcomes: &[&Outcome], bot: &Entrant) -> Option<Finding> {
         .flat_map(|outcome| outcome.times().1)
         .collect();
     times.sort();
-    let (median, moves) = (*times.get(times.len() / 2)?, times.len() as u32);
+    let median = *times.get(times.len() / 2)?;
+    let moves = times.len() as u32;
     if outcomes.iter().any(|outcome| outcome.habits.launches > 2) {
         let problem = format!(
             "It exits after each action, and its relaunches are on the clock: about {} a move.",

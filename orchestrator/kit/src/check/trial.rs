@@ -146,10 +146,8 @@ impl Bench<'_> {
         trial: Trial,
         start_time: Duration,
     ) -> Result<Outcome, Failure> {
-        let (spec, mut log) = (
-            self.spec(bot, trial, start_time).map_err(ours)?,
-            MemorySink::default(),
-        );
+        let spec = self.spec(bot, trial, start_time).map_err(ours)?;
+        let mut log = MemorySink::default();
         let played = mazearena_referee::play(
             self.host,
             self.snapshots,

@@ -94,10 +94,8 @@ fn failure(played: &PlayedMatch, seat: usize) -> Option<Failure> {
 impl Comparison<'_> {
     fn play_pair(&self, number: u64) -> Result<Pair, mazearena_referee::Failure> {
         let MatchSpec { game, bots, .. } = &self.spec;
-        let (seed, seats) = (
-            derive_seed(self.spec.seed, &format!("pair {number}")),
-            (*game.description().seats.end()).min(2),
-        );
+        let seed = derive_seed(self.spec.seed, &format!("pair {number}"));
+        let seats = (*game.description().seats.end()).min(2);
         let map = if self.generates_maps {
             Arc::new(game.generate_map(seed, seats))
         } else {
@@ -108,15 +106,13 @@ impl Comparison<'_> {
                 .iter()
                 .map(|&bot| bots[bot].clone())
                 .collect();
-            let (spec, mut log) = (
-                MatchSpec {
-                    seed,
-                    map: map.clone(),
-                    bots,
-                    ..self.spec.clone()
-                },
-                MemorySink::default(),
-            );
+            let spec = MatchSpec {
+                seed,
+                map: map.clone(),
+                bots,
+                ..self.spec.clone()
+            };
+            let mut log = MemorySink::default();
             mazearena_referee::play(
                 self.host,
                 self.snapshots,
@@ -126,7 +122,8 @@ impl Comparison<'_> {
             )
             .map(|played| (played, log.bytes))
         };
-        let ((first, first_log), (second, second_log)) = (play([0, 1])?, play([1, 0])?);
+        let (first, first_log) = play([0, 1])?;
+        let (second, second_log) = play([1, 0])?;
         // Where each bot played: a match, and a seat in it.
         let places = [[(&first, 0), (&second, 1)], [(&second, 0), (&first, 1)]];
         let players = |bot: usize| {
@@ -198,8 +195,9 @@ impl Comparison<'_> {
         &self,
         mut report: impl FnMut(&Tally),
     ) -> Result<Outcome, mazearena_referee::Failure> {
-        let (next, mut outcome, mut waiting) =
-            (&AtomicU64::new(0), Outcome::default(), BTreeMap::new());
+        let next = &AtomicU64::new(0);
+        let mut outcome = Outcome::default();
+        let mut waiting = BTreeMap::new();
         std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for sender in vec![sender; self.host.room_for(self.concurrency)] {

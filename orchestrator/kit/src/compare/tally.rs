@@ -41,7 +41,8 @@ impl Tally {
         // One pair won and one lost are added, so that the interval does not vanish when all results are alike.
         let mut weights = self.0.map(|count| count as f64);
         (weights[0], weights[4]) = (weights[0] + 1.0, weights[4] + 1.0);
-        let (pairs, centre) = (self.pairs() as f64, average(weights, |share| share));
+        let pairs = self.pairs() as f64;
+        let centre = average(weights, |share| share);
         let margin = Z * (average(weights, |share| (share - centre).powi(2)) / pairs).sqrt();
         let short_of_all = |score: f64, points: f64| {
             elo(score.clamp(points / (2.0 * pairs), 1.0 - points / (2.0 * pairs)))
@@ -58,7 +59,8 @@ impl Tally {
     fn likelihood(&self, mean: f64) -> f64 {
         // That distribution divides each count by 1 + pull × (share − mean), for the one pull that gives the mean.
         let weights = self.0.map(|count| count as f64 + 1e-3);
-        let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+        let mut low = -1.0 / (1.0 - mean);
+        let mut high = 1.0 / mean;
         for _ in 0..40 {
             let pull = (low + high) / 2.0;
             let excess = average(weights, |share| {
@@ -99,7 +101,8 @@ impl Sprt {
 
     /// Whether the first bot is the better, once that is decided.
     pub fn decision(&self, tally: &Tally) -> Option<bool> {
-        let (ratio, [lower, upper]) = (self.ratio(tally), self.bounds());
+        let ratio = self.ratio(tally);
+        let [lower, upper] = self.bounds();
         (ratio <= lower || ratio >= upper).then_some(ratio >= upper)
     }
 }
@@ -119,7 +122,8 @@ mod tests {
 
     /// A pair's half points. In half of all pairs the seed decides, and each bot wins from the same seat.
     fn pair(random: &mut Random, elo: f64) -> usize {
-        let (is_luck, chance) = (random.fraction() < 0.5, 2.0 * score(elo) - 0.5);
+        let is_luck = random.fraction() < 0.5;
+        let chance = 2.0 * score(elo) - 0.5;
         let mut play = || match random.fraction() {
             roll if roll < chance - 0.1 => 2,
             roll => usize::from(roll < chance + 0.1),

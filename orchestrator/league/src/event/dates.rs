@@ -74,17 +74,17 @@ fn moment(
 pub(super) fn schedule(file: &Toml<'_>, raw: &RawSchedule) -> Result<Schedule, BadInput> {
     let zone = zone(file, &raw.timezone)?.unwrap_or(TimeZone::UTC);
     let read = |given, is_end| moment(file, given, &zone, is_end);
-    let (start, end, counts_from) = (
-        read(&raw.start, false)?,
-        read(&raw.end, true)?,
-        read(&raw.counts_from, false)?,
-    );
+    let start = read(&raw.start, false)?;
+    let end = read(&raw.end, true)?;
+    let counts_from = read(&raw.counts_from, false)?;
     if start.zip(end).is_some_and(|(start, end)| start >= end) {
         return Err(file.error(span(&raw.end), "`end` is before `start`"));
     }
     let mut schedule = Schedule::new(raw.cron.get_ref(), zone)
         .map_err(|cause| file.error(raw.cron.span(), cause))?;
-    (schedule.start, schedule.end, schedule.counts_from) = (start, end, counts_from);
+    schedule.start = start;
+    schedule.end = end;
+    schedule.counts_from = counts_from;
     Ok(schedule)
 }
 

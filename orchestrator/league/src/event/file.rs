@@ -47,7 +47,8 @@ pub(super) fn parse(file: &Toml<'_>) -> Result<Event, BadInput> {
         game,
     };
 
-    let (format, rules) = (checker.format()?, checker.rules()?);
+    let format = checker.format()?;
+    let rules = checker.rules()?;
     let maps = checker.maps(&rules, format.kind)?;
     let schedule = raw
         .schedule
@@ -280,7 +281,8 @@ impl Checker<'_> {
     }
 
     fn roster(&self, format: &Format) -> Result<Roster, BadInput> {
-        let (raw, file) = (self.raw, self.file);
+        let raw = self.raw;
+        let file = self.file;
         let patterns = || raw.bots.iter().flat_map(|bots| bots.get_ref());
         let id = |id: &Spanned<String>| printable(id.get_ref(), 255);
         let roster = Roster {
@@ -309,7 +311,8 @@ impl Checker<'_> {
         // A league, or an event that takes uploads, may be served before its teams have handed anything in.
         let is_complete = raw.schedule.is_none() && raw.uploads.is_none();
         for pattern in patterns().chain(raw.teams.values().filter_map(|team| team.bot.as_ref())) {
-            let (text, entries) = (pattern.get_ref(), roster.expand(pattern.get_ref()));
+            let text = pattern.get_ref();
+            let entries = roster.expand(pattern.get_ref());
             let trouble = if Source::is_pathless(text) {
                 Source::find(text, &self.base, self.game)
                     .err()
@@ -326,7 +329,8 @@ impl Checker<'_> {
 
         let entries = roster.entries();
         let ids: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
-        let (least, teams) = (format.kind.seats(), entries.len());
+        let least = format.kind.seats();
+        let teams = entries.len();
         if teams > MAX_TEAMS
             || (teams < least && (is_complete || (raw.bots.is_none() && raw.uploads.is_none())))
         {

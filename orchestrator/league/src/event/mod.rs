@@ -65,9 +65,9 @@ impl Terms {
             match (old, new) {
                 _ if old == new => {}
                 (Value::Object(old), Value::Object(new)) if key != "teams" => {
-                    new.iter().for_each(|(key, new)| {
+                    for (key, new) in new.iter() {
                         compare(key, old.get(key).unwrap_or(new), new, changes)
-                    });
+                    }
                 }
                 _ if ["secret", "maps", "teams"].contains(&key) => {
                     changes.push(format!("`{key}` changed"))

@@ -207,7 +207,8 @@ impl Bracket<'_, '_> {
             winner: None,
             decided_by: None,
         };
-        let (mut needed, mut outcome) = (u32::MAX, [Who::Undecided; 2]);
+        let mut needed = u32::MAX;
+        let mut outcome = [Who::Undecided; 2];
         match sides.map(|side| side.who) {
             [who, Who::Nobody] | [Who::Nobody, who] => outcome = [who, Who::Nobody],
             [Who::Team(a), Who::Team(b)] => {
@@ -241,7 +242,8 @@ impl Bracket<'_, '_> {
         teams: [Team; 2],
         is_tainted: bool,
     ) -> u32 {
-        let (format, state) = (self.planner.format, self.planner.state);
+        let format = self.planner.format;
+        let state = self.planner.state;
         let mut sheet = Sheet::new(2, [1.0, 0.5, 0.0]);
         let seed = |side: usize| self.seeds.iter().position(|&team| team == teams[side]);
         let by_seed = seed(1).cmp(&seed(0));
@@ -293,10 +295,8 @@ impl Bracket<'_, '_> {
             Vec::new()
         };
         if let Some((reason, order)) = reasons.into_iter().find(|(_, order)| order.is_ne()) {
-            (view.decided_by, view.winner) = (
-                Some(reason),
-                Some(teams[usize::from(order == Ordering::Less)]),
-            );
+            view.decided_by = Some(reason);
+            view.winner = Some(teams[usize::from(order == Ordering::Less)]);
         }
         if missing.is_empty() { number } else { u32::MAX }
     }

@@ -180,9 +180,9 @@ impl Format {
                 let (challengers, rest) =
                     teams.split_at((self.challengers as usize).min(teams.len() - 1));
                 for (pairing, &challenger) in (1..).zip(challengers) {
-                    (1..).zip(rest).for_each(|(round, &other)| {
+                    for (round, &other) in (1..).zip(rest) {
                         _ = planner.pairing(round, pairing, [challenger, other])
-                    });
+                    }
                 }
             }
             Kind::TimeTrial => planner.time_trial(),

@@ -61,7 +61,8 @@ impl<'a> Planner<'a> {
             .iter()
             .any(|&team| self.state.teams[team] == Standing::Disqualified);
         let is_on = teams.iter().all(|&team| self.is_active(team));
-        let (waiting, mut walkovers) = (self.plan.fixtures.len(), 0);
+        let waiting = self.plan.fixtures.len();
+        let mut walkovers = 0;
         for number in 1..=2 * self.format.pairs {
             let slot = Slot {
                 round,

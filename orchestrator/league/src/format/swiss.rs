@@ -28,7 +28,8 @@ fn default_rounds(teams: usize) -> u32 {
 }
 
 pub(super) fn plan(planner: &mut Planner<'_>) {
-    let (state, pairs) = (planner.state, planner.format.pairs);
+    let state = planner.state;
+    let pairs = planner.format.pairs;
     let mut history: Vec<Draw> = Vec::new();
     let mut is_complete = true;
     let rounds = planner
@@ -79,7 +80,8 @@ fn make_draw(
     for &[a, b] in history.iter().flat_map(|draw| &draw.pairings) {
         *meetings.entry([a.min(b), a.max(b)]).or_default() += 1;
     }
-    let (count, lowest) = (teams.len(), teams[teams.len() - 1].1);
+    let count = teams.len();
+    let lowest = teams[teams.len() - 1].1;
     let spread = (teams[0].1 - lowest).max(f64::MIN_POSITIVE);
     let apart = |a: f64, b: f64| POINTS_APART * (((a - b) / spread * 1e4) as i128).pow(2);
 
@@ -163,10 +165,9 @@ fn around_dead_end(
             pairs: Vec::new(),
             budget: LOOKAHEAD_BUDGET,
         };
-        fresh
-            .keys()
-            .filter(|pair| !without.contains(pair))
-            .for_each(|&(a, b)| search.unmet[a] |= 1 << b);
+        for &(a, b) in fresh.keys().filter(|pair| !without.contains(pair)) {
+            search.unmet[a] |= 1 << b;
+        }
         search.extend(0, rounds).then_some(search.pairs)
     };
     let later_rounds = later_rounds.min((fresh.len() / (size / 2)).saturating_sub(1));

@@ -105,14 +105,16 @@ fn every_format_holds_for_2_to_65_entrants() {
             third_place: teams % 2 == 0,
             ..Format::of(kind)
         };
-        let (mut state, mut random) = (fresh(teams), Random::new(teams as u64, "results"));
+        let mut state = fresh(teams);
+        let mut random = Random::new(teams as u64, "results");
         let plan = play_out(&format, &mut state, |fixture| {
             record(
                 fixture.teams,
                 Some(random.below(3)).filter(|&seat| seat < 2),
             )
         });
-        let (all, case) = (pairings(&state), format!("{kind:?} of {teams}"));
+        let all = pairings(&state);
+        let case = format!("{kind:?} of {teams}");
         let meetings: BTreeSet<[Team; 2]> =
             all.values().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
 
@@ -246,13 +248,11 @@ proptest! {
 
 #[test]
 fn the_best_seeds_get_the_byes_and_third_place_is_played() {
-    let (format, mut state) = (
-        Format {
-            third_place: true,
-            ..Format::of(Kind::Knockout)
-        },
-        fresh(6),
-    );
+    let format = Format {
+        third_place: true,
+        ..Format::of(Kind::Knockout)
+    };
+    let mut state = fresh(6);
     let plan = play_out(&format, &mut state, higher_seed_wins);
     assert_eq!(
         pairings(&state).into_values().collect::<Vec<_>>(),
@@ -300,13 +300,11 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
 
 #[test]
 fn a_changed_winner_makes_stale_all_that_depended_on_it_and_nothing_else() {
-    let (format, mut state) = (
-        Format {
-            pairs: 1,
-            ..Format::of(Kind::Knockout)
-        },
-        fresh(8),
-    );
+    let format = Format {
+        pairs: 1,
+        ..Format::of(Kind::Knockout)
+    };
+    let mut state = fresh(8);
     play_out(&format, &mut state, higher_seed_wins);
     let first = Slot {
         round: 1,
@@ -333,13 +331,11 @@ fn a_changed_winner_makes_stale_all_that_depended_on_it_and_nothing_else() {
 #[test]
 fn group_mates_do_not_meet_again_at_once() {
     for teams in [8, 12, 16, 20, 28] {
-        let (format, mut state) = (
-            Format {
-                pairs: 1,
-                ..Format::of(Kind::GroupsKnockout)
-            },
-            fresh(teams),
-        );
+        let format = Format {
+            pairs: 1,
+            ..Format::of(Kind::GroupsKnockout)
+        };
+        let mut state = fresh(teams);
         play_out(&format, &mut state, higher_seed_wins);
         let early: Vec<_> = pairings(&state)
             .into_iter()

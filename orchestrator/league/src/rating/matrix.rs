@@ -7,10 +7,9 @@ pub(super) struct Factors(Vec<Vec<f64>>);
 /// Takes `times` × `other` from `values`, over the length of the shorter.
 fn subtract(values: &mut [f64], times: f64, other: &[f64]) {
     if times != 0.0 {
-        values
-            .iter_mut()
-            .zip(other)
-            .for_each(|(value, other)| *value -= times * other);
+        for (value, other) in values.iter_mut().zip(other) {
+            *value -= times * other;
+        }
     }
 }
 
@@ -28,7 +27,9 @@ impl Factors {
                 subtract(row, below[index] * below[below.len() - 1], below);
             }
             let pivot = row[index];
-            row[..index].iter_mut().for_each(|entry| *entry /= pivot);
+            for entry in row[..index].iter_mut() {
+                *entry /= pivot;
+            }
         }
         Factors(rows)
     }
@@ -50,14 +51,12 @@ impl Factors {
         for (index, row) in self.0.iter().enumerate() {
             let mut next = Vec::with_capacity(self.0.len());
             next.resize(index, 0.0);
-            inverse
-                .iter()
-                .zip(row)
-                .for_each(|(above, &entry)| subtract(&mut next, entry, above));
-            inverse
-                .iter_mut()
-                .zip(&next)
-                .for_each(|(above, &entry)| above.push(entry));
+            for (above, &entry) in inverse.iter().zip(row) {
+                subtract(&mut next, entry, above);
+            }
+            for (above, &entry) in inverse.iter_mut().zip(&next) {
+                above.push(entry);
+            }
             next.push(1.0 / row[index] - dot(&next, row));
             inverse.push(next);
         }
@@ -101,9 +100,12 @@ mod tests {
                 } else {
                     0.0
                 };
-                (matrix[a][b], matrix[b][a]) = (-weight, -weight);
+                matrix[a][b] = -weight;
+                matrix[b][a] = -weight;
             }
-            (0..size).for_each(|a| matrix[a][a] = -matrix[a].iter().sum::<f64>());
+            for (a, row) in matrix.iter_mut().enumerate() {
+                row[a] = -row.iter().sum::<f64>();
+            }
             let factors = Factors::of(
                 matrix
                     .iter()
@@ -112,7 +114,8 @@ mod tests {
                     .collect(),
             );
             let wanted: Vec<f64> = (0..size).map(|_| random.fraction()).collect();
-            let (solution, inverse) = (factors.solve(wanted.clone()), factors.inverse());
+            let solution = factors.solve(wanted.clone());
+            let inverse = factors.inverse();
             assert_eq!(inverse.len(), size);
             for (a, row) in matrix.iter().enumerate() {
                 assert!(

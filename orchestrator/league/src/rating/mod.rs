@@ -74,23 +74,23 @@ impl Results {
 
     /// Each team's place in the fit. Those with the fewest opponents go last, which keeps a knockout's factors sparse.
     fn places(&self, teams: usize) -> Vec<usize> {
-        let (mut opponents, mut order) = (vec![0usize; teams], Vec::from_iter(0..teams));
-        self.0
-            .keys()
-            .flatten()
-            .for_each(|&team| opponents[team] += 1);
+        let mut opponents = vec![0usize; teams];
+        let mut order = Vec::from_iter(0..teams);
+        for &team in self.0.keys().flatten() {
+            opponents[team] += 1;
+        }
         order.sort_by_key(|&team| Reverse(opponents[team]));
         let mut places = vec![0; teams];
-        order
-            .into_iter()
-            .enumerate()
-            .for_each(|(place, team)| places[team] = place);
+        for (place, team) in order.into_iter().enumerate() {
+            places[team] = place;
+        }
         places
     }
 
     /// The likeliest strengths, by Newton's method, and the curvature there. Both are by place.
     fn fit(&self, places: &[usize]) -> (Vec<f64>, Factors) {
-        let (mut strengths, mut factors) = (vec![0.0; places.len()], Factors::default());
+        let mut strengths = vec![0.0; places.len()];
+        let mut factors = Factors::default();
         for _ in 0..100 {
             let mut slope: Vec<f64> = strengths
                 .iter()
@@ -102,10 +102,8 @@ impl Results {
             for (teams, meetings) in &self.0 {
                 let [a, b] = teams.map(|team| places[team]);
                 let p = chance(&strengths, [a, b]);
-                let (surprise, weight) = (
-                    meetings.points - meetings.matches * p,
-                    meetings.matches * p * (1.0 - p),
-                );
+                let surprise = meetings.points - meetings.matches * p;
+                let weight = meetings.matches * p * (1.0 - p);
                 (slope[a], slope[b]) = (slope[a] + surprise, slope[b] - surprise);
                 curvature[a][a] += weight;
                 curvature[b][b] += weight;
@@ -117,10 +115,9 @@ impl Results {
                 .iter()
                 .fold(0.0, |longest, change| change.abs().max(longest));
             // A long step could overshoot into the flat part of the curve.
-            strengths
-                .iter_mut()
-                .zip(step)
-                .for_each(|(strength, change)| *strength += change / longest.max(1.0));
+            for (strength, change) in strengths.iter_mut().zip(step) {
+                *strength += change / longest.max(1.0);
+            }
             if longest < 1e-7 {
                 break;
             }
@@ -132,7 +129,9 @@ impl Results {
     pub fn rate(&self, teams: usize) -> Ratings {
         let places = self.places(teams);
         let (strengths, factors) = self.fit(&places);
-        let (mut observed, mut expected, mut pairs) = (0.0, 0.0, 0.0);
+        let mut observed = 0.0;
+        let mut expected = 0.0;
+        let mut pairs = 0.0;
         for (teams, meetings) in &self.0 {
             let p = chance(&strengths, teams.map(|team| places[team]));
             observed +=
@@ -165,10 +164,8 @@ impl Ratings {
 
     /// A team's rating, and the ends of its 95% interval.
     pub fn of(&self, team: usize) -> [f64; 3] {
-        let (rating, margin) = (
-            AVERAGE + ELO * self.strength(team),
-            ELO * Z * self.covariance(team, team).max(0.0).sqrt(),
-        );
+        let rating = AVERAGE + ELO * self.strength(team);
+        let margin = ELO * Z * self.covariance(team, team).max(0.0).sqrt();
         [rating, rating - margin, rating + margin]
     }
 
@@ -181,7 +178,8 @@ impl Ratings {
 
 /// A share of `trials`, and the ends of its 95% Wilson interval.
 pub fn share(successes: f64, trials: f64) -> [f64; 3] {
-    let (share, pull) = (successes / trials, Z * Z / trials);
+    let share = successes / trials;
+    let pull = Z * Z / trials;
     let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
     [
         share,
@@ -199,7 +197,9 @@ mod tests {
     #[test]
     fn three_wins_in_four_are_191_points() {
         let mut results = Results::default();
-        (0..5000).for_each(|pair| results.add([1, 0], if pair % 2 == 0 { 2.0 } else { 1.0 }, 2.0));
+        for pair in 0..5000 {
+            results.add([1, 0], if pair % 2 == 0 { 2.0 } else { 1.0 }, 2.0);
+        }
         let ratings = results.rate(2);
         assert!((ratings.of(1)[0] - ratings.of(0)[0] - 190.85).abs() < 0.1);
         assert!(
@@ -231,10 +231,11 @@ mod tests {
     #[test]
     fn a_knockout_is_fitted_with_one_entry_for_each_tie_however_its_teams_are_numbered() {
         let fits = [1, 37, 63].map(|stride| {
-            let (team, mut results) = (|seed: usize| seed * stride % 64, Results::default());
-            (1..64usize).for_each(|loser| {
+            let team = |seed: usize| seed * stride % 64;
+            let mut results = Results::default();
+            for loser in 1..64usize {
                 results.add([team(loser - (1 << loser.ilog2())), team(loser)], 1.5, 2.0)
-            });
+            }
             assert_eq!(results.fit(&results.places(64)).1.filled(), 63);
             let ratings = results.rate(64);
             (0..64)
@@ -251,7 +252,8 @@ mod tests {
     /// The share of intervals that hold the true rating, over simulated round-robins.
     fn coverage(teams: usize, pairs: usize, spread: f64, draws: f64, repeats: f64) -> f64 {
         let mut random = Random::new(1, "coverage");
-        let (leagues, mut covered) = (4000 / teams, 0);
+        let leagues = 4000 / teams;
+        let mut covered = 0;
         for _ in 0..leagues {
             let truth: Vec<f64> = (0..teams)
                 .map(|_| spread * (random.fraction() - 0.5))
@@ -268,7 +270,8 @@ mod tests {
                         f64::from(luck < p - band) / 2.0 + f64::from(luck < p + band) / 2.0
                     })[0]
                 };
-                let (first, second) = (play(), play());
+                let first = play();
+                let second = play();
                 results.add(
                     [a, b],
                     first
@@ -280,10 +283,8 @@ mod tests {
                     2.0,
                 );
             }
-            let (ratings, mean) = (
-                results.rate(teams),
-                truth.iter().sum::<f64>() / teams as f64,
-            );
+            let ratings = results.rate(teams);
+            let mean = truth.iter().sum::<f64>() / teams as f64;
             covered += (0..teams)
                 .filter(|&team| {
                     (ratings.of(team)[1]..ratings.of(team)[2])

@@ -168,10 +168,8 @@ fn columns(result: &MatchResult) -> ([Mark; 2], [i64; 2], Effort) {
         _ if seats[1 - seat].status == Status::Forfeited => Mark::Win,
         order => MARKS[(order as i8 + 1) as usize],
     });
-    let (actions, fewest) = (
-        seats[0].actions as i64,
-        seats[0].fewest_actions.map(|fewest| fewest as i64),
-    );
+    let actions = seats[0].actions as i64;
+    let fewest = seats[0].fewest_actions.map(|fewest| fewest as i64);
     (
         marks,
         seats.map(|player| player.score),
@@ -229,20 +227,18 @@ impl Stored {
 impl Store {
     /// Stores a match with its log, unless it is there already.
     pub(crate) fn add_match(&self, cycle: &Cycle, finished: &Finished) -> Result<()> {
-        let (
-            Finished {
-                fixture,
-                take,
-                played,
-                log,
-                ..
-            },
-            Slot {
-                round,
-                pairing,
-                number,
-            },
-        ) = (finished, finished.fixture.slot);
+        let Finished {
+            fixture,
+            take,
+            played,
+            log,
+            ..
+        } = finished;
+        let Slot {
+            round,
+            pairing,
+            number,
+        } = finished.fixture.slot;
         let id = MatchId {
             event: cycle.event.clone(),
             cycle: cycle.number,
@@ -265,10 +261,8 @@ impl Store {
                 .map(|value| value.to_string());
         let details = insert.insert(params![result, versions, stderr, log, finished.worker])?;
         let (marks, scores, effort) = columns(&played.result);
-        let ([team0, team1], [mark0, mark1]) = (
-            fixture.teams.map(|team| team as u32),
-            marks.map(|mark| mark as u8),
-        );
+        let [team0, team1] = fixture.teams.map(|team| team as u32);
+        let [mark0, mark1] = marks.map(|mark| mark as u8);
         self.connection
             .prepare_cached("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, 0)")?
             .execute(params![
@@ -428,15 +422,13 @@ impl Store {
                 pairing: row.get(2)?,
                 number: row.get(3)?,
             };
-            let (id, result) = (
-                MatchId {
-                    event: event.into(),
-                    cycle: row.get(0)?,
-                    slot,
-                    take: row.get(4)?,
-                },
-                json::<MatchResult>(row, 7)?,
-            );
+            let id = MatchId {
+                event: event.into(),
+                cycle: row.get(0)?,
+                slot,
+                take: row.get(4)?,
+            };
+            let result = json::<MatchResult>(row, 7)?;
             let struck = result
                 .players
                 .iter()

@@ -163,10 +163,8 @@ impl Store {
             "SELECT id, name, terms, schedule, counts_from, accounted, is_staged FROM events ORDER BY id",
         )?;
         let events = query.query_map([], |row| {
-            let (counts_from, accounted) = (
-                row.get::<_, Option<i64>>(4)?.map(moment),
-                moment(row.get(5)?),
-            );
+            let counts_from = row.get::<_, Option<i64>>(4)?.map(moment);
+            let accounted = moment(row.get(5)?);
             Ok(StoredEvent {
                 id: row.get(0)?,
                 name: row.get(1)?,

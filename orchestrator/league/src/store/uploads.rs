@@ -55,10 +55,8 @@ impl Practice {
     }
 
     fn read(row: &Row<'_>) -> rusqlite::Result<Practice> {
-        let (id, at) = (
-            format!("practice-{}", row.get::<_, i64>(0)?),
-            moment(row.get(3)?),
-        );
+        let id = format!("practice-{}", row.get::<_, i64>(0)?);
+        let at = moment(row.get(3)?);
         Ok(Practice {
             id,
             event: row.get(1)?,
@@ -84,7 +82,8 @@ impl Store {
         bot: Option<&Entrant>,
         report: &Value,
     ) -> Result<Upload> {
-        let (micros, stored) = (at.as_microsecond(), bot.map(|bot| tree(bot).to_string()));
+        let micros = at.as_microsecond();
+        let stored = bot.map(|bot| tree(bot).to_string());
         let values = params![
             event.id,
             event.terms.game,
@@ -109,8 +108,10 @@ impl Store {
             "SELECT id, event, team, at, bot ->> 'hash', report FROM uploads WHERE {condition} ORDER BY at DESC LIMIT {KEPT}"
         );
         let upload = |row: &Row<'_>| {
-            let (at, version) = (exact_moment(row.get(3)?), row.get::<_, Option<String>>(4)?);
-            let (accepted, report) = (version.is_some(), json(row, 5)?);
+            let at = exact_moment(row.get(3)?);
+            let version = row.get::<_, Option<String>>(4)?;
+            let accepted = version.is_some();
+            let report = json(row, 5)?;
             Ok(Upload {
                 id: row.get(0)?,
                 event: row.get(1)?,

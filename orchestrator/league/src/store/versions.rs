@@ -75,7 +75,8 @@ mod tests {
     #[test]
     fn a_new_or_old_folder_can_be_opened_by_many_at_once() {
         for version in (0..MIGRATIONS.len()).flat_map(|version| [version; 15]) {
-            let (folder, start) = (tempfile::tempdir().unwrap(), Barrier::new(6));
+            let folder = tempfile::tempdir().unwrap();
+            let start = Barrier::new(6);
             let mut old = Connection::open(folder.path().join(DATABASE)).unwrap();
             Migrations::from_slice(MIGRATIONS)
                 .to_version(&mut old, version)

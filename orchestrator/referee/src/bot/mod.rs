@@ -49,12 +49,10 @@ impl Entrant {
 
     /// The bot as a log's header has it, before its clock and protections are known.
     pub(crate) fn logged(&self) -> LoggedBot {
-        let (id, name, hash, transport) = (
-            self.id.clone(),
-            self.name.clone(),
-            self.hash.clone(),
-            self.launch.transport().into(),
-        );
+        let id = self.id.clone();
+        let name = self.name.clone();
+        let hash = self.hash.clone();
+        let transport = self.launch.transport().into();
         LoggedBot {
             id,
             name,

@@ -202,7 +202,8 @@ impl Source {
 
     fn of_file(path: &Path) -> Result<Source, BadBot> {
         let real = fs::canonicalize(path).map_err(|error| BadBot::at(path, error))?;
-        let (folder, name) = (real.parent().unwrap_or(Path::new("/")), file_name(&real));
+        let folder = real.parent().unwrap_or(Path::new("/"));
+        let name = file_name(&real);
         let (launch, files) = if has_suffix(path, &["py"]) {
             (
                 Launch::Files {

@@ -165,11 +165,13 @@ impl Progress {
                 .filter(|&&seat| self.effects[seat] != Effect::Done);
             step.faults
                 .extend(blocked.map(|&seat| Fault::new(seat, FaultKind::Blocked)));
-            (0..seats).for_each(|seat| self.tally(seat, step));
+            for seat in 0..seats {
+                self.tally(seat, step);
+            }
         }
-        step.faults
-            .iter()
-            .for_each(|fault| self.tallies[fault.seat].faults.add(fault));
+        for fault in step.faults.iter() {
+            self.tallies[fault.seat].faults.add(fault);
+        }
         self.play.digest(&mut self.digest);
         step.hash = (self.digest.0 >> 48) as u16;
         self.next_step += 1;

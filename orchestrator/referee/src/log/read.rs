@@ -156,7 +156,8 @@ impl<'a> Reader<'a> {
         let mut header: Header =
             serde_json::from_slice(self.text()).map_err(|error| self.syntax(&error))?;
         for bot in &mut header.bots {
-            (bot.id, bot.name) = (printable(&bot.id, 300), printable(&bot.name, 300));
+            bot.id = printable(&bot.id, 300);
+            bot.name = printable(&bot.name, 300);
         }
         self.seats = header.bots.len();
         Progress::of_log(header, &self.games).map_err(|error| self.error(error))
@@ -195,9 +196,9 @@ impl<'a> Reader<'a> {
                 self.seats
             )));
         }
-        step.forfeits
-            .iter_mut()
-            .for_each(|forfeit| forfeit.reason = printable(&forfeit.reason, 1000));
+        for forfeit in step.forfeits.iter_mut() {
+            forfeit.reason = printable(&forfeit.reason, 1000);
+        }
         Ok(step)
     }
 }

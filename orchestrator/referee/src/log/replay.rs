@@ -35,7 +35,8 @@ impl Replay {
 
     /// A replay with no steps yet.
     pub fn new(start: Progress) -> Replay {
-        let (latest, cursor) = (start.clone(), start);
+        let latest = start.clone();
+        let cursor = start;
         Replay {
             lines: Vec::new(),
             line_ends: Vec::new(),

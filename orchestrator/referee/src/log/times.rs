@@ -54,7 +54,9 @@ mod tests {
     #[test]
     fn quantiles_are_close_and_totals_exact() {
         let mut histogram = Histogram::default();
-        (1..=100_000).for_each(|micros| histogram.add(micros));
+        for micros in 1..=100_000 {
+            histogram.add(micros);
+        }
         let times = histogram.times();
         assert!(
             (times.median - 50.0).abs() < 0.2 && (times.p99 - 99.0).abs() < 0.4,

@@ -27,9 +27,8 @@ pub fn verify(mut reader: Reader<'_>) -> Result<Verdict, BadInput> {
 /// Checks that a log is whole and sound, and is of the match that `spec` describes. A log has no stderr.
 pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<PlayedMatch, BadInput> {
     let progress = reader.begin()?;
-    let (header, wrong) = (progress.header(), |what: &str| {
-        reader.error(format!("the log differs from the match in {what}"))
-    });
+    let header = progress.header();
+    let wrong = |what: &str| reader.error(format!("the log differs from the match in {what}"));
     let is_same_bot = |(logged, bot): (&LoggedBot, &Entrant)| {
         (&logged.id, &logged.hash, logged.transport.as_str())
             == (&printable(&bot.id, 300), &bot.hash, bot.launch.transport())
@@ -43,7 +42,8 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<Played
     {
         return Err(wrong("its bots"));
     }
-    let (bots, cut_short) = (header.bots.clone(), reader.error("the log has no result"));
+    let bots = header.bots.clone();
+    let cut_short = reader.error("the log has no result");
     match verify_rest(reader, progress)? {
         Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => Err(cut_short),
         Verdict::Sound(result) => Ok(PlayedMatch {
@@ -139,11 +139,9 @@ fn check_seat(progress: &Progress, step: &Step, seat: usize) -> Result<(), Strin
             .find(|fault| fault.seat == seat && fault.kind == kind)
     };
     let forfeits = step.forfeits.iter().any(|forfeit| forfeit.seat == seat);
-    let (action, timeout, rules) = (
-        &step.actions[seat],
-        fault(FaultKind::Timeout),
-        progress.rules(),
-    );
+    let action = &step.actions[seat];
+    let timeout = fault(FaultKind::Timeout);
+    let rules = progress.rules();
     let allowance = progress.allowance(seat).as_micros() as u64;
     let charged = step.us[seat].unwrap_or(0);
     if !progress.play().is_live(seat) {

@@ -100,7 +100,8 @@ impl<'h> Match<'h> {
     ) -> Result<Match<'h>, Failure> {
         let play = spec.open()?;
         let mut reactor = host.reactor()?;
-        let (mut seats, mut build_output) = (Vec::new(), Vec::new());
+        let mut seats = Vec::new();
+        let mut build_output = Vec::new();
         let mut bots: Vec<LoggedBot> = spec.bots.iter().map(Entrant::logged).collect();
         for index in seated {
             let bot = &spec.bots[index];
@@ -152,10 +153,8 @@ impl<'h> Match<'h> {
             bots,
             map: spec.map.clone(),
         };
-        let (progress, now) = (
-            Progress::new(header, spec.rules.clone(), play),
-            Instant::now(),
-        );
+        let progress = Progress::new(header, spec.rules.clone(), play);
+        let now = Instant::now();
         Ok(Match {
             cancellation,
             seats,
@@ -286,7 +285,9 @@ impl<'h> Match<'h> {
                 seat.look(progress, &look)?;
             }
             if self.now >= self.next_patrol {
-                self.seats.iter_mut().for_each(|seat| seat.patrol(look.now));
+                for seat in self.seats.iter_mut() {
+                    seat.patrol(look.now);
+                }
                 self.next_patrol = self.now + LIMIT_CHECK_INTERVAL;
             }
         }
@@ -298,18 +299,19 @@ impl<'h> Match<'h> {
         step.faults.clear();
         step.forfeits.clear();
         step.retried.clear();
-        self.seats
-            .iter_mut()
-            .for_each(|seat| seat.report(&self.progress, step));
+        for seat in self.seats.iter_mut() {
+            seat.report(&self.progress, step);
+        }
         self.progress.advance(step);
-        self.seats
-            .iter_mut()
-            .for_each(|seat| seat.follow(&self.progress, step));
+        for seat in self.seats.iter_mut() {
+            seat.follow(&self.progress, step);
+        }
     }
 
     /// Sends the end message, and returns the seats whose programs should now exit.
     fn say_goodbye(&mut self, result: &MatchResult) -> Vec<usize> {
-        let (play, seats) = (self.progress.play(), self.seats.iter_mut().enumerate());
+        let play = self.progress.play();
+        let seats = self.seats.iter_mut().enumerate();
         seats
             .filter_map(|(place, seat)| seat.say_goodbye(result, play).then_some(place))
             .collect()
@@ -318,9 +320,9 @@ impl<'h> Match<'h> {
     /// Ends every bot, and returns the tails of their stderr.
     fn clear_up(&mut self, mut leaving: Vec<usize>) -> Vec<String> {
         let deadline = Instant::now() + FAREWELL;
-        (0..self.seats.len())
-            .filter(|seat| !leaving.contains(seat))
-            .for_each(|seat| self.seats[seat].dismiss());
+        for seat in (0..self.seats.len()).filter(|seat| !leaving.contains(seat)) {
+            self.seats[seat].dismiss();
+        }
         while !leaving.is_empty() && self.reactor.wait(Instant::now(), deadline).now < deadline {
             leaving.retain(|&seat| {
                 let sandbox = self.seats[seat]

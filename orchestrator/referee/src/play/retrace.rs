@@ -48,7 +48,8 @@ pub fn retrace(
 ) -> Result<Retraced, Failure> {
     let mut rerun = Match::set_up(host, cancellation, snapshots, spec, seat..seat + 1)?;
     rerun.seats[0].grace = if has_clock { Duration::ZERO } else { NO_LIMIT };
-    let (mut agreed, mut departure) = (0, None);
+    let mut agreed = 0;
+    let mut departure = None;
     for logged in (0..).map_while(|number| log.step(number)) {
         let is_forfeit = logged.forfeits.iter().any(|forfeit| forfeit.seat == seat);
         // A step that the recorded bot missed, or that was played for it, has nothing to compare.
@@ -64,7 +65,8 @@ pub fn retrace(
                 ..logged.clone()
             };
             rerun.seats[0].report(&rerun.progress, &mut own);
-            let (recorded, action) = (logged.actions[seat].clone(), own.actions[seat].take());
+            let recorded = logged.actions[seat].clone();
+            let action = own.actions[seat].take();
             let forfeit = own.forfeits.pop().map(|forfeit| forfeit.reason);
             if action != recorded || is_forfeit || forfeit.is_some() {
                 departure = Some(Departure {

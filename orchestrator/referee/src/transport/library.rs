@@ -70,7 +70,8 @@ impl Handler for Library {
         self.input.clear();
         self.input.extend_from_slice(message);
         self.input.push(0);
-        let (input, output) = (self.input.as_ptr().cast(), self.reply.as_mut_ptr().cast());
+        let input = self.input.as_ptr().cast();
+        let output = self.reply.as_mut_ptr().cast();
         // SAFETY: the handle is the library's own, and both buffers have the lengths given, as the ABI promises.
         let length = unsafe {
             (self.message)(

@@ -156,8 +156,11 @@ pub(crate) fn open<'h>(
     seat: usize,
     folder: &Path,
 ) -> Result<Box<dyn Transport + 'h>, Trouble> {
-    let (rules, policy) = (&spec.rules, spec.bots[seat].sandbox(&spec.rules));
-    let (waker, sockets, launch) = (reactor.waker(), reactor.sockets(), &spec.bots[seat].launch);
+    let rules = &spec.rules;
+    let policy = spec.bots[seat].sandbox(&spec.rules);
+    let waker = reactor.waker();
+    let sockets = reactor.sockets();
+    let launch = &spec.bots[seat].launch;
     let mut sandbox = |program: Program, access: Access, port: Option<u16>| {
         let talks = port.is_none() && !matches!(launch, Launch::Files { .. });
         reactor.open(&SandboxConfig {

@@ -45,7 +45,8 @@ impl Transport for Stdio<'_> {
     }
 
     fn deliver(&mut self) -> Result<(), Trouble> {
-        (self.received, self.lines) = (self.partial.len(), 0);
+        self.received = self.partial.len();
+        self.lines = 0;
         if !std::mem::replace(&mut self.is_launched, true) {
             self.sandbox.launch()?;
         }

@@ -46,7 +46,8 @@ pub fn draw(
             .rfind(|(at, _)| *at == position)
             .map(|&(_, sprite)| sprite)
     };
-    let (columns, rows) = (u32::from(area.width), u32::from(area.height));
+    let columns = u32::from(area.width);
+    let rows = u32::from(area.height);
     let is_large = 2 * width <= columns && height <= rows;
     let room = if is_large {
         [rows, columns / 2]
@@ -67,9 +68,11 @@ pub fn draw(
                 .min(side - room[axis]),
         ),
     };
-    let (top, left) = (origin(0, height), origin(1, width));
+    let top = origin(0, height);
+    let left = origin(1, width);
     let paint = |row: u32, column: u32| -> (Color, Option<&Sprite>) {
-        let (row, column) = (top + i64::from(row), left + i64::from(column));
+        let row = top + i64::from(row);
+        let column = left + i64::from(column);
         let position = [row as u32, column as u32];
         if row > i64::from(height) - i64::from(top == 0) {
             (Color::Reset, None)
@@ -100,7 +103,8 @@ pub fn draw(
             };
             buffer.set_string(area.x + 2 * x as u16, area.y + y as u16, text, style);
         } else {
-            let (upper, lower) = (paint(2 * y, x).0, paint(2 * y + 1, x).0);
+            let upper = paint(2 * y, x).0;
+            let lower = paint(2 * y + 1, x).0;
             let text = if upper == Color::Reset { " " } else { "▀" };
             buffer.set_string(
                 area.x + x as u16,

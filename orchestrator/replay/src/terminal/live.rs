@@ -123,7 +123,8 @@ fn show(
     while replay().is_none() && !is_over() {
         thread::sleep(Duration::from_millis(10));
     }
-    let (mut screen, mut player) = (Screen::open()?, Player::new(SPEED));
+    let mut screen = Screen::open()?;
+    let mut player = Player::new(SPEED);
     while !cancellation.is_cancelled() {
         let is_over = is_over();
         let Some(wish) = replay()

@@ -49,7 +49,8 @@ struct Screen {
 
 impl Screen {
     fn open() -> io::Result<Screen> {
-        let (terminal, (sender, events)) = (ratatui::try_init()?, mpsc::channel());
+        let terminal = ratatui::try_init()?;
+        let (sender, events) = mpsc::channel();
         // Reading from a terminal that has been closed never returns, so it has a thread that nothing waits for.
         thread::spawn(move || {
             let mut is_open = true;
@@ -74,7 +75,8 @@ impl Drop for Screen {
 
 /// Shows a recorded match until the viewer leaves, or with `leaves_at_end`, until it is over.
 pub fn replay(cancellation: &Cancellation, replay: &mut Replay, speed: f64) -> Result<()> {
-    let (mut screen, mut player) = (Screen::open()?, Player::new(speed));
+    let mut screen = Screen::open()?;
+    let mut player = Player::new(speed);
     loop {
         player.draw(&mut screen, replay, false)?;
         if player.listen(&screen)? != Wish::Stay || cancellation.is_cancelled() {

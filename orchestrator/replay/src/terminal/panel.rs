@@ -36,7 +36,9 @@ pub fn draw(frame: &mut Frame<'_>, replay: &mut Replay, state: &State) {
     let verdict = state.is_at_end.then(|| summary::verdict(&replay.result()));
     let recorded = replay.latest().steps();
     let progress = replay.seek(state.step);
-    let (result, rules, play) = (progress.result(), progress.rules(), progress.play());
+    let result = progress.result();
+    let rules = progress.rules();
+    let play = progress.play();
     let seats = result.players.len();
     let used = board::draw(
         &play.scene().board,

@@ -81,7 +81,8 @@ impl Player {
             Some(Event::Key(key)) if key.kind != KeyEventKind::Release => key,
             _ => return Ok(Wish::Stay),
         };
-        let (here, tenth) = (self.position.floor(), (self.last_step / 10.0).ceil());
+        let here = self.position.floor();
+        let tenth = (self.last_step / 10.0).ceil();
         match key.code {
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
                 return Ok(Wish::Interrupt);

@@ -13,15 +13,29 @@ export class Chart {
   constructor(seek) {
     const onclick = (/** @type {MouseEvent} */ click) => {
       const { left, width } = this.element.getBoundingClientRect();
-      const marked = /** @type {Element} */ (click.target).getAttribute('data-step');
-      seek(marked ? Number(marked) : Math.round(((click.clientX - left) / width) * this.#steps));
+      const marked = /** @type {Element} */ (click.target).getAttribute(
+        'data-step',
+      );
+      seek(
+        marked
+          ? Number(marked)
+          : Math.round(((click.clientX - left) / width) * this.#steps),
+      );
     };
-    this.element = h('div', { class: 'chart', onclick }, this.#plots, h('div', { class: 'cursor' }));
+    this.element = h(
+      'div',
+      { class: 'chart', onclick },
+      this.#plots,
+      h('div', { class: 'cursor' }),
+    );
   }
 
   /** @param {number} step */
   point(step) {
-    this.element.style.setProperty('--at', `${Math.min(100, (100 * step) / this.#steps)}%`);
+    this.element.style.setProperty(
+      '--at',
+      `${Math.min(100, (100 * step) / this.#steps)}%`,
+    );
   }
 
   /** @param {Synopsis} synopsis */
@@ -31,15 +45,64 @@ export class Chart {
     const plot = (title, values) => {
       const most = Math.max(0, ...spans.flatMap(values));
       /** @type {(seat: number) => string} */
-      const line = (seat) => spans.map((span) => `${(WIDTH * span.step) / this.#steps},${HEIGHT * (1 - values(span)[seat] / (most || 1))}`).join(' ');
-      return [h('p', {}, title(most)), svg('svg', { viewBox: `0 -3 ${WIDTH} ${HEIGHT + 6}`, preserveAspectRatio: 'none', role: 'img', 'aria-label': title(most) },
-        players.map((_, seat) => svg('polyline', { points: line(seat), stroke: colour(seat), 'stroke-dasharray': DASHES[seat % DASHES.length] })))];
+      const line = (seat) =>
+        spans
+          .map(
+            (span) =>
+              `${(WIDTH * span.step) / this.#steps},${HEIGHT * (1 - values(span)[seat] / (most || 1))}`,
+          )
+          .join(' ');
+      return [
+        h('p', {}, title(most)),
+        svg(
+          'svg',
+          {
+            viewBox: `0 -3 ${WIDTH} ${HEIGHT + 6}`,
+            preserveAspectRatio: 'none',
+            role: 'img',
+            'aria-label': title(most),
+          },
+          players.map((_, seat) =>
+            svg('polyline', {
+              points: line(seat),
+              stroke: colour(seat),
+              'stroke-dasharray': DASHES[seat % DASHES.length],
+            }),
+          ),
+        ),
+      ];
     };
-    const lanes = players.map(({ name }, seat) => spans.flatMap(({ faults }) => faults[seat] ?? []).map(({ step, kind }) => h('i', {
-      class: kind, title: `${name}: ${kind.replace('_', ' ')} in step ${step}`, 'data-step': step, '--colour': colour(seat), '--at': `${(100 * step) / this.#steps}%`,
-    }))).filter((marks) => marks.length > 0);
-    fill(this.#plots,
-      plot((most) => `Score, up to ${most}`, (span) => span.scores), plot((most) => `Thinking time, up to ${milliseconds(most)}`, (span) => span.ms),
-      h('p', {}, lanes.length ? 'Faults: ▲ late or invalid, │ blocked' : 'No faults'), lanes.map((marks) => h('div', { class: 'lane' }, marks)));
+    const lanes = players
+      .map(({ name }, seat) =>
+        spans
+          .flatMap(({ faults }) => faults[seat] ?? [])
+          .map(({ step, kind }) =>
+            h('i', {
+              class: kind,
+              title: `${name}: ${kind.replace('_', ' ')} in step ${step}`,
+              'data-step': step,
+              '--colour': colour(seat),
+              '--at': `${(100 * step) / this.#steps}%`,
+            }),
+          ),
+      )
+      .filter((marks) => marks.length > 0);
+    fill(
+      this.#plots,
+      plot(
+        (most) => `Score, up to ${most}`,
+        (span) => span.scores,
+      ),
+      plot(
+        (most) => `Thinking time, up to ${milliseconds(most)}`,
+        (span) => span.ms,
+      ),
+      h(
+        'p',
+        {},
+        lanes.length ? 'Faults: ▲ late or invalid, │ blocked' : 'No faults',
+      ),
+      lanes.map((marks) => h('div', { class: 'lane' }, marks)),
+    );
   }
 }

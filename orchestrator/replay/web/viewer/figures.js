@@ -34,7 +34,12 @@ export function label(pen, text, size, colour) {
   // Some browsers will not draw a font under one pixel, however it is scaled.
   pen.save();
   pen.scale(size / 40, size / 40);
-  Object.assign(pen, { fillStyle: colour, font: '800 40px system-ui, sans-serif', textAlign: 'center', textBaseline: 'middle' });
+  Object.assign(pen, {
+    fillStyle: colour,
+    font: '800 40px system-ui, sans-serif',
+    textAlign: 'center',
+    textBaseline: 'middle',
+  });
   pen.fillText(text, 0, 2);
   pen.restore();
 }
@@ -57,7 +62,11 @@ export const FIGURES = {
   },
   goal(pen) {
     glow(pen, 1, GOLD);
-    shape(pen, 'M0-.46.13-.15.46-.13.2.08.29.41 0 .22-.29.41-.2.08-.46-.13-.13-.15z', GOLD);
+    shape(
+      pen,
+      'M0-.46.13-.15.46-.13.2.08.29.41 0 .22-.29.41-.2.08-.46-.13-.13-.15z',
+      GOLD,
+    );
   },
   coin(pen) {
     glow(pen, 1.3, GOLD);
@@ -73,7 +82,9 @@ export const FIGURES = {
     if (!pose) return;
     const skin = pose.attack ? FLAME : '#8fb36b';
     pen.globalAlpha *= 0.45 + 0.55 * pose.health;
-    facing(pen, pose, () => shape(pen, 'M-.32.2v-.7h.14v.4h.36v-.4h.14v.7q-.32.3-.64 0z', skin));
+    facing(pen, pose, () =>
+      shape(pen, 'M-.32.2v-.7h.14v.4h.36v-.4h.14v.7q-.32.3-.64 0z', skin),
+    );
   },
   dragon(pen) {
     glow(pen, 1.1, FLAME);
@@ -101,7 +112,13 @@ export function cone(pen, { dir }, [angle, range], colour, strength) {
   pen.fillStyle = light;
   pen.beginPath();
   pen.moveTo(0, 0);
-  pen.arc(0, 0, range, ((dir - 90 - angle) * TURN) / 360, ((dir - 90 + angle) * TURN) / 360);
+  pen.arc(
+    0,
+    0,
+    range,
+    ((dir - 90 - angle) * TURN) / 360,
+    ((dir - 90 + angle) * TURN) / 360,
+  );
   pen.fill();
 }
 
@@ -111,9 +128,20 @@ export function cone(pen, { dir }, [angle, range], colour, strength) {
  */
 export function burst(pen, age, radius, colour) {
   const reach = radius * (1 - (1 - age) ** 3);
-  Object.assign(pen, { globalAlpha: 1 - age, strokeStyle: colour, lineWidth: 0.16 * (1 - age) });
+  Object.assign(pen, {
+    globalAlpha: 1 - age,
+    strokeStyle: colour,
+    lineWidth: 0.16 * (1 - age),
+  });
   pen.beginPath();
   pen.arc(0, 0, 0.7 * reach, 0, TURN);
   pen.stroke();
-  for (let spark = 0; spark < 10; spark += 1) disc(pen, reach * Math.cos(spark * 0.63), reach * Math.sin(spark * 0.63), 0.13 * (1 - age), colour);
+  for (let spark = 0; spark < 10; spark += 1)
+    disc(
+      pen,
+      reach * Math.cos(spark * 0.63),
+      reach * Math.sin(spark * 0.63),
+      0.13 * (1 - age),
+      colour,
+    );
 }

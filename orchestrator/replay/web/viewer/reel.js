@@ -54,7 +54,9 @@ export class Reel {
       this.#asked.add(from);
       const release = () => this.#asked.delete(from);
       const later = () => setTimeout(release, 1000);
-      this.#fetch(from).then((frames) => this.add(frames)).then(() => (this.has(step) ? release() : later()), later);
+      this.#fetch(from)
+        .then((frames) => this.add(frames))
+        .then(() => (this.has(step) ? release() : later()), later);
     }
     return false;
   }

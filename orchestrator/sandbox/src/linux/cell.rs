@@ -114,10 +114,8 @@ impl<'h> Room<'h> {
         poller: &Rc<Poller>,
         plan: &SandboxConfig<'_>,
     ) -> Result<Room<'h>, HostFault> {
-        let (linux, isolates) = (
-            &host.linux,
-            plan.sandbox != SandboxPolicy::Off && !host.goes_without("namespaces"),
-        );
+        let linux = &host.linux;
+        let isolates = plan.sandbox != SandboxPolicy::Off && !host.goes_without("namespaces");
         let wants_network = isolates && plan.port.is_some() && !host.goes_without("network");
         let room =
             with_fallback(
@@ -169,7 +167,8 @@ impl<'h> Room<'h> {
         plan: &SandboxConfig<'_>,
         kind: Namespaces,
     ) -> io::Result<Room<'h>> {
-        let (namespaces, network) = (kind != Namespaces::None, kind == Namespaces::WithNetwork);
+        let namespaces = kind != Namespaces::None;
+        let network = kind == Namespaces::WithNetwork;
         let confined = plan.sandbox != SandboxPolicy::Off;
         let landlock = if confined && !host.goes_without("landlock") {
             *ABILITIES
@@ -266,10 +265,8 @@ impl<'h> Room<'h> {
         };
         let (errors, stderr) = pipe_with(PipeFlags::CLOEXEC)?;
         let (stdin, input, output, stdout) = if plan.talks {
-            let ((stdin, input), (output, stdout)) = (
-                pipe_with(PipeFlags::CLOEXEC)?,
-                pipe_with(PipeFlags::CLOEXEC)?,
-            );
+            let (stdin, input) = pipe_with(PipeFlags::CLOEXEC)?;
+            let (output, stdout) = pipe_with(PipeFlags::CLOEXEC)?;
             fcntl_setfl(&input, OFlags::NONBLOCK)?;
             (
                 stdin,
@@ -294,13 +291,11 @@ impl<'h> Room<'h> {
             SocketFlags::CLOEXEC,
             None,
         )?;
-        let (errors, line) = (
-            end(errors, EventFlags::IN)?,
-            End {
-                bit: poller.add(&line, EventFlags::IN)?,
-                descriptor: line,
-            },
-        );
+        let errors = end(errors, EventFlags::IN)?;
+        let line = End {
+            bit: poller.add(&line, EventFlags::IN)?,
+            descriptor: line,
+        };
 
         let door = |index: usize| {
             cgroup
@@ -395,12 +390,11 @@ impl<'h> Room<'h> {
 
     /// The warden's next report.
     fn hear(&self, flags: RecvFlags) -> io::Result<Report> {
-        let (mut words, mut space) = (
-            [[0u8; 4]; 2],
-            [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))],
-        );
+        let mut words = [[0u8; 4]; 2];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut enclosed = RecvAncillaryBuffer::new(&mut space);
-        let (line, flags) = (&self.line.descriptor, flags | RecvFlags::CMSG_CLOEXEC);
+        let line = &self.line.descriptor;
+        let flags = flags | RecvFlags::CMSG_CLOEXEC;
         let receive = || {
             rustix::net::recvmsg(
                 line,
@@ -469,7 +463,8 @@ impl<'h> Room<'h> {
         let Some(input) = &mut self.input else { return };
         self.sent += rustix::io::write(&input.descriptor, &self.unsent[self.sent..]).unwrap_or(0);
         if self.sent == self.unsent.len() {
-            (self.unsent, self.sent) = (Vec::new(), 0);
+            self.unsent = Vec::new();
+            self.sent = 0;
             _ = epoll::delete(&self.poller.epoll, &input.descriptor);
         }
     }
@@ -508,10 +503,8 @@ impl<'h> Room<'h> {
 }
 
 fn mounts(home: &Path, allowed: u64, writable: Option<&Path>) -> io::Result<Mounts> {
-    let (user, group) = (
-        rustix::process::geteuid().as_raw(),
-        rustix::process::getegid().as_raw(),
-    );
+    let user = rustix::process::geteuid().as_raw();
+    let group = rustix::process::getegid().as_raw();
     let size = allowed + DISK_MARGIN;
     Ok(Mounts {
         user_map: c_string(format!("{user} {user} 1"))?,
@@ -527,7 +520,8 @@ fn mounts(home: &Path, allowed: u64, writable: Option<&Path>) -> io::Result<Moun
 
 impl Sandbox for Room<'_> {
     fn launch(&mut self) -> Result<(), HostFault> {
-        (self.reported, self.exit) = (None, None);
+        self.reported = None;
+        self.exit = None;
         rustix::net::send(&self.line.descriptor, &[LAUNCH], SendFlags::NOSIGNAL)
             .map(drop)
             .map_err(HostFault::cannot("start a bot"))
@@ -629,7 +623,8 @@ impl Sandbox for Room<'_> {
     fn close(&mut self) -> String {
         if self.warden.is_some() {
             self.kill();
-            (self.warden, self.tree) = (None, None);
+            self.warden = None;
+            self.tree = None;
             while self.drain_errors() {}
         }
         if let (Some(cgroup), Some(Some(cgroups))) =

@@ -70,7 +70,9 @@ impl Cgroups {
                 vec![place("").filter(|own| take_charge_of(own).is_ok())?],
             ),
         };
-        parents.iter().for_each(|parent| sweep(parent));
+        for parent in parents.iter() {
+            sweep(parent);
+        }
         let cgroups = Cgroups {
             dialect,
             parents,
@@ -97,7 +99,8 @@ impl Cgroups {
             .iter()
             .map(|parent| parent.join(&name))
             .collect();
-        let (memory, processes) = (folders[0].clone(), folders[folders.len() - 1].clone());
+        let memory = folders[0].clone();
+        let processes = folders[folders.len() - 1].clone();
         let mut cgroup = Cgroup {
             folders,
             limits,

@@ -142,10 +142,8 @@ impl<'h> Hall<'h> {
                 ready: 0.into(),
                 next_bit: 1.into(),
             });
-            let (schedstat, now) = (
-                ProcFile::new("/proc/thread-self/schedstat".into(), true),
-                Instant::now(),
-            );
+            let schedstat = ProcFile::new("/proc/thread-self/schedstat".into(), true);
+            let now = Instant::now();
             Ok(Hall {
                 host,
                 poller,
@@ -178,7 +176,8 @@ impl<'h> Hall<'h> {
     /// Brings the counters up to date before a wait. Returns the time after that, and how much of the time since the last
     /// look was neither this thread's work nor its wait for a core.
     fn account_for_work(&mut self, mut now: Instant) -> (Instant, Duration) {
-        let (cpu_before, mut waited) = (self.schedule.0.cpu, Duration::ZERO);
+        let cpu_before = self.schedule.0.cpu;
+        let mut waited = Duration::ZERO;
         // The thread may lose its core in the first reading.
         for _ in 0..2 {
             if now - self.schedule.1 > QUICK {
@@ -244,7 +243,8 @@ impl<'h> Reactor<'h> for Hall<'h> {
         self.timer_due
             .take_if(|_| ready & TIMER != 0 || missed.is_some());
         if let Some(timer_due) = missed {
-            (look.stall, look.due) = (look.due - timer_due, timer_due);
+            look.stall = look.due - timer_due;
+            look.due = timer_due;
         } else if look.due - entered < NO_SLEEP && entered - look.previous >= QUICK / 4 {
             // The news came at some time while the referee was busy or off its core.
             look.due = look.previous;
@@ -328,7 +328,8 @@ mod tests {
 
     #[test]
     fn a_freeze_between_waits_is_a_stall_but_work_is_not() {
-        let (host, work) = (Host::new("mazearena".into()), Duration::from_millis(50));
+        let host = Host::new("mazearena".into());
+        let work = Duration::from_millis(50);
         let mut hall = Hall::new(&host).unwrap();
         look_now(&mut hall);
         std::thread::sleep(FREEZE);

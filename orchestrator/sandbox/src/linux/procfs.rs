@@ -65,10 +65,8 @@ impl ProcFile {
 
     pub fn schedule(&mut self, buffer: &mut Vec<u8>) -> Option<Schedule> {
         let mut fields = numbers(self.read(buffer)?);
-        let (cpu, waited) = (
-            Duration::from_nanos(fields.next()?),
-            Duration::from_nanos(fields.next()?),
-        );
+        let cpu = Duration::from_nanos(fields.next()?);
+        let waited = Duration::from_nanos(fields.next()?);
         Some(Schedule {
             cpu,
             waited,

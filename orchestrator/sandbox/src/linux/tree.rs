@@ -68,11 +68,13 @@ impl Thread {
         children: &mut Vec<i32>,
     ) -> Option<()> {
         let [status, schedstat, children_file] = &mut self.files;
-        let (status, schedule) = (status.status(buffer)?, schedstat.schedule(buffer)?);
+        let status = status.status(buffer)?;
+        let schedule = schedstat.schedule(buffer)?;
         children.extend(numbers(children_file.read(buffer)?).map(|child| child as i32));
         let shown = (schedule.cpu + schedule.waited)
             .saturating_sub(self.schedule.cpu + self.schedule.waited);
-        (self.status, self.schedule) = (status, schedule);
+        self.status = status;
+        self.schedule = schedule;
         self.pending = if self.is_runnable() {
             (self.pending + interval).saturating_sub(shown)
         } else {
@@ -82,8 +84,9 @@ impl Thread {
     }
 
     fn take_baseline(&mut self) {
-        (self.baseline, self.baseline_sleeps, self.pending) =
-            (self.schedule, self.status.sleeps, Duration::ZERO);
+        self.baseline = self.schedule;
+        self.baseline_sleeps = self.status.sleeps;
+        self.pending = Duration::ZERO;
     }
 
     /// Whether it has begun no sleep since the baseline, but the one that it is in. On a core, its counters are behind.
@@ -106,13 +109,11 @@ struct Process {
 /// The CPU time of a process, threads that have ended included.
 #[expect(unsafe_code)]
 fn process_cpu(process: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
+    let mut clock = 0;
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: each call writes only through the pointer that it is given, which is to a live local.
     let read = unsafe {
         libc::clock_getcpuclockid(process, &mut clock) == 0
@@ -266,9 +267,9 @@ impl Tree {
 
     fn take_baseline(&mut self) {
         self.gone = Usage::default();
-        self.processes
-            .values_mut()
-            .for_each(|process| process.baseline = process.cpu);
+        for process in self.processes.values_mut() {
+            process.baseline = process.cpu;
+        }
         self.threads.values_mut().for_each(Thread::take_baseline);
         self.was_idle = false;
     }
@@ -413,9 +414,8 @@ impl Meter for Tree {
     }
 
     fn resume(&mut self) {
-        self.paused
-            .drain(..)
-            .rev()
-            .for_each(|process| signal(process, Signal::CONT));
+        for process in self.paused.drain(..).rev() {
+            signal(process, Signal::CONT);
+        }
     }
 }

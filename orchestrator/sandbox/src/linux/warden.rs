@@ -114,7 +114,8 @@ impl Warden {
             0
         };
         let namespaces = namespaces | if orders.network { CLONE_NEWNET } else { 0 };
-        let (arguments, environment) = (pointers(&orders.arguments), pointers(&orders.environment));
+        let arguments = pointers(&orders.arguments);
+        let environment = pointers(&orders.environment);
         let base = stacks.as_mut_ptr().cast::<u8>();
         let kit = NonNull::from(Box::leak(Box::new(Kit {
             orders,
@@ -124,7 +125,8 @@ impl Warden {
         })));
 
         // The warden starts with every signal blocked, so that none of the referee's handlers runs in it.
-        let (all, mut before) = (u64::MAX, 0u64);
+        let all = u64::MAX;
+        let mut before = 0u64;
         _ = sys!(
             rt_sigprocmask,
             SIG_SETMASK,
@@ -271,11 +273,14 @@ fn lend_socket(family: u8) -> Result<(), Errno> {
     };
     // SAFETY: both are structs of integers and pointers, for which zero is a valid value.
     let (mut rights, mut message): (Rights, msghdr) = unsafe { std::mem::zeroed() };
-    (rights.0.cmsg_level, rights.0.cmsg_type, rights.1) = (SOL_SOCKET, SCM_RIGHTS, socket as c_int);
+    rights.0.cmsg_level = SOL_SOCKET;
+    rights.0.cmsg_type = SCM_RIGHTS;
+    rights.1 = socket as c_int;
     rights.0.cmsg_len = (size_of::<cmsghdr>() + size_of::<c_int>()) as _;
-    (message.msg_iov, message.msg_iovlen) = ((&raw const text).cast_mut(), 1);
-    (message.msg_control, message.msg_controllen) =
-        ((&raw mut rights).cast(), size_of::<Rights>() as _);
+    message.msg_iov = (&raw const text).cast_mut();
+    message.msg_iovlen = 1;
+    message.msg_control = (&raw mut rights).cast();
+    message.msg_controllen = size_of::<Rights>() as _;
     let sent = sys!(sendmsg, LINE, &raw const message, MSG_NOSIGNAL);
     sys!(close, socket).and(sent).map(drop)
 }
@@ -312,7 +317,8 @@ fn mount_all(orders: &Orders, mounts: &Mounts) -> Result<bool, Errno> {
             size_of_val(&writable)
         )?;
     }
-    let (tmpfs, proc) = (c"tmpfs".as_ptr(), c"proc".as_ptr());
+    let tmpfs = c"tmpfs".as_ptr();
+    let proc = c"proc".as_ptr();
     sys!(
         mount,
         tmpfs,
@@ -472,13 +478,11 @@ extern "C" fn become_bot(kit: *mut c_void) -> c_int {
     // A file just written stays "busy" while another thread's new child still holds a copy of its descriptor.
     let mut error = Errno::ETXTBSY;
     for _ in 0..1000 {
-        let (program, pause) = (
-            kit.orders.program.as_ptr(),
-            timespec {
-                tv_sec: 0,
-                tv_nsec: 1_000_000,
-            },
-        );
+        let program = kit.orders.program.as_ptr();
+        let pause = timespec {
+            tv_sec: 0,
+            tv_nsec: 1_000_000,
+        };
         error = sys!(
             execve,
             program,
@@ -526,7 +530,8 @@ fn confine(orders: &Orders) -> Result<(), Errno> {
     }
     if orders.confined {
         // Version 3 of the capability structs, with every set empty.
-        let (header, sets) = ([0x2008_0522u32, 0], [0u32; 6]);
+        let header = [0x2008_0522u32, 0];
+        let sets = [0u32; 6];
         sys!(capset, header.as_ptr(), sets.as_ptr())?;
         sys!(prctl, PR_SET_NO_NEW_PRIVS, 1)?;
     }

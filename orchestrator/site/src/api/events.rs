@@ -44,17 +44,14 @@ struct Intake {
 }
 
 fn listing(call: &Call, event: StoredEvent) -> Reply<Listing> {
-    let (file, now) = (
-        call.site
-            .served
-            .get(&event.id)
-            .map(|served| served.reloader.current()),
-        Timestamp::now(),
-    );
-    let (cycles, uploads) = (
-        call.store.last_cycle(&event.id)?,
-        file.as_ref().and_then(|file| file.uploads),
-    );
+    let file = call
+        .site
+        .served
+        .get(&event.id)
+        .map(|served| served.reloader.current());
+    let now = Timestamp::now();
+    let cycles = call.store.last_cycle(&event.id)?;
+    let uploads = file.as_ref().and_then(|file| file.uploads);
     let next_cycle = match file.as_ref().and_then(|file| file.schedule.as_ref()) {
         Some(schedule) => schedule.next_after(now),
         None => uploads

@@ -43,10 +43,8 @@ pub fn list(call: &Call, Query(page): Query<Page>) -> Reply<Data<Vec<Summary>>> 
         with_void: page.all,
         after: given(page.after).map(|id| id.parse()).transpose()?,
     };
-    let (limit, mut found) = (
-        page.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE),
-        Vec::new(),
-    );
+    let limit = page.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
+    let mut found = Vec::new();
     call.store
         .each_match(&call.event()?.id, &filter, |summary| {
             let mut listed = tree(&summary);
@@ -103,12 +101,10 @@ fn record(call: &Call) -> Reply<Option<Record>> {
     let id = match_id(call)?;
     match call.store.stored(&id) {
         Ok(stored) => {
-            let (log, result, stderr, is_sealed) = (
-                stored.log,
-                stored.result,
-                stored.stderr,
-                call.store.is_sealed(&id)?,
-            );
+            let log = stored.log;
+            let result = stored.result;
+            let stderr = stored.stderr;
+            let is_sealed = call.store.is_sealed(&id)?;
             Ok(Some(Record {
                 event: id.event,
                 log,
@@ -139,7 +135,8 @@ struct Sight {
 }
 
 fn view<T>(call: &Call, view: impl FnOnce(&mut Recording, Sight) -> T) -> Reply<T> {
-    let (site, name) = (&call.site, call.part("match"));
+    let site = &call.site;
+    let name = call.part("match");
     // A match leaves the air only once it is stored, so in this order it is never missed.
     let feed = site
         .public_feeds()

@@ -106,7 +106,8 @@ fn private(routes: &mut Routes) {
         operation["responses"]["422"] =
             json!({"description": "Not accepted", "content": Data::<Upload>::content(schemas)});
     };
-    let (uploads, output) = ("/api/events/{event}/uploads", Data::<Upload>::content);
+    let uploads = "/api/events/{event}/uploads";
+    let output = Data::<Upload>::content;
     routes.add_own(
         Route(Method::POST, uploads, Team, summary),
         input,

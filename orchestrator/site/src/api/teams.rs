@@ -43,10 +43,8 @@ pub fn uploads(call: &Call, Query(whose): Query<Whose>) -> Reply<Data<Vec<Upload
 }
 
 pub fn practices(call: &Call, Query(whose): Query<Whose>) -> Reply<Data<Vec<Practice>>> {
-    let (event, all) = (
-        call.event()?,
-        call.store.practices(&call.team(whose.team.as_deref())?)?,
-    );
+    let event = call.event()?;
+    let all = call.store.practices(&call.team(whose.team.as_deref())?)?;
     Data::of(
         &all.into_iter()
             .filter(|practice| practice.event == event.id)

@@ -13,7 +13,10 @@ export class Arena {
   #board = h('div', { class: 'board' });
   #banner = h('div', { class: 'banner' });
   #progress = h('progress', { value: 0, 'aria-label': 'Steps played' });
-  #panels = [0, 1].map((side) => ({ element: h('div', { class: `side side-${side}`, '--colour': colour(side) }), score: h('div', { class: 'score' }) }));
+  #panels = [0, 1].map((side) => ({
+    element: h('div', { class: `side side-${side}`, '--colour': colour(side) }),
+    score: h('div', { class: 'score' }),
+  }));
   /** The side of the screen that each seat is on. A team keeps its side and its colour all series. @type {number[]} */
   #sides = [];
   /** @type {Scene | undefined} */
@@ -28,7 +31,15 @@ export class Arena {
   /** @param {string} id */
   constructor(id) {
     this.id = id;
-    this.element = h('div', { class: 'arena' }, this.#panels[0].element, this.#board, this.#panels[1].element, this.#progress, this.#banner);
+    this.element = h(
+      'div',
+      { class: 'arena' },
+      this.#panels[0].element,
+      this.#board,
+      this.#panels[1].element,
+      this.#progress,
+      this.#banner,
+    );
   }
 
   close() {
@@ -42,25 +53,62 @@ export class Arena {
     this.#reel.add(frames);
     if (!this.#isLoading) this.#load().catch(() => (this.#isLoading = false));
     const { phase, count, bout, verdict } = scene;
-    if (!bout || this.#dressed === (this.#dressed = `${phase} ${count}`)) return;
+    if (!bout || this.#dressed === (this.#dressed = `${phase} ${count}`))
+      return;
     this.element.classList.toggle('solo', bout.sides.length === 1);
-    bout.sides.forEach(({ name, points }, side) => fill(this.#panels[side].element,
-      h('h2', { '--letters': name.length }, name), this.#panels[side].score, bout.sides.length > 1 && h('p', { class: 'series-score' }, 'Series ', h('b', {}, halves(points)))));
+    bout.sides.forEach(({ name, points }, side) =>
+      fill(
+        this.#panels[side].element,
+        h('h2', { '--letters': name.length }, name),
+        this.#panels[side].score,
+        bout.sides.length > 1 &&
+          h(
+            'p',
+            { class: 'series-score' },
+            'Series ',
+            h('b', {}, halves(points)),
+          ),
+      ),
+    );
     const through = bout.sides.find(({ id }) => id === bout.winner);
-    fill(this.#banner,
+    fill(
+      this.#banner,
       phase === 'countdown' && h('div', { class: 'count' }, count),
-      phase === 'result' && h('div', { class: 'outcome' }, h('p', {}, verdict), through && h('h2', {}, `${through.name} takes the series`)));
+      phase === 'result' &&
+        h(
+          'div',
+          { class: 'outcome' },
+          h('p', {}, verdict),
+          through && h('h2', {}, `${through.name} takes the series`),
+        ),
+    );
   }
 
   async #load() {
     this.#isLoading = true;
     /** @type {Synopsis} */
-    const { board, players, step_limit: limit } = await ask(url`/api/matches/${this.id}`);
+    const {
+      board,
+      players,
+      step_limit: limit,
+    } = await ask(url`/api/matches/${this.id}`);
     if (this.#isClosed) return;
     const sides = this.#scene?.bout?.sides ?? [];
-    this.#sides = players.map(({ id }) => Math.max(0, sides.findIndex((side) => side.id === id)));
+    this.#sides = players.map(({ id }) =>
+      Math.max(
+        0,
+        sides.findIndex((side) => side.id === id),
+      ),
+    );
     this.#progress.max = limit;
-    this.#stage = new Stage(board, players.map(({ name }, seat) => ({ colour: colour(this.#sides[seat]), mark: [...name][0].toUpperCase() })), this.#reel);
+    this.#stage = new Stage(
+      board,
+      players.map(({ name }, seat) => ({
+        colour: colour(this.#sides[seat]),
+        mark: [...name][0].toUpperCase(),
+      })),
+      this.#reel,
+    );
     this.#stage.animate((seconds) => this.#advance(seconds));
     fill(this.#board, this.#stage.element);
   }
@@ -69,13 +117,31 @@ export class Arena {
   #advance(seconds) {
     const { step, pace, phase } = /** @type {Scene} */ (this.#scene);
     const behind = (step - this.#time) / pace;
-    if (phase === 'result' || behind > 5 * LAG || !this.#reel.has(Math.floor(this.#time))) this.#time = step;
-    else this.#time = Math.min(step, this.#time + seconds * pace * Math.max(0.7, Math.min(1.5, behind / LAG)));
+    if (
+      phase === 'result' ||
+      behind > 5 * LAG ||
+      !this.#reel.has(Math.floor(this.#time))
+    )
+      this.#time = step;
+    else
+      this.#time = Math.min(
+        step,
+        this.#time +
+          seconds * pace * Math.max(0.7, Math.min(1.5, behind / LAG)),
+      );
     this.#progress.value = this.#time;
     this.#reel.at(Math.floor(this.#time))?.scores.forEach((score, seat) => {
       const element = this.#panels[this.#sides[seat]].score;
-      if (element.textContent && element.textContent !== String(score) && !this.#stage?.isField) element.animate({ scale: [1.35, 1] }, 350);
-      element.style.setProperty('--digits', String(Math.max(2, String(score).length)));
+      if (
+        element.textContent &&
+        element.textContent !== String(score) &&
+        !this.#stage?.isField
+      )
+        element.animate({ scale: [1.35, 1] }, 350);
+      element.style.setProperty(
+        '--digits',
+        String(Math.max(2, String(score).length)),
+      );
       write(element, score);
     });
     return { time: this.#time, pace };

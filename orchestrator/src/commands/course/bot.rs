@@ -76,7 +76,9 @@ pub fn run(args: &Args) -> Result<Ending> {
     let mut last = None;
     loop {
         let metadata = folder.read(&args.input)?;
-        let (seat, map, began) = (seat(args, &metadata)?, &metadata.map, Instant::now());
+        let seat = seat(args, &metadata)?;
+        let map = &metadata.map;
+        let began = Instant::now();
         if metadata.has_status(seat, "eliminated") {
             return Ok(Ending::Done);
         }

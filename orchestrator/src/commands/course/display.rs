@@ -57,7 +57,8 @@ fn scores(metadata: &Metadata) -> String {
 pub fn run(args: &Args) -> Result<Ending> {
     let folder = Folder::watch(&[&args.input]);
     let is_terminal = io::stdout().is_terminal();
-    let (mut shown, mut frames) = (None, 0);
+    let mut shown = None;
+    let mut frames = 0;
     loop {
         let metadata = folder.read(&args.input)?;
         let frame = (
@@ -80,7 +81,8 @@ pub fn run(args: &Args) -> Result<Ending> {
                 frame.0.unwrap_or(frames),
                 frame.1
             ))?;
-            (shown, frames) = (Some(frame), frames + 1);
+            shown = Some(frame);
+            frames += 1;
         }
         if args.once {
             return Ok(Ending::Done);

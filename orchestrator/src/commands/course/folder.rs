@@ -62,7 +62,8 @@ impl Folder {
 
     /// Reads the metadata, waiting out a write that is under way.
     pub fn read(&self, file: &Path) -> Result<Metadata, BadInput> {
-        let (mut last, mut since) = (None, Instant::now());
+        let mut last = None;
+        let mut since = Instant::now();
         loop {
             let text = read_text(file, MAX_MAP_BYTES);
             match text.clone().and_then(|text| Metadata::parse(file, &text)) {

@@ -39,7 +39,8 @@ fn has_failed(trial: &Trial) -> bool {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (event, host) = (Event::load(&args.event)?, runtime::host()?);
+    let event = Event::load(&args.event)?;
+    let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
     let rehearsal = rehearse(&event, &host, &snapshots, &cancellation);
@@ -88,10 +89,8 @@ fn describe(event: &Event, rehearsal: &Rehearsal, protections: &str) -> String {
     ]);
     let mut notes = String::new();
     for trial in &rehearsal.trials {
-        let (player, clock) = (
-            &trial.played.result.players[0],
-            tree(trial.played.bots[0].clock),
-        );
+        let player = &trial.played.result.players[0];
+        let clock = tree(trial.played.bots[0].clock);
         let who = [
             player.id.as_str(),
             if has_failed(trial) { "FAILED" } else { "ok" },
@@ -123,10 +122,8 @@ fn describe(event: &Event, rehearsal: &Rehearsal, protections: &str) -> String {
     } else {
         protections
     };
-    let (matches, estimate) = (
-        count(rehearsal.matches, "match"),
-        HumanDuration(rehearsal.estimate.max(Duration::from_secs(1))),
-    );
+    let matches = count(rehearsal.matches, "match");
+    let estimate = HumanDuration(rehearsal.estimate.max(Duration::from_secs(1)));
     let mut text = format!("{table}{notes}\nProtections: {protections}.\n");
     text += &format!(
         "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"

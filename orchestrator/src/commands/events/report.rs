@@ -109,12 +109,11 @@ pub fn matches(MatchesArgs { report: args, all }: &MatchesArgs) -> Result<Ending
     if args.csv {
         let mut sheet = Spreadsheet::new();
         store.each_match(&event.id, &filter, |listed| {
-            let (result, mut row) = (
-                &listed.result,
-                json!({"id": listed.id, "cycle": listed.cycle, "round": listed.round}),
-            );
-            (row["seed"], row["steps"], row["void"]) =
-                (result.seed.into(), result.steps.into(), tree(&listed.void));
+            let result = &listed.result;
+            let mut row = json!({"id": listed.id, "cycle": listed.cycle, "round": listed.round});
+            row["seed"] = result.seed.into();
+            row["steps"] = result.steps.into();
+            row["void"] = tree(&listed.void);
             for seat in 0..2 {
                 let player = tree(result.players.get(seat));
                 ["id", "name", "rank", "score", "status"]
@@ -169,7 +168,8 @@ pub fn verify(args: &VerifyArgs) -> Result<Ending> {
         output::print(format_args!("The database is damaged: {damage}\n"))?;
         return Ok(Ending::CheckFailed);
     }
-    let (mut checked, mut failed) = (0u64, 0u64);
+    let mut checked = 0u64;
+    let mut failed = 0u64;
     for event in store.events()? {
         store.each_match(
             &event.id,

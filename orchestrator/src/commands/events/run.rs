@@ -71,7 +71,8 @@ fn play(
     event: &Event,
     args: &Args,
 ) -> Result<Option<Standings>> {
-    let (data, new_cycle) = (&args.data, args.new_cycle);
+    let data = &args.data;
+    let new_cycle = args.new_cycle;
     let arena = args.nats.arena(data, host, cancellation)?;
     let store = arena.store()?;
     let is_idle = store.open_cycle(&event.id)?.is_none();
@@ -93,7 +94,8 @@ fn play(
         );
     }
     while let Some(cycle) = store.open_cycle(&event.id)? {
-        let (mark, mut meter) = (store.history_mark(&event.id)?, Meter::new("matches")?);
+        let mark = store.history_mark(&event.id)?;
+        let mut meter = Meter::new("matches")?;
         let halt = arena.play_cycle(&store, &event.id, cycle, event.concurrency, &mut |pace| {
             meter.show(pace.played, pace.total, "")
         })?;

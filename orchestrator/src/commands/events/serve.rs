@@ -68,7 +68,8 @@ pub fn run(args: &Args) -> Result<Ending> {
         .arena(&args.data, &host, &Cancellation::default())?;
     let listener = TcpListener::bind(args.listen)
         .with_context(|| format!("can't listen on {}; try another with --listen", args.listen))?;
-    let (store, address) = (arena.store()?, listener.local_addr()?);
+    let store = arena.store()?;
+    let address = listener.local_addr()?;
     let leagues: Vec<String> = events
         .iter()
         .filter(|event| event.schedule.is_some())

@@ -129,10 +129,8 @@ fn bracket(standings: &Standings, team: Option<&str>) -> Columns {
             Some(tie_break @ ("score" | "seed")) => format!(", on {tie_break}"),
             _ => String::new(),
         };
-        let (points, winner) = (
-            format!("{}–{}", series.points[0], series.points[1]),
-            series.winner.clone().unwrap_or_default(),
-        );
+        let points = format!("{}–{}", series.points[0], series.points[1]);
+        let winner = series.winner.clone().unwrap_or_default();
         table.row([
             series.round.to_string(),
             series.stage.clone(),

@@ -50,7 +50,8 @@ pub fn read(text: &str) -> Result<Map, MapError> {
     }
 
     let mut grid = Grid::filled(width as i64, (end - top - 2) as i64, true)?;
-    let (mut coin, mut bots) = (None, Vec::new());
+    let mut coin = None;
+    let mut bots = Vec::new();
     for (row, &(number, line)) in (0..).zip(&lines[top + 1..end]) {
         let found = line.chars().count();
         if found != width + 2 {

@@ -135,7 +135,8 @@ pub fn read(text: &str) -> Result<Map, MapError> {
     }
 
     let mut grid = Grid::filled(width as i64, lines().count() as i64, true)?;
-    let (mut coin, mut bots) = (None, Vec::new());
+    let mut coin = None;
+    let mut bots = Vec::new();
     for (row, (number, line)) in (0..).zip(lines()) {
         let fields = fields(line, separator).ok_or_else(|| too_wide(number))?;
         if is_caption(&fields) {

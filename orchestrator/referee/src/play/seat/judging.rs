@@ -51,7 +51,8 @@ impl Seat<'_> {
             Signal::Line(line) | Signal::Instead(line)
                 if !is_thinking && self.owes_late_action() =>
             {
-                (self.carried, self.silences) = (Some((line, Duration::ZERO)), 0);
+                self.carried = Some((line, Duration::ZERO));
+                self.silences = 0;
             }
             Signal::Line(line) => self.extra(line, progress, look.now),
             Signal::Instead(line) => {
@@ -177,10 +178,8 @@ impl Seat<'_> {
                 self.finish(look.now);
             }
             Judgement::Starved => {
-                let (name, evidence) = (
-                    &progress.header().bots[self.index].name,
-                    reading.evidence(self.allowance),
-                );
+                let name = &progress.header().bots[self.index].name;
+                let evidence = reading.evidence(self.allowance);
                 return Err(HostFault(format!(
                     "the host starved {name} in step {}: {evidence}",
                     progress.next_step()
@@ -226,10 +225,8 @@ impl Seat<'_> {
                 .charged
                 .saturating_sub(self.turn.charged.unwrap_or_default());
             if since_answer < MAX_SETTLING {
-                (heard, charged) = (
-                    look.now,
-                    since_answer + self.turn.charged.unwrap_or_default(),
-                );
+                heard = look.now;
+                charged = since_answer + self.turn.charged.unwrap_or_default();
                 self.phase = Phase::Settling(heard, charged);
             }
         }
@@ -238,9 +235,9 @@ impl Seat<'_> {
             && (waited > 20 * patience
                 || self.read_clock(look, None).certain() >= charged + patience)
         {
-            self.transport
-                .iter_mut()
-                .for_each(|transport| transport.stop_settling());
+            for transport in self.transport.iter_mut() {
+                transport.stop_settling();
+            }
             return self.finish(look.now);
         }
         self.plan_reading(look.now, LIMIT_CHECK_INTERVAL);
@@ -253,7 +250,8 @@ impl Seat<'_> {
 
     /// A bot that keeps the course's rule can't act again until it has moved, so its blocked move is played for it.
     pub(super) fn try_again(&mut self, now: Instant) {
-        (self.turn.is_retry, self.silences) = (true, self.silences.saturating_add(1));
+        self.turn.is_retry = true;
+        self.silences = self.silences.saturating_add(1);
         self.finish(now);
     }
 

@@ -128,7 +128,8 @@ impl<'h> Seat<'h> {
 
     /// Puts the seat on the fair clock, and says whether it can be metered.
     pub fn use_fair_clock(&mut self, thread_meter: Option<Box<dyn Meter>>) -> bool {
-        (self.is_fair, self.thread_meter) = (true, thread_meter);
+        self.is_fair = true;
+        self.thread_meter = thread_meter;
         self.is_fair = self.meter().is_some();
         self.is_fair
     }
@@ -200,8 +201,8 @@ impl<'h> Seat<'h> {
             self.look(progress, &Wakeup::at(now))?;
         }
         if let Some((line, lateness)) = self.carried.take() {
-            (self.turn.answer, self.turn.charged) =
-                (Some(line), Some(lateness.min(self.allowance)));
+            self.turn.answer = Some(line);
+            self.turn.charged = Some(lateness.min(self.allowance));
         } else if let Some(line) = self.queue.pop_front() {
             self.turn.answer = Some(line);
         } else if self.doom.is_none() {
@@ -233,7 +234,8 @@ impl<'h> Seat<'h> {
         if self.manner != Manner::Call {
             stopwatch.delivered(now, self.meter());
         }
-        (self.stopwatch, self.next_reading) = (stopwatch, now + QUICK.min(self.allowance));
+        self.stopwatch = stopwatch;
+        self.next_reading = now + QUICK.min(self.allowance);
         if self.manner == Manner::Call || self.doom.is_some() || self.is_known_silent() {
             self.look(progress, &Wakeup::at(now))?;
         }
@@ -310,7 +312,8 @@ impl<'h> Seat<'h> {
     /// Writes this seat's part of the step, and clears it for the next.
     pub fn report(&mut self, progress: &Progress, step: &mut Step) {
         let index = self.index;
-        (step.actions[index], step.claimed_ms[index]) = (None, None);
+        step.actions[index] = None;
+        step.claimed_ms[index] = None;
         if let Some(line) = self
             .turn
             .answer
@@ -326,8 +329,8 @@ impl<'h> Seat<'h> {
             if action.is_none() {
                 self.fault(FaultKind::InvalidAction, &line);
             }
-            (step.actions[index], step.claimed_ms[index]) =
-                (Some(action.unwrap_or(Action::Borrowed("wait"))), claim);
+            step.actions[index] = Some(action.unwrap_or(Action::Borrowed("wait")));
+            step.claimed_ms[index] = claim;
         } else if self.turn.is_retry && self.turn.forfeit.is_none() {
             step.actions[index].clone_from(&self.retry);
             step.retried.push(index);
@@ -374,7 +377,8 @@ impl<'h> Seat<'h> {
 
     /// Tells the bot the result, and says whether it is worth waiting for it to exit.
     pub fn say_goodbye(&mut self, result: &MatchResult, play: &dyn Play) -> bool {
-        let (seat, player) = (self.index, &result.players[self.index]);
+        let seat = self.index;
+        let player = &result.players[self.index];
         let message = &Message {
             request: Request::End {
                 rank: player.rank,

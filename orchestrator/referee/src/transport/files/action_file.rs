@@ -117,7 +117,8 @@ impl ActionFile {
     /// Goes on from `bookmark`, and returns the lines before it. A file that has been replaced starts afresh.
     pub fn resume(&mut self, folder: &Dir, bookmark: &Bookmark) -> Vec<String> {
         let lines = self.new_lines(folder, true).unwrap_or_default();
-        let (content, version) = (std::mem::take(&mut self.seen.bytes), self.taken.take());
+        let content = std::mem::take(&mut self.seen.bytes);
+        let version = self.taken.take();
         let is_overwritten =
             lines.len() == 1 && version.map(|version| version.modified) != bookmark.modified;
         let ends = content
@@ -209,7 +210,8 @@ impl ActionFile {
         if news.is_pending {
             self.pending = Some((version, since.unwrap_or_else(Instant::now)));
         } else {
-            (self.taken, self.pending) = (Some(version), None);
+            self.taken = Some(version);
+            self.pending = None;
         }
         Ok(news.lines)
     }
@@ -222,7 +224,8 @@ impl ActionFile {
             }
             file.read_exact(&mut bytes).map(|()| bytes)
         };
-        let (old, length) = (&self.seen.bytes, version.length as usize);
+        let old = &self.seen.bytes;
+        let length = version.length as usize;
         if old.len() > 2 * WINDOW && length > old.len() && old.starts_with(&piece(0, WINDOW)?) {
             let end = piece(old.len() - WINDOW, length)?;
             if old.ends_with(&end[..WINDOW]) {

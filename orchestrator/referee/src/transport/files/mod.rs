@@ -70,10 +70,8 @@ impl Layout {
                 action_files.push(file);
             }
         }
-        let (kind, rivals) = (
-            options.view.unwrap_or_default(),
-            options.rival_names.as_deref().unwrap_or_default(),
-        );
+        let kind = options.view.unwrap_or_default();
+        let rivals = options.rival_names.as_deref().unwrap_or_default();
         let perspective = Perspective::of_bot(
             kind,
             names,
@@ -256,7 +254,9 @@ impl<'h> Files<'h> {
     }
 
     fn launch(&mut self) -> Result<(), Trouble> {
-        (self.is_running, self.turn.was_launched, self.launches) = (true, true, self.launches + 1);
+        self.is_running = true;
+        self.turn.was_launched = true;
+        self.launches += 1;
         Ok(self.sandbox.launch()?)
     }
 
@@ -359,8 +359,8 @@ impl<'h> Files<'h> {
                         // That line was a late one. The answer to this view is still to come, and takes its place.
                         self.turn.acted = None;
                     } else if !self.habits.acts_last {
-                        (self.habits.acts_first, self.habits.acts_last) =
-                            (is_before(acted, written), is_before(written, acted));
+                        self.habits.acts_first = is_before(acted, written);
+                        self.habits.acts_last = is_before(written, acted);
                     }
                 }
                 None => {
@@ -375,7 +375,8 @@ impl<'h> Files<'h> {
     fn take_exit(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
         self.is_running = false;
         if self.turn.acted.is_some() || self.turn.stopped {
-            (self.habits.exits, self.turn.exited) = (true, true);
+            self.habits.exits = true;
+            self.turn.exited = true;
         } else if self.turn.was_launched {
             self.turn.exited = true;
             inbox.signals.push(Signal::GaveUp(NoAnswer::Exited));
@@ -426,7 +427,8 @@ impl Transport for Files<'_> {
                 .closing_muted
                 .store(whole_liner.map_or(0, |used| 1 << used), Ordering::SeqCst);
         }
-        (self.step, self.allowance) = (step, time);
+        self.step = step;
+        self.allowance = time;
         self.metadata.clear();
         view.metadata(&self.perspective, step, &mut self.metadata);
         self.draft()
@@ -458,7 +460,8 @@ impl Transport for Files<'_> {
         self.has_events |= changed != 0;
         // Events can be late or lost, so any look after a pause reads everything: the one at the deadline, too.
         if has_exited || self.last_poll.elapsed() >= QUICK / 2 {
-            (changed, self.last_poll) = (u32::MAX, Instant::now());
+            changed = u32::MAX;
+            self.last_poll = Instant::now();
         }
         // The metadata is read first, so that an action written before a `stop` is never found after it.
         let echo = (changed >> self.action_files.len() & 1 == 1
@@ -482,7 +485,8 @@ impl Transport for Files<'_> {
     }
 
     fn settling(&self) -> Option<Duration> {
-        let (habits, turn) = (&self.habits, &self.turn);
+        let habits = &self.habits;
+        let turn = &self.turn;
         if turn.is_settled || turn.exited {
             None
         } else if habits.exits || (habits.stops && !turn.stopped) {

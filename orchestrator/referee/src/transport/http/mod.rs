@@ -105,10 +105,8 @@ impl<'h> Http<'h> {
         let addresses = addresses
             .map_err(|error| Breakdown::NotFound(error.to_string()))?
             .collect();
-        let (authority, path) = (
-            uri.authority().map_or("", |authority| authority.as_str()),
-            uri.path_and_query(),
-        );
+        let authority = uri.authority().map_or("", |authority| authority.as_str());
+        let path = uri.path_and_query();
         Ok(Http::new(
             addresses,
             authority,
@@ -337,9 +335,9 @@ impl Transport for Http<'_> {
     }
 
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        self.sandbox
-            .iter_mut()
-            .for_each(|sandbox| sandbox.receive(&mut Vec::new()));
+        for sandbox in self.sandbox.iter_mut() {
+            sandbox.receive(&mut Vec::new());
+        }
         match self.phase {
             Phase::Starting(_) if self.sandbox.is_none() => {
                 self.answer(Signal::Line("ready".into()), inbox)

@@ -21,7 +21,8 @@ pub(super) struct Lease(pub u16);
 impl Lease {
     /// Leases `port`, or any free one if it is 0.
     pub fn take(cancellation: &Cancellation, port: u16) -> Result<Lease, HostFault> {
-        let (began, own) = (Instant::now(), thread::current().id());
+        let began = Instant::now();
+        let own = thread::current().id();
         loop {
             let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
             // A match that waited while holding a port could wait for ever on one that does the same.

@@ -74,20 +74,19 @@ fn parse_whole(mut bytes: &[u8], is_closed: bool) -> Result<Option<Response>, St
 
 /// The body, and how many bytes it took.
 fn unchunk(bytes: &[u8]) -> Result<Option<(Vec<u8>, usize)>, String> {
-    let (mut body, mut at) = (Vec::new(), 0);
+    let mut body = Vec::new();
+    let mut at = 0;
     loop {
         let Status::Complete((header, size)) =
             httparse::parse_chunk_size(&bytes[at..]).map_err(|_| "a reply with a wrong chunk")?
         else {
             return Ok(None);
         };
-        let (start, size) = (
-            at + header,
-            usize::try_from(size)
-                .ok()
-                .filter(|&size| size <= MAX_BYTES)
-                .ok_or_else(too_large)?,
-        );
+        let start = at + header;
+        let size = usize::try_from(size)
+            .ok()
+            .filter(|&size| size <= MAX_BYTES)
+            .ok_or_else(too_large)?;
         if size == 0 {
             // Any trailers end with a blank line.
             return Ok(memchr::memmem::find(&bytes[start - 2..], b"\r\n\r\n")

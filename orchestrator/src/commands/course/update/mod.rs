@@ -170,7 +170,8 @@ impl<'a> Updater<'a> {
             .chain([&args.output])
             .map(PathBuf::as_path)
             .collect();
-        let (folder, memory) = (Folder::watch(&files), Memory::load(&args.output)?);
+        let folder = Folder::watch(&files);
+        let memory = Memory::load(&args.output)?;
         let metadata = folder.read(&args.output)?;
         let seats = metadata.map.starts.len();
         if args.input.len() > seats {
@@ -208,9 +209,9 @@ impl<'a> Updater<'a> {
         );
         let mut race = race.map_err(|error| BadInput::at(&args.output, error))?;
         race.skip_coins(memory.coins);
-        (0..seats)
-            .filter(|&seat| metadata.has_status(seat, "eliminated"))
-            .for_each(|seat| race.remove(seat));
+        for seat in (0..seats).filter(|&seat| metadata.has_status(seat, "eliminated")) {
+            race.remove(seat);
+        }
         let mut updater = Updater {
             args,
             folder,
@@ -235,7 +236,8 @@ impl<'a> Updater<'a> {
 
     /// Brings the metadata into line with the race.
     fn refresh(&mut self, screen: bool) {
-        let (metadata, race) = (&mut self.metadata, &self.race);
+        let metadata = &mut self.metadata;
+        let race = &self.race;
         metadata.update("bot", race.position(self.feeds[0].seat));
         metadata.insert("coin", race.coin());
         metadata.update("screen", screen);
@@ -280,7 +282,8 @@ impl<'a> Updater<'a> {
                 if is_stale && feed.stops == Some(true) {
                     // Its line may answer the old view, so it is asked again.
                     feed.lines.clear();
-                    (feed.acted, feed.stopped) = (None, None);
+                    feed.acted = None;
+                    feed.stopped = None;
                 }
             }
             // A rival's write can undo a bot's `stop`. The bot then answers once more, and that must be waited out.
@@ -327,12 +330,13 @@ impl<'a> Updater<'a> {
     fn step(&mut self) -> Result<()> {
         let seats = self.metadata.map.starts.len();
         self.memory.steps += 1;
-        let (mut actions, mut claims) = (vec![None; seats], vec![0.0; seats]);
+        let mut actions = vec![None; seats];
+        let mut claims = vec![0.0; seats];
         for feed in &mut self.feeds {
             if let Some(line) = feed.lines.pop_front() {
                 let (word, claim) = split_claim(&line);
-                (actions[feed.seat], claims[feed.seat]) =
-                    (self.race.action(word), claim.unwrap_or(0.0));
+                actions[feed.seat] = self.race.action(word);
+                claims[feed.seat] = claim.unwrap_or(0.0);
                 if actions[feed.seat].is_none() {
                     tracing::warn!(
                         "{}: `{}` is not up, down, left or right, so it passes",
@@ -349,7 +353,8 @@ impl<'a> Updater<'a> {
                     feed.stopped.is_some() || (feed.stops == Some(true) && feed.lines.is_empty()),
                 );
             }
-            (feed.acted, feed.stopped) = (None, None);
+            feed.acted = None;
+            feed.stopped = None;
             self.memory
                 .files
                 .insert(feed.name.clone(), (feed.bookmark.clone(), feed.lines.len()));
