@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use mazearena_sandbox::{Meter, QUICK, Usage, Wakeup};
 
-use crate::log::Evidence;
+use crate::log::record::Evidence;
 
 /// The measurements of a step so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,22 +20,43 @@ pub(crate) struct Reading {
     usage: Option<Usage>,
 }
 
-/// What to do about a bot that has not answered yet.
+/// Where a bot that has not answered stands against its time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Judgement {
-    WaitOn,
-    Late,
+pub(crate) enum Deadline {
+    NotReached,
+    Passed,
     /// The host has kept it from a core for too long. The match is void.
     Starved,
 }
 
 impl Reading {
-    /// The time that the bot has surely used. The kernel counts a wait only once it has ended, so for a bot that is
-    /// still runnable that is its CPU time alone.
+    /// A reading of the wall clock alone.
+    pub fn of_wall(wall: Duration) -> Reading {
+        Reading {
+            charged: wall,
+            wall,
+            served: wall,
+            usage: None,
+        }
+    }
+
+    /// A reading of the fair clock. `served` is the `wall` time less the referee's own delays.
+    pub fn metered(wall: Duration, served: Duration, usage: Usage) -> Reading {
+        Reading {
+            charged: usage.cpu.max(served.saturating_sub(usage.waited)),
+            wall,
+            served,
+            usage: Some(usage),
+        }
+    }
+
+    /// The time that the bot has surely used. The kernel counts a wait only once it has ended, so for
+    /// a bot that is still runnable that is its CPU time alone.
     pub fn certain(&self) -> Duration {
-        self.usage
-            .filter(|usage| usage.runnable)
-            .map_or(self.charged, |usage| usage.cpu)
+        match self.usage {
+            Some(usage) if usage.runnable => usage.cpu,
+            _ => self.charged,
+        }
     }
 
     /// The part of the charge that was not CPU time.
@@ -45,45 +66,53 @@ impl Reading {
         })
     }
 
-    /// Call this once the bot has answered. If it never slept on the way, then whatever is neither its CPU time nor a
-    /// wait was taken by a hypervisor or by interrupts, and must not make it late.
+    /// Call this once the bot has answered. If it never slept on the way, then whatever is neither its
+    /// CPU time nor a wait was taken by a hypervisor or by interrupts, and must not make it late.
     pub fn answered(mut self, allowance: Duration) -> Reading {
-        if let Some(usage) = self
-            .usage
-            .filter(|usage| usage.unbroken && usage.cpu <= allowance && self.charged > allowance)
+        if let Some(usage) = self.usage
+            && usage.unbroken
+            && usage.cpu <= allowance
+            && self.charged > allowance
         {
             self.charged = usage.cpu;
         }
         self
     }
 
-    pub fn judge(&mut self, allowance: Duration, host_wait: Option<Duration>) -> Judgement {
+    /// Compares the time of a bot that has not answered with its `allowance`. If it is late, the charge
+    /// becomes the time that proves it.
+    pub fn against(&mut self, allowance: Duration, host_wait: Option<Duration>) -> Deadline {
         if self.certain() > allowance {
             self.charged = self.certain();
-            return Judgement::Late;
+            return Deadline::Passed;
         }
         let host_wait = host_wait.unwrap_or(Duration::from_secs(10) + 10 * allowance);
-        let Some(usage) = self.usage.filter(|_| self.served > allowance + host_wait) else {
-            return Judgement::WaitOn;
+        let Some(usage) = self.usage else {
+            return Deadline::NotReached;
         };
+        if self.served <= allowance + host_wait {
+            return Deadline::NotReached;
+        }
         // Many threads that each wait a little add up to more than the wall time. That is no starvation.
         let own = self.served.saturating_sub(usage.longest_wait);
         if own > allowance && (!usage.runnable || usage.busy_threads > 1) {
             self.charged = own;
-            return Judgement::Late;
+            return Deadline::Passed;
         }
-        Judgement::Starved
+        Deadline::Starved
     }
 
     pub fn evidence(&self, allowance: Duration) -> Evidence {
+        let referee_delay = self.wall - self.served;
+        let waited = self
+            .usage
+            .map(|usage| usage.waited.min(self.served) + referee_delay);
         Evidence {
             limit_ms: Evidence::ms(allowance),
             charged_ms: Evidence::ms(self.charged),
             wall_ms: Evidence::ms(self.wall),
             cpu_ms: self.usage.map(|usage| Evidence::ms(usage.cpu)),
-            wait_ms: self.usage.map(|usage| {
-                Evidence::ms(usage.waited.min(self.served) + (self.wall - self.served))
-            }),
+            wait_ms: waited.map(Evidence::ms),
         }
     }
 }
@@ -106,77 +135,74 @@ impl Stopwatch {
         }
     }
 
-    /// Call this once the request is out. If that took long, the referee lost its core either before the bot could see
-    /// the request, or after. Only a bot that has already run and gone to sleep shows that it was after.
+    /// Call this once the request is out. If that took long, the referee lost its core either before the
+    /// bot could see the request, or after. Only a bot that has already run and gone to sleep shows that
+    /// it was after.
     pub fn delivered(&mut self, now: Instant, meter: Option<&mut dyn Meter>) {
-        if let Some(meter) = meter.filter(|_| now - self.began > QUICK / 4) {
-            let usage = meter.read();
-            if usage.runnable || usage.cpu.is_zero() {
-                self.began = now - usage.cpu.saturating_add(usage.waited).min(now - self.began);
-            }
+        let took = now - self.began;
+        let Some(meter) = meter else { return };
+        if took <= QUICK / 4 {
+            return;
+        }
+        let usage = meter.read();
+        if usage.runnable || usage.cpu.is_zero() {
+            let used = usage.cpu.saturating_add(usage.waited);
+            self.began = now - used.min(took);
         }
     }
 
-    /// Call this after reading at `look`: a stall is nobody's time, in any later reading either.
-    pub fn pass(&mut self, look: &Wakeup) {
-        self.stalled += self.delays(look).1;
+    /// Call this after reading at `wakeup`: a stall is nobody's time, in any later reading either.
+    pub fn pass(&mut self, wakeup: &Wakeup) {
+        self.stalled += wakeup.stall + self.stall_at_work(wakeup);
     }
 
-    /// When `look` was due and how long it stalled, given the part of a stall at work that surely came in this step.
-    fn delays(&self, look: &Wakeup) -> (Instant, Duration) {
-        let at_work = look
+    /// The part of the referee's stall between two waits that surely came in this step.
+    fn stall_at_work(&self, wakeup: &Wakeup) -> Duration {
+        wakeup
             .stall_at_work
-            .saturating_sub(self.began - look.previous);
-        (
-            look.due - at_work.min(look.due - look.previous),
-            look.stall + at_work,
-        )
+            .saturating_sub(self.began - wakeup.previous)
     }
 
-    /// The charge for a reply found at `look`. A file's reply has a `stamp`, which says when it really came.
+    fn elapsed_at(&self, moment: Instant) -> Duration {
+        moment.saturating_duration_since(self.began)
+    }
+
+    /// The charge for a reply found at `wakeup`. A file's reply says when it was really written.
     pub fn read(
         &self,
-        look: &Wakeup,
-        stamp: Option<Instant>,
+        wakeup: &Wakeup,
+        written_at: Option<Instant>,
         meter: Option<&mut dyn Meter>,
     ) -> Reading {
-        let since = |moment: Instant| moment.saturating_duration_since(self.began);
-        let stamp = stamp.map(|stamp| stamp.clamp(look.previous.min(look.now), look.now));
-        let wall = since(stamp.unwrap_or(look.now));
-        let Some(meter) = meter.filter(|_| wall >= QUICK) else {
-            return Reading {
-                charged: wall,
-                wall,
-                served: wall,
-                usage: None,
-            };
+        let earliest = wakeup.previous.min(wakeup.now);
+        let written_at = written_at.map(|moment| moment.clamp(earliest, wakeup.now));
+        let wall = self.elapsed_at(written_at.unwrap_or(wakeup.now));
+        let meter = match meter {
+            Some(meter) if wall >= QUICK => meter,
+            _ => return Reading::of_wall(wall),
         };
-        let (due, stall) = self.delays(look);
-        let served = match stamp {
-            Some(stamp) if stall.is_zero() || stamp < due => wall,
-            _ => since(due).min(wall),
+        let at_work = self.stall_at_work(wakeup);
+        let has_stalled = !(wakeup.stall + at_work).is_zero();
+        let due = wakeup.due - at_work.min(wakeup.due - wakeup.previous);
+        let served = match written_at {
+            Some(moment) if !has_stalled || moment < due => wall,
+            _ => self.elapsed_at(due).min(wall),
         };
-        let served = served.saturating_sub(self.stalled);
         let mut usage = meter.read();
-        if stamp.is_some() {
+        if written_at.is_some() {
             // A bot that polls goes on using CPU after it has answered.
             usage.cpu = usage.cpu.min(wall * usage.busy_threads.max(1));
         }
-        Reading {
-            charged: usage.cpu.max(served.saturating_sub(usage.waited)),
-            wall,
-            served,
-            usage: Some(usage),
-        }
+        Reading::metered(wall, served.saturating_sub(self.stalled), usage)
     }
 
-    /// Makes the wall time of a `reading` that ended at `now` span all of its CPU time, since a bot that has not
-    /// answered runs on while the referee delivers and reads. The charge stays as it is.
-    pub fn cut_off(&self, reading: Reading, now: Instant) -> Reading {
-        Reading {
-            wall: reading.usage.map_or(reading.wall, |_| now - self.asked),
-            ..reading
+    /// Makes the wall time of a `reading` that ended at `now` span all of its CPU time, since a bot that
+    /// has not answered runs on while the referee delivers and reads. The charge stays as it is.
+    pub fn cut_off(&self, mut reading: Reading, now: Instant) -> Reading {
+        if reading.usage.is_some() {
+            reading.wall = now - self.asked;
         }
+        reading
     }
 }
 
@@ -216,11 +242,11 @@ mod tests {
 
     fn read(wall: u64, referee_delay: u64, usage: Usage) -> Reading {
         let began = Instant::now();
-        let look = Wakeup {
+        let wakeup = Wakeup {
             due: began + ms(wall - referee_delay),
             ..Wakeup::at(began + ms(wall))
         };
-        Stopwatch::start(began).read(&look, None, Some(&mut Fixed(usage)))
+        Stopwatch::start(began).read(&wakeup, None, Some(&mut Fixed(usage)))
     }
 
     #[test]
@@ -233,12 +259,12 @@ mod tests {
     #[test]
     fn just_inside_and_just_outside_the_limit_are_judged_right() {
         assert_eq!(
-            read(10, 0, usage(0, 0, false)).judge(ms(10), None),
-            Judgement::WaitOn
+            read(10, 0, usage(0, 0, false)).against(ms(10), None),
+            Deadline::NotReached
         );
         assert_eq!(
-            read(10, 0, usage(0, 0, false)).judge(ms(10) - Duration::from_micros(1), None),
-            Judgement::Late
+            read(10, 0, usage(0, 0, false)).against(ms(10) - Duration::from_micros(1), None),
+            Deadline::Passed
         );
     }
 
@@ -252,7 +278,7 @@ mod tests {
                 ..usage(0, 10, true)
             },
         );
-        assert_eq!(reading.judge(ms(10), None), Judgement::Late);
+        assert_eq!(reading.against(ms(10), None), Deadline::Passed);
         let evidence = reading.evidence(ms(10));
         assert_eq!(
             (evidence.limit_ms, evidence.charged_ms, evidence.cpu_ms),
@@ -280,27 +306,30 @@ mod tests {
     #[test]
     fn a_runnable_bot_is_late_only_by_its_cpu_time() {
         assert_eq!(
-            read(500, 0, usage(9, 0, true)).judge(ms(10), None),
-            Judgement::WaitOn
+            read(500, 0, usage(9, 0, true)).against(ms(10), None),
+            Deadline::NotReached
         );
         assert_eq!(
-            read(500, 0, usage(11, 0, true)).judge(ms(10), None),
-            Judgement::Late
+            read(500, 0, usage(11, 0, true)).against(ms(10), None),
+            Deadline::Passed
         );
     }
 
     #[test]
     fn starvation_is_the_hosts_fault_but_a_crowd_of_sleepers_is_not() {
         assert_eq!(
-            read(20_000, 0, usage(2, 0, true)).judge(ms(10), None),
-            Judgement::Starved
+            read(20_000, 0, usage(2, 0, true)).against(ms(10), None),
+            Deadline::Starved
         );
         let crowd = Usage {
             longest_wait: ms(900),
             busy_threads: 50,
             ..usage(2, 45_000, true)
         };
-        assert_eq!(read(20_000, 0, crowd).judge(ms(10), None), Judgement::Late);
+        assert_eq!(
+            read(20_000, 0, crowd).against(ms(10), None),
+            Deadline::Passed
+        );
     }
 
     #[test]
@@ -325,15 +354,18 @@ mod tests {
             unbroken: true,
             ..usage(8, 40, false)
         };
-        assert_eq!(read(52, 0, unanswered).judge(ms(10), None), Judgement::Late);
+        assert_eq!(
+            read(52, 0, unanswered).against(ms(10), None),
+            Deadline::Passed
+        );
     }
 
-    /// What a bot whose step began at `began` is charged at `look`, and at another look 6 ms later.
-    fn charges(began: Instant, look: Wakeup) -> [Duration; 2] {
+    /// What a bot whose step began at `began` is charged at `wakeup`, and at another wakeup 6 ms later.
+    fn charges(began: Instant, wakeup: Wakeup) -> [Duration; 2] {
         let mut stopwatch = Stopwatch::start(began);
-        [look, Wakeup::at(look.now + ms(6))].map(|look| {
-            let reading = stopwatch.read(&look, None, Some(&mut Fixed(usage(1, 0, false))));
-            stopwatch.pass(&look);
+        [wakeup, Wakeup::at(wakeup.now + ms(6))].map(|wakeup| {
+            let reading = stopwatch.read(&wakeup, None, Some(&mut Fixed(usage(1, 0, false))));
+            stopwatch.pass(&wakeup);
             reading.charged
         })
     }
@@ -341,7 +373,7 @@ mod tests {
     #[test]
     fn a_frozen_host_costs_nothing_whatever_the_referee_was_doing() {
         let began = Instant::now();
-        let look = Wakeup {
+        let wakeup = Wakeup {
             previous: began + ms(2),
             ..Wakeup::at(began + ms(3004))
         };
@@ -351,7 +383,7 @@ mod tests {
                 Wakeup {
                     stall: ms(3000),
                     due: began + ms(4),
-                    ..look
+                    ..wakeup
                 }
             ),
             [ms(4), ms(10)]
@@ -361,7 +393,7 @@ mod tests {
                 began,
                 Wakeup {
                     stall_at_work: ms(3000),
-                    ..look
+                    ..wakeup
                 }
             ),
             [ms(4), ms(10)]
@@ -371,8 +403,8 @@ mod tests {
                 began,
                 Wakeup {
                     stall_at_work: ms(3000),
-                    due: look.previous,
-                    ..look
+                    due: wakeup.previous,
+                    ..wakeup
                 }
             ),
             [ms(2), ms(10)]
@@ -382,11 +414,11 @@ mod tests {
     #[test]
     fn a_freeze_before_the_step_gives_no_time() {
         let previous = Instant::now();
-        let look = Wakeup {
+        let wakeup = Wakeup {
             previous,
             stall_at_work: ms(3000),
             ..Wakeup::at(previous + ms(3005))
         };
-        assert_eq!(charges(previous + ms(3001), look), [ms(4), ms(10)]);
+        assert_eq!(charges(previous + ms(3001), wakeup), [ms(4), ms(10)]);
     }
 }

@@ -1,21 +1,27 @@
-//! One match: transports, clock, sandbox, match loop and log.
+//! One match: its bots, their transports, the clock, the judge and the log.
 //!
-//! A [`bot::SnapshotStore`] turns folders into entrants named by content hash, [`play`] plays a [`MatchSpec`] on a [`Host`] and
-//! writes its log, and [`log`] reads the result back out.
+//! A [`bot::SnapshotStore`] turns folders into entrants named by content hash, [`play`] plays a
+//! [`MatchSpec`] and writes its log, and [`log`] reads the result back out.
 
 pub mod bot;
 mod clock;
 mod failure;
 pub mod forfeit;
+mod judge;
 pub mod log;
 mod play;
+mod played;
+mod programs;
 pub mod rules;
 mod spec;
+pub mod step;
 mod transport;
 
 pub use failure::{BadBot, Failure};
 pub use forfeit::{ForfeitCode, ForfeitReason};
-pub use play::{Departure, Habits, PlayedMatch, Retraced, is_action, play, retrace};
+pub use judge::{FileLine, SharedFolderBot, is_action, is_step_due};
+pub use play::{Departure, Retraced, play, retrace};
+pub use played::{Habits, PlayedMatch};
 pub use spec::{MatchSpec, read_map};
 pub use transport::files::{ActionFile, Bookmark};
 pub use transport::library::{HOST_COMMAND as LIBRARY_HOST_COMMAND, serve_library};

@@ -12,6 +12,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::programs;
+
 const DEFAULT_PYTHON: &str = "python3";
 const MAX_STEPS: u64 = 1_000_000_000;
 const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
@@ -41,7 +43,7 @@ pub enum ExtraActions {
 /// The order in which a step's actions are applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Order {
+pub enum MoveOrder {
     /// By whole milliseconds charged, then by rotating priority.
     Quickest,
     /// By rotating priority alone.
@@ -60,7 +62,7 @@ pub struct Rules {
     pub clock: Clock,
     pub host_wait: Option<Duration>,
     pub extra_actions: ExtraActions,
-    pub order: Order,
+    pub order: MoveOrder,
     pub sandbox: SandboxPolicy,
     pub limits: Limits,
     pub readable: Vec<PathBuf>,
@@ -84,10 +86,28 @@ fn time(value: &Value) -> Option<Duration> {
     }
 }
 
+fn time_above_zero(value: &Value) -> Option<Duration> {
+    time(value).filter(|time| !time.is_zero())
+}
+
+/// `auto` is no time at all.
+fn time_or_auto(value: &Value) -> Option<Option<Duration>> {
+    if value == "auto" {
+        return Some(None);
+    }
+    time_above_zero(value).map(Some)
+}
+
+fn program(value: &Value) -> Option<String> {
+    let name = value.as_str()?;
+    (!name.is_empty()).then(|| name.to_owned())
+}
+
 fn size(value: &Value) -> Option<u64> {
-    let bytes = value
-        .as_u64()
-        .or_else(|| Some(value.as_str()?.trim().parse::<ByteSize>().ok()?.as_u64()))?;
+    let bytes = match value {
+        Value::String(text) => text.trim().parse::<ByteSize>().ok()?.as_u64(),
+        number => number.as_u64()?,
+    };
     (1 << 20..=1 << 40).contains(&bytes).then_some(bytes)
 }
 
@@ -109,28 +129,14 @@ impl Rules {
         const SOME_TIME: &str =
             "a time above zero with its unit, such as \"250ms\" or \"2s\", of at most 24h";
         const SIZE: &str = "a size from \"1MiB\" to \"1TiB\"";
-        let some_time = |value: &Value| time(value).filter(|time| !time.is_zero());
-        let time_or_auto = |value: &Value| {
-            if value == "auto" {
-                Some(None)
-            } else {
-                some_time(value).map(Some)
-            }
-        };
-        let program = |value: &Value| {
-            value
-                .as_str()
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-        };
 
         let mut reader = Reader::new(given);
         let mut rules = Rules {
             steps: reader.whole("steps", game.description().default_steps, 1..=MAX_STEPS)?,
             duration: Some(reader.read("duration", "0s", TIME, time)?)
                 .filter(|time| !time.is_zero()),
-            move_time: reader.read("move_time", "1s", SOME_TIME, some_time)?,
-            start_time: reader.read("start_time", "10s", SOME_TIME, some_time)?,
+            move_time: reader.read("move_time", "1s", SOME_TIME, time_above_zero)?,
+            start_time: reader.read("start_time", "10s", SOME_TIME, time_above_zero)?,
             bank: reader.read("bank", "0s", TIME, time)?,
             max_missed: reader.whole("max_missed", 5, 1..=MAX_STEPS)?,
             clock: reader.choice("clock", &["fair", "wall"])?,
@@ -180,6 +186,22 @@ impl Rules {
         Rules::read(game, &table).map_err(|error| BadInput(error.message))
     }
 
+    /// The rules of a log, with which to run a bot here. A log may be anybody's, so it has no say in what
+    /// a bot can do on this host.
+    pub fn without_host_rules(logged: &Table) -> Table {
+        const HOST_RULES: [&str; 6] = [
+            "sandbox",
+            "readable",
+            "python",
+            "memory",
+            "processes",
+            "disk",
+        ];
+        let mut rules = logged.clone();
+        rules.retain(|key, _| !HOST_RULES.contains(&key.as_str()));
+        rules
+    }
+
     /// Checks the rules that name things on this host. A log needs no such check to be replayed.
     pub fn check_host(&self) -> Result<(), RuleError> {
         let missing = |key: &str, what: String| RuleError {
@@ -192,7 +214,7 @@ impl Rules {
                 format!("{}, which does not exist", path.display()),
             ));
         }
-        if self.python != DEFAULT_PYTHON && crate::bot::toolchain::python(&self.python).is_none() {
+        if self.python != DEFAULT_PYTHON && programs::find_python(&self.python).is_none() {
             return Err(missing(
                 "python",
                 format!(
@@ -247,7 +269,7 @@ mod tests {
                 rules.limits.memory,
                 rules.order
             ),
-            (1500, 1 << 30, Order::Rotate)
+            (1500, 1 << 30, MoveOrder::Rotate)
         );
         assert_eq!(
             (rules.readable.len(), rules.steps, &rules.table["collision"]),

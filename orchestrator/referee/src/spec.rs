@@ -86,39 +86,36 @@ impl<'de, Map: Deserialize<'de>> Deserialize<'de> for MatchSpec<Map> {
 }
 
 impl MatchSpec {
+    /// The bots' display names, in seat order.
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.bots.iter().map(|bot| bot.name.clone()).collect()
+    }
+
     /// Sets the game up, which shows whether the map suits this many bots.
     pub fn open(&self) -> Result<Box<dyn Play>, BadInput> {
-        let names: Vec<String> = self.bots.iter().map(|bot| bot.name.clone()).collect();
-        open(
-            self.game,
-            Opening {
-                map: &self.map,
-                rules: &self.rules.table,
-                seed: self.seed,
-                names: &names,
-            },
-        )
+        let opening = Opening {
+            map: &self.map,
+            rules: &self.rules.table,
+            seed: self.seed,
+            names: &self.names(),
+        };
+        open(self.game, opening)
     }
 
     /// Checks that `game` can seat that many bots.
     pub fn check_seats(game: &dyn Game, bots: usize) -> Result<(), BadInput> {
-        let (least, most) = game.description().seats.clone().into_inner();
+        let game = game.description();
+        if game.seats.contains(&bots) {
+            return Ok(());
+        }
+        let least = game.seats.start();
+        let most = game.seats.end();
         let takes = if least == most {
             count(most, "bot")
         } else {
             format!("{least} to {most} bots")
         };
-        let refusal = || {
-            BadInput(format!(
-                "{} takes {takes}, not {bots}",
-                game.description().name
-            ))
-        };
-        game.description()
-            .seats
-            .contains(&bots)
-            .then_some(())
-            .ok_or_else(refusal)
+        Err(BadInput(format!("{} takes {takes}, not {bots}", game.name)))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// Which UTF-16 a file that begins with `start` is in, if any. No library finds UTF-16 that has no
 /// byte-order mark, so that is told here by its zero bytes.
@@ -23,6 +23,10 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same, but takes seconds over a large file.
+    if std::str::from_utf8(bytes).is_ok() {
+        return UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(None, Utf8Detection::Allow)

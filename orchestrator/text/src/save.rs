@@ -17,7 +17,9 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
         return fs::write(path, content);
     }
     let draft = companion(path, &format!("{}.tmp", std::process::id()));
-    fs::write(&draft, content)
-        .and_then(|()| fs::rename(&draft, path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
+    let replaced = fs::write(&draft, content).and_then(|()| fs::rename(&draft, path));
+    if replaced.is_err() {
+        _ = fs::remove_file(&draft);
+    }
+    replaced
 }

@@ -6,6 +6,7 @@ use std::io::Stdout;
 use serde::Serialize;
 use serde_json::Value;
 
+/// Writes rows as they come.
 pub struct Spreadsheet {
     writer: csv::Writer<Stdout>,
     has_headings: bool,
@@ -42,7 +43,8 @@ impl Spreadsheet {
     /// Writes a flat object. The first one's keys are the headings.
     pub fn row(&mut self, row: &Value) -> io::Result<()> {
         let fields = || row.as_object().into_iter().flatten();
-        if !std::mem::replace(&mut self.has_headings, true) {
+        if !self.has_headings {
+            self.has_headings = true;
             self.writer
                 .write_record(fields().map(|(key, _)| key))
                 .map_err(as_io)?;
@@ -58,8 +60,9 @@ impl Spreadsheet {
 
     pub fn print(rows: &[impl Serialize]) -> io::Result<()> {
         let mut sheet = Spreadsheet::new();
-        rows.iter()
-            .try_for_each(|row| sheet.row(&serde_json::to_value(row)?))?;
+        for row in rows {
+            sheet.row(&serde_json::to_value(row)?)?;
+        }
         sheet.finish()
     }
 }

@@ -46,7 +46,8 @@ impl Toml<'_> {
                 _ => {}
             }
             let span = key.span();
-            if table.insert(key, value).is_some() {
+            let earlier = table.insert(key, value);
+            if earlier.is_some() {
                 return Err(self.error(
                     span,
                     format!(
@@ -60,28 +61,19 @@ impl Toml<'_> {
     }
 
     fn explain(&self, error: &toml::de::Error) -> BadInput {
-        let message = error.message();
         let span = error.span().unwrap_or_default();
-        let start = self
-            .text
-            .get(..span.start)
-            .and_then(|before| before.rfind('\n'))
-            .map_or(0, |end| end + 1);
-        let line = self.text[start..].lines().next().unwrap_or_default();
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        let shown = printable(message, 300);
-        let cause = match (message.split(" `").next(), quoted.next()) {
-            (Some("unknown field"), Some(given)) => unknown("key", given, quoted),
-            (Some("unknown variant"), Some(given)) => unknown("value", given, quoted),
-            _ if line.contains(['“', '”', '‘', '’']) => {
-                format!("{shown}; this line has curly quotes, which must be straight ones")
-            }
-            _ if line.contains('\u{a0}') => {
-                format!("{shown}; this line has a no-break space, which must be a plain one")
-            }
-            _ => shown,
-        };
+        let cause = suggestion(error.message()).unwrap_or_else(|| {
+            let hint = hint_about(self.line_at(span.start));
+            format!("{}{hint}", printable(error.message(), 300))
+        });
         self.error(span, cause)
+    }
+
+    /// The line that holds the byte at `offset`.
+    fn line_at(&self, offset: usize) -> &str {
+        let before = self.text.get(..offset).unwrap_or_default();
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        self.text[start..].lines().next().unwrap_or_default()
     }
 
     /// An error in the table at `span`, placed at the key that `cause` names in backticks.
@@ -103,5 +95,29 @@ impl Toml<'_> {
         let column = in_characters.map_or(in_bytes.col, |place| place.col) + 1;
 
         BadInput::at(self.path, format!("line {line}, column {column}: {cause}"))
+    }
+}
+
+/// Rewords serde's complaint about an unknown key or value, with the nearest known one. serde gives
+/// the names only in its message: the given one first, and each in backticks.
+fn suggestion(message: &str) -> Option<String> {
+    let what = match message.split(" `").next()? {
+        "unknown field" => "key",
+        "unknown variant" => "value",
+        _ => return None,
+    };
+    let mut names = message.split('`').skip(1).step_by(2);
+    let given = names.next()?;
+    Some(unknown(what, given, names))
+}
+
+/// Names what a word processor puts in a line, and a reader can't see.
+fn hint_about(line: &str) -> &'static str {
+    if line.contains(['“', '”', '‘', '’']) {
+        "; this line has curly quotes, which must be straight ones"
+    } else if line.contains('\u{a0}') {
+        "; this line has a no-break space, which must be a plain one"
+    } else {
+        ""
     }
 }

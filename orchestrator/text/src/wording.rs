@@ -2,12 +2,6 @@
 
 /// At most `limit` characters of `text` on one line, with nothing that a terminal would obey.
 pub fn printable(text: &str, limit: usize) -> String {
-    let harmless = |symbol: char| match symbol {
-        '\t' | '\n' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => '\u{fffd}',
-        _ if symbol.is_control() => '\u{fffd}',
-        _ => symbol,
-    };
     let mut symbols = text.chars();
     let mut shown: String = symbols.by_ref().take(limit).map(harmless).collect();
     if symbols.next().is_some() {
@@ -16,30 +10,47 @@ pub fn printable(text: &str, limit: usize) -> String {
     shown
 }
 
+fn harmless(symbol: char) -> char {
+    match symbol {
+        '\t' | '\n' => ' ',
+        // These change the direction of text, or break its line.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ if symbol.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => symbol,
+    }
+}
+
 /// Says that `given` is no known `what`, and offers the nearest one or else all of them.
 pub fn unknown<'a>(what: &str, given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    /// The Jaro-Winkler similarity above which a name is taken for a misspelling.
+    const CLOSE: f64 = 0.78;
     let given = printable(given, 60);
     let known: Vec<&str> = known.into_iter().collect();
     let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), name);
     match known
         .iter()
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|name| likeness(name) > 0.78)
     {
-        Some(nearest) => format!("unknown {what} `{given}`; did you mean `{nearest}`?"),
-        None => format!("unknown {what} `{given}`; use one of: {}", known.join(", ")),
+        Some(nearest) if likeness(nearest) > CLOSE => {
+            format!("unknown {what} `{given}`; did you mean `{nearest}`?")
+        }
+        _ => format!("unknown {what} `{given}`; use one of: {}", known.join(", ")),
     }
 }
 
 /// `1 step`, `2 steps`, `2 matches`.
 pub fn count(number: impl std::fmt::Display, noun: &str) -> String {
     let number = number.to_string();
-    let ending = if noun.ends_with("ch") || noun.ends_with('s') {
+    let ending = if number == "1" {
+        ""
+    } else if noun.ends_with("ch") || noun.ends_with('s') {
         "es"
     } else {
         "s"
     };
-    format!("{number} {noun}{}", if number == "1" { "" } else { ending })
+    format!("{number} {noun}{ending}")
 }
 
 #[cfg(test)]

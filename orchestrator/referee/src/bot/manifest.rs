@@ -1,159 +1,22 @@
 //! `bot.toml`: how to build, start and speak to a bot.
 
-use std::path::{Component, Path};
-
-use mazearena_games::course::ViewKind;
-use mazearena_text::{BadInput, Toml, printable};
+use mazearena_text::{BadInput, Toml};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::Spanned;
 
-/// The name under which a file bot finds its metadata.
-pub(crate) const METADATA_FILE: &str = "maze_metadata.json";
-/// The default action file.
-pub(crate) const ACTION_FILE: &str = "action.txt";
-/// The longest display name, in characters.
-pub const MAX_NAME: usize = 64;
-const MAX_SLOT: usize = 7;
+pub use super::launch::MAX_NAME;
+use super::launch::{FileOptions, Launch, inner_path};
 
-/// How a bot is started and spoken to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "transport", rename_all = "lowercase")]
-pub enum Launch {
-    /// Built into the binary.
-    House { bot: String },
-    /// The course's file protocol.
-    Files {
-        command: Vec<String>,
-        files: FileOptions,
-    },
-    /// JSON lines on standard input and output.
-    Stdio { command: Vec<String> },
-    /// A shared library. Only the organiser can make it `trusted`, which loads it into the referee.
-    Library { library: String, trusted: bool },
-    /// A web server that we start, on `port` if it insists on one.
-    Http {
-        command: Vec<String>,
-        port: Option<u16>,
-    },
-    /// A web server that somebody else runs. Only the organiser can name one.
-    Url { url: String },
-    /// A solver that takes a map file, prints an answer and exits.
-    Once { command: Vec<String> },
-    /// A bot whose folder could not be read. It forfeits for this reason.
-    Broken { reason: String },
-}
-
-impl Launch {
-    /// What starts it; empty if nothing does.
-    pub fn command(&self) -> &[String] {
-        match self {
-            Launch::Files { command, .. }
-            | Launch::Stdio { command }
-            | Launch::Http { command, .. }
-            | Launch::Once { command } => command,
-            _ => &[],
-        }
-    }
-
-    /// The transport's name in logs.
-    pub fn transport(&self) -> &'static str {
-        match self {
-            Launch::House { .. } => "house",
-            Launch::Files { .. } => "files",
-            Launch::Stdio { .. } => "stdio",
-            Launch::Library { .. } => "library",
-            Launch::Http { .. } | Launch::Url { .. } => "http",
-            Launch::Once { .. } => "once",
-            Launch::Broken { .. } => "none",
-        }
-    }
-}
-
-/// The `[files]` table: what a file bot has hard-coded.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct FileOptions {
-    /// Which keys its metadata has.
-    pub view: Option<ViewKind>,
-    /// The name that it looks for in `bots`.
-    pub own_name: Option<String>,
-    /// The names that it expects its rivals to have.
-    pub rival_names: Option<Vec<String>>,
-    /// Its index in `bots`.
-    pub slot: Option<usize>,
-    /// The file that it writes, inside its folder.
-    pub actions: Option<String>,
-}
-
-impl FileOptions {
-    /// These options, with `fallback` where they are silent.
-    pub fn or(self, fallback: &FileOptions) -> FileOptions {
-        let fallback = fallback.clone();
-        FileOptions {
-            view: self.view.or(fallback.view),
-            own_name: self.own_name.or(fallback.own_name),
-            rival_names: self.rival_names.or(fallback.rival_names),
-            slot: self.slot.or(fallback.slot),
-            actions: self.actions.or(fallback.actions),
-        }
-    }
-
-    /// Checks what the types alone can't.
-    pub fn check(&self) -> Result<(), String> {
-        let mut names = self
-            .own_name
-            .iter()
-            .chain(self.rival_names.iter().flatten());
-        if self.slot.is_some_and(|slot| slot > MAX_SLOT) {
-            Err(format!("`slot` in [files] must be from 0 to {MAX_SLOT}"))
-        } else if self
-            .rival_names
-            .as_ref()
-            .is_some_and(|names| names.len() > MAX_SLOT)
-        {
-            Err(format!(
-                "`rival_names` in [files] holds at most {MAX_SLOT} names"
-            ))
-        } else if names.any(|name| name.is_empty() || name.chars().count() > MAX_NAME) {
-            Err(format!("a name in [files] has 1 to {MAX_NAME} characters"))
-        } else {
-            self.actions
-                .as_ref()
-                .map_or(Ok(()), |path| inner_path("actions", path).map(drop))
-        }
-    }
-}
-
-/// Checks that `path` names a file inside the bot's folder, and gives it with forward slashes.
-pub(crate) fn inner_path(key: &str, path: &str) -> Result<String, String> {
-    let forward = path.replace('\\', "/");
-    let parts = Path::new(&forward)
-        .components()
-        .filter(|part| *part != Component::CurDir);
-    let names = parts.map(|part| {
-        if let Component::Normal(name) = part {
-            name.to_str()
-        } else {
-            None
-        }
-    });
-    let inner = names
-        .collect::<Option<Vec<&str>>>()
-        .map(|names| names.join("/"));
-    let inner =
-        inner.filter(|inner| !inner.is_empty() && inner != METADATA_FILE && !inner.contains('\0'));
-    inner.ok_or_else(|| {
-        format!(
-            "`{key}` must name a file of its own inside the bot's folder, not `{}`",
-            printable(path, 80)
-        )
-    })
-}
+/// What the referee fills in, in the command of a transport that has it.
+const PLACEHOLDERS: [&str; 5] = ["{metadata}", "{actions}", "{port}", "{map}", "{k}"];
+/// The course's arguments for a file bot.
+const FILE_ARGUMENTS: [&str; 4] = ["-i", "{metadata}", "-o", "{actions}"];
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Transport {
+#[schemars(rename = "Transport")]
+enum TransportKey {
     Files,
     Stdio,
     Library,
@@ -163,13 +26,14 @@ enum Transport {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Raw {
+#[schemars(rename = "Raw")]
+struct ManifestKeys {
     /// Any display text. The folder's name stays the bot's id.
     #[schemars(with = "Option<String>")]
     name: Option<Spanned<String>>,
     /// How the bot talks to the referee. The default is `files`.
-    #[schemars(with = "Option<Transport>")]
-    transport: Option<Spanned<Transport>>,
+    #[schemars(with = "Option<TransportKey>")]
+    transport: Option<Spanned<TransportKey>>,
     /// What starts the bot, as a list of words.
     #[schemars(with = "Option<Vec<String>>")]
     command: Option<Spanned<toml::Value>>,
@@ -189,7 +53,7 @@ struct Raw {
 
 /// The JSON Schema of `bot.toml`.
 pub fn schema(generator: SchemaGenerator) -> Schema {
-    generator.into_root_schema_for::<Raw>()
+    generator.into_root_schema_for::<ManifestKeys>()
 }
 
 /// A checked `bot.toml`.
@@ -200,147 +64,192 @@ pub(super) struct Manifest {
     pub build: Vec<String>,
 }
 
-/// The course's command line for a script.
-pub(super) fn script_command(script: &str) -> Vec<String> {
+fn script_command(script: &str, arguments: &[&str]) -> Vec<String> {
+    // Python would take such a name for an option.
     let script = if script.starts_with('-') {
         format!("./{script}")
     } else {
         script.to_owned()
     };
-    ["python3", &script, "-i", "{metadata}", "-o", "{actions}"]
-        .map(String::from)
-        .into()
+    let mut command = vec!["python3".to_owned(), script];
+    command.extend(arguments.iter().map(|&word| word.to_owned()));
+    command
 }
 
-fn command(
-    file: &Toml<'_>,
-    key: &str,
-    value: &Spanned<toml::Value>,
-    holes: &[&str],
-) -> Result<Vec<String>, BadInput> {
-    let words: Option<Vec<String>> = value.get_ref().clone().try_into().ok();
-    let words =
-        words.filter(|words| !words.is_empty() && !words.iter().any(|word| word.contains('\0')));
-    let words = words.ok_or_else(|| {
-        file.error(
-            value.span(),
-            format!("`{key}` must be a list of words, such as [\"python3\", \"bot.py\"]"),
-        )
-    })?;
-    let is_used =
-        |hole: &&str| !holes.contains(hole) && words.iter().any(|word| word.contains(hole));
-    match ["{metadata}", "{actions}", "{port}", "{map}", "{k}"]
-        .into_iter()
-        .find(is_used)
-    {
-        Some(hole) => Err(file.error(
-            value.span(),
-            format!("`{hole}` means nothing in `{key}` with this transport"),
-        )),
-        None => Ok(words),
-    }
+/// The course's command line for a script.
+pub(super) fn file_bot_command(script: &str) -> Vec<String> {
+    script_command(script, &FILE_ARGUMENTS)
 }
 
 impl Manifest {
     /// Reads the file. `script` is the folder's own Python script, which needs no `command`.
     pub fn parse(file: &Toml<'_>, script: Option<&str>) -> Result<Manifest, BadInput> {
-        let raw: Raw = file.parse()?;
-        let place = raw.transport.as_ref().map_or(0..0, Spanned::span);
-        let implied = if raw.library.is_some() {
-            Transport::Library
-        } else {
-            Transport::Files
+        let keys: ManifestKeys = file.parse()?;
+        let checker = ManifestChecker {
+            file,
+            keys: &keys,
+            script,
         };
-        let transport = raw.transport.map_or(implied, Spanned::into_inner);
-        let start = |holes: &[&str], words: usize| match (&raw.command, script) {
-            (Some(value), _) => command(file, "command", value, holes),
-            (None, Some(script)) => Ok(script_command(script).into_iter().take(words).collect()),
-            (None, None) => Err(file.error(
-                place.clone(),
-                "there is no bot.py, so bot.toml needs a `command`",
-            )),
-        };
-        let launch = match (transport, &raw.library) {
-            (Transport::Library, Some(library)) => {
-                let path = inner_path("library", library.get_ref())
-                    .map_err(|cause| file.error(library.span(), cause))?;
-                Launch::Library {
-                    library: path,
-                    trusted: false,
-                }
-            }
-            (Transport::Library, None) => {
-                return Err(file.error(place, "a library bot needs `library = \"libNAME.so\"`"));
-            }
-            (_, Some(library)) => {
-                return Err(file.error(library.span(), "`library` needs `transport = \"library\"`"));
-            }
-            (Transport::Stdio, None) => Launch::Stdio {
-                command: start(&[], 2)?,
-            },
-            (Transport::Http, None) => {
-                let wrong = |port: &Spanned<i64>| {
-                    file.error(port.span(), "`port` must be from 1024 to 65535")
-                };
-                let port = raw.port.as_ref().map(|port| {
-                    u16::try_from(*port.get_ref())
-                        .ok()
-                        .filter(|&port| port >= 1024)
-                        .ok_or_else(|| wrong(port))
-                });
-                Launch::Http {
-                    command: start(&["{port}"], 2)?,
-                    port: port.transpose()?,
-                }
-            }
-            (Transport::Once, None) => {
-                let map = raw.command.is_none().then(|| "{map}".to_owned());
-                Launch::Once {
-                    command: start(&["{map}", "{k}"], 2)?
-                        .into_iter()
-                        .chain(map)
-                        .collect(),
-                }
-            }
-            (Transport::Files, None) => {
-                if let Some(files) = &raw.files {
-                    files
-                        .get_ref()
-                        .check()
-                        .map_err(|cause| file.error_under(files.span(), &cause))?;
-                }
-                let files = raw.files.map(Spanned::into_inner).unwrap_or_default();
-                Launch::Files {
-                    command: start(&["{metadata}", "{actions}"], usize::MAX)?,
-                    files,
-                }
-            }
-        };
-        if let Some(port) = raw.port.filter(|_| transport != Transport::Http) {
-            return Err(file.error(port.span(), "`port` needs `transport = \"http\"`"));
-        }
-        if let Some(name) = raw
-            .name
-            .as_ref()
-            .filter(|name| name.get_ref().trim().is_empty())
-        {
-            return Err(file.error(name.span(), "`name` is empty"));
-        }
-        let build = raw
-            .build
-            .map(|build| command(file, "build", &build, &[]))
-            .transpose()?
-            .unwrap_or_default();
         Ok(Manifest {
-            name: raw.name.map(Spanned::into_inner),
-            launch,
-            build,
+            launch: checker.launch()?,
+            name: checker.name()?,
+            build: checker.build()?,
         })
+    }
+}
+
+/// Checks the keys of one `bot.toml`.
+struct ManifestChecker<'a> {
+    file: &'a Toml<'a>,
+    keys: &'a ManifestKeys,
+    script: Option<&'a str>,
+}
+
+impl ManifestChecker<'_> {
+    fn transport(&self) -> TransportKey {
+        match &self.keys.transport {
+            Some(transport) => *transport.get_ref(),
+            None if self.keys.library.is_some() => TransportKey::Library,
+            None => TransportKey::Files,
+        }
+    }
+
+    /// An error that is placed at `transport`, or else at the top of the file.
+    fn transport_error(&self, cause: &str) -> BadInput {
+        let place = self.keys.transport.as_ref().map_or(0..0, Spanned::span);
+        self.file.error(place, cause)
+    }
+
+    fn launch(&self) -> Result<Launch, BadInput> {
+        let transport = self.transport();
+        if let Some(library) = &self.keys.library
+            && transport != TransportKey::Library
+        {
+            return Err(self
+                .file
+                .error(library.span(), "`library` needs `transport = \"library\"`"));
+        }
+        let launch = match transport {
+            TransportKey::Library => Launch::Library {
+                library: self.library()?,
+                trusted: false,
+            },
+            TransportKey::Stdio => Launch::Stdio {
+                command: self.command(&[], &[])?,
+            },
+            TransportKey::Http => Launch::Http {
+                command: self.command(&["{port}"], &[])?,
+                port: self.port()?,
+            },
+            TransportKey::Once => Launch::Once {
+                command: self.command(&["{map}", "{k}"], &["{map}"])?,
+            },
+            TransportKey::Files => Launch::Files {
+                files: self.file_options()?,
+                command: self.command(&["{metadata}", "{actions}"], &FILE_ARGUMENTS)?,
+            },
+        };
+        if let Some(port) = &self.keys.port
+            && transport != TransportKey::Http
+        {
+            return Err(self
+                .file
+                .error(port.span(), "`port` needs `transport = \"http\"`"));
+        }
+        Ok(launch)
+    }
+
+    fn library(&self) -> Result<String, BadInput> {
+        let Some(library) = &self.keys.library else {
+            return Err(self.transport_error("a library bot needs `library = \"libNAME.so\"`"));
+        };
+        inner_path("library", library.get_ref())
+            .map_err(|cause| self.file.error(library.span(), cause))
+    }
+
+    fn port(&self) -> Result<Option<u16>, BadInput> {
+        let Some(given) = &self.keys.port else {
+            return Ok(None);
+        };
+        match u16::try_from(*given.get_ref()) {
+            Ok(port @ 1024..) => Ok(Some(port)),
+            _ => Err(self
+                .file
+                .error(given.span(), "`port` must be from 1024 to 65535")),
+        }
+    }
+
+    fn file_options(&self) -> Result<FileOptions, BadInput> {
+        let Some(files) = &self.keys.files else {
+            return Ok(FileOptions::default());
+        };
+        files
+            .get_ref()
+            .check()
+            .map_err(|cause| self.file.error_under(files.span(), &cause))?;
+        Ok(files.get_ref().clone())
+    }
+
+    /// The `command`, or else one that runs the folder's script with `default_arguments`.
+    fn command(
+        &self,
+        placeholders: &[&str],
+        default_arguments: &[&str],
+    ) -> Result<Vec<String>, BadInput> {
+        match (&self.keys.command, self.script) {
+            (Some(command), _) => self.words("command", command, placeholders),
+            (None, Some(script)) => Ok(script_command(script, default_arguments)),
+            (None, None) => {
+                Err(self.transport_error("there is no bot.py, so bot.toml needs a `command`"))
+            }
+        }
+    }
+
+    fn build(&self) -> Result<Vec<String>, BadInput> {
+        match &self.keys.build {
+            Some(build) => self.words("build", build, &[]),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn name(&self) -> Result<Option<String>, BadInput> {
+        let Some(name) = &self.keys.name else {
+            return Ok(None);
+        };
+        if name.get_ref().trim().is_empty() {
+            return Err(self.file.error(name.span(), "`name` is empty"));
+        }
+        Ok(Some(name.get_ref().clone()))
+    }
+
+    /// A command's words, which may use only the `allowed` placeholders.
+    fn words(
+        &self,
+        key: &str,
+        value: &Spanned<toml::Value>,
+        allowed: &[&str],
+    ) -> Result<Vec<String>, BadInput> {
+        let words: Vec<String> = value.get_ref().clone().try_into().unwrap_or_default();
+        if words.is_empty() || words.iter().any(|word| word.contains('\0')) {
+            let cause =
+                format!("`{key}` must be a list of words, such as [\"python3\", \"bot.py\"]");
+            return Err(self.file.error(value.span(), cause));
+        }
+        for placeholder in PLACEHOLDERS {
+            let is_used = words.iter().any(|word| word.contains(placeholder));
+            if is_used && !allowed.contains(&placeholder) {
+                let cause = format!("`{placeholder}` means nothing in `{key}` with this transport");
+                return Err(self.file.error(value.span(), cause));
+            }
+        }
+        Ok(words)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     fn parse(text: &str) -> Result<Manifest, BadInput> {

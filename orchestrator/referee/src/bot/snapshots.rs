@@ -1,58 +1,32 @@
 //! Snapshots of bots, named by content hash, and their builds.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{fs, io};
 
-use bytesize::ByteSize;
 use mazearena_sandbox::{Cancellation, Host, HostFault};
-use sha2::{Digest, Sha256};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::{Entrant, Source, build};
-use crate::failure::{BadBot, Failure};
+use super::build::{Build, FailedBuild, Ready};
+use super::content_hash::{CopyError, check_size, copy_and_hash};
+use super::entrant::Entrant;
+use super::source::Source;
+use crate::failure::Failure;
 use crate::forfeit::ForfeitReason;
 use crate::rules::Rules;
 
-/// The most bytes in one bot.
-const MAX_BYTES: u64 = 1 << 30;
-
-/// A bot's folder, built and ready to run, or why it is not.
-#[derive(Clone, Debug)]
-pub(crate) enum Ready {
-    Folder(PathBuf),
-    Failed(FailedBuild),
-}
-
-/// A build that failed.
-#[derive(Clone, Debug)]
-pub struct FailedBuild {
-    pub reason: ForfeitReason,
-    /// The end of what it printed.
-    pub output: String,
-}
+/// What came of one bot's build, once it has been tried. It is locked during the build.
+type BuildSlot = Arc<Mutex<Option<Ready>>>;
 
 /// Where snapshots and builds are kept.
 pub struct SnapshotStore {
     snapshots: PathBuf,
     builds: PathBuf,
-    /// Builds tried by this process. A failure is not remembered beyond it, since the host may be mended.
-    tried: Mutex<BTreeMap<String, Arc<Mutex<Option<Ready>>>>>,
-}
-
-/// A failure to read the bot, or to write its copy.
-enum Mishap {
-    Bot(BadBot),
-    Host(io::Error),
-}
-
-impl From<io::Error> for Mishap {
-    fn from(error: io::Error) -> Mishap {
-        Mishap::Host(error)
-    }
+    /// By hash. A failure is not remembered beyond this process, since the host may be mended.
+    tried: Mutex<BTreeMap<String, BuildSlot>>,
 }
 
 impl SnapshotStore {
@@ -68,68 +42,60 @@ impl SnapshotStore {
 
     /// Takes a snapshot, so that later edits to the bot change nothing.
     pub fn add(&self, source: &Source) -> Result<Entrant, Failure> {
+        let mut entrant = source.entrant.clone();
         if source.files.is_empty() {
-            return Ok(source.entrant.clone());
+            return Ok(entrant);
         }
-        match self.snapshot(&source.folder, &source.files) {
-            Ok(hash) => Ok(Entrant {
-                hash: Some(hash),
-                ..source.entrant.clone()
-            }),
-            Err(Mishap::Bot(error)) => Err(error.into()),
-            Err(Mishap::Host(error)) => Err(HostFault(format!(
-                "can't copy a bot into {}: {error}",
-                self.snapshots.display()
-            ))
-            .into()),
+        match self.take_snapshot(&source.folder, &source.files) {
+            Ok(hash) => entrant.hash = Some(hash),
+            Err(CopyError::Team(error)) => return Err(error.into()),
+            Err(CopyError::Host(error)) => {
+                let place = self.snapshots.display();
+                return Err(HostFault(format!("can't copy a bot into {place}: {error}")).into());
+            }
         }
+        Ok(entrant)
     }
 
-    fn snapshot(&self, folder: &Path, files: &[PathBuf]) -> Result<String, Mishap> {
-        let size = |file: &PathBuf| {
-            fs::symlink_metadata(folder.join(file)).map_or(0, |metadata| metadata.len())
-        };
-        if files.iter().map(size).sum::<u64>() > MAX_BYTES {
-            let cause = format!("a bot may hold at most {}", ByteSize(MAX_BYTES));
-            return Err(Mishap::Bot(BadBot::at(folder, cause)));
-        }
+    /// A folder that is deleted unless it is renamed.
+    fn new_draft(&self) -> io::Result<TempDir> {
         fs::create_dir_all(&self.snapshots)?;
-        // The hash is of the bytes copied, so it is right even if the author is saving at this moment.
-        let draft = tempfile::Builder::new()
+        tempfile::Builder::new()
             .prefix(".draft-")
-            .tempdir_in(&self.snapshots)?;
-        let mut hasher = Sha256::new();
-        for file in files {
-            let Some(content) = copy_entry(&folder.join(file), &draft.path().join(file))? else {
-                continue;
-            };
-            hasher.update(file.to_string_lossy().replace('\\', "/"));
-            hasher.update(format!("\0{content}\0"));
-        }
-        let hash = hex::encode(hasher.finalize());
+            .tempdir_in(&self.snapshots)
+    }
+
+    fn take_snapshot(&self, folder: &Path, files: &[PathBuf]) -> Result<String, CopyError> {
+        check_size(folder, files).map_err(CopyError::Team)?;
+        let draft = self.new_draft().map_err(CopyError::Host)?;
+        let hash = copy_and_hash(folder, files, draft.path())?;
         let place = self.snapshots.join(&hash);
         match fs::rename(draft.path(), &place) {
-            Err(error) if !place.is_dir() => Err(error.into()),
+            Err(error) if !place.is_dir() => Err(CopyError::Host(error)),
             _ => Ok(hash),
         }
     }
 
     /// Makes sure that a snapshot would survive a power cut.
     pub fn sync(&self, entrant: &Entrant) -> Result<(), HostFault> {
-        let Some(hash) = &entrant.hash else {
+        let Some(folder) = self.folder(entrant) else {
             return Ok(());
         };
-        let entries = WalkDir::new(self.snapshots.join(hash))
-            .into_iter()
-            .flatten()
-            .filter(|entry| !entry.path_is_symlink());
-        let mut paths = entries
-            .map(walkdir::DirEntry::into_path)
-            .chain([self.snapshots.clone()])
-            .filter(|_| cfg!(unix));
-        paths
-            .try_for_each(|path| File::open(path)?.sync_all())
-            .map_err(HostFault::cannot("save a bot's snapshot"))
+        // Only Unix can open a folder in order to flush it.
+        if !cfg!(unix) {
+            return Ok(());
+        }
+        let sync = |path: &Path| {
+            File::open(path)
+                .and_then(|file| file.sync_all())
+                .map_err(HostFault::cannot("save a bot's snapshot"))
+        };
+        for entry in WalkDir::new(folder).into_iter().flatten() {
+            if !entry.path_is_symlink() {
+                sync(entry.path())?;
+            }
+        }
+        sync(&self.snapshots)
     }
 
     /// Where a bot's snapshot is, if it has files.
@@ -142,50 +108,46 @@ impl SnapshotStore {
         let mut archive = tar::Builder::new(out);
         archive.follow_symlinks(false);
         archive.mode(tar::HeaderMode::Deterministic);
-        let packed = archive
+        archive
             .append_dir_all(top, self.snapshots.join(hash))
-            .and_then(|()| archive.finish());
-        packed.map_err(HostFault::cannot("pack a bot's snapshot"))
+            .and_then(|()| archive.finish())
+            .map_err(HostFault::cannot("pack a bot's snapshot"))
     }
 
     /// Whether a snapshot is here. It is an error if `hash` is no hash.
     pub fn has(&self, hash: &str) -> Result<bool, HostFault> {
-        let is_hash = hex::decode_to_slice(hash, &mut [0; 32]).is_ok();
-        is_hash
-            .then(|| self.snapshots.join(hash).is_dir())
-            .ok_or_else(|| HostFault("a bot's hash is malformed".into()))
+        if hex::decode_to_slice(hash, &mut [0; 32]).is_err() {
+            return Err(HostFault("a bot's hash is malformed".into()));
+        }
+        Ok(self.snapshots.join(hash).is_dir())
     }
 
     /// The inverse of [`SnapshotStore::pack`] with `.` for its top. What comes out must have `hash`.
+    /// The archive was a good snapshot once, so no failure here is the team's.
     pub fn unpack(&self, hash: &str, archive: impl Read) -> Result<(), HostFault> {
         let cannot = HostFault::cannot("unpack a bot's snapshot");
-        let draft = fs::create_dir_all(&self.snapshots).and_then(|()| {
-            tempfile::Builder::new()
-                .prefix(".draft-")
-                .tempdir_in(&self.snapshots)
-        });
-        let draft = draft
-            .and_then(|draft| {
-                tar::Archive::new(archive)
-                    .unpack(draft.path())
-                    .map(|()| draft)
-            })
+        let draft = self.new_draft().map_err(&cannot)?;
+        tar::Archive::new(archive)
+            .unpack(draft.path())
             .map_err(&cannot)?;
-        let entries = WalkDir::new(draft.path())
+        let mut files = Vec::new();
+        for entry in WalkDir::new(draft.path())
             .min_depth(1)
             .into_iter()
-            .flatten();
-        let mut files: Vec<PathBuf> = entries
-            .filter_map(|entry| Some(entry.path().strip_prefix(draft.path()).ok()?.into()))
-            .collect();
+            .flatten()
+        {
+            if let Ok(file) = entry.path().strip_prefix(draft.path()) {
+                files.push(file.to_path_buf());
+            }
+        }
         files.sort();
-        match self.snapshot(draft.path(), &files) {
+        match self.take_snapshot(draft.path(), &files) {
             Ok(found) if found == hash => Ok(()),
             Ok(found) => Err(HostFault(format!(
                 "the bot that came for {hash} has the hash {found}"
             ))),
-            Err(Mishap::Bot(error)) => Err(HostFault(error.0)),
-            Err(Mishap::Host(error)) => Err(cannot(error)),
+            Err(CopyError::Team(error)) => Err(HostFault(error.0)),
+            Err(CopyError::Host(error)) => Err(cannot(error)),
         }
     }
 
@@ -199,7 +161,10 @@ impl SnapshotStore {
     ) -> Result<Option<FailedBuild>, HostFault> {
         Ok(match self.ready(host, entrant, rules, cancellation)? {
             Ready::Folder(_) => None,
-            Ready::Failed(build) => Some(build),
+            Ready::BuildFailed { breakdown, output } => Some(FailedBuild {
+                reason: ForfeitReason::BrokeDown(breakdown),
+                output,
+            }),
         })
     }
 
@@ -224,77 +189,28 @@ impl SnapshotStore {
         if entrant.build.is_empty() {
             return Ok(Ready::Folder(snapshot));
         }
-        let slot = self
-            .tried
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(hash.clone())
-            .or_default()
-            .clone();
+        let slot = self.build_slot(hash);
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        // People clear their caches, even under a worker.
-        slot.take_if(|ready| matches!(ready, Ready::Folder(folder) if !folder.is_dir()));
         match &*slot {
-            Some(ready) => Ok(ready.clone()),
-            None => Ok(slot
-                .insert(build::once(
-                    host,
-                    entrant,
-                    rules,
-                    &snapshot,
-                    &self.builds.join(hash),
-                    cancellation,
-                )?)
-                .clone()),
+            // People clear their caches, even under a worker.
+            Some(Ready::Folder(folder)) if !folder.is_dir() => {}
+            Some(ready) => return Ok(ready.clone()),
+            None => {}
         }
+        let build = Build {
+            host,
+            entrant,
+            rules,
+            folder: self.builds.join(hash),
+            cancellation,
+        };
+        let ready = build.run_once(&snapshot)?;
+        *slot = Some(ready.clone());
+        Ok(ready)
     }
-}
 
-/// Copies a file, folder or link, and describes its content for the hash. Sockets, pipes and devices are left out.
-fn copy_entry(from: &Path, to: &Path) -> Result<Option<String>, Mishap> {
-    let unreadable = |error: io::Error| Mishap::Bot(BadBot::at(from, error));
-    let kind = fs::symlink_metadata(from).map_err(unreadable)?.file_type();
-    if kind.is_dir() {
-        fs::create_dir_all(to)?;
-        return Ok(Some("folder".into()));
+    fn build_slot(&self, hash: &str) -> BuildSlot {
+        let mut tried = self.tried.lock().unwrap_or_else(PoisonError::into_inner);
+        tried.entry(hash.into()).or_default().clone()
     }
-    #[cfg(unix)]
-    if kind.is_symlink() {
-        let target = fs::read_link(from).map_err(unreadable)?;
-        std::os::unix::fs::symlink(&target, to)?;
-        return Ok(Some(format!("link {}", target.display())));
-    }
-    if !kind.is_file() {
-        return Ok(None);
-    }
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        libc::O_NOFOLLOW | libc::O_NONBLOCK,
-    );
-    let mut reader = options
-        .read(true)
-        .open(from)
-        .map_err(unreadable)?
-        .take(MAX_BYTES);
-    let mut buffer = vec![0; 1 << 16];
-    let mut length = reader.read(&mut buffer).map_err(unreadable)?;
-    let mut options = File::options();
-    // Archives and Windows lose the executable bit, so content decides it.
-    #[cfg(unix)]
-    if [&b"#!"[..], b"\x7fELF", b"\xcf\xfa\xed\xfe"]
-        .iter()
-        .any(|magic| buffer[..length].starts_with(magic))
-    {
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
-    }
-    let mut writer = options.write(true).create_new(true).open(to)?;
-    let mut hasher = Sha256::new();
-    while length > 0 {
-        hasher.update(&buffer[..length]);
-        writer.write_all(&buffer[..length])?;
-        length = reader.read(&mut buffer).map_err(unreadable)?;
-    }
-    Ok(Some(hex::encode(hasher.finalize())))
 }

@@ -1,20 +1,20 @@
-//! Finds a command's program, and the interpreters and compilers that a sandboxed bot must be able to read.
+//! Turns a bot's command into a program, with the interpreters and compilers that it may read.
 //!
-//! Only the parts of an installation that hold programs and libraries are granted, never its whole folder: a venv may
-//! have been made in the class's folder, and `~/.cargo` holds credentials.
+//! Only the parts of an installation that hold programs and libraries are granted, never its whole
+//! folder: a venv may have been made in the class's folder, and `~/.cargo` holds credentials.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::env;
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
-use std::{env, fs};
+use std::sync::LazyLock;
 
 use mazearena_sandbox::Program;
 
 use crate::forfeit::{Breakdown, StartFailure};
+use crate::programs;
 use crate::rules::Rules;
 
 const INTERPRETERS: [&str; 9] = [
@@ -23,6 +23,7 @@ const INTERPRETERS: [&str; 9] = [
 const BUILD_TOOLS: [&str; 10] = [
     "cargo", "rustc", "javac", "npm", "mvn", "cc", "gcc", "c++", "g++", "make",
 ];
+/// The parts of an installation that are granted.
 const PARTS: [&str; 16] = [
     "bin",
     "sbin",
@@ -43,127 +44,43 @@ const PARTS: [&str; 16] = [
     "pyenv.d",
 ];
 
-fn search_path() -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<PathBuf> =
-        env::split_paths(&env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into())).collect();
-    folders.into_iter().filter(|folder| folder.is_absolute())
-}
-
-fn which(name: &str) -> Option<PathBuf> {
-    if name.contains(std::path::is_separator) {
-        return std::path::absolute(name).ok().filter(|path| path.is_file());
-    }
-    let name = format!("{name}{}", env::consts::EXE_SUFFIX);
-    search_path()
-        .map(|folder| folder.join(&name))
-        .find(|path| path.is_file())
-}
-
-fn starts_with(path: &Path, magic: &[u8]) -> bool {
-    let mut start = vec![0; magic.len()];
-    path.is_file()
-        && File::open(path)
-            .and_then(|mut file| file.read_exact(&mut start))
-            .is_ok()
-        && start == magic
-}
-
-/// The interpreter that the `python` rule means. A shim is asked once, since running through it is slow.
-pub(crate) fn python(rule: &str) -> Option<PathBuf> {
-    static FOUND: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
-    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(path) = found.get(rule) {
-        return Some(path.clone());
-    }
-    let in_venv = Path::new(rule).join("bin/python");
-    let mut path = which(rule)
-        .or_else(|| which(in_venv.to_str()?))
-        .or_else(|| which(rule.strip_suffix('3')?))?;
-    if path
-        .parent()
-        .is_some_and(|folder| folder.ends_with("shims"))
-    {
-        let ask = ["-ISc", "import sys; print(sys.executable)"];
-        let answer = Command::new(&path)
-            .args(ask)
-            .stdin(Stdio::null())
-            .output()
-            .ok()?
-            .stdout;
-        path = which(String::from_utf8_lossy(&answer).trim())?;
-    }
-    Some(found.entry(rule.into()).or_insert(path).clone())
-}
-
-/// The parts of the installation that `program` belongs to, and of those that it links to or is based on.
-fn installation(program: &Path) -> BTreeSet<PathBuf> {
-    let prefix = |program: &Path| Some(program.parent()?.parent()?.to_path_buf());
-    let venv =
-        prefix(program).and_then(|prefix| fs::read_to_string(prefix.join("pyvenv.cfg")).ok());
-    let base = venv.and_then(|text| {
-        prefix(
-            &Path::new(text.lines().find_map(|line| line.strip_prefix("home = "))?).join("python"),
-        )
-    });
-    let prefixes = [
-        prefix(program),
-        fs::canonicalize(program)
-            .ok()
-            .and_then(|real| prefix(&real)),
-        base,
-    ];
-    let prefixes = prefixes
-        .into_iter()
-        .flatten()
-        .filter(|prefix| prefix.parent().is_some() && !prefix.starts_with("/usr"));
-    prefixes
-        .flat_map(|prefix| PARTS.map(|part| prefix.join(part)))
-        .filter(|part| part.exists())
-        .collect()
-}
-
 /// What any script might call on.
 static HOST_INTERPRETERS: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
     INTERPRETERS
         .into_iter()
-        .filter_map(which)
+        .filter_map(programs::find)
         .flat_map(|program| installation(&program))
         .collect()
 });
 
-fn is_interpreter(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    INTERPRETERS
-        .contains(&name.trim_end_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.'))
+/// What a command is run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Build,
+    Play,
 }
 
-/// Whether running `program` gives a bot nothing to read that every bot of its language does not have.
-pub(super) fn is_open_to_uploads(program: &str) -> bool {
-    let path = Path::new(program);
-    let is_system = |path: &Path| {
-        ["/usr", "/bin"]
-            .iter()
-            .any(|folder| path.starts_with(folder))
-    };
-    if path.components().any(|part| part == Component::ParentDir) {
-        false
-    } else if program.contains(std::path::is_separator) {
-        path.is_relative() || is_system(path)
-    } else {
-        is_interpreter(path)
-            || BUILD_TOOLS.contains(&program)
-            || which(program).is_none_or(|found| is_system(&found))
+/// A program that needs no interpreter.
+pub(crate) fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> Program {
+    let mut readable: BTreeSet<PathBuf> = rules
+        .readable
+        .iter()
+        .filter_map(|path| fs::canonicalize(path).ok())
+        .collect();
+    if path.is_absolute() {
+        readable.insert(path.clone());
     }
-}
-
-/// Whether `program` is a well-known tool that this host lacks, and so no slip of the bot's author.
-pub(super) fn is_missing_tool(program: &str, rules: &Rules) -> bool {
-    match program {
-        "python" | "python3" => python(&rules.python).is_none(),
-        _ => {
-            (INTERPRETERS.contains(&program) || BUILD_TOOLS.contains(&program))
-                && which(program).is_none()
-        }
+    // Every thread is charged, so thread pools that spin would cost a bot its time.
+    let environment = vec![
+        ("OMP_NUM_THREADS", "1".into()),
+        ("OPENBLAS_NUM_THREADS", "1".into()),
+        ("MKL_NUM_THREADS", "1".into()),
+    ];
+    Program {
+        path,
+        arguments,
+        environment,
+        readable,
     }
 }
 
@@ -172,129 +89,196 @@ pub(crate) fn resolve(
     command: &[String],
     folder: &Path,
     rules: &Rules,
-    building: bool,
+    purpose: Purpose,
 ) -> Result<Program, Breakdown> {
-    let (name, arguments) = command
-        .split_first()
-        .ok_or_else(|| Breakdown::unusable("it has no command"))?;
-    let is_local = !Path::new(name).is_absolute() && name.contains(std::path::is_separator);
-    let local = || {
+    let Some((name, arguments)) = command.split_first() else {
+        return Err(Breakdown::unusable("it has no command"));
+    };
+    let path = locate(name, folder, rules).map_err(Breakdown::CouldNotStart)?;
+    let arguments = arguments.iter().map(OsString::from).collect();
+    let mut program = native(path, arguments, rules);
+    if purpose == Purpose::Play && is_own_binary(&program.path, folder) {
+        return Ok(program);
+    }
+    grant_installation(&mut program, name);
+    grant_interpreters(&mut program, rules);
+    if purpose == Purpose::Build {
+        grant_rust(&mut program);
+    }
+    Ok(program)
+}
+
+/// Where the program `name` is: an absolute path, or one within the bot's `folder`.
+fn locate(name: &str, folder: &Path, rules: &Rules) -> Result<PathBuf, StartFailure> {
+    if is_python(name) {
+        return programs::find_python(&rules.python)
+            .ok_or_else(|| StartFailure::NotInstalled(rules.python.clone()));
+    }
+    let in_folder = || {
         folder
             .join(name)
             .is_file()
             .then(|| Path::new(".").join(name))
     };
-    let (shown, path) = match name.as_str() {
-        "python" | "python3" => (&rules.python, python(&rules.python)),
-        _ if is_local => (name, local()),
-        _ => (name, which(name).or_else(local)),
-    };
-    let Some(path) = path else {
-        let failure = if is_local {
-            StartFailure::NotInFolder(shown.clone())
-        } else {
-            StartFailure::NotInstalled(shown.clone())
-        };
-        return Err(Breakdown::CouldNotStart(failure));
-    };
+    if programs::is_path(name) && Path::new(name).is_relative() {
+        return in_folder().ok_or_else(|| StartFailure::NotInFolder(name.into()));
+    }
+    programs::find(name)
+        .or_else(in_folder)
+        .ok_or_else(|| StartFailure::NotInstalled(name.into()))
+}
 
-    let mut program = native(
-        path.clone(),
-        arguments.iter().map(OsString::from).collect(),
-        rules,
-    );
-    let is_own_binary = path.is_relative()
-        && !folder.join(&path).is_symlink()
-        && starts_with(&folder.join(&path), b"\x7fELF");
-    if is_own_binary && !building {
-        return Ok(program);
+fn is_python(name: &str) -> bool {
+    name == "python" || name == "python3"
+}
+
+fn is_own_binary(program: &Path, folder: &Path) -> bool {
+    let path = folder.join(program);
+    if program.is_absolute() || path.is_symlink() || !path.is_file() {
+        return false;
     }
+    let mut magic = [0; 4];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+    read.is_ok() && &magic == b"\x7fELF"
+}
+
+/// Lets a program of the host, which its command calls `name`, read its own installation.
+fn grant_installation(program: &mut Program, name: &str) {
+    if program.path.is_relative() {
+        return;
+    }
+    let is_on_organisers_path = Path::new(name).is_relative();
+    if is_on_organisers_path {
+        program.readable.extend(installation(&program.path));
+    } else if is_interpreter(&program.path) {
+        // A bot can name any path, even one in its author's own folder, so no link there may lead
+        // the grant elsewhere.
+        let parts = installation(&program.path).into_iter();
+        program
+            .readable
+            .extend(parts.filter(|part| !part.is_symlink() && is_beside_interpreter(part)));
+    }
+}
+
+fn is_beside_interpreter(part: &Path) -> bool {
+    entries_of(&part.with_file_name("bin")).any(|program| is_interpreter(&program))
+}
+
+/// What is in `folder`, or nothing if it can't be read.
+fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten();
+    entries.flatten().map(|entry| entry.path())
+}
+
+fn home() -> PathBuf {
+    dirs::home_dir().unwrap_or_default()
+}
+
+fn grant_interpreters(program: &mut Program, rules: &Rules) {
     program.readable.extend(HOST_INTERPRETERS.iter().cloned());
-    if path.is_absolute() && (is_interpreter(&path) || !Path::new(name).is_absolute()) {
-        // A bot can name any path, even one in its author's own folder, so no link there may lead the grant elsewhere.
-        let is_genuine = |part: &PathBuf| {
-            let programs = fs::read_dir(part.with_file_name("bin"))
-                .into_iter()
-                .flatten()
-                .flatten();
-            !part.is_symlink()
-                && programs
-                    .into_iter()
-                    .any(|program| is_interpreter(&program.path()))
-        };
-        let is_organisers = !Path::new(name).is_absolute();
-        program.readable.extend(
-            installation(&path)
-                .into_iter()
-                .filter(|part| is_organisers || is_genuine(part)),
-        );
-    }
+
     // A wrapper script's `python3` means the same as a command's.
-    let python = python(&rules.python);
-    program
-        .readable
-        .extend(python.iter().flat_map(|python| installation(python)));
-    let folders = python
-        .as_deref()
-        .and_then(Path::parent)
-        .map(Path::to_path_buf)
-        .into_iter()
-        .chain(search_path());
-    program
-        .environment
-        .push(("PATH", env::join_paths(folders).unwrap_or_default()));
-    // Java sizes its heap from the host's memory, and its parallel collectors would be charged as thinking.
+    let mut folders = Vec::new();
+    if let Some(python) = programs::find_python(&rules.python) {
+        program.readable.extend(installation(&python));
+        folders.extend(python.parent().map(Path::to_path_buf));
+    }
+    folders.extend(programs::search_path());
+    let path = env::join_paths(folders).unwrap_or_default();
+    program.environment.push(("PATH", path));
+
+    // Java would otherwise size its heap from the host's memory.
     let java = format!(
         "-XX:MaxRAM={} -XX:MaxRAMPercentage=60 -XX:-UsePerfData",
         rules.limits.memory
     );
     program.environment.push(("JDK_JAVA_OPTIONS", java.into()));
 
-    let home = dirs::home_dir().unwrap_or_default();
-    let user_packages = fs::read_dir(home.join(".local/lib"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    program.readable.extend(
-        user_packages
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with("python"))
-            .map(|entry| entry.path()),
-    );
+    let user_base = home().join(".local");
+    for library in entries_of(&user_base.join("lib")) {
+        let name = library.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with("python") {
+            program.readable.insert(library);
+        }
+    }
     program
         .environment
-        .push(("PYTHONUSERBASE", home.join(".local").into()));
-    if building {
-        let rustup = env::var_os("RUSTUP_HOME").map_or_else(|| home.join(".rustup"), PathBuf::from);
-        let cargo = env::var_os("CARGO_HOME").map_or_else(|| home.join(".cargo"), PathBuf::from);
-        program
-            .readable
-            .extend([rustup.clone(), cargo.join("bin"), cargo.join("registry")]);
-        program
-            .environment
-            .extend([("RUSTUP_HOME", rustup.into()), ("CARGO_HOME", cargo.into())]);
-        program
-            .environment
-            .push(("CARGO_NET_OFFLINE", "true".into()));
-    }
-    Ok(program)
+        .push(("PYTHONUSERBASE", user_base.into()));
 }
 
-/// A program that needs no interpreter.
-pub(crate) fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> Program {
-    let granted = rules
+fn grant_rust(program: &mut Program) {
+    let rustup = env::var_os("RUSTUP_HOME").map_or_else(|| home().join(".rustup"), PathBuf::from);
+    let cargo = env::var_os("CARGO_HOME").map_or_else(|| home().join(".cargo"), PathBuf::from);
+    program
         .readable
-        .iter()
-        .filter_map(|path| fs::canonicalize(path).ok());
-    let readable = granted
-        .chain(Some(path.clone()).filter(|path| path.is_absolute()))
-        .collect();
-    // Every thread is charged, so thread pools that spin would cost a bot its time.
-    let single = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
-        .map(|name| (name, "1".into()));
-    Program {
-        path,
-        arguments,
-        environment: single.into(),
-        readable,
+        .extend([rustup.clone(), cargo.join("bin"), cargo.join("registry")]);
+    program.environment.extend([
+        ("RUSTUP_HOME", rustup.into()),
+        ("CARGO_HOME", cargo.into()),
+        ("CARGO_NET_OFFLINE", "true".into()),
+    ]);
+}
+
+/// The folder above a program's `bin`.
+fn prefix_of(program: &Path) -> Option<PathBuf> {
+    Some(program.parent()?.parent()?.to_path_buf())
+}
+
+/// The prefix of the Python that a venv's `program` is based on.
+fn base_of_venv(program: &Path) -> Option<PathBuf> {
+    let settings = fs::read_to_string(prefix_of(program)?.join("pyvenv.cfg")).ok()?;
+    let bin = settings
+        .lines()
+        .find_map(|line| line.strip_prefix("home = "))?;
+    prefix_of(&Path::new(bin).join("python"))
+}
+
+/// The parts of the installation that `program` belongs to, and of those that it links to or is
+/// based on. The system's own are granted to every bot anyway.
+fn installation(program: &Path) -> BTreeSet<PathBuf> {
+    let linked = fs::canonicalize(program)
+        .ok()
+        .and_then(|real| prefix_of(&real));
+    [prefix_of(program), linked, base_of_venv(program)]
+        .into_iter()
+        .flatten()
+        .filter(|prefix| prefix.parent().is_some() && !prefix.starts_with("/usr"))
+        .flat_map(|prefix| PARTS.map(|part| prefix.join(part)))
+        .filter(|part| part.exists())
+        .collect()
+}
+
+fn is_interpreter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let without_version =
+        name.trim_end_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.');
+    INTERPRETERS.contains(&without_version)
+}
+
+fn is_system_program(path: &Path) -> bool {
+    path.starts_with("/usr") || path.starts_with("/bin")
+}
+
+/// Whether running `program` gives a bot nothing to read that every bot of its language does not
+/// have.
+pub(super) fn is_open_to_uploads(program: &str) -> bool {
+    let path = Path::new(program);
+    if path.components().any(|part| part == Component::ParentDir) {
+        return false;
     }
+    if programs::is_path(program) {
+        return path.is_relative() || is_system_program(path);
+    }
+    is_interpreter(path)
+        || BUILD_TOOLS.contains(&program)
+        || programs::find(program).is_none_or(|found| is_system_program(&found))
+}
+
+/// Whether `program` is a well-known tool that this host lacks, and so no slip of the bot's author.
+pub(super) fn is_missing_tool(program: &str, rules: &Rules) -> bool {
+    if is_python(program) {
+        return programs::find_python(&rules.python).is_none();
+    }
+    let is_well_known = INTERPRETERS.contains(&program) || BUILD_TOOLS.contains(&program);
+    is_well_known && programs::find(program).is_none()
 }

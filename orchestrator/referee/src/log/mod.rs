@@ -2,7 +2,7 @@
 
 mod progress;
 mod read;
-mod record;
+pub(crate) mod record;
 mod replay;
 mod times;
 mod verify;
@@ -11,16 +11,11 @@ mod write;
 pub use progress::Progress;
 pub use read::Reader;
 pub use record::{
-    Evidence, Fault, FaultCounts, FaultKind, Forfeit, Header, Line, LoggedBot, MatchResult, Player,
-    Status, Step, Times,
+    Evidence, FORMAT, Fault, FaultCounts, FaultKind, Forfeit, Header, Line, LoggedBot, MatchResult,
+    Player, Status, Step, Times, VERSION,
 };
 pub use replay::Replay;
 pub(crate) use verify::play_again;
 pub use verify::{Verdict, verify, verify_against};
 pub(crate) use write::Writer;
 pub use write::{FileSink, MemorySink, Sink};
-
-/// The value of a header's `format`.
-pub const FORMAT: &str = "mazearena-log";
-/// The version of the log format that this build writes. It reads every earlier one.
-pub const VERSION: u32 = 1;

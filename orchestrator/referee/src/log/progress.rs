@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mazearena_games::{Digest, Effect, Opening, Play, Registry, priority};
+use mazearena_games::{Digest, Effect, Opening, Play, Registry, SeatResult};
 use mazearena_text::BadInput;
 
 use super::times::Histogram;
 use super::{Fault, FaultCounts, FaultKind, Forfeit, Header, MatchResult, Player, Status, Step};
-use crate::rules::{Order, Rules};
+use crate::rules::{MoveOrder, Rules};
+use crate::step::{Moves, play_step};
 
 /// One seat's running totals.
 #[derive(Clone, Debug, Default)]
-struct Tally {
+struct SeatTotals {
     actions: u64,
     faults: FaultCounts,
     times: Histogram,
@@ -30,7 +31,7 @@ pub struct Progress {
     play: Box<dyn Play>,
     next_step: u64,
     digest: Digest,
-    tallies: Vec<Tally>,
+    totals: Vec<SeatTotals>,
     effects: Vec<Effect>,
 }
 
@@ -40,7 +41,7 @@ impl Clone for Progress {
             header: self.header.clone(),
             rules: self.rules.clone(),
             play: self.play.duplicate(),
-            tallies: self.tallies.clone(),
+            totals: self.totals.clone(),
             effects: self.effects.clone(),
             ..*self
         }
@@ -66,13 +67,13 @@ impl Progress {
     }
 
     pub(crate) fn new(header: Header, rules: Rules, play: Box<dyn Play>) -> Progress {
-        let tallies = header.bots.iter().map(|bot| Tally {
+        let totals = header.bots.iter().map(|bot| SeatTotals {
             bank: rules.bank,
             starts_in_step_one: ["files", "once"].contains(&bot.transport.as_str()),
-            ..Tally::default()
+            ..SeatTotals::default()
         });
         Progress {
-            tallies: tallies.collect(),
+            totals: totals.collect(),
             effects: vec![Effect::Done; header.bots.len()],
             header: Arc::new(header),
             rules: Arc::new(rules),
@@ -112,18 +113,18 @@ impl Progress {
     }
 
     pub(crate) fn missed_in_a_row(&self, seat: usize) -> u64 {
-        self.tallies[seat].missed_in_a_row
+        self.totals[seat].missed_in_a_row
     }
 
     /// What is left in the bank of `seat`.
     pub fn bank(&self, seat: usize) -> Duration {
-        self.tallies[seat].bank
+        self.totals[seat].bank
     }
 
     /// The time that `seat` has for the next step without drawing on its bank.
     fn free_time(&self, seat: usize) -> Duration {
         match self.next_step {
-            1 if self.tallies[seat].starts_in_step_one => {
+            1 if self.totals[seat].starts_in_step_one => {
                 self.rules.start_time + self.rules.move_time
             }
             _ => self.rules.move_time,
@@ -139,117 +140,116 @@ impl Progress {
         }
     }
 
-    /// Plays `step`, and fills in what follows from the rules: its `order`, its `blocked` faults and its `hash`.
+    /// Plays `step`, and fills in what follows from the rules: its `order`, its `blocked` faults and its
+    /// `hash`.
     pub(crate) fn advance(&mut self, step: &mut Step) {
-        let seats = self.tallies.len();
         for forfeit in &step.forfeits {
             self.play.remove(forfeit.seat);
-            self.tallies[forfeit.seat].forfeit = Some(forfeit.clone());
+            self.totals[forfeit.seat].forfeit = Some(forfeit.clone());
         }
         step.order.clear();
         if step.step > 0 {
-            step.order
-                .extend((0..seats).filter(|&seat| self.play.is_live(seat)));
-            let whole_ms = |seat: usize| match self.rules.order {
-                Order::Quickest => step.us[seat].unwrap_or(0) / 1000,
-                Order::Rotate => 0,
-            };
-            step.order
-                .sort_unstable_by_key(|&seat| (whole_ms(seat), priority(step.step, seat, seats)));
-            self.effects.fill(Effect::Done);
-            self.play
-                .step(&step.order, &step.actions, &mut self.effects);
-            let blocked = step
-                .order
-                .iter()
-                .filter(|&&seat| self.effects[seat] != Effect::Done);
-            step.faults
-                .extend(blocked.map(|&seat| Fault::new(seat, FaultKind::Blocked)));
-            for seat in 0..seats {
-                self.tally(seat, step);
+            self.play_actions(step);
+            for seat in 0..self.totals.len() {
+                self.add_to_totals(seat, step);
             }
         }
-        for fault in step.faults.iter() {
-            self.tallies[fault.seat].faults.add(fault);
+        for fault in &step.faults {
+            self.totals[fault.seat].faults.add(fault);
         }
         self.play.digest(&mut self.digest);
         step.hash = (self.digest.0 >> 48) as u16;
         self.next_step += 1;
     }
 
-    fn tally(&mut self, seat: usize, step: &Step) {
-        let free_time = self.free_time(seat);
-        let tally = &mut self.tallies[seat];
-        let has = |kind| {
-            step.faults
-                .iter()
-                .any(|fault| fault.seat == seat && fault.kind == kind)
+    fn play_actions(&mut self, step: &mut Step) {
+        let moves = Moves {
+            step: step.step,
+            actions: &step.actions,
+            whole_ms: |seat: usize| match self.rules.order {
+                MoveOrder::Quickest => step.us[seat].unwrap_or(0) / 1000,
+                MoveOrder::Rotate => 0,
+            },
         };
-        if let Some(micros) = step.us[seat] {
-            tally.times.add(micros);
-            tally.bank = tally
-                .bank
-                .saturating_sub(Duration::from_micros(micros).saturating_sub(free_time));
+        play_step(&mut *self.play, moves, &mut step.order, &mut self.effects);
+        for &seat in &step.order {
+            if self.effects[seat] != Effect::Done {
+                step.faults.push(Fault::new(seat, FaultKind::Blocked));
+            }
         }
-        tally.missed_in_a_row = if has(FaultKind::Timeout) {
-            tally.missed_in_a_row + 1
-        } else {
-            0
-        };
-        tally.actions += u64::from(step.actions[seat].is_some() && !step.retried.contains(&seat));
+    }
+
+    fn add_to_totals(&mut self, seat: usize, step: &Step) {
+        let free_time = self.free_time(seat);
+        let totals = &mut self.totals[seat];
+        if let Some(micros) = step.us[seat] {
+            totals.times.add(micros);
+            let from_bank = Duration::from_micros(micros).saturating_sub(free_time);
+            totals.bank = totals.bank.saturating_sub(from_bank);
+        }
+        // A step in which the seat was not to move does not break a run of missed ones.
+        if step.fault(seat, FaultKind::Timeout).is_some() {
+            totals.missed_in_a_row += 1;
+        } else if step.actions[seat].is_some() {
+            totals.missed_in_a_row = 0;
+        }
+        if step.actions[seat].is_some() && !step.retried.contains(&seat) {
+            totals.actions += 1;
+        }
     }
 
     /// Why the match is over, if the log alone shows that it is.
     pub(crate) fn ending(&self) -> Option<&'static str> {
-        let is_anyone_left = || (0..self.tallies.len()).any(|seat| self.play.is_live(seat));
-        let by_referee = || match () {
-            () if !is_anyone_left() => Some("none-left"),
-            () => (self.steps() >= self.rules.steps).then_some("steps"),
-        };
-        self.play.ending().or_else(by_referee)
+        if let Some(ending) = self.play.ending() {
+            return Some(ending);
+        }
+        let is_anyone_left = (0..self.totals.len()).any(|seat| self.play.is_live(seat));
+        if !is_anyone_left {
+            return Some("none-left");
+        }
+        (self.steps() >= self.rules.steps).then_some("steps")
     }
 
     /// The result if the match stopped here.
     pub fn result(&self) -> MatchResult {
-        let merit = |seat: usize| self.play.result(seat).merit;
-        let players =
-            self.header
-                .bots
-                .iter()
-                .zip(&self.tallies)
-                .enumerate()
-                .map(|(seat, (bot, tally))| {
-                    let (status, reason) =
-                        match (&tally.forfeit, self.play.result(seat).elimination) {
-                            (Some(forfeit), _) => (Status::Forfeited, Some(forfeit.reason.clone())),
-                            (None, Some(reason)) => (Status::Eliminated, Some(reason)),
-                            (None, None) => (Status::Finished, None),
-                        };
-                    Player {
-                        id: bot.id.clone(),
-                        name: bot.name.clone(),
-                        rank: 1
-                            + (0..self.tallies.len())
-                                .filter(|&other| merit(other) > merit(seat))
-                                .count(),
-                        score: self.play.result(seat).score,
-                        tie_break: self.play.result(seat).tie_break,
-                        status,
-                        reason,
-                        forfeit_code: tally.forfeit.as_ref().and_then(|forfeit| forfeit.code),
-                        actions: tally.actions,
-                        fewest_actions: self.play.fewest_actions(),
-                        faults: tally.faults,
-                        time_ms: tally.times.times(),
-                    }
-                });
+        let seats = 0..self.totals.len();
+        let results: Vec<SeatResult> = seats.clone().map(|seat| self.play.result(seat)).collect();
         MatchResult {
             game: self.header.game.clone(),
             seed: self.header.seed,
             steps: self.steps(),
             ending: self.ending().unwrap_or(MatchResult::UNFINISHED).into(),
             hash: format!("{:016x}", self.digest.0),
-            players: players.collect(),
+            players: seats.map(|seat| self.player(seat, &results)).collect(),
+        }
+    }
+
+    fn player(&self, seat: usize, results: &[SeatResult]) -> Player {
+        let bot = &self.header.bots[seat];
+        let totals = &self.totals[seat];
+        let own = &results[seat];
+        let (status, reason) = match (&totals.forfeit, &own.elimination) {
+            (Some(forfeit), _) => (Status::Forfeited, Some(forfeit.reason.clone())),
+            (None, Some(reason)) => (Status::Eliminated, Some(reason.clone())),
+            (None, None) => (Status::Finished, None),
+        };
+        let ahead = results
+            .iter()
+            .filter(|other| other.merit > own.merit)
+            .count();
+        Player {
+            id: bot.id.clone(),
+            name: bot.name.clone(),
+            rank: ahead + 1,
+            score: own.score,
+            tie_break: own.tie_break,
+            status,
+            reason,
+            forfeit_code: totals.forfeit.as_ref().and_then(|forfeit| forfeit.code),
+            actions: totals.actions,
+            fewest_actions: self.play.fewest_actions(),
+            faults: totals.faults,
+            time_ms: totals.times.times(),
         }
     }
 }

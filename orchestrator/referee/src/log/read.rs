@@ -27,6 +27,7 @@ pub struct Reader<'a> {
     games: Registry,
 }
 
+/// What marks a file as a log.
 #[derive(Deserialize)]
 struct Signature {
     format: String,
@@ -34,8 +35,24 @@ struct Signature {
 }
 
 #[derive(Deserialize)]
-struct Closing {
+struct ResultLine {
     result: MatchResult,
+}
+
+/// Decompresses a log, or decodes one that a Windows shell has saved as UTF-16.
+fn as_utf8<'a>(input: impl Read + Send + 'a) -> io::Result<Box<dyn BufRead + Send + 'a>> {
+    let mut input = BufReader::new(input);
+    let start = input.fill_buf()?;
+    if start.starts_with(&ZSTD_MAGIC) {
+        return Ok(Box::new(BufReader::new(zstd::Decoder::with_buffer(input)?)));
+    }
+    let Some(encoding) = wide_encoding(start) else {
+        return Ok(Box::new(input));
+    };
+    let decoder = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .build(input);
+    Ok(Box::new(BufReader::new(decoder)))
 }
 
 impl<'a> Reader<'a> {
@@ -49,22 +66,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a log from `input`. Errors call it `name`.
     pub fn new(name: &Path, input: impl Read + Send + 'a) -> Result<Reader<'a>, BadInput> {
-        let unpack = || -> io::Result<Box<dyn BufRead + Send + 'a>> {
-            let mut input = BufReader::new(input);
-            let start = input.fill_buf()?;
-            Ok(if start.starts_with(&ZSTD_MAGIC) {
-                Box::new(BufReader::new(zstd::Decoder::with_buffer(input)?))
-            } else if let Some(encoding) = wide_encoding(start) {
-                Box::new(BufReader::new(
-                    encoding_rs_io::DecodeReaderBytesBuilder::new()
-                        .encoding(Some(encoding))
-                        .build(input),
-                ))
-            } else {
-                Box::new(input)
-            })
-        };
-        let input = unpack().map_err(|error| BadInput::at(name, error))?;
+        let input = as_utf8(input).map_err(|error| BadInput::at(name, error))?;
         Ok(Reader {
             name: name.into(),
             input,
@@ -122,7 +124,7 @@ impl<'a> Reader<'a> {
             .trim_ascii()
     }
 
-    fn syntax(&self, error: &serde_json::Error) -> BadInput {
+    fn syntax_error(&self, error: &serde_json::Error) -> BadInput {
         BadInput::at(
             &self.name,
             format!(
@@ -149,12 +151,12 @@ impl<'a> Reader<'a> {
             }
             Ok(Signature { format, .. }) if format == FORMAT => {}
             Err(error) if memchr::memmem::find(self.text(), FORMAT.as_bytes()).is_some() => {
-                return Err(self.syntax(&error));
+                return Err(self.syntax_error(&error));
             }
             _ => return Err(self.error("this is not a mazearena match log")),
         }
         let mut header: Header =
-            serde_json::from_slice(self.text()).map_err(|error| self.syntax(&error))?;
+            serde_json::from_slice(self.text()).map_err(|error| self.syntax_error(&error))?;
         for bot in &mut header.bots {
             bot.id = printable(&bot.id, 300);
             bot.name = printable(&bot.name, 300);
@@ -171,8 +173,8 @@ impl<'a> Reader<'a> {
         let step = serde_json::from_slice::<Step>(self.text());
         let parsed = match step {
             Err(_) if memchr::memmem::find(self.text(), br#""result""#).is_some() => {
-                serde_json::from_slice::<Closing>(self.text())
-                    .map(|closing| Line::Result(closing.result))
+                serde_json::from_slice::<ResultLine>(self.text())
+                    .map(|line| Line::Result(line.result))
             }
             step => step.map(Line::Step),
         };
@@ -180,23 +182,25 @@ impl<'a> Reader<'a> {
             Ok(Line::Step(step)) => self.check_seats(step).map(|step| Some(Line::Step(step))),
             Ok(result) => Ok(Some(result)),
             Err(error) if error.is_eof() && !self.line.ends_with(b"\n") => Ok(None),
-            Err(error) => Err(self.syntax(&error)),
+            Err(error) => Err(self.syntax_error(&error)),
         }
     }
 
     fn check_seats(&self, mut step: Step) -> Result<Step, BadInput> {
-        let of_faults = step.faults.iter().map(|fault| fault.seat);
-        let mut named = of_faults.chain(step.forfeits.iter().map(|forfeit| forfeit.seat));
-        if step.actions.len() != self.seats
-            || step.us.len() != self.seats
-            || named.any(|seat| seat >= self.seats)
-        {
+        let fits = step.actions.len() == self.seats
+            && step.us.len() == self.seats
+            && step.faults.iter().all(|fault| fault.seat < self.seats)
+            && step
+                .forfeits
+                .iter()
+                .all(|forfeit| forfeit.seat < self.seats);
+        if !fits {
             return Err(self.error(format!(
                 "the step does not fit a match of {} seats",
                 self.seats
             )));
         }
-        for forfeit in step.forfeits.iter_mut() {
+        for forfeit in &mut step.forfeits {
             forfeit.reason = printable(&forfeit.reason, 1000);
         }
         Ok(step)

@@ -12,6 +12,11 @@ use serde_json::Value;
 use crate::forfeit::{ForfeitCode, ForfeitReason};
 use crate::rules::Clock;
 
+/// The value of a header's `format`.
+pub const FORMAT: &str = "mazearena-log";
+/// The version of the log format that this build writes. It reads every earlier one.
+pub const VERSION: u32 = 1;
+
 /// The first line: all that is needed to set the match up again.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Header {
@@ -58,6 +63,30 @@ pub struct Step {
     #[serde(deserialize_with = "short_hash")]
     #[schemars(with = "String")]
     pub hash: u16,
+}
+
+impl Step {
+    /// Step 0 of a match with this many seats, in which nothing has happened yet.
+    pub(crate) fn empty(seats: usize) -> Step {
+        Step {
+            actions: vec![None; seats],
+            us: vec![None; seats],
+            claimed_ms: vec![None; seats],
+            ..Step::default()
+        }
+    }
+
+    /// The first fault of one kind that `seat` made in this step.
+    pub fn fault(&self, seat: usize, kind: FaultKind) -> Option<&Fault> {
+        self.faults
+            .iter()
+            .find(|fault| fault.seat == seat && fault.kind == kind)
+    }
+
+    /// Whether `seat` forfeited in this step.
+    pub fn has_forfeit(&self, seat: usize) -> bool {
+        self.forfeits.iter().any(|forfeit| forfeit.seat == seat)
+    }
 }
 
 fn short_hash<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {

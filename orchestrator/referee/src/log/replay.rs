@@ -15,7 +15,7 @@ pub struct Replay {
     lines: Vec<u8>,
     line_ends: Vec<usize>,
     /// The state before step 0, before step `STRIDE`, and so on.
-    bookmarks: Vec<Progress>,
+    checkpoints: Vec<Progress>,
     latest: Progress,
     cursor: Progress,
     result: Option<MatchResult>,
@@ -40,7 +40,7 @@ impl Replay {
         Replay {
             lines: Vec::new(),
             line_ends: Vec::new(),
-            bookmarks: Vec::new(),
+            checkpoints: Vec::new(),
             latest,
             cursor,
             result: None,
@@ -52,7 +52,7 @@ impl Replay {
         match line {
             Line::Step(step) => {
                 if self.line_ends.len().is_multiple_of(STRIDE) {
-                    self.bookmarks.push(self.latest.clone());
+                    self.checkpoints.push(self.latest.clone());
                 }
                 check_step(&mut self.latest, step)
                     .map_err(|cause| format!("step {}: {cause}", step.step))?;
@@ -90,21 +90,20 @@ impl Replay {
     pub fn step(&self, number: u64) -> Option<Step> {
         let index = usize::try_from(number).ok()?;
         let end = *self.line_ends.get(index)?;
-        serde_json::from_slice(
-            &self.lines[index
-                .checked_sub(1)
-                .map_or(0, |before| self.line_ends[before])..end],
-        )
-        .ok()
+        let start = match index {
+            0 => 0,
+            _ => self.line_ends[index - 1],
+        };
+        serde_json::from_slice(&self.lines[start..end]).ok()
     }
 
     /// The state after step `number`, or after the last one.
     pub fn seek(&mut self, number: u64) -> &Progress {
         let number = number.min(self.latest.steps());
-        if let Some(bookmark) = self.bookmarks.get(number as usize / STRIDE)
-            && !(bookmark.next_step()..=number + 1).contains(&self.cursor.next_step())
+        if let Some(checkpoint) = self.checkpoints.get(number as usize / STRIDE)
+            && !(checkpoint.next_step()..=number + 1).contains(&self.cursor.next_step())
         {
-            self.cursor = bookmark.clone();
+            self.cursor = checkpoint.clone();
         }
         for next in self.cursor.next_step()..=number {
             if let Some(step) = self.step(next) {

@@ -18,7 +18,9 @@ pub(super) struct Histogram {
 impl Histogram {
     pub fn add(&mut self, micros: u64) {
         let dropped = (u64::BITS - micros.leading_zeros()).saturating_sub(BITS);
-        let middle = (micros >> dropped << dropped) + (1 << dropped >> 1);
+        let bucket_width = 1 << dropped;
+        let bucket_start = (micros >> dropped) << dropped;
+        let middle = bucket_start + bucket_width / 2;
         *self.counts.entry(middle).or_default() += 1;
         self.samples += 1;
         self.max = self.max.max(micros);
@@ -26,23 +28,24 @@ impl Histogram {
     }
 
     fn quantile(&self, percent: u64) -> u64 {
-        let mut to_pass = (self.samples * percent).div_ceil(100);
-        let found = self.counts.iter().find(|&(_, &count)| {
-            to_pass = to_pass.saturating_sub(count);
-            to_pass == 0
-        });
-        found.map_or(0, |(&micros, _)| micros.min(self.max))
+        let wanted = (self.samples * percent).div_ceil(100);
+        let mut passed = 0;
+        for (&micros, &count) in &self.counts {
+            passed += count;
+            if passed >= wanted {
+                return micros.min(self.max);
+            }
+        }
+        0
     }
 
     pub fn times(&self) -> Times {
-        let [median, p99, max, total] =
-            [self.quantile(50), self.quantile(99), self.max, self.total]
-                .map(|micros| micros as f64 / 1000.0);
+        let ms = |micros: u64| micros as f64 / 1000.0;
         Times {
-            median,
-            p99,
-            max,
-            total,
+            median: ms(self.quantile(50)),
+            p99: ms(self.quantile(99)),
+            max: ms(self.max),
+            total: ms(self.total),
         }
     }
 }

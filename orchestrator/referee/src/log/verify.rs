@@ -4,7 +4,7 @@ use mazearena_games::json::tree;
 use mazearena_text::{BadInput, printable};
 use serde_json::Value;
 
-use super::{FaultKind, Line, LoggedBot, MatchResult, Progress, Reader, Step};
+use super::{FaultKind, Header, Line, LoggedBot, MatchResult, Progress, Reader, Step};
 use crate::bot::Entrant;
 use crate::rules::ExtraActions;
 use crate::{MatchSpec, PlayedMatch};
@@ -24,25 +24,14 @@ pub fn verify(mut reader: Reader<'_>) -> Result<Verdict, BadInput> {
     verify_rest(reader, progress)
 }
 
-/// Checks that a log is whole and sound, and is of the match that `spec` describes. A log has no stderr.
+/// Checks that a log is whole and sound, and is of the match that `spec` describes. A log has no
+/// stderr, so the match comes back without it.
 pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<PlayedMatch, BadInput> {
     let progress = reader.begin()?;
-    let header = progress.header();
-    let wrong = |what: &str| reader.error(format!("the log differs from the match in {what}"));
-    let is_same_bot = |(logged, bot): (&LoggedBot, &Entrant)| {
-        (&logged.id, &logged.hash, logged.transport.as_str())
-            == (&printable(&bot.id, 300), &bot.hash, bot.launch.transport())
-    };
-    if header.game != spec.game.description().name || header.rules != spec.rules.table {
-        return Err(wrong("its rules"));
-    } else if header.seed != spec.seed || header.map != spec.map {
-        return Err(wrong("its seed or its map"));
-    } else if header.bots.len() != spec.bots.len()
-        || !header.bots.iter().zip(&spec.bots).all(is_same_bot)
-    {
-        return Err(wrong("its bots"));
+    if let Some(what) = difference_from_spec(progress.header(), spec) {
+        return Err(reader.error(format!("the log differs from the match in {what}")));
     }
-    let bots = header.bots.clone();
+    let bots = progress.header().bots.clone();
     let cut_short = reader.error("the log has no result");
     match verify_rest(reader, progress)? {
         Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => Err(cut_short),
@@ -60,29 +49,57 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<Played
     }
 }
 
+fn difference_from_spec(header: &Header, spec: &MatchSpec) -> Option<&'static str> {
+    let game = spec.game.description();
+    if header.game != game.name
+        || header.rules_version != game.rules_version
+        || header.rules != spec.rules.table
+    {
+        return Some("its rules");
+    }
+    if header.seed != spec.seed || header.map != spec.map {
+        return Some("its seed or its map");
+    }
+    let mut pairs = header.bots.iter().zip(&spec.bots);
+    if header.bots.len() != spec.bots.len() || !pairs.all(|(logged, bot)| is_same_bot(logged, bot))
+    {
+        return Some("its bots");
+    }
+    None
+}
+
+fn is_same_bot(logged: &LoggedBot, bot: &Entrant) -> bool {
+    logged.id == printable(&bot.id, 300)
+        && logged.hash == bot.hash
+        && logged.transport == bot.launch.transport()
+}
+
 fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verdict, BadInput> {
     while let Some(line) = reader.next_line()? {
-        let departure = match &line {
-            Line::Step(step) => check_step(&mut progress, step)
-                .map_err(|cause| (format!("step {}", step.step), cause)),
-            Line::Result(result) => {
-                check_result(&progress, result).map_err(|cause| ("the result".into(), cause))
-            }
+        let line_number = reader.line_number();
+        let departs = |place: &str, cause: String| {
+            Ok(Verdict::Departs(format!(
+                "line {line_number}, {place}: {cause}"
+            )))
         };
-        if let Err((place, cause)) = departure {
-            return Ok(Verdict::Departs(format!(
-                "line {}, {place}: {cause}",
-                reader.line_number()
-            )));
-        }
-        if let Line::Result(result) = line {
-            return Ok(match reader.next_line()? {
-                Some(_) => Verdict::Departs(format!(
-                    "line {}: the log goes on after its result",
-                    reader.line_number()
-                )),
-                None => Verdict::Sound(result),
-            });
+        match line {
+            Line::Step(step) => {
+                if let Err(cause) = check_step(&mut progress, &step) {
+                    return departs(&format!("step {}", step.step), cause);
+                }
+            }
+            Line::Result(result) => {
+                if let Err(cause) = check_result(&progress, &result) {
+                    return departs("the result", cause);
+                }
+                if reader.next_line()?.is_some() {
+                    let line_number = reader.line_number();
+                    return Ok(Verdict::Departs(format!(
+                        "line {line_number}: the log goes on after its result"
+                    )));
+                }
+                return Ok(Verdict::Sound(result));
+            }
         }
     }
     Ok(Verdict::Sound(MatchResult {
@@ -103,7 +120,9 @@ pub(super) fn check_step(progress: &mut Progress, logged: &Step) -> Result<(), S
     if logged.step != progress.next_step() {
         return Err(format!("step {} should come here", progress.next_step()));
     }
-    if let Some(ending) = progress.ending().filter(|_| logged.step > 0) {
+    if logged.step > 0
+        && let Some(ending) = progress.ending()
+    {
         return Err(format!("the match had already ended ({ending})"));
     }
     for seat in 0..logged.actions.len() {
@@ -133,62 +152,70 @@ pub(super) fn check_step(progress: &mut Progress, logged: &Step) -> Result<(), S
 }
 
 fn check_seat(progress: &Progress, step: &Step, seat: usize) -> Result<(), String> {
-    let fault = |kind| {
-        step.faults
-            .iter()
-            .find(|fault| fault.seat == seat && fault.kind == kind)
-    };
-    let forfeits = step.forfeits.iter().any(|forfeit| forfeit.seat == seat);
+    let play = progress.play();
     let action = &step.actions[seat];
-    let timeout = fault(FaultKind::Timeout);
-    let rules = progress.rules();
+    let forfeits = step.has_forfeit(seat);
+    if !play.is_live(seat) {
+        let has_fault = step.faults.iter().any(|fault| fault.seat == seat);
+        if action.is_some() || forfeits || has_fault {
+            return Err("takes part, though it is out of the match".into());
+        }
+        return Ok(());
+    }
+    let must_act = step.step > 0
+        && play.is_to_move(seat)
+        && !forfeits
+        && step.fault(seat, FaultKind::Timeout).is_none();
+    if let Some(action) = action {
+        if play.action(action).as_ref() != Some(action) {
+            return Err(format!(
+                "plays `{}`, which is no action",
+                printable(action, 40)
+            ));
+        }
+        if !must_act {
+            return Err("acts in a step that it has no part in".into());
+        }
+    }
+    check_charge(progress, step, seat)?;
+    if must_act && action.is_none() {
+        return Err("has neither an action nor a time-out".into());
+    }
+    if !forfeits {
+        check_no_forfeit_is_due(progress, step, seat)?;
+    }
+    Ok(())
+}
+
+/// A seat has a time-out if it was charged over its allowance, and else only one that says why.
+fn check_charge(progress: &Progress, step: &Step, seat: usize) -> Result<(), String> {
     let allowance = progress.allowance(seat).as_micros() as u64;
     let charged = step.us[seat].unwrap_or(0);
-    if !progress.play().is_live(seat) {
-        let takes_part =
-            action.is_some() || forfeits || step.faults.iter().any(|fault| fault.seat == seat);
-        return if takes_part {
-            Err("takes part, though it is out of the match".into())
-        } else {
-            Ok(())
-        };
-    }
-    if let Some(action) = action
-        .as_ref()
-        .filter(|action| progress.play().action(action).as_ref() != Some(*action))
-    {
-        Err(format!(
-            "plays `{}`, which is no action",
-            printable(action, 40)
-        ))
-    } else if action.is_some() && (timeout.is_some() || forfeits || step.step == 0) {
-        Err("acts in a step that it has no part in".into())
-    } else if charged > allowance && timeout.is_none() && !forfeits {
-        Err(format!(
+    match step.fault(seat, FaultKind::Timeout) {
+        None if charged > allowance && !step.has_forfeit(seat) => Err(format!(
             "was charged {charged} µs of {allowance}, but has no time-out"
-        ))
-    } else if charged < allowance && timeout.is_some_and(|fault| fault.text.is_none()) {
-        Err(format!(
+        )),
+        Some(timeout) if charged < allowance && timeout.text.is_none() => Err(format!(
             "has a time-out, but was charged only {charged} µs of {allowance}"
-        ))
-    } else if action.is_none() && timeout.is_none() && !forfeits && step.step > 0 {
-        Err("has neither an action nor a time-out".into())
-    } else if timeout.is_some()
-        && !forfeits
-        && progress.missed_in_a_row(seat) + 1 >= rules.max_missed
-    {
-        Err(format!(
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn check_no_forfeit_is_due(progress: &Progress, step: &Step, seat: usize) -> Result<(), String> {
+    let rules = progress.rules();
+    let is_missed = step.fault(seat, FaultKind::Timeout).is_some();
+    if is_missed && progress.missed_in_a_row(seat) + 1 >= rules.max_missed {
+        return Err(format!(
             "missed {} steps in a row, but did not forfeit",
             rules.max_missed
-        ))
-    } else if rules.extra_actions == ExtraActions::Forfeit
-        && fault(FaultKind::ExtraAction).is_some()
-        && !forfeits
-    {
-        Err("sent an extra action, but did not forfeit".into())
-    } else {
-        Ok(())
+        ));
     }
+    let has_extra = step.fault(seat, FaultKind::ExtraAction).is_some();
+    if has_extra && rules.extra_actions == ExtraActions::Forfeit {
+        return Err("sent an extra action, but did not forfeit".into());
+    }
+    Ok(())
 }
 
 /// The result that the rules give for a log that closes with `logged`.
@@ -209,7 +236,10 @@ pub(super) fn check_result(progress: &Progress, logged: &MatchResult) -> Result<
     if result.ending == MatchResult::UNFINISHED {
         return Err(format!("the match is not over after step {}", result.steps));
     }
-    first_difference("", &tree(logged), &tree(result)).map_or(Ok(()), Err)
+    match first_difference("", &tree(logged), &tree(result)) {
+        Some(difference) => Err(difference),
+        None => Ok(()),
+    }
 }
 
 fn first_difference(path: &str, logged: &Value, played: &Value) -> Option<String> {
@@ -230,7 +260,8 @@ fn first_difference(path: &str, logged: &Value, played: &Value) -> Option<String
             })
         }
         _ => {
-            let [logged, played] = [logged, played].map(|value| printable(&value.to_string(), 100));
+            let logged = printable(&logged.to_string(), 100);
+            let played = printable(&played.to_string(), 100);
             Some(format!(
                 "`{}` is {logged}, but the steps give {played}",
                 path.trim_start_matches('.')

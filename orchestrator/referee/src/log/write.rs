@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use mazearena_games::Action;
 use mazearena_games::json::Append;
 use zstd::stream::write::Encoder;
 
@@ -36,19 +37,19 @@ fn encoder<W: Write>(writer: W) -> io::Result<Encoder<'static, W>> {
     Ok(encoder)
 }
 
-fn unbegun() -> io::Error {
+fn not_begun() -> io::Error {
     io::Error::other("the log was not begun")
 }
 
-enum Open {
+enum LogFile {
     Plain(File),
-    Packed(Encoder<'static, File>),
+    Compressed(Encoder<'static, File>),
 }
 
 /// A log file, compressed if its name ends in `.zst`.
 pub struct FileSink {
     path: PathBuf,
-    open: Option<Open>,
+    open: Option<LogFile>,
 }
 
 impl FileSink {
@@ -64,30 +65,34 @@ impl FileSink {
 impl Sink for FileSink {
     fn begin(&mut self) -> io::Result<()> {
         let file = File::create(&self.path)?;
-        let is_packed = self
+        let is_compressed = self
             .path
             .extension()
             .is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
-        self.open = Some(if is_packed {
-            Open::Packed(encoder(file)?)
+        self.open = Some(if is_compressed {
+            LogFile::Compressed(encoder(file)?)
         } else {
-            Open::Plain(file)
+            LogFile::Plain(file)
         });
         Ok(())
     }
 
     fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()> {
-        match self.open.as_mut().ok_or_else(unbegun)? {
-            Open::Plain(file) => file.write_all(lines),
-            Open::Packed(encoder) => encoder
-                .write_all(lines)
-                .and_then(|()| if flush { encoder.flush() } else { Ok(()) }),
+        match self.open.as_mut().ok_or_else(not_begun)? {
+            LogFile::Plain(file) => file.write_all(lines),
+            LogFile::Compressed(encoder) => {
+                encoder.write_all(lines)?;
+                if flush {
+                    encoder.flush()?;
+                }
+                Ok(())
+            }
         }
     }
 
     fn finish(&mut self) -> io::Result<()> {
         match self.open.take() {
-            Some(Open::Packed(encoder)) => encoder.finish().map(drop),
+            Some(LogFile::Compressed(encoder)) => encoder.finish().map(drop),
             _ => Ok(()),
         }
     }
@@ -108,33 +113,31 @@ impl Sink for MemorySink {
     }
 
     fn write(&mut self, lines: &[u8], _flush: bool) -> io::Result<()> {
-        self.encoder.as_mut().ok_or_else(unbegun)?.write_all(lines)
+        self.encoder
+            .as_mut()
+            .ok_or_else(not_begun)?
+            .write_all(lines)
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        self.bytes = self.encoder.take().ok_or_else(unbegun)?.finish()?;
+        self.bytes = self.encoder.take().ok_or_else(not_begun)?.finish()?;
         Ok(())
     }
 }
 
 /// Appends a step's line. It is written by hand because a fast match spends much of its time here.
 pub(super) fn append_step(out: &mut Vec<u8>, step: &Step) {
-    out.raw(r#"{"step":"#)
-        .int(step.step)
-        .raw(r#","actions":"#)
-        .list(&step.actions, |out, action| match action {
-            Some(word) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => {
-                _ = out.raw("\"").raw(word).raw("\"")
-            }
-            other => _ = out.value(other),
-        });
-    out.raw(r#","order":"#)
-        .list(&step.order, |out, &seat| _ = out.int(seat));
-    out.raw(r#","us":"#)
-        .list(&step.us, |out, micros| match micros {
-            Some(micros) => _ = out.int(*micros),
-            None => _ = out.raw("null"),
-        });
+    out.raw(r#"{"step":"#).int(step.step);
+    out.raw(r#","actions":"#).list(&step.actions, append_action);
+    out.raw(r#","order":"#).list(&step.order, |out, &seat| {
+        out.int(seat);
+    });
+    out.raw(r#","us":"#).list(&step.us, |out, micros| {
+        match micros {
+            Some(micros) => out.int(*micros),
+            None => out.raw("null"),
+        };
+    });
     if !step.faults.is_empty() {
         out.raw(r#","faults":"#).value(&step.faults);
     }
@@ -151,6 +154,17 @@ pub(super) fn append_step(out: &mut Vec<u8>, step: &Step) {
         [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(step.hash >> shift & 15)]);
     out.raw(r#","hash":""#).extend_from_slice(&digits);
     out.raw("\"}\n");
+}
+
+/// Most actions are plain words, which need no escaping.
+#[inline]
+fn append_action(out: &mut Vec<u8>, action: &Option<Action>) {
+    match action {
+        Some(word) if word.bytes().all(|byte| byte.is_ascii_lowercase()) => {
+            out.raw("\"").raw(word).raw("\"")
+        }
+        other => out.value(other),
+    };
 }
 
 /// Buffers a match's lines on their way to a sink.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use mazearena_games::Action;
 use mazearena_sandbox::{Cancellation, Host};
 
-use super::Match;
+use super::match_loop::Match;
 use crate::bot::SnapshotStore;
 use crate::failure::Failure;
 use crate::log::{Fault, Replay, Step, play_again};
@@ -46,49 +46,57 @@ pub fn retrace(
     has_clock: bool,
     cancellation: &Cancellation,
 ) -> Result<Retraced, Failure> {
-    let mut rerun = Match::set_up(host, cancellation, snapshots, spec, seat..seat + 1)?;
-    rerun.seats[0].grace = if has_clock { Duration::ZERO } else { NO_LIMIT };
+    let mut rerun = Match::set_up(host, snapshots, spec, seat..seat + 1, cancellation)?;
+    if !has_clock {
+        rerun.seats[0].allow_grace(NO_LIMIT);
+    }
     let mut agreed = 0;
     let mut departure = None;
     for logged in (0..).map_while(|number| log.step(number)) {
-        let is_forfeit = logged.forfeits.iter().any(|forfeit| forfeit.seat == seat);
         // A step that the recorded bot missed, or that was played for it, has nothing to compare.
         let has_answer = logged.actions[seat].is_some() && !logged.retried.contains(&seat);
-        if logged.step == 0 || has_answer || is_forfeit {
-            if !rerun.think()? {
+        if logged.step == 0 || has_answer || logged.has_forfeit(seat) {
+            rerun.let_bots_think()?;
+            if cancellation.is_cancelled() {
                 break;
             }
-            let mut own = Step {
-                faults: Vec::new(),
-                forfeits: Vec::new(),
-                claimed_ms: vec![None; spec.bots.len()],
-                ..logged.clone()
-            };
-            rerun.seats[0].report(&rerun.progress, &mut own);
-            let recorded = logged.actions[seat].clone();
-            let action = own.actions[seat].take();
-            let forfeit = own.forfeits.pop().map(|forfeit| forfeit.reason);
-            if action != recorded || is_forfeit || forfeit.is_some() {
-                departure = Some(Departure {
-                    step: logged.step,
-                    recorded,
-                    action,
-                    faults: own.faults,
-                    forfeit,
-                });
+            let mut own = Step::empty(spec.bots.len());
+            rerun.seats[0].write_verdict(&rerun.progress, &mut own);
+            departure = compare(&logged, own, seat);
+            if departure.is_some() {
                 break;
             }
-            agreed += u64::from(has_answer);
+            if has_answer {
+                agreed += 1;
+            }
         }
         play_again(&mut rerun.progress, &logged);
         if !rerun.progress.play().is_live(seat) {
             break;
         }
     }
-    let leaving = rerun.say_goodbye(&log.result());
+    let leaving = rerun.send_end_messages(&log.result());
+    let stderr = rerun.end_bots(leaving).remove(0);
     Ok(Retraced {
         agreed,
         departure,
-        stderr: rerun.clear_up(leaving).remove(0),
+        stderr,
+    })
+}
+
+/// How the bot's `own` step differs from the `logged` one. A forfeit in either is a difference.
+fn compare(logged: &Step, mut own: Step, seat: usize) -> Option<Departure> {
+    let recorded = logged.actions[seat].clone();
+    let action = own.actions[seat].take();
+    let forfeit = own.forfeits.pop().map(|forfeit| forfeit.reason);
+    if action == recorded && !logged.has_forfeit(seat) && forfeit.is_none() {
+        return None;
+    }
+    Some(Departure {
+        step: logged.step,
+        recorded,
+        action,
+        faults: own.faults,
+        forfeit,
     })
 }

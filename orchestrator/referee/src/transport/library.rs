@@ -85,11 +85,11 @@ impl Handler for Library {
         let answer = usize::try_from(length)
             .ok()
             .and_then(|length| self.reply.get(..length));
-        reply.extend_from_slice(
-            answer.ok_or_else(|| {
-                io::Error::other(format!("mazearena_bot_message returned {length}"))
-            })?,
-        );
+        let Some(answer) = answer else {
+            let cause = format!("mazearena_bot_message returned {length}");
+            return Err(io::Error::other(cause));
+        };
+        reply.extend_from_slice(answer);
         Ok(())
     }
 }

@@ -6,6 +6,11 @@ use mazearena_games::Play;
 use mazearena_games::json::Append;
 use mazearena_protocol::PROTOCOL_VERSION;
 
+use crate::judge::LastStep;
+
+/// A larger buffer is let go, or a large map's start message would hold its memory all match.
+const MAX_KEPT_BUFFER: usize = 1 << 16;
+
 /// What the referee has to say.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {
@@ -13,11 +18,10 @@ pub(crate) enum Request {
         game: &'static str,
         seed: u64,
     },
-    /// `last` is the previous step's charge, and whether it was missed.
     Step {
         step: u64,
         time: Duration,
-        last: Option<(Duration, bool)>,
+        last: Option<LastStep>,
     },
     End {
         rank: usize,
@@ -36,54 +40,48 @@ pub(crate) struct Message<'a> {
 impl Message<'_> {
     /// Replaces `out` with the message's line, less the newline.
     pub fn write(&self, out: &mut Vec<u8>) {
-        // A large map's start message would otherwise hold its memory all match.
-        if out.capacity() > 1 << 16 {
+        if out.capacity() > MAX_KEPT_BUFFER {
             *out = Vec::new();
         }
         out.clear();
         match self.request {
             Request::Start { game, seed } => {
                 out.raw(r#"{"type":"start","protocol":"#)
-                    .int(PROTOCOL_VERSION)
-                    .raw(r#","game":"#)
-                    .value(game);
-                self.play.setup(
-                    out.raw(r#","you":"#)
-                        .int(self.seat)
-                        .raw(r#","seed":"#)
-                        .int(seed)
-                        .raw(r#","setup":"#),
-                );
+                    .int(PROTOCOL_VERSION);
+                out.raw(r#","game":"#).value(game);
+                out.raw(r#","you":"#).int(self.seat);
+                out.raw(r#","seed":"#).int(seed);
+                out.raw(r#","setup":"#);
+                self.play.setup(out);
             }
             Request::Step { step, time, last } => {
-                out.raw(r#"{"type":"step","step":"#)
-                    .int(step)
-                    .raw(r#","time_ms":"#)
-                    .int(time.as_millis() as u64);
-                self.play.view(self.seat, out.raw(r#","view":"#));
-                if let Some((charged, late)) = last {
-                    let micros = charged.as_micros() as u64;
-                    out.raw(r#","last":{"charged_ms":"#)
-                        .int(micros / 1000)
-                        .raw(".");
-                    out.extend_from_slice(
-                        &[100, 10, 1].map(|unit| b'0' + (micros / unit % 10) as u8),
-                    );
-                    if late {
-                        out.raw(r#","late":true}"#)
-                    } else {
-                        out.raw(r#","late":false}"#)
-                    };
+                out.raw(r#"{"type":"step","step":"#).int(step);
+                out.raw(r#","time_ms":"#).int(time.as_millis() as u64);
+                out.raw(r#","view":"#);
+                self.play.view(self.seat, out);
+                if let Some(last) = last {
+                    append_last(out, last);
                 }
             }
             Request::End { rank, score } => {
-                _ = out
-                    .raw(r#"{"type":"end","rank":"#)
-                    .int(rank)
-                    .raw(r#","score":"#)
-                    .int(score)
+                out.raw(r#"{"type":"end","rank":"#).int(rank);
+                out.raw(r#","score":"#).int(score);
             }
         }
         out.raw("}");
+    }
+}
+
+/// The charge has three decimals. They are written by hand, since formatting a float is slow.
+#[inline]
+fn append_last(out: &mut Vec<u8>, last: LastStep) {
+    let micros = last.charged.as_micros() as u64;
+    let decimals = [100, 10, 1].map(|unit| b'0' + (micros / unit % 10) as u8);
+    out.raw(r#","last":{"charged_ms":"#).int(micros / 1000);
+    out.raw(".").extend_from_slice(&decimals);
+    if last.was_missed {
+        out.raw(r#","late":true}"#);
+    } else {
+        out.raw(r#","late":false}"#);
     }
 }

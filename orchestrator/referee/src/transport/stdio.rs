@@ -2,11 +2,13 @@
 
 use mazearena_sandbox::Sandbox;
 
-use super::{Inbox, Manner, Message, Transport, Trouble, ended};
+use super::interface::{Inbox, Transport, TransportError, check_running};
+use super::message::Message;
 use crate::forfeit::{Breakdown, Flood};
+use crate::judge::TransportKind;
 
 /// The most that a bot may write on stdout between two requests.
-const MAX_OUTPUT: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 const MAX_LINES: usize = 5000;
 
 pub(super) struct Stdio<'h> {
@@ -15,9 +17,8 @@ pub(super) struct Stdio<'h> {
     message: Vec<u8>,
     /// The start of a line whose end has not come.
     partial: Vec<u8>,
-    /// Bytes and lines since the last request.
-    received: usize,
-    lines: usize,
+    bytes_since_request: usize,
+    lines_since_request: usize,
 }
 
 impl<'h> Stdio<'h> {
@@ -27,62 +28,60 @@ impl<'h> Stdio<'h> {
             is_launched: false,
             message: Vec::new(),
             partial: Vec::new(),
-            received: 0,
-            lines: 0,
+            bytes_since_request: 0,
+            lines_since_request: 0,
         }
     }
 }
 
 impl Transport for Stdio<'_> {
-    fn manner(&self) -> Manner {
-        Manner::Exchange
+    fn kind(&self) -> TransportKind {
+        TransportKind::Stdio
     }
 
-    fn prepare(&mut self, message: &Message<'_>) -> Result<(), Trouble> {
+    fn prepare(&mut self, message: &Message<'_>) -> Result<(), TransportError> {
         message.write(&mut self.message);
         self.message.push(b'\n');
-        ended(&mut *self.sandbox)
+        check_running(&mut *self.sandbox)
     }
 
-    fn deliver(&mut self) -> Result<(), Trouble> {
-        self.received = self.partial.len();
-        self.lines = 0;
-        if !std::mem::replace(&mut self.is_launched, true) {
+    fn deliver(&mut self) -> Result<(), TransportError> {
+        self.bytes_since_request = self.partial.len();
+        self.lines_since_request = 0;
+        if !self.is_launched {
+            self.is_launched = true;
             self.sandbox.launch()?;
         }
         self.sandbox.send(&self.message);
         Ok(())
     }
 
-    fn listen(&mut self, inbox: &mut Inbox) -> Result<(), Trouble> {
-        let before = self.partial.len();
+    fn listen(&mut self, inbox: &mut Inbox) -> Result<(), TransportError> {
+        let known = self.partial.len();
         self.sandbox.receive(&mut self.partial);
-        self.received += self.partial.len() - before;
-        self.lines += self.partial[before..]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
-        if self.received > MAX_OUTPUT || self.lines > MAX_LINES {
-            return Err(Breakdown::Flooded(Flood::Step {
-                bytes: MAX_OUTPUT as u64,
+        let fresh = &self.partial[known..];
+        self.bytes_since_request += fresh.len();
+        self.lines_since_request += fresh.iter().filter(|&&byte| byte == b'\n').count();
+        if self.bytes_since_request > MAX_BYTES || self.lines_since_request > MAX_LINES {
+            let flood = Flood::Step {
+                bytes: MAX_BYTES as u64,
                 lines: MAX_LINES,
-            })
-            .into());
+            };
+            return Err(Breakdown::Flooded(flood).into());
         }
-        let last_newline = self.partial[before..]
-            .iter()
-            .rposition(|&byte| byte == b'\n')
-            .map(|at| before + at + 1);
-        let whole = if self.sandbox.exit().is_some() {
-            self.partial.len()
-        } else {
-            last_newline.unwrap_or(0)
+        // The last line of a bot that has exited needs no newline.
+        let end_of_lines = match self.sandbox.exit() {
+            Some(_) => Some(self.partial.len()),
+            None => fresh
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map(|newline| known + newline + 1),
         };
-        if whole > 0 {
-            inbox.add_lines(&self.partial[..whole]);
-            self.partial.drain(..whole);
+        if let Some(end) = end_of_lines {
+            inbox.add_lines(&self.partial[..end]);
+            self.partial.drain(..end);
         }
-        ended(&mut *self.sandbox)
+        check_running(&mut *self.sandbox)
     }
 
     fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {

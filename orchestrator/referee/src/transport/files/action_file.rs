@@ -77,8 +77,26 @@ pub struct Bookmark {
     modified: Option<SystemTime>,
 }
 
+impl Bookmark {
+    /// The part of `content` that was read before. A bot may have added to either end since.
+    fn find_in<'a>(&self, content: &'a [u8]) -> Option<&'a [u8]> {
+        let added = content.len().checked_sub(self.length)?;
+        let candidates = [&content[..self.length], &content[added..]];
+        candidates
+            .into_iter()
+            .find(|part| digest(part) == self.digest)
+    }
+}
+
 fn digest(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
+}
+
+/// A version of a file that may be half written.
+#[derive(Clone, Copy)]
+struct Pending {
+    version: Version,
+    first_seen: Instant,
 }
 
 /// An action file that is followed by its name, since it may be replaced.
@@ -87,9 +105,10 @@ pub struct ActionFile {
     seen: Seen,
     /// The version last taken in full.
     taken: Option<Version>,
-    /// A version that may be half written, and when it was first found.
-    pending: Option<(Version, Instant)>,
-    pub(super) stamp: Option<Instant>,
+
+    pending: Option<Pending>,
+    /// When the lines last found were written.
+    pub(super) written_at: Option<Instant>,
 }
 
 impl ActionFile {
@@ -100,7 +119,7 @@ impl ActionFile {
             seen: Seen::default(),
             taken: None,
             pending: None,
-            stamp: None,
+            written_at: None,
         }
     }
 
@@ -114,23 +133,21 @@ impl ActionFile {
         }
     }
 
-    /// Goes on from `bookmark`, and returns the lines before it. A file that has been replaced starts afresh.
+    /// Goes on from `bookmark`, and returns the lines before it. A file that has been replaced starts
+    /// afresh.
     pub fn resume(&mut self, folder: &Dir, bookmark: &Bookmark) -> Vec<String> {
         let lines = self.new_lines(folder, true).unwrap_or_default();
-        let content = std::mem::take(&mut self.seen.bytes);
-        let version = self.taken.take();
-        let is_overwritten =
-            lines.len() == 1 && version.map(|version| version.modified) != bookmark.modified;
-        let ends = content
-            .len()
-            .checked_sub(bookmark.length)
-            .map(|rest| [&content[..bookmark.length], &content[rest..]]);
-        let known = ends
-            .into_iter()
-            .flatten()
-            .find(|part| digest(part) == bookmark.digest && !is_overwritten);
-        self.seen = Seen::default();
-        self.taken = version.filter(|_| known == Some(&content));
+        let content = std::mem::take(&mut self.seen).bytes;
+        let modified = self.taken.map(|version| version.modified);
+        let is_overwritten = lines.len() == 1 && modified != bookmark.modified;
+        let known = if is_overwritten {
+            None
+        } else {
+            bookmark.find_in(&content)
+        };
+        if known != Some(&content) {
+            self.taken = None;
+        }
         self.seen.append(known.unwrap_or_default(), true).lines
     }
 
@@ -164,7 +181,7 @@ impl ActionFile {
     }
 
     /// Backdates the file, so that overwriting it with the same word shows even where timestamps are coarse.
-    pub(super) fn mark(&mut self, folder: &Dir) {
+    pub(super) fn backdate(&mut self, folder: &Dir) {
         if self.seen.could_be_repeated()
             && let Ok((file, metadata)) =
                 open_regular(folder, &self.path, OpenOptions::new().read(true))
@@ -197,18 +214,25 @@ impl ActionFile {
         if version.length > MAX_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        let since = self
-            .pending
-            .filter(|&(pending, _)| pending == version)
-            .map(|(_, since)| since);
-        let is_finished = is_closed || since.is_some_and(|since| since.elapsed() >= STILL);
-        let news = self.read(&mut file, version, is_finished).unwrap_or(News {
+        let now = Instant::now();
+        let first_seen = match self.pending {
+            Some(pending) if pending.version == version => pending.first_seen,
+            _ => now,
+        };
+        let is_finished = is_closed || now - first_seen >= STILL;
+        let unreadable = News {
             lines: Vec::new(),
             is_pending: true,
-        });
-        self.stamp = written_at(&metadata);
+        };
+        let news = self
+            .read(&mut file, version, is_finished)
+            .unwrap_or(unreadable);
+        self.written_at = written_at(&metadata);
         if news.is_pending {
-            self.pending = Some((version, since.unwrap_or_else(Instant::now)));
+            self.pending = Some(Pending {
+                version,
+                first_seen,
+            });
         } else {
             self.taken = Some(version);
             self.pending = None;
@@ -217,23 +241,23 @@ impl ActionFile {
     }
 
     fn read(&mut self, file: &mut File, version: Version, is_finished: bool) -> io::Result<News> {
-        let mut piece = |start: usize, end: usize| -> io::Result<Vec<u8>> {
-            let mut bytes = vec![0; end - start];
-            if start > 0 || self.seen.bytes.len() > 2 * WINDOW {
-                file.seek(SeekFrom::Start(start as u64))?;
-            }
-            file.read_exact(&mut bytes).map(|()| bytes)
-        };
-        let old = &self.seen.bytes;
         let length = version.length as usize;
-        if old.len() > 2 * WINDOW && length > old.len() && old.starts_with(&piece(0, WINDOW)?) {
-            let end = piece(old.len() - WINDOW, length)?;
-            if old.ends_with(&end[..WINDOW]) {
-                return Ok(self.seen.append(&end[WINDOW..], is_finished));
+        let old = &self.seen.bytes;
+        let is_long = old.len() > 2 * WINDOW;
+        if is_long && length > old.len() {
+            if old.starts_with(&read_bytes(file, WINDOW)?) {
+                let end_starts = old.len() - WINDOW;
+                file.seek(SeekFrom::Start(end_starts as u64))?;
+                let end = read_bytes(file, length - end_starts)?;
+                let (overlap, added) = end.split_at(WINDOW);
+                if old.ends_with(overlap) {
+                    return Ok(self.seen.append(added, is_finished));
+                }
             }
+            file.rewind()?;
         }
-        let content = piece(0, length)?;
-        // Unless it has only grown, a file that changed while it was read may be a mixture of two versions.
+        let content = read_bytes(file, length)?;
+        // Unless it has only grown, a file that changed while it was read may mix two versions.
         let has_grown =
             content.len() > old.len() && content.starts_with(old) && content.ends_with(b"\n");
         if !has_grown && Version::of(&file.metadata()?) != version {
@@ -241,4 +265,10 @@ impl ActionFile {
         }
         Ok(self.seen.compare(content, is_finished))
     }
+}
+
+fn read_bytes(file: &mut File, count: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; count];
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
 }

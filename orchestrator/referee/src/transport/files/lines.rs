@@ -20,19 +20,38 @@ pub(super) struct News {
     pub is_pending: bool,
 }
 
-fn lines_of(text: &str) -> impl DoubleEndedIterator<Item = String> + '_ {
-    let lines = text.lines().map(|line| {
-        line.trim_matches(|symbol: char| symbol.is_whitespace() || "\u{feff}\0".contains(symbol))
-    });
-    lines.filter(|line| !line.is_empty()).map(String::from)
+/// The lines that are not blank, trimmed.
+fn lines_of(text: &str) -> Vec<String> {
+    let is_padding =
+        |symbol: char| symbol.is_whitespace() || symbol == '\u{feff}' || symbol == '\0';
+    text.lines()
+        .map(|line| line.trim_matches(is_padding))
+        .filter(|line| !line.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// Decodes a piece of a file that begins with `start`.
 fn decode_piece(piece: &[u8], start: &[u8]) -> String {
-    match wide_encoding(start) {
-        Some(encoding) => decode(encoding.decode(piece).0.as_bytes()).into_owned(),
-        None => decode(piece).into_owned(),
-    }
+    let Some(encoding) = wide_encoding(start) else {
+        return decode(piece).into_owned();
+    };
+    let (text, _, _) = encoding.decode(piece);
+    decode(text.as_bytes()).into_owned()
+}
+
+/// How many bytes of `piece`, of a file that begins with `start`, are whole lines.
+fn length_of_whole_lines(piece: &[u8], start: &[u8]) -> usize {
+    let Some(line_break) = memchr::memrchr2(b'\n', b'\r', piece) else {
+        return 0;
+    };
+    // In UTF-16LE, a zero byte follows the break.
+    let break_length = if wide_encoding(start) == Some(encoding_rs::UTF_16LE) {
+        2
+    } else {
+        1
+    };
+    (line_break + break_length).min(piece.len())
 }
 
 impl Seen {
@@ -41,38 +60,39 @@ impl Seen {
         !self.appends && !self.bytes.is_empty()
     }
 
-    /// Compares a file that has been written to with what was seen before. `is_finished` says that the writer is done.
+    /// Compares a file that has been written to with what was seen before. `is_finished` says that
+    /// the writer is done.
     pub fn compare(&mut self, content: Vec<u8>, is_finished: bool) -> News {
-        if let Some(added) = content
-            .strip_prefix(&self.bytes[..])
-            .filter(|added| !added.is_empty() && !self.is_revised_by(added))
+        if let Some(added) = content.strip_prefix(&self.bytes[..])
+            && !added.is_empty()
+            && !self.is_revised_by(added)
         {
             return self.append(added, is_finished);
         }
-        let text = decode(&content);
-        let (old, new): (Vec<String>, Vec<String>) = (
-            lines_of(&decode(&self.bytes)).collect(),
-            lines_of(&text).collect(),
-        );
-        let is_growth = new.len() > old.len();
-        let lines = if is_growth && new.ends_with(&old) && !new.starts_with(&old) {
+        let text = decode(&content).into_owned();
+        let old = lines_of(&decode(&self.bytes));
+        let new = lines_of(&text);
+        let has_grown = new.len() > old.len();
+        let is_prepended = has_grown && new.ends_with(&old) && !new.starts_with(&old);
+        let may_be_half_written = !is_finished && (old.starts_with(&new) || !text.ends_with('\n'));
+        let is_extended = new.starts_with(&old) && (has_grown || self.appends);
+        let lines = if is_prepended {
             new[..new.len() - old.len()].iter().rev().cloned().collect()
-        } else if new.is_empty()
-            || (!is_finished && (old.starts_with(&new) || !text.ends_with('\n')))
-        {
-            // A rewrite may be under way.
+        } else if new.is_empty() || may_be_half_written {
             return News {
                 lines: Vec::new(),
                 is_pending: !new.is_empty(),
             };
-        } else if new.starts_with(&old) && (is_growth || self.appends) {
+        } else if is_extended {
             new[old.len()..].to_vec()
         } else {
             self.appends = false;
             new
         };
-        self.appends |= is_growth && !old.is_empty() && lines.len() < text.lines().count();
-        drop(text);
+        let has_kept_old_lines = !old.is_empty() && lines.len() < text.lines().count();
+        if has_grown && has_kept_old_lines {
+            self.appends = true;
+        }
         self.bytes = content;
         News {
             lines,
@@ -80,14 +100,19 @@ impl Seen {
         }
     }
 
-    /// Whether `added` only lengthens the last line, as when `left 1.2` is overwritten with `left 1.25`.
+    /// Whether `added` only lengthens the last line, as when `left 1.2` becomes `left 1.25`.
     fn is_revised_by(&self, added: &[u8]) -> bool {
-        let last = self
+        if !added[0].is_ascii_digit() {
+            return false;
+        }
+        let last_line = self
             .bytes
             .rsplit(|&byte| byte == b'\n')
             .next()
             .unwrap_or_default();
-        added[0].is_ascii_digit() && split_claim(&String::from_utf8_lossy(last)).1.is_some()
+        let last_line = String::from_utf8_lossy(last_line);
+        let (_, claim) = split_claim(&last_line);
+        claim.is_some()
     }
 
     /// Takes what was added at the end of the file.
@@ -97,20 +122,19 @@ impl Seen {
         } else {
             &self.bytes
         };
-        let has_padding = wide_encoding(start) == Some(encoding_rs::UTF_16LE);
-        let last_break = memchr::memrchr2(b'\n', b'\r', added)
-            .map(|at| (at + 1 + usize::from(has_padding)).min(added.len()));
-        let whole = if is_finished {
+        let length = if is_finished {
             added.len()
         } else {
-            last_break.unwrap_or(0)
+            length_of_whole_lines(added, start)
         };
-        let lines: Vec<String> = lines_of(&decode_piece(&added[..whole], start)).collect();
-        self.appends |= !lines.is_empty() && self.bytes.iter().any(u8::is_ascii_alphabetic);
-        self.bytes.extend_from_slice(&added[..whole]);
+        let lines = lines_of(&decode_piece(&added[..length], start));
+        if !lines.is_empty() && self.bytes.iter().any(u8::is_ascii_alphabetic) {
+            self.appends = true;
+        }
+        self.bytes.extend_from_slice(&added[..length]);
         News {
             lines,
-            is_pending: whole < added.len(),
+            is_pending: length < added.len(),
         }
     }
 }

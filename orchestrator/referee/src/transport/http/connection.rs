@@ -1,53 +1,54 @@
 //! One non-blocking connection to an HTTP bot.
 
-use std::io;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::net::SocketAddr;
 
+use mazearena_sandbox::HostFault;
 use socket2::Socket;
 
-use super::response;
-use super::response::{MAX_BYTES, Response};
+use super::response::{self, MAX_BYTES, Response};
 
 /// Why a request came to nothing.
-pub(super) enum Failure {
+pub(super) enum RequestError {
     /// Not a byte came back.
     Unanswered(io::Error),
     /// What came back was this.
     Malformed(String),
+    Host(HostFault),
 }
 
-pub(super) struct Connection {
+pub(super) struct HttpConnection {
     socket: Socket,
     is_connected: bool,
-    failure: Option<i32>,
+    /// Why connecting failed. The system reports that only once.
+    error_code: Option<i32>,
+    /// How much of the request has been sent.
     sent: usize,
     received: Vec<u8>,
 }
 
-impl Connection {
+fn is_in_progress(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    return error.raw_os_error() == Some(libc::EINPROGRESS);
+    #[cfg(not(unix))]
+    return error.kind() == ErrorKind::WouldBlock;
+}
+
+impl HttpConnection {
     /// Begins to connect.
-    pub fn open(socket: Socket, address: SocketAddr) -> io::Result<Connection> {
+    pub fn open(socket: Socket, address: SocketAddr) -> io::Result<HttpConnection> {
         socket.set_nonblocking(true)?;
         socket.set_tcp_nodelay(true)?;
-        #[cfg(unix)]
-        let is_under_way = |error: &io::Error| error.raw_os_error() == Some(libc::EINPROGRESS);
-        #[cfg(not(unix))]
-        let is_under_way = |error: &io::Error| error.kind() == ErrorKind::WouldBlock;
-        socket.connect(&address.into()).or_else(|error| {
-            if is_under_way(&error) {
-                Ok(())
-            } else {
-                Err(error)
-            }
-        })?;
-        Ok(Connection {
-            socket,
-            is_connected: false,
-            failure: None,
-            sent: 0,
-            received: Vec::new(),
-        })
+        match socket.connect(&address.into()) {
+            Err(error) if !is_in_progress(&error) => Err(error),
+            _ => Ok(HttpConnection {
+                socket,
+                is_connected: false,
+                error_code: None,
+                sent: 0,
+                received: Vec::new(),
+            }),
+        }
     }
 
     pub fn socket(&self) -> &Socket {
@@ -56,22 +57,26 @@ impl Connection {
 
     /// Whether it has connected by now.
     pub fn is_connected(&mut self) -> io::Result<bool> {
-        if !self.is_connected {
-            // The system reports a failure only once.
-            self.failure = self.failure.or(self
-                .socket
-                .take_error()?
-                .and_then(|error| error.raw_os_error()));
-            self.failure
-                .map_or(Ok(()), |code| Err(io::Error::from_raw_os_error(code)))?;
-            // A socket that tries a port where nobody listens can, rarely, connect to itself.
-            let peer = self.socket.peer_addr().ok();
-            if peer.is_some() && peer == self.socket.local_addr().ok() {
-                return Err(ErrorKind::ConnectionRefused.into());
-            }
-            self.is_connected = peer.is_some();
+        if self.is_connected {
+            return Ok(true);
         }
-        Ok(self.is_connected)
+        let new_code = self
+            .socket
+            .take_error()?
+            .and_then(|error| error.raw_os_error());
+        self.error_code = self.error_code.or(new_code);
+        if let Some(code) = self.error_code {
+            return Err(io::Error::from_raw_os_error(code));
+        }
+        let Ok(peer) = self.socket.peer_addr() else {
+            return Ok(false);
+        };
+        // A socket that tries a port where nobody listens can, rarely, connect to itself.
+        if self.socket.local_addr().is_ok_and(|local| local == peer) {
+            return Err(ErrorKind::ConnectionRefused.into());
+        }
+        self.is_connected = true;
+        Ok(true)
     }
 
     /// Sends as much of `request` as has not been sent and can be.
@@ -86,29 +91,45 @@ impl Connection {
         Ok(())
     }
 
-    /// Takes what has come, and returns the response once it is whole.
-    pub fn receive(&mut self) -> Result<Option<Response>, Failure> {
+    /// Goes on with sending `request`, and returns the response once it is whole.
+    pub fn exchange(&mut self, request: &[u8]) -> Result<Option<Response>, RequestError> {
+        let sent = self.send(request);
+        // A server may answer, and close, before it has read the whole request.
+        let response = self.receive()?;
+        if response.is_none() {
+            sent.map_err(RequestError::Unanswered)?;
+        }
+        Ok(response)
+    }
+
+    fn receive(&mut self) -> Result<Option<Response>, RequestError> {
         let mut buffer = [0; 4096];
         while self.is_connected {
-            let read = self.socket.read(&mut buffer);
-            let length = match read {
+            let length = match self.socket.read(&mut buffer) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Err(error) if self.received.is_empty() => return Err(Failure::Unanswered(error)),
-                Ok(0) if self.received.is_empty() => {
-                    return Err(Failure::Unanswered(ErrorKind::ConnectionAborted.into()));
+                Err(error) if self.received.is_empty() => {
+                    return Err(RequestError::Unanswered(error));
                 }
-                read => read.unwrap_or(0),
+                Ok(0) if self.received.is_empty() => {
+                    return Err(RequestError::Unanswered(
+                        ErrorKind::ConnectionAborted.into(),
+                    ));
+                }
+                Err(_) => 0,
+                Ok(length) => length,
             };
             self.received.extend_from_slice(&buffer[..length]);
-            if let Some(response) =
-                response::parse(&self.received, length == 0).map_err(Failure::Malformed)?
-            {
+            let is_closed = length == 0;
+            let response =
+                response::parse(&self.received, is_closed).map_err(RequestError::Malformed)?;
+            if response.is_some() {
                 self.sent = 0;
                 self.received.clear();
                 self.received.shrink_to(MAX_BYTES / 64);
-                return Ok(Some(response));
+                return Ok(response);
             }
-            // Many servers write the head and the body apart, and hold the body for 40 ms unless the head is acknowledged.
+            // Many servers write the head and the body apart, and hold the body for 40 ms unless
+            // the head is acknowledged.
             #[cfg(target_os = "linux")]
             let _ = self.socket.set_tcp_quickack(true);
         }

@@ -2,58 +2,76 @@
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
-use std::thread::ThreadId;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use mazearena_sandbox::{Cancellation, HostFault, LIMIT_CHECK_INTERVAL};
+use mazearena_sandbox::{Cancellation, HostFault};
 
 /// How long a match waits for another to finish with a port.
 const PATIENCE: Duration = Duration::from_secs(600);
+const RETRY_INTERVAL: Duration = Duration::from_millis(20);
+/// The port that asks the system for any free one.
+const ANY_PORT: u16 = 0;
 
 /// The ports in use, each with the thread of its match.
-static HELD: Mutex<BTreeMap<u16, ThreadId>> = Mutex::new(BTreeMap::new());
+static LEASED: Mutex<BTreeMap<u16, ThreadId>> = Mutex::new(BTreeMap::new());
 
-/// A port that no other bot of this process has, until this is dropped.
-pub(super) struct Lease(pub u16);
+fn leased() -> MutexGuard<'static, BTreeMap<u16, ThreadId>> {
+    LEASED.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
-impl Lease {
-    /// Leases `port`, or any free one if it is 0.
-    pub fn take(cancellation: &Cancellation, port: u16) -> Result<Lease, HostFault> {
+/// A port that no other match of this process has, until this is dropped.
+pub(crate) struct PortLease(u16);
+
+/// Checks that `port` can be listened on, and returns it, or the one that the system chose.
+fn probe(port: u16) -> Result<u16, HostFault> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .and_then(|listener| listener.local_addr())
+        .map(|address| address.port())
+        .map_err(|error| HostFault(format!("can't give a bot port {port}: {error}")))
+}
+
+impl PortLease {
+    /// Leases any free port.
+    pub fn any(cancellation: &Cancellation) -> Result<PortLease, HostFault> {
+        PortLease::of(ANY_PORT, cancellation)
+    }
+
+    /// Leases `port`, waiting for another match to finish with it.
+    pub fn of(port: u16, cancellation: &Cancellation) -> Result<PortLease, HostFault> {
         let began = Instant::now();
-        let own = thread::current().id();
+        let this_match = thread::current().id();
         loop {
-            let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
-            // A match that waited while holding a port could wait for ever on one that does the same.
-            let may_wait = !held.values().any(|holder| *holder == own)
-                && began.elapsed() < PATIENCE
-                && !cancellation.is_cancelled();
-            if held.contains_key(&port) && !may_wait {
-                return Err(HostFault(format!(
-                    "two bots insist on port {port}, and this host grants no network namespaces to part them"
-                )));
-            }
-            if !held.contains_key(&port) {
-                let free = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-                    .and_then(|listener| listener.local_addr());
-                let free = free
-                    .map_err(|error| HostFault(format!("can't give a bot port {port}: {error}")))?
-                    .port();
-                if *held.entry(free).or_insert(own) == own {
-                    return Ok(Lease(free));
+            let mut leased = leased();
+            if leased.contains_key(&port) {
+                // A match that waited while holding a port could wait for ever on one that does the
+                // same.
+                let holds_a_port = leased.values().any(|&holder| holder == this_match);
+                if holds_a_port || began.elapsed() >= PATIENCE || cancellation.is_cancelled() {
+                    return Err(HostFault(format!(
+                        "two bots insist on port {port}, and this host grants no network namespaces to part them"
+                    )));
+                }
+            } else {
+                let free = probe(port)?;
+                let holder = *leased.entry(free).or_insert(this_match);
+                if holder == this_match {
+                    return Ok(PortLease(free));
                 }
             }
-            drop(held);
-            thread::sleep(LIMIT_CHECK_INTERVAL);
+            drop(leased);
+            thread::sleep(RETRY_INTERVAL);
         }
+    }
+
+    pub fn port(&self) -> u16 {
+        self.0
     }
 }
 
-impl Drop for Lease {
+impl Drop for PortLease {
     fn drop(&mut self) {
-        HELD.lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .remove(&self.0);
+        leased().remove(&self.0);
     }
 }

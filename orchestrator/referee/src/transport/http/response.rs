@@ -20,83 +20,127 @@ fn too_large() -> String {
 
 /// The response, or `None` if more is to come. `is_closed` says that no more will.
 pub(super) fn parse(bytes: &[u8], is_closed: bool) -> Result<Option<Response>, String> {
-    match parse_whole(bytes, is_closed)? {
-        _ if bytes.len() > MAX_BYTES => Err(too_large()),
-        None if is_closed => Err("a reply that was cut off".into()),
-        response => Ok(response),
+    let response = parse_whole(bytes, is_closed)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(too_large());
     }
+    if response.is_none() && is_closed {
+        return Err("a reply that was cut off".into());
+    }
+    Ok(response)
 }
 
-fn parse_whole(mut bytes: &[u8], is_closed: bool) -> Result<Option<Response>, String> {
+fn parse_whole(bytes: &[u8], is_closed: bool) -> Result<Option<Response>, String> {
+    let mut rest = bytes;
     loop {
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut head = httparse::Response::new(&mut headers);
-        let Status::Complete(length) = head
-            .parse(bytes)
-            .map_err(|error| format!("a reply that is not HTTP ({error})"))?
-        else {
+        let parsed = head
+            .parse(rest)
+            .map_err(|error| format!("a reply that is not HTTP ({error})"))?;
+        let Status::Complete(head_length) = parsed else {
             return Ok(None);
         };
-        bytes = &bytes[length..];
+        rest = &rest[head_length..];
         let status = head.code.unwrap_or(0);
-        if (100..200).contains(&status) {
+        let is_interim = (100..200).contains(&status);
+        if is_interim {
             continue;
         }
-        let header = |name: &str| {
-            let header = head
-                .headers
-                .iter()
-                .find(|header| header.name.eq_ignore_ascii_case(name))?;
-            Some(String::from_utf8_lossy(header.value).trim().to_lowercase())
+        let Some(body) = read_body(&head, rest, is_closed)? else {
+            return Ok(None);
         };
-        let framed = match (header("transfer-encoding"), header("content-length")) {
-            _ if status == 204 || status == 304 => Some((Vec::new(), 0)),
-            (Some(coding), _) if coding.contains("chunked") => unchunk(bytes)?,
-            (_, Some(length)) => match length
-                .parse::<usize>()
-                .map_err(|_| "a reply with a wrong Content-Length")?
-            {
-                length if length > MAX_BYTES => return Err(too_large()),
-                length => bytes.get(..length).map(|body| (body.into(), length)),
-            },
-            _ => is_closed.then(|| (bytes.into(), bytes.len())),
-        };
-        let connection = header("connection").unwrap_or_default();
-        let stays_open = connection.contains("keep-alive")
-            || (head.version == Some(1) && !connection.contains("close"));
-        return Ok(framed.map(|(body, used)| Response {
+        let is_reusable = stays_open(&head) && !is_closed && body.framed_length == rest.len();
+        return Ok(Some(Response {
             status,
-            body,
-            is_reusable: stays_open && !is_closed && used == bytes.len(),
+            body: body.content,
+            is_reusable,
         }));
     }
 }
 
-/// The body, and how many bytes it took.
-fn unchunk(bytes: &[u8]) -> Result<Option<(Vec<u8>, usize)>, String> {
-    let mut body = Vec::new();
-    let mut at = 0;
+/// A response's body, and how many bytes it took on the wire.
+struct Body {
+    content: Vec<u8>,
+    framed_length: usize,
+}
+
+impl Body {
+    fn plain(content: &[u8]) -> Body {
+        Body {
+            content: content.into(),
+            framed_length: content.len(),
+        }
+    }
+}
+
+/// A header's value, in lower case.
+fn header(head: &httparse::Response<'_, '_>, name: &str) -> Option<String> {
+    let header = head
+        .headers
+        .iter()
+        .find(|header| header.name.eq_ignore_ascii_case(name))?;
+    Some(String::from_utf8_lossy(header.value).trim().to_lowercase())
+}
+
+fn stays_open(head: &httparse::Response<'_, '_>) -> bool {
+    let connection = header(head, "connection").unwrap_or_default();
+    let is_http_1_1 = head.version == Some(1);
+    connection.contains("keep-alive") || (is_http_1_1 && !connection.contains("close"))
+}
+
+/// The body at the start of `bytes`, once it is whole.
+fn read_body(
+    head: &httparse::Response<'_, '_>,
+    bytes: &[u8],
+    is_closed: bool,
+) -> Result<Option<Body>, String> {
+    if matches!(head.code, Some(204 | 304)) {
+        return Ok(Some(Body::plain(&[])));
+    }
+    if header(head, "transfer-encoding").is_some_and(|coding| coding.contains("chunked")) {
+        return read_chunks(bytes);
+    }
+    let Some(length) = header(head, "content-length") else {
+        return Ok(is_closed.then(|| Body::plain(bytes)));
+    };
+    let length: usize = length
+        .parse()
+        .map_err(|_| "a reply with a wrong Content-Length")?;
+    if length > MAX_BYTES {
+        return Err(too_large());
+    }
+    Ok(bytes.get(..length).map(Body::plain))
+}
+
+fn read_chunks(bytes: &[u8]) -> Result<Option<Body>, String> {
+    const LINE_END: usize = "\r\n".len();
+    let mut content = Vec::new();
+    let mut offset = 0;
     loop {
-        let Status::Complete((header, size)) =
-            httparse::parse_chunk_size(&bytes[at..]).map_err(|_| "a reply with a wrong chunk")?
-        else {
+        let parsed = httparse::parse_chunk_size(&bytes[offset..])
+            .map_err(|_| "a reply with a wrong chunk")?;
+        let Status::Complete((size_line, size)) = parsed else {
             return Ok(None);
         };
-        let start = at + header;
-        let size = usize::try_from(size)
-            .ok()
-            .filter(|&size| size <= MAX_BYTES)
-            .ok_or_else(too_large)?;
+        if size > MAX_BYTES as u64 {
+            return Err(too_large());
+        }
+        let start = offset + size_line;
         if size == 0 {
             // Any trailers end with a blank line.
-            return Ok(memchr::memmem::find(&bytes[start - 2..], b"\r\n\r\n")
-                .map(|end| (body, start + end + 2)));
+            let trailers = memchr::memmem::find(&bytes[start - LINE_END..], b"\r\n\r\n");
+            return Ok(trailers.map(|length| Body {
+                content,
+                framed_length: start + length + LINE_END,
+            }));
         }
-        let Some(chunk) = bytes.get(start..start + size + 2) else {
+        let end = start + size as usize;
+        offset = end + LINE_END;
+        if offset > bytes.len() {
             return Ok(None);
-        };
-        body.extend_from_slice(&chunk[..size]);
-        at = start + size + 2;
+        }
+        content.extend_from_slice(&bytes[start..end]);
     }
 }
 

@@ -1,0 +1,359 @@
+//! The match loop. It runs on one thread, so that no reply waits in a queue of ours.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use mazearena_games::Play;
+use mazearena_games::random::derive_seed;
+use mazearena_sandbox::{Cancellation, Host, HostFault, LIMIT_CHECK_INTERVAL, Reactor};
+
+use super::seat::Seat;
+use super::timer::Metering;
+use crate::bot::{Entrant, Launch, Ready, SnapshotStore};
+use crate::failure::Failure;
+use crate::log::{
+    self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer,
+};
+use crate::played::PlayedMatch;
+use crate::rules::Clock;
+use crate::spec::MatchSpec;
+use crate::transport::{self, Absent, Request, Transport, TransportError};
+
+/// How many times a match is tried before a failing host is given up on.
+const ATTEMPTS: u32 = 3;
+/// How long a bot has to exit by itself after the end message.
+const EXIT_TIME: Duration = Duration::from_millis(200);
+/// How many of each bot's time-outs are kept for the summary. The log has them all.
+const KEPT_TIMEOUTS: usize = 20;
+
+/// Plays a match, writing its log to `sink`. A match that a fault of the host voids is played
+/// again, a few times at most.
+///
+/// # Errors
+/// The host kept failing, or the spec's map does not suit its bots, which [`MatchSpec::open`] tells
+/// beforehand. Whatever a bot does ends in a result, and never in an error.
+pub fn play(
+    host: &Host,
+    snapshots: &SnapshotStore,
+    spec: &MatchSpec,
+    sink: &mut dyn Sink,
+    cancellation: &Cancellation,
+) -> Result<PlayedMatch, Failure> {
+    let mut attempt = 1;
+    loop {
+        let all_seats = 0..spec.bots.len();
+        match Match::set_up(host, snapshots, spec, all_seats, cancellation)?.run(sink) {
+            Ok(played) => return Ok(played),
+            Err(fault) if attempt == ATTEMPTS || cancellation.is_cancelled() => {
+                return Err(fault.into());
+            }
+            Err(fault) => tracing::warn!("the match is void, and is played again: {fault}"),
+        }
+        attempt += 1;
+    }
+}
+
+/// One attempt at a match.
+pub(super) struct Match<'h> {
+    cancellation: &'h Cancellation,
+    pub seats: Vec<Seat<'h>>,
+    reactor: Box<dyn Reactor<'h> + 'h>,
+    pub progress: Progress,
+    /// What each seat's failed build printed. It stands in for the bot's stderr.
+    build_output: Vec<String>,
+    /// The latest reading of the time, which saves taking more.
+    now: Instant,
+    next_limit_check: Instant,
+}
+
+fn header(spec: &MatchSpec, bots: Vec<LoggedBot>) -> Header {
+    let game = spec.game.description();
+    Header {
+        format: log::FORMAT.into(),
+        version: log::VERSION,
+        game: game.name.into(),
+        rules_version: game.rules_version,
+        rules: spec.rules.table.clone(),
+        seed: spec.seed,
+        bots,
+        map: spec.map.clone(),
+    }
+}
+
+/// How a bot can be metered under the `clock` rule.
+fn metering(
+    clock: Clock,
+    bot: &Entrant,
+    transport: &mut dyn Transport,
+    reactor: &dyn Reactor<'_>,
+) -> Metering {
+    if clock == Clock::Wall {
+        return Metering::None;
+    }
+    if matches!(bot.launch, Launch::House { .. }) {
+        return reactor
+            .thread_meter()
+            .map_or(Metering::None, Metering::Thread);
+    }
+    match transport.sandbox().and_then(|sandbox| sandbox.meter()) {
+        Some(_) => Metering::Sandbox,
+        None => Metering::None,
+    }
+}
+
+/// Keeps the first time-outs of each bot.
+fn keep_timeouts(step: &Step, kept: &mut Vec<(u64, Fault)>) {
+    for fault in step
+        .faults
+        .iter()
+        .filter(|fault| fault.kind == FaultKind::Timeout)
+    {
+        let of_seat = kept.iter().filter(|(_, other)| other.seat == fault.seat);
+        if of_seat.count() < KEPT_TIMEOUTS {
+            kept.push((step.step, fault.clone()));
+        }
+    }
+}
+
+impl<'h> Match<'h> {
+    /// Builds the bots in `seated`, and prepares a place for each. The others are never started.
+    pub fn set_up(
+        host: &'h Host,
+        snapshots: &SnapshotStore,
+        spec: &'h MatchSpec,
+        seated: Range<usize>,
+        cancellation: &'h Cancellation,
+    ) -> Result<Match<'h>, Failure> {
+        let play: Box<dyn Play> = spec.open()?;
+        let mut reactor = host.reactor()?;
+        let mut bots: Vec<LoggedBot> = spec.bots.iter().map(Entrant::logged).collect();
+        let mut seats = Vec::new();
+        let mut build_output = Vec::new();
+        for index in seated {
+            let bot = &spec.bots[index];
+            let opened = match snapshots.ready(host, bot, &spec.rules, cancellation)? {
+                Ready::Folder(folder) => {
+                    build_output.push(String::new());
+                    let opener = transport::Opener {
+                        host,
+                        reactor: &mut *reactor,
+                        spec,
+                        seat: index,
+                        folder: &folder,
+                        cancellation,
+                    };
+                    opener.open(&*play)
+                }
+                Ready::BuildFailed { breakdown, output } => {
+                    build_output.push(output);
+                    Err(TransportError::Bot(breakdown))
+                }
+            };
+            let mut transport = match opened {
+                Ok(transport) => transport,
+                Err(TransportError::Bot(breakdown)) => Box::new(Absent(breakdown)),
+                Err(TransportError::Host(fault)) => return Err(fault.into()),
+            };
+            let metering = metering(spec.rules.clock, bot, &mut *transport, &*reactor);
+            if !matches!(metering, Metering::None) {
+                bots[index].clock = Clock::Fair;
+            }
+            if let Some(sandbox) = transport.sandbox() {
+                bots[index].protections = sandbox.protections();
+            }
+            let start = Request::Start {
+                game: spec.game.description().name,
+                seed: derive_seed(spec.seed, &format!("bot {index}")),
+            };
+            seats.push(Seat::new(index, transport, metering, &spec.rules, start));
+        }
+        let progress = Progress::new(header(spec, bots), spec.rules.clone(), play);
+        let now = Instant::now();
+        Ok(Match {
+            cancellation,
+            seats,
+            reactor,
+            progress,
+            build_output,
+            now,
+            next_limit_check: now + LIMIT_CHECK_INTERVAL,
+        })
+    }
+
+    fn run(mut self, sink: &mut dyn Sink) -> Result<PlayedMatch, HostFault> {
+        let cannot_log = HostFault::cannot("write the match log");
+        let mut writer = Writer::begin(sink, self.progress.header()).map_err(&cannot_log)?;
+        let mut step = Step::empty(self.seats.len());
+        let mut timeouts = Vec::new();
+        let mut deadline = None;
+        let ending = loop {
+            self.let_bots_think()?;
+            if self.cancellation.is_cancelled() {
+                break MatchResult::UNFINISHED;
+            }
+            self.play_step(&mut step);
+            writer.step(&step, self.now).map_err(&cannot_log)?;
+            keep_timeouts(&step, &mut timeouts);
+            if step.step == 0 {
+                deadline = self
+                    .progress
+                    .rules()
+                    .duration
+                    .map(|duration| self.now + duration);
+            }
+            if let Some(ending) = self.progress.ending() {
+                break ending;
+            }
+            if deadline.is_some_and(|deadline| self.now >= deadline) {
+                break "duration";
+            }
+        };
+        let result = MatchResult {
+            ending: ending.into(),
+            ..self.progress.result()
+        };
+        let mut leaving = Vec::new();
+        if ending == MatchResult::UNFINISHED {
+            writer.finish(None).map_err(&cannot_log)?;
+        } else {
+            leaving = self.send_end_messages(&result);
+            writer.finish(Some(&result)).map_err(&cannot_log)?;
+        }
+        Ok(PlayedMatch {
+            result,
+            bots: self.progress.header().bots.clone(),
+            stderr: self.end_bots(leaving),
+            timeouts,
+            habits: self.seats.iter().map(Seat::habits).collect(),
+            forfeits: self
+                .seats
+                .iter_mut()
+                .map(|seat| seat.forfeit.take())
+                .collect(),
+        })
+    }
+
+    /// Asks the bots about the next step, and waits until each is judged or the match is cancelled.
+    pub fn let_bots_think(&mut self) -> Result<(), HostFault> {
+        self.ask_bots_in_process()?;
+        if !self.seats.iter().all(Seat::is_in_process) {
+            self.ask_other_bots()?;
+        }
+        self.wait_for_answers()
+    }
+
+    /// These go first and alone: while one runs, nobody else's reply could be timed.
+    fn ask_bots_in_process(&mut self) -> Result<(), HostFault> {
+        for seat in self.seats.iter_mut().filter(|seat| seat.is_in_process()) {
+            seat.prepare(&self.progress, self.now)?;
+            if let Some(delivered) = seat.deliver(&self.progress)? {
+                self.now = delivered;
+            }
+        }
+        Ok(())
+    }
+
+    fn ask_other_bots(&mut self) -> Result<(), HostFault> {
+        for seat in self.seats.iter_mut().filter(|seat| !seat.is_in_process()) {
+            seat.prepare(&self.progress, self.now)?;
+        }
+        // The first to be asked has a slight head start, so that goes round.
+        let leader = self.progress.steps() as usize % self.seats.len();
+        let (before_leader, from_leader) = self.seats.split_at_mut(leader);
+        let in_turn = from_leader.iter_mut().chain(before_leader);
+        for seat in in_turn.filter(|seat| !seat.is_in_process()) {
+            if let Some(delivered) = seat.deliver(&self.progress)? {
+                self.now = delivered;
+            }
+        }
+        Ok(())
+    }
+
+    fn wait_for_answers(&mut self) -> Result<(), HostFault> {
+        // Nothing has happened since a lone bot was asked, so the time need not be read again.
+        let mut known_time = (self.seats.len() == 1).then_some(self.now);
+        while let Some(mut until) = self.seats.iter().filter_map(Seat::wake_at).min() {
+            if self.cancellation.is_cancelled() {
+                break;
+            }
+            for seat in &mut self.seats {
+                if let Some(pause_at) = seat.pause_if_idle(self.now) {
+                    until = until.min(pause_at);
+                }
+            }
+            let now = known_time.take().unwrap_or_else(Instant::now);
+            let wakeup = self.reactor.wait(now, until);
+            self.now = wakeup.now;
+            for seat in self.seats.iter_mut().filter(|seat| !seat.is_in_process()) {
+                seat.on_wakeup(&self.progress, &wakeup)?;
+            }
+            if self.now >= self.next_limit_check {
+                for seat in &mut self.seats {
+                    seat.check_limits(self.now);
+                }
+                self.next_limit_check = self.now + LIMIT_CHECK_INTERVAL;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills `step` in with the verdicts, and plays it.
+    fn play_step(&mut self, step: &mut Step) {
+        step.step = self.progress.next_step();
+        step.faults.clear();
+        step.forfeits.clear();
+        step.retried.clear();
+        for seat in &mut self.seats {
+            seat.write_verdict(&self.progress, step);
+        }
+        self.progress.advance(step);
+        for seat in &mut self.seats {
+            seat.on_step_played(&self.progress, step);
+        }
+    }
+
+    /// Sends the end message, and returns the places in `seats` whose programs should now exit.
+    pub fn send_end_messages(&mut self, result: &MatchResult) -> Vec<usize> {
+        let mut leaving = Vec::new();
+        for (place, seat) in self.seats.iter_mut().enumerate() {
+            if seat.send_end_message(result, self.progress.play()) {
+                leaving.push(place);
+            }
+        }
+        leaving
+    }
+
+    /// Ends every bot, after giving those that are `leaving` a moment to exit by themselves.
+    /// Returns the end of each one's stderr.
+    pub fn end_bots(&mut self, mut leaving: Vec<usize>) -> Vec<String> {
+        let deadline = Instant::now() + EXIT_TIME;
+        for (place, seat) in self.seats.iter_mut().enumerate() {
+            if !leaving.contains(&place) {
+                seat.dismiss();
+            }
+        }
+        while !leaving.is_empty() {
+            let wakeup = self.reactor.wait(Instant::now(), deadline);
+            if wakeup.now >= deadline {
+                break;
+            }
+            for place in std::mem::take(&mut leaving) {
+                if self.seats[place].is_still_running() {
+                    leaving.push(place);
+                } else {
+                    self.seats[place].dismiss();
+                }
+            }
+        }
+        for seat in &mut self.seats {
+            seat.dismiss();
+        }
+        let mut stderr = std::mem::take(&mut self.build_output);
+        for (seat, text) in self.seats.iter_mut().zip(&mut stderr) {
+            if let Some(sandbox) = seat.sandbox() {
+                *text = sandbox.close();
+            }
+        }
+        stderr
+    }
+}

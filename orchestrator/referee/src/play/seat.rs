@@ -1,0 +1,364 @@
+//! One seat of a match. It carries events from its transport to its judge, and does what the judge
+//! asks. It decides nothing.
+
+use std::time::{Duration, Instant};
+
+use mazearena_games::Play;
+use mazearena_sandbox::{HostFault, LIMIT_CHECK_INTERVAL, Meter, QUICK, Sandbox, Wakeup};
+
+use super::timer::{ClockAtWakeup, Metering, Timer};
+use crate::clock::Stopwatch;
+use crate::forfeit::ForfeitReason;
+use crate::judge::{Ask, FollowUp, Judge, Review, StepTerms, TransportKind};
+use crate::log::{Forfeit, MatchResult, Progress, Step};
+use crate::played::Habits;
+use crate::rules::Rules;
+use crate::transport::{Inbox, Message, Request, Transport, TransportError};
+
+pub(super) struct Seat<'h> {
+    index: usize,
+    transport: Box<dyn Transport + 'h>,
+    kind: TransportKind,
+    inbox: Inbox,
+    judge: Judge<'h>,
+    timer: Timer,
+    start_request: Request,
+    is_dismissed: bool,
+    /// Why the bot forfeited, once it has.
+    pub forfeit: Option<ForfeitReason>,
+}
+
+impl<'h> Seat<'h> {
+    pub fn new(
+        index: usize,
+        transport: Box<dyn Transport + 'h>,
+        metering: Metering,
+        rules: &'h Rules,
+        start_request: Request,
+    ) -> Seat<'h> {
+        let now = Instant::now();
+        let kind = transport.kind();
+        Seat {
+            index,
+            transport,
+            kind,
+            inbox: Inbox::default(),
+            judge: Judge::new(index, kind, rules, now),
+            timer: Timer::new(metering, now),
+            start_request,
+            is_dismissed: false,
+            forfeit: None,
+        }
+    }
+
+    /// Gives the bot time beyond the rules, which it is not told of.
+    pub fn allow_grace(&mut self, grace: Duration) {
+        self.timer.grace = grace;
+    }
+
+    /// Whether the bot runs on the match's own thread.
+    pub fn is_in_process(&self) -> bool {
+        self.kind == TransportKind::InProcess
+    }
+
+    pub fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
+        self.transport.sandbox()
+    }
+
+    pub fn habits(&self) -> Habits {
+        Habits {
+            asleep: self.judge.time_asleep(),
+            launches: self.transport.launches(),
+        }
+    }
+
+    fn meter(&mut self) -> Option<&mut dyn Meter> {
+        self.timer.metering.meter(&mut *self.transport)
+    }
+
+    /// Gives a transport's failure to its owner: the bot's to the judge, the host's to the caller.
+    fn report(&mut self, result: Result<(), TransportError>) -> Result<(), HostFault> {
+        match result {
+            Ok(()) => {}
+            Err(TransportError::Bot(breakdown)) => self.judge.on_breakdown(breakdown),
+            Err(TransportError::Host(fault)) => return Err(fault),
+        }
+        Ok(())
+    }
+
+    fn prepare_request(&mut self, progress: &Progress, time: Duration) -> Result<(), HostFault> {
+        let request = match progress.next_step() {
+            0 => self.start_request,
+            step => Request::Step {
+                step,
+                time: time.saturating_sub(self.timer.grace),
+                last: self.judge.last_step(),
+            },
+        };
+        let message = Message {
+            request,
+            seat: self.index,
+            play: progress.play(),
+        };
+        let prepared = self.transport.prepare(&message);
+        self.report(prepared)
+    }
+
+    fn deliver_request(&mut self) -> Result<(), HostFault> {
+        let delivered = self.transport.deliver();
+        self.report(delivered)
+    }
+
+    /// Gets ready for the next step, doing all that need not be on the bot's clock.
+    pub fn prepare(&mut self, progress: &Progress, now: Instant) -> Result<(), HostFault> {
+        if self.judge.is_out() {
+            return Ok(());
+        }
+        let terms = StepTerms {
+            number: progress.next_step(),
+            is_to_move: progress.play().is_to_move(self.index),
+            allowance: progress.allowance(self.index) + self.timer.grace,
+            missed_in_a_row: progress.missed_in_a_row(self.index),
+        };
+        self.judge.begin_step(terms, now);
+        if self.judge.awaits_late_action() {
+            // It may have come since the last wake-up, and publishing now would hide its `stop`.
+            self.on_wakeup(progress, &Wakeup::at(now))?;
+        }
+        let needs_exact_baseline = match self.judge.ask(now) {
+            Ask::Nothing => return Ok(()),
+            Ask::OnceCaughtUp => false,
+            Ask::Now => {
+                self.prepare_request(progress, terms.allowance)?;
+                self.timer.was_slow
+            }
+        };
+        if let Some(meter) = self.meter() {
+            meter.start(now, needs_exact_baseline);
+        }
+        self.judge.enforce_pending_forfeit(now);
+        Ok(())
+    }
+
+    /// Starts the bot's clock and hands it the request. Returns the time when that was done, if the
+    /// bot was to be asked.
+    pub fn deliver(&mut self, progress: &Progress) -> Result<Option<Instant>, HostFault> {
+        if !self.judge.is_about_to_ask() {
+            return Ok(None);
+        }
+        self.judge.start_thinking();
+        let mut stopwatch = Stopwatch::start(Instant::now());
+        if !self.judge.is_behind() {
+            self.deliver_request()?;
+        }
+        if let Some(meter) = self.meter() {
+            meter.resume();
+        }
+        let now = Instant::now();
+        if !self.is_in_process() {
+            stopwatch.delivered(now, self.meter());
+        }
+        self.timer.stopwatch = stopwatch;
+        self.timer.next_reading = now + QUICK.min(self.judge.allowance());
+        if self.judge.can_decide_at_once() {
+            self.on_wakeup(progress, &Wakeup::at(now))?;
+        }
+        Ok(Some(now))
+    }
+
+    /// When the referee must next wake for this seat, if the step is waiting for it.
+    pub fn wake_at(&self) -> Option<Instant> {
+        self.judge.is_busy().then_some(self.timer.next_reading)
+    }
+
+    /// Pauses the bot if it has been idle for a millisecond, or says when that will be.
+    pub fn pause_if_idle(&mut self, now: Instant) -> Option<Instant> {
+        if self.is_in_process() {
+            return None;
+        }
+        let pause_at = self.judge.idle_since()? + QUICK;
+        let meter = self.meter()?;
+        if now < pause_at {
+            return Some(pause_at);
+        }
+        meter.pause();
+        None
+    }
+
+    /// Checks the bot's use of memory, processes and disk.
+    pub fn check_limits(&mut self, now: Instant) {
+        if self.judge.is_out() {
+            return;
+        }
+        if let Some(breach) = self.sandbox().and_then(|sandbox| sandbox.breach()) {
+            self.judge.on_breach(breach, now);
+        }
+    }
+
+    /// Brings whatever the bot has done before the judge.
+    pub fn on_wakeup(&mut self, progress: &Progress, wakeup: &Wakeup) -> Result<(), HostFault> {
+        if !self.judge.is_listening() {
+            return Ok(());
+        }
+        self.inbox.written_at = None;
+        let listened = self.transport.listen(&mut self.inbox);
+        self.report(listened)?;
+
+        let had_events = !self.inbox.events.is_empty();
+        // The list goes back empty, so that no step allocates one.
+        let mut events = std::mem::take(&mut self.inbox.events);
+        for event in events.drain(..) {
+            let (judge, mut clock) = self.judge_and_clock(wakeup);
+            let follow_up = judge.on_event(event, progress.play(), &mut clock);
+            self.follow_up(follow_up, progress, wakeup.now)?;
+        }
+        self.inbox.events = events;
+
+        let review = Review {
+            had_events,
+            is_reading_due: wakeup.now >= self.timer.next_reading,
+            settling_time: self.transport.settling_time(),
+        };
+        let (judge, mut clock) = self.judge_and_clock(wakeup);
+        let follow_up = judge.review(review, &mut clock);
+        self.follow_up(follow_up, progress, wakeup.now)?;
+        self.timer.stopwatch.pass(wakeup);
+        Ok(())
+    }
+
+    fn judge_and_clock<'a>(
+        &'a mut self,
+        wakeup: &'a Wakeup,
+    ) -> (&'a mut Judge<'h>, ClockAtWakeup<'a>) {
+        let clock = ClockAtWakeup {
+            timer: &mut self.timer,
+            transport: &mut *self.transport,
+            wakeup,
+            written_at: self.inbox.written_at,
+        };
+        (&mut self.judge, clock)
+    }
+
+    #[inline]
+    fn follow_up(
+        &mut self,
+        follow_up: FollowUp,
+        progress: &Progress,
+        now: Instant,
+    ) -> Result<(), HostFault> {
+        match follow_up {
+            FollowUp::Nothing => {}
+            FollowUp::SendRequest(time_left) => {
+                self.prepare_request(progress, time_left)?;
+                self.deliver_request()?;
+            }
+            FollowUp::ReviewWithin(time) => self.plan_reading(now, time),
+            FollowUp::StopSettling => self.transport.stop_settling(),
+            FollowUp::Starved(evidence) => {
+                let name = &progress.header().bots[self.index].name;
+                let step = progress.next_step();
+                return Err(HostFault(format!(
+                    "the host starved {name} in step {step}: {evidence}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the next reading for no later than the moment when `time_left` could have run out.
+    fn plan_reading(&mut self, now: Instant, time_left: Duration) {
+        let allowance = self.judge.allowance();
+        let mut interval = self
+            .meter()
+            .map_or(LIMIT_CHECK_INTERVAL, |meter| meter.interval(allowance));
+        if self.transport.needs_polling() {
+            let thinking_for = now - self.timer.stopwatch.began;
+            interval = interval.min(QUICK.max(thinking_for / 8));
+        }
+        self.timer.next_reading = now + interval.min(time_left + QUICK / 4);
+    }
+
+    /// Writes the judge's verdict into this seat's part of `step`.
+    pub fn write_verdict(&mut self, progress: &Progress, step: &mut Step) {
+        let verdict = self.judge.end_step(progress.play());
+        self.timer.was_slow = verdict.charged.is_some_and(|charged| charged >= QUICK);
+        step.actions[self.index] = verdict.action;
+        step.claimed_ms[self.index] = verdict.claimed_ms;
+        step.us[self.index] = verdict.charged.map(|charged| charged.as_micros() as u64);
+        step.faults.extend(verdict.faults);
+        if verdict.is_retry {
+            step.retried.push(self.index);
+        }
+        if let Some(reason) = verdict.forfeit {
+            step.forfeits.push(Forfeit::new(self.index, &reason));
+            self.forfeit = Some(reason);
+        }
+    }
+
+    /// Learns what the game made of `step`.
+    pub fn on_step_played(&mut self, progress: &Progress, step: &Step) {
+        let has_left = !progress.play().is_live(self.index) && !self.judge.is_out();
+        if has_left {
+            self.judge.on_out();
+            if let Some(meter) = self.meter() {
+                meter.pause();
+            }
+            // A bot that the last step put out is still told the result.
+            if progress.ending().is_none() || self.forfeit.is_some() {
+                self.dismiss();
+            }
+        } else if let Some(action) = &step.actions[self.index] {
+            self.judge.on_played(
+                action,
+                progress.effect(self.index),
+                self.transport.waits_to_move(),
+            );
+        }
+    }
+
+    /// Tells the bot the result, and says whether it is worth waiting for it to exit.
+    pub fn send_end_message(&mut self, result: &MatchResult, play: &dyn Play) -> bool {
+        if let Some(meter) = self.meter() {
+            meter.resume();
+        }
+        if self.is_dismissed || !self.judge.can_be_told_the_result() {
+            return false;
+        }
+        let player = &result.players[self.index];
+        let message = Message {
+            request: Request::End {
+                rank: player.rank,
+                score: player.score,
+            },
+            seat: self.index,
+            play,
+        };
+        let sent = self
+            .transport
+            .prepare(&message)
+            .and_then(|()| self.transport.deliver());
+        let Some(sandbox) = self.sandbox() else {
+            return false;
+        };
+        sandbox.close_input();
+        sent.is_ok()
+    }
+
+    /// Drains the bot's output, and says whether its program is still running.
+    pub fn is_still_running(&mut self) -> bool {
+        let Some(sandbox) = self.sandbox() else {
+            return false;
+        };
+        sandbox.receive(&mut Vec::new());
+        sandbox.exit().is_none() && sandbox.failure().is_none()
+    }
+
+    /// Begins to end the bot's processes.
+    pub fn dismiss(&mut self) {
+        self.is_dismissed = true;
+        self.transport.stop_listening();
+        if let Some(sandbox) = self.sandbox() {
+            sandbox.kill();
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Makes the transport that a bot's `Launch` calls for.
+
+use std::path::Path;
+
+use mazearena_games::{Play, Protocol};
+use mazearena_sandbox::{Access, Cancellation, Host, Program, Reactor, Sandbox, SandboxConfig};
+
+use super::files::{Files, Layout};
+use super::http::{Http, PortLease};
+use super::in_process::InProcess;
+use super::interface::{Transport, TransportError};
+use super::library::{HOST_COMMAND, Library};
+use super::one_shot::{self, OneShot};
+use super::stdio::Stdio;
+use crate::bot::toolchain::{self, Purpose};
+use crate::bot::{FileOptions, Launch};
+use crate::forfeit::{Breakdown, StartFailure};
+use crate::spec::MatchSpec;
+
+type Opened<'h> = Result<Box<dyn Transport + 'h>, TransportError>;
+
+/// What is needed to make one seat's transport.
+pub(crate) struct Opener<'a, 'h> {
+    pub host: &'h Host,
+    pub reactor: &'a mut dyn Reactor<'h>,
+    pub spec: &'a MatchSpec,
+    pub seat: usize,
+    /// The bot's folder, built and ready.
+    pub folder: &'a Path,
+    pub cancellation: &'a Cancellation,
+}
+
+impl<'h> Opener<'_, 'h> {
+    /// Makes the transport. Its bot does not start until it is sent a message.
+    pub fn open(mut self, play: &dyn Play) -> Opened<'h> {
+        let spec = self.spec;
+        match &spec.bots[self.seat].launch {
+            Launch::Broken { reason } => Err(Breakdown::unusable(reason).into()),
+            Launch::House { bot } => self.house(bot),
+            Launch::Stdio { command } => self.stdio(self.resolve(command)?),
+            Launch::Library { library, trusted } => self.library(library, *trusted),
+            Launch::Url { url } => Ok(Box::new(Http::at_url(
+                url,
+                self.reactor.sockets(),
+                self.posts_bare_view(),
+            )?)),
+            Launch::Http { command, port } => self.server(command, *port),
+            Launch::Once { command } => self.one_shot(command, play),
+            Launch::Files { command, files } => self.files(command, files),
+        }
+    }
+
+    fn house(&self, name: &str) -> Opened<'h> {
+        let game = self.spec.game.description().name;
+        let bot = mazearena_bots::find(game, name).map_err(Breakdown::unusable)?;
+        Ok(Box::new(InProcess::new((bot.make)())))
+    }
+
+    fn stdio(&mut self, program: Program) -> Opened<'h> {
+        let sandbox = self.sandbox(program, Access::Read, None)?;
+        Ok(Box::new(Stdio::new(sandbox)))
+    }
+
+    /// A library that is not trusted is loaded by a child process, which then is a stdio bot.
+    fn library(&mut self, name: &str, is_trusted: bool) -> Opened<'h> {
+        let path = self.folder.join(name);
+        if !path.is_file() {
+            return Err(Breakdown::CouldNotStart(StartFailure::NotInFolder(name.into())).into());
+        }
+        if is_trusted {
+            let library = Library::load(&path).map_err(Breakdown::unusable)?;
+            return Ok(Box::new(InProcess::new(Box::new(library))));
+        }
+        let arguments = vec![HOST_COMMAND.into(), Path::new(".").join(name).into()];
+        self.stdio(toolchain::native(
+            self.host.own_program.clone(),
+            arguments,
+            &self.spec.rules,
+        ))
+    }
+
+    fn server(&mut self, command: &[String], fixed_port: Option<u16>) -> Opened<'h> {
+        let mut lease = None;
+        let port = match fixed_port {
+            Some(port) => port,
+            None => lease.insert(PortLease::any(self.cancellation)?).port(),
+        };
+        let command: Vec<String> = command
+            .iter()
+            .map(|word| word.replace("{port}", &port.to_string()))
+            .collect();
+        let mut program = self.resolve(&command)?;
+        program.environment.push(("PORT", port.to_string().into()));
+        let sandbox = self.sandbox(program, Access::Read, Some(port))?;
+        if lease.is_none() && !sandbox.has_own_network() {
+            lease = Some(PortLease::of(port, self.cancellation)?);
+        }
+        Ok(Box::new(Http::in_sandbox(
+            sandbox,
+            port,
+            lease,
+            self.reactor.sockets(),
+            self.posts_bare_view(),
+        )))
+    }
+
+    fn one_shot(&mut self, command: &[String], play: &dyn Play) -> Opened<'h> {
+        let puzzle = play
+            .one_shot()
+            .ok_or(Breakdown::UnsuitedTransport("one-shot solver"))?;
+        let question = puzzle.question();
+        let program = self.resolve(&one_shot::fill_in(command, &question))?;
+        let sandbox = self.sandbox(program, Access::Copy, None)?;
+        Ok(Box::new(OneShot::new(sandbox, &question)?))
+    }
+
+    fn files(&mut self, command: &[String], options: &FileOptions) -> Opened<'h> {
+        let layout = Layout::new(options, &self.spec.names(), self.seat);
+        let program = self.resolve(&layout.fill_in(command))?;
+        let sandbox = self.sandbox(program, Access::Copy, None)?;
+        Ok(Box::new(Files::new(
+            sandbox,
+            layout,
+            self.host.watcher(),
+            self.reactor.waker(),
+        )?))
+    }
+
+    fn posts_bare_view(&self) -> bool {
+        self.spec.game.description().offers(Protocol::BareViewHttp)
+    }
+
+    fn resolve(&self, command: &[String]) -> Result<Program, Breakdown> {
+        toolchain::resolve(command, self.folder, &self.spec.rules, Purpose::Play)
+    }
+
+    fn sandbox(
+        &mut self,
+        program: Program,
+        access: Access,
+        port: Option<u16>,
+    ) -> Result<Box<dyn Sandbox + 'h>, TransportError> {
+        let bot = &self.spec.bots[self.seat];
+        let config = SandboxConfig {
+            program,
+            folder: self.folder,
+            access,
+            talks: !matches!(bot.launch, Launch::Files { .. } | Launch::Http { .. }),
+            port,
+            sandbox: bot.sandbox_policy(&self.spec.rules),
+            limits: self.spec.rules.limits,
+        };
+        Ok(self.reactor.open(&config)?)
+    }
+}
