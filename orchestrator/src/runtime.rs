@@ -1,4 +1,4 @@
-//! What commands need of the process: a host that Ctrl-C stops, places for files, and a seed.
+//! What commands need of the process: a host, Ctrl-C, places for files, and a seed.
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -9,6 +9,8 @@ use mazearena_games::random::MAX_SEED;
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_sandbox::{Cancellation, Host};
 use tempfile::TempDir;
+
+use crate::exit;
 
 /// A host whose helpers are hidden commands of this binary.
 pub fn host() -> Result<Arc<Host>> {
@@ -24,7 +26,7 @@ pub fn cancelled_by_signals() -> Result<Cancellation> {
     ctrlc::set_handler(move || {
         if in_handler.is_cancelled() {
             mazearena_replay::terminal::restore();
-            std::process::exit(130);
+            std::process::exit(exit::INTERRUPTED.into());
         }
         in_handler.cancel();
     })?;
@@ -33,23 +35,16 @@ pub fn cancelled_by_signals() -> Result<Cancellation> {
 
 /// A folder in the user's cache, if one can be made.
 pub fn cache_folder(name: &str) -> Option<PathBuf> {
-    dirs::cache_dir()
-        .map(|cache| cache.join("mazearena").join(name))
-        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
+    let folder = dirs::cache_dir()?.join("mazearena").join(name);
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder)
 }
 
-/// A snapshots for one command: its snapshots go with the folder, and its builds stay in the user's cache.
+/// A store for one command. Its snapshots go with the folder, and its builds stay in the user's cache.
 pub fn temporary_snapshots(host: &Host) -> Result<(SnapshotStore, TempDir)> {
     let folder = host.temporary_folder()?;
     let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));
     Ok((SnapshotStore::new(folder.path(), &builds), folder))
-}
-
-/// Where matches are logged when no file is named.
-pub fn log_folder() -> Option<PathBuf> {
-    dirs::state_dir()
-        .or_else(dirs::data_local_dir)
-        .map(|state| state.join("mazearena/matches"))
 }
 
 /// A seed that nobody chose.

@@ -1,4 +1,5 @@
-//! What `update` remembers beside the metadata, so that a restart neither repeats a line nor loses one.
+//! What the updater keeps beside the metadata, so that a restart neither repeats a line nor loses
+//! one.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Memory {
+pub struct Bookmarks {
     version: u32,
     pub steps: u64,
     pub coins: u64,
@@ -20,35 +21,37 @@ pub struct Memory {
     pub files: BTreeMap<String, (Bookmark, usize)>,
 }
 
-impl Memory {
-    /// Reads the memory kept beside `metadata`, and finishes a save that was cut off.
-    pub fn load(metadata: &Path) -> Result<Memory, BadInput> {
+impl Bookmarks {
+    /// Reads the file that is kept beside `metadata`, and finishes a save that was cut off.
+    pub fn load(metadata: &Path) -> Result<Bookmarks, BadInput> {
         let path = companion(metadata, "progress");
         if !path.exists() {
-            return Ok(Memory {
+            return Ok(Bookmarks {
                 version: VERSION,
                 steps: 0,
                 coins: 0,
                 files: BTreeMap::new(),
             });
         }
-        let memory = serde_json::from_str::<Memory>(&read_text(&path, MAX_CONFIG_BYTES)?)
-            .ok()
-            .filter(|memory| memory.version <= VERSION);
-        let memory = memory.ok_or_else(|| {
-            BadInput::at(
-                &path,
-                "can't be read; delete it to play the action files from their start",
-            )
-        })?;
-        let draft = companion(metadata, &format!("step-{}", memory.steps));
+        let text = read_text(&path, MAX_CONFIG_BYTES)?;
+        let bookmarks = match serde_json::from_str::<Bookmarks>(&text) {
+            Ok(bookmarks) if bookmarks.version <= VERSION => bookmarks,
+            _ => {
+                return Err(BadInput::at(
+                    &path,
+                    "can't be read; delete it to play the action files from their start",
+                ));
+            }
+        };
+        let draft = companion(metadata, &format!("step-{}", bookmarks.steps));
         if draft.exists() {
             fs::rename(&draft, metadata).map_err(|error| BadInput::at(metadata, error))?;
         }
-        Ok(memory)
+        Ok(bookmarks)
     }
 
-    /// Saves the memory and the metadata's new `text` as one: replacing the memory is the moment that both change.
+    /// Saves these and the metadata's new `text` as one. Both change at the moment when the bookmarks
+    /// are replaced.
     pub fn save(&self, metadata: &Path, text: &str) -> io::Result<()> {
         let draft = companion(metadata, &format!("step-{}", self.steps));
         fs::write(&draft, text)?;

@@ -1,100 +1,95 @@
-//! `display`
+//! The course's displayer: it draws the metadata whenever that changes.
 
-use std::io;
-use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::Result;
 use mazearena_games::scene::seat_letter;
-use mazearena_text::printable;
+use mazearena_text::{BadInput, printable};
 
-use super::folder;
-use super::folder::Folder;
-use super::metadata::Metadata;
-use crate::commands::Ending;
-use crate::output;
+use crate::folder::SharedFolder;
+use crate::metadata::Metadata;
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  mazearena display -i maze_metadata.json")]
-pub struct Args {
-    /// The metadata to draw
-    #[arg(short = 'i', long, value_name = "METADATA")]
-    input: PathBuf,
-    /// Draw it once and exit
-    #[arg(long)]
-    once: bool,
+/// The metadata as text.
+#[derive(Clone, PartialEq)]
+pub struct Picture {
+    /// The metadata's `step`, if it has one.
+    pub step: Option<u64>,
+    pub text: String,
 }
 
-fn draw(metadata: &Metadata) -> String {
-    let mut scene = metadata.map.scene();
-    let seats = metadata.map.starts.len();
-    for seat in 0..seats {
-        if metadata.has_status(seat, "eliminated") {
-            scene.remove_bot(seat);
+/// Follows one metadata file.
+pub struct Displayer<'a> {
+    file: &'a Path,
+    folder: SharedFolder,
+    shows_scores: bool,
+    /// The metadata as it was last read, and its picture.
+    shown: Option<(Metadata, Picture)>,
+}
+
+impl<'a> Displayer<'a> {
+    pub fn new(file: &'a Path, shows_scores: bool) -> Displayer<'a> {
+        Displayer {
+            file,
+            folder: SharedFolder::watch(&[file]),
+            shows_scores,
+            shown: None,
         }
     }
-    scene.to_text(seats)
-}
 
-fn scores(metadata: &Metadata) -> String {
-    let starts = &metadata.map.starts;
-    let line = |(seat, name): (usize, &String)| {
-        let score = metadata.of_bot(seat, "score").as_i64().unwrap_or(0);
-        format!(
-            "{} {}: {score}\n",
-            seat_letter(seat, starts.len()),
-            printable(name, 64)
-        )
-    };
-    starts
-        .iter()
-        .enumerate()
-        .filter_map(|(seat, start)| Some((seat, start.name.as_ref()?)))
-        .map(line)
-        .collect()
-}
-
-pub fn run(args: &Args) -> Result<Ending> {
-    let folder = Folder::watch(&[&args.input]);
-    let is_terminal = io::stdout().is_terminal();
-    let mut shown = None;
-    let mut frames = 0;
-    loop {
-        let metadata = folder.read(&args.input)?;
-        let frame = (
-            metadata.step(),
-            draw(&metadata)
-                + &if is_terminal {
-                    scores(&metadata)
-                } else {
-                    String::new()
-                },
-        );
-        if shown.as_ref() != Some(&frame) {
-            let clear = if is_terminal && !args.once {
-                "\x1b[H\x1b[J"
-            } else {
-                ""
-            };
-            output::print(format_args!(
-                "{clear}Step {}\n{}",
-                frame.0.unwrap_or(frames),
-                frame.1
-            ))?;
-            shown = Some(frame);
-            frames += 1;
-        }
-        if args.once {
-            return Ok(Ending::Done);
-        }
-        if !metadata.screen() {
-            let _lock = folder::lock(&args.input);
-            let mut latest = folder.read(&args.input)?;
-            if latest.map == metadata.map {
-                latest.update("screen", true);
-                latest.write(&args.input)?;
+    /// Waits for a picture that differs from the last. Asking for it tells the updater that the last
+    /// has been drawn.
+    pub fn next_picture(&mut self) -> Result<Picture, BadInput> {
+        loop {
+            if let Some((metadata, _)) = &self.shown {
+                if !metadata.screen() {
+                    self.folder.edit_if_current(self.file, metadata, |latest| {
+                        latest.update("screen", true)
+                    })?;
+                }
+                self.folder.wait();
+            }
+            let metadata = self.folder.read(self.file)?;
+            let picture = self.draw(&metadata);
+            let is_new = self
+                .shown
+                .as_ref()
+                .is_none_or(|(_, shown)| *shown != picture);
+            self.shown = Some((metadata, picture.clone()));
+            if is_new {
+                return Ok(picture);
             }
         }
-        folder.wait();
     }
+
+    fn draw(&self, metadata: &Metadata) -> Picture {
+        let mut scene = metadata.map.scene();
+        for seat in 0..metadata.seats() {
+            if metadata.is_eliminated(seat) {
+                scene.remove_bot(seat);
+            }
+        }
+        let mut text = scene.to_text(metadata.seats());
+        if self.shows_scores {
+            text += &scores(metadata);
+        }
+        Picture {
+            step: metadata.step(),
+            text,
+        }
+    }
+}
+
+/// A line for each bot that has a name.
+fn scores(metadata: &Metadata) -> String {
+    let mut text = String::new();
+    for (seat, start) in metadata.map.starts.iter().enumerate() {
+        if let Some(name) = &start.name {
+            let letter = seat_letter(seat, metadata.seats());
+            text += &format!(
+                "{letter} {}: {}\n",
+                printable(name, 64),
+                metadata.score(seat)
+            );
+        }
+    }
+    text
 }

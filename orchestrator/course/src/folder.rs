@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use mazearena_text::{BadInput, MAX_MAP_BYTES, read_text};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::metadata::Metadata;
+use crate::metadata::Metadata;
 
 /// Some file systems give no events, so a wait is never longer than this.
 const POLL: Duration = Duration::from_millis(20);
@@ -25,30 +25,31 @@ pub fn parent(file: &Path) -> &Path {
 
 /// Keeps our own programs from undoing each other's changes to `file`, until it is dropped.
 pub fn lock(file: &Path) -> Option<File> {
-    File::open(parent(file))
-        .ok()
-        .filter(|folder| folder.lock().is_ok())
+    let folder = File::open(parent(file)).ok()?;
+    folder.lock().ok()?;
+    Some(folder)
 }
 
-pub struct Folder {
+/// A watch on the folders of some files.
+pub struct SharedFolder {
     events: Receiver<()>,
     _watcher: Option<RecommendedWatcher>,
     _keep_open: SyncSender<()>,
 }
 
-impl Folder {
-    pub fn watch(files: &[&Path]) -> Folder {
+impl SharedFolder {
+    pub fn watch(files: &[&Path]) -> SharedFolder {
         let (sender, events) = mpsc::sync_channel(1);
-        let ring = sender.clone();
+        let notifier = sender.clone();
         let config =
             Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let mut watcher = RecommendedWatcher::new(move |_| _ = ring.try_send(()), config).ok();
+        let mut watcher = RecommendedWatcher::new(move |_| _ = notifier.try_send(()), config).ok();
         if let Some(watcher) = &mut watcher {
             files
                 .iter()
                 .for_each(|file| _ = watcher.watch(parent(file), RecursiveMode::NonRecursive));
         }
-        Folder {
+        SharedFolder {
             events,
             _watcher: watcher,
             _keep_open: sender,
@@ -62,17 +63,38 @@ impl Folder {
 
     /// Reads the metadata, waiting out a write that is under way.
     pub fn read(&self, file: &Path) -> Result<Metadata, BadInput> {
-        let mut last = None;
-        let mut since = Instant::now();
+        let mut last_text = None;
+        let mut unchanged_since = Instant::now();
         loop {
             let text = read_text(file, MAX_MAP_BYTES);
-            match text.clone().and_then(|text| Metadata::parse(file, &text)) {
-                Err(_) if last.replace(text.clone()) != Some(text) => since = Instant::now(),
-                Err(_) if since.elapsed() < HALF_WRITTEN => {}
-                outcome => return outcome,
+            let error = match text.clone().and_then(|text| Metadata::parse(file, &text)) {
+                Ok(metadata) => return Ok(metadata),
+                Err(error) => error,
+            };
+            if last_text.as_ref() != Some(&text) {
+                last_text = Some(text);
+                unchanged_since = Instant::now();
+            } else if unchanged_since.elapsed() >= HALF_WRITTEN {
+                return Err(error);
             }
             self.wait();
         }
+    }
+
+    /// Changes the metadata, unless the maze has moved on since it was `seen`.
+    pub fn edit_if_current(
+        &self,
+        file: &Path,
+        seen: &Metadata,
+        edit: impl FnOnce(&mut Metadata),
+    ) -> Result<(), BadInput> {
+        let _lock = lock(file);
+        let mut latest = self.read(file)?;
+        if latest.map != seen.map {
+            return Ok(());
+        }
+        edit(&mut latest);
+        latest.write(file)
     }
 
     /// Waits for a displayer to set `screen` to true.

@@ -43,36 +43,49 @@ impl Metadata {
 
     /// Sets a key of the file, if it has that key.
     pub fn update(&mut self, key: &str, value: impl Serialize) {
-        update(&mut self.json, key, value);
+        if let Some(slot) = find_mut(&mut self.json, key) {
+            *slot = tree(value);
+        }
     }
 
     /// Sets a key of the file, adding it if need be.
     pub fn insert(&mut self, key: &str, value: impl Serialize) {
-        if self.get(key).is_some() {
-            self.update(key, value)
-        } else {
-            self.json[key] = tree(value)
+        match find_mut(&mut self.json, key) {
+            Some(slot) => *slot = tree(value),
+            None => self.json[key] = tree(value),
         }
     }
 
-    pub fn of_bot(&self, seat: usize, key: &str) -> &Value {
+    fn of_bot(&self, seat: usize, key: &str) -> &Value {
         self.get("bots")
             .map_or(&Value::Null, |bots| &bots[seat][key])
     }
 
     /// Sets a key of one entry of `bots`, if it has that key.
     pub fn update_bot(&mut self, seat: usize, key: &str, value: impl Serialize) {
-        let bots = self.json.as_object_mut().and_then(|keys| {
-            keys.iter_mut()
-                .find(|(name, _)| name.eq_ignore_ascii_case("bots"))
-        });
-        if let Some(bot) = bots.and_then(|(_, bots)| bots.get_mut(seat)) {
-            update(bot, key, value);
+        if let Some(bots) = find_mut(&mut self.json, "bots")
+            && let Some(bot) = bots.get_mut(seat)
+            && let Some(slot) = find_mut(bot, key)
+        {
+            *slot = tree(value);
         }
     }
 
-    pub fn has_status(&self, seat: usize, status: &str) -> bool {
-        self.of_bot(seat, "status") == status
+    pub fn seats(&self) -> usize {
+        self.map.starts.len()
+    }
+
+    pub fn score(&self, seat: usize) -> i64 {
+        self.of_bot(seat, "score").as_i64().unwrap_or(0)
+    }
+
+    pub fn is_eliminated(&self, seat: usize) -> bool {
+        self.of_bot(seat, "status") == "eliminated"
+    }
+
+    /// Whether a bot's status says that it has ended its turn.
+    pub fn has_stopped(&self, seat: usize) -> bool {
+        self.of_bot(seat, "status") == "stop"
     }
 
     pub fn screen(&self) -> bool {
@@ -96,11 +109,9 @@ impl Metadata {
     }
 }
 
-fn update(object: &mut Value, key: &str, value: impl Serialize) {
-    if let Some((_, slot)) = object.as_object_mut().and_then(|keys| {
-        keys.iter_mut()
-            .find(|(name, _)| name.eq_ignore_ascii_case(key))
-    }) {
-        *slot = tree(value);
-    }
+/// The value of `key` in an object, in any letter case.
+fn find_mut<'a>(object: &'a mut Value, key: &str) -> Option<&'a mut Value> {
+    let mut entries = object.as_object_mut()?.iter_mut();
+    let (_, value) = entries.find(|(name, _)| name.eq_ignore_ascii_case(key))?;
+    Some(value)
 }

@@ -8,8 +8,8 @@ use mazearena_referee::bot::Source;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count};
 
-use super::Ending;
 use super::rule_flags::GameFlags;
+use crate::exit::Ending;
 use crate::{output, runtime};
 
 #[derive(clap::Args)]
@@ -52,53 +52,52 @@ pub fn run(args: &Args) -> Result<Ending> {
         report => report?,
     };
     if args.json {
-        output::print_json(&report)
+        output::print_json(&report)?;
     } else {
-        output::print(describe(&bot.name, &report))
-    }?;
-    Ok(if report.passed {
-        Ending::Done
+        output::print(describe(&bot.name, &report))?;
+    }
+    if report.passed {
+        Ok(Ending::Done)
     } else {
-        Ending::CheckFailed
-    })
+        Ok(Ending::CheckFailed)
+    }
 }
 
 fn describe(name: &str, report: &Report) -> String {
-    let mut table = Columns::new(["Tried in", ">Actions", ">Score", ">Median ms", ""]);
-    for trial in &report.trials {
-        let median = format!("{:.2}", trial.median_ms);
-        let end = if trial.finished { "" } else { "forfeited" };
-        table.row([
-            trial.name.clone(),
-            trial.actions.to_string(),
-            trial.score.to_string(),
-            median,
-            end.into(),
-        ]);
+    let mut text = String::new();
+    if !report.trials.is_empty() {
+        text += &format!("{}\n", table_of_matches(report));
     }
-    let mut text = if report.trials.is_empty() {
-        String::new()
-    } else {
-        format!("{table}\n")
-    };
     for finding in &report.findings {
-        let level = if finding.severity == Severity::Error {
-            "error"
-        } else {
-            "warning"
+        let level = match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
         };
-        let detail = summary::quote(finding.detail.iter().flat_map(|detail| detail.lines()));
+        let detail = summary::quote(finding.detail.as_deref().unwrap_or_default().lines());
         text += &format!(
             "{level}: {}\nhelp: {}\n{detail}\n",
             finding.problem, finding.advice
         );
     }
-    text + &match (report.passed, report.findings.len()) {
-        (false, _) => format!("{name} fails the check.\n"),
-        (true, 0) => format!("{name} passes the check.\n"),
-        (true, warnings) => format!(
-            "{name} passes the check, with {}.\n",
-            count(warnings, "warning")
-        ),
+    let verdict = match report.findings.len() {
+        _ if !report.passed => "fails the check".into(),
+        0 => "passes the check".into(),
+        warnings => format!("passes the check, with {}", count(warnings, "warning")),
+    };
+    format!("{text}{name} {verdict}.\n")
+}
+
+fn table_of_matches(report: &Report) -> Columns {
+    let mut table = Columns::new(["Tried in", ">Actions", ">Score", ">Median ms", ""]);
+    for trial in &report.trials {
+        let end = if trial.finished { "" } else { "forfeited" };
+        table.row([
+            trial.name.clone(),
+            trial.actions.to_string(),
+            trial.score.to_string(),
+            format!("{:.2}", trial.median_ms),
+            end.into(),
+        ]);
     }
+    table
 }

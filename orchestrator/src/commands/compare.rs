@@ -10,9 +10,9 @@ use mazearena_replay::summary;
 use mazearena_text::{BadInput, count};
 use serde_json::json;
 
-use super::Ending;
 use super::rule_flags::RuleFlags;
-use crate::meter::Meter;
+use crate::exit::Ending;
+use crate::progress::ProgressBar;
 use crate::{output, runtime};
 
 const PAIRS: u64 = 100;
@@ -120,19 +120,19 @@ pub fn run(args: &Args) -> Result<Ending> {
         sprt,
         concurrency: args.concurrency.map_or_else(runtime::cores, usize::from),
     };
-    let mut meter = Meter::new("pairs")?;
+    let mut bar = ProgressBar::new("pairs");
     let outcome = comparison.run(|tally| {
         let score = format!("score {:.1}%", 100.0 * tally.score());
         match sprt {
-            Some(sprt) => meter.say(format!(
+            Some(sprt) => bar.say(format!(
                 "{}, {score}, {}",
                 count(tally.pairs(), "pair"),
                 evidence(&sprt, sprt.ratio(tally))
             )),
-            None => meter.show(tally.pairs(), comparison.pairs, &format!(", {score}")),
+            None => bar.show(tally.pairs(), comparison.pairs, &format!(", {score}")),
         }
     })?;
-    drop(meter);
+    drop(bar);
     if let Some(Failure { player, stderr }) = outcome.failures.iter().flatten().next() {
         let cause = summary::downfall(player).unwrap_or_else(|| "gave no valid action".into());
         let name = &player.name;
@@ -169,7 +169,7 @@ fn evidence(sprt: &Sprt, ratio: f64) -> String {
 /// Saves a pair's logs where `match` keeps its own.
 fn keep(pair: &Pair) -> Vec<(usize, PathBuf)> {
     let save = |(seat, log): &(usize, Vec<u8>)| {
-        let path = super::play::default_log(pair.seed)?;
+        let path = crate::log_files::new_default(pair.seed)?;
         let saved = mazearena_text::save::replace(&path, log)
             .inspect_err(|error| tracing::warn!("{}: {error}", path.display()));
         saved.ok().map(|()| (*seat, path))

@@ -13,10 +13,10 @@ use mazearena_league::store::Bearer;
 use mazearena_sandbox::Cancellation;
 use mazearena_site::{Direction, Phase};
 
-use super::Ending;
 use super::events::run;
 use super::rule_flags::seed_parser;
 use crate::daemon::Daemon;
+use crate::exit::Ending;
 use crate::{output, runtime};
 
 const CUP: &str = include_str!("demo.toml");

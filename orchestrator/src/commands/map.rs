@@ -4,26 +4,29 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use mazearena_games::grid::Position;
 use mazearena_games::maze::generate::Plan;
 use mazearena_games::maze::map::Map;
 use mazearena_games::maze::{Maze, generate, map};
 use mazearena_games::{DEFAULT_GAME, Game, Opening};
 use mazearena_referee::read_map;
 use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
+use serde::Serialize;
+use serde_json::json;
 
-use super::Ending;
 use super::rule_flags::seed_parser;
+use crate::exit::Ending;
 use crate::{output, runtime};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
+pub enum FormatFlag {
     Json,
     Text,
     Csv,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum Style {
+pub enum StyleFlag {
     /// One way between any two cells
     Perfect,
     /// Corridors without dead ends
@@ -41,7 +44,34 @@ pub struct Destination {
     output: Option<PathBuf>,
     /// The form to write [default: by the file's suffix, else json]
     #[arg(long, visible_alias = "to")]
-    format: Option<Format>,
+    format: Option<FormatFlag>,
+}
+
+#[derive(clap::Args)]
+pub struct GenerateArgs {
+    /// The game
+    #[arg(long, default_value = DEFAULT_GAME)]
+    game: String,
+    /// The kind of maze
+    #[arg(long, default_value = "braided")]
+    style: StyleFlag,
+    /// Rows and columns
+    #[arg(long, value_name = "N", default_value_t = 21)]
+    size: u32,
+    /// Columns, if not --size. Some bots swap width and height, and only work on square maps
+    #[arg(long, value_name = "N")]
+    width: Option<u32>,
+    /// Rows, if not --size
+    #[arg(long, value_name = "N")]
+    height: Option<u32>,
+    /// How many starts to place. For more than one, the maze is symmetric
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    bots: usize,
+    /// The same seed gives the same map [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = seed_parser())]
+    seed: Option<u64>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 #[derive(clap::Subcommand)]
@@ -50,31 +80,7 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  mazearena map generate --style rooms --size 31 --seed 7 -o final.json"
     )]
-    Generate {
-        /// The game
-        #[arg(long, default_value = DEFAULT_GAME)]
-        game: String,
-        /// The kind of maze
-        #[arg(long, default_value = "braided")]
-        style: Style,
-        /// Rows and columns
-        #[arg(long, value_name = "N", default_value_t = 21)]
-        size: u32,
-        /// Columns, if not --size. Some bots swap width and height, and only work on square maps
-        #[arg(long, value_name = "N")]
-        width: Option<u32>,
-        /// Rows, if not --size
-        #[arg(long, value_name = "N")]
-        height: Option<u32>,
-        /// How many starts to place. For more than one, the maze is symmetric
-        #[arg(long, value_name = "N", default_value_t = 2)]
-        bots: usize,
-        /// The same seed gives the same map [default: a fresh one]
-        #[arg(long, value_name = "N", value_parser = seed_parser())]
-        seed: Option<u64>,
-        #[command(flatten)]
-        destination: Destination,
-    },
+    Generate(GenerateArgs),
     /// Check that a map can be played, and describe it
     Check {
         file: PathBuf,
@@ -97,20 +103,59 @@ pub enum Command {
     },
 }
 
+impl StyleFlag {
+    fn style(self) -> generate::Style {
+        match self {
+            StyleFlag::Perfect => generate::Style::Perfect,
+            StyleFlag::Braided => generate::Style::Braided,
+            StyleFlag::Rooms => generate::Style::Rooms,
+            StyleFlag::Scatter => generate::Style::Scatter,
+        }
+    }
+}
+
+pub fn run(command: &Command) -> Result<Ending> {
+    match command {
+        Command::Generate(args) => generate(args)?,
+        Command::Check { file, game, json } => {
+            let game = mazearena_games::find(game).map_err(BadInput)?;
+            if is_maze(game) {
+                check_maze(file, *json)?;
+            } else {
+                check_other(game, file, *json)?;
+            }
+        }
+        Command::Convert {
+            file,
+            target,
+            destination,
+        } => {
+            let path = target.as_deref().or(destination.output.as_deref());
+            save_maze(&read_maze(file)?, path, destination.format)?;
+        }
+    }
+    Ok(Ending::Done)
+}
+
+/// The maze's maps have styles and several forms, so it has more to offer here than other games.
+fn is_maze(game: &dyn Game) -> bool {
+    game.description().name == Maze.description().name
+}
+
 pub fn read_maze(path: &Path) -> Result<Map, BadInput> {
     Map::read(&read_text(path, MAX_MAP_BYTES)?).map_err(|error| BadInput::at(path, error))
 }
 
-fn write(map: &Map, path: Option<&Path>, format: Option<Format>) -> Result<()> {
+fn save_maze(map: &Map, path: Option<&Path>, format: Option<FormatFlag>) -> Result<()> {
     let suffix = path
         .and_then(Path::extension)
         .map(|suffix| suffix.to_string_lossy().to_lowercase());
-    let text = map.write(match (format, suffix.as_deref()) {
-        (Some(Format::Text), _) | (None, Some("txt" | "text")) => map::Format::Text,
-        (Some(Format::Csv), _) | (None, Some("csv")) => map::Format::Csv,
+    let format = match (format, suffix.as_deref()) {
+        (Some(FormatFlag::Text), _) | (None, Some("txt" | "text")) => map::Format::Text,
+        (Some(FormatFlag::Csv), _) | (None, Some("csv")) => map::Format::Csv,
         _ => map::Format::Json,
-    });
-    save(&text, path)
+    };
+    save(&map.write(format), path)
 }
 
 fn save(text: &str, path: Option<&Path>) -> Result<()> {
@@ -122,148 +167,131 @@ fn save(text: &str, path: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-pub fn run(command: &Command) -> Result<Ending> {
-    match command {
-        Command::Generate {
-            game,
-            style,
-            size,
+fn generate(args: &GenerateArgs) -> Result<()> {
+    let game = mazearena_games::find(&args.game).map_err(BadInput)?;
+    let width = args.width.unwrap_or(args.size);
+    let height = args.height.unwrap_or(args.size);
+    let seed = args.seed.unwrap_or_else(runtime::fresh_seed);
+    let path = args.destination.output.as_deref();
+    if is_maze(game) {
+        let plan = Plan {
+            style: args.style.style(),
             width,
             height,
-            bots,
+            bots: args.bots,
             seed,
-            destination,
-        } => {
-            let style = match style {
-                Style::Perfect => generate::Style::Perfect,
-                Style::Braided => generate::Style::Braided,
-                Style::Rooms => generate::Style::Rooms,
-                Style::Scatter => generate::Style::Scatter,
-            };
-            let width = width.unwrap_or(*size);
-            let height = height.unwrap_or(*size);
-            let plan = Plan {
-                style,
-                width,
-                height,
-                bots: *bots,
-                seed: seed.unwrap_or_else(runtime::fresh_seed),
-            };
-            let game = mazearena_games::find(game).map_err(BadInput)?;
-            let path = destination.output.as_deref();
-            if game.description().name == Maze.description().name {
-                write(
-                    &plan.generate().map_err(|error| BadInput(error.0))?,
-                    path,
-                    destination.format,
-                )?;
-            } else {
-                let no_maps = || {
-                    BadInput(format!(
-                        "{} has no maps of this kind",
-                        game.description().name
-                    ))
-                };
-                let maker = game.map_maker().ok_or_else(no_maps)?;
-                save(
-                    &maker
-                        .generate_file(plan.seed, [width, height])
-                        .map_err(|error| BadInput(error.0))?,
-                    path,
-                )?;
-            }
-            if seed.is_none() {
-                output::note(format_args!("Seed {}.", plan.seed));
-            }
-        }
-        Command::Check { file, game, json } => {
-            match mazearena_games::find(game).map_err(BadInput)? {
-                game if game.description().name == Maze.description().name => check(file, *json)?,
-                game => check_any(game, file, *json)?,
-            }
-        }
-        Command::Convert {
-            file,
-            target,
-            destination,
-        } => {
-            write(
-                &read_maze(file)?,
-                target.as_deref().or(destination.output.as_deref()),
-                destination.format,
-            )?;
-        }
+        };
+        let map = plan.generate().map_err(|error| BadInput(error.0))?;
+        save_maze(&map, path, args.destination.format)?;
+    } else if let Some(maker) = game.map_maker() {
+        let text = maker
+            .generate_file(seed, [width, height])
+            .map_err(|error| BadInput(error.0))?;
+        save(&text, path)?;
+    } else {
+        let name = game.description().name;
+        return Err(BadInput(format!("{name} has no maps of this kind")).into());
     }
-    Ok(Ending::Done)
+    if args.seed.is_none() {
+        output::note(format_args!("Seed {seed}."));
+    }
+    Ok(())
 }
 
-fn check(file: &Path, as_json: bool) -> Result<()> {
+/// What `map check` says of a maze.
+#[derive(Serialize)]
+struct MazeFacts {
+    width: u32,
+    height: u32,
+    walls: usize,
+    /// Free cells that no bot can reach.
+    sealed: usize,
+    bots: Vec<Position>,
+    coin: Option<Position>,
+    /// From each bot to the coin.
+    distances: Vec<Option<u32>>,
+}
+
+fn check_maze(file: &Path, as_json: bool) -> Result<()> {
     let map = read_maze(file)?;
-    let sealed = map.check().map_err(|error| BadInput::at(file, error))?;
     let grid = &map.grid;
-    let width = grid.width();
-    let height = grid.height();
-    let walls = grid.walls().count();
-    let distances: Vec<_> = map
-        .starts
-        .iter()
-        .map(|start| grid.distance(start.cell, map.coin?))
-        .collect();
-    let starts = map.starts.iter().map(|start| grid.position(start.cell));
-    let coin = map.coin.map(|coin| grid.position(coin));
+    let facts = MazeFacts {
+        sealed: map.check().map_err(|error| BadInput::at(file, error))?,
+        width: grid.width(),
+        height: grid.height(),
+        walls: grid.walls().count(),
+        bots: map
+            .starts
+            .iter()
+            .map(|start| grid.position(start.cell))
+            .collect(),
+        coin: map.coin.map(|coin| grid.position(coin)),
+        distances: map
+            .starts
+            .iter()
+            .map(|start| grid.distance(start.cell, map.coin?))
+            .collect(),
+    };
     if as_json {
-        let bots: Vec<_> = starts.collect();
-        return Ok(output::print_json(&serde_json::json!({
-            "width": width, "height": height, "walls": walls, "sealed": sealed, "bots": bots, "coin": coin, "distances": distances,
-        }))?);
+        output::print_json(&facts)?;
+    } else {
+        output::print(describe(&facts))?;
     }
+    Ok(())
+}
+
+fn describe(maze: &MazeFacts) -> String {
     let mut text = format!(
-        "{width} wide, {height} high, {}, {}.\n",
-        count(walls, "wall"),
-        count(map.starts.len(), "bot")
+        "{} wide, {} high, {}, {}.\n",
+        maze.width,
+        maze.height,
+        count(maze.walls, "wall"),
+        count(maze.bots.len(), "bot")
     );
-    text += &coin.map_or("The first coin will come from the seed.\n".into(), |coin| {
-        format!("The coin is at {coin:?}.\n")
-    });
-    for (start, distance) in starts.zip(distances) {
-        let way = distance.map(|distance| format!(", {} from the coin", count(distance, "step")));
-        text += &format!("A bot starts at {start:?}{}.\n", way.unwrap_or_default());
+    match maze.coin {
+        Some(coin) => text += &format!("The coin is at {coin:?}.\n"),
+        None => text += "The first coin will come from the seed.\n",
     }
-    if sealed > 0 {
+    for (start, distance) in maze.bots.iter().zip(&maze.distances) {
+        text += &format!("A bot starts at {start:?}");
+        if let Some(distance) = distance {
+            text += &format!(", {} from the coin", count(distance, "step"));
+        }
+        text += ".\n";
+    }
+    if maze.sealed > 0 {
         text += &format!(
             "Sealed off, and never given a coin: {}.\n",
-            count(sealed, "free cell")
+            count(maze.sealed, "free cell")
         );
     }
-    Ok(output::print(text)?)
+    text
 }
 
 /// Checks a map of any game by setting up a play on it.
-fn check_any(game: &dyn Game, file: &Path, as_json: bool) -> Result<()> {
-    let map = read_map(game, file)?;
-    let rules = game.rules(&Default::default())?;
-    let play = game.start(Opening {
-        map: &map,
-        rules: &rules,
+fn check_other(game: &dyn Game, file: &Path, as_json: bool) -> Result<()> {
+    let opening = Opening {
+        map: &read_map(game, file)?,
+        rules: &game.rules(&Default::default())?,
         seed: 0,
         names: &[String::new()],
-    });
-    let board = play
-        .map_err(|error| BadInput::at(file, error))?
-        .scene()
-        .board;
+    };
+    let play = game
+        .start(opening)
+        .map_err(|error| BadInput::at(file, error))?;
+    let board = play.scene().board;
     let (width, height) = board.text_size();
     let walls = (0..height)
         .flat_map(|row| (0..width).map(move |column| [row, column]))
-        .filter(|&at| board.is_wall(at))
+        .filter(|&position| board.is_wall(position))
         .count();
-    match as_json {
-        true => Ok(output::print_json(
-            &serde_json::json!({"width": width, "height": height, "walls": walls}),
-        )?),
-        false => Ok(output::print(format_args!(
+    if as_json {
+        output::print_json(&json!({"width": width, "height": height, "walls": walls}))?;
+    } else {
+        output::print(format_args!(
             "{width} wide, {height} high, {}.\n",
             count(walls, "wall")
-        ))?),
+        ))?;
     }
+    Ok(())
 }

@@ -19,17 +19,11 @@ mod worker;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use tracing::Level;
 
 use crate::diagnostics;
-
-/// How a command that ran came to its end.
-pub enum Ending {
-    Done,
-    CheckFailed,
-    Interrupted,
-}
+use crate::exit::Ending;
 
 /// Hosts fair, replayable matches between programming-game bots.
 #[derive(Parser)]
@@ -98,11 +92,11 @@ enum Command {
     )]
     Solve(solve::Command),
     /// The course's bot: read the metadata, and write one action for each position
-    Bot(course::bot::Args),
+    Bot(course::BotArgs),
     /// The course's updater: apply action files to the metadata
-    Update(course::update::Args),
+    Update(course::UpdateArgs),
     /// The course's displayer: draw the metadata whenever it changes
-    Display(course::display::Args),
+    Display(course::DisplayArgs),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  mazearena completions bash > ~/.local/share/bash-completion/completions/mazearena"
@@ -146,13 +140,14 @@ impl Cli {
             Command::Verify(args) => events::report::verify(&args),
             Command::Map(command) => map::run(&command),
             Command::Solve(command) => solve::run(&command),
-            Command::Bot(args) => course::bot::run(&args),
-            Command::Update(args) => course::update::run(&args),
-            Command::Display(args) => course::display::run(&args),
-            Command::Completions { shell } => reference::completions(shell),
-            Command::Man { dir } => reference::man(dir.as_deref()),
+            Command::Bot(args) => course::bot(&args),
+            Command::Update(args) => course::update(&args),
+            Command::Display(args) => course::display(&args),
+            Command::Completions { shell } => reference::completions(Cli::command(), shell),
+            Command::Man { dir } => reference::man(Cli::command(), dir.as_deref()),
             Command::LibraryHost { library } => {
-                Ok(mazearena_referee::serve_library(&library).map(|()| Ending::Done)?)
+                mazearena_referee::serve_library(&library)?;
+                Ok(Ending::Done)
             }
         }
     }

@@ -28,14 +28,11 @@ pub struct NatsFlags {
 
 impl NatsFlags {
     pub fn server(&self) -> Option<Server> {
-        let credentials = self.nats_creds.clone();
-        let authority = self.nats_ca.clone();
-        let identity = self.nats_cert.clone().zip(self.nats_key.clone());
-        self.nats.clone().map(|url| Server {
-            url,
-            credentials,
-            authority,
-            identity,
+        Some(Server {
+            url: self.nats.clone()?,
+            credentials: self.nats_creds.clone(),
+            authority: self.nats_ca.clone(),
+            identity: self.nats_cert.clone().zip(self.nats_key.clone()),
         })
     }
 

@@ -1,9 +1,9 @@
 //! `new`
 
-use std::fs;
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::Result;
 use mazearena_bots::starter;
@@ -11,7 +11,7 @@ use mazearena_bots::starter::{LANGUAGES, TRANSPORTS};
 use mazearena_games::DEFAULT_GAME;
 use mazearena_text::BadInput;
 
-use super::Ending;
+use crate::exit::Ending;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -45,33 +45,34 @@ pub fn run(args: &Args) -> Result<Ending> {
         .map(|(name, _)| args.folder.join(name))
         .collect();
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(BadInput::at(
-            taken,
-            "this file exists already, so nothing was written; choose another folder",
-        )
-        .into());
+        let cause = "this file exists already, so nothing was written; choose another folder";
+        return Err(BadInput::at(taken, cause).into());
     }
     for (path, (_, text)) in paths.iter().zip(&files) {
-        let created = path
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .and_then(|()| File::create_new(path));
-        created
-            .and_then(|mut file| file.write_all(text.as_bytes()))
-            .map_err(|error| BadInput::at(path, error))?;
+        write_new(path, text).map_err(|error| BadInput::at(path, error))?;
     }
-    let flag = if game.description().name == DEFAULT_GAME {
-        String::new()
-    } else {
-        format!(" --game {}", game.description().name)
-    };
-    let bot = output::shell_word(&args.folder) + &flag;
-    let best = mazearena_bots::names(game.description().name)
-        .last()
-        .unwrap_or_default();
     output::print(format_args!(
-        "Its strategy is in {}. Next:\n  mazearena check {bot}\n  mazearena match {bot} --watch\n  mazearena compare {bot} house:{best}\n",
-        paths[0].display()
+        "Its strategy is in {}. Next:\n{}",
+        paths[0].display(),
+        next_commands(&args.folder, game.description().name)
     ))?;
     Ok(Ending::Done)
+}
+
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    File::create_new(path)?.write_all(text.as_bytes())
+}
+
+fn next_commands(folder: &Path, game: &str) -> String {
+    let mut bot = output::shell_word(folder);
+    if game != DEFAULT_GAME {
+        bot += &format!(" --game {game}");
+    }
+    let best = mazearena_bots::names(game).last().unwrap_or_default();
+    format!(
+        "  mazearena check {bot}\n  mazearena match {bot} --watch\n  mazearena compare {bot} house:{best}\n"
+    )
 }

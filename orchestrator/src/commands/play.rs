@@ -1,18 +1,16 @@
 //! `match`
 
-use std::fs;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use mazearena_referee::PlayedMatch;
 use mazearena_referee::bot::{Launch, Source};
-use mazearena_referee::log::{FileSink, MatchResult, MemorySink, Reader, Sink};
+use mazearena_referee::log::{FileSink, MatchResult, MemorySink, Sink};
 use mazearena_replay::{summary, terminal};
-use mazearena_text::BadInput;
 
-use super::Ending;
 use super::rule_flags::RuleFlags;
-use crate::{output, runtime};
+use crate::exit::Ending;
+use crate::{log_files, output, runtime};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -48,12 +46,11 @@ pub fn run(args: &Args) -> Result<Ending> {
         .iter()
         .map(|bot| Source::find(bot, Path::new(""), game))
         .collect::<Result<Vec<_>, _>>()?;
-    let mut spec = args.rules.spec(
-        sources
-            .iter()
-            .map(|source| source.entrant.clone())
-            .collect(),
-    )?;
+    let entrants = sources
+        .iter()
+        .map(|source| source.entrant.clone())
+        .collect();
+    let mut spec = args.rules.spec(entrants)?;
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
@@ -64,8 +61,11 @@ pub fn run(args: &Args) -> Result<Ending> {
         }
     }
     let log = match &args.log {
-        Some(path) => Some(claim_log(path)?),
-        None => default_log(spec.seed),
+        Some(path) => {
+            log_files::claim(path)?;
+            Some(path.clone())
+        }
+        None => log_files::new_default(spec.seed),
     };
     let mut sink: Box<dyn Sink + Send> = match &log {
         Some(path) => Box::new(FileSink::new(path)),
@@ -83,59 +83,27 @@ pub fn run(args: &Args) -> Result<Ending> {
         }
         play(&mut *sink)
     };
-    if played.is_err() && cancellation.is_cancelled() {
+    match played {
+        Err(_) if cancellation.is_cancelled() => Ok(Ending::Interrupted),
+        played => report(args, &played?, log.as_deref()),
+    }
+}
+
+fn report(args: &Args, played: &PlayedMatch, log: Option<&Path>) -> Result<Ending> {
+    let result = &played.result;
+    if args.json {
+        output::print_json(result)?;
+    } else {
+        output::print(summary::describe(result, &played.timeouts))?;
+    }
+    let mut note = summary::stderr_tails(played, args.stderr);
+    note += &format!("Seed {}.", result.seed);
+    if let Some(log) = log {
+        note += &format!(" Log: {}", log.display());
+    }
+    output::note(note);
+    if result.ending == MatchResult::UNFINISHED {
         return Ok(Ending::Interrupted);
     }
-    let played = played?;
-
-    if args.json {
-        output::print_json(&played.result)?;
-    } else {
-        output::print(summary::describe(&played.result, &played.timeouts))?;
-    }
-    let place = log
-        .map(|path| format!(" Log: {}", path.display()))
-        .unwrap_or_default();
-    output::note(format_args!(
-        "{}Seed {}.{place}",
-        summary::stderr_tails(&played, args.stderr),
-        spec.seed
-    ));
-    Ok(if played.result.ending == MatchResult::UNFINISHED {
-        Ending::Interrupted
-    } else {
-        Ending::Done
-    })
-}
-
-/// Checks that the log can be written, and that it would replace nothing but an older log.
-pub fn claim_log(path: &Path) -> Result<PathBuf, BadInput> {
-    let is_named_as_one = path
-        .extension()
-        .is_some_and(|suffix| suffix == "jsonl" || suffix == "zst" || suffix == "log");
-    let has_content =
-        fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
-    if has_content && !is_named_as_one && Reader::open(path)?.begin().is_err() {
-        return Err(BadInput::at(
-            path,
-            "this file is not a match log, so --log will not replace it",
-        ));
-    }
-    let opened = fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| File::options().append(true).create(true).open(path));
-    opened
-        .map(|_| path.into())
-        .map_err(|error| BadInput::at(path, format!("can't write the log: {error}")))
-}
-
-/// A new file among the logs that are kept for the user.
-pub fn default_log(seed: u64) -> Option<PathBuf> {
-    let name = format!(
-        "{}-{seed}.jsonl.zst",
-        jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.6f")
-    );
-    let claimed = claim_log(&runtime::log_folder()?.join(name));
-    claimed
-        .inspect_err(|error| tracing::warn!("{error}; name a file with --log to keep it"))
-        .ok()
+    Ok(Ending::Done)
 }

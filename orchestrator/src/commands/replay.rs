@@ -2,18 +2,18 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use mazearena_games::course::{Perspective, ViewKind};
+use mazearena_course::Playback;
+use mazearena_games::course::ViewKind;
 use mazearena_league::store::{Store, Stored};
-use mazearena_referee::log::{FaultKind, MatchResult, Reader, Replay, Verdict, verify};
-use mazearena_replay::{Recording, summary, terminal};
-use mazearena_text::{BadInput, count};
+use mazearena_referee::log::{Fault, FaultKind, MatchResult, Reader, Replay, Verdict, verify};
+use mazearena_replay::{Recording, gif, html, summary, terminal};
+use mazearena_text::{BadInput, count, save};
 
-use super::course::folder::Folder;
-use super::{Ending, retrace};
-use crate::{output, runtime};
+use super::retrace;
+use crate::exit::Ending;
+use crate::{log_files, output, runtime};
 
 #[derive(clap::Args)]
 #[command(
@@ -78,119 +78,54 @@ fn speed(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected steps a second, at least 0.01")
 }
 
-fn latest_log() -> Result<PathBuf, BadInput> {
-    let logs = runtime::log_folder()
-        .and_then(|folder| fs::read_dir(folder).ok())
-        .into_iter()
-        .flatten()
-        .flatten();
-    logs.map(|entry| entry.path())
-        .max()
-        .ok_or_else(|| BadInput("no match has been kept yet; name a log file".into()))
-}
-
 pub fn run(args: &Args) -> Result<Ending> {
-    let path = args.log.clone().map_or_else(latest_log, Ok)?;
-    let stored = args
-        .data
-        .as_ref()
-        .map(|data| Store::open(data)?.stored(&path.to_string_lossy().parse()?))
-        .transpose()?;
-    let reader = match stored {
-        Some(stored) if args.stderr || args.save.is_some() => {
-            return hand_over(&stored, args.save.as_deref());
-        }
-        Some(stored) => stored.reader()?,
-        None => Reader::open(&path)?,
+    let Some(path) = args.log.clone().or_else(log_files::latest) else {
+        return Err(BadInput("no match has been kept yet; name a log file".into()).into());
     };
-    if args.verify || args.json {
-        return check(&path, reader, args.json);
+    let reader = match &args.data {
+        None => Reader::open(&path)?,
+        Some(data) => {
+            let stored = Store::open(data)?.stored(&path.to_string_lossy().parse()?)?;
+            if let Some(file) = &args.save {
+                return save_log(&stored, file);
+            }
+            if args.stderr {
+                return print_stderr(&stored);
+            }
+            stored.reader()?
+        }
+    };
+    if args.json {
+        return print_result(&path, reader);
+    }
+    if args.verify {
+        return print_verification(&path, reader);
     }
     if let Some(file) = args.html.as_ref().or(args.gif.as_ref()) {
-        if fs::canonicalize(file)
-            .is_ok_and(|file| fs::canonicalize(&path).is_ok_and(|log| log == file))
-        {
-            return Err(BadInput::at(file, "this is the log itself; name another file").into());
-        }
-        let mut recording = Recording::read(reader)?;
-        warn_if_cut_short(&recording.result());
-        let bytes = if args.gif.is_some() {
-            mazearena_replay::gif::render(&mut recording, args.speed)?
-        } else {
-            mazearena_replay::html::render(&mut recording)?
-        };
-        mazearena_text::save::replace(file, &bytes).map_err(|error| BadInput::at(file, error))?;
-        return Ok(Ending::Done);
+        return write_picture(args, &path, reader, file);
     }
-    let mut replay = Replay::read(reader)?;
-    let result = replay.result();
-    warn_if_cut_short(&result);
-    if args.seat >= result.players.len() {
-        return Err(BadInput(format!(
-            "--seat is {}, but the match has seats 0 to {}",
-            args.seat,
-            result.players.len() - 1
-        ))
-        .into());
-    }
-    if let Some(bot) = &args.retrace.bot {
-        return retrace::run(&args.retrace, bot, args.seat, replay);
-    } else if let Some(file) = &args.metadata {
-        play_into(file, &mut replay, args)?;
-    } else if args.text || !terminal::is_available() {
-        for step in 0..=result.steps {
-            output::print(format_args!(
-                "Step {step}\n{}",
-                replay
-                    .seek(step)
-                    .play()
-                    .scene()
-                    .to_text(result.players.len())
-            ))?;
-        }
-        output::note(summary::verdict(&result));
-        return Ok(Ending::Done);
+    play_back(args, Replay::read(reader)?)
+}
+
+fn save_log(stored: &Stored, file: &Path) -> Result<Ending> {
+    let is_compressed = file
+        .extension()
+        .is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
+    let log = if is_compressed {
+        stored.log.clone()
     } else {
-        terminal::replay(&runtime::cancelled_by_signals()?, &mut replay, args.speed)?;
-    }
-    let steps = (0..=result.steps).filter_map(|number| replay.step(number));
-    let faults =
-        steps.flat_map(|step| step.faults.into_iter().map(move |fault| (step.step, fault)));
-    let timeouts: Vec<_> = faults
-        .filter(|(_, fault)| fault.kind == FaultKind::Timeout)
-        .collect();
-    output::print(summary::describe(&result, &timeouts))?;
+        zstd::decode_all(&stored.log[..])?
+    };
+    log_files::claim(file)?;
+    save::replace(file, &log).map_err(|error| BadInput::at(file, error))?;
     Ok(Ending::Done)
 }
 
-/// Saves a stored match's log to `file`, or else prints its bots' stderr.
-fn hand_over(stored: &Stored, file: Option<&Path>) -> Result<Ending> {
-    if let Some(file) = file {
-        let is_packed = file
-            .extension()
-            .is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
-        let log = if is_packed {
-            stored.log.clone()
-        } else {
-            zstd::decode_all(&stored.log[..])?
-        };
-        mazearena_text::save::replace(&super::play::claim_log(file)?, &log)
-            .map_err(|error| BadInput::at(file, error))?;
-        return Ok(Ending::Done);
-    }
-    for (bot, stderr) in stored
-        .reader()?
-        .begin()?
-        .header()
-        .bots
-        .iter()
-        .zip(&stored.stderr)
-    {
-        output::print(format_args!(
-            "The end of {}'s stderr:\n{}",
-            bot.id,
-            summary::quote(stderr.lines())
-        ))?;
+fn print_stderr(stored: &Stored) -> Result<Ending> {
+    let start = stored.reader()?.begin()?;
+    for (bot, stderr) in start.header().bots.iter().zip(&stored.stderr) {
+        let quoted = summary::quote(stderr.lines());
+        output::print(format_args!("The end of {}'s stderr:\n{quoted}", bot.id))?;
     }
     Ok(Ending::Done)
 }
@@ -204,30 +139,35 @@ fn warn_if_cut_short(result: &MatchResult) {
     }
 }
 
-fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
+fn print_result(path: &Path, reader: Reader<'_>) -> Result<Ending> {
     match verify(reader)? {
-        Verdict::Departs(place) if as_json => {
-            return Err(
-                BadInput::at(path, format!("the log departs from the rules at {place}")).into(),
-            );
+        Verdict::Departs(place) => {
+            let cause = format!("the log departs from the rules at {place}");
+            Err(BadInput::at(path, cause).into())
         }
+        Verdict::Sound(result) => {
+            warn_if_cut_short(&result);
+            output::print_json(&result)?;
+            Ok(Ending::Done)
+        }
+    }
+}
+
+fn print_verification(path: &Path, reader: Reader<'_>) -> Result<Ending> {
+    match verify(reader)? {
         Verdict::Departs(place) => {
             output::print(format_args!(
                 "{} departs from the rules at {place}\n",
                 path.display()
             ))?;
-            return Ok(Ending::CheckFailed);
-        }
-        Verdict::Sound(result) if as_json => {
-            warn_if_cut_short(&result);
-            output::print_json(&result)?;
+            Ok(Ending::CheckFailed)
         }
         Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => {
             output::print(format_args!(
                 "The log is cut short after step {}. Up to there, it keeps to the rules.\n",
                 result.steps
             ))?;
-            return Ok(Ending::CheckFailed);
+            Ok(Ending::CheckFailed)
         }
         Verdict::Sound(result) => {
             let steps = count(result.steps, "step");
@@ -235,49 +175,91 @@ fn check(path: &Path, reader: Reader<'_>, as_json: bool) -> Result<Ending> {
             output::print(format_args!(
                 "Verified: {steps} and the result keep to the rules.\n{verdict}\n"
             ))?;
+            Ok(Ending::Done)
         }
     }
+}
+
+/// Writes the page or the GIF.
+fn write_picture(args: &Args, log: &Path, reader: Reader<'static>, file: &Path) -> Result<Ending> {
+    if let Ok(file_path) = fs::canonicalize(file)
+        && fs::canonicalize(log).is_ok_and(|log_path| log_path == file_path)
+    {
+        return Err(BadInput::at(file, "this is the log itself; name another file").into());
+    }
+    let mut recording = Recording::read(reader)?;
+    warn_if_cut_short(&recording.result());
+    let bytes = if args.gif.is_some() {
+        gif::render(&mut recording, args.speed)?
+    } else {
+        html::render(&mut recording)?
+    };
+    save::replace(file, &bytes).map_err(|error| BadInput::at(file, error))?;
     Ok(Ending::Done)
 }
 
-fn play_into(file: &Path, replay: &mut Replay, args: &Args) -> Result<()> {
-    let header = replay.latest().header();
-    let entries: Vec<_> = header
-        .bots
-        .iter()
-        .enumerate()
-        .map(|(seat, bot)| (bot.name.clone(), Some(seat)))
-        .collect();
-    let unsuited = BadInput(format!(
-        "{} has no metadata file; that is the maze's",
-        header.game
-    ));
-    let kind = match (args.view.as_deref(), entries.len()) {
-        (Some("solo"), _) | (None, 1) => ViewKind::Solo,
-        (Some("full"), _) => ViewKind::Full,
+/// Goes through the match step by step: for a bot, into a file, as text, or in the terminal.
+fn play_back(args: &Args, mut replay: Replay) -> Result<Ending> {
+    let result = replay.result();
+    warn_if_cut_short(&result);
+    let last_seat = result.players.len() - 1;
+    if args.seat > last_seat {
+        let cause = format!(
+            "--seat is {}, but the match has seats 0 to {last_seat}",
+            args.seat
+        );
+        return Err(BadInput(cause).into());
+    }
+    if let Some(bot) = &args.retrace.bot {
+        return retrace::run(&args.retrace, bot, args.seat, replay);
+    }
+    if let Some(file) = &args.metadata {
+        let playback = Playback {
+            view: args.view.as_deref().map(view_kind),
+            seat: args.seat,
+            steps_a_second: args.speed,
+            waits_for_screen: args.wait_screen,
+        };
+        playback.run(&mut replay, file)?;
+    } else if args.text || !terminal::is_available() {
+        return print_steps(&mut replay, &result);
+    } else {
+        terminal::replay(&runtime::cancelled_by_signals()?, &mut replay, args.speed)?;
+    }
+    output::print(summary::describe(&result, &timeouts(&replay)))?;
+    Ok(Ending::Done)
+}
+
+fn view_kind(flag: &str) -> ViewKind {
+    match flag {
+        "solo" => ViewKind::Solo,
+        "full" => ViewKind::Full,
         _ => ViewKind::Battle,
-    };
-    let perspective = Perspective {
-        kind,
-        seat: args.seat,
-        entries,
-        screen: !args.wait_screen,
-    };
-    let folder = Folder::watch(&[file]);
-    for step in 0..=replay.latest().steps() {
-        let due = Instant::now() + Duration::from_secs_f64(1.0 / args.speed);
-        let mut text = Vec::new();
-        replay
+    }
+}
+
+fn print_steps(replay: &mut Replay, result: &MatchResult) -> Result<Ending> {
+    for step in 0..=result.steps {
+        let drawing = replay
             .seek(step)
             .play()
-            .course_view()
-            .ok_or_else(|| unsuited.clone())?
-            .metadata(&perspective, step, &mut text);
-        mazearena_text::save::replace(file, &text).map_err(|error| BadInput::at(file, error))?;
-        if args.wait_screen && kind != ViewKind::Solo {
-            folder.wait_for_screen(file);
-        }
-        std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            .scene()
+            .to_text(result.players.len());
+        output::print(format_args!("Step {step}\n{drawing}"))?;
     }
-    Ok(())
+    output::note(summary::verdict(result));
+    Ok(Ending::Done)
+}
+
+/// Every time-out, with its step.
+fn timeouts(replay: &Replay) -> Vec<(u64, Fault)> {
+    let mut timeouts = Vec::new();
+    for step in (0..).map_while(|number| replay.step(number)) {
+        for fault in step.faults {
+            if fault.kind == FaultKind::Timeout {
+                timeouts.push((step.step, fault));
+            }
+        }
+    }
+    timeouts
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use mazearena_games::rules::Table;
 use mazearena_games::scene::seat_letter;
+use mazearena_games::{BUILT_IN, Game};
 use mazearena_referee::bot::{Entrant, Source};
 use mazearena_referee::log::{FaultKind, Replay};
 use mazearena_referee::rules::{Rules, parse_setting};
@@ -13,18 +14,8 @@ use mazearena_replay::summary;
 use mazearena_text::{BadInput, count, printable};
 use serde_json::Value;
 
-use super::Ending;
+use crate::exit::Ending;
 use crate::{output, runtime};
-
-/// A log may be anybody's, so it has no say in what a bot can do on this host.
-const HOST_RULES: [&str; 6] = [
-    "sandbox",
-    "readable",
-    "python",
-    "memory",
-    "processes",
-    "disk",
-];
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -39,34 +30,30 @@ pub struct Flags {
     set: Vec<(String, Value)>,
 }
 
+impl Flags {
+    /// The log's rules, as these flags change them.
+    fn rules(&self, game: &dyn Game, logged: &Table) -> Result<Rules, BadInput> {
+        let mut given = Rules::without_host_rules(logged);
+        if self.debug {
+            given.insert("sandbox".into(), "off".into());
+            given.insert("clock".into(), "wall".into());
+        }
+        given.extend(self.set.iter().cloned());
+        Rules::read(game, &given).map_err(|error| BadInput(error.message))
+    }
+}
+
 pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<Ending> {
     let header = replay.latest().header().clone();
-    let game = mazearena_games::find(&header.game).map_err(BadInput)?;
+    let game = BUILT_IN
+        .find_version(&header.game, header.rules_version)
+        .map_err(BadInput)?;
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
-    let mut given: Table = header
-        .rules
-        .into_iter()
-        .filter(|(key, _)| !HOST_RULES.contains(&key.as_str()))
-        .collect();
-    given.extend(
-        flags
-            .debug
-            .then(|| {
-                [
-                    ("sandbox".into(), "off".into()),
-                    ("clock".into(), "wall".into()),
-                ]
-            })
-            .into_iter()
-            .flatten(),
-    );
-    given.extend(flags.set.iter().cloned());
-    let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
-
+    let rules = flags.rules(game, &header.rules)?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
     let entrant = snapshots.add(&Source::find(bot, Path::new(""), game)?)?;
-    // Only the one seat is started, and every seat keeps its name, since names are part of the view.
+    // Only the one seat is started. Every seat keeps its name, since names are part of the view.
     let bots = header
         .bots
         .iter()
@@ -103,61 +90,60 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     };
     let step = departure.step;
     let seats = header.bots.len();
-    let recorded = recorded(&departure, &replay, seat);
-    let action = answer(&departure);
-    let play = replay.seek(step.saturating_sub(1)).play();
-    let board = play.scene().to_text(seats);
     let letter = seat_letter(seat, seats);
-    let stderr = if retraced.stderr.trim().is_empty() {
-        String::new()
-    } else {
-        format!(
+    let board = replay
+        .seek(step.saturating_sub(1))
+        .play()
+        .scene()
+        .to_text(seats);
+    let mut text = format!(
+        "{bot} agreed with the log for {agreed}, up to step {step}. It is {letter}.\n\n{board}\n"
+    );
+    text += &format!(
+        "Recorded: {}\n",
+        what_was_recorded(&departure, &replay, seat)
+    );
+    text += &format!("Now:      {}\n", what_it_did(&departure));
+    if !retraced.stderr.trim().is_empty() {
+        text += &format!(
             "\nThe end of its stderr:\n{}",
             summary::tail(&retraced.stderr)
-        )
-    };
-    output::print(format_args!(
-        "{bot} agreed with the log for {agreed}, up to step {step}. It is {letter}.\n\n{board}\nRecorded: {recorded}\nNow:      {action}\n{stderr}"
-    ))?;
+        );
+    }
+    output::print(text)?;
     Ok(Ending::CheckFailed)
 }
 
-fn recorded(departure: &Departure, replay: &Replay, seat: usize) -> String {
-    let downfall = || {
-        summary::downfall(&replay.result().players[seat]).filter(|_| {
-            replay
-                .step(departure.step)
-                .is_some_and(|step| step.forfeits.iter().any(|forfeit| forfeit.seat == seat))
-        })
-    };
-    departure
-        .recorded
-        .as_ref()
-        .map(|action| printable(action, 300))
-        .or_else(downfall)
-        .unwrap_or_else(|| "started".into())
+fn what_was_recorded(departure: &Departure, replay: &Replay, seat: usize) -> String {
+    if let Some(action) = &departure.recorded {
+        return printable(action, 300);
+    }
+    let has_forfeited = replay
+        .step(departure.step)
+        .is_some_and(|step| step.has_forfeit(seat));
+    match summary::downfall(&replay.result().players[seat]) {
+        Some(forfeit) if has_forfeited => forfeit,
+        _ => "started".into(),
+    }
 }
 
-fn answer(
-    Departure {
-        step,
-        action,
-        faults,
-        forfeit,
-        ..
-    }: &Departure,
-) -> String {
-    let invalid = faults
+fn what_it_did(departure: &Departure) -> String {
+    if let Some(reason) = &departure.forfeit {
+        return format!("forfeited: {reason}");
+    }
+    let Some(action) = &departure.action else {
+        return match departure.step {
+            0 => "started".into(),
+            _ => "no action in time".into(),
+        };
+    };
+    let action = printable(action, 300);
+    let invalid = departure
+        .faults
         .iter()
-        .find(|fault| fault.kind == FaultKind::InvalidAction)
-        .and_then(|fault| fault.text.as_ref());
-    let said = invalid
-        .map(|text| format!(", since `{text}` is no action"))
-        .unwrap_or_default();
-    match (forfeit, action) {
-        (Some(reason), _) => format!("forfeited: {reason}"),
-        (_, Some(action)) => printable(action, 300) + &said,
-        _ if *step == 0 => "started".into(),
-        _ => "no action in time".into(),
+        .find(|fault| fault.kind == FaultKind::InvalidAction);
+    match invalid.and_then(|fault| fault.text.as_ref()) {
+        Some(text) => format!("{action}, since `{text}` is no action"),
+        None => action,
     }
 }

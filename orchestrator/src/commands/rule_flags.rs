@@ -46,12 +46,12 @@ impl GameFlags {
     pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
         let game = mazearena_games::find(&self.game).map_err(BadInput)?;
         let mut given: Table = self.set.iter().cloned().collect();
-        given.extend(self.steps.map(|steps| ("steps".into(), steps.into())));
-        given.extend(
-            self.move_time
-                .clone()
-                .map(|time| ("move_time".into(), time.into())),
-        );
+        if let Some(steps) = self.steps {
+            given.insert("steps".into(), steps.into());
+        }
+        if let Some(time) = &self.move_time {
+            given.insert("move_time".into(), time.as_str().into());
+        }
         let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
         rules
             .check_host()

@@ -11,9 +11,9 @@ use mazearena_games::{MapError, castle, dragon, turrets};
 use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
 use serde_json::{Value, json};
 
-use super::Ending;
 use super::map::read_maze;
 use super::rule_flags::time_parser;
+use crate::exit::Ending;
 use crate::output;
 
 #[derive(clap::Args)]

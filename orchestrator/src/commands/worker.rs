@@ -7,9 +7,9 @@ use mazearena_fleet::Worker;
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_text::BadInput;
 
-use super::Ending;
 use super::nats_flags::NatsFlags;
 use crate::diagnostics::LogFormat;
+use crate::exit::Ending;
 use crate::runtime;
 
 #[derive(clap::Args)]
@@ -36,38 +36,36 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
+    let server = args.nats.server().expect("--nats is required");
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
-    let (cache, _passing) = match &args.cache {
-        Some(cache) => (
-            std::fs::create_dir_all(cache)
-                .map(|()| cache.clone())
-                .map_err(|error| BadInput::at(cache, error))?,
-            None,
-        ),
-        None => {
-            let passing = host.temporary_folder()?;
-            (
-                runtime::cache_folder("worker").unwrap_or_else(|| passing.path().into()),
-                Some(passing),
-            )
+    let mut temporary = None;
+    let cache = match &args.cache {
+        Some(cache) => {
+            std::fs::create_dir_all(cache).map_err(|error| BadInput::at(cache, error))?;
+            cache.clone()
         }
+        None => match runtime::cache_folder("worker") {
+            Some(cache) => cache,
+            None => temporary.insert(host.temporary_folder()?).path().into(),
+        },
     };
+    let concurrency = args.concurrency.map_or_else(runtime::cores, usize::from);
     let worker = Worker {
-        name: args.name.clone().unwrap_or_else(|| {
-            format!(
-                "{}-{}",
-                gethostname::gethostname().display(),
-                std::process::id()
-            )
-        }),
-        slots: host.room_for(args.concurrency.map_or_else(runtime::cores, usize::from)) as u32,
+        name: args.name.clone().unwrap_or_else(default_name),
+        slots: host.room_for(concurrency) as u32,
         snapshots: SnapshotStore::new(&cache.join("bots"), &cache.join("builds")),
         host,
         cancellation,
     };
-    args.nats
-        .server()
-        .map_or(Ok(()), |server| worker.run(&server))?;
+    worker.run(&server)?;
     Ok(Ending::Done)
+}
+
+fn default_name() -> String {
+    format!(
+        "{}-{}",
+        gethostname::gethostname().display(),
+        std::process::id()
+    )
 }

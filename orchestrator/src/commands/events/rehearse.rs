@@ -12,9 +12,9 @@ use mazearena_league::rehearsal::{Rehearsal, Trial, rehearse};
 use mazearena_referee::log::Status;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::commands::Ending;
+use crate::exit::Ending;
 use crate::{output, runtime};
 
 #[derive(clap::Args)]
@@ -48,36 +48,72 @@ pub fn run(args: &Args) -> Result<Ending> {
         return Ok(Ending::Interrupted);
     }
     let rehearsal = rehearsal?;
-    let protections: BTreeSet<&str> = rehearsal
+    if args.json {
+        output::print_json(&as_json(&rehearsal))?;
+    } else {
+        output::print(describe(&event, &rehearsal))?;
+    }
+    if rehearsal.trials.iter().any(has_failed) {
+        return Ok(Ending::CheckFailed);
+    }
+    Ok(Ending::Done)
+}
+
+/// Every protection that any bot had, in order of name.
+fn protections(rehearsal: &Rehearsal) -> Vec<&str> {
+    let all: BTreeSet<&str> = rehearsal
         .trials
         .iter()
         .flat_map(|trial| &trial.played.bots[0].protections)
         .map(String::as_str)
         .collect();
-    if args.json {
-        let [median, p99, max] = rehearsal.jitter.map(ms);
-        output::print_json(&json!({
-            "bots": rehearsal.trials.iter().map(|trial| &trial.played.result.players[0]).collect::<Vec<_>>(),
-            "protections": protections,
-            "jitter_ms": {"median": median, "p99": p99, "max": max},
-            "matches": rehearsal.matches,
-            "estimate_seconds": ms(rehearsal.estimate) / 1000.0,
-        }))?;
-    } else {
-        output::print(describe(
-            &event,
-            &rehearsal,
-            &Vec::from_iter(protections).join(", "),
-        ))?;
-    }
-    Ok(if rehearsal.trials.iter().any(has_failed) {
-        Ending::CheckFailed
-    } else {
-        Ending::Done
+    all.into_iter().collect()
+}
+
+fn as_json(rehearsal: &Rehearsal) -> Value {
+    let bots: Vec<_> = rehearsal
+        .trials
+        .iter()
+        .map(|trial| &trial.played.result.players[0])
+        .collect();
+    let [median, p99, max] = rehearsal.jitter.map(ms);
+    json!({
+        "bots": bots,
+        "protections": protections(rehearsal),
+        "jitter_ms": {"median": median, "p99": p99, "max": max},
+        "matches": rehearsal.matches,
+        "estimate_seconds": ms(rehearsal.estimate) / 1000.0,
     })
 }
 
-fn describe(event: &Event, rehearsal: &Rehearsal, protections: &str) -> String {
+fn describe(event: &Event, rehearsal: &Rehearsal) -> String {
+    let mut text = describe_bots(&rehearsal.trials);
+    let mut protections = protections(rehearsal).join(", ");
+    if protections.is_empty() {
+        protections = "none in use".into();
+    }
+    text += &format!("\nProtections: {protections}.\n");
+    let [median, p99, max] = rehearsal.jitter.map(ms);
+    text += &format!(
+        "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"
+    );
+    let matches = count(rehearsal.matches, "match");
+    let estimate = HumanDuration(rehearsal.estimate.max(Duration::from_secs(1)));
+    text += &format!(
+        "Estimate: {matches}, {} at once, will take about {estimate}.\n",
+        rehearsal.parallel
+    );
+    if let Some(schedule) = &event.schedule {
+        match schedule.next_after(jiff::Timestamp::now()) {
+            Some(next) => text += &format!("The next cycle fires {}.\n", schedule.show(next)),
+            None => text += "The schedule has ended.\n",
+        }
+    }
+    text
+}
+
+/// A table of the bots, and why any of them failed.
+fn describe_bots(trials: &[Trial]) -> String {
     let mut table = Columns::new([
         "Team",
         "Trial",
@@ -88,55 +124,28 @@ fn describe(event: &Event, rehearsal: &Rehearsal, protections: &str) -> String {
         "Faults",
     ]);
     let mut notes = String::new();
-    for trial in &rehearsal.trials {
+    for trial in trials {
         let player = &trial.played.result.players[0];
+        let state = if has_failed(trial) { "FAILED" } else { "ok" };
         let clock = tree(trial.played.bots[0].clock);
-        let who = [
-            player.id.as_str(),
-            if has_failed(trial) { "FAILED" } else { "ok" },
-            clock.as_str().unwrap_or_default(),
-        ];
-        let times = [
-            ms(trial.overhead),
-            player.time_ms.median,
-            player.time_ms.max,
-        ]
-        .map(|time| format!("{time:.1}"));
-        table.row(
-            who.map(String::from)
-                .into_iter()
-                .chain(times)
-                .chain([summary::faults(&player.faults)]),
-        );
-        if let Some(downfall) = summary::downfall(player).filter(|_| has_failed(trial)) {
+        table.row([
+            player.id.clone(),
+            state.into(),
+            clock.as_str().unwrap_or_default().into(),
+            format!("{:.1}", ms(trial.overhead)),
+            format!("{:.1}", player.time_ms.median),
+            format!("{:.1}", player.time_ms.max),
+            summary::faults(&player.faults),
+        ]);
+        if has_failed(trial)
+            && let Some(forfeit) = summary::downfall(player)
+        {
             notes += &format!(
-                "\n{} {downfall}.\n{}",
+                "\n{} {forfeit}.\n{}",
                 player.id,
                 summary::tail(&trial.played.stderr[0])
             );
         }
     }
-    let [median, p99, max] = rehearsal.jitter.map(ms);
-    let protections = if protections.is_empty() {
-        "none in use"
-    } else {
-        protections
-    };
-    let matches = count(rehearsal.matches, "match");
-    let estimate = HumanDuration(rehearsal.estimate.max(Duration::from_secs(1)));
-    let mut text = format!("{table}{notes}\nProtections: {protections}.\n");
-    text += &format!(
-        "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"
-    );
-    text += &format!(
-        "Estimate: {matches}, {} at once, will take about {estimate}.\n",
-        rehearsal.parallel
-    );
-    if let Some(schedule) = &event.schedule {
-        let next = schedule.next_after(jiff::Timestamp::now());
-        text += &next.map_or("The schedule has ended.\n".into(), |next| {
-            format!("The next cycle fires {}.\n", schedule.show(next))
-        });
-    }
-    text
+    format!("{table}{notes}")
 }

@@ -7,19 +7,19 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::standings::{Standings, has_entered};
-use mazearena_league::store::{Filter, Store, StoredEvent};
+use mazearena_league::store::{Filter, Store, StoredEvent, Summary};
 use mazearena_replay::summary;
 use mazearena_text::{BadInput, Spreadsheet, count, printable};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Place, standings_text};
-use crate::commands::Ending;
+use super::{EventFlags, standings_text};
+use crate::exit::Ending;
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    place: Place,
+    event: EventFlags,
     /// Only this team
     #[arg(long, value_name = "ID")]
     team: Option<String>,
@@ -49,7 +49,7 @@ pub struct VerifyArgs {
 
 impl Args {
     fn open(&self) -> Result<(Store, StoredEvent)> {
-        let (store, event) = self.place.open()?;
+        let (store, event) = self.event.open()?;
         match &self.team {
             Some(team) if !has_entered(&store, &event.id, team)? => Err(BadInput(format!(
                 "{} has no team `{}`",
@@ -73,15 +73,15 @@ pub fn standings(args: &Args) -> Result<Ending> {
         output::print(standings_text::describe(&standings, args.team.as_deref()))?;
         return Ok(Ending::Done);
     }
-    let rows = std::mem::take(&mut standings.standings)
-        .into_iter()
-        .zip(std::mem::take(&mut standings.cross_table));
-    (standings.standings, standings.cross_table) =
-        rows.filter(|(row, _)| args.wants(&row.id)).unzip();
+    let mut are_wanted = standings.standings.iter().map(|row| args.wants(&row.id));
+    standings
+        .cross_table
+        .retain(|_| are_wanted.next() == Some(true));
+    standings.standings.retain(|row| args.wants(&row.id));
     if args.json {
-        output::print_json(&standings)?
+        output::print_json(&standings)?;
     } else {
-        Spreadsheet::print(&standings.standings)?
+        Spreadsheet::print(&standings.standings)?;
     }
     Ok(Ending::Done)
 }
@@ -91,75 +91,81 @@ pub fn export(args: &Args) -> Result<Ending> {
     let mut grades = mazearena_league::export::grades(&store, &event)?;
     grades.retain(|grade| args.wants(&grade.id));
     if args.json {
-        output::print_json(&grades)?
+        output::print_json(&grades)?;
     } else {
-        Spreadsheet::print(&grades)?
+        Spreadsheet::print(&grades)?;
     }
     Ok(Ending::Done)
 }
 
 /// Streams its rows, since an event may have very many.
-pub fn matches(MatchesArgs { report: args, all }: &MatchesArgs) -> Result<Ending> {
-    let (store, event) = args.open()?;
+pub fn matches(args: &MatchesArgs) -> Result<Ending> {
+    let (store, event) = args.report.open()?;
     let filter = Filter {
-        team: args.team.clone(),
-        with_void: *all,
+        team: args.report.team.clone(),
+        with_void: args.all,
         ..Filter::default()
     };
-    if args.csv {
+    let for_each_match = |print: &mut dyn FnMut(&Summary) -> io::Result<()>| {
+        store.each_match(&event.id, &filter, |summary| {
+            print(&summary)?;
+            anyhow::Ok(true)
+        })
+    };
+    if args.report.csv {
         let mut sheet = Spreadsheet::new();
-        store.each_match(&event.id, &filter, |listed| {
-            let result = &listed.result;
-            let mut row = json!({"id": listed.id, "cycle": listed.cycle, "round": listed.round});
-            row["seed"] = result.seed.into();
-            row["steps"] = result.steps.into();
-            row["void"] = tree(&listed.void);
-            for seat in 0..2 {
-                let player = tree(result.players.get(seat));
-                ["id", "name", "rank", "score", "status"]
-                    .into_iter()
-                    .for_each(|key| row[format!("seat{seat}_{key}")] = player[key].clone());
-            }
-            Ok::<_, anyhow::Error>(sheet.row(&row).map(|()| true)?)
-        })?;
+        for_each_match(&mut |summary| sheet.row(&spreadsheet_row(summary)))?;
         sheet.finish()?;
         return Ok(Ending::Done);
     }
     let mut out = BufWriter::new(io::stdout().lock());
-    let mut separator = "";
-    out.write_all(if args.json { b"[" } else { b"" })?;
-    store.each_match(&event.id, &filter, |listed| {
-        if args.json {
-            write!(
-                out,
-                "{}{}",
-                std::mem::replace(&mut separator, ",\n"),
-                serde_json::to_string(&listed)?
-            )?;
-        } else {
-            let players: Vec<&str> = listed
-                .result
-                .players
-                .iter()
-                .map(|player| player.id.as_str())
-                .collect();
-            let void = listed
-                .void
-                .map(|reason| format!(" Void: {reason}."))
-                .unwrap_or_default();
-            writeln!(
-                out,
-                "{}  {}  {}{void}",
-                listed.id,
-                players.join(" v "),
-                summary::verdict(&listed.result)
-            )?;
-        }
-        Ok::<_, anyhow::Error>(true)
-    })?;
-    out.write_all(if args.json { b"]\n" } else { b"" })
-        .and_then(|()| out.flush())?;
+    if args.report.json {
+        let mut separator = "";
+        write!(out, "[")?;
+        for_each_match(&mut |summary| {
+            write!(out, "{separator}{}", serde_json::to_string(summary)?)?;
+            separator = ",\n";
+            Ok(())
+        })?;
+        writeln!(out, "]")?;
+    } else {
+        for_each_match(&mut |summary| writeln!(out, "{}", text_line(summary)))?;
+    }
+    out.flush()?;
     Ok(Ending::Done)
+}
+
+fn spreadsheet_row(listed: &Summary) -> Value {
+    let mut row = json!({
+        "id": listed.id,
+        "cycle": listed.cycle,
+        "round": listed.round,
+        "seed": listed.result.seed,
+        "steps": listed.result.steps,
+        "void": listed.void,
+    });
+    for seat in 0..2 {
+        let player = tree(listed.result.players.get(seat));
+        for key in ["id", "name", "rank", "score", "status"] {
+            row[format!("seat{seat}_{key}")] = player[key].clone();
+        }
+    }
+    row
+}
+
+fn text_line(listed: &Summary) -> String {
+    let teams: Vec<&str> = listed
+        .result
+        .players
+        .iter()
+        .map(|player| player.id.as_str())
+        .collect();
+    let verdict = summary::verdict(&listed.result);
+    let mut line = format!("{}  {}  {verdict}", listed.id, teams.join(" v "));
+    if let Some(reason) = &listed.void {
+        line += &format!(" Void: {reason}.");
+    }
+    line
 }
 
 pub fn verify(args: &VerifyArgs) -> Result<Ending> {
@@ -168,34 +174,27 @@ pub fn verify(args: &VerifyArgs) -> Result<Ending> {
         output::print(format_args!("The database is damaged: {damage}\n"))?;
         return Ok(Ending::CheckFailed);
     }
+    let every_match = Filter {
+        with_void: true,
+        ..Filter::default()
+    };
     let mut checked = 0u64;
     let mut failed = 0u64;
     for event in store.events()? {
-        store.each_match(
-            &event.id,
-            &Filter {
-                with_void: true,
-                ..Filter::default()
-            },
-            |listed| {
-                checked += 1;
-                if let Some(departure) = store.stored(&listed.id.parse()?)?.departure() {
-                    failed += 1;
-                    output::print(format_args!("{departure}\n"))?;
-                }
-                Ok::<_, anyhow::Error>(true)
-            },
-        )?;
+        store.each_match(&event.id, &every_match, |listed| {
+            checked += 1;
+            if let Some(departure) = store.stored(&listed.id.parse()?)?.departure() {
+                failed += 1;
+                output::print(format_args!("{departure}\n"))?;
+            }
+            anyhow::Ok(true)
+        })?;
     }
     let checked = count(checked, "match");
-    output::print(if failed == 0 {
-        format!("Verified {checked}.\n")
-    } else {
-        format!("{failed} of {checked} failed.\n")
-    })?;
-    Ok(if failed == 0 {
-        Ending::Done
-    } else {
-        Ending::CheckFailed
-    })
+    if failed > 0 {
+        output::print(format_args!("{failed} of {checked} failed.\n"))?;
+        return Ok(Ending::CheckFailed);
+    }
+    output::print(format_args!("Verified {checked}.\n"))?;
+    Ok(Ending::Done)
 }

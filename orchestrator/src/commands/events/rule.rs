@@ -6,10 +6,11 @@ use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::format::Standing;
 use mazearena_league::ruling::{Ruling, rule};
-use mazearena_league::store::{MatchId, Store};
-use mazearena_text::{BadInput, Columns};
+use mazearena_league::store::{Act, MatchId, Store};
+use mazearena_text::Columns;
 
-use crate::commands::Ending;
+use super::required_data;
+use crate::exit::Ending;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -57,11 +58,7 @@ enum Command {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let store = Store::open(
-        args.data
-            .as_ref()
-            .ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?,
-    )?;
+    let store = Store::open(required_data(args.data.as_deref())?)?;
     let ruling = match &args.command {
         Command::Void { r#match } => Ruling::Void(r#match.parse()?),
         Command::Replay { r#match } => Ruling::Replay(r#match.parse()?),
@@ -89,26 +86,33 @@ pub fn run(args: &Args) -> Result<Ending> {
 
 fn list(store: &Store, event: Option<&str>, as_json: bool) -> Result<Ending> {
     let history = store.history(&store.event(event)?.id)?;
+    if as_json {
+        output::print_json(&history)?;
+        return Ok(Ending::Done);
+    }
     let mut table = Columns::new(["When", ">Cycle", "What", "Reason"]);
-    for entry in &history {
-        let act = tree(&entry.act);
-        let words = ["act", "match", "team"]
-            .into_iter()
-            .filter_map(|key| act[key].as_str().map(String::from));
-        let words: Vec<String> = words
-            .chain(act.get("round").map(|round| format!("round {round}")))
-            .collect();
+    for entry in history {
         table.row([
             entry.at.to_string(),
             entry.cycle.to_string(),
-            words.join(" "),
-            entry.reason.clone(),
+            describe(&entry.act),
+            entry.reason,
         ]);
     }
-    if as_json {
-        output::print_json(&history)?
-    } else {
-        output::print(table)?
-    }
+    output::print(table)?;
     Ok(Ending::Done)
+}
+
+/// The act's name as JSON has it, and what it was about.
+fn describe(act: &Act) -> String {
+    let fields = tree(act);
+    let words: Vec<&str> = ["act", "match", "team"]
+        .iter()
+        .filter_map(|key| fields[key].as_str())
+        .collect();
+    let mut text = words.join(" ");
+    if let Some(round) = fields.get("round") {
+        text += &format!(" round {round}");
+    }
+    text
 }

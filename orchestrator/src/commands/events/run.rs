@@ -14,9 +14,9 @@ use mazearena_sandbox::{Cancellation, Host};
 use mazearena_text::BadInput;
 
 use super::standings_text;
-use crate::commands::Ending;
 use crate::commands::nats_flags::NatsFlags;
-use crate::meter::Meter;
+use crate::exit::Ending;
+use crate::progress::ProgressBar;
 use crate::{output, runtime};
 
 #[derive(clap::Args)]
@@ -95,11 +95,11 @@ fn play(
     }
     while let Some(cycle) = store.open_cycle(&event.id)? {
         let mark = store.history_mark(&event.id)?;
-        let mut meter = Meter::new("matches")?;
+        let mut bar = ProgressBar::new("matches");
         let halt = arena.play_cycle(&store, &event.id, cycle, event.concurrency, &mut |pace| {
-            meter.show(pace.played, pace.total, "")
+            bar.show(pace.played, pace.total, "")
         })?;
-        drop(meter);
+        drop(bar);
         if let Halt::Held(round) = halt {
             tracing::info!(
                 "round {round} is held until `mazearena rule release --data {} --event {}`",

@@ -2,20 +2,20 @@
 
 use std::io;
 use std::io::IsTerminal;
-use std::net::{SocketAddr, TcpListener};
-use std::path::PathBuf;
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use mazearena_league::event::Event;
 use mazearena_league::ruling::{Ruling, rule};
-use mazearena_league::store::Bearer;
+use mazearena_league::store::{Bearer, Store};
 use mazearena_sandbox::Cancellation;
 use mazearena_text::BadInput;
 
-use crate::commands::Ending;
 use crate::commands::nats_flags::NatsFlags;
 use crate::daemon::Daemon;
 use crate::diagnostics::LogFormat;
+use crate::exit::Ending;
 use crate::{output, runtime};
 
 #[derive(clap::Args)]
@@ -40,28 +40,28 @@ pub struct Args {
     nats: NatsFlags,
 }
 
+/// Reads `--listen`. Of a name's addresses, an IPv4 one is taken first.
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    let found = std::net::ToSocketAddrs::to_socket_addrs(text)
-        .ok()
-        .and_then(|found| found.min());
+    let found = text.to_socket_addrs().ok().and_then(Iterator::min);
     found.ok_or("expected an address and a port, such as 127.0.0.1:8080")
 }
 
-pub fn run(args: &Args) -> Result<Ending> {
-    let events = args
-        .events
+fn load_events(files: &[PathBuf]) -> Result<Vec<Event>, BadInput> {
+    let events: Vec<Event> = files
         .iter()
-        .map(|path| Event::load(path))
-        .collect::<Result<Vec<_>, _>>()?;
+        .map(|file| Event::load(file))
+        .collect::<Result<_, _>>()?;
     for (index, event) in events.iter().enumerate() {
         if events[..index].iter().any(|other| other.id == event.id) {
-            return Err(BadInput::at(
-                &event.path,
-                format!("two events have the id `{}`; rename one's file", event.id),
-            )
-            .into());
+            let cause = format!("two events have the id `{}`; rename one's file", event.id);
+            return Err(BadInput::at(&event.path, cause));
         }
     }
+    Ok(events)
+}
+
+pub fn run(args: &Args) -> Result<Ending> {
+    let events = load_events(&args.events)?;
     let host = runtime::host()?;
     let arena = args
         .nats
@@ -76,27 +76,34 @@ pub fn run(args: &Args) -> Result<Ending> {
         .map(|event| event.id.clone())
         .collect();
     let daemon = Daemon::new(host, arena, events)?;
-    for league in leagues.iter().filter(|_| args.now) {
-        rule(&store, league, &Ruling::Start, "serve --now")?;
+    if args.now {
+        for league in &leagues {
+            rule(&store, league, &Ruling::Start, "serve --now")?;
+        }
     }
     daemon.run(listener, async {
         tracing::info!("listening on http://{address}");
-        // A token must not end up in a log file.
-        match (store.has_organiser()?, io::stderr().is_terminal()) {
-            (true, _) => {}
-            (false, true) => {
-                let token = store.issue_token(&Bearer::Organiser)?;
-                output::note(format_args!(
-                    "Your organiser's link, which is shown only once: http://{address}/organiser#{token}"
-                ));
-            }
-            (false, false) => tracing::info!(
-                "`mazearena teams organiser --data {}` gives the token for /organiser",
-                args.data.display()
-            ),
+        if !store.has_organiser()? {
+            offer_organiser_token(&store, address, &args.data)?;
         }
         std::future::pending::<Result<()>>().await
     })?;
     tracing::info!("stopped; matches that were under way will be played again at the next start");
     Ok(Ending::Done)
+}
+
+/// A token must not end up in a log file, so only a terminal is shown one.
+fn offer_organiser_token(store: &Store, address: SocketAddr, data: &Path) -> Result<()> {
+    if io::stderr().is_terminal() {
+        let token = store.issue_token(&Bearer::Organiser)?;
+        output::note(format_args!(
+            "Your organiser's link, which is shown only once: http://{address}/organiser#{token}"
+        ));
+    } else {
+        tracing::info!(
+            "`mazearena teams organiser --data {}` gives the token for /organiser",
+            data.display()
+        );
+    }
+    Ok(())
 }

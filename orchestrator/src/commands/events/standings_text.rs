@@ -20,32 +20,17 @@ fn label(row: &Row) -> String {
     }
 }
 
-/// The standings with their notes, or with `team`, that team's line and its results against each other team.
+/// The standings with their notes, or with `team`, that team's line and its results against each
+/// other team.
 pub fn describe(standings: &Standings, team: Option<&str>) -> String {
-    let cycles = if standings.cycles > 1 {
-        format!(" in {}", count(standings.cycles, "cycle"))
-    } else {
-        String::new()
-    };
-    let state = match standings {
-        Standings { cycles: 0, .. } => ", not started",
-        Standings {
-            finished: false, ..
-        } => ", still being played",
-        Standings { practice: true, .. } => ", practice only",
-        _ => "",
-    };
-    let mut text = format!(
-        "{}: {}{cycles}{state}\n\n{}",
-        standings.name,
-        count(standings.matches, "match"),
-        table(standings, team)
-    );
+    let mut text = format!("{}\n\n{}", heading(standings), table(standings, team));
     if standings.standings.iter().any(|row| row.tied_with_next) {
         text += "\n≈ means statistically tied with the next team: the 95% interval of their difference holds zero.\n";
     }
     if let Some(bias) = standings.seat_bias {
-        let [share, low, high] = [bias.first_seat, bias.low, bias.high].map(|share| share * 100.0);
+        let share = 100.0 * bias.first_seat;
+        let low = 100.0 * bias.low;
+        let high = 100.0 * bias.high;
         text += &format!(
             "Seat bias: the first seat took {share:.1}% of the points (95% interval {low:.1}% to {high:.1}%).\n"
         );
@@ -60,109 +45,119 @@ pub fn describe(standings: &Standings, team: Option<&str>) -> String {
     text
 }
 
+fn heading(standings: &Standings) -> String {
+    let mut heading = format!("{}: {}", standings.name, count(standings.matches, "match"));
+    if standings.cycles > 1 {
+        heading += &format!(" in {}", count(standings.cycles, "cycle"));
+    }
+    if standings.cycles == 0 {
+        heading += ", not started";
+    } else if !standings.finished {
+        heading += ", still being played";
+    } else if standings.practice {
+        heading += ", practice only";
+    }
+    heading
+}
+
+fn is_wanted(row: &Row, team: Option<&str>) -> bool {
+    team.is_none_or(|team| row.id == team)
+}
+
 fn table(standings: &Standings, team: Option<&str>) -> Columns {
     let has_credits = standings.standings.iter().any(|row| row.credited > 0);
-    let middle: &[&str] = match standings.format {
-        Kind::TimeTrial => &[">Score", ">Actions", ">Fewest", ">Thinking ms"],
-        _ if has_credits => &[">Won", ">Drawn", ">Lost", ">Credited", ">Points"],
-        _ => &[">Won", ">Drawn", ">Lost", ">Points"],
-    };
-    let mut table = Columns::new(
-        [
-            &[">Rank", "Team", ">Played"],
-            middle,
-            &[">Rating", ">95% interval", ""],
-        ]
-        .concat(),
-    );
+    let mut headings = vec![">Rank", "Team", ">Played"];
+    match standings.format {
+        Kind::TimeTrial => headings.extend([">Score", ">Actions", ">Fewest", ">Thinking ms"]),
+        _ if has_credits => headings.extend([">Won", ">Drawn", ">Lost", ">Credited", ">Points"]),
+        _ => headings.extend([">Won", ">Drawn", ">Lost", ">Points"]),
+    }
+    headings.extend([">Rating", ">95% interval", ""]);
+    let mut table = Columns::new(headings);
     for row in standings
         .standings
         .iter()
-        .filter(|row| team.is_none_or(|team| row.id == team))
+        .filter(|row| is_wanted(row, team))
     {
-        let middle = match row.trial {
-            Some(trial) => vec![
-                row.score.to_string(),
-                trial.actions.to_string(),
-                trial.fewest_actions.to_string(),
-                format!("{:.1}", trial.time_ms),
-            ],
-            None => {
-                let counts = [row.wins, row.draws, row.losses]
-                    .into_iter()
-                    .chain(has_credits.then_some(row.credited));
-                counts
-                    .map(|number| number.to_string())
-                    .chain([row.points.to_string()])
-                    .collect()
-            }
-        };
-        let interval = format!("{:.0} to {:.0}", row.rating_low, row.rating_high);
-        let rating = [
-            format!("{:.0}", row.rating),
-            interval,
-            if row.tied_with_next { "≈" } else { "" }.into(),
-        ];
-        table.row(
-            [row.rank.to_string(), label(row), row.played.to_string()]
-                .into_iter()
-                .chain(middle)
-                .chain(rating),
-        );
+        table.row(cells(row, has_credits));
     }
     table
 }
 
+fn cells(row: &Row, has_credits: bool) -> Vec<String> {
+    let mut cells = vec![row.rank.to_string(), label(row), row.played.to_string()];
+    if let Some(solo) = row.trial {
+        cells.extend([
+            row.score.to_string(),
+            solo.actions.to_string(),
+            solo.fewest_actions.to_string(),
+            format!("{:.1}", solo.time_ms),
+        ]);
+    } else {
+        cells.extend([
+            row.wins.to_string(),
+            row.draws.to_string(),
+            row.losses.to_string(),
+        ]);
+        if has_credits {
+            cells.push(row.credited.to_string());
+        }
+        cells.push(row.points.to_string());
+    }
+    cells.push(format!("{:.0}", row.rating));
+    cells.push(format!("{:.0} to {:.0}", row.rating_low, row.rating_high));
+    if row.tied_with_next {
+        cells.push("≈".into());
+    }
+    cells
+}
+
 fn bracket(standings: &Standings, team: Option<&str>) -> Columns {
     let mut table = Columns::new([">Round", "Stage", ">", ">", "", "Winner"]);
-    let shown = standings
-        .bracket
-        .iter()
-        .filter(|series| team.is_none() || series.teams.iter().any(|own| own.as_deref() == team));
-    for series in shown {
+    for series in &standings.bracket {
+        if team.is_some() && !series.teams.iter().any(|own| own.as_deref() == team) {
+            continue;
+        }
         let [first, second] = series
             .teams
             .clone()
             .map(|team| team.unwrap_or_else(|| "?".into()));
-        let how = match series.decided_by {
-            Some("walkover") => ", by walkover".into(),
-            Some(tie_break @ ("score" | "seed")) => format!(", on {tie_break}"),
-            _ => String::new(),
-        };
         let points = format!("{}–{}", series.points[0], series.points[1]);
         let winner = series.winner.clone().unwrap_or_default();
+        let how = match series.decided_by {
+            Some("walkover") => ", by walkover",
+            Some("score") => ", on score",
+            Some("seed") => ", on seed",
+            _ => "",
+        };
         table.row([
             series.round.to_string(),
             series.stage.clone(),
             first,
             points,
             second,
-            winner + &how,
+            winner + how,
         ]);
     }
     table
 }
 
 fn cross_table(standings: &Standings, team: Option<&str>) -> Columns {
-    let numbers = (1..=standings.standings.len()).map(|number| format!(">{number}"));
-    let mut table = Columns::new(
-        [">".to_owned(), "Won-drawn-lost".into()]
-            .into_iter()
-            .chain(numbers),
-    );
-    for ((number, row), against) in (1..).zip(&standings.standings).zip(&standings.cross_table) {
-        let cells = against.iter().map(|results| {
-            results.map_or("·".into(), |[won, drawn, lost]| {
-                format!("{won}-{drawn}-{lost}")
-            })
-        });
-        if team.is_none_or(|team| row.id == team) {
-            table.row(
-                [number.to_string(), row.id.clone()]
-                    .into_iter()
-                    .chain(cells),
-            );
+    let mut headings = vec![">".to_owned(), "Won-drawn-lost".to_owned()];
+    headings.extend((1..=standings.standings.len()).map(|number| format!(">{number}")));
+    let mut table = Columns::new(headings);
+    for (index, row) in standings.standings.iter().enumerate() {
+        if !is_wanted(row, team) {
+            continue;
         }
+        let mut cells = vec![(index + 1).to_string(), row.id.clone()];
+        for results in &standings.cross_table[index] {
+            cells.push(match results {
+                Some([won, drawn, lost]) => format!("{won}-{drawn}-{lost}"),
+                None => "·".into(),
+            });
+        }
+        table.row(cells);
     }
     table
 }

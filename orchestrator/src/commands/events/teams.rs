@@ -1,14 +1,15 @@
 //! `teams`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mazearena_classroom::roster;
-use mazearena_league::store::{Bearer, Member, Store};
-use mazearena_text::{BadInput, Columns, MAX_CONFIG_BYTES, Spreadsheet, read_text};
+use mazearena_league::store::{Bearer, Store};
+use mazearena_text::{Columns, MAX_CONFIG_BYTES, Spreadsheet, read_text};
 use serde_json::json;
 
-use crate::commands::Ending;
+use super::required_data;
+use crate::exit::Ending;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -49,55 +50,62 @@ enum Command {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let data = args
-        .data
-        .as_ref()
-        .ok_or_else(|| BadInput("name the data folder with --data DIR".into()))?;
-    let issue = |store: Store, bearer: Bearer| -> Result<()> {
-        let token = store.issue_token(&bearer)?;
-        Ok(if args.json {
-            output::print_json(&json!({"token": token}))
-        } else {
-            output::print(token + "\n")
-        }?)
-    };
+    let data = required_data(args.data.as_deref())?;
     match &args.command {
-        Command::Import { roster: path } => {
-            let teams = roster::parse(path, &read_text(path, MAX_CONFIG_BYTES)?)?;
-            let members = Store::create(data)?.enrol(&teams)?;
-            let row = |Member {
-                           id, name, token, ..
-                       }: &Member| json!({"id": id, "name": name, "token": token});
-            if args.json {
-                output::print_json(&members)
-            } else {
-                Spreadsheet::print(&members.iter().map(row).collect::<Vec<_>>())
-            }?;
-            if members.iter().any(|member| member.token.is_none()) {
-                output::note(
-                    "Teams that were on the roster already keep their tokens, which can't be shown again.",
-                );
-            }
+        Command::Import { roster } => import(roster, data, args.json)?,
+        Command::List => list(&Store::open(data)?, args.json)?,
+        Command::Token { team } => {
+            issue_token(&Store::open(data)?, &Bearer::Team(team.clone()), args.json)?
         }
-        Command::List if args.json => output::print_json(&Store::open(data)?.teams()?)?,
-        Command::List => {
-            let mut table = Columns::new(["Id", "Name", "Token"]);
-            for team in Store::open(data)?.teams()? {
-                table.row([
-                    team.id,
-                    team.name,
-                    if team.has_token { "valid" } else { "revoked" }.into(),
-                ]);
-            }
-            output::print(table)?;
-        }
-        Command::Token { team } => issue(Store::open(data)?, Bearer::Team(team.clone()))?,
-        Command::Organiser => issue(Store::create(data)?, Bearer::Organiser)?,
+        Command::Organiser => issue_token(&Store::create(data)?, &Bearer::Organiser, args.json)?,
         Command::Revoke { team, .. } => {
-            Store::open(data)?
-                .revoke_token(&team.clone().map_or(Bearer::Organiser, Bearer::Team))?;
+            let bearer = team.clone().map_or(Bearer::Organiser, Bearer::Team);
+            Store::open(data)?.revoke_token(&bearer)?;
             output::note("The token is revoked.");
         }
     }
     Ok(Ending::Done)
+}
+
+fn import(file: &Path, data: &Path, as_json: bool) -> Result<()> {
+    let teams = roster::parse(file, &read_text(file, MAX_CONFIG_BYTES)?)?;
+    let members = Store::create(data)?.enrol(&teams)?;
+    if as_json {
+        output::print_json(&members)?;
+    } else {
+        let rows: Vec<_> = members
+            .iter()
+            .map(|team| json!({"id": team.id, "name": team.name, "token": team.token}))
+            .collect();
+        Spreadsheet::print(&rows)?;
+    }
+    if members.iter().any(|member| member.token.is_none()) {
+        output::note(
+            "Teams that were on the roster already keep their tokens, which can't be shown again.",
+        );
+    }
+    Ok(())
+}
+
+fn list(store: &Store, as_json: bool) -> Result<()> {
+    let teams = store.teams()?;
+    if as_json {
+        return Ok(output::print_json(&teams)?);
+    }
+    let mut table = Columns::new(["Id", "Name", "Token"]);
+    for team in teams {
+        let token = if team.has_token { "valid" } else { "revoked" };
+        table.row([team.id, team.name, token.into()]);
+    }
+    Ok(output::print(table)?)
+}
+
+fn issue_token(store: &Store, bearer: &Bearer, as_json: bool) -> Result<()> {
+    let token = store.issue_token(bearer)?;
+    if as_json {
+        output::print_json(&json!({"token": token}))?;
+    } else {
+        output::print(token + "\n")?;
+    }
+    Ok(())
 }
