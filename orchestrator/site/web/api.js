@@ -1,124 +1,95 @@
-// Talks to the daemon. A token is sent only where a page asks for it, so a public page never shows more than the public sees.
+// Requests to the daemon. A token is sent only where a page asks for it, so a public page never
+// shows more than the public sees.
 
 import { h } from './dom.js';
 
-/** @type {(parts: TemplateStringsArray, ...values: (string | number)[]) => string} */
-export const url = (parts, ...values) =>
-  String.raw(parts, ...values.map(encodeURIComponent));
+/** The status of an upload that fails its check. The answer is still the upload's report. */
+const UPLOAD_NOT_ACCEPTED = 422;
+/** How long the browser has to save a file before its content is freed. */
+const SAVE_TIME_MS = 60_000;
 
-/** @typedef {{token?: string | null, method?: string, body?: unknown}} Options */
+/**
+ * @typedef {object} RequestOptions
+ * @property {string | null} [token]
+ * @property {string} [method] By default POST if there is a body, and GET if there is none.
+ * @property {unknown} [body] A file is sent as it is, and anything else as JSON.
+ */
 
+/** An error that says why a request was not carried out, in a sentence for the reader. */
 export class Refusal extends Error {
-  /** @param {number} status @param {string} message */
-  constructor(status, message) {
-    super(message[0].toUpperCase() + message.slice(1) + '.');
+  /**
+   * @param {number} status
+   * @param {string} reason As the API words it, with no capital and no full stop.
+   */
+  constructor(status, reason) {
+    super(`${reason[0].toUpperCase()}${reason.slice(1)}.`);
     this.status = status;
   }
 }
 
-/** @type {(path: string, options: Options) => Promise<Response>} */
-async function request(
-  path,
-  { token, body, method = body === undefined ? 'GET' : 'POST' },
-) {
+/**
+ * A template tag that escapes each value for use in a URL.
+ * @param {TemplateStringsArray} parts
+ * @param {...(string | number)} values
+ */
+export function url(parts, ...values) {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+/** @param {unknown} body */
+function encodeBody(body) {
+  if (body === undefined || body instanceof Blob) {
+    return body;
+  }
+  return JSON.stringify(body);
+}
+
+/**
+ * @param {string} path
+ * @param {RequestOptions} options
+ */
+async function request(path, { token, method, body }) {
+  const defaultMethod = body === undefined ? 'GET' : 'POST';
   const response = await fetch(path, {
-    method,
+    method: method ?? defaultMethod,
     headers: token ? { Authorization: `Bearer ${token}` } : {},
-    body:
-      body === undefined || body instanceof Blob ? body : JSON.stringify(body),
+    body: encodeBody(body),
   });
-  // An upload that fails its trial still has its report.
-  if (response.ok || response.status === 422) return response;
+  if (response.ok || response.status === UPLOAD_NOT_ACCEPTED) {
+    return response;
+  }
   const answer = await response.json().catch(() => ({}));
-  throw new Refusal(
-    response.status,
-    answer.error ?? `the server answered ${response.status}`,
-  );
+  const reason = answer.error ?? `the server answered ${response.status}`;
+  throw new Refusal(response.status, reason);
 }
 
-/** @type {(path: string, options?: Options) => Promise<any>} */
-export const ask = async (path, options = {}) =>
-  (await request(path, options)).json();
+/**
+ * @param {string} path
+ * @param {RequestOptions} [options]
+ * @returns {Promise<any>}
+ */
+export async function fetchJson(path, options = {}) {
+  const response = await request(path, options);
+  return response.json();
+}
 
-/** @type {(name: string, content: Blob) => void} */
-export function save(name, content) {
+/**
+ * @param {string} fileName
+ * @param {Blob} content
+ */
+export function saveFile(fileName, content) {
   const href = URL.createObjectURL(content);
-  h('a', { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** @type {(path: string, name: string, token: string | null) => Promise<void>} */
-export const download = async (path, name, token) =>
-  save(name, await (await request(path, { token })).blob());
-
-/**
- * Runs `work` on each call, but never twice at once. Calls that come meanwhile are answered by one more run.
- * @param {() => Promise<unknown>} work
- */
-export function inTurn(work) {
-  let [isBusy, isOwed] = [false, false];
-  return async () => {
-    isOwed = true;
-    if (isBusy) return;
-    for (isBusy = true; isOwed;) {
-      isOwed = false;
-      // The stream's reconnection asks again.
-      await work().catch((error) => console.warn(error));
-    }
-    isBusy = false;
-  };
+  h('a', { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVE_TIME_MS);
 }
 
 /**
- * Follows the event stream. `changed` is also called on each connection, since news may have been missed.
- * @param {string} query
- * @param {Record<string, (data: any) => unknown>} handlers
+ * Saves an answer as a file. A plain link would not do, since it can't carry a token.
+ * @param {string} path
+ * @param {string} fileName
+ * @param {string | null} token
  */
-export function follow(query, handlers) {
-  const offline = /** @type {HTMLElement} */ (
-    document.getElementById('offline')
-  );
-  /** @type {EventSource | undefined} */
-  let source;
-  const connect = () => {
-    source?.close();
-    // A browser allows six connections to a site, so tabs in the background give theirs up.
-    if (document.hidden) return;
-    const own = (source = new EventSource(`/api/stream?${query}`));
-    for (const [name, handler] of Object.entries(handlers))
-      own.addEventListener(name, (event) => handler(JSON.parse(event.data)));
-    own.onopen = () => {
-      offline.hidden = true;
-      handlers.changed?.({});
-    };
-    own.onerror = () => {
-      offline.hidden = false;
-      if (own.readyState === EventSource.CLOSED) setTimeout(connect, 2000);
-    };
-  };
-  document.addEventListener('visibilitychange', connect);
-  connect();
-}
-
-/**
- * Draws what `load` gives, now and whenever that changes. Returns a way to look again.
- * @template T
- * @param {() => Promise<T>} load
- * @param {(data: T) => void} draw
- */
-export async function watch(load, draw) {
-  let drawn = '';
-  const look = async () => {
-    const data = await load();
-    if (drawn !== (drawn = JSON.stringify(data))) draw(data);
-  };
-  await look();
-  return inTurn(look);
-}
-
-/** @type {<T>(load: () => Promise<T>, draw: (data: T) => void) => Promise<() => Promise<void>>} */
-export async function keepDrawn(load, draw) {
-  const changed = await watch(load, draw);
-  follow('', { changed });
-  return changed;
+export async function download(path, fileName, token) {
+  const response = await request(path, { token });
+  saveFile(fileName, await response.blob());
 }

@@ -2,31 +2,67 @@
 
 import { fill, h } from './dom.js';
 
-/** @type {[RegExp, () => Promise<{show: (main: HTMLElement, ...parts: string[]) => Promise<unknown>}>][]} */
-const PAGES = [
-  [/^\/$/, () => import('./pages/home.js')],
-  [/^\/events\/([^/]+)$/, () => import('./pages/event.js')],
-  [/^\/events\/([^/]+)\/matches$/, () => import('./pages/matches.js')],
-  [/^\/events\/([^/]+)\/teams\/([^/]+)$/, () => import('./pages/team.js')],
-  [/^\/events\/([^/]+)\/projector$/, () => import('./pages/projector.js')],
-  [/^\/matches\/([^/]+)$/, () => import('./pages/match.js')],
-  [/^\/my-bot$/, () => import('./pages/my-bot.js')],
-  [/^\/organiser$/, () => import('./pages/organiser.js')],
+/**
+ * @typedef {object} Page A module in pages/.
+ * @property {(main: HTMLElement, ...parameters: string[]) => Promise<void>} drawPage
+ */
+
+/**
+ * The groups that a path captures are its page's parameters. The daemon must list the path too, in
+ * `PAGES`.
+ * @type {{path: RegExp, load: () => Promise<Page>}[]}
+ */
+const ROUTES = [
+  { path: /^\/$/, load: () => import('./pages/home.js') },
+  { path: /^\/events\/([^/]+)$/, load: () => import('./pages/standings.js') },
+  {
+    path: /^\/events\/([^/]+)\/matches$/,
+    load: () => import('./pages/matches.js'),
+  },
+  {
+    path: /^\/events\/([^/]+)\/teams\/([^/]+)$/,
+    load: () => import('./pages/team.js'),
+  },
+  {
+    path: /^\/events\/([^/]+)\/projector$/,
+    load: () => import('./pages/projector.js'),
+  },
+  { path: /^\/matches\/([^/]+)$/, load: () => import('./pages/match.js') },
+  { path: /^\/my-bot$/, load: () => import('./pages/my-bot.js') },
+  { path: /^\/organiser$/, load: () => import('./pages/organiser.js') },
 ];
 
-const main = /** @type {HTMLElement} */ (document.querySelector('main'));
-try {
-  for (const [pattern, load] of PAGES) {
-    const parts = pattern.exec(location.pathname)?.slice(1);
-    if (parts)
-      await (await load()).show(main, ...parts.map(decodeURIComponent));
+/** @param {HTMLElement} main */
+async function drawCurrentPage(main) {
+  for (const route of ROUTES) {
+    const found = route.path.exec(location.pathname);
+    if (found) {
+      const page = await route.load();
+      const parameters = found.slice(1).map(decodeURIComponent);
+      await page.drawPage(main, ...parameters);
+      return;
+    }
   }
-} catch (error) {
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {Error} error
+ */
+function drawError(main, error) {
+  // The projector's page may have set its own style before it failed.
   document.body.className = '';
   fill(
     main,
     h('h1', {}, 'Nothing to show'),
-    h('p', { role: 'alert' }, /** @type {Error} */ (error).message),
+    h('p', { role: 'alert' }, error.message),
     h('a', { href: '/' }, 'All events'),
   );
+}
+
+const main = /** @type {HTMLElement} */ (document.querySelector('main'));
+try {
+  await drawCurrentPage(main);
+} catch (error) {
+  drawError(main, /** @type {Error} */ (error));
 }

@@ -1,21 +1,29 @@
 // The parts of the API's answers that the pages use. /api/openapi.json describes them all.
 
+/** What an element can be given as content. `null`, `undefined` and `false` draw nothing. */
 type Child = Node | string | number | null | undefined | false | Child[];
 
-interface Listing {
+/** An event, as /api/events lists it. */
+interface EventListing {
   id: string;
   name: string;
   game: string;
   format: string;
+  /** How many have started. */
   cycles: number;
   playing: boolean;
   next_cycle: string | null;
+  /** Whether it has a schedule. */
   league: boolean;
+  /** Whether results are public only once the show has reached them. */
   staged: boolean;
+  /** Whether the daemon has its file, and so plays it and can show it. */
   served: boolean;
   uploads: { deadline: string | null; opponents: string[] } | null;
 }
-interface Row {
+
+/** One team's line in the standings. */
+interface StandingsRow {
   id: string;
   name: string;
   rank: number;
@@ -30,16 +38,25 @@ interface Row {
   tied_with_next: boolean;
   forfeits: number;
   status: string;
+  /** Only in a time trial. */
   actions?: number;
 }
+
+/** A pairing in a bracket. */
 interface Series {
   round: number;
   stage: string;
+  /** A team is null if it is not known yet, or if the other has a bye. */
   teams: (string | null)[];
   points: number[];
   winner: string | null;
   decided_by: string | null;
 }
+
+/** One team's results against another. */
+type HeadToHead = [wins: number, draws: number, losses: number];
+
+/** An event's standings, with its cross table and its bracket. */
 interface Standings {
   event: string;
   name: string;
@@ -47,80 +64,125 @@ interface Standings {
   practice: boolean;
   finished: boolean;
   matches: number;
-  standings: Row[];
-  cross_table: (number[] | null)[][];
+  standings: StandingsRow[];
+  /** Its rows and columns are in the order of `standings`. */
+  cross_table: (HeadToHead | null)[][];
   bracket: Series[];
   seat_bias: { first_seat: number; low: number; high: number } | null;
 }
+
+/** The ratings after one cycle. */
 interface RatingPoint {
   cycle: number;
   fired: string;
-  ratings: Record<string, number[]>;
+  /** By the team's id. */
+  ratings: Record<string, [rating: number, low: number, high: number]>;
 }
+
+/** One seat's part of a result. */
 interface Player {
   id: string;
   name: string;
   rank: number;
   score: number;
   status: string;
+  /** Words for the reader. To learn why a seat forfeited, use `forfeit_code`. */
   reason: string | null;
+  /** Absent from old logs. */
+  forfeit_code?: string;
   actions: number;
   faults: Record<string, number>;
   time_ms: { median: number; p99: number; max: number };
 }
+
+/** How a match ended. */
 interface Result {
+  /** Null while it would give away a match that has not been shown. */
   seed: number | null;
   steps: number;
   players: Player[];
 }
+
+/** A finished match of an event. */
 interface Match extends Result {
   id: string;
   event: string;
   cycle: number;
   round: number;
+  /** Why the match does not count, if it does not. */
   void?: string;
 }
 
-interface Side {
+/** A match that is being played. */
+interface LiveMatch {
+  id: string;
+  names: string[];
+}
+
+/** A team in the pairing that is on the projector, with its points in the series. */
+interface ShowSide {
   id: string;
   name: string;
   points: number;
 }
-interface Bout {
+
+/** The pairing that is on the projector. */
+interface ShowPairing {
   round: number;
   stage: string;
+  /** Which of its matches is on the screen. */
   number: number;
-  sides: Side[];
+  sides: ShowSide[];
   winner: string | null;
 }
-interface Scene {
-  phase: string;
+
+/** A show at one moment. */
+interface ShowScene {
+  phase:
+    | 'waiting'
+    | 'held'
+    | 'countdown'
+    | 'playing'
+    | 'result'
+    | 'table'
+    | 'winner';
   running: boolean;
   speed: number;
+  /** The id of the match on the screen. */
   match: string | null;
-  bout: Bout | null;
+  bout: ShowPairing | null;
   step: number;
+  /** Steps a second. */
   pace: number;
+  /** Whole seconds left of a countdown. */
   count: number | null;
   verdict: string | null;
 }
 
-interface Member {
+/** A team on the roster. */
+interface RosterTeam {
   id: string;
   name: string;
   has_token: boolean;
+  /** Only in the answer to the request that made it. */
   token: string | null;
 }
+
+/** The owner of a token. */
 interface Identity {
   organiser: boolean;
-  team: Member | null;
+  team: RosterTeam | null;
 }
+
+/** A problem that the check of an upload found. */
 interface Finding {
   severity: string;
   problem: string;
   advice: string;
   detail: string | null;
 }
+
+/** A bot that a team sent, with the report of its check. */
 interface Upload {
   id: number;
   team: string;
@@ -129,13 +191,17 @@ interface Upload {
   version: string | null;
   report: { findings: Finding[]; trials: unknown[]; stderr: string };
 }
-interface Practice {
+
+/** A match that a team asked for, which counts for nothing. */
+interface PracticeMatch {
   id: string;
   at: string;
   result: Result;
   stderr: string;
 }
-interface Entry {
+
+/** An entry in an event's history of rulings. */
+interface HistoryEntry {
   at: string;
   act: string;
   reason: string;
@@ -143,7 +209,17 @@ interface Entry {
   team?: string;
   round?: number;
 }
+
+/** A machine that plays matches for the daemon. */
+interface FleetWorker {
+  name: string;
+  slots: number;
+  busy: number;
+  played: number;
+}
+
+/** The workers, and how many matches are waiting for them. */
 interface Fleet {
   queued: number;
-  workers: { name: string; slots: number; busy: number; played: number }[];
+  workers: FleetWorker[];
 }

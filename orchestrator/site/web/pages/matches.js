@@ -1,75 +1,99 @@
 // An event's matches, a page at a time.
 
-import { ask, keepDrawn, url } from '../api.js';
+import { fetchJson, url } from '../api.js';
 import { fill, h } from '../dom.js';
-import { card, field, heading, select } from '../parts/common.js';
-import { matchTable } from '../parts/matches.js';
+import { card, linkButton } from '../parts/elements.js';
+import { eventHeading } from '../parts/event-heading.js';
+import { field, form, select, submittedValues } from '../parts/forms.js';
+import { matchTable } from '../parts/match-table.js';
+import { keepDrawn } from '../updates.js';
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 
-/** @type {(main: HTMLElement, id: string) => Promise<unknown>} */
-export async function show(main, id) {
-  const [base, query] = [
-    url`/api/events/${id}`,
-    Object.fromEntries(new URLSearchParams(location.search)),
-  ];
-  /** @type {[Listing, Standings]} */
-  const [event, { standings }] = await Promise.all([
-    ask(base),
-    ask(`${base}/standings`),
+/** @typedef {Record<string, string>} Query The address's query, which is passed on to the API. */
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} eventId
+ */
+export async function drawPage(main, eventId) {
+  const base = url`/api/events/${eventId}`;
+  const query = Object.fromEntries(new URLSearchParams(location.search));
+  /** @type {[EventListing, Standings]} */
+  const [event, standings] = await Promise.all([
+    fetchJson(base),
+    fetchJson(`${base}/standings`),
   ]);
-  /** @type {(label: string, key: string) => HTMLElement} */
-  const filter = (label, key) => {
-    const list = select(
-      [['', 'Any'], ...standings.map((row) => [row.id, row.name])],
-      query[key],
-    );
-    list.name = key;
-    return field(label, list);
-  };
-  const onsubmit = (/** @type {SubmitEvent} */ submit) => {
-    submit.preventDefault();
-    location.assign(
-      `?${new URLSearchParams(/** @type {any} */ (new FormData(/** @type {HTMLFormElement} */ (submit.target))))}`,
-    );
-  };
+
+  const filters = filterForm(standings.standings, query);
   const list = h('div');
-  fill(
-    main,
-    heading(event),
-    card(
-      'Matches',
-      h(
-        'form',
-        { class: 'row', onsubmit },
-        filter('Team', 'team'),
-        filter('Against', 'opponent'),
-        h('button', {}, 'Filter'),
-      ),
-      list,
-    ),
+  fill(main, eventHeading(event), card('Matches', filters, list));
+  await keepDrawn(
+    () => loadMatches(eventId, query),
+    (matches) => fill(list, pageOfMatches(matches, query)),
   );
-  const load = () =>
-    ask(
-      `${base}/matches?${new URLSearchParams({ ...query, reverse: 'true', all: 'true', limit: String(PAGE + 1) })}`,
-    );
-  return keepDrawn(load, (/** @type {Match[]} */ matches) =>
-    fill(
-      list,
-      matchTable(matches.slice(0, PAGE)),
-      matches.length > PAGE &&
-        h(
-          'p',
-          {},
-          h(
-            'a',
-            {
-              class: 'button',
-              href: `?${new URLSearchParams({ ...query, after: matches[PAGE - 1].id })}`,
-            },
-            'Earlier matches',
-          ),
-        ),
-    ),
+}
+
+/**
+ * Loads one more than a page, to learn whether there is another page.
+ * @param {string} eventId
+ * @param {Query} query
+ * @returns {Promise<Match[]>}
+ */
+function loadMatches(eventId, query) {
+  const path = url`/api/events/${eventId}/matches`;
+  const parameters = new URLSearchParams({
+    ...query,
+    reverse: 'true',
+    all: 'true',
+    limit: String(PAGE_SIZE + 1),
+  });
+  return fetchJson(`${path}?${parameters}`);
+}
+
+/**
+ * @param {Match[]} matches
+ * @param {Query} query
+ */
+function pageOfMatches(matches, query) {
+  const content = [matchTable(matches.slice(0, PAGE_SIZE))];
+  if (matches.length > PAGE_SIZE) {
+    const lastShown = matches[PAGE_SIZE - 1];
+    const nextQuery = new URLSearchParams({ ...query, after: lastShown.id });
+    content.push(h('p', {}, linkButton(`?${nextQuery}`, 'Earlier matches')));
+  }
+  return content;
+}
+
+/**
+ * @param {StandingsRow[]} teams
+ * @param {Query} query
+ */
+function filterForm(teams, query) {
+  return form(
+    applyFilters,
+    field('Team', teamFilter('team', teams, query)),
+    field('Against', teamFilter('opponent', teams, query)),
+    h('button', {}, 'Filter'),
   );
+}
+
+/**
+ * @param {string} parameter Its name in the query.
+ * @param {StandingsRow[]} teams
+ * @param {Query} query
+ */
+function teamFilter(parameter, teams, query) {
+  const anyTeam = { value: '', text: 'Any' };
+  const choices = teams.map(({ id, name }) => ({ value: id, text: name }));
+  const list = select([anyTeam, ...choices], query[parameter]);
+  list.name = parameter;
+  return list;
+}
+
+/** @param {Event} submission */
+function applyFilters(submission) {
+  submission.preventDefault();
+  const query = new URLSearchParams(submittedValues(submission));
+  location.assign(`?${query}`);
 }

@@ -1,155 +1,166 @@
-// The show, for a room. The daemon says what is on; this page only draws it.
+// The show, for an audience. The daemon says what is on, and this page only draws it.
 
-import { ask, follow, inTurn, url } from '../api.js';
-import { colour, fill, h, halves } from '../dom.js';
-import { Arena } from '../parts/arena.js';
-import { capital } from '../parts/common.js';
-import { bracket } from '../parts/standings.js';
+import { fetchJson, url } from '../api.js';
+import { fill, h } from '../dom.js';
+import { capitalise } from '../parts/elements.js';
+import { ProjectedMatch } from '../parts/projected-match.js';
+import { projectedStandings } from '../parts/projected-standings.js';
+import { oneAtATime, subscribe } from '../updates.js';
 
-const TABLE_ROWS = 16;
+/** The part of the page below the header. It shows a match, or the standings between matches. */
+class ProjectorScreen {
+  element = h('div', { class: 'screen' });
+  refreshStandings = oneAtATime(() => this.#drawStandings());
+  #eventId;
+  #scene;
+  /** @type {ProjectedMatch | undefined} */
+  #match;
+  /** What the standings on the screen were drawn from. It is empty if none are there. */
+  #standingsKey = '';
 
-/** @type {(standings: Standings) => Child} */
-function overview(standings) {
-  if (standings.bracket.some((series) => series.teams.some(Boolean)))
-    return bracket(standings, 4);
-  const rows = standings.standings.slice(0, TABLE_ROWS);
-  return h(
-    'ol',
-    {
-      class: 'ladder',
-      '--rows': rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length,
-    },
-    rows.map((row, index) =>
-      h(
-        'li',
-        { '--index': index },
-        standings.matches > 0 &&
-          h('span', { class: `rank rank-${row.rank}` }, row.rank),
-        h('span', { class: 'name' }, row.name),
-        h('b', {}, halves(row.points)),
-      ),
-    ),
-  );
+  /**
+   * @param {string} eventId
+   * @param {ShowScene} scene
+   */
+  constructor(eventId, scene) {
+    this.#eventId = eventId;
+    this.#scene = scene;
+  }
+
+  /**
+   * @param {ShowScene} scene
+   * @param {Frame[]} frames
+   */
+  update(scene, frames) {
+    const isNewPhase = scene.phase !== this.#scene.phase;
+    this.#scene = scene;
+    if (this.#match?.id !== scene.match) {
+      this.#replaceMatch();
+    }
+    this.#match?.update(scene, frames);
+    if (isNewPhase || this.#standingsKey === '') {
+      this.refreshStandings();
+    }
+  }
+
+  #replaceMatch() {
+    this.#match?.close();
+    this.#match = undefined;
+    if (this.#scene.match) {
+      this.#match = new ProjectedMatch(this.#scene.match, this.#scene);
+      this.#standingsKey = '';
+      fill(this.element, this.#match.element);
+    }
+  }
+
+  async #drawStandings() {
+    if (this.#scene.match) {
+      return;
+    }
+    const path = url`/api/events/${this.#eventId}/show/standings`;
+    /** @type {Standings} */
+    const standings = await fetchJson(path);
+    // A match may have come on while they were loading.
+    if (this.#scene.match) {
+      return;
+    }
+    const isOver = this.#scene.phase === 'winner';
+    const key = JSON.stringify([
+      isOver,
+      standings.standings,
+      standings.bracket,
+    ]);
+    // Drawing the same again would restart its animations.
+    if (key !== this.#standingsKey) {
+      this.#standingsKey = key;
+      fill(this.element, projectedStandings(standings, isOver));
+    }
+  }
 }
 
-/** @type {(standings: Standings) => Child} */
-function podium({ standings }) {
-  const [first, rest] = [
-    standings.filter(({ rank }) => rank === 1),
-    standings.filter(({ rank }) => rank === 2 || rank === 3).slice(0, 3),
-  ];
-  const confetti = Array.from({ length: 70 }, (_, index) =>
-    h('i', {
-      '--colour': colour(index),
-      '--x': Math.random(),
-      '--delay': Math.random(),
-    }),
-  );
-  return h(
-    'div',
-    { class: 'podium' },
-    h('div', { class: 'confetti' }, confetti),
-    h('p', {}, first.length > 1 ? 'The winners' : 'The winner'),
-    h('h2', {}, first.map(({ name }) => name).join(' & ')),
-    h(
-      'ol',
-      {},
-      rest.map((row) =>
-        h(
-          'li',
-          {},
-          h('span', { class: `rank rank-${row.rank}` }, row.rank),
-          h('span', { class: 'name' }, row.name),
-        ),
-      ),
-    ),
-  );
+/**
+ * Why the show is not moving, if the audience needs to be told.
+ * @param {ShowScene} scene
+ */
+function delayText({ phase, running }) {
+  if (phase === 'waiting') {
+    return running ? 'The next match is being played' : 'Starting soon';
+  }
+  if (!running && phase !== 'winner') {
+    return 'Paused';
+  }
+  return null;
+}
+
+/** @param {ShowScene} scene */
+function captionText(scene) {
+  const parts = [];
+  if (scene.bout) {
+    parts.push(capitalise(scene.bout.stage), `match ${scene.bout.number}`);
+  }
+  const delay = delayText(scene);
+  if (delay) {
+    parts.push(delay);
+  }
+  return parts.join(' · ');
 }
 
 function toggleFullScreen() {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen?.();
+  if (document.fullscreenElement) {
+    document.exitFullscreen();
+  } else {
+    document.documentElement.requestFullscreen?.();
+  }
 }
 
-/** @type {(main: HTMLElement, id: string) => Promise<void>} */
-export async function show(main, id) {
-  const base = url`/api/events/${id}`;
-  /** @type {[Listing, Scene]} */
-  const [event, opening] = await Promise.all([ask(base), ask(`${base}/show`)]);
-  [document.title, document.body.className] = [event.name, 'projector'];
-  const [caption, screen] = [h('p'), h('div', { class: 'screen' })];
-  fill(
-    main,
-    h(
-      'header',
-      {},
-      h('h1', {}, event.name),
-      caption,
-      h('button', { class: 'small', onclick: toggleFullScreen }, 'Full screen'),
-    ),
-    screen,
-  );
-  addEventListener('keydown', ({ key }) => key === 'f' && toggleFullScreen());
+/** @param {KeyboardEvent} press */
+function handleKey(press) {
+  if (press.key === 'f') {
+    toggleFullScreen();
+  }
+}
 
-  let [scene, drawn] = [opening, ''];
-  /** @type {Arena | undefined} */
-  let arena;
-  const drawInterval = inTurn(async () => {
-    if (scene.match) return;
-    /** @type {Standings} */
-    const standings = await ask(`${base}/show/standings`);
-    const isOver = scene.phase === 'winner';
-    if (
-      scene.match ||
-      drawn ===
-        (drawn = JSON.stringify([
-          isOver,
-          standings.standings,
-          standings.bracket,
-        ]))
-    )
-      return;
-    fill(
-      screen,
-      isOver
-        ? podium(standings)
-        : standings.standings.length
-          ? overview(standings)
-          : h('div', { class: 'podium' }, h('h2', {}, 'Starting soon')),
-    );
-  });
-  /** @type {(news: {scene: Scene, frames: Frame[]}) => void} */
-  const take = (news) => {
-    const before = scene;
-    scene = news.scene;
+/**
+ * @param {EventListing} event
+ * @param {HTMLElement} caption
+ */
+function header(event, caption) {
+  const button = h(
+    'button',
+    { class: 'small', onclick: toggleFullScreen },
+    'Full screen',
+  );
+  return h('header', {}, h('h1', {}, event.name), caption, button);
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} eventId
+ */
+export async function drawPage(main, eventId) {
+  const base = url`/api/events/${eventId}`;
+  /** @type {[EventListing, ShowScene]} */
+  const [event, firstScene] = await Promise.all([
+    fetchJson(base),
+    fetchJson(`${base}/show`),
+  ]);
+
+  document.title = event.name;
+  document.body.className = 'projector';
+  const caption = h('p');
+  const screen = new ProjectorScreen(eventId, firstScene);
+  fill(main, header(event, caption), screen.element);
+  addEventListener('keydown', handleKey);
+
+  /** @param {{scene: ShowScene, frames: Frame[]}} message */
+  function update({ scene, frames }) {
     main.dataset.phase = scene.phase;
-    const stage =
-      scene.bout && `${capital(scene.bout.stage)} · match ${scene.bout.number}`;
-    const pause =
-      !scene.running &&
-      scene.phase !== 'winner' &&
-      (scene.phase === 'waiting' ? 'Starting soon' : 'Paused');
-    fill(
-      caption,
-      [
-        stage,
-        pause,
-        scene.running &&
-          scene.phase === 'waiting' &&
-          'The next match is being played',
-      ]
-        .filter(Boolean)
-        .join(' · '),
-    );
-    if (arena?.id !== scene.match) {
-      arena?.close();
-      arena = scene.match ? new Arena(scene.match) : undefined;
-      if (arena) fill(screen, arena.element);
-      if (arena) drawn = '';
-    }
-    arena?.follow(scene, news.frames);
-    if (!drawn || before.phase !== scene.phase) drawInterval();
-  };
-  take({ scene, frames: [] });
-  follow(url`show=${id}`, { show: take, changed: drawInterval });
+    fill(caption, captionText(scene));
+    screen.update(scene, frames);
+  }
+  update({ scene: firstScene, frames: [] });
+  subscribe(url`show=${eventId}`, {
+    show: update,
+    changed: screen.refreshStandings,
+  });
 }

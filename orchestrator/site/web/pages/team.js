@@ -1,88 +1,164 @@
 // One team in one event.
 
-import { Refusal, ask, keepDrawn, url } from '../api.js';
-import { fill, h, halves, table } from '../dom.js';
-import { card, heading, teamLink } from '../parts/common.js';
-import { matchTable } from '../parts/matches.js';
-import { ratingChart } from '../parts/ratings.js';
-import { meeting } from '../parts/standings.js';
+import { Refusal, fetchJson, url } from '../api.js';
+import { fill, h, halves } from '../dom.js';
+import { headToHeadLink } from '../parts/cross-table.js';
+import { card, teamLink } from '../parts/elements.js';
+import { eventHeading } from '../parts/event-heading.js';
+import { matchTable } from '../parts/match-table.js';
+import { ratingChart } from '../parts/rating-chart.js';
+import { ratingInterval, wonDrawnLost } from '../parts/standings-table.js';
+import { table } from '../parts/table.js';
+import { keepDrawn } from '../updates.js';
 
-/** @type {(main: HTMLElement, id: string, team: string) => Promise<unknown>} */
-export function show(main, id, team) {
-  /** @type {() => Promise<[Listing, Standings, RatingPoint[], Match[]]>} */
-  const load = () =>
-    /** @type {any} */ (
-      Promise.all(
-        [
-          '',
-          '/standings',
-          '/ratings',
-          url`/matches?reverse=true&limit=12&team=${team}`,
-        ].map((route) => ask(url`/api/events/${id}` + route)),
-      )
-    );
+/** @import {Column} from '../parts/table.js' */
+
+const LATEST_MATCHES = 12;
+
+/**
+ * @typedef {object} TeamPageData
+ * @property {EventListing} event
+ * @property {Standings} standings
+ * @property {RatingPoint[]} ratingHistory
+ * @property {Match[]} latestMatches
+ */
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} eventId
+ * @param {string} teamId
+ */
+export function drawPage(main, eventId, teamId) {
   return keepDrawn(
-    load,
-    ([event, { standings, cross_table: results }, ratings, latest]) => {
-      const place = standings.findIndex((row) => row.id === team);
-      if (place < 0)
-        throw new Refusal(404, 'that team has not played in this event');
-      const row = standings[place];
-      const figures = [
-        ['Rank', `${row.rank} of ${standings.length}`],
-        ['Points', halves(row.points)],
-        ['Won–drawn–lost', `${row.wins}–${row.draws}–${row.losses}`],
-        [
-          `Rating (${row.rating_low.toFixed(0)} to ${row.rating_high.toFixed(0)})`,
-          row.rating.toFixed(0),
-        ],
-        ['Forfeits', row.forfeits],
-      ];
-      const rivals = standings.flatMap((rival, column) => {
-        const met = results[place][column];
-        return met
-          ? [[rival.rank, teamLink(id, rival), meeting(id, row, rival, met)]]
-          : [];
-      });
-      const own = ratings.filter((point) => point.ratings[team]);
-      fill(
-        main,
-        heading(event, row.name),
-        h(
-          'dl',
-          { class: 'figures' },
-          figures.map(([name, value]) =>
-            h('div', { class: 'card' }, h('dt', {}, name), h('dd', {}, value)),
-          ),
-        ),
-        h(
-          'div',
-          { class: 'columns' },
-          card(
-            'Latest matches',
-            matchTable(latest),
-            h(
-              'p',
-              {},
-              h(
-                'a',
-                { href: url`/events/${id}/matches?team=${team}` },
-                'All its matches',
-              ),
-            ),
-          ),
-          h(
-            'div',
-            {},
-            own.length > 1 && card('Rating by cycle', ratingChart(own, [row])),
-            rivals.length > 0 &&
-              card(
-                'Head to head',
-                table('Head to head', ['#', 'Rival', '>Points'], rivals),
-              ),
-          ),
-        ),
-      );
-    },
+    () => load(eventId, teamId),
+    (data) => draw(main, teamId, data),
   );
+}
+
+/**
+ * @param {string} eventId
+ * @param {string} teamId
+ * @returns {Promise<TeamPageData>}
+ */
+async function load(eventId, teamId) {
+  const base = url`/api/events/${eventId}`;
+  const matchQuery = url`reverse=true&limit=${LATEST_MATCHES}&team=${teamId}`;
+  const [event, standings, ratingHistory, latestMatches] = await Promise.all([
+    fetchJson(base),
+    fetchJson(`${base}/standings`),
+    fetchJson(`${base}/ratings`),
+    fetchJson(`${base}/matches?${matchQuery}`),
+  ]);
+  return { event, standings, ratingHistory, latestMatches };
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} teamId
+ * @param {TeamPageData} data
+ */
+function draw(
+  main,
+  teamId,
+  { event, standings, ratingHistory, latestMatches },
+) {
+  const team = standings.standings.find((row) => row.id === teamId);
+  if (!team) {
+    throw new Refusal(404, 'that team has not played in this event');
+  }
+  const firstColumn = latestMatchesCard(event.id, team, latestMatches);
+  const secondColumn = h(
+    'div',
+    {},
+    ratingCard(team, ratingHistory),
+    headToHeadCard(team, standings),
+  );
+  fill(
+    main,
+    eventHeading(event, team.name),
+    keyFigures(team, standings.standings.length),
+    h('div', { class: 'columns' }, firstColumn, secondColumn),
+  );
+}
+
+/**
+ * @param {StandingsRow} team
+ * @param {number} teamCount
+ */
+function keyFigures(team, teamCount) {
+  const figures = [
+    { label: 'Rank', value: `${team.rank} of ${teamCount}` },
+    { label: 'Points', value: halves(team.points) },
+    { label: 'Won–drawn–lost', value: wonDrawnLost(team) },
+    {
+      label: `Rating (${ratingInterval(team)})`,
+      value: team.rating.toFixed(0),
+    },
+    { label: 'Forfeits', value: team.forfeits },
+  ];
+  const cards = figures.map(({ label, value }) =>
+    h('div', { class: 'card' }, h('dt', {}, label), h('dd', {}, value)),
+  );
+  return h('dl', { class: 'figures' }, cards);
+}
+
+/**
+ * @param {string} eventId
+ * @param {StandingsRow} team
+ * @param {Match[]} matches
+ */
+function latestMatchesCard(eventId, team, matches) {
+  const href = url`/events/${eventId}/matches?team=${team.id}`;
+  const link = h('a', { href }, 'All its matches');
+  return card('Latest matches', matchTable(matches), h('p', {}, link));
+}
+
+/**
+ * @param {StandingsRow} team
+ * @param {RatingPoint[]} history
+ */
+function ratingCard(team, history) {
+  const ownHistory = history.filter((point) => point.ratings[team.id]);
+  if (ownHistory.length < 2) {
+    return null;
+  }
+  return card('Rating by cycle', ratingChart(ownHistory, [team]));
+}
+
+/**
+ * @param {string} eventId
+ * @param {StandingsRow} team
+ * @returns {Column<{rival: StandingsRow, results: HeadToHead}>[]}
+ */
+function headToHeadColumns(eventId, team) {
+  return [
+    { heading: '#', cell: ({ rival }) => rival.rank },
+    { heading: 'Rival', cell: ({ rival }) => teamLink(eventId, rival) },
+    {
+      heading: 'Points',
+      cell: ({ rival, results }) =>
+        headToHeadLink(eventId, team, rival, results),
+      alignRight: true,
+    },
+  ];
+}
+
+/**
+ * @param {StandingsRow} team
+ * @param {Standings} standings
+ */
+function headToHeadCard(team, standings) {
+  const teamIndex = standings.standings.indexOf(team);
+  const rows = [];
+  for (const [rivalIndex, rival] of standings.standings.entries()) {
+    const results = standings.cross_table[teamIndex][rivalIndex];
+    if (results) {
+      rows.push({ rival, results });
+    }
+  }
+  if (rows.length === 0) {
+    return null;
+  }
+  const columns = headToHeadColumns(standings.event, team);
+  return card('Head to head', table('Head to head', columns, rows));
 }

@@ -1,120 +1,143 @@
-// The organiser's roster: importing it, and its tokens.
+// The organiser's roster: importing it, and managing its teams' tokens.
 
-import { ask, save, url, watch } from '../api.js';
-import { fill, h, table } from '../dom.js';
-import { attempt, card, field, note, tag } from './common.js';
+import { fetchJson, url } from '../api.js';
+import { fill, h } from '../dom.js';
+import { loadAndDraw } from '../updates.js';
+import { card, nameLabel, note, tag } from './elements.js';
+import { actionHandler, announcedOutput, field, form } from './forms.js';
+import { newTokens } from './new-tokens.js';
+import { table } from './table.js';
 import { uploadList } from './uploads.js';
 
-/** @type {(text: string) => string} */
-const cell = (text) =>
-  `"${text.replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
+/** @import {Column} from './table.js' */
 
-/** @type {(members: Member[]) => Child} */
-function newTokens(members) {
-  const rows = members.flatMap(({ id, name, token }) =>
-    token ? [[id, name, token, `${location.origin}/my-bot#${token}`]] : [],
+/**
+ * What the roster's buttons need.
+ * @typedef {object} RosterContext
+ * @property {EventListing} event
+ * @property {string} token The organiser's.
+ * @property {HTMLElement} output Where a button's answer is shown.
+ */
+
+/**
+ * @param {RosterContext} context
+ * @returns {Column<RosterTeam>[]}
+ */
+function rosterColumns(context) {
+  return [
+    { heading: 'Team', cell: (team) => nameLabel(team.name) },
+    {
+      heading: 'Id',
+      cell: (team) => h('code', {}, team.id),
+      hideOnPhone: true,
+    },
+    { heading: 'Token', cell: tokenTag },
+    {
+      heading: 'Actions',
+      cell: (team) => teamButtons(team, context),
+      alignRight: true,
+    },
+  ];
+}
+
+/**
+ * @param {EventListing} event
+ * @param {string} token
+ */
+export async function rosterCard(event, token) {
+  const context = { event, token, output: announcedOutput() };
+  const list = h('div');
+  const refresh = await loadAndDraw(
+    () => fetchJson('/api/teams', { token }),
+    (teams) => fill(list, rosterTable(teams, context)),
   );
-  if (rows.length === 0)
-    return note('Every team was on the roster already, and keeps its token.');
-  const csv = [['id', 'name', 'token', 'link'], ...rows].map(
-    (row) => `${row.map(cell).join(',')}\r\n`,
-  );
-  return h(
-    'div',
-    { class: 'finding' },
-    h(
-      'p',
-      {},
-      h('b', {}, 'These tokens are shown only once. '),
-      h(
-        'button',
-        {
-          class: 'small primary',
-          onclick: () => save('tokens.csv', new Blob(['\ufeff', ...csv])),
-        },
-        'Save as CSV',
-      ),
-    ),
-    table(
-      'New tokens',
-      ['Team', 'Token'],
-      rows.map(([, name, token]) => [name, h('code', {}, token)]),
-    ),
+  const element = card('Roster', importForm(context), context.output, list);
+  return { element, refresh };
+}
+
+/** @param {RosterContext} context */
+function importForm({ token, output }) {
+  const input = h('input', { type: 'file', required: true });
+  const onsubmit = actionHandler(output, async () => {
+    const body = input.files?.[0];
+    return newTokens(await fetchJson('/api/teams', { token, body }));
+  });
+  return form(
+    onsubmit,
+    field('A CSV file with the columns id and name', input),
+    h('button', {}, 'Import'),
   );
 }
 
-/** @type {(event: Listing, token: string) => Promise<[HTMLElement, () => unknown]>} */
-export async function rosterCard(event, token) {
-  const [list, output, file] = [
-    h('div'),
-    h('div', { 'aria-live': 'polite' }),
-    h('input', { type: 'file', required: true }),
-  ];
-  /** @type {(text: string, work: () => Promise<Child | void>) => Child} */
-  const button = (text, work) => [
-    h('button', { class: 'small', onclick: attempt(output, work) }, text),
-    ' ',
-  ];
-  /** @type {(team: Member) => Child[]} */
-  const row = ({ id, name, has_token: isValid }) => [
-    h('span', { class: 'name' }, name),
-    h('code', {}, id),
-    isValid ? tag('valid', 'good') : tag('revoked', 'bad'),
-    [
-      event.uploads &&
-        button('Uploads', async () => [
-          h('h3', {}, name),
-          uploadList(
-            await ask(url`/api/events/${event.id}/uploads?team=${id}`, {
-              token,
-            }),
-            token,
-          ),
-        ]),
-      button(
-        'New token',
-        async () =>
-          (!isValid || confirm(`Replace the token of ${name}?`)) &&
-          newTokens([
-            await ask(url`/api/teams/${id}/token`, { token, body: {} }),
-          ]),
-      ),
-      isValid &&
-        button(
-          'Revoke',
-          async () =>
-            void (
-              confirm(`Revoke the token of ${name}?`) &&
-              (await ask(url`/api/teams/${id}/token`, {
-                token,
-                method: 'DELETE',
-              }))
-            ),
-        ),
-    ],
-  ];
-  const refresh = await watch(
-    () => ask('/api/teams', { token }),
-    (/** @type {Member[]} */ teams) =>
-      fill(
-        list,
-        teams.length
-          ? table(
-              'Roster',
-              ['Team', 'Id?', 'Token', '>Actions'],
-              teams.map(row),
-            )
-          : note('The roster is empty.'),
-      ),
-  );
-  const onsubmit = attempt(output, async () =>
-    newTokens(await ask('/api/teams', { token, body: file.files?.[0] })),
-  );
-  const form = h(
-    'form',
-    { class: 'row', onsubmit },
-    field('A CSV file with the columns id and name', file),
-    h('button', {}, 'Import'),
-  );
-  return [card('Roster', form, output, list), refresh];
+/**
+ * @param {RosterTeam[]} teams
+ * @param {RosterContext} context
+ */
+function rosterTable(teams, context) {
+  if (teams.length === 0) {
+    return note('The roster is empty.');
+  }
+  return table('Roster', rosterColumns(context), teams);
+}
+
+/** @param {RosterTeam} team */
+function tokenTag(team) {
+  return team.has_token ? tag('valid', 'good') : tag('revoked', 'bad');
+}
+
+/**
+ * @param {RosterTeam} team
+ * @param {RosterContext} context
+ */
+function teamButtons(team, context) {
+  const actions = [];
+  if (context.event.uploads) {
+    actions.push({ text: 'Uploads', run: listUploads });
+  }
+  actions.push({ text: 'New token', run: replaceToken });
+  if (team.has_token) {
+    actions.push({ text: 'Revoke', run: revokeToken });
+  }
+  return actions.map(({ text, run }) => {
+    const onclick = actionHandler(context.output, () => run(team, context));
+    return [h('button', { class: 'small', onclick }, text), ' '];
+  });
+}
+
+/**
+ * @param {RosterTeam} team
+ * @param {RosterContext} context
+ */
+async function listUploads(team, { event, token }) {
+  const path = url`/api/events/${event.id}/uploads?team=${team.id}`;
+  const uploads = await fetchJson(path, { token });
+  return [h('h3', {}, team.name), uploadList(uploads, token)];
+}
+
+/**
+ * @param {RosterTeam} team
+ * @param {RosterContext} context
+ */
+async function replaceToken(team, { token }) {
+  if (team.has_token) {
+    const isConfirmed = confirm(`Replace the token of ${team.name}?`);
+    if (!isConfirmed) {
+      return null;
+    }
+  }
+  const path = url`/api/teams/${team.id}/token`;
+  const updated = await fetchJson(path, { token, body: {} });
+  return newTokens([updated]);
+}
+
+/**
+ * @param {RosterTeam} team
+ * @param {RosterContext} context
+ */
+async function revokeToken(team, { token }) {
+  const isConfirmed = confirm(`Revoke the token of ${team.name}?`);
+  if (isConfirmed) {
+    const path = url`/api/teams/${team.id}/token`;
+    await fetchJson(path, { token, method: 'DELETE' });
+  }
 }

@@ -2,77 +2,98 @@
 
 import { download, url } from '../api.js';
 import { h } from '../dom.js';
-import { attempt, note, tag, when } from './common.js';
+import { codeBlock, note, tag } from './elements.js';
+import { actionHandler } from './forms.js';
+import { localTime } from './time.js';
 
-/** @type {(upload: Upload, token: string) => Child} */
-function report(
-  { id, team, accepted, report: { findings, trials, stderr } },
-  token,
-) {
-  const output = h('div');
-  const source = attempt(output, () =>
-    download(url`/api/uploads/${id}/source`, `${team}-${id}.tar.gz`, token),
-  );
-  return [
+/**
+ * @param {Upload[]} uploads Newest first.
+ * @param {string} token
+ * @returns {Child}
+ */
+export function uploadList(uploads, token) {
+  if (uploads.length === 0) {
+    return note('Nothing has been uploaded yet.');
+  }
+  const latestGood = uploads.find((upload) => upload.accepted);
+  return uploads.map((upload, index) =>
     h(
-      'p',
-      {},
-      accepted
-        ? `It played ${trials.length} trial matches, and is accepted.`
-        : 'It is not accepted. The last good bot stays in its place.',
+      'details',
+      { open: index === 0 },
+      uploadSummary(upload, upload === latestGood),
+      acceptanceText(upload),
+      upload.report.findings.map(findingBox),
+      stderrSection(upload),
+      sourceButton(upload, token),
     ),
-    findings.map(({ severity, problem, advice, detail }) =>
-      h(
-        'div',
-        { class: `finding ${severity}-finding` },
-        h(
-          'p',
-          {},
-          h(
-            'b',
-            {},
-            `${severity === 'error' ? 'Error' : 'Warning'}: `,
-            problem,
-          ),
-        ),
-        h('p', {}, advice),
-        detail && h('pre', { tabindex: 0 }, detail),
-      ),
-    ),
-    stderr &&
-      !findings.some(({ detail }) => detail?.includes(stderr)) && [
-        note('The end of its stderr:'),
-        h('pre', { tabindex: 0 }, stderr),
-      ],
-    accepted && [
-      h('button', { class: 'small', onclick: source }, 'Download its source'),
-      output,
-    ],
-  ];
+  );
 }
 
-/** @type {(uploads: Upload[], token: string) => Child} */
-export function uploadList(uploads, token) {
-  const current = uploads.find(({ accepted }) => accepted);
-  return uploads.length === 0
-    ? note('Nothing has been uploaded yet.')
-    : uploads.map((upload, index) =>
-        h(
-          'details',
-          { open: index === 0 },
-          h(
-            'summary',
-            {},
-            `Upload ${upload.id} `,
-            tag(
-              upload.accepted ? 'accepted' : 'refused',
-              upload.accepted ? 'good' : 'bad',
-            ),
-            ' ',
-            upload === current && [tag('latest good', 'live'), ' '],
-            h('small', {}, when(upload.at)),
-          ),
-          report(upload, token),
-        ),
-      );
+/**
+ * @param {Upload} upload
+ * @param {boolean} isLatestGood
+ */
+function uploadSummary(upload, isLatestGood) {
+  const status = upload.accepted
+    ? tag('accepted', 'good')
+    : tag('refused', 'bad');
+  const summary = h('summary', {}, `Upload ${upload.id} `, status, ' ');
+  if (isLatestGood) {
+    summary.append(tag('latest good', 'live'), ' ');
+  }
+  summary.append(h('small', {}, localTime(upload.at)));
+  return summary;
+}
+
+/** @param {Upload} upload */
+function acceptanceText({ accepted, report }) {
+  const text = accepted
+    ? `It played ${report.trials.length} trial matches, and is accepted.`
+    : 'It is not accepted. The last good bot stays in its place.';
+  return h('p', {}, text);
+}
+
+/** @param {Finding} finding */
+function findingBox({ severity, problem, advice, detail }) {
+  const label = severity === 'error' ? 'Error: ' : 'Warning: ';
+  return h(
+    'div',
+    { class: `finding ${severity}-finding` },
+    h('p', {}, h('b', {}, label, problem)),
+    h('p', {}, advice),
+    detail ? codeBlock(detail) : null,
+  );
+}
+
+/** @param {Upload} upload */
+function stderrSection({ report }) {
+  const { findings, stderr } = report;
+  if (!stderr) {
+    return null;
+  }
+  const isInFinding = findings.some(({ detail }) => detail?.includes(stderr));
+  if (isInFinding) {
+    return null;
+  }
+  return [note('The end of its stderr:'), codeBlock(stderr)];
+}
+
+/**
+ * @param {Upload} upload
+ * @param {string} token
+ */
+function sourceButton({ id, team, accepted }, token) {
+  if (!accepted) {
+    return null;
+  }
+  const output = h('div');
+  const onclick = actionHandler(output, () =>
+    download(url`/api/uploads/${id}/source`, `${team}-${id}.tar.gz`, token),
+  );
+  const button = h(
+    'button',
+    { class: 'small', onclick },
+    'Download its source',
+  );
+  return [button, output];
 }

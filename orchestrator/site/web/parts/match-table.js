@@ -1,0 +1,82 @@
+// A list of matches, with their results.
+
+import { url } from '../api.js';
+import { h } from '../dom.js';
+import { note, tag, teamLink } from './elements.js';
+import { table } from './table.js';
+
+/** @import {Column} from './table.js' */
+
+/** @type {Column<Match>[]} */
+const MATCH_COLUMNS = [
+  { heading: 'Cycle', cell: (match) => match.cycle, hideOnPhone: true },
+  { heading: 'Round', cell: (match) => match.round, hideOnPhone: true },
+  { heading: 'Result', cell: resultCell, className: 'result-column' },
+  { heading: 'Replay', cell: replayCell, alignRight: true },
+  { heading: 'Log', cell: logCell, alignRight: true },
+];
+
+/** @param {Match[]} matches */
+export function matchTable(matches) {
+  if (matches.length === 0) {
+    return note('There are no matches yet.');
+  }
+  return table('Matches', MATCH_COLUMNS, matches, 'matches');
+}
+
+/**
+ * A player's score, which is bold if it won.
+ * @param {Player} player
+ * @param {Result} result
+ */
+export function playerScore(player, result) {
+  const hasLoser = result.players.some(({ rank }) => rank > 1);
+  const hasWon = player.rank === 1 && hasLoser;
+  const score = h(
+    hasWon ? 'b' : 'span',
+    { title: player.reason },
+    player.score,
+  );
+  if (player.status === 'forfeited') {
+    score.append(' ', tag('forfeit', 'bad'));
+  }
+  return score;
+}
+
+/** @param {string} matchId */
+export function watchButton(matchId) {
+  const href = url`/matches/${matchId}`;
+  return h('a', { class: 'button small', href }, 'Watch');
+}
+
+/** @param {Match} match */
+function resultCell(match) {
+  const players = match.players.map((player) =>
+    h(
+      'span',
+      { class: player.rank === 1 ? '' : 'lost' },
+      teamLink(match.event, player),
+      playerScore(player, match),
+    ),
+  );
+  return h('div', { class: 'versus' }, players);
+}
+
+/** @param {Match} match */
+function replayCell(match) {
+  if (!match.void) {
+    return watchButton(match.id);
+  }
+  const voidTag = h('span', { class: 'tag bad', title: match.void }, 'void');
+  return [voidTag, ' ', watchButton(match.id)];
+}
+
+/** @param {Match} match */
+function logCell(match) {
+  // The log holds the seed, so it is withheld for as long as the seed is.
+  if (match.seed === null) {
+    return null;
+  }
+  const href = url`/api/matches/${match.id}/log`;
+  return h('a', { href, download: true }, 'Log');
+}

@@ -1,0 +1,221 @@
+// What the projector shows during a match.
+
+import { fetchJson, url } from '../api.js';
+import { colour, fill, h, halves, write } from '../dom.js';
+import { Reel } from '../viewer/reel.js';
+import { Stage } from '../viewer/stage.js';
+
+/** Frames come in bursts, so the picture stays this many seconds behind them. */
+const LAG = 0.35;
+/** A picture that is more seconds behind than this jumps to the latest step. */
+const MAX_LAG = 5 * LAG;
+// How far the pace may be changed to hold the lag.
+const MIN_PACE_FACTOR = 0.7;
+const MAX_PACE_FACTOR = 1.5;
+
+/** One side of the screen, with a team's name, its score, and its points in the series. */
+class SidePanel {
+  #score = h('div', { class: 'score' });
+
+  /** @param {number} side */
+  constructor(side) {
+    this.element = h('div', {
+      class: `side side-${side}`,
+      '--colour': colour(side),
+    });
+  }
+
+  /**
+   * @param {ShowSide} team
+   * @param {boolean} isSolo
+   */
+  drawTeam(team, isSolo) {
+    const name = h('h2', { '--letters': team.name.length }, team.name);
+    const points = h('b', {}, halves(team.points));
+    const series = h('p', { class: 'series-score' }, 'Series ', points);
+    fill(this.element, name, this.#score, isSolo ? null : series);
+  }
+
+  /**
+   * @param {number} score
+   * @param {boolean} shouldPulse Whether to call attention to a change.
+   */
+  drawScore(score, shouldPulse) {
+    const text = String(score);
+    const before = this.#score.textContent;
+    if (shouldPulse && before !== '' && before !== text) {
+      this.#score.animate({ scale: [1.35, 1] }, 350);
+    }
+    this.#score.style.setProperty('--digits', String(Math.max(2, text.length)));
+    write(this.#score, text);
+  }
+}
+
+/**
+ * The countdown or the result, if the show is at either.
+ * @param {ShowScene} scene
+ * @param {ShowPairing} pairing
+ */
+function bannerContent(scene, pairing) {
+  if (scene.phase === 'countdown') {
+    return h('div', { class: 'count' }, scene.count);
+  }
+  if (scene.phase !== 'result') {
+    return null;
+  }
+  const result = h('div', { class: 'outcome' }, h('p', {}, scene.verdict));
+  const winner = pairing.sides.find((side) => side.id === pairing.winner);
+  if (winner) {
+    result.append(h('h2', {}, `${winner.name} takes the series`));
+  }
+  return result;
+}
+
+/**
+ * The side of the screen that a team is on. It keeps its side and its colour all series.
+ * @param {string} teamId
+ * @param {ShowPairing | null} pairing
+ */
+function sideOfTeam(teamId, pairing) {
+  const sides = pairing?.sides ?? [];
+  const index = sides.findIndex((side) => side.id === teamId);
+  return Math.max(0, index);
+}
+
+/** @param {string} name */
+function initial(name) {
+  const [firstCharacter] = name;
+  return firstCharacter.toUpperCase();
+}
+
+/** One match: the board between its two sides, with the countdown and the result over it. */
+export class ProjectedMatch {
+  #frames = new Reel();
+  #board = h('div', { class: 'board' });
+  #banner = h('div', { class: 'banner' });
+  #progress = h('progress', { value: 0, 'aria-label': 'Steps played' });
+  #panels = [new SidePanel(0), new SidePanel(1)];
+  /** @type {number[]} */
+  #sideOfSeat = [];
+  #scene;
+  /** @type {Stage | undefined} */
+  #stage;
+  /** The step that is drawn, with a fraction while pieces are between two steps. */
+  #time = 0;
+  /** The phase and the count that the panels and the banner were last drawn for. */
+  #drawnKey = '';
+  #isBoardRequested = false;
+  #isClosed = false;
+
+  /**
+   * @param {string} id
+   * @param {ShowScene} scene
+   */
+  constructor(id, scene) {
+    this.id = id;
+    this.#scene = scene;
+    this.element = h(
+      'div',
+      { class: 'arena' },
+      this.#panels[0].element,
+      this.#board,
+      this.#panels[1].element,
+      this.#progress,
+      this.#banner,
+    );
+  }
+
+  close() {
+    this.#isClosed = true;
+    this.#stage?.close();
+  }
+
+  /**
+   * @param {ShowScene} scene
+   * @param {Frame[]} frames
+   */
+  update(scene, frames) {
+    this.#scene = scene;
+    this.#frames.add(frames);
+    this.#requestBoard();
+    const key = `${scene.phase} ${scene.count}`;
+    if (scene.bout && key !== this.#drawnKey) {
+      this.#drawnKey = key;
+      this.#drawTeams(scene.bout.sides);
+      fill(this.#banner, bannerContent(scene, scene.bout));
+    }
+  }
+
+  /** @param {ShowSide[]} teams */
+  #drawTeams(teams) {
+    const isSolo = teams.length === 1;
+    this.element.classList.toggle('solo', isSolo);
+    for (const [side, team] of teams.entries()) {
+      this.#panels[side].drawTeam(team, isSolo);
+    }
+  }
+
+  async #requestBoard() {
+    if (this.#isBoardRequested) {
+      return;
+    }
+    this.#isBoardRequested = true;
+    try {
+      const synopsis = await fetchJson(url`/api/matches/${this.id}`);
+      if (!this.#isClosed) {
+        this.#drawBoard(synopsis);
+      }
+    } catch {
+      // The next update tries again.
+      this.#isBoardRequested = false;
+    }
+  }
+
+  /** @param {Synopsis} synopsis */
+  #drawBoard({ board, players, step_limit: stepLimit }) {
+    const pairing = this.#scene.bout;
+    this.#sideOfSeat = players.map(({ id }) => sideOfTeam(id, pairing));
+    this.#progress.max = stepLimit;
+    const seatStyles = players.map(({ name }, seat) => ({
+      colour: colour(this.#sideOfSeat[seat]),
+      mark: initial(name),
+    }));
+    this.#stage = new Stage(board, seatStyles, this.#frames);
+    this.#stage.animate((seconds) => this.#advance(seconds));
+    fill(this.#board, this.#stage.element);
+  }
+
+  /** @param {number} seconds Since the last picture. */
+  #advance(seconds) {
+    this.#time = this.#timeAfter(seconds);
+    this.#progress.value = this.#time;
+    this.#drawScores();
+    return { time: this.#time, pace: this.#scene.pace };
+  }
+
+  /** @param {number} seconds */
+  #timeAfter(seconds) {
+    const { step, pace, phase } = this.#scene;
+    const lag = (step - this.#time) / pace;
+    const hasFrame = this.#frames.has(Math.floor(this.#time));
+    if (phase === 'result' || lag > MAX_LAG || !hasFrame) {
+      return step;
+    }
+    const factor = Math.max(
+      MIN_PACE_FACTOR,
+      Math.min(MAX_PACE_FACTOR, lag / LAG),
+    );
+    return Math.min(step, this.#time + seconds * pace * factor);
+  }
+
+  #drawScores() {
+    const frame = this.#frames.at(Math.floor(this.#time));
+    if (!frame) {
+      return;
+    }
+    const shouldPulse = !this.#stage?.isField;
+    for (const [seat, score] of frame.scores.entries()) {
+      this.#panels[this.#sideOfSeat[seat]].drawScore(score, shouldPulse);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+// The form with which a team hands in its bot.
+
+import { fetchJson, url } from '../api.js';
+import { h } from '../dom.js';
+import { codeBlock, note } from './elements.js';
+import { actionHandler, announcedOutput, field, form } from './forms.js';
+import { localTime, timeWithCountdown } from './time.js';
+
+const MAX_UPLOAD_BYTES = 32 * 1024 * 1024;
+
+const INSTRUCTIONS =
+  'Send one .py, .js or .c file, or a zip or tarball of its folder. ' +
+  'If it passes its trial, it plays from the next cycle.';
+
+/**
+ * @param {string} eventId
+ * @param {string} token
+ * @param {File} file
+ */
+async function upload(eventId, token, file) {
+  if (file.size > MAX_UPLOAD_BYTES) {
+    throw new Error('An upload may have at most 32 MiB.');
+  }
+  const path = url`/api/events/${eventId}/uploads?name=${file.name}`;
+  await fetchJson(path, { token, body: file });
+}
+
+/** @param {string} eventId */
+function curlExample(eventId) {
+  const address = location.origin + url`/api/events/${eventId}/uploads/`;
+  return codeBlock(
+    `curl -T bot.zip -H "Authorization: Bearer $TOKEN" \\\n  ${address}`,
+  );
+}
+
+/**
+ * @param {EventListing} event
+ * @param {string} token
+ * @param {() => Promise<void>} afterUpload
+ * @returns {Child}
+ */
+export function uploadForm(event, token, afterUpload) {
+  const deadline = event.uploads?.deadline;
+  if (deadline && Date.parse(deadline) <= Date.now()) {
+    return note('The deadline passed on ', localTime(deadline), '.');
+  }
+
+  const input = h('input', { type: 'file', required: true });
+  async function submit() {
+    const files = /** @type {FileList} */ (input.files);
+    await upload(event.id, token, files[0]);
+    input.value = '';
+    await afterUpload();
+  }
+
+  const output = announcedOutput();
+  const onsubmit = actionHandler(
+    output,
+    submit,
+    'Building the bot and trying it…',
+  );
+  const button = h('button', { class: 'primary' }, 'Upload');
+  return [
+    note(INSTRUCTIONS),
+    deadline ? h('p', {}, 'Deadline: ', timeWithCountdown(deadline)) : null,
+    form(onsubmit, field('Your bot', input), button),
+    output,
+    curlExample(event.id),
+  ];
+}
