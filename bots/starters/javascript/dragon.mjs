@@ -9,14 +9,18 @@ import { run } from './stdio_transport.mjs';
  */
 function choose(setup, view) {
   const safe = freeCells(setup);
-  for (const { near } of exits(safe, view.dragon)) safe.delete(String(near));
+  for (const { near } of exits(safe, view.dragon)) {
+    safe.delete(String(near));
+  }
   safe.delete(String(view.dragon));
+
+  const move = towards(safe, view.hero, setup.exit);
+  if (move) {
+    return move;
+  }
   // The hero may not wait, so with no way to the exit, any safe move will do.
-  return (
-    towards(safe, view.hero, setup.exit) ??
-    exits(safe, view.hero)[0]?.word ??
-    'impossible'
-  );
+  const safeMoves = exits(safe, view.hero);
+  return safeMoves.length > 0 ? safeMoves[0].word : 'impossible';
 }
 
 run(choose);

@@ -4,14 +4,21 @@ import fs from 'node:fs';
 
 /** @param {(setup: any, view: any, you: number) => string} choose */
 export function run(choose) {
-  const [metadata, actions] = [process.argv[3], process.argv[5]];
-  let answered = -1;
-  // Waiting is on the clock, so look every millisecond.
-  setInterval(() => {
-    const maze = JSON.parse(fs.readFileSync(metadata, 'utf8'));
+  const metadataPath = process.argv[3];
+  const actionsPath = process.argv[5];
+  let answeredStep = -1;
+
+  function answerNewStep() {
+    const maze = JSON.parse(fs.readFileSync(metadataPath, 'utf8'));
+    if (maze.step === answeredStep) {
+      return;
+    }
     // A file bot is always the first of `bots`.
-    if (maze.step !== answered)
-      fs.appendFileSync(actions, `${choose(maze, maze, 0)}\n`);
-    answered = maze.step;
-  }, 1);
+    const answer = choose(maze, maze, 0);
+    fs.appendFileSync(actionsPath, `${answer}\n`);
+    answeredStep = maze.step;
+  }
+
+  // Waiting is on the clock, so look every millisecond.
+  setInterval(answerNewStep, 1);
 }

@@ -1,6 +1,9 @@
 // Finding the way on a board. A cell is [row, column], counted from the top left.
 
-/** @type {Record<string, number[]>} */
+/**
+ * What each move adds to the row and to the column.
+ * @type {Record<string, number[]>}
+ */
 export const MOVES = {
   up: [-1, 0],
   left: [0, -1],
@@ -9,18 +12,21 @@ export const MOVES = {
 };
 
 /**
- * The cells that are not walls, each as text such as "3,4".
+ * The cells that are not walls. Each is text such as "3,4", which is what `String(cell)` gives,
+ * because a Set does not see that two arrays are equal.
  * @param {{width: number, height: number, obstacles: number[][]}} setup
  * @returns {Set<string>}
  */
 export function freeCells({ width, height, obstacles }) {
-  const floor = new Set(
-    Array.from(
-      { length: width * height },
-      (_, index) => `${Math.floor(index / width)},${index % width}`,
-    ),
-  );
-  for (const wall of obstacles) floor.delete(String(wall));
+  const floor = new Set();
+  for (let row = 0; row < height; row += 1) {
+    for (let column = 0; column < width; column += 1) {
+      floor.add(`${row},${column}`);
+    }
+  }
+  for (const wall of obstacles) {
+    floor.delete(String(wall));
+  }
   return floor;
 }
 
@@ -30,11 +36,14 @@ export function freeCells({ width, height, obstacles }) {
  * @param {number[]} here
  */
 export function exits(floor, [row, column]) {
-  const beside = Object.entries(MOVES).map(([word, [down, right]]) => ({
-    word,
-    near: [row + down, column + right],
-  }));
-  return beside.filter(({ near }) => floor.has(String(near)));
+  const found = [];
+  for (const [word, [down, right]] of Object.entries(MOVES)) {
+    const near = [row + down, column + right];
+    if (floor.has(String(near))) {
+      found.push({ word, near });
+    }
+  }
+  return found;
 }
 
 /**
@@ -42,17 +51,24 @@ export function exits(floor, [row, column]) {
  * @param {Set<string>} floor
  * @param {number[]} here
  * @param {number[]} goal
+ * @returns {string | undefined}
  */
 export function towards(floor, here, goal) {
-  const [queue, seen] = [[goal], new Set([String(goal)])];
+  const firstMoves = exits(floor, here);
+  const queue = [goal];
+  const seen = new Set([String(goal)]);
+  // The loop also visits the cells that are added to the queue while it runs.
   for (const cell of queue) {
-    const way = exits(floor, here).find(
-      ({ near }) => String(near) === String(cell),
-    );
-    if (way) return way.word;
+    const move = firstMoves.find(({ near }) => String(near) === String(cell));
+    if (move) {
+      return move.word;
+    }
     for (const { near } of exits(floor, cell)) {
-      if (!seen.has(String(near))) queue.push(near);
-      seen.add(String(near));
+      if (!seen.has(String(near))) {
+        seen.add(String(near));
+        queue.push(near);
+      }
     }
   }
+  return undefined;
 }

@@ -3,59 +3,113 @@
 import fs from 'node:fs';
 import { MOVES } from './grid.mjs';
 
-/** @type {Record<string, string>} */
-const SYMBOLS = {
-  '🟩': '.',
-  '🟫': 'X',
-  '#': 'X',
-  '🏃': 'p',
-  H: 'p',
-  '🐉': 'D',
-  '❎': '@',
-  E: '@',
+const FLOOR = '.';
+const WALL = 'X';
+/** The player, or a turret. */
+const PLAYER = 'p';
+const DRAGON = 'D';
+const GOAL = '@';
+const SYMBOLS = [FLOOR, WALL, PLAYER, DRAGON, GOAL];
+
+/**
+ * The other ways in which a map may write them.
+ * @type {Record<string, string>}
+ */
+const OTHER_SPELLINGS = {
+  '🟩': FLOOR,
+  '🟫': WALL,
+  '#': WALL,
+  '🏃': PLAYER,
+  H: PLAYER,
+  '🐉': DRAGON,
+  '❎': GOAL,
+  E: GOAL,
 };
 
-/** @param {(setup: any, view: any, you: number) => string} choose */
-export function run(choose) {
-  const lines = fs
-    .readFileSync(process.argv[2], 'utf8')
-    .split('\n')
-    .map((line) => [...line].map((symbol) => SYMBOLS[symbol] ?? symbol));
-  const rows = lines
-    .map((line) => line.filter((symbol) => '.XpD@'.includes(symbol)))
-    .filter((row) => row.length > 0);
-  /** @param {string} wanted */
-  const places = (wanted) =>
-    rows.flatMap((row, y) =>
-      row.flatMap((symbol, x) => (symbol === wanted ? [[y, x]] : [])),
-    );
-  const [goal] = places('@');
+/**
+ * The map's rows, each as a list of symbols. Anything else in the file is left out.
+ * @param {string} path
+ */
+function readMap(path) {
+  const rows = [];
+  for (const line of fs.readFileSync(path, 'utf8').split('\n')) {
+    const row = [...line]
+      .map((symbol) => OTHER_SPELLINGS[symbol] ?? symbol)
+      .filter((symbol) => SYMBOLS.includes(symbol));
+    if (row.length > 0) {
+      rows.push(row);
+    }
+  }
+  return rows;
+}
+
+/**
+ * Each cell that has the symbol, as [row, column].
+ * @param {string[][]} rows
+ * @param {string} wanted
+ */
+function cellsWith(rows, wanted) {
+  const cells = [];
+  for (const [row, symbols] of rows.entries()) {
+    for (const [column, symbol] of symbols.entries()) {
+      if (symbol === wanted) {
+        cells.push([row, column]);
+      }
+    }
+  }
+  return cells;
+}
+
+/**
+ * The map as text, with turrets placed on it.
+ * @param {string[][]} rows
+ * @param {number[][]} turrets
+ */
+function drawTurrets(rows, turrets) {
+  for (const [row, column] of turrets) {
+    rows[row][column] = PLAYER;
+  }
+  return rows.map((row) => row.join('')).join('\n');
+}
+
+/**
+ * Asks `choose` for one step after another, and gives the text to print.
+ * @param {string[][]} rows
+ * @param {(setup: any, view: any, you: number) => string} choose
+ */
+function solve(rows, choose) {
+  const goal = cellsWith(rows, GOAL)[0];
   const setup = {
     width: rows[0].length,
     height: rows.length,
-    obstacles: places('X'),
+    obstacles: cellsWith(rows, WALL),
     goal,
     exit: goal,
     k: null,
   };
-  let [here, route] = [places('p')[0], ''];
-  while (
-    String(here) !== String(goal) &&
-    route.length < setup.width * setup.height
-  ) {
-    // Nothing here moves the dragon: that is for you to add.
-    const answer = choose(
-      setup,
-      { pos: here, hero: here, turrets: [here], dragon: places('D')[0] },
-      0,
-    );
-    if (answer === 'impossible') return console.log('-1');
-    if (!MOVES[answer]) {
-      for (const [y, x] of JSON.parse(answer)) rows[y][x] = 'p';
-      return console.log(rows.map((row) => row.join('')).join('\n'));
+  const maxMoves = setup.width * setup.height;
+  // Nothing here moves the dragon: that is for you to add.
+  const dragon = cellsWith(rows, DRAGON)[0];
+  let here = cellsWith(rows, PLAYER)[0];
+  let route = '';
+  while (String(here) !== String(goal) && route.length < maxMoves) {
+    const view = { pos: here, hero: here, turrets: [here], dragon };
+    const answer = choose(setup, view, 0);
+    if (answer === 'impossible') {
+      return '-1';
     }
-    here = [here[0] + MOVES[answer][0], here[1] + MOVES[answer][1]];
+    if (!MOVES[answer]) {
+      return drawTurrets(rows, JSON.parse(answer));
+    }
+    const [down, right] = MOVES[answer];
+    here = [here[0] + down, here[1] + right];
     route += answer[0].toUpperCase();
   }
-  console.log(`${route.length} ${route}`);
+  return `${route.length} ${route}`;
+}
+
+/** @param {(setup: any, view: any, you: number) => string} choose */
+export function run(choose) {
+  const rows = readMap(process.argv[2]);
+  console.log(solve(rows, choose));
 }

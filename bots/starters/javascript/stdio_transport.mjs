@@ -13,7 +13,8 @@ export async function run(choose) {
       start = message;
       process.stdout.write('ready\n');
     } else if (message.type === 'step') {
-      process.stdout.write(`${choose(start.setup, message.view, start.you)}\n`);
+      const answer = choose(start.setup, message.view, start.you);
+      process.stdout.write(`${answer}\n`);
     }
   }
 }
