@@ -2,208 +2,254 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import { test } from 'node:test';
-import { GOOD_BOT, SECRET, Scratch, eventually } from './support.js';
+import { GOOD_BOT, RARE_SCHEDULE, SECRET, Scratch } from './support.js';
 
 const ROSTER = 'id,name\nada,Ada\nbob,Bob';
 const UPLOADS = '/api/events/league/uploads';
+const RULINGS = '/api/events/league/rulings';
+const STDIO_MANIFEST = "transport = 'stdio'";
+const STDIO_BOT = { 'bot.py': GOOD_BOT, 'bot.toml': STDIO_MANIFEST };
 
-async function league(t, uploads = '') {
-  const scratch = new Scratch(t);
-  scratch.event(
-    'league',
-    `${SECRET}\npairs = 1\nbots = ['teams/*']\n[uploads]\n${uploads}\n[schedule]\ncron = '0 0 29 2 *'`,
-    1,
-  );
-  scratch.write('teams/README', '');
-  const tokens = scratch.enrol(ROSTER);
-  await scratch.serve('league.toml');
-  let cycle = 0;
-  /** Plays a cycle, and gives the version of the bot that played for ada. */
-  const play = async () => {
-    await scratch.json('/api/events/league/rulings', {
-      token: tokens.organiser,
-      body: { act: 'start' },
-    });
-    await scratch.finishes(++cycle);
-    const [{ players, versions }] = await scratch.json(
-      '/api/events/league/matches?team=ada&reverse=true',
-    );
-    return versions[players.findIndex(({ id }) => id === 'ada')];
-  };
-  return { scratch, tokens, play };
-}
-
-const zip = (entries) =>
-  execFileSync(
-    'python3',
-    [
-      '-c',
-      `
+const ZIP_SCRIPT = `
 import io, json, sys, zipfile
 out = io.BytesIO()
 with zipfile.ZipFile(out, "w") as archive:
     for name, text in json.load(sys.stdin).items():
         archive.writestr(name, text)
-sys.stdout.buffer.write(out.getvalue())`,
-    ],
-    { input: JSON.stringify(entries) },
-  );
+sys.stdout.buffer.write(out.getvalue())`;
 
-test('every route is described, and every write and private read needs the right token', async (t) => {
-  const { scratch, tokens } = await league(t);
-  const document = await scratch.json('/api/openapi.json');
-  for (const [, name] of JSON.stringify(document).matchAll(
-    /"\$ref":"#\/components\/schemas\/([^"]+)"/g,
-  ))
-    assert.ok(document.components.schemas[name], name);
-  const guarded = [];
-  for (const [path, methods] of Object.entries(document.paths)) {
+/** @param {Record<string, string>} files Their text, by name. */
+function zip(files) {
+  const input = JSON.stringify(files);
+  return execFileSync('python3', ['-c', ZIP_SCRIPT], { input });
+}
+
+/**
+ * Serves a league that takes uploads, with ada and bob on its roster.
+ * @param {import('node:test').TestContext} t
+ * @param {string} [uploadSettings] TOML, for the table `uploads`.
+ */
+async function serveLeague(t, uploadSettings = '') {
+  const scratch = new Scratch(t);
+  const settings = [
+    SECRET,
+    'pairs = 1',
+    "bots = ['teams/*']",
+    '[uploads]',
+    uploadSettings,
+    RARE_SCHEDULE,
+  ];
+  scratch.event('league', settings.join('\n'), 1);
+  scratch.write('teams/README', '');
+  const tokens = scratch.enrol(ROSTER);
+  await scratch.serve('league.toml');
+
+  let cycle = 0;
+  /** Plays a cycle, and gives the version of the bot that played for ada. */
+  async function playCycle() {
+    cycle += 1;
+    await scratch.json(RULINGS, {
+      token: tokens.organiser,
+      body: { act: 'start' },
+    });
+    await scratch.finishes(cycle);
+    const [latest] = await scratch.json(
+      '/api/events/league/matches?team=ada&reverse=true',
+    );
+    const seat = latest.players.findIndex(({ id }) => id === 'ada');
+    return latest.versions[seat];
+  }
+  return { scratch, tokens, playCycle };
+}
+
+/**
+ * The status that a route answers each of several tokens with.
+ * @param {Scratch} scratch
+ * @param {string} route
+ * @param {(string | undefined)[]} tokens
+ * @param {string} [method]
+ */
+async function statusesFor(scratch, route, tokens, method) {
+  const statuses = [];
+  for (const token of tokens) {
+    statuses.push(await scratch.status(route, { token, method }));
+  }
+  return statuses;
+}
+
+/** @param {{paths: object}} openApi */
+function listOperations(openApi) {
+  const operations = [];
+  for (const [path, methods] of Object.entries(openApi.paths)) {
     for (const [method, { security }] of Object.entries(methods)) {
-      const route = path.replace('{event}', 'league').replace(/{\w+}/, 'bob');
-      if (security.length > 1) {
-        assert.equal(method, 'get', path);
-        continue;
-      }
-      const status = (token) =>
-        scratch.status(route, { token, method: method.toUpperCase() });
-      assert.deepEqual(
-        [await status(), await status('mza_guess')],
-        [401, 401],
-        path,
-      );
-      if (/teams|rulings|show/.test(path))
-        assert.equal(await status(tokens.ada), 403, path);
-      guarded.push(path);
+      // A public operation offers two choices: with a token, and with none.
+      const isPublic = security.length > 1;
+      operations.push({ path, method: method.toUpperCase(), isPublic });
     }
   }
-  assert.ok(guarded.length >= 15);
-  assert.match(
-    await (await scratch.fetch('/metrics')).text(),
-    /^mazearena_matches_total\{event="league"\} 0$/m,
+  return operations;
+}
+
+test('every route is described, and every write and private read needs the right token', async (t) => {
+  const { scratch, tokens } = await serveLeague(t);
+  const openApi = await scratch.json('/api/openapi.json');
+  const references = JSON.stringify(openApi).matchAll(
+    /"\$ref":"#\/components\/schemas\/(?<name>[^"]+)"/g,
   );
-  assert.match(
-    (await scratch.fetch('/')).headers.get('content-security-policy'),
-    /default-src 'self'/,
-  );
+  for (const { groups } of references) {
+    assert.ok(openApi.components.schemas[groups.name], groups.name);
+  }
+
+  let guardedCount = 0;
+  for (const { path, method, isPublic } of listOperations(openApi)) {
+    if (isPublic) {
+      assert.equal(method, 'GET', path);
+      continue;
+    }
+    const route = path.replace('{event}', 'league').replace(/{\w+}/, 'bob');
+    const statuses = await statusesFor(
+      scratch,
+      route,
+      [undefined, 'mza_guess'],
+      method,
+    );
+    assert.deepEqual(statuses, [401, 401], path);
+    const isForOrganiser = /teams|rulings|show/.test(path);
+    if (isForOrganiser) {
+      const status = await scratch.status(route, { token: tokens.ada, method });
+      assert.equal(status, 403, path);
+    }
+    guardedCount += 1;
+  }
+  assert.ok(guardedCount >= 15);
+
+  const metrics = await scratch.text('/metrics');
+  assert.match(metrics, /^mazearena_matches_total\{event="league"\} 0$/m);
+  const { headers } = await scratch.fetch('/');
+  assert.match(headers.get('content-security-policy'), /default-src 'self'/);
 });
 
 test('tokens are kept hashed, and stop working when they are revoked or replaced', async (t) => {
-  const { scratch, tokens } = await league(t);
-  for (const file of fs
+  const { scratch, tokens } = await serveLeague(t);
+  const secretPart = tokens.ada.slice('mza_'.length);
+  const databaseFiles = fs
     .readdirSync(scratch.path('data'))
-    .filter((name) => name.startsWith('arena.db'))) {
-    assert.ok(
-      !fs
-        .readFileSync(scratch.path(`data/${file}`), 'latin1')
-        .includes(tokens.ada.slice(4)),
-    );
+    .filter((name) => name.startsWith('arena.db'));
+  for (const name of databaseFiles) {
+    const content = fs.readFileSync(scratch.path(`data/${name}`), 'latin1');
+    assert.ok(!content.includes(secretPart));
   }
+
   scratch.run('teams revoke ada --data data');
-  const { token } = await scratch.json('/api/teams/bob/token', {
+  const newBob = await scratch.json('/api/teams/bob/token', {
     token: tokens.organiser,
     body: {},
   });
-  const again = await scratch.json('/api/teams', {
+  const importedAgain = await scratch.json('/api/teams', {
     token: tokens.organiser,
     body: ROSTER,
   });
   assert.deepEqual(
-    again.map((team) => team.token),
+    importedAgain.map((team) => team.token),
     [null, null],
   );
-  const statuses = await Promise.all(
-    [tokens.ada, tokens.bob, token].map((token) =>
-      scratch.status('/api/me', { token }),
-    ),
-  );
+  const statuses = await statusesFor(scratch, '/api/me', [
+    tokens.ada,
+    tokens.bob,
+    newBob.token,
+  ]);
   assert.deepEqual(statuses, [401, 401, 200]);
 });
 
+/**
+ * Changes to a good bot's files, each with the problem for which its upload is refused.
+ * @param {Scratch} scratch
+ */
+function badUploads(scratch) {
+  const programOutside = JSON.stringify(scratch.path('bin/python3'));
+  const fileOutside = JSON.stringify(scratch.path('league.toml'));
+  return [
+    {
+      files: { '../escape.py': '' },
+      problem: /leads out/,
+    },
+    {
+      files: { 'bot.toml': "transport = 'http'\nurl = 'http://127.0.0.1:1'" },
+      problem: /unknown key `url`/,
+    },
+    {
+      files: { 'bot.toml': "library = 'a.so'\ntrusted = true" },
+      problem: /unknown key `trusted`/,
+    },
+    {
+      files: { 'bot.toml': "[rules]\nsandbox = 'off'" },
+      problem: /unknown key `rules`/,
+    },
+    {
+      files: { 'bot.toml': `command = [${programOutside}]` },
+      problem: /can't run/,
+    },
+    {
+      files: { 'bot.py': `open(${fileOutside}).read()\n${GOOD_BOT}` },
+      problem: /crashed/,
+    },
+    {
+      files: { 'bot.toml': `${STDIO_MANIFEST}\nbuild = ['false']` },
+      problem: /build failed/,
+    },
+  ];
+}
+
 test('a bad upload leaves the last good bot, and the newer of an upload and a folder plays', async (t) => {
-  const { scratch, tokens, play } = await league(t);
-  const stdio = { 'bot.py': GOOD_BOT, 'bot.toml': "transport = 'stdio'" };
-  const wrapped = zip({
+  const { scratch, tokens, playCycle } = await serveLeague(t);
+  const untidyZip = zip({
     'My Bot\\bot.py': GOOD_BOT,
-    'My Bot\\bot.toml': stdio['bot.toml'],
+    'My Bot\\bot.toml': STDIO_MANIFEST,
     '__MACOSX/My Bot/._bot.py': '',
   });
   const good = await scratch.json(`${UPLOADS}/My%20Bot.zip`, {
     token: tokens.ada,
     method: 'PUT',
-    body: wrapped,
+    body: untidyZip,
   });
-  for (const [body, expected] of [
-    [zip({ ...stdio, '../escape.py': '' }), /leads out/],
-    [
-      zip({
-        ...stdio,
-        'bot.toml': "transport = 'http'\nurl = 'http://127.0.0.1:1'",
-      }),
-      /unknown key `url`/,
-    ],
-    [
-      zip({ ...stdio, 'bot.toml': "library = 'a.so'\ntrusted = true" }),
-      /unknown key `trusted`/,
-    ],
-    [
-      zip({ ...stdio, 'bot.toml': "[rules]\nsandbox = 'off'" }),
-      /unknown key `rules`/,
-    ],
-    [
-      zip({
-        ...stdio,
-        'bot.toml': `command = [${JSON.stringify(scratch.path('bin/python3'))}]`,
-      }),
-      /can't run/,
-    ],
-    [
-      zip({
-        ...stdio,
-        'bot.py': `open(${JSON.stringify(scratch.path('league.toml'))}).read()\n${GOOD_BOT}`,
-      }),
-      /crashed/,
-    ],
-    [
-      zip({ ...stdio, 'bot.toml': "transport = 'stdio'\nbuild = ['false']" }),
-      /build failed/,
-    ],
-  ]) {
+  for (const { files, problem } of badUploads(scratch)) {
+    const body = zip({ ...STDIO_BOT, ...files });
     const refused = await scratch.json(
       UPLOADS,
       { token: tokens.ada, body },
       422,
     );
-    assert.match(refused.report.findings[0].problem, expected);
+    assert.match(refused.report.findings[0].problem, problem);
   }
-  assert.equal(await play(), good.version);
+  assert.equal(await playCycle(), good.version);
 
-  for (const [name, text] of Object.entries(stdio))
+  for (const [name, text] of Object.entries(STDIO_BOT)) {
     scratch.write(`teams/ada/${name}`, `${text}\n# from the folder`);
-  assert.notEqual(await play(), good.version);
+  }
+  assert.notEqual(await playCycle(), good.version);
+
   const newer = await scratch.json(`${UPLOADS}/`, {
     token: tokens.ada,
     body: zip({ 'bot.py': GOOD_BOT }),
   });
-  assert.equal(await play(), newer.version);
+  assert.equal(await playCycle(), newer.version);
 
-  const body = {
+  const substitution = {
     act: 'substitute',
     team: 'ada',
     bot: `upload:${good.id}`,
     reason: 'the wrong file',
   };
-  await scratch.json('/api/events/league/rulings', {
-    token: tokens.organiser,
-    body,
-  });
-  assert.equal(await play(), good.version);
+  await scratch.json(RULINGS, { token: tokens.organiser, body: substitution });
+  assert.equal(await playCycle(), good.version);
 });
 
 test("a team's source, stderr and practice are its own and the organiser's", async (t) => {
-  const { scratch, tokens, play } = await league(t);
+  const { scratch, tokens, playCycle } = await serveLeague(t);
   const upload = await scratch.json(UPLOADS, {
     token: tokens.ada,
     body: `import sys; print('my secret plan', file=sys.stderr)\n${GOOD_BOT}`,
@@ -212,81 +258,93 @@ test("a team's source, stderr and practice are its own and the organiser's", asy
     token: tokens.ada,
     body: {},
   });
-  await play();
-  const [{ id }] = await scratch.json('/api/events/league/matches');
-  const own = [
+  await playCycle();
+  const [match] = await scratch.json('/api/events/league/matches');
+
+  const stderrRoute = `/api/matches/${match.id}/stderr`;
+  const privateRoutes = [
     `/api/uploads/${upload.id}/source`,
-    `/api/matches/${id}/stderr`,
+    stderrRoute,
     `${UPLOADS}?team=ada`,
     '/api/events/league/practice?team=ada',
+    `/api/matches/${practice.id}`,
+    `/api/matches/${practice.id}/frames`,
+    `/api/matches/${practice.id}/log`,
+    `/api/matches/${practice.id}/stderr`,
   ];
-  for (const route of [
-    ...own,
-    ...['', '/frames', '/log', '/stderr'].map(
-      (part) => `/api/matches/${practice.id}${part}`,
-    ),
-  ]) {
-    const statuses = await Promise.all(
-      [undefined, tokens.bob, tokens.ada, tokens.organiser].map((token) =>
-        scratch.status(route, { token }),
-      ),
-    );
+  const visitors = [undefined, tokens.bob, tokens.ada, tokens.organiser];
+  for (const route of privateRoutes) {
+    const statuses = await statusesFor(scratch, route, visitors);
     assert.deepEqual(statuses, [401, 403, 200, 200], route);
   }
-  assert.deepEqual((await scratch.json(own[1], { token: tokens.ada })).sort(), [
-    'my secret plan\n',
-    null,
-  ]);
-  scratch.write(
-    'log.jsonl.zst',
-    Buffer.from(
-      await (await scratch.fetch(`/api/matches/${id}/log`)).arrayBuffer(),
-    ),
-  );
+  const tails = await scratch.json(stderrRoute, { token: tokens.ada });
+  assert.deepEqual(tails.sort(), ['my secret plan\n', null]);
+
+  const log = await scratch.fetch(`/api/matches/${match.id}/log`);
+  scratch.write('log.jsonl.zst', Buffer.from(await log.arrayBuffer()));
   assert.match(scratch.run('replay log.jsonl.zst --verify'), /Verified/);
-  assert.equal(
-    await scratch.status(`${UPLOADS}?team=ada`, {
-      token: tokens.bob,
-      body: GOOD_BOT,
-    }),
-    403,
-  );
+
+  const statusForRival = await scratch.status(`${UPLOADS}?team=ada`, {
+    token: tokens.bob,
+    body: GOOD_BOT,
+  });
+  assert.equal(statusForRival, 403);
 });
 
-test('uploads are limited in size, in rate and by the deadline', async (t) => {
-  const { scratch, tokens } = await league(t);
-  // The refusal comes before any of the body has been sent.
+/**
+ * Announces an upload but sends none of its body, and gives the start of the answer.
+ * @param {Scratch} scratch
+ * @param {string} token
+ * @param {number} bytes
+ */
+async function announceUpload(scratch, token, bytes) {
+  const head = [
+    `POST ${UPLOADS} HTTP/1.1`,
+    'Host: x',
+    `Authorization: Bearer ${token}`,
+    `Content-Length: ${bytes}`,
+  ];
   const socket = net.connect(new URL(scratch.origin).port, '127.0.0.1');
-  socket.write(
-    `POST ${UPLOADS} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer ${tokens.bob}\r\nContent-Length: ${33 << 20}\r\n\r\n`,
-  );
-  for await (const answer of socket) {
-    assert.match(String(answer), /^HTTP\/1.1 413/);
-    break;
-  }
-  let sent = 0;
-  while (
-    (await scratch.status(UPLOADS, { token: tokens.ada, body: '' })) === 422
-  )
-    assert.ok(++sent < 100);
-  assert.ok(sent >= 30);
-  assert.ok(
-    (await scratch.fetch(UPLOADS, { token: tokens.ada, body: '' })).headers.has(
-      'retry-after',
-    ),
-  );
+  socket.write(`${head.join('\r\n')}\r\n\r\n`);
+  const [answer] = await once(socket, 'data');
+  socket.destroy();
+  return String(answer);
+}
 
-  const late = await league(t, 'deadline = 2020-01-01');
-  assert.match(
-    (
-      await late.scratch.json(
-        UPLOADS,
-        { token: late.tokens.ada, body: GOOD_BOT },
-        403,
-      )
-    ).error,
-    /deadline/,
+/**
+ * Sends empty uploads until one is refused before it is checked. Gives that answer, and how many
+ * were checked.
+ * @param {Scratch} scratch
+ * @param {string} token
+ */
+async function uploadUntilLimited(scratch, token) {
+  for (let checkedCount = 0; checkedCount < 100; checkedCount += 1) {
+    const response = await scratch.fetch(UPLOADS, { token, body: '' });
+    await response.arrayBuffer();
+    if (response.status !== 422) {
+      return { response, checkedCount };
+    }
+  }
+  assert.fail('the rate of uploads is not limited');
+}
+
+test('uploads are limited in size, in rate and by the deadline', async (t) => {
+  const { scratch, tokens } = await serveLeague(t);
+  const answer = await announceUpload(scratch, tokens.bob, 33 * 1024 * 1024);
+  assert.match(answer, /^HTTP\/1.1 413/);
+
+  // The allowance grows back with time, so a further upload might not be refused.
+  const { response, checkedCount } = await uploadUntilLimited(
+    scratch,
+    tokens.ada,
   );
+  assert.ok(checkedCount >= 30);
+  assert.ok(response.headers.has('retry-after'));
+
+  const closed = await serveLeague(t, 'deadline = 2020-01-01');
+  const lateUpload = { token: closed.tokens.ada, body: GOOD_BOT };
+  const refusal = await closed.scratch.json(UPLOADS, lateUpload, 403);
+  assert.match(refusal.error, /deadline/);
 });
 
 test('a cup that takes uploads waits for them', async (t) => {
@@ -298,104 +356,137 @@ test('a cup that takes uploads waits for them', async (t) => {
     token: tokens.ada,
     body: GOOD_BOT,
   });
-  assert.equal((await scratch.json('/api/events/cup')).cycles, 0);
-  scratch.event(
-    'cup',
-    `${SECRET}\n[uploads]\ndeadline = ${new Date().toISOString()}`,
-    2,
-  );
+  const event = await scratch.json('/api/events/cup');
+  assert.equal(event.cycles, 0);
+
+  const now = new Date().toISOString();
+  scratch.event('cup', `${SECRET}\n[uploads]\ndeadline = ${now}`, 2);
   await scratch.finishes();
-  assert.equal(
-    (await scratch.json('/api/events/cup/standings')).standings.find(
-      ({ id }) => id === 'ada',
-    ).name,
-    'Ada',
-  );
+  const { standings } = await scratch.json('/api/events/cup/standings');
+  const ada = standings.find(({ id }) => id === 'ada');
+  assert.equal(ada.name, 'Ada');
 });
+
+/**
+ * A staged event called `final`, all of which has been played.
+ * @typedef {object} StagedFinal
+ * @property {Scratch} scratch
+ * @property {Record<string, string>} tokens
+ * @property {{id: string}[]} allMatches As the organiser sees them.
+ */
+
+/**
+ * @param {import('node:test').TestContext} t
+ * @param {string} format
+ * @returns {Promise<StagedFinal>}
+ */
+async function serveStagedFinal(t, format) {
+  const scratch = new Scratch(t);
+  scratch.event('final', `format = '${format}'\nstaged = true\npairs = 1`, 4);
+  const tokens = scratch.enrol(ROSTER);
+  await scratch.serve('final.toml');
+  await scratch.finishes();
+  const allMatches = await scratch.json('/api/events/final/matches', {
+    token: tokens.organiser,
+  });
+  return { scratch, tokens, allMatches };
+}
+
+/**
+ * Directs the show, and gives its new scene.
+ * @param {StagedFinal} final
+ * @param {string} action
+ */
+function directShow({ scratch, tokens }, action) {
+  return scratch.json('/api/events/final/show', {
+    token: tokens.organiser,
+    body: { action },
+  });
+}
+
+/** @param {StagedFinal} final */
+async function skipToWinner(final) {
+  // Each skip reveals a match at the least, and one more reaches the winner.
+  for (let skips = 0; skips <= final.allMatches.length; skips += 1) {
+    const scene = await directShow(final, 'skip-round');
+    if (scene.phase === 'winner') {
+      return;
+    }
+  }
+  assert.fail('the show did not reach its winner');
+}
+
+/**
+ * Asserts that every route gives away just so many matches, and gives those matches.
+ * @param {StagedFinal} final
+ * @param {number} shownCount
+ */
+async function assertShown({ scratch, tokens, allMatches }, shownCount) {
+  const asTeam = { token: tokens.ada };
+  const listed = await scratch.json(
+    '/api/events/final/matches?all=true',
+    asTeam,
+  );
+  assert.equal(listed.length, shownCount);
+
+  const standings = await scratch.json('/api/events/final/standings');
+  assert.equal(standings.matches, shownCount);
+  assert.equal(standings.finished, shownCount === allMatches.length);
+  assert.deepEqual(
+    await scratch.json('/api/events/final/show/standings'),
+    standings,
+  );
+
+  const metrics = await scratch.text('/metrics');
+  assert.match(
+    metrics,
+    new RegExp(`matches_total{event="final"} ${shownCount}\n`),
+  );
+
+  const listedIds = listed.map(({ id }) => id);
+  const hidden = allMatches.filter(({ id }) => !listedIds.includes(id));
+  for (const { id } of hidden) {
+    assert.equal(await scratch.status(`/api/matches/${id}/log`, asTeam), 404);
+    assert.equal(
+      await scratch.status(`/api/matches/${id}/stderr`, asTeam),
+      404,
+    );
+  }
+  return listed;
+}
 
 for (const format of ['knockout', 'swiss', 'round-robin', 'double-knockout']) {
   test(`a staged ${format} gives nothing away before it is shown, even after a restart`, async (t) => {
-    const scratch = new Scratch(t);
-    scratch.event('final', `format = '${format}'\nstaged = true\npairs = 1`, 4);
-    const { organiser, ada } = scratch.enrol(ROSTER);
-    await scratch.serve('final.toml');
-    await scratch.finishes();
-    const direct = (action) =>
-      scratch.json('/api/events/final/show', {
-        token: organiser,
-        body: { action },
-      });
-    const all = await scratch.json('/api/events/final/matches', {
-      token: organiser,
-    });
-    const expect = async (shown) => {
-      const listed = await scratch.json('/api/events/final/matches?all=true', {
-        token: ada,
-      });
-      const standings = await scratch.json('/api/events/final/standings');
-      assert.deepEqual(
-        [listed.length, standings.matches, standings.finished],
-        [shown, shown, shown === all.length],
-      );
-      assert.deepEqual(
-        await scratch.json('/api/events/final/show/standings'),
-        standings,
-      );
-      assert.match(
-        await (await scratch.fetch('/metrics')).text(),
-        new RegExp(`matches_total{event="final"} ${shown}\n`),
-      );
-      for (const { id } of all.filter(
-        ({ id }) => !listed.some((match) => match.id === id),
-      )) {
-        for (const part of ['/log', '/stderr'])
-          assert.equal(
-            await scratch.status(`/api/matches/${id}${part}`, { token: ada }),
-            404,
-          );
-      }
-      return listed;
-    };
-    await expect(0);
-    assert.equal(await scratch.status(`/api/matches/${all[0].id}`), 404);
-    assert.ok(
-      (await scratch.json('/api/events/final/standings')).bracket.every(
-        ({ winner }) => !winner,
-      ),
-    );
+    const final = await serveStagedFinal(t, format);
+    const { scratch, allMatches } = final;
+    await assertShown(final, 0);
+    assert.equal(await scratch.status(`/api/matches/${allMatches[0].id}`), 404);
+    const { bracket } = await scratch.json('/api/events/final/standings');
+    assert.ok(bracket.every(({ winner }) => !winner));
 
     // The match on the screen can be seen only as far as it has got.
-    const { match } = await direct('skip');
-    const { steps, result, chart } = await scratch.json(
-      `/api/matches/${match}`,
-    );
-    assert.deepEqual(
-      [
-        steps,
-        result,
-        chart,
-        await scratch.json(`/api/matches/${match}/frames?from=1`),
-      ],
-      [0, null, [], []],
-    );
-    await direct('skip');
-    await expect(0);
+    const scene = await directShow(final, 'skip');
+    const matchRoute = `/api/matches/${scene.match}`;
+    const atCountdown = await scratch.json(matchRoute);
+    assert.equal(atCountdown.steps, 0);
+    assert.equal(atCountdown.result, null);
+    assert.deepEqual(atCountdown.chart, []);
+    assert.deepEqual(await scratch.json(`${matchRoute}/frames?from=1`), []);
+    await directShow(final, 'skip');
+    await assertShown(final, 0);
 
     // Its seed is also that of the second match of its pair.
-    await direct('skip');
-    assert.equal((await expect(1))[0].seed, null);
-    assert.equal(
-      (await scratch.json(`/api/matches/${match}`)).result.seed,
-      null,
-    );
-    assert.equal(await scratch.status(`/api/matches/${match}/log`), 403);
+    await directShow(final, 'skip');
+    const [shownMatch] = await assertShown(final, 1);
+    assert.equal(shownMatch.seed, null);
+    const atResult = await scratch.json(matchRoute);
+    assert.equal(atResult.result.seed, null);
+    assert.equal(await scratch.status(`${matchRoute}/log`), 403);
+
     await scratch.stop();
     await scratch.serve('final.toml');
-    await expect(1);
-    await eventually(
-      'the end',
-      async () => (await direct('skip-round')).phase === 'winner',
-    );
-    assert.deepEqual(await expect(all.length), all);
+    await assertShown(final, 1);
+    await skipToWinner(final);
+    assert.deepEqual(await assertShown(final, allMatches.length), allMatches);
   });
 }

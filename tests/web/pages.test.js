@@ -6,191 +6,241 @@ import { after, test } from 'node:test';
 import {
   GOOD_BOT,
   MARKUP,
+  RARE_SCHEDULE,
   SECRET,
   Scratch,
-  eventually,
+  followLink,
   launch,
-  project,
+  projectPath,
   visit,
 } from './support.js';
+
+/** @import {Page} from 'playwright-core' */
 
 const browser = await launch();
 after(() => browser.close());
 
-const atStep = (page, step) =>
-  page.locator(`.viewer[data-step="${step}"]`).waitFor();
-const picture = (page) =>
-  page.evaluate(async () => {
-    await new Promise((drawn) =>
-      requestAnimationFrame(() => requestAnimationFrame(drawn)),
-    );
+/**
+ * @param {Page} page
+ * @param {number} step
+ */
+function waitForStep(page, step) {
+  return page.locator(`.viewer[data-step="${step}"]`).waitFor();
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+function button(page, name) {
+  return page.getByRole('button', { name, exact: true });
+}
+
+/**
+ * The board as a data URL, once it has been painted afresh.
+ * @param {Page} page
+ */
+function boardPicture(page) {
+  return page.evaluate(async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
     return document.querySelector('.stage canvas').toDataURL();
   });
+}
 
-for (const [game, bots] of Object.entries({
-  maze: 'shortest sloppy',
-  dragon: 'shortest',
-  castle: 'shortest',
-  turrets: 'champion',
-  brains: 'champion random',
-})) {
+/**
+ * Checks that a replay can be stepped, sought and played. Gives the picture of its last step.
+ * @param {string} address
+ * @param {{steps: number, players: {score: number}[]}} match
+ */
+async function checkReplay(address, { steps, players }) {
+  const offline = address.startsWith('file');
+  const page = await visit(browser, `${address}#step=${steps - 1}`, {
+    offline,
+  });
+  await waitForStep(page, steps - 1);
+  await page.keyboard.press('ArrowRight');
+  await waitForStep(page, steps);
+  assert.deepEqual(
+    await page.locator('.scoreboard .score').allTextContents(),
+    players.map(({ score }) => String(score)),
+  );
+  assert.equal(
+    await page.locator('.position').getAttribute('href'),
+    `#step=${steps}`,
+  );
+  const lastPicture = await boardPicture(page);
+
+  await page.getByRole('slider').fill('0');
+  await waitForStep(page, 0);
+  assert.notEqual(await boardPicture(page), lastPicture);
+
+  await page.getByRole('combobox', { name: 'Speed' }).selectOption('16');
+  await button(page, 'Play').click();
+  await waitForStep(page, steps);
+  await page.finish();
+  return lastPicture;
+}
+
+/**
+ * Decodes a GIF to its end in the browser, and counts its frames.
+ * @param {Page} page
+ * @param {string} file
+ */
+function countGifFrames(page, file) {
+  const base64 = fs.readFileSync(file, 'base64');
+  return page.evaluate(async (encoded) => {
+    const data = Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+    const decoder = new ImageDecoder({ data, type: 'image/gif' });
+    await decoder.completed;
+    await decoder.tracks.ready;
+    const { frameCount } = decoder.tracks.selectedTrack;
+    await decoder.decode({ frameIndex: frameCount - 1 });
+    return frameCount;
+  }, base64);
+}
+
+const REPLAYS = [
+  { game: 'maze', format: 'round-robin', bots: ['shortest', 'sloppy'] },
+  { game: 'dragon', format: 'time-trial', bots: ['shortest'] },
+  { game: 'castle', format: 'time-trial', bots: ['shortest'] },
+  { game: 'turrets', format: 'time-trial', bots: ['champion'] },
+  { game: 'brains', format: 'time-trial', bots: ['champion', 'random'] },
+];
+
+for (const { game, format, bots } of REPLAYS) {
   test(`a replay of ${game} seeks, on the site and in one file`, async (t) => {
     const scratch = new Scratch(t);
-    const [format, entrants] = [
-      game === 'maze' ? 'round-robin' : 'time-trial',
-      JSON.stringify(bots.split(' ').map((bot) => `house:${bot}`)),
+    const houseBots = bots.map((bot) => `house:${bot}`);
+    const settings = [
+      `game = '${game}'`,
+      `format = '${format}'`,
+      'pairs = 1',
+      `bots = ${JSON.stringify(houseBots)}`,
+      'rules.steps = 300',
     ];
-    scratch.write(
-      'cup.toml',
-      `game = '${game}'\nformat = '${format}'\npairs = 1\nbots = ${entrants}\nrules.steps = 300`,
-    );
+    scratch.write('cup.toml', settings.join('\n'));
     await scratch.serve('cup.toml');
     await scratch.finishes();
-    const [{ id, steps, players }] = await scratch.json(
-      '/api/events/cup/matches',
-    );
-    scratch.run(`replay ${id} --data data --html replay.html`);
-    const endings = [];
-    for (const address of [
-      `${scratch.origin}/matches/${id}`,
-      `file://${scratch.path('replay.html')}`,
-    ]) {
-      const page = await visit(browser, `${address}#step=${steps - 1}`, {
-        offline: address.startsWith('file'),
-      });
-      await atStep(page, steps - 1);
-      await page.keyboard.press('ArrowRight');
-      await atStep(page, steps);
-      assert.deepEqual(
-        await page.locator('.scoreboard .score').allTextContents(),
-        players.map(({ score }) => String(score)),
-      );
-      assert.equal(
-        await page.locator('.position').getAttribute('href'),
-        `#step=${steps}`,
-      );
-      endings.push(await picture(page));
-      await page.getByRole('slider').fill('0');
-      await atStep(page, 0);
-      assert.notEqual(await picture(page), endings.at(-1));
-      await page.getByRole('combobox', { name: 'Speed' }).selectOption('16');
-      await page.getByRole('button', { name: 'Play', exact: true }).click();
-      await atStep(page, steps);
-      await page.finish();
-    }
-    assert.ok(
-      endings[0] === endings[1],
-      'the site and the file draw the same picture',
-    );
+    const [match] = await scratch.json('/api/events/cup/matches');
 
-    scratch.run(`replay ${id} --data data --gif replay.gif`);
-    const page = await visit(browser, scratch.origin);
-    const frames = await page.evaluate(
-      async (bytes) => {
-        const decoder = new ImageDecoder({
-          data: Uint8Array.from(atob(bytes), (symbol) => symbol.charCodeAt(0)),
-          type: 'image/gif',
-        });
-        await Promise.all([decoder.completed, decoder.tracks.ready]);
-        await decoder.decode({
-          frameIndex: decoder.tracks.selectedTrack.frameCount - 1,
-        });
-        return decoder.tracks.selectedTrack.frameCount;
-      },
-      fs.readFileSync(scratch.path('replay.gif'), 'base64'),
+    scratch.run(`replay ${match.id} --data data --html replay.html`);
+    const onSite = await checkReplay(
+      `${scratch.origin}/matches/${match.id}`,
+      match,
     );
-    assert.equal(frames, steps + 1);
+    const inFile = await checkReplay(
+      `file://${scratch.path('replay.html')}`,
+      match,
+    );
+    assert.ok(onSite === inFile, 'the site and the file draw the same picture');
+
+    scratch.run(`replay ${match.id} --data data --gif replay.gif`);
+    const page = await visit(browser, scratch.origin);
+    const frameCount = await countGifFrames(page, scratch.path('replay.gif'));
+    assert.equal(frameCount, match.steps + 1);
     await page.finish();
   });
 }
 
-test('a live match is watched to its end, with its faults marked', async (t) => {
-  const scratch = new Scratch(t);
-  // The bot dawdles until the test lets it go.
-  const code = `import os, time; os.path.exists(${JSON.stringify(scratch.path('go'))}) or time.sleep(0.1); reply = 'dance'`;
+/**
+ * Writes the bot `slow`, whose every answer is invalid. It is slow until the file `go` exists.
+ * @param {Scratch} scratch
+ */
+function writeSlowBot(scratch) {
+  const goFile = JSON.stringify(scratch.path('go'));
+  const script = `import os, time; os.path.exists(${goFile}) or time.sleep(0.1); reply = 'dance'`;
+  const manifest = [
+    `name = ${JSON.stringify(MARKUP)}`,
+    "transport = 'stdio'",
+    `command = ${JSON.stringify(['python3', 'bot.py', script])}`,
+  ];
   scratch.write(
     'slow/bot.py',
-    fs.readFileSync(project('tests/bots/scripted.py')),
+    fs.readFileSync(projectPath('tests/bots/scripted.py')),
   );
-  scratch.write(
-    'slow/bot.toml',
-    `name = ${JSON.stringify(MARKUP)}\ntransport = 'stdio'\ncommand = ${JSON.stringify(['python3', 'bot.py', code])}`,
-  );
-  scratch.write(
-    'cup.toml',
-    "pairs = 1\nconcurrency = 1\nbots = ['slow', 'house:shortest']\n[rules]\nsteps = 3000\nsandbox = 'off'\nmove_time = '1m'",
-  );
+  scratch.write('slow/bot.toml', manifest.join('\n'));
+}
+
+test('a live match is watched to its end, with its faults marked', async (t) => {
+  const scratch = new Scratch(t);
+  writeSlowBot(scratch);
+  const settings = [
+    'pairs = 1',
+    'concurrency = 1',
+    "bots = ['slow', 'house:shortest']",
+    '[rules]',
+    'steps = 3000',
+    "sandbox = 'off'",
+    "move_time = '1m'",
+  ];
+  scratch.write('cup.toml', settings.join('\n'));
   await scratch.serve('cup.toml');
+
   const page = await visit(browser, `${scratch.origin}/events/cup`);
-  await page.getByRole('link', { name: /^Live/ }).click();
-  await page.getByRole('button', { name: 'Live' }).waitFor();
-  const step = async () =>
-    Number(await page.locator('.viewer').getAttribute('data-step'));
-  const first = await step();
-  await eventually(
-    'the match to move on',
-    async () => (await step()) > first + 10,
+  await followLink(page.getByRole('link', { name: /^Live/ }));
+  await button(page, 'Live').waitFor();
+  const firstStep = await page
+    .locator('.viewer[data-step]')
+    .getAttribute('data-step');
+  await page.waitForFunction(
+    (step) => Number(document.querySelector('.viewer').dataset.step) > step,
+    Number(firstStep) + 10,
   );
-  assert.equal(
-    await page.getByRole('button', { name: 'Download the log' }).count(),
-    0,
-  );
+  assert.equal(await button(page, 'Download the log').count(), 0);
+
   scratch.write('go', '');
   await page.getByText('house:shortest wins on score').waitFor();
-  await atStep(page, 3000);
-  assert.ok((await page.locator('.lane .invalid_action').count()) > 100);
-  assert.ok(
-    (await page.locator('.scoreboard .name').allTextContents()).includes(
-      MARKUP,
-    ),
-  );
+  await waitForStep(page, 3000);
+  const faultMarks = await page.locator('.lane .invalid_action').count();
+  assert.ok(faultMarks > 100);
+  const names = await page.locator('.scoreboard .name').allTextContents();
+  assert.ok(names.includes(MARKUP));
   await page.finish();
 });
 
-test('an organiser imports a roster, and a team uploads, practises and enters the league', async (t) => {
-  const scratch = new Scratch(t);
-  scratch.event(
-    'league',
-    `${SECRET}\npairs = 1\n[uploads]\n[schedule]\ncron = '0 0 29 2 *'`,
-    2,
-  );
-  await scratch.serve('league.toml');
-  const desk = await visit(
-    browser,
-    `${scratch.origin}/organiser#${scratch.run('teams organiser --data data').trim()}`,
-  );
-  await desk
-    .getByLabel('A CSV file')
-    .setInputFiles(scratch.write('roster.csv', `id,name\nada,${MARKUP}`));
-  await desk.getByRole('button', { name: 'Import' }).click();
-  const token = await desk
-    .getByRole('region', { name: 'New tokens' })
-    .locator('code')
-    .textContent();
-  assert.ok(!desk.url().includes('mza_'));
+/**
+ * Imports a roster of one team, and gives its token.
+ * @param {Page} organiser
+ * @param {string} file
+ */
+async function importRoster(organiser, file) {
+  await organiser.getByLabel('A CSV file').setInputFiles(file);
+  await button(organiser, 'Import').click();
+  const newTokens = organiser.getByRole('region', { name: 'New tokens' });
+  return newTokens.locator('code').textContent();
+}
 
-  const page = await visit(browser, `${scratch.origin}/my-bot`);
-  await page.getByLabel('Token').fill(token);
-  await page.keyboard.press('Enter');
-  for (const [source, expected] of [
-    [`raise Exception(${JSON.stringify(MARKUP)})`, `Exception: ${MARKUP}`],
-    [GOOD_BOT, 'and is accepted'],
-  ]) {
-    await page
-      .getByLabel('Your bot')
-      .setInputFiles(scratch.write('bot.py', source));
-    await page.getByRole('button', { name: 'Upload' }).click();
-    await page.getByText(expected).waitFor();
-  }
-  await page.getByLabel('Opponent').selectOption('random');
-  await page.getByRole('button', { name: 'Play and watch' }).click();
+/**
+ * @param {Page} team
+ * @param {string} file
+ * @param {string} expected Words in the upload's report.
+ */
+async function uploadBot(team, file, expected) {
+  await team.getByLabel('Your bot').setInputFiles(file);
+  await button(team, 'Upload').click();
+  await team.getByText(expected).waitFor();
+  // The stream may bring the report before the upload is answered. Until then, the daemon refuses
+  // the team's next job, and the form has yet to clear its file.
+  await team.getByText('Building the bot').waitFor({ state: 'detached' });
+}
+
+/**
+ * @param {Page} team
+ * @param {Scratch} scratch
+ * @param {string} token
+ */
+async function checkPractice(team, scratch, token) {
+  await team.getByLabel('Opponent').selectOption('random');
+  await button(team, 'Play and watch').click();
+
   // Practice has a new seed each time, so it may end either way.
-  const shown = await page.locator('.verdict', { hasText: /\w/ }).textContent();
-  const { verdict, result } = await scratch.json(
-    `/api${new URL(page.url()).pathname}`,
-    { token },
-  );
-  assert.equal(shown, verdict);
+  const shownVerdict = await team
+    .locator('.verdict', { hasText: /\w/ })
+    .textContent();
+  const { pathname } = new URL(team.url());
+  const { verdict, result } = await scratch.json(`/api${pathname}`, { token });
+  assert.equal(shownVerdict, verdict);
   assert.deepEqual(
     result.players.map(({ name, status }) => [name, status]),
     [
@@ -198,41 +248,84 @@ test('an organiser imports a roster, and a team uploads, practises and enters th
       ['house:random', 'finished'],
     ],
   );
-  await page.getByRole('button', { name: 'Show stderr' }).click();
-  await page
+
+  await button(team, 'Show stderr').click();
+  await team
     .getByRole('heading', { name: `The end of ${MARKUP}'s stderr` })
     .waitFor();
+}
+
+/**
+ * Goes from the standings to a team's page, and on to the list of its matches.
+ * @param {Page} page
+ * @param {string} teamName
+ */
+async function openTeamMatches(page, teamName) {
+  const standings = page.getByRole('region', { name: 'Standings' });
+  await followLink(standings.getByRole('link', { name: teamName }));
+  await page.getByRole('heading', { name: 'Head to head' }).waitFor();
+  await followLink(page.getByRole('link', { name: 'All its matches' }));
+  await button(page, 'Filter').waitFor();
+  await page.getByRole('region', { name: 'Matches' }).waitFor();
+}
+
+/**
+ * @param {Page} organiser
+ * @param {string} teamId
+ * @param {string} reason
+ */
+async function disqualify(organiser, teamId, reason) {
+  await organiser.getByLabel(/^Ruling/).selectOption('disqualify');
+  await organiser.getByLabel("The team's id").fill(teamId);
+  await organiser.getByLabel('Reason').fill(reason);
+  await button(organiser, 'Make the ruling').click();
+  const history = organiser.getByRole('region', { name: 'History' });
+  await history.getByText(reason).waitFor();
+}
+
+test('an organiser imports a roster, and a team uploads, practises and enters the league', async (t) => {
+  const scratch = new Scratch(t);
+  scratch.event(
+    'league',
+    `${SECRET}\npairs = 1\n[uploads]\n${RARE_SCHEDULE}`,
+    2,
+  );
+  await scratch.serve('league.toml');
+  const organiser = await visit(
+    browser,
+    `${scratch.origin}/organiser#${scratch.organiserToken()}`,
+  );
+  const roster = scratch.write('roster.csv', `id,name\nada,${MARKUP}`);
+  const token = await importRoster(organiser, roster);
+  assert.ok(!organiser.url().includes('mza_'));
+
+  const team = await visit(browser, `${scratch.origin}/my-bot`);
+  await team.getByLabel('Token').fill(token);
+  await team.keyboard.press('Enter');
+  const crashingBot = `raise Exception(${JSON.stringify(MARKUP)})`;
+  await uploadBot(
+    team,
+    scratch.write('bot.py', crashingBot),
+    `Exception: ${MARKUP}`,
+  );
+  await uploadBot(team, scratch.write('bot.py', GOOD_BOT), 'and is accepted');
+  await checkPractice(team, scratch, token);
 
   // The page is open before the cycles start, and keeps up by itself.
-  await page.goto(`${scratch.origin}/events/league`);
-  await page.getByText('Next cycle:').waitFor();
+  await team.goto(`${scratch.origin}/events/league`);
+  await team.getByText('Next cycle:').waitFor();
   for (const cycle of [1, 2]) {
-    await desk.getByRole('button', { name: 'Make the ruling' }).click();
+    await button(organiser, 'Make the ruling').click();
     await scratch.finishes(cycle);
   }
-  await page.getByRole('img', { name: 'Ratings after each cycle' }).waitFor();
-  await page
-    .getByRole('region', { name: 'Standings' })
-    .getByRole('link', { name: MARKUP })
-    .click();
-  await page.getByRole('heading', { name: 'Head to head' }).waitFor();
-  await page.getByRole('link', { name: 'All its matches' }).click();
-  await page.getByRole('button', { name: 'Filter' }).waitFor();
-  await eventually(
-    'its matches',
-    async () => (await page.getByRole('link', { name: 'Log' }).count()) === 8,
-  );
+  await team.getByRole('img', { name: 'Ratings after each cycle' }).waitFor();
+  await openTeamMatches(team, MARKUP);
+  assert.equal(await team.getByRole('link', { name: 'Log' }).count(), 8);
 
-  await desk.getByLabel(/^Ruling/).selectOption('disqualify');
-  await desk.getByLabel("The team's id").fill('ada');
-  await desk.getByLabel('Reason').fill(MARKUP);
-  await desk.getByRole('button', { name: 'Make the ruling' }).click();
-  await desk
-    .getByRole('region', { name: 'History' })
-    .getByText(MARKUP)
-    .waitFor();
-  await page.getByText('void').first().waitFor();
-  await Promise.all([desk.finish(), page.finish(/status of 422/)]);
+  await disqualify(organiser, 'ada', MARKUP);
+  await team.getByText('void').first().waitFor();
+  await organiser.finish();
+  await team.finish(/status of 422/);
 });
 
 test('a staged final runs from its countdown to its winner', async (t) => {
@@ -243,78 +336,77 @@ test('a staged final runs from its countdown to its winner', async (t) => {
     4,
     60,
   );
-  const { organiser } = scratch.enrol('id\nnobody');
+  const tokens = scratch.enrol('id\nnobody');
   await scratch.serve('final.toml');
   await scratch.finishes();
-  const [room, desk] = await Promise.all(
-    [`/events/final/projector`, `/organiser#${organiser}`].map((route) =>
-      visit(browser, scratch.origin + route),
-    ),
+  const projector = await visit(
+    browser,
+    `${scratch.origin}/events/final/projector`,
   );
-  const press = (name) =>
-    desk.getByRole('button', { name, exact: true }).click();
-  await room.locator('.bracket').getByText('t1').waitFor();
-  assert.equal(await room.locator('.through').count(), 0);
+  const organiser = await visit(
+    browser,
+    `${scratch.origin}/organiser#${tokens.organiser}`,
+  );
+  await projector.locator('.bracket').getByText('t1').waitFor();
+  assert.equal(await projector.locator('.through').count(), 0);
 
-  await press('Skip');
-  await room.locator('.count').getByText('3').waitFor();
-  await room.getByText('Semi-final · match 1 · Paused').waitFor();
-  await press('Skip the series');
-  await room.getByText('takes the series').waitFor();
-  await press('Skip');
-  await room.locator('.bracket .through').waitFor();
-  assert.equal(await room.locator('.through').count(), 1);
+  await button(organiser, 'Skip').click();
+  await projector.locator('.count').getByText('3').waitFor();
+  await projector.getByText('Semi-final · match 1 · Paused').waitFor();
+  await button(organiser, 'Skip the series').click();
+  await projector.getByText('takes the series').waitFor();
+  await button(organiser, 'Skip').click();
+  await projector.locator('.bracket .through').waitFor();
+  assert.equal(await projector.locator('.through').count(), 1);
 
-  await desk.getByLabel('Speed').selectOption('8');
-  await press('Start');
-  await room.locator('main[data-phase="winner"] .podium ol').waitFor();
+  await organiser.getByLabel('Speed').selectOption('8');
+  await button(organiser, 'Start').click();
+  await projector.locator('main[data-phase="winner"] .podium ol').waitFor();
+  const { standings } = JSON.parse(scratch.run('standings --data data --json'));
   assert.equal(
-    await room.locator('.podium h2').textContent(),
-    JSON.parse(scratch.run('standings --data data --json')).standings[0].name,
+    await projector.locator('.podium h2').textContent(),
+    standings[0].name,
   );
-  await press('Rewind');
-  await room.getByText('Starting soon').waitFor();
+
+  await button(organiser, 'Rewind').click();
+  await projector.getByText('Starting soon').waitFor();
   assert.deepEqual(await scratch.json('/api/events/final/matches'), []);
-  await Promise.all([room.finish(), desk.finish()]);
+  await projector.finish();
+  await organiser.finish();
 });
 
 test('no page is wider than a phone', async (t) => {
   const scratch = new Scratch(t);
-  scratch.event(
-    'cup',
-    `${SECRET}\nformat = 'groups-knockout'\npairs = 1\n[uploads]\ndeadline = 2020-01-01`,
-    12,
-  );
+  const settings = [
+    SECRET,
+    "format = 'groups-knockout'",
+    'pairs = 1',
+    '[uploads]',
+    'deadline = 2020-01-01',
+  ];
+  scratch.event('cup', settings.join('\n'), 12);
   const tokens = scratch.enrol(`id,name\nada,${'W'.repeat(64)}`);
   await scratch.serve('cup.toml');
   await scratch.finishes();
-  const routes = [
-    '/',
-    '/events/cup',
-    '/events/cup/matches',
-    '/events/cup/teams/t1',
-    '/events/cup/projector',
-    '/matches/cup-c1-r1-p1-m1',
+
+  const viewport = { width: 360, height: 740 };
+  const pages = [
+    { route: '/', lastDrawn: '.leaders li' },
+    { route: '/events/cup', lastDrawn: '.card table' },
+    { route: '/events/cup/matches', lastDrawn: '.card table' },
+    { route: '/events/cup/teams/t1', lastDrawn: '.card table' },
+    { route: '/events/cup/projector', lastDrawn: '.ladder, .bracket' },
+    { route: '/matches/cup-c1-r1-p1-m1', lastDrawn: '.viewer[data-step]' },
+    { route: `/my-bot#${tokens.ada}`, lastDrawn: '.card form' },
+    { route: `/organiser#${tokens.organiser}`, lastDrawn: '.card table' },
   ];
-  for (const route of [
-    ...routes,
-    `/my-bot#${tokens.ada}`,
-    `/organiser#${tokens.organiser}`,
-  ]) {
-    const page = await visit(browser, scratch.origin + route, {
-      viewport: { width: 360, height: 740 },
-    });
-    await page
-      .locator(
-        '.card table, .leaders li, .ladder, .bracket, .viewer[data-step], details, .card form',
-      )
-      .first()
-      .waitFor();
-    assert.equal(
-      await page.evaluate(() => document.documentElement.scrollWidth),
-      360,
-      route,
+  for (const { route, lastDrawn } of pages) {
+    const page = await visit(browser, scratch.origin + route, { viewport });
+    await page.locator(lastDrawn).first().waitFor();
+    const width = await page.evaluate(
+      () => document.documentElement.scrollWidth,
     );
+    assert.equal(width, 360, route);
     await page.finish();
   }
 });
@@ -324,18 +416,21 @@ test('a long replay is fetched in small pieces', async (t) => {
   scratch.event('cup', "format = 'time-trial'\npairs = 1", 1, 200_000);
   await scratch.serve('cup.toml');
   await scratch.finishes();
+
   const page = await visit(
     browser,
     `${scratch.origin}/matches/cup-c1-r1-p1-m1#step=150000`,
   );
-  await atStep(page, 150_000);
+  await waitForStep(page, 150_000);
   await page.keyboard.press('End');
-  await atStep(page, 200_000);
-  const bytes = await page.evaluate(() =>
-    performance
-      .getEntriesByType('resource')
-      .reduce((sum, { decodedBodySize }) => sum + decodedBodySize, 0),
-  );
+  await waitForStep(page, 200_000);
+  const bytes = await page.evaluate(() => {
+    const resources = performance.getEntriesByType('resource');
+    return resources.reduce(
+      (sum, { decodedBodySize }) => sum + decodedBodySize,
+      0,
+    );
+  });
   assert.ok(bytes > 10_000 && bytes < 500_000, `${bytes} bytes`);
   await page.finish();
 });

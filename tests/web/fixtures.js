@@ -1,0 +1,30 @@
+// Paths, settings and samples for the site's tests.
+
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** @param {string} name A path from the top of the repository. */
+export function projectPath(name) {
+  return fileURLToPath(new URL(`../../${name}`, import.meta.url));
+}
+
+const TARGET = path.resolve(
+  projectPath('.'),
+  process.env.CARGO_TARGET_DIR ?? 'target',
+);
+export const BINARY =
+  process.env.MAZEARENA ?? path.join(TARGET, 'debug/mazearena');
+
+/** The longest wait for anything. It only keeps a failure from hanging, so it is generous. */
+export const TIMEOUT_MS = 240_000;
+
+export const SECRET = "secret = '0123456789abcdef0123456789abcdef'";
+/** It makes an event a league, whose cycles start only when a test asks for one. */
+export const RARE_SCHEDULE = "[schedule]\ncron = '0 0 29 2 *'";
+export const GOOD_BOT = fs.readFileSync(
+  projectPath('bots/examples/python-stdio/bot.py'),
+  'utf8',
+);
+/** Text that raises an alert if a page ever takes it for HTML. */
+export const MARKUP = '<img src=x onerror=alert(1)></script>';
