@@ -7,6 +7,12 @@ export default [
   {
     rules: {
       eqeqeq: 'error',
+      'no-cond-assign': ['error', 'always'],
+      'no-multi-assign': 'error',
+      'no-nested-ternary': 'error',
+      'no-return-assign': ['error', 'always'],
+      'no-sequences': ['error', { allowInParentheses: false }],
+      'one-var': ['error', 'never'],
       'prefer-const': 'error',
       'no-restricted-properties': ['error', { property: 'innerHTML' }],
     },
