@@ -189,8 +189,8 @@ impl ForfeitReason {
     }
 }
 
-/// A logged reason with its subject: `it crashed…`, or `its build failed…`. It goes by the words
-/// because logs of the first release have no code.
+/// A logged reason with its subject: `it crashed…`, or `its build failed…`. It goes by the words,
+/// because a log need not have a code.
 pub fn with_subject(reason: &str) -> String {
     if reason.starts_with("its ") {
         reason.to_owned()
