@@ -31,7 +31,8 @@ pub struct Perspective {
 }
 
 impl Perspective {
-    /// The view for a bot in `seat`: itself at `slot` under `own_name`, with at least one rival, real or not.
+    /// The view for a bot in `seat`: itself at `slot` under `own_name`, with at least one rival,
+    /// real or not. The rivals take the names in `rivals`, as far as those go.
     pub fn of_bot(
         kind: ViewKind,
         names: &[String],
@@ -40,22 +41,20 @@ impl Perspective {
         rivals: &[String],
         slot: usize,
     ) -> Self {
-        let mut seats: Vec<Option<usize>> = (0..names.len())
-            .filter(|&other| other != seat)
-            .map(Some)
-            .collect();
-        seats.resize(seats.len().max(rivals.len()).max(slot).max(1), None);
+        let rival_seats: Vec<usize> = (0..names.len()).filter(|&other| other != seat).collect();
+        let rival_count = rival_seats.len().max(rivals.len()).max(slot).max(1);
         let mut entries: Vec<(String, Option<usize>)> = Vec::new();
-        for (index, other) in seats.into_iter().enumerate() {
-            let real_name = other.map_or("nobody", |other| &names[other]);
-            let mut name = rivals
-                .get(index)
-                .map_or(real_name, String::as_str)
-                .to_owned();
+        for index in 0..rival_count {
+            let rival_seat = rival_seats.get(index).copied();
+            let mut name = match (rivals.get(index), rival_seat) {
+                (Some(given), _) => given.clone(),
+                (None, Some(rival_seat)) => names[rival_seat].clone(),
+                (None, None) => "nobody".to_owned(),
+            };
             while name == own_name || entries.iter().any(|(taken, _)| *taken == name) {
                 name.push('_');
             }
-            entries.push((name, other));
+            entries.push((name, rival_seat));
         }
         entries.insert(slot, (own_name.to_owned(), Some(seat)));
         Perspective {
@@ -89,7 +88,8 @@ struct EchoedBot {
 }
 
 impl Echo {
-    /// Whether the bot set a status to `stop`. The referee never publishes one, so any of them counts.
+    /// Whether the bot set a status to `stop`. The referee never publishes one, so any of them
+    /// counts.
     pub fn says_stop(&self) -> bool {
         self.bots.iter().any(|bot| {
             bot.status
@@ -99,22 +99,24 @@ impl Echo {
     }
 }
 
-/// Splits a line such as `left 123.12` into the action and the bot's claim of its thinking time in milliseconds.
+/// Splits a line such as `left 123.12` into the action and the bot's claim of its thinking time in
+/// milliseconds.
 pub fn split_claim(line: &str) -> (&str, Option<f64>) {
     let line = line.trim_matches(|symbol: char| symbol.is_whitespace() || symbol == '\u{feff}');
-    let split = line
-        .split_once(char::is_whitespace)
-        .and_then(|(action, rest)| {
-            let claim: f64 = rest
-                .trim()
-                .trim_end_matches("ms")
-                .trim_end()
-                .replace(',', ".")
-                .parse()
-                .ok()?;
-            Some((action, Some(claim).filter(|claim| claim.is_finite())))
-        });
-    split.unwrap_or((line, None))
+    let Some((action, rest)) = line.split_once(char::is_whitespace) else {
+        return (line, None);
+    };
+    match read_milliseconds(rest) {
+        Some(claim) if claim.is_finite() => (action, Some(claim)),
+        Some(_) => (action, None),
+        None => (line, None),
+    }
+}
+
+/// Reads a number that may have a decimal comma, and `ms` after it.
+fn read_milliseconds(text: &str) -> Option<f64> {
+    let number = text.trim().trim_end_matches("ms").trim_end();
+    number.replace(',', ".").parse().ok()
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The hash by which a log proves the states that it went through.
 
-/// A running hash of states, the same on every machine. It finds accidents and edits; it is not a signature.
+/// A running hash of states, the same on every machine. It finds accidents and edits; it is not a
+/// signature.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Digest(pub u64);
 

@@ -4,18 +4,15 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
+use crate::map_error::MapError;
 use crate::play::Play;
 use crate::rules::{RuleError, Table};
-
-/// Why a map can't be used. The message names the place.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct MapError(pub String);
 
 /// Everything that fixes the first state of a play.
 #[derive(Clone, Copy)]
 pub struct Opening<'a> {
-    /// A map from [`Game::read_map`] or [`Game::generate_map`], or from a log and so not to be trusted.
+    /// A map from [`Game::read_map`] or [`Game::generate_map`]. It may come by way of a log, so it
+    /// is not to be trusted.
     pub map: &'a Value,
     /// Rules from [`Game::rules`].
     pub rules: &'a Table,

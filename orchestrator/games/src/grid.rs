@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 pub use mazearena_protocol::maze::{Action as Move, Position};
 
-use crate::MapError;
 use crate::json::Append;
+use crate::map_error::MapError;
 use crate::random::Random;
 
 /// The most rows, and the most columns, of any map.
@@ -14,7 +14,8 @@ pub(crate) const MAX_SIDE: u32 = 4096;
 /// The distance of a cell that can't be reached.
 pub const UNREACHABLE: u32 = u32::MAX;
 
-/// A cell of one [`Grid`]. Cells just off the edge exist, as walls, so a step from a free cell needs no bounds test.
+/// A cell of one [`Grid`]. Cells just off the edge exist, as walls, so a step from a free cell
+/// needs no bounds test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(pub u32);
 
@@ -26,11 +27,12 @@ impl Cell {
     }
 }
 
-/// Which cells of a rectangle are free.
+/// A rectangle of cells, each of them free or a wall.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     width: u32,
     height: u32,
+    /// Row by row, with a border of walls all round.
     free: Vec<bool>,
 }
 
@@ -63,7 +65,8 @@ impl Grid {
         let width = rows.first().map_or(0, String::len);
         let mut grid = Grid::filled(width as i64, rows.len() as i64, true)?;
         for (row, text) in (0..).zip(rows) {
-            if text.len() != width || text.bytes().any(|symbol| symbol != b'#' && symbol != b'.') {
+            let has_other_symbols = text.bytes().any(|symbol| symbol != b'#' && symbol != b'.');
+            if text.len() != width || has_other_symbols {
                 return Err(MapError(format!(
                     "row {row} of the map is not {width} cells of `.` and `#`"
                 )));
@@ -75,22 +78,19 @@ impl Grid {
         Ok(grid)
     }
 
-    /// The inverse of [`Grid::from_rows`].
+    /// The form that logs hold: a string a row, `#` for a wall and `.` for a free cell.
     pub fn rows(&self) -> Vec<String> {
-        let symbol = |position| {
-            if self.is_free(self.cell(position)) {
-                '.'
-            } else {
-                '#'
-            }
-        };
-        (0..self.height)
-            .map(|row| {
-                (0..self.width)
-                    .map(|column| symbol([row, column]))
-                    .collect()
-            })
-            .collect()
+        self.draw(|cell| if self.is_free(cell) { '.' } else { '#' })
+    }
+
+    /// A string for each row, with `symbol`'s character for each cell.
+    pub(crate) fn draw(&self, symbol: impl Fn(Cell) -> char) -> Vec<String> {
+        let mut rows = Vec::with_capacity(self.height as usize);
+        for row in 0..self.height {
+            let cells = (0..self.width).map(|column| self.cell([row, column]));
+            rows.push(cells.map(&symbol).collect());
+        }
+        rows
     }
 
     /// The number of columns.
@@ -103,6 +103,12 @@ impl Grid {
         self.height
     }
 
+    /// How far apart two cells are in `free` when one is above the other.
+    #[inline]
+    fn stride(&self) -> u32 {
+        self.width + 2
+    }
+
     /// The length of a table indexed by [`Cell::index`].
     pub fn capacity(&self) -> usize {
         self.free.len()
@@ -111,7 +117,7 @@ impl Grid {
     /// The cell at a position on the board.
     #[inline]
     pub fn cell(&self, [row, column]: Position) -> Cell {
-        Cell((row + 1) * (self.width + 2) + column + 1)
+        Cell((row + 1) * self.stride() + column + 1)
     }
 
     /// The cell at `[row, column]`. The error calls what stands there `what`.
@@ -126,7 +132,8 @@ impl Grid {
             return Ok(self.cell([row as u32, column as u32]));
         }
         Err(MapError(format!(
-            "{what} at [{row}, {column}] is off the board, which has {height} rows and {width} columns, counted from 0"
+            "{what} at [{row}, {column}] is off the board, which has {height} rows and \
+             {width} columns, counted from 0"
         )))
     }
 
@@ -143,7 +150,9 @@ impl Grid {
     /// The position of a cell on the board.
     #[inline]
     pub fn position(&self, cell: Cell) -> Position {
-        [cell.0 / (self.width + 2) - 1, cell.0 % (self.width + 2) - 1]
+        let row = cell.0 / self.stride() - 1;
+        let column = cell.0 % self.stride() - 1;
+        [row, column]
     }
 
     /// Whether a cell is on the board and no wall.
@@ -161,8 +170,13 @@ impl Grid {
     /// Every cell on the board, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let width = self.width;
-        let stride = self.width + 2;
+        let stride = self.stride();
         (1..=self.height).flat_map(move |row| (row * stride + 1..=row * stride + width).map(Cell))
+    }
+
+    /// Every free cell, row by row.
+    pub fn free_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.cells().filter(|&cell| self.is_free(cell))
     }
 
     /// The position of every wall, row by row.
@@ -181,9 +195,9 @@ impl Grid {
     #[inline]
     pub fn toward(&self, cell: Cell, way: Move) -> Cell {
         match way {
-            Move::Up => Cell(cell.0 - self.width - 2),
+            Move::Up => Cell(cell.0 - self.stride()),
             Move::Left => Cell(cell.0 - 1),
-            Move::Down => Cell(cell.0 + self.width + 2),
+            Move::Down => Cell(cell.0 + self.stride()),
             Move::Right => Cell(cell.0 + 1),
             Move::Wait => cell,
         }
@@ -198,11 +212,19 @@ impl Grid {
             .filter(|&(_, near)| self.is_free(near))
     }
 
-    /// Visits the cells that `from` can reach, nearest first, with their distances, until `visit` returns false.
+    /// Whether `other` is free and one move from `cell`.
+    #[inline]
+    pub fn leads_to(&self, cell: Cell, other: Cell) -> bool {
+        self.exits(cell).any(|(_, near)| near == other)
+    }
+
+    /// Visits the cells that `from` can reach, nearest first, with their distances, until `visit`
+    /// returns false.
     pub fn flood(&self, from: Cell, avoid: &[Cell], mut visit: impl FnMut(Cell, u32) -> bool) {
-        let mut open = self.free.clone();
-        for cell in avoid.iter().chain([&from]) {
-            open[cell.index()] = false;
+        let mut is_unvisited = self.free.clone();
+        is_unvisited[from.index()] = false;
+        for cell in avoid {
+            is_unvisited[cell.index()] = false;
         }
         let mut queue = VecDeque::from([(from, 0)]);
         while let Some((cell, distance)) = queue.pop_front() {
@@ -210,7 +232,8 @@ impl Grid {
                 return;
             }
             for near in Move::MOVES.map(|way| self.toward(cell, way)) {
-                if std::mem::take(&mut open[near.index()]) {
+                if is_unvisited[near.index()] {
+                    is_unvisited[near.index()] = false;
                     queue.push_back((near, distance + 1));
                 }
             }
@@ -248,22 +271,20 @@ impl Grid {
     }
 
     /// Appends the start of a JSON object: `width`, `height` and `obstacles`.
-    pub(crate) fn write_board<'a>(&self, out: &'a mut Vec<u8>) -> &'a mut Vec<u8> {
-        out.raw(r#"{"width":"#)
-            .int(self.width)
-            .raw(r#","height":"#)
-            .int(self.height)
-            .raw(r#","obstacles":"#);
-        out.list(self.walls(), |out, [row, column]| {
-            _ = out.raw("[").int(row).raw(",").int(column).raw("]")
-        })
+    pub(crate) fn write_board(&self, out: &mut Vec<u8>) {
+        out.raw(r#"{"width":"#).int(self.width);
+        out.raw(r#","height":"#).int(self.height);
+        out.raw(r#","obstacles":"#)
+            .list(self.walls(), write_position);
     }
 
     /// The length of a shortest route.
     pub fn distance(&self, from: Cell, to: Cell) -> Option<u32> {
         let mut found = None;
         self.flood(from, &[], |cell, distance| {
-            found = (cell == to).then_some(distance);
+            if cell == to {
+                found = Some(distance);
+            }
             found.is_none()
         });
         found
@@ -271,31 +292,48 @@ impl Grid {
 
     /// A shortest route around `avoid`. Ties go up, left, down, right.
     pub fn route(&self, from: Cell, to: Cell, avoid: &[Cell]) -> Option<Vec<Move>> {
-        // Neighbours' distances differ by one, so their remainders modulo 3 tell them apart in a byte a cell.
         let mut marks = vec![0u8; self.capacity()];
-        let mark = |distance: u32| (distance % 3) as u8 + 1;
         let mut length = None;
         self.flood(to, avoid, |cell, distance| {
-            marks[cell.index()] = mark(distance);
-            length = (cell == from).then_some(distance);
+            marks[cell.index()] = distance_mark(distance);
+            if cell == from {
+                length = Some(distance);
+            }
             length.is_none()
         });
+        let length = length?;
+
+        let mut route = Vec::with_capacity(length as usize);
         let mut here = from;
-        let steps = (0..length?).rev().map(|left| {
+        for remaining in (0..length).rev() {
             let (way, near) = self
                 .exits(here)
-                .find(|&(_, near)| marks[near.index()] == mark(left))?;
+                .find(|&(_, near)| marks[near.index()] == distance_mark(remaining))?;
+            route.push(way);
             here = near;
-            Some(way)
-        });
-        steps.collect()
+        }
+        Some(route)
     }
+}
+
+/// A distance as 1, 2 or 3, which leaves 0 for a cell that has not been visited. Neighbours'
+/// distances differ by one, so this tells them apart in a byte a cell.
+fn distance_mark(distance: u32) -> u8 {
+    (distance % 3) as u8 + 1
+}
+
+/// Appends `[row,column]`.
+#[inline]
+pub(crate) fn write_position(out: &mut Vec<u8>, [row, column]: Position) {
+    out.raw("[").int(row).raw(",").int(column).raw("]");
 }
 
 /// A route as `UURD`.
 pub fn letters(route: &[Move]) -> String {
-    route
-        .iter()
-        .map(|way| way.word().as_bytes()[0].to_ascii_uppercase() as char)
-        .collect()
+    route.iter().map(|&way| letter(way)).collect()
+}
+
+/// The capital that a move's word begins with.
+pub(crate) fn letter(way: Move) -> char {
+    char::from(way.word().as_bytes()[0].to_ascii_uppercase())
 }

@@ -2,6 +2,10 @@
 
 use mazearena_text::json_error::cause;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::map_error::MapError;
 
 /// Appending JSON pieces to a byte buffer.
 pub trait Append {
@@ -60,14 +64,11 @@ impl Append for Vec<u8> {
 }
 
 /// `value` as a JSON tree.
-pub fn tree(value: impl Serialize) -> serde_json::Value {
+pub fn tree(value: impl Serialize) -> Value {
     serde_json::to_value(value).expect("our types have string keys")
 }
 
 /// Reads a map in the form that logs hold.
-pub(crate) fn from_log<T: serde::de::DeserializeOwned>(
-    map: &serde_json::Value,
-) -> Result<T, crate::MapError> {
-    T::deserialize(map)
-        .map_err(|error| crate::MapError(format!("the map is damaged: {}", cause(&error))))
+pub(crate) fn from_log<T: DeserializeOwned>(map: &Value) -> Result<T, MapError> {
+    T::deserialize(map).map_err(|error| MapError(format!("the map is damaged: {}", cause(&error))))
 }

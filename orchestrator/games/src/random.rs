@@ -1,4 +1,5 @@
-//! Randomness that a log can rely on: ChaCha8, with range and shuffle written here and pinned by golden vectors.
+//! Randomness that a log can rely on: ChaCha8, with range and shuffle written here and pinned
+//! by golden vectors.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng as _, SeedableRng};
@@ -43,6 +44,7 @@ impl Random {
     /// Uniform in `0..bound`, which must not be empty.
     pub fn below(&mut self, bound: usize) -> usize {
         let bound = bound as u64;
+        // Draws from the last, incomplete run of `bound` values would favour small results.
         let unbiased = u64::MAX - u64::MAX % bound;
         loop {
             let draw = self.next();
@@ -60,7 +62,8 @@ impl Random {
     /// Puts `items` in a uniformly random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
+            let chosen = self.below(last + 1);
+            items.swap(last, chosen);
         }
     }
 }

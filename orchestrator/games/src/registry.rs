@@ -22,11 +22,13 @@ impl Registry {
     /// # Errors
     /// There is no such game; the message lists those that there are.
     pub fn find(&self, name: &str) -> Result<&'static dyn Game, String> {
-        let mut games = self.current.iter().copied();
+        for &game in self.current {
+            if game.description().name.eq_ignore_ascii_case(name) {
+                return Ok(game);
+            }
+        }
         let names = self.current.iter().map(|game| game.description().name);
-        games
-            .find(|game| game.description().name.eq_ignore_ascii_case(name))
-            .ok_or_else(|| unknown("game", name, names))
+        Err(unknown("game", name, names))
     }
 
     /// The game called `name`, as it was in `rules_version`.
@@ -39,17 +41,15 @@ impl Registry {
         rules_version: u32,
     ) -> Result<&'static dyn Game, String> {
         let latest = self.find(name)?.description();
-        let mut games = self.current.iter().chain(self.retired).copied();
-        games
-            .find(|game| {
-                let description = game.description();
-                description.name == latest.name && description.rules_version == rules_version
-            })
-            .ok_or_else(|| {
-                format!(
-                    "it was played by version {rules_version} of the {name} rules, and this build has {}",
-                    latest.rules_version
-                )
-            })
+        for &game in self.current.iter().chain(self.retired) {
+            let description = game.description();
+            if description.name == latest.name && description.rules_version == rules_version {
+                return Ok(game);
+            }
+        }
+        Err(format!(
+            "it was played by version {rules_version} of the {name} rules, and this build has {}",
+            latest.rules_version
+        ))
     }
 }

@@ -42,18 +42,17 @@ impl<'a> Reader<'a> {
         expected: &str,
         parse: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<T, RuleError> {
-        let value = self
-            .given
-            .get(key)
-            .cloned()
-            .unwrap_or_else(|| default.into());
-        let parsed = parse(&value).ok_or_else(|| RuleError {
-            key: key.into(),
-            message: format!(
-                "rule `{key}` is {}, but it must be {expected}",
-                printable(&value.to_string(), 60)
-            ),
-        })?;
+        let value = match self.given.get(key) {
+            Some(value) => value.clone(),
+            None => default.into(),
+        };
+        let Some(parsed) = parse(&value) else {
+            let shown = printable(&value.to_string(), 60);
+            return Err(RuleError {
+                key: key.into(),
+                message: format!("rule `{key}` is {shown}, but it must be {expected}"),
+            });
+        };
         self.in_force.insert(key.into(), value);
         Ok(parsed)
     }
@@ -77,12 +76,11 @@ impl<'a> Reader<'a> {
         key: &str,
         words: &[&str],
     ) -> Result<T, RuleError> {
-        self.read(
-            key,
-            words[0],
-            &format!("one of: {}", words.join(", ")),
-            |value| serde_json::from_value(value.as_str()?.trim().to_lowercase().into()).ok(),
-        )
+        let expected = format!("one of: {}", words.join(", "));
+        self.read(key, words[0], &expected, |value| {
+            let word = value.as_str()?.trim().to_lowercase();
+            serde_json::from_value(Value::String(word)).ok()
+        })
     }
 
     /// Every rule that was read, with its value.
@@ -91,10 +89,12 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A whole number, even when it was given as a string.
 fn whole_number(value: &Value) -> Option<u64> {
-    value
-        .as_u64()
-        .or_else(|| value.as_str()?.trim().parse().ok())
+    match value {
+        Value::String(text) => text.trim().parse().ok(),
+        _ => value.as_u64(),
+    }
 }
 
 /// Refuses any key of `given` that `known` lacks.

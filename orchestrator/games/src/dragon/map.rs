@@ -5,19 +5,28 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Ties;
-use super::solve::{Outcome, solve};
-use crate::MapError;
 use crate::grid::{Cell, Grid};
-use crate::json::{from_log, tree};
-use crate::maze::generate::{Style, carve};
-use crate::puzzle::symbols::Legend;
-use crate::random::Random;
+use crate::json;
+use crate::map_error::MapError;
+use crate::puzzle::legend::{Alphabet, Legend, LegendMarker};
 
 const LEGEND: Legend<3> = Legend {
     floor: ".🟩",
     wall: "#🟫",
-    things: [("hero", "H🏃"), ("dragon", "D🐉"), ("exit", "E❎")],
+    markers: [
+        LegendMarker {
+            name: "hero",
+            symbols: "H🏃",
+        },
+        LegendMarker {
+            name: "dragon",
+            symbols: "D🐉",
+        },
+        LegendMarker {
+            name: "exit",
+            symbols: "E❎",
+        },
+    ],
 };
 
 /// How a map file was written. A one-shot solver gets it in the same way.
@@ -26,6 +35,27 @@ struct Form {
     emoji: bool,
     /// A matrix's quotation mark.
     quote: Option<char>,
+}
+
+impl Form {
+    fn of(text: &str) -> Form {
+        let quote = match text.split_once('[') {
+            Some((_, matrix)) => matrix.chars().find(|symbol| matches!(symbol, '\'' | '"')),
+            None => None,
+        };
+        Form {
+            emoji: text.contains('🐉'),
+            quote,
+        }
+    }
+
+    fn alphabet(self) -> Alphabet {
+        if self.emoji {
+            Alphabet::Emoji
+        } else {
+            Alphabet::Ascii
+        }
+    }
 }
 
 /// A dragon's maze.
@@ -38,6 +68,7 @@ pub struct Map {
     form: Form,
 }
 
+/// The form that logs hold. Serde shows this type's name in the message about a damaged map.
 #[derive(Serialize, Deserialize)]
 struct Logged {
     form: Form,
@@ -61,84 +92,52 @@ impl Map {
 
     /// Reads a map file in any of its forms.
     pub fn read(text: &str) -> Result<Map, MapError> {
-        let (grid, things) = LEGEND.read((1..).zip(text.lines()))?;
-        let quote = text
-            .split_once('[')
-            .and_then(|(_, matrix)| matrix.chars().find(|symbol| ['\'', '"'].contains(symbol)));
+        let (grid, marked) = LEGEND.read((1..).zip(text.lines()))?;
         Ok(Map {
-            form: Form {
-                emoji: text.contains('🐉'),
-                quote,
-            },
-            ..Map::new(grid, things)
+            form: Form::of(text),
+            ..Map::new(grid, marked)
         })
-    }
-
-    /// A braided maze that the hero can escape, with the dragon nearer the exit than the hero where that can be done.
-    pub fn generate(seed: u64, [width, height]: [u32; 2]) -> Result<Map, MapError> {
-        let mut random = Random::new(seed, "dragon map");
-        for attempt in 0..200 {
-            let grid = carve(Style::Braided, width, height, false, &mut random)?;
-            let exit = grid.random_free_cell(&mut random);
-            let far = grid.farthest_from(exit);
-            let other = grid.random_free_cell(&mut random);
-            // A dragon that starts behind the hero never catches up, so that always works in the end.
-            let is_large = width * height > 250_000;
-            let things = if attempt < 10 && !is_large {
-                [far, other, exit]
-            } else {
-                [other, far, exit]
-            };
-            let map = Map::new(grid, things);
-            if other != exit
-                && other != far
-                && matches!(solve(&map, Ties::default(), &|| false), Outcome::Solved(_))
-            {
-                return Ok(map);
-            }
-        }
-        Err(MapError(format!(
-            "no maze of {width} by {height} with an escape was found"
-        )))
     }
 
     /// The map as a file.
     pub fn text(&self) -> String {
-        let rows = LEGEND.write(
-            &self.grid,
-            [self.hero, self.dragon, self.exit],
-            self.form.emoji.into(),
-        );
-        let Some(quote) = self.form.quote else {
-            return rows.join("\n") + "\n";
-        };
-        let bracketed = |row: &String| {
-            format!(
-                "[{}]",
-                row.chars()
-                    .map(|symbol| format!("{quote}{symbol}{quote}"))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        };
-        format!(
-            "[{}]\n",
-            rows.iter().map(bracketed).collect::<Vec<_>>().join(",\n ")
-        )
+        let rows = self.rows(self.form.alphabet());
+        match self.form.quote {
+            Some(quote) => write_matrix(&rows, quote),
+            None => rows.join("\n") + "\n",
+        }
     }
 
     pub(super) fn to_log(&self) -> Value {
-        tree(Logged {
+        json::tree(Logged {
             form: self.form,
-            rows: LEGEND.write(&self.grid, [self.hero, self.dragon, self.exit], 0),
+            rows: self.rows(Alphabet::Ascii),
         })
     }
 
     pub(super) fn from_log(value: &Value) -> Result<Map, MapError> {
-        let Logged { form, rows } = from_log(value)?;
-        LEGEND.read_rows(&rows).map(|(grid, things)| Map {
+        let Logged { form, rows } = json::from_log(value)?;
+        let (grid, marked) = LEGEND.read_rows(&rows)?;
+        Ok(Map {
             form,
-            ..Map::new(grid, things)
+            ..Map::new(grid, marked)
         })
     }
+
+    fn rows(&self, alphabet: Alphabet) -> Vec<String> {
+        LEGEND.write(&self.grid, [self.hero, self.dragon, self.exit], alphabet)
+    }
+}
+
+/// Writes rows as a list of lists of quoted symbols, with a line for each row.
+fn write_matrix(rows: &[String], quote: char) -> String {
+    let mut lists = Vec::new();
+    for row in rows {
+        let symbols: Vec<String> = row
+            .chars()
+            .map(|symbol| format!("{quote}{symbol}{quote}"))
+            .collect();
+        lists.push(format!("[{}]", symbols.join(", ")));
+    }
+    format!("[{}]\n", lists.join(",\n "))
 }

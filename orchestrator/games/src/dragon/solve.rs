@@ -1,222 +1,195 @@
-//! The exact shortest escape: A* over the hero's and the dragon's positions, so that lures are found too.
+//! The exact shortest escape: A* over the hero's and the dragon's positions, so that lures are
+//! found too.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::{Map, Ties};
+use super::chase::{ChaseGraph, NO_NODE, Node};
+use super::map::Map;
+use super::ties::Ties;
 use crate::grid::{Cell, Move, UNREACHABLE};
 
 /// The most memory that a search may use, in bytes.
 pub const MAX_MEMORY: usize = 400 << 20;
 /// What one state costs, with the slack of growing tables.
 const STATE_BYTES: usize = 72;
-const NONE: u32 = u32::MAX;
+/// How many states are taken from the queue between two questions about the time.
+const STATES_PER_TIME_CHECK: u64 = 64;
+/// The parent of the first state.
+const NO_PARENT: u32 = u32::MAX;
 
-/// What a search found.
+/// What the search for an escape found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
+    /// A shortest safe route.
     Solved(Vec<Move>),
     /// Walls alone keep the hero from the exit.
     NoPath,
     /// There are paths, but none is safe.
     Dragon,
+    /// The search stopped at [`MAX_MEMORY`].
     OutOfMemory,
+    /// The search stopped when it was told to.
     OutOfTime,
-}
-
-/// The cells that the exit can be reached from, numbered densely, and the dragon's steps among them.
-struct Lair {
-    cells: Vec<Cell>,
-    /// Each cell's neighbours in the order of the ties, then `NONE`.
-    neighbours: Vec<[u32; 4]>,
-    to_exit: Vec<u32>,
-    /// For each hero's cell, two bits a cell: its distance from there modulo 3, plus 1, or 0 if not searched yet.
-    scents: Vec<Vec<u8>>,
-    bytes: usize,
-    queue: Vec<u32>,
-    marks: Vec<u8>,
-}
-
-impl Lair {
-    /// The dragon's step towards a hero that is at least two cells off.
-    fn chase(&mut self, dragon: u32, hero: u32) -> u32 {
-        let mark = |scent: &[u8], cell: u32| {
-            scent
-                .get(cell as usize / 4)
-                .map_or(0, |byte| byte >> (cell % 4 * 2) & 3)
-        };
-        if mark(&self.scents[hero as usize], dragon) == 0 {
-            self.spread(hero, dragon);
-        }
-        let scent = &self.scents[hero as usize];
-        let nearer = (mark(scent, dragon) + 1) % 3 + 1;
-        self.neighbours[dragon as usize]
-            .into_iter()
-            .find(|&near| near != NONE && mark(scent, near) == nearer)
-            .unwrap_or(dragon)
-    }
-
-    /// Searches out from the hero to the dragon and half as many cells again, since a near dragon needs little.
-    fn spread(&mut self, hero: u32, dragon: u32) {
-        self.queue.clear();
-        self.queue.push(hero);
-        self.marks[hero as usize] = 1;
-        let mut head = 0;
-        let mut enough = usize::MAX;
-        while let Some(&cell) = self.queue.get(head).filter(|_| head < enough) {
-            head += 1;
-            if cell == dragon {
-                enough = head + head / 2 + 64;
-            }
-            let mark = self.marks[cell as usize] % 3 + 1;
-            for near in self.neighbours[cell as usize]
-                .into_iter()
-                .take_while(|&near| near != NONE)
-            {
-                if self.marks[near as usize] == 0 {
-                    self.marks[near as usize] = mark;
-                    self.queue.push(near);
-                }
-            }
-        }
-        let scent = &mut self.scents[hero as usize];
-        if scent.is_empty() {
-            *scent = vec![0; self.cells.len().div_ceil(4)];
-            self.bytes += scent.len();
-        }
-        for &cell in &self.queue {
-            scent[cell as usize / 4] |=
-                std::mem::take(&mut self.marks[cell as usize]) << (cell % 4 * 2);
-        }
-    }
-}
-
-struct State {
-    hero: u32,
-    dragon: u32,
-    steps: u32,
-    parent: u32,
 }
 
 /// Solves a map. `is_out_of_time` is asked now and then.
 pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcome {
-    let grid = &*map.grid;
-    let mut numbers = grid.distances(map.exit, &[]);
-    let straight_out = |from: Cell| grid.route(from, map.exit, &[]).unwrap_or_default();
-    match (numbers[map.hero.index()], numbers[map.dragon.index()]) {
-        (UNREACHABLE, _) => return Outcome::NoPath,
-        // A dragon that is farther from the exit, or walled off, can never get beside a hero that makes straight for it.
-        (hero, dragon) if hero < dragon => return Outcome::Solved(straight_out(map.hero)),
-        _ => {}
+    let to_exit = map.grid.distances(map.exit, &[]);
+    let hero_distance = to_exit[map.hero.index()];
+    let dragon_distance = to_exit[map.dragon.index()];
+    if hero_distance == UNREACHABLE {
+        return Outcome::NoPath;
     }
-    let cells: Vec<Cell> = grid
-        .cells()
-        .filter(|cell| numbers[cell.index()] != UNREACHABLE)
-        .collect();
-    let bytes = 4 * numbers.len() + 53 * cells.len();
-    if bytes > MAX_MEMORY {
-        return Outcome::OutOfMemory;
+    if hero_distance < dragon_distance {
+        return Outcome::Solved(direct_route(map, map.hero));
     }
-    let to_exit = (0..)
-        .zip(&cells)
-        .map(|(number, cell)| std::mem::replace(&mut numbers[cell.index()], number))
-        .collect();
-    let around = |&cell: &Cell| {
-        let mut open = ties
-            .0
-            .into_iter()
-            .map(|way| numbers[grid.toward(cell, way).index()])
-            .filter(|&near| near != NONE);
-        [(); 4].map(|()| open.next().unwrap_or(NONE))
-    };
-    let neighbours = cells.iter().map(around).collect();
-    let scents = vec![Vec::new(); cells.len()];
-    let marks = vec![0; cells.len()];
-    let mut lair = Lair {
-        cells,
-        neighbours,
-        to_exit,
-        scents,
-        bytes,
-        queue: Vec::new(),
-        marks,
-    };
+    match ChaseGraph::new(&map.grid, to_exit, ties, MAX_MEMORY) {
+        Some(graph) => EscapeSearch::new(map, graph).run(is_out_of_time),
+        None => Outcome::OutOfMemory,
+    }
+}
 
-    let hero = numbers[map.hero.index()];
-    let dragon = numbers[map.dragon.index()];
-    let mut states = vec![State {
-        hero,
-        dragon,
-        steps: 0,
-        parent: NONE,
-    }];
-    let mut fewest = HashMap::from([((hero, dragon), 0)]);
-    // A step towards the exit keeps the estimate and a step away adds 2, so two stacks are all the queue needed.
-    let mut now = vec![0u32];
-    let mut later = Vec::new();
-    for turn in 0u64.. {
-        if now.is_empty() {
-            std::mem::swap(&mut now, &mut later);
+/// A shortest route to the exit. It is safe from a dragon that is farther from the exit, or walled
+/// off, since that can never get beside the hero.
+fn direct_route(map: &Map, from: Cell) -> Vec<Move> {
+    map.grid.route(from, map.exit, &[]).unwrap_or_default()
+}
+
+/// Where the hero and the dragon are, with the hero to move.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Positions {
+    hero: Node,
+    dragon: Node,
+}
+
+/// A pair of positions, and how the search came to it.
+#[derive(Clone, Copy)]
+struct SearchState {
+    positions: Positions,
+    steps: u32,
+    /// An index into [`EscapeSearch::states`].
+    parent: u32,
+}
+
+/// An A* search, whose estimate is the steps so far and the hero's distance from the exit.
+struct EscapeSearch<'a> {
+    map: &'a Map,
+    graph: ChaseGraph,
+    states: Vec<SearchState>,
+    fewest_steps: HashMap<Positions, u32>,
+    /// The states with the lowest estimate. A step towards the exit keeps the estimate and a step
+    /// away adds 2, so two stacks are all the queue that is needed.
+    now: Vec<u32>,
+    /// The states whose estimate is 2 higher.
+    later: Vec<u32>,
+}
+
+impl<'a> EscapeSearch<'a> {
+    fn new(map: &'a Map, graph: ChaseGraph) -> Self {
+        let positions = Positions {
+            hero: graph.node(map.hero),
+            dragon: graph.node(map.dragon),
+        };
+        let first = SearchState {
+            positions,
+            steps: 0,
+            parent: NO_PARENT,
+        };
+        EscapeSearch {
+            map,
+            graph,
+            states: vec![first],
+            fewest_steps: HashMap::from([(positions, 0)]),
+            now: vec![0],
+            later: Vec::new(),
         }
-        let Some(index) = now.pop() else { break };
-        let State {
-            hero,
-            dragon,
-            steps,
-            ..
-        } = states[index as usize];
-        if fewest[&(hero, dragon)] < steps {
-            continue;
-        }
-        if lair.to_exit[hero as usize] < lair.to_exit[dragon as usize] {
-            let ancestry = std::iter::successors(Some(&states[index as usize]), |state| {
-                states.get(state.parent as usize)
-            });
-            let trail: Vec<Cell> = ancestry
-                .map(|state| lair.cells[state.hero as usize])
-                .collect();
-            let way = |pair: &[Cell]| {
-                grid.exits(pair[1])
-                    .find(|&(_, near)| near == pair[0])
-                    .map(|(way, _)| way)
+    }
+
+    fn run(mut self, is_out_of_time: &dyn Fn() -> bool) -> Outcome {
+        for turn in 0u64.. {
+            if self.now.is_empty() {
+                std::mem::swap(&mut self.now, &mut self.later);
+            }
+            let Some(index) = self.now.pop() else {
+                break;
             };
-            return Outcome::Solved(
-                trail
-                    .windows(2)
-                    .rev()
-                    .filter_map(way)
-                    .chain(straight_out(trail[0]))
-                    .collect(),
-            );
-        }
-        if lair.bytes + states.len() * STATE_BYTES > MAX_MEMORY {
-            return Outcome::OutOfMemory;
-        }
-        if turn % 64 == 0 && is_out_of_time() {
-            return Outcome::OutOfTime;
-        }
-        for next in lair.neighbours[hero as usize] {
-            if next == NONE || next == dragon || lair.neighbours[dragon as usize].contains(&next) {
+            let SearchState {
+                positions, steps, ..
+            } = self.states[index as usize];
+            if self.fewest_steps[&positions] < steps {
                 continue;
             }
-            let dragon = lair.chase(dragon, next);
-            match fewest.entry((next, dragon)) {
-                Entry::Occupied(known) if *known.get() <= steps + 1 => continue,
-                entry => entry.insert_entry(steps + 1),
-            };
-            let stack = if lair.to_exit[next as usize] < lair.to_exit[hero as usize] {
-                &mut now
-            } else {
-                &mut later
-            };
-            stack.push(states.len() as u32);
-            states.push(State {
+            if self.graph.is_nearer_exit(positions.hero, positions.dragon) {
+                return Outcome::Solved(self.route_through(index));
+            }
+            if self.graph.bytes() + self.states.len() * STATE_BYTES > MAX_MEMORY {
+                return Outcome::OutOfMemory;
+            }
+            if turn.is_multiple_of(STATES_PER_TIME_CHECK) && is_out_of_time() {
+                return Outcome::OutOfTime;
+            }
+            self.expand(index);
+        }
+        Outcome::Dragon
+    }
+
+    /// Queues what each safe move leads to, unless it has been reached as quickly before.
+    fn expand(&mut self, index: u32) {
+        let state = self.states[index as usize];
+        let Positions { hero, dragon } = state.positions;
+        let steps = state.steps + 1;
+        for next in self.graph.neighbours(hero) {
+            if next == NO_NODE || next == dragon || self.graph.neighbours(dragon).contains(&next) {
+                continue;
+            }
+            let positions = Positions {
                 hero: next,
-                dragon,
-                steps: steps + 1,
+                dragon: self.graph.dragon_step(dragon, next),
+            };
+            match self.fewest_steps.entry(positions) {
+                Entry::Occupied(known) if *known.get() <= steps => continue,
+                entry => entry.insert_entry(steps),
+            };
+            let next_index = self.states.len() as u32;
+            if self.graph.is_nearer_exit(next, hero) {
+                self.now.push(next_index);
+            } else {
+                self.later.push(next_index);
+            }
+            self.states.push(SearchState {
+                positions,
+                steps,
                 parent: index,
             });
         }
     }
-    Outcome::Dragon
+
+    /// The moves that led to a state, and then straight on to the exit.
+    fn route_through(&self, index: u32) -> Vec<Move> {
+        let last = self.states[index as usize];
+        let mut route = Vec::new();
+        let mut state = last;
+        while state.parent != NO_PARENT {
+            let parent = self.states[state.parent as usize];
+            route.push(self.move_between(parent, state));
+            state = parent;
+        }
+        route.reverse();
+        route.extend(direct_route(self.map, self.hero_cell(last)));
+        route
+    }
+
+    fn move_between(&self, parent: SearchState, child: SearchState) -> Move {
+        let from = self.hero_cell(parent);
+        let to = self.hero_cell(child);
+        Move::MOVES
+            .into_iter()
+            .find(|&way| self.map.grid.toward(from, way) == to)
+            .expect("a state is one move from its parent")
+    }
+
+    fn hero_cell(&self, state: SearchState) -> Cell {
+        self.graph.cell(state.positions.hero)
+    }
 }

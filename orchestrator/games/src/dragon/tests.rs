@@ -1,6 +1,11 @@
 use std::collections::{BTreeSet, VecDeque};
 
-use super::*;
+use super::map::Map;
+use super::play::DragonPuzzle;
+use super::solve::{Outcome, solve};
+use super::ties::Ties;
+use crate::grid::{Cell, Grid, Move};
+use crate::puzzle::solo::{Puzzle, PuzzleStatus};
 use crate::random::Random;
 
 fn length(text: &str, ties: &str) -> Result<usize, Outcome> {
@@ -14,13 +19,8 @@ fn length(text: &str, ties: &str) -> Result<usize, Outcome> {
 fn lures_ties_and_hopeless_maps() {
     let usual = "up,left,down,right";
     assert_eq!(length(".E.\nD#H\n...", usual), Ok(4));
-    assert_eq!(
-        (
-            length("DE#\n..H", usual),
-            length("DE#\n..H", "right down left up")
-        ),
-        (Ok(2), Ok(4))
-    );
+    assert_eq!(length("DE#\n..H", usual), Ok(2));
+    assert_eq!(length("DE#\n..H", "right down left up"), Ok(4));
     assert_eq!(length("HE#\n#D#", usual), Err(Outcome::Dragon));
     assert_eq!(length("#.H\n#DE", usual), Err(Outcome::Dragon));
     assert_eq!(length("H#E\n.#D", usual), Err(Outcome::NoPath));
@@ -35,70 +35,79 @@ fn lures_ties_and_hopeless_maps() {
 }
 
 /// Tries every sequence of the game's own steps, shortest first.
-fn exhaustive(start: &Chase) -> Option<usize> {
+fn exhaustive(start: &DragonPuzzle) -> Option<usize> {
     let mut queue = VecDeque::from([(start.clone(), 1)]);
     let mut seen = BTreeSet::new();
-    while let Some((chase, steps)) = queue.pop_front() {
+    while let Some((puzzle, steps)) = queue.pop_front() {
         for way in Move::MOVES {
-            let mut next = chase.clone();
-            match next.act(Some(way.word())) {
-                Verdict::Solved(_) => return Some(steps),
-                Verdict::GoesOn(_) if seen.insert((next.hero, next.dragon)) => {
-                    queue.push_back((next, steps + 1))
+            let mut next = puzzle.clone();
+            let status = next.act(Some(way.word()));
+            match status {
+                PuzzleStatus::Solved(_) => return Some(steps),
+                PuzzleStatus::Failed(_) => {}
+                PuzzleStatus::InProgress(_) => {
+                    let is_new = seen.insert((next.hero, next.dragon));
+                    if is_new {
+                        queue.push_back((next, steps + 1));
+                    }
                 }
-                _ => {}
             }
         }
     }
     None
 }
 
+/// A puzzle of up to 12 by 12, with walls on three cells in ten.
+fn random_puzzle(random: &mut Random) -> DragonPuzzle {
+    let width = 2 + random.below(11) as i64;
+    let height = 2 + random.below(11) as i64;
+    let mut grid = Grid::filled(width, height, true).unwrap();
+    let mut cells: Vec<Cell> = grid.cells().collect();
+    random.shuffle(&mut cells);
+    let (marked, others) = cells.split_first_chunk().unwrap();
+    for &cell in &others[..others.len() * 3 / 10] {
+        grid.set_free(cell, false);
+    }
+    let mut ties = Ties::default();
+    random.shuffle(&mut ties.0);
+    DragonPuzzle::new(Map::new(grid, *marked), ties)
+}
+
 #[test]
 fn the_solver_agrees_with_exhaustive_search() {
     let mut random = Random::new(1, "small maps");
-    let mut kinds = [0; 4];
+    let mut direct_escapes = 0;
+    let mut detours = 0;
+    let mut walled_off = 0;
+    let mut caught = 0;
     for _ in 0..3000 {
-        let mut grid = Grid::filled(
-            2 + random.below(11) as i64,
-            2 + random.below(11) as i64,
-            true,
-        )
-        .unwrap();
-        let mut cells: Vec<Cell> = grid.cells().collect();
-        random.shuffle(&mut cells);
-        for &cell in cells[3..3 + (cells.len() - 3) * 3 / 10].iter() {
-            grid.set_free(cell, false);
-        }
-        let mut ties = Ties::default();
-        random.shuffle(&mut ties.0);
-        let mut chase = Chase::new(Map::new(grid, [cells[0], cells[1], cells[2]]), ties);
-        let expected = exhaustive(&chase);
-        let direct = chase.grid().distance(cells[0], cells[2]);
-        match chase.answer().clone() {
-            Outcome::Solved(route) => {
-                assert_eq!(Some(route.len()), expected, "{}", chase.map.text());
-                assert_eq!(
-                    route.iter().map(|way| chase.act(Some(way.word()))).last(),
-                    Some(Verdict::Solved(1))
-                );
-                kinds[usize::from(Some(route.len() as u32) > direct)] += 1;
+        let mut puzzle = random_puzzle(&mut random);
+        let expected = exhaustive(&puzzle);
+        let direct = puzzle.grid().distance(puzzle.map.hero, puzzle.map.exit);
+        let solution = puzzle.solution().clone();
+        if let Outcome::Solved(route) = solution {
+            assert_eq!(Some(route.len()), expected, "{}", puzzle.map.text());
+            let mut status = None;
+            for way in &route {
+                status = Some(puzzle.act(Some(way.word())));
             }
-            outcome => {
-                assert_eq!(
-                    (expected, outcome),
-                    (
-                        None,
-                        if direct.is_some() {
-                            Outcome::Dragon
-                        } else {
-                            Outcome::NoPath
-                        }
-                    )
-                );
-                kinds[2 + usize::from(direct.is_some())] += 1;
+            assert_eq!(status, Some(PuzzleStatus::Solved(1)));
+            if Some(route.len() as u32) > direct {
+                detours += 1;
+            } else {
+                direct_escapes += 1;
             }
+        } else if direct.is_some() {
+            assert_eq!(expected, None);
+            assert_eq!(solution, Outcome::Dragon);
+            caught += 1;
+        } else {
+            assert_eq!(expected, None);
+            assert_eq!(solution, Outcome::NoPath);
+            walled_off += 1;
         }
     }
+    let kinds = [direct_escapes, detours, walled_off, caught];
     assert!(
         kinds.iter().all(|&count| count > 100),
         "direct, detour, no path, dragon: {kinds:?}"
@@ -121,15 +130,10 @@ fn every_form_reads_the_same_and_is_handed_on_as_it_came() {
         "h.#  \nd.e",
     ] {
         let map = Map::read(text).unwrap();
-        assert_eq!(
-            (map.grid, map.hero, map.dragon, map.exit),
-            (
-                expected.grid.clone(),
-                expected.hero,
-                expected.dragon,
-                expected.exit
-            )
-        );
+        assert_eq!(map.grid, expected.grid);
+        assert_eq!(map.hero, expected.hero);
+        assert_eq!(map.dragon, expected.dragon);
+        assert_eq!(map.exit, expected.exit);
     }
 }
 

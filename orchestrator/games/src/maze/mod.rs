@@ -1,41 +1,26 @@
 //! The maze: bots race for a coin that respawns when taken.
 
-mod arena;
 pub mod generate;
 pub mod map;
 mod race;
+mod region;
+mod rules;
+mod state;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use mazearena_protocol::maze::Collision;
 use serde_json::Value;
 
+use self::generate::Plan;
 use self::map::Map;
 pub use self::race::Race;
+use self::rules::MAX_BOTS;
+pub use self::rules::Rules;
+use crate::game::{Description, Game, Opening, Protocol};
+use crate::map_error::MapError;
+use crate::play::Play;
 use crate::rules::{Reader, RuleError, Table};
-use crate::{Description, Game, MapError, Opening, Play, Protocol};
-
-/// The most bots in one maze.
-pub(crate) const MAX_BOTS: usize = 8;
-
-/// The maze's own rules.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Rules {
-    /// What a move onto a live rival does.
-    pub collision: Collision,
-    /// The score that ends the match, or 0 for none.
-    pub coins: u64,
-}
-
-impl Rules {
-    fn read(reader: &mut Reader<'_>) -> Result<Rules, RuleError> {
-        Ok(Rules {
-            collision: reader.choice("collision", &["share", "block", "eliminate"])?,
-            coins: reader.whole("coins", 0, 0..=1_000_000_000)?,
-        })
-    }
-}
 
 /// The maze's entry in the registry.
 pub struct Maze;
@@ -65,10 +50,10 @@ impl Game for Maze {
     }
 
     fn generate_map(&self, seed: u64, seats: usize) -> Value {
-        let plan = generate::Plan {
+        let plan = Plan {
             bots: seats,
             seed,
-            ..generate::Plan::default()
+            ..Plan::default()
         };
         plan.generate()
             .expect("the default maze has room for every seat")
@@ -76,13 +61,10 @@ impl Game for Maze {
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
-        let rules = Rules::read(&mut Reader::new(opening.rules))
-            .map_err(|error| MapError(error.message))?;
-        Ok(Box::new(Race::new(
-            Map::from_log(opening.map)?,
-            rules,
-            opening.seed,
-            opening.names,
-        )?))
+        let mut reader = Reader::new(opening.rules);
+        let rules = Rules::read(&mut reader).map_err(|error| MapError(error.message))?;
+        let map = Map::from_log(opening.map)?;
+        let race = Race::new(map, rules, opening.seed, opening.names)?;
+        Ok(Box::new(race))
     }
 }

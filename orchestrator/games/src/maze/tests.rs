@@ -4,122 +4,117 @@ use proptest::test_runner::RngSeed;
 
 use super::generate::{Plan, Style};
 use super::map::{Format, Map};
-use super::{Race, Rules};
+use super::race::Race;
+use super::rules::Rules;
 use crate::course::{CourseView, Perspective, ViewKind};
-use crate::grid::{Move, letters};
+use crate::grid::{Cell, Grid, Move, letters};
+use crate::map_error::MapError;
+use crate::play::{Effect, Play};
 use crate::random::Random;
-use crate::{Effect, Play};
 
+/// A play of the drawing that has `inside` within its border.
 fn race(inside: &str, collision: Collision, seats: usize) -> Race {
     let border = "*".repeat(inside.lines().next().unwrap().len() + 2);
     let rows: String = inside.lines().map(|row| format!("*{row}*\n")).collect();
     let map = Map::read(&format!("{border}\n{rows}{border}")).unwrap();
-    Race::new(
-        map,
-        Rules {
-            collision,
-            coins: 0,
-        },
-        1,
-        &vec!["bot".to_owned(); seats],
-    )
-    .unwrap()
+    start(map, collision, 1, seats).unwrap()
+}
+
+fn start(map: Map, collision: Collision, seed: u64, seats: usize) -> Result<Race, MapError> {
+    let rules = Rules {
+        collision,
+        coins: 0,
+    };
+    Race::new(map, rules, seed, &vec!["bot".to_owned(); seats])
 }
 
 /// Plays `moves` in the order given, and returns the effects by seat.
 fn step(race: &mut Race, moves: &[(usize, &str)]) -> Vec<Effect> {
-    let mut actions = vec![None; race.runners.len()];
-    let mut effects = vec![Effect::Done; race.runners.len()];
-    for &(seat, word) in moves.iter() {
+    let mut actions = vec![None; race.state.bots.len()];
+    let mut effects = vec![Effect::Done; race.state.bots.len()];
+    let mut order = Vec::new();
+    for &(seat, word) in moves {
         actions[seat] = race.action(word);
+        order.push(seat);
     }
-    race.step(
-        &moves.iter().map(|&(seat, _)| seat).collect::<Vec<_>>(),
-        &actions,
-        &mut effects,
-    );
+    race.step(&order, &actions, &mut effects);
     effects
 }
 
 fn first_row(race: &Race) -> String {
-    race.scene()
-        .to_text(race.runners.len())
-        .lines()
-        .nth(1)
-        .unwrap()
-        .trim_matches('*')
-        .to_owned()
+    let drawing = race.scene().to_text(race.state.bots.len());
+    let row = drawing.lines().nth(1).unwrap();
+    row.trim_matches('*').to_owned()
 }
 
 #[test]
 fn collisions() {
+    struct Case {
+        collision: Collision,
+        before: &'static str,
+        moves: [(usize, &'static str); 2],
+        after: &'static str,
+        effect_on_b: Effect,
+    }
     let cases = [
-        (
-            Collision::Share,
-            "A B o",
-            [(0, "right"), (1, "left")],
-            " A  o",
-            Effect::Done,
-        ),
-        (
-            Collision::Block,
-            "A B o",
-            [(0, "right"), (1, "left")],
-            " AB o",
-            Effect::BlockedByRival,
-        ),
-        (
-            Collision::Block,
-            "BA  o",
-            [(0, "right"), (1, "right")],
-            " BA o",
-            Effect::Done,
-        ),
-        (
-            Collision::Block,
-            "BA  o",
-            [(1, "right"), (0, "right")],
-            "B A o",
-            Effect::BlockedByRival,
-        ),
-        (
-            Collision::Eliminate,
-            "A B o",
-            [(0, "right"), (1, "left")],
-            " A  o",
-            Effect::Done,
-        ),
-        (
-            Collision::Eliminate,
-            "A B o",
-            [(1, "left"), (0, "right")],
-            " B  o",
-            Effect::Done,
-        ),
-        (
-            Collision::Share,
-            "A B o",
-            [(0, "wait"), (1, "up")],
-            "A B o",
-            Effect::Blocked,
-        ),
+        Case {
+            collision: Collision::Share,
+            before: "A B o",
+            moves: [(0, "right"), (1, "left")],
+            after: " A  o",
+            effect_on_b: Effect::Done,
+        },
+        Case {
+            collision: Collision::Block,
+            before: "A B o",
+            moves: [(0, "right"), (1, "left")],
+            after: " AB o",
+            effect_on_b: Effect::BlockedByRival,
+        },
+        Case {
+            collision: Collision::Block,
+            before: "BA  o",
+            moves: [(0, "right"), (1, "right")],
+            after: " BA o",
+            effect_on_b: Effect::Done,
+        },
+        Case {
+            collision: Collision::Block,
+            before: "BA  o",
+            moves: [(1, "right"), (0, "right")],
+            after: "B A o",
+            effect_on_b: Effect::BlockedByRival,
+        },
+        Case {
+            collision: Collision::Eliminate,
+            before: "A B o",
+            moves: [(0, "right"), (1, "left")],
+            after: " A  o",
+            effect_on_b: Effect::Done,
+        },
+        Case {
+            collision: Collision::Eliminate,
+            before: "A B o",
+            moves: [(1, "left"), (0, "right")],
+            after: " B  o",
+            effect_on_b: Effect::Done,
+        },
+        Case {
+            collision: Collision::Share,
+            before: "A B o",
+            moves: [(0, "wait"), (1, "up")],
+            after: "A B o",
+            effect_on_b: Effect::Blocked,
+        },
     ];
-    for (collision, before, moves, after, second_seat) in cases {
-        let mut race = race(before, collision, 2);
-        assert_eq!(
-            step(&mut race, &moves)[1],
-            second_seat,
-            "{collision:?} {before:?} {moves:?}"
-        );
-        assert_eq!(
-            first_row(&race),
-            after,
-            "{collision:?} {before:?} {moves:?}"
-        );
-        assert_eq!(
-            race.ending(),
-            (collision == Collision::Eliminate).then_some("one-left")
-        );
+    for case in cases {
+        let label = format!("{:?} {:?} {:?}", case.collision, case.before, case.moves);
+        let mut race = race(case.before, case.collision, 2);
+        let effects = step(&mut race, &case.moves);
+        assert_eq!(effects[1], case.effect_on_b, "{label}");
+        assert_eq!(first_row(&race), case.after, "{label}");
+        let is_over = case.collision == Collision::Eliminate;
+        assert_eq!(race.ending(), is_over.then_some("one-left"));
     }
 }
 
@@ -127,7 +122,8 @@ fn collisions() {
 fn the_first_to_the_coin_scores_and_it_respawns_at_once() {
     let mut race = race("AoB ", Collision::Share, 2);
     step(&mut race, &[(1, "left"), (0, "right")]);
-    assert_eq!((race.result(0).score, race.result(1).score), (0, 1));
+    assert_eq!(race.result(0).score, 0);
+    assert_eq!(race.result(1).score, 1);
     assert_ne!(race.coin(), [0, 1]);
 }
 
@@ -136,7 +132,8 @@ fn a_survivor_outranks_a_higher_score() {
     let mut race = race("Ao B", Collision::Eliminate, 2);
     step(&mut race, &[(0, "right"), (1, "left")]);
     step(&mut race, &[(0, "right")]);
-    assert!(race.result(0).score >= 1 && race.result(1).merit > race.result(0).merit);
+    assert!(race.result(0).score >= 1);
+    assert!(race.result(1).merit > race.result(0).merit);
     assert_eq!(
         race.result(0).elimination.unwrap(),
         "walked into a rival at [0, 2]"
@@ -149,7 +146,8 @@ fn solo_play_counts_the_fewest_actions() {
     for word in ["left", "right", "right", "right"] {
         step(&mut race, &[(0, word)]);
     }
-    assert_eq!((race.result(0).score, race.fewest_actions()), (1, Some(2)));
+    assert_eq!(race.result(0).score, 1);
+    assert_eq!(race.fewest_actions(), Some(2));
 }
 
 #[test]
@@ -167,19 +165,14 @@ fn views_parse_as_the_protocol_types() {
     let mut view = Vec::new();
     race.setup(&mut setup);
     race.view(0, &mut view);
-    let Setup {
-        width,
-        height,
-        obstacles,
-        collision,
-        ..
-    } = serde_json::from_slice(&setup).unwrap();
-    assert_eq!(
-        (width, height, obstacles, collision),
-        (3, 2, vec![[0, 1]], Collision::Block)
-    );
+    let setup: Setup = serde_json::from_slice(&setup).unwrap();
+    assert_eq!(setup.width, 3);
+    assert_eq!(setup.height, 2);
+    assert_eq!(setup.obstacles, [[0, 1]]);
+    assert_eq!(setup.collision, Collision::Block);
     let view: View = serde_json::from_slice(&view).unwrap();
-    assert_eq!((view.bots[1].pos, view.coin), ([1, 2], [0, 2]));
+    assert_eq!(view.bots[1].pos, [1, 2]);
+    assert_eq!(view.coin, [0, 2]);
 }
 
 #[test]
@@ -202,11 +195,8 @@ fn each_course_view_has_exactly_its_keys_in_order() {
         ),
     ] {
         let mut out = Vec::new();
-        race.metadata(
-            &Perspective::of_bot(kind, &["bot".into()], 0, "me", &[], 0),
-            3,
-            &mut out,
-        );
+        let perspective = Perspective::of_bot(kind, &["bot".into()], 0, "me", &[], 0);
+        race.metadata(&perspective, 3, &mut out);
         assert_eq!(String::from_utf8(out).unwrap(), expected);
     }
 }
@@ -252,6 +242,10 @@ fn wrong_maps_name_the_place_and_the_cause() {
             "line 1, column 59: expected a whole number",
         ),
         (
+            format!("My maze\n\n{}", json(r#""bot":[0.5,0]"#)),
+            "line 3, column 59: expected a whole number",
+        ),
+        (
             r#"{"width":5000,"height":2,"obstacles":[]}"#.into(),
             "from 1 to 4096",
         ),
@@ -276,14 +270,8 @@ fn wrong_maps_name_the_place_and_the_cause() {
 #[test]
 fn routes_are_shortest_with_fixed_ties() {
     let map = Map::read("*****\n*o* *\n*   *\n*  X*\n*****").unwrap();
-    assert_eq!(
-        letters(
-            &map.grid
-                .route(map.starts[0].cell, map.coin.unwrap(), &[])
-                .unwrap()
-        ),
-        "ULLU"
-    );
+    let route = map.grid.route(map.starts[0].cell, map.coin.unwrap(), &[]);
+    assert_eq!(letters(&route.unwrap()), "ULLU");
 }
 
 #[test]
@@ -320,51 +308,101 @@ fn plans() -> impl Strategy<Value = Plan> {
     )
 }
 
+fn is_symmetric(grid: &Grid) -> bool {
+    grid.cells()
+        .all(|cell| grid.is_free(cell) == grid.is_free(grid.mirror(cell)))
+}
+
+fn check_generated_map(plan: Plan) {
+    let map = plan.generate().unwrap();
+    let grid = &map.grid;
+    assert_eq!(grid.width(), plan.width);
+    assert_eq!(grid.height(), plan.height);
+    assert_eq!(map.check(), Ok(0));
+    assert!(plan.bots == 1 || is_symmetric(grid));
+
+    let exit_counts: Vec<usize> = grid
+        .free_cells()
+        .map(|cell| grid.exits(cell).count())
+        .collect();
+    let can_be_a_tree = plan.bots == 1 || (plan.width % 4 == 1 && plan.height % 4 == 1);
+    if plan.style == Style::Perfect && can_be_a_tree {
+        let edges = exit_counts.iter().sum::<usize>() / 2;
+        assert_eq!(edges, exit_counts.len() - 1);
+    }
+    if plan.style == Style::Braided {
+        assert!(exit_counts.iter().all(|&exits| exits > 1));
+    }
+    for format in [Format::Json, Format::Text, Format::Csv] {
+        let read_back = Map::read(&map.write(format)).unwrap();
+        assert_eq!(read_back.to_log(), map.to_log());
+    }
+}
+
+/// A generated maze with no bots and no coin, and with extra walls that seal some cells off.
+fn with_extra_walls(plan: Plan, random: &mut Random) -> Map {
+    let mut grid = Grid::clone(&plan.generate().unwrap().grid);
+    for cell in grid.cells() {
+        let is_wall = random.below(12) == 0;
+        if is_wall {
+            grid.set_free(cell, false);
+        }
+    }
+    Map {
+        grid: grid.into(),
+        starts: Vec::new(),
+        coin: None,
+    }
+}
+
+fn check_random_play(mut race: Race, collision: Collision, random: &mut Random) {
+    for _ in 0..100 {
+        let mut moves = Vec::new();
+        for seat in 0..race.state.bots.len() {
+            moves.push((seat, Move::MOVES[random.below(4)].word()));
+        }
+        step(&mut race, &moves);
+        let live_bots = race.state.bots.iter().filter(|bot| bot.is_live);
+        let cells: Vec<Cell> = live_bots.map(|bot| bot.cell).collect();
+        for (index, &cell) in cells.iter().enumerate() {
+            assert!(race.grid().is_free(cell));
+            let to_coin = race.grid().distance(cell, race.state.coin);
+            assert!(to_coin.is_some_and(|distance| distance > 0));
+            assert!(collision == Collision::Share || !cells[..index].contains(&cell));
+        }
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn generated_maps_are_connected_symmetric_and_survive_every_format(plan in plans()) {
-        let map = plan.generate().unwrap();
-        let grid = &map.grid;
-        prop_assert_eq!((grid.width(), grid.height(), map.check()), (plan.width, plan.height, Ok(0)));
-        prop_assert!(plan.bots == 1 || grid.cells().all(|cell| grid.is_free(cell) == grid.is_free(grid.mirror(cell))));
-        let exits = || grid.cells().filter(|&cell| grid.is_free(cell)).map(|cell| grid.exits(cell).count());
-        if plan.style == Style::Perfect && (plan.bots == 1 || (plan.width % 4 == 1 && plan.height % 4 == 1)) {
-            prop_assert_eq!(exits().sum::<usize>() / 2, exits().count() - 1);
-        }
-        prop_assert!(plan.style != Style::Braided || exits().all(|exits| exits > 1));
-        for format in [Format::Json, Format::Text, Format::Csv] {
-            prop_assert_eq!(Map::read(&map.write(format)).unwrap().to_log(), map.to_log());
-        }
+        check_generated_map(plan);
     }
 
     #[test]
-    fn in_random_play_no_bot_is_on_a_wall_and_the_coin_can_be_reached(plan in plans(), rule in 0..3usize) {
+    fn in_random_play_no_bot_is_on_a_wall_and_the_coin_can_be_reached(
+        plan in plans(),
+        rule in 0..3usize,
+    ) {
         let collision = [Collision::Share, Collision::Block, Collision::Eliminate][rule];
         let mut random = Random::new(plan.seed, "test");
-        // Extra walls seal some cells off.
-        let mut map = plan.generate().unwrap();
-        let mut grid = (*map.grid).clone();
-        grid.cells().filter(|_| random.below(12) == 0).for_each(|cell| grid.set_free(cell, false));
-        map = Map { grid: grid.into(), starts: Vec::new(), coin: None };
-        let race = Race::new(map, Rules { collision, coins: 0 }, plan.seed, &vec![String::new(); plan.bots]);
+        let map = with_extra_walls(plan, &mut random);
+        let race = start(map, collision, plan.seed, plan.bots);
         prop_assume!(race.is_ok());
-        let mut race = race.unwrap();
-        for _ in 0..100 {
-            let moves: Vec<_> = (0..plan.bots).map(|seat| (seat, Move::MOVES[random.below(4)].word())).collect();
-            step(&mut race, &moves);
-            let live: Vec<_> = race.runners.iter().filter(|runner| runner.live).map(|runner| runner.cell).collect();
-            for (index, &cell) in live.iter().enumerate() {
-                prop_assert!(race.grid().is_free(cell));
-                prop_assert!(race.grid().distance(cell, race.coin).is_some_and(|distance| distance > 0));
-                prop_assert!(collision == Collision::Share || !live[..index].contains(&cell));
-            }
-        }
+        check_random_play(race.unwrap(), collision, &mut random);
     }
 
     #[test]
     fn no_text_makes_the_reader_panic(text in "[*#oOXab ,;\t\n\"{}é]{0,60}") {
-        prop_assert!(Map::read(&text).map_or_else(|error| !error.0.is_empty(), |map| map.grid.width() > 0));
+        match Map::read(&text) {
+            Ok(map) => prop_assert!(map.grid.width() > 0),
+            Err(error) => prop_assert!(!error.0.is_empty()),
+        }
     }
 }

@@ -1,57 +1,69 @@
-//! Finds a one-shot solver's answer among its chatter.
+//! Finds a one-shot solver's answer among whatever else it prints.
 
-use super::IMPOSSIBLE;
-use crate::grid::Move;
+use crate::grid::{Move, letter};
+
+/// The action by which a bot claims that the puzzle has no solution.
+pub const IMPOSSIBLE: &str = "impossible";
 
 /// Whether a line says that there is no solution.
-pub fn is_denial(line: &str) -> bool {
+pub fn says_impossible(line: &str) -> bool {
     let line = line.to_lowercase();
     let bare =
         line.trim_matches(|symbol: char| symbol.is_whitespace() || "()[],'\".".contains(symbol));
-    ["-1", "false", IMPOSSIBLE].contains(&bare)
-        || ["there is no path", "there is no safe path"]
-            .iter()
-            .any(|words| bare.starts_with(words))
+    matches!(bare, "-1" | "false" | IMPOSSIBLE)
+        || bare.starts_with("there is no path")
+        || bare.starts_with("there is no safe path")
 }
 
-/// `16 UURD…`, however it is bracketed, or `Steps: Down, Right, …`.
-fn moves(line: &str) -> Option<Vec<Move>> {
-    let mut words = line
+/// The actions of the last line that gives a route, or says that there is none.
+pub fn route(output: &str) -> Option<Vec<String>> {
+    for line in output.lines().rev() {
+        if says_impossible(line) {
+            return Some(vec![IMPOSSIBLE.into()]);
+        }
+        if let Some(moves) = moves_in_line(line) {
+            return Some(moves.iter().map(|way| way.word().into()).collect());
+        }
+    }
+    None
+}
+
+/// The route that is all of a line, or all of it after its last colon.
+fn moves_in_line(line: &str) -> Option<Vec<Move>> {
+    if let Some(moves) = read_moves(line) {
+        return Some(moves);
+    }
+    let (_label, rest) = line.rsplit_once(':')?;
+    read_moves(rest)
+}
+
+/// Reads `16 UURD…`, however it is bracketed, or `Steps: Down, Right, …`.
+fn read_moves(text: &str) -> Option<Vec<Move>> {
+    let mut words = text
         .split(|symbol: char| !symbol.is_alphanumeric())
         .filter(|word| !word.is_empty());
     let first = words.next()?;
-    let by_letter = |letter: char| {
-        Move::MOVES
-            .into_iter()
-            .find(|way| way.word().starts_with(letter.to_ascii_lowercase()))
-    };
-    let moves: Vec<Move> = match first.parse::<u64>() {
-        Ok(_) => words
-            .next()
-            .filter(|_| words.next().is_none())?
-            .chars()
-            .map(by_letter)
-            .collect::<Option<_>>()?,
-        Err(_) if first.eq_ignore_ascii_case("steps") => {
-            words.map(Move::from_word).collect::<Option<_>>()?
+    if first.parse::<u64>().is_ok() {
+        let letters = words.next()?;
+        let extra_word = words.next();
+        if extra_word.is_some() {
+            return None;
         }
-        Err(_) => return None,
-    };
-    (!moves.is_empty()).then_some(moves)
+        return letters.chars().map(move_of_letter).collect();
+    }
+    if first.eq_ignore_ascii_case("steps") {
+        let moves: Vec<Move> = words.map(Move::from_word).collect::<Option<_>>()?;
+        if !moves.is_empty() {
+            return Some(moves);
+        }
+    }
+    None
 }
 
-/// The actions of the last line that is a route or a denial.
-pub fn route(output: &str) -> Option<Vec<String>> {
-    output.lines().rev().find_map(|line| match is_denial(line) {
-        true => Some(vec![IMPOSSIBLE.into()]),
-        false => Some(
-            moves(line)
-                .or_else(|| moves(line.rsplit_once(':')?.1))?
-                .into_iter()
-                .map(|way| way.word().into())
-                .collect(),
-        ),
-    })
+fn move_of_letter(symbol: char) -> Option<Move> {
+    Move::MOVES
+        .into_iter()
+        .find(|&way| letter(way).eq_ignore_ascii_case(&symbol))
 }
 
 #[cfg(test)]
@@ -59,7 +71,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_last_answer_is_found_among_chatter() {
+    fn the_last_answer_is_found_among_other_output() {
         for (output, expected) in [
             (
                 "Shhhh... quiet while I navigate!\nHere's the solution I found:\n3 UUR\n",

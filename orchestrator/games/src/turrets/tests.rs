@@ -1,84 +1,106 @@
 use std::time::Duration;
 
-use super::*;
+use super::play::TurretsPuzzle;
+use super::solve::{Effort, solve};
+use crate::castle::Map;
+use crate::puzzle::solo::{Puzzle, PuzzleStatus};
+use crate::random::Random;
 
 const AMPLE: Effort<'_> = Effort::Timed(&|| Duration::from_secs(1000));
 
+/// `[row, column]`, signed so that two can be subtracted.
+type Point = [i32; 2];
+
 /// Looks along the board itself, and not at the solver's lines.
-fn see_each_other(rows: &[Vec<u8>], [a, b]: [[i32; 2]; 2]) -> bool {
-    let [down, right] = [b[0] - a[0], b[1] - a[1]];
-    let between = |step: i32| {
-        rows[(a[0] + step * down.signum()) as usize][(a[1] + step * right.signum()) as usize]
-    };
-    (down == 0 || right == 0 || down.abs() == right.abs())
-        && (1..down.abs().max(right.abs())).all(|step| !b"X@".contains(&between(step)))
+fn see_each_other(rows: &[Vec<u8>], [row, column]: Point, [to_row, to_column]: Point) -> bool {
+    let down = to_row - row;
+    let right = to_column - column;
+    if down != 0 && right != 0 && down.abs() != right.abs() {
+        return false;
+    }
+    (1..down.abs().max(right.abs())).all(|step| {
+        let row_between = &rows[(row + step * down.signum()) as usize];
+        let symbol = row_between[(column + step * right.signum()) as usize];
+        !b"X@".contains(&symbol)
+    })
 }
 
-fn most(rows: &[Vec<u8>], free: &[[i32; 2]]) -> usize {
+fn out_of_sight(rows: &[Vec<u8>], turret: Point, points: &[Point]) -> Vec<Point> {
+    points
+        .iter()
+        .copied()
+        .filter(|&point| !see_each_other(rows, turret, point))
+        .collect()
+}
+
+/// The most turrets that fit on `free`, by trying every placement.
+fn most(rows: &[Vec<u8>], free: &[Point]) -> usize {
     let Some((&first, rest)) = free.split_first() else {
         return 0;
     };
-    let unseen: Vec<_> = rest
-        .iter()
-        .copied()
-        .filter(|&other| !see_each_other(rows, [first, other]))
-        .collect();
-    (1 + most(rows, &unseen)).max(most(rows, rest))
+    let with_first = 1 + most(rows, &out_of_sight(rows, first, rest));
+    let without_first = most(rows, rest);
+    with_first.max(without_first)
+}
+
+/// The rows of a castle of up to 6 by 6.
+fn random_castle(random: &mut Random) -> Vec<Vec<u8>> {
+    let width = 2 + random.below(5);
+    let height = 1 + random.below(6);
+    let mut symbols = Vec::new();
+    for _ in 0..width * height {
+        let is_wall = random.below(4) == 0;
+        symbols.push(if is_wall { b'X' } else { b'.' });
+    }
+    symbols[..2].copy_from_slice(b"p@");
+    random.shuffle(&mut symbols);
+    symbols.chunks(width).map(Vec::from).collect()
+}
+
+fn points_of(rows: &[Vec<u8>], wanted: u8) -> Vec<Point> {
+    let mut points = Vec::new();
+    for (row, symbols) in (0..).zip(rows) {
+        for (column, &symbol) in (0..).zip(symbols) {
+            if symbol == wanted {
+                points.push([row, column]);
+            }
+        }
+    }
+    points
 }
 
 #[test]
 fn the_solver_agrees_with_exhaustive_search() {
     let mut random = Random::new(1, "small castles");
     for _ in 0..150 {
-        let width = 2 + random.below(5);
-        let height = 1 + random.below(6);
-        let mut symbols: Vec<u8> = (0..width * height)
-            .map(|index| {
-                *b"p@"
-                    .get(index)
-                    .unwrap_or(if random.below(4) == 0 { &b'X' } else { &b'.' })
-            })
-            .collect();
-        random.shuffle(&mut symbols);
-        let rows: Vec<Vec<u8>> = symbols.chunks(width).map(Vec::from).collect();
+        let rows = random_castle(&mut random);
         let text = String::from_utf8(rows.join(&b'\n')).unwrap();
-        let all = |wanted: u8| {
-            (0..symbols.len())
-                .filter(|&index| symbols[index] == wanted)
-                .map(|index| [(index / width) as i32, (index % width) as i32])
-                .collect::<Vec<_>>()
-        };
-        let free: Vec<_> = all(b'.')
-            .into_iter()
-            .filter(|&cell| !see_each_other(&rows, [all(b'p')[0], cell]))
-            .collect();
         let map = Map::read(&text).unwrap();
+        let own_turret = points_of(&rows, b'p')[0];
+        let free = out_of_sight(&rows, own_turret, &points_of(&rows, b'.'));
         let expected = 1 + most(&rows, &free);
 
         let best = solve(&map, None, AMPLE);
-        assert_eq!(
-            (best.turrets.len(), best.bound, best.turrets[0]),
-            (expected, expected, map.start),
-            "{text}"
-        );
-        let places: Vec<[i32; 2]> = best
+        assert_eq!(best.turrets.len(), expected, "{text}");
+        assert_eq!(best.bound, expected, "{text}");
+        assert_eq!(best.turrets[0], map.start, "{text}");
+        let turrets: Vec<Point> = best
             .turrets
             .iter()
             .map(|&cell| map.grid.position(cell).map(|at| at as i32))
             .collect();
-        assert!(
-            (0..expected).all(|a| (0..a).all(|b| !see_each_other(&rows, [places[a], places[b]]))),
-            "{text}"
-        );
-        assert_eq!(
-            solve(&map, Some(expected.div_ceil(2)), AMPLE).turrets.len(),
-            expected.div_ceil(2)
-        );
-        assert!(
-            (1..3).all(|more| (expected..expected + more)
-                .contains(&solve(&map, Some(expected + more), AMPLE).bound)),
-            "{text}"
-        );
+        for (index, &turret) in turrets.iter().enumerate() {
+            for &earlier in &turrets[..index] {
+                assert!(!see_each_other(&rows, turret, earlier), "{text}");
+            }
+        }
+
+        let half = expected.div_ceil(2);
+        assert_eq!(solve(&map, Some(half), AMPLE).turrets.len(), half);
+        for too_many in [expected + 1, expected + 2] {
+            let bound = solve(&map, Some(too_many), AMPLE).bound;
+            assert!((expected..too_many).contains(&bound), "{text}");
+        }
     }
 }
 
@@ -87,29 +109,23 @@ fn with_no_time_nothing_is_claimed_that_was_not_proved() {
     let map = Map::generate(1, [14, 14]).unwrap();
     let hurried = solve(&map, None, Effort::Timed(&|| Duration::ZERO));
     let exact = solve(&map, None, AMPLE);
-    assert!(
-        hurried.turrets.len() < hurried.bound
-            && hurried.bound >= exact.bound
-            && exact.turrets.len() == exact.bound
-    );
+    assert!(hurried.turrets.len() < hurried.bound);
+    assert!(hurried.bound >= exact.bound);
+    assert_eq!(exact.turrets.len(), exact.bound);
 }
 
 #[test]
 fn answers_are_judged_by_playing_them() {
-    let judge = |asked: Option<usize>, output: &str| {
+    let judge = |wanted: Option<usize>, output: &str| {
         let map = Map::read("p@.\n.X.").unwrap();
-        let mut garrison = Garrison {
-            turrets: vec![map.start],
-            map,
-            asked,
-        };
-        let answer = garrison.read_answer(output).unwrap().remove(0);
-        garrison.act(Some(&answer))
+        let mut puzzle = TurretsPuzzle::new(map, wanted);
+        let answer = puzzle.read_answer(output).unwrap().remove(0);
+        puzzle.act(Some(&answer))
     };
-    let failed = |reason: &str| Verdict::Failed(reason.into());
+    let failed = |reason: &str| PuzzleStatus::Failed(reason.into());
     assert_eq!(
         judge(None, "Starting from:\np@.\n.X.\nSolution:\np@p\n.X.\nbye"),
-        Verdict::Solved(2)
+        PuzzleStatus::Solved(2)
     );
     assert_eq!(
         judge(None, "p@p\n.Xp"),
@@ -127,5 +143,5 @@ fn answers_are_judged_by_playing_them() {
         judge(Some(2), "p@.\n.X.\nFalse"),
         failed("said that the turrets don't fit, but they do")
     );
-    assert_eq!(judge(Some(3), "False"), Verdict::Solved(3));
+    assert_eq!(judge(Some(3), "False"), PuzzleStatus::Solved(3));
 }

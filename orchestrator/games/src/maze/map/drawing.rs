@@ -2,9 +2,41 @@
 
 use mazearena_text::printable;
 
-use super::{Map, place_coin};
-use crate::MapError;
-use crate::grid::Grid;
+use super::draft::{DraftMap, FileLine, numbered_lines};
+use crate::map_error::MapError;
+
+pub(super) fn recognises(text: &str) -> bool {
+    text.lines().map(str::trim).any(is_border)
+}
+
+/// Reads the first drawing in `text`, passing over titles above it and anything below it.
+pub(super) fn read(text: &str) -> Result<DraftMap, MapError> {
+    let mut lines = Vec::new();
+    for mut line in numbered_lines(text) {
+        line.text = line.text.trim();
+        if !line.text.is_empty() {
+            lines.push(line);
+        }
+    }
+    let drawing = find_drawing(&lines)?;
+    let length = drawing[0].text.len();
+    let rows = &drawing[1..drawing.len() - 1];
+    let bottom_border = drawing[drawing.len() - 1];
+
+    let mut draft = DraftMap::empty(length as i64 - 2, rows.len() as i64)?;
+    for (row, &line) in (0..).zip(rows) {
+        check_length(line, length)?;
+        read_row(&mut draft, row, line)?;
+    }
+    check_length(bottom_border, length)?;
+
+    // A bot's letter gives its seat, and is not kept as its name.
+    draft.bots.sort_by(|one, other| one.name.cmp(&other.name));
+    for bot in &mut draft.bots {
+        bot.name = None;
+    }
+    Ok(draft)
+}
 
 fn is_wall(symbol: char) -> bool {
     symbol == '*' || symbol == '#'
@@ -14,74 +46,78 @@ fn is_border(line: &str) -> bool {
     line.len() >= 3 && line.chars().all(is_wall)
 }
 
-pub fn recognises(text: &str) -> bool {
-    text.lines().map(str::trim).any(is_border)
+fn has_walls_at_both_ends(line: &str) -> bool {
+    line.len() > 1 && line.starts_with(is_wall) && line.ends_with(is_wall)
 }
 
-/// Reads the first drawing in `text`, passing over titles above it and anything below it.
-pub fn read(text: &str) -> Result<Map, MapError> {
-    let lines = (1..)
-        .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty());
-    let lines: Vec<(usize, &str)> = lines.collect();
-    let framed = |index: usize| {
-        lines.get(index).is_some_and(|(_, line)| {
-            line.len() > 1 && line.starts_with(is_wall) && line.ends_with(is_wall)
-        })
-    };
-    let top = (0..lines.len()).find(|&index| is_border(lines[index].1) && framed(index + 1));
-    let top = top
-        .or_else(|| lines.iter().position(|(_, line)| is_border(line)))
-        .unwrap_or(0);
-    let end = (top + 1..)
-        .find(|&index| !framed(index))
-        .unwrap_or(lines.len());
-    let width = lines[top].1.len() - 2;
-    let is_stray_row =
-        |line: &str| line.chars().count().abs_diff(width + 2) <= 1 && line.contains('*');
-    if end < top + 3
-        || !is_border(lines[end - 1].1)
-        || lines.get(end).is_some_and(|(_, line)| is_stray_row(line))
-    {
-        let (number, _) = lines.get(end).unwrap_or(&lines[end - 1]);
+/// The lines from the top border to the bottom one.
+fn find_drawing<'a>(lines: &'a [FileLine<'a>]) -> Result<&'a [FileLine<'a>], MapError> {
+    let lines = &lines[find_top_border(lines)..];
+    let below_top = lines[1..]
+        .iter()
+        .take_while(|line| has_walls_at_both_ends(line.text));
+    let (drawing, rest) = lines.split_at(1 + below_top.count());
+
+    let last = &drawing[drawing.len() - 1];
+    let next = rest.first();
+    let has_stray_row = next.is_some_and(|line| is_stray_row(line.text, drawing[0].text.len()));
+    if drawing.len() < 3 || !is_border(last.text) || has_stray_row {
+        let number = next.unwrap_or(last).number;
         return Err(MapError(format!(
             "line {number}: the drawing's border of `*` is open here; it must go all round"
         )));
     }
+    Ok(drawing)
+}
 
-    let mut grid = Grid::filled(width as i64, (end - top - 2) as i64, true)?;
-    let mut coin = None;
-    let mut bots = Vec::new();
-    for (row, &(number, line)) in (0..).zip(&lines[top + 1..end]) {
-        let found = line.chars().count();
-        if found != width + 2 {
-            return Err(MapError(format!(
-                "line {number} has {found} characters, but the border has {}",
-                width + 2
-            )));
-        }
-        let inside = if row < grid.height() { grid.width() } else { 0 };
-        for (column, symbol) in (0..inside).zip(line.chars().skip(1)) {
-            let at = [row, column].map(i64::from);
-            match symbol {
-                ' ' | '.' | '\u{a0}' => {}
-                '*' | '#' => grid.set_free(grid.cell([row, column]), false),
-                'o' | 'O' => place_coin(&mut coin, at, number)?,
-                _ if symbol.is_ascii_alphabetic() => bots.push((symbol.to_ascii_uppercase(), at)),
-                _ => {
-                    return Err(MapError(format!(
-                        "line {number}, column {}: `{}` is not `*` (wall), a space, `o` (coin) or a bot's letter",
-                        column + 2,
-                        printable(&symbol.to_string(), 1)
-                    )));
-                }
+/// The index of the first border that has a row under it, or else of the first border.
+fn find_top_border(lines: &[FileLine<'_>]) -> usize {
+    lines
+        .windows(2)
+        .position(|pair| is_border(pair[0].text) && has_walls_at_both_ends(pair[1].text))
+        .or_else(|| lines.iter().position(|line| is_border(line.text)))
+        .unwrap_or(0)
+}
+
+/// Whether a line under the drawing looks like one of its rows that has lost a side.
+fn is_stray_row(line: &str, border_length: usize) -> bool {
+    line.chars().count().abs_diff(border_length) <= 1 && line.contains('*')
+}
+
+fn check_length(line: FileLine<'_>, border_length: usize) -> Result<(), MapError> {
+    let length = line.text.chars().count();
+    if length != border_length {
+        return Err(MapError(format!(
+            "line {} has {length} characters, but the border has {border_length}",
+            line.number
+        )));
+    }
+    Ok(())
+}
+
+/// Puts one row's walls, coin and bots on the draft. Each bot is named by its letter.
+fn read_row(draft: &mut DraftMap, row: u32, line: FileLine<'_>) -> Result<(), MapError> {
+    let inside_border = line.text.chars().skip(1);
+    for (column, symbol) in (0..draft.grid.width()).zip(inside_border) {
+        let position = [row, column].map(i64::from);
+        match symbol {
+            ' ' | '.' | '\u{a0}' => {}
+            '*' | '#' => draft.grid.set_free(draft.grid.cell([row, column]), false),
+            'o' | 'O' => draft.place_coin(position, line.number)?,
+            'a'..='z' | 'A'..='Z' => {
+                let letter = symbol.to_ascii_uppercase().to_string();
+                draft.add_bot(Some(letter), position);
+            }
+            _ => {
+                return Err(MapError(format!(
+                    "line {}, column {}: `{}` is not `*` (wall), a space, `o` (coin) or a bot's \
+                     letter",
+                    line.number,
+                    column + 2,
+                    printable(&symbol.to_string(), 1)
+                )));
             }
         }
     }
-    bots.sort_by_key(|&(letter, _)| letter);
-    Map::assemble(
-        grid,
-        bots.into_iter().map(|(_, at)| (None, at)).collect(),
-        coin,
-    )
+    Ok(())
 }

@@ -1,12 +1,14 @@
 //! Maps in the course's JSON. Scores, statuses and other keys left in the file are ignored.
 
-use serde::Deserialize;
-use serde_json::json;
+use mazearena_text::json_error;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
 
-use super::Map;
-use crate::MapError;
-use crate::grid::Grid;
+use super::draft::{DraftMap, DraftPosition};
+use super::model::Map;
 use crate::json::Append;
+use crate::map_error::MapError;
 use crate::scene::seat_letter;
 
 /// A whole number, even when a script wrote it as `5.0` or `"5"`.
@@ -14,27 +16,28 @@ use crate::scene::seat_letter;
 struct Whole(i32);
 
 impl<'de> Deserialize<'de> for Whole {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Whole, D::Error> {
-        let value = serde_json::Value::deserialize(deserializer)?;
-        let number = value
-            .as_f64()
-            .or_else(|| value.as_str()?.trim().parse().ok());
-        let whole = number.filter(|&number| f64::from(number as i32) == number);
-        whole.map(|number| Whole(number as i32)).ok_or_else(|| {
-            serde::de::Error::custom(format!(
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Whole, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let number = match &value {
+            Value::String(text) => text.trim().parse().ok(),
+            _ => value.as_f64(),
+        };
+        match number {
+            Some(number) if f64::from(number as i32) == number => Ok(Whole(number as i32)),
+            _ => Err(D::Error::custom(format!(
                 "expected a whole number of a map's size, not {value}"
-            ))
-        })
+            ))),
+        }
     }
 }
 
-fn pair([row, column]: [Whole; 2]) -> [i64; 2] {
+fn position([row, column]: [Whole; 2]) -> DraftPosition {
     [row.0.into(), column.0.into()]
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `width`, `height` and `obstacles`")]
-struct File {
+struct MetadataFile {
     #[serde(alias = "Width", alias = "WIDTH")]
     width: Whole,
     #[serde(alias = "Height", alias = "HEIGHT")]
@@ -44,26 +47,27 @@ struct File {
     #[serde(alias = "Bot", alias = "BOT")]
     bot: Option<[Whole; 2]>,
     #[serde(alias = "Bots", alias = "BOTS")]
-    bots: Option<Vec<Bot>>,
+    bots: Option<Vec<BotEntry>>,
     #[serde(alias = "Coin", alias = "COIN")]
     coin: Option<[Whole; 2]>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a bot with `name` and `pos`")]
-struct Bot {
+struct BotEntry {
     #[serde(alias = "Name", alias = "NAME")]
     name: Option<String>,
     #[serde(alias = "Pos", alias = "POS")]
     pos: [Whole; 2],
 }
 
-/// Where the JSON begins: at the first line that opens with a bracket, so that a title may stand above it.
-fn beginning(text: &str) -> Option<usize> {
+/// Where the JSON begins: at the first line that opens with a bracket, so that a title may stand
+/// above it.
+fn json_offset(text: &str) -> Option<usize> {
     let mut offset = 0;
     for line in text.split_inclusive('\n') {
-        if line.trim_start().starts_with('{') || (offset == 0 && line.trim_start().starts_with('['))
-        {
+        let opening = line.trim_start();
+        if opening.starts_with('{') || (offset == 0 && opening.starts_with('[')) {
             return Some(offset);
         }
         offset += line.len();
@@ -71,56 +75,70 @@ fn beginning(text: &str) -> Option<usize> {
     None
 }
 
-pub fn recognises(text: &str) -> bool {
-    beginning(text).is_some()
+/// The text with its title's lines left empty, so that a parse error has its line in the file.
+fn with_title_blanked(text: &str) -> String {
+    let (title, json) = text.split_at(json_offset(text).unwrap_or(0));
+    let mut blanked: String = title.matches('\n').collect();
+    blanked.push_str(json);
+    blanked
 }
 
-pub fn read(text: &str) -> Result<Map, MapError> {
-    let (title, body) = text.split_at(beginning(text).unwrap_or(0));
-    let file: File = serde_json::from_str(body).map_err(|error| {
-        let line = error.line() + title.lines().count();
-        MapError(format!(
-            "line {line}, column {}: {}",
-            error.column(),
-            mazearena_text::json_error::cause(&error)
-        ))
-    })?;
-    let mut grid = Grid::filled(file.width.0.into(), file.height.0.into(), true)?;
+pub(super) fn recognises(text: &str) -> bool {
+    json_offset(text).is_some()
+}
+
+pub(super) fn read(text: &str) -> Result<DraftMap, MapError> {
+    let file: MetadataFile = serde_json::from_str(&with_title_blanked(text))
+        .map_err(|error| MapError(json_error::describe(&error)))?;
+    let mut draft = DraftMap::empty(file.width.0.into(), file.height.0.into())?;
     for obstacle in file.obstacles {
-        grid.set_free(grid.cell_on_board("the obstacle", pair(obstacle))?, false);
+        let cell = draft
+            .grid
+            .cell_on_board("the obstacle", position(obstacle))?;
+        draft.grid.set_free(cell, false);
     }
-    let starts = match file.bots.filter(|bots| !bots.is_empty()) {
-        Some(bots) => bots
-            .into_iter()
-            .map(|bot| (bot.name, pair(bot.pos)))
-            .collect(),
-        None => file.bot.map(|at| (None, pair(at))).into_iter().collect(),
-    };
-    Map::assemble(grid, starts, file.coin.map(pair))
+    for bot in file.bots.unwrap_or_default() {
+        draft.add_bot(bot.name, position(bot.pos));
+    }
+    if draft.bots.is_empty()
+        && let Some(bot) = file.bot
+    {
+        draft.add_bot(None, position(bot));
+    }
+    draft.coin = file.coin.map(position);
+    Ok(draft)
 }
 
 /// The solo view for one bot, and the battle view for more.
-pub fn write(map: &Map) -> String {
+pub(super) fn write(map: &Map) -> String {
     let grid = &map.grid;
+    let is_battle = map.starts.len() > 1;
     let mut out = Vec::new();
     grid.write_board(&mut out);
-    match &map.starts[..] {
-        [] => {}
-        [only] => _ = out.raw(r#","bot":"#).value(&grid.position(only.cell)),
-        several => {
-            out.raw(r#","bots":"#).list(several.iter().enumerate(), |out, (seat, start)| {
-                let name = start.name.clone().unwrap_or_else(|| seat_letter(seat, several.len()).into());
-                out.value(&json!({"name": name, "pos": grid.position(start.cell), "status": "move", "score": 0}));
-            });
-        }
+    if is_battle {
+        out.raw(r#","bots":"#).value(&bot_entries(map));
+    } else if let Some(start) = map.starts.first() {
+        out.raw(r#","bot":"#).value(&grid.position(start.cell));
     }
     if let Some(coin) = map.coin {
         out.raw(r#","coin":"#).value(&grid.position(coin));
     }
-    out.raw(if map.starts.len() > 1 {
-        ",\"screen\":true}\n"
-    } else {
-        "}\n"
-    });
+    if is_battle {
+        out.raw(r#","screen":true"#);
+    }
+    out.raw("}\n");
     String::from_utf8_lossy(&out).into_owned()
+}
+
+fn bot_entries(map: &Map) -> Vec<Value> {
+    let mut entries = Vec::new();
+    for (seat, start) in map.starts.iter().enumerate() {
+        let name = match &start.name {
+            Some(name) => name.clone(),
+            None => seat_letter(seat, map.starts.len()).to_string(),
+        };
+        let position = map.grid.position(start.cell);
+        entries.push(json!({"name": name, "pos": position, "status": "move", "score": 0}));
+    }
+    entries
 }
