@@ -1,137 +1,178 @@
 //! House bots for the dragon, the castle and the turrets.
 
 use mazearena_games::dragon::{Outcome, Ties};
-use mazearena_games::grid::{Grid, Move, Position};
+use mazearena_games::grid::{Cell, Grid, Move, Position};
 use mazearena_games::random::Random;
 use mazearena_games::turrets::Effort;
 use mazearena_games::{IMPOSSIBLE, castle, dragon, json, turrets};
 use mazearena_protocol::{Bot, Start, Step, maze};
 use serde::Deserialize;
 
-use crate::maze::grid_of;
+use crate::board::{grid_of, random_move};
 
-/// What the three games' `setup` have between them.
+/// The `setup` of any of the three games.
 #[derive(Deserialize)]
-pub(crate) struct Setup {
+pub(crate) struct PuzzleSetup {
     #[serde(flatten)]
     board: maze::Setup,
     #[serde(alias = "exit")]
     goal: Position,
     #[serde(default)]
     ties: Vec<String>,
-    k: Option<usize>,
+    /// How many turrets are asked for.
+    #[serde(rename = "k")]
+    wanted: Option<usize>,
 }
 
+/// The `view` of the castle or the dragon.
 #[derive(Deserialize)]
-pub(crate) struct Walker {
+pub(crate) struct WalkerView {
     #[serde(alias = "hero")]
     pos: Position,
     dragon: Option<Position>,
 }
 
-/// `house:random`: any move that is not into a wall.
-pub(crate) struct Stroller(Grid, Random);
+/// `house:random` for the castle and the dragon: any move that is not into a wall.
+pub(crate) struct RandomWalker {
+    grid: Grid,
+    random: Random,
+}
 
-impl Bot for Stroller {
-    type Setup = Setup;
-    type View = Walker;
+impl Bot for RandomWalker {
+    type Setup = PuzzleSetup;
+    type View = WalkerView;
     type Action = Move;
 
-    fn start(start: Start<Setup>) -> Self {
-        Stroller(
-            grid_of(&start.setup.board),
-            Random::new(start.seed, "stroller"),
-        )
+    fn start(start: Start<PuzzleSetup>) -> Self {
+        RandomWalker {
+            grid: grid_of(&start.setup.board),
+            random: Random::new(start.seed, "stroller"),
+        }
     }
 
-    fn step(&mut self, step: Step<Walker>) -> Move {
-        crate::maze::any_exit(&self.0, step.view.pos, &mut self.1)
+    fn step(&mut self, step: Step<WalkerView>) -> Move {
+        random_move(&self.grid, step.view.pos, &mut self.random)
     }
 }
 
-/// `house:shortest`: the exact solver's route.
-pub(crate) struct Guide {
-    setup: Setup,
+/// `house:shortest` for the castle and the dragon: the exact solver's route.
+pub(crate) struct ShortestWalker {
+    setup: PuzzleSetup,
     /// The moves that are left, last first.
     route: Vec<Move>,
 }
 
-impl Bot for Guide {
-    type Setup = Setup;
-    type View = Walker;
+impl ShortestWalker {
+    /// The solver's route from where the bot is now, or no moves if it finds none.
+    fn solve(&self, view: &WalkerView) -> Vec<Move> {
+        let grid = grid_of(&self.setup.board);
+        let here = grid.cell(view.pos);
+        let goal = grid.cell(self.setup.goal);
+        let Some(dragon) = view.dragon else {
+            return grid.route(here, goal, &[]).unwrap_or_default();
+        };
+        let dragon = grid.cell(dragon);
+        let map = dragon::Map::new(grid, [here, dragon, goal]);
+        let ties: Ties = self.setup.ties.join(",").parse().unwrap_or_default();
+        match dragon::solve(&map, ties, &|| false) {
+            Outcome::Solved(route) => route,
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Bot for ShortestWalker {
+    type Setup = PuzzleSetup;
+    type View = WalkerView;
     type Action = &'static str;
 
-    fn start(start: Start<Setup>) -> Self {
-        Guide {
+    fn start(start: Start<PuzzleSetup>) -> Self {
+        ShortestWalker {
             setup: start.setup,
             route: Vec::new(),
         }
     }
 
-    fn step(&mut self, Step { view, last, .. }: Step<Walker>) -> &'static str {
-        if self.route.is_empty() || last.is_some_and(|last| last.late) {
-            let grid = grid_of(&self.setup.board);
-            let here = grid.cell(view.pos);
-            let goal = grid.cell(self.setup.goal);
-            self.route = match view.dragon.map(|dragon| grid.cell(dragon)) {
-                None => grid.route(here, goal, &[]).unwrap_or_default(),
-                Some(dragon) => {
-                    let ties: Ties = self.setup.ties.join(",").parse().unwrap_or_default();
-                    let outcome =
-                        dragon::solve(&dragon::Map::new(grid, [here, dragon, goal]), ties, &|| {
-                            false
-                        });
-                    if let Outcome::Solved(route) = outcome {
-                        route
-                    } else {
-                        Vec::new()
-                    }
-                }
-            };
+    fn step(&mut self, step: Step<WalkerView>) -> &'static str {
+        let missed_last_step = step.last.is_some_and(|last| last.late);
+        if self.route.is_empty() || missed_last_step {
+            self.route = self.solve(&step.view);
             self.route.reverse();
         }
         self.route.pop().map_or(IMPOSSIBLE, Move::word)
     }
 }
 
+/// The `view` of the turrets game.
 #[derive(Deserialize)]
-pub(crate) struct Garrison {
+pub(crate) struct TurretsView {
     turrets: Vec<Position>,
 }
 
-/// For turrets: `house:champion` anneals, and `house:random` puts them down as they come.
-pub(crate) struct Planner<const SEARCHES: bool>(Setup, Random);
+/// `house:random` for turrets: puts them down as they come.
+pub(crate) struct RandomTurrets {
+    setup: PuzzleSetup,
+    random: Random,
+}
 
-impl<const SEARCHES: bool> Bot for Planner<SEARCHES> {
-    type Setup = Setup;
-    type View = Garrison;
+impl Bot for RandomTurrets {
+    type Setup = PuzzleSetup;
+    type View = TurretsView;
     type Action = String;
 
-    fn start(start: Start<Setup>) -> Self {
-        Planner(start.setup, Random::new(start.seed, "planner"))
-    }
-
-    fn step(&mut self, step: Step<Garrison>) -> String {
-        let grid = grid_of(&self.0.board);
-        let asked = self.0.k;
-        let own = grid.cell(step.view.turrets[0]);
-        let goal = grid.cell(self.0.goal);
-        let rounds = (4000 / grid.capacity() as u32).clamp(1, 12);
-        let map = castle::Map::new(grid, own, goal);
-        let mut turrets = if SEARCHES {
-            turrets::solve(&map, asked, Effort::Rounds(rounds)).turrets
-        } else {
-            turrets::scatter(&map, &mut self.1)
-        };
-        turrets.truncate(asked.unwrap_or(usize::MAX));
-        let positions: Vec<Position> = turrets
-            .iter()
-            .map(|&cell| map.grid.position(cell))
-            .collect();
-        if Some(positions.len()) < asked {
-            IMPOSSIBLE.into()
-        } else {
-            json::tree(positions).to_string()
+    fn start(start: Start<PuzzleSetup>) -> Self {
+        RandomTurrets {
+            setup: start.setup,
+            random: Random::new(start.seed, "planner"),
         }
     }
+
+    fn step(&mut self, step: Step<TurretsView>) -> String {
+        let map = castle_of(&self.setup, &step.view);
+        let placed = turrets::scatter(&map, &mut self.random);
+        placement_action(&map.grid, &placed, self.setup.wanted)
+    }
+}
+
+/// `house:champion` for turrets: anneals, for fewer rounds on a larger map.
+pub(crate) struct ChampionTurrets {
+    setup: PuzzleSetup,
+}
+
+impl Bot for ChampionTurrets {
+    type Setup = PuzzleSetup;
+    type View = TurretsView;
+    type Action = String;
+
+    fn start(start: Start<PuzzleSetup>) -> Self {
+        ChampionTurrets { setup: start.setup }
+    }
+
+    fn step(&mut self, step: Step<TurretsView>) -> String {
+        let map = castle_of(&self.setup, &step.view);
+        let rounds = (4000 / map.grid.capacity() as u32).clamp(1, 12);
+        let placement = turrets::solve(&map, self.setup.wanted, Effort::Rounds(rounds));
+        placement_action(&map.grid, &placement.turrets, self.setup.wanted)
+    }
+}
+
+fn castle_of(setup: &PuzzleSetup, view: &TurretsView) -> castle::Map {
+    let grid = grid_of(&setup.board);
+    let own_turret = grid.cell(view.turrets[0]);
+    let goal = grid.cell(setup.goal);
+    castle::Map::new(grid, own_turret, goal)
+}
+
+/// The action that puts down as many of `placed` as are wanted, or `impossible` if they are too
+/// few.
+fn placement_action(grid: &Grid, placed: &[Cell], wanted: Option<usize>) -> String {
+    let count = wanted.unwrap_or(placed.len());
+    if placed.len() < count {
+        return IMPOSSIBLE.into();
+    }
+    let positions: Vec<Position> = placed[..count]
+        .iter()
+        .map(|&cell| grid.position(cell))
+        .collect();
+    json::tree(positions).to_string()
 }
