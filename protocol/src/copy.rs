@@ -4,12 +4,19 @@
 pub const HEADER: &str = include_str!("../include/mazearena.h");
 
 const MANIFEST: &str = concat!(
-    "# A copy of mazearena's Rust SDK.\n[package]\nname = \"mazearena-protocol\"\nversion = \"",
-    env!("CARGO_PKG_VERSION"),
-    "\"\nedition = \"2024\"\nlicense = \"",
-    env!("CARGO_PKG_LICENSE"),
-    "\"\n\n[dependencies]\nserde = { version = \"1\", features = [\"derive\"] }\nserde_json = \"1\"\n\n",
-    "[lints.rust]\nunexpected_cfgs = \"allow\"\n",
+    "# A copy of mazearena's Rust SDK.\n",
+    "[package]\n",
+    "name = \"mazearena-protocol\"\n",
+    concat!("version = \"", env!("CARGO_PKG_VERSION"), "\"\n"),
+    "edition = \"2024\"\n",
+    concat!("license = \"", env!("CARGO_PKG_LICENSE"), "\"\n"),
+    "\n",
+    "[dependencies]\n",
+    "serde = { version = \"1\", features = [\"derive\"] }\n",
+    "serde_json = \"1\"\n",
+    "\n",
+    "[lints.rust]\n",
+    "unexpected_cfgs = \"allow\"\n",
 );
 
 /// The SDK as a crate of its own: each file's path and text.

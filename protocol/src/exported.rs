@@ -2,15 +2,15 @@
 #![expect(unsafe_code)]
 
 use std::ffi::{c_char, c_void};
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::{Bot, Handler, Session};
 
-/// Makes a [`Bot`] both a library and a stdio program, by defining the C ABI's functions and `main`.
+/// Makes a [`Bot`] both a library and a stdio program, by defining the C ABI's functions and
+/// `main`.
 ///
-/// Build the crate as a `cdylib` for the one, and as a binary for the other. A panic in a library does not cross into
-/// the referee: it is printed, and the bot gives up the match.
+/// Build the crate as a `cdylib` for the one, and as a binary for the other. A panic in a library
+/// does not cross into the referee: it is printed, and the bot gives up the match.
 #[macro_export]
 macro_rules! export {
     ($bot:ty) => {
@@ -58,11 +58,38 @@ macro_rules! export {
     };
 }
 
-/// A seat's session, and a buffer for its answers.
-type Seat<B> = (Session<B>, Vec<u8>);
+/// What a library keeps for one seat.
+struct SeatState<B> {
+    session: Session<B>,
+    /// A buffer that each answer is written into.
+    answer: Vec<u8>,
+}
+
+impl<B: Bot> SeatState<B> {
+    /// The answer to `message`, or `None` if the bot gives up the match.
+    fn answer(&mut self, message: &[u8]) -> Option<&[u8]> {
+        self.answer.clear();
+        let handle = || {
+            let handled = self.session.handle(message, &mut self.answer);
+            // Printing can panic too, so it is done where that is caught.
+            if let Err(error) = &handled {
+                eprintln!("the bot can't read a message: {error}");
+            }
+            handled
+        };
+        match catch_unwind(AssertUnwindSafe(handle)) {
+            Ok(Ok(())) => Some(&self.answer),
+            _ => None,
+        }
+    }
+}
 
 pub fn new<B: Bot>() -> *mut c_void {
-    Box::into_raw(Box::<Seat<B>>::default()).cast()
+    let seat = SeatState::<B> {
+        session: Session::default(),
+        answer: Vec::new(),
+    };
+    Box::into_raw(Box::new(seat)).cast()
 }
 
 /// # Safety
@@ -75,27 +102,17 @@ pub unsafe fn message<B: Bot>(
     capacity: usize,
 ) -> isize {
     // SAFETY: as the caller promises.
-    let ((session, answer), message) = unsafe {
-        (
-            &mut *bot.cast::<Seat<B>>(),
-            std::slice::from_raw_parts(message.cast(), length),
-        )
+    let seat = unsafe { &mut *bot.cast::<SeatState<B>>() };
+    // SAFETY: as the caller promises.
+    let message = unsafe { std::slice::from_raw_parts(message.cast(), length) };
+    let Some(answer) = seat.answer(message) else {
+        return -1;
     };
-    answer.clear();
-    let handled = catch_unwind(AssertUnwindSafe(|| {
-        session
-            .handle(message, answer)
-            .inspect_err(|error: &io::Error| eprintln!("the bot can't read a message: {error}"))
-    }));
-    if !matches!(handled, Ok(Ok(()))) || answer.len() > capacity {
+    if answer.len() > capacity {
         return -1;
     }
     // SAFETY: `reply` has room, and is not the answer's own buffer.
-    unsafe {
-        reply
-            .cast::<u8>()
-            .copy_from_nonoverlapping(answer.as_ptr(), answer.len())
-    };
+    unsafe { std::ptr::copy_nonoverlapping(answer.as_ptr(), reply.cast(), answer.len()) };
     answer.len() as isize
 }
 
@@ -103,7 +120,7 @@ pub unsafe fn message<B: Bot>(
 /// `bot` is from [`new`] for the same `B`, and is not used again.
 pub unsafe fn free<B: Bot>(bot: *mut c_void) {
     // SAFETY: as the caller promises.
-    let seat = unsafe { Box::from_raw(bot.cast::<Seat<B>>()) };
+    let seat = unsafe { Box::from_raw(bot.cast::<SeatState<B>>()) };
     // The match is over, so a panic in the bot's `Drop` has been printed and changes nothing.
     _ = catch_unwind(AssertUnwindSafe(|| drop(seat)));
 }

@@ -1,4 +1,5 @@
-//! What a mazearena bot depends on: the messages, the C ABI that carries them to a library, and the Rust SDK.
+//! What a mazearena bot depends on: the messages, the C ABI that carries them to a library, and the
+//! Rust SDK.
 //!
 //! ```no_run
 //! use mazearena_protocol::maze::{Action, Setup, View};

@@ -106,9 +106,11 @@ impl Action {
 
     /// Reads a word in any letter case.
     pub fn from_word(word: &str) -> Option<Action> {
-        [Action::Wait]
+        if Action::Wait.word().eq_ignore_ascii_case(word) {
+            return Some(Action::Wait);
+        }
+        Action::MOVES
             .into_iter()
-            .chain(Action::MOVES)
             .find(|action| action.word().eq_ignore_ascii_case(word))
     }
 }

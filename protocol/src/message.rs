@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The `protocol` field of the start message. New fields do not change it, since bots ignore what they don't know.
+/// The `protocol` field of the start message. New fields do not change it, since bots ignore what
+/// they don't know.
 pub const PROTOCOL_VERSION: u32 = 1;
 
 /// Sent once, before the first step. The bot answers `ready`.

@@ -1,4 +1,4 @@
-//! One trait for a bot, and the plumbing that turns messages into calls on it.
+//! One trait for a bot, and the code that turns messages into calls on it.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, Write};
@@ -51,23 +51,36 @@ struct Tag<'a> {
     kind: &'a str,
 }
 
+/// A message's `type`.
+fn kind_of(message: &[u8]) -> io::Result<&str> {
+    // Nearly every message is a step with its tag first, which saves parsing it twice.
+    if message.starts_with(br#"{"type":"step""#) {
+        return Ok("step");
+    }
+    let tag: Tag = serde_json::from_slice(message)?;
+    Ok(tag.kind)
+}
+
 impl<B: Bot> Handler for Session<B> {
     fn handle(&mut self, message: &[u8], reply: &mut Vec<u8>) -> io::Result<()> {
-        // Nearly every message is a step with its tag first, which saves parsing it twice.
-        let is_step = message.starts_with(br#"{"type":"step""#);
-        let kind = if is_step {
-            "step"
-        } else {
-            serde_json::from_slice::<Tag>(message)?.kind
-        };
-        match (kind, &mut self.0) {
-            ("start", bot) => {
-                *bot = Some(B::start(serde_json::from_slice(message)?));
+        match kind_of(message)? {
+            "start" => {
+                let start = serde_json::from_slice(message)?;
+                self.0 = Some(B::start(start));
                 reply.extend_from_slice(b"ready");
             }
-            ("step", Some(bot)) => write!(reply, "{}", bot.step(serde_json::from_slice(message)?))?,
-            ("step", None) => return Err(io::Error::other("a step came before the start message")),
-            ("end", Some(bot)) => bot.end(serde_json::from_slice(message)?),
+            "step" => {
+                let Some(bot) = &mut self.0 else {
+                    return Err(io::Error::other("a step came before the start message"));
+                };
+                let action = bot.step(serde_json::from_slice(message)?);
+                write!(reply, "{action}")?;
+            }
+            "end" => {
+                if let Some(bot) = &mut self.0 {
+                    bot.end(serde_json::from_slice(message)?);
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -85,7 +98,11 @@ pub fn serve(
 ) -> io::Result<()> {
     let mut message = Vec::new();
     let mut reply = Vec::new();
-    while input.read_until(b'\n', &mut message)? > 0 {
+    loop {
+        let length = input.read_until(b'\n', &mut message)?;
+        if length == 0 {
+            return Ok(());
+        }
         handler.handle(message.trim_ascii_end(), &mut reply)?;
         if !reply.is_empty() {
             reply.push(b'\n');
@@ -95,5 +112,4 @@ pub fn serve(
         message.clear();
         reply.clear();
     }
-    Ok(())
 }
