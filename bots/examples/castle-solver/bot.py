@@ -8,7 +8,11 @@ MOVES = {"U": (-1, 0), "L": (0, -1), "D": (1, 0), "R": (0, 1)}
 
 
 def solve(rows: list[str]) -> str:
-    cells = {(row, column): symbol for row, text in enumerate(rows) for column, symbol in enumerate(text)}
+    cells = {}
+    for row, text in enumerate(rows):
+        for column, symbol in enumerate(text):
+            cells[row, column] = symbol
+    # The moves that lead to each cell that has been reached. The search begins at p.
     routes = {cell: "" for cell, symbol in cells.items() if symbol == "p"}
     queue = deque(routes)
     while queue:
@@ -25,4 +29,6 @@ def solve(rows: list[str]) -> str:
 
 if __name__ == "__main__":
     lines = Path(sys.argv[1]).read_text().split()
-    print(solve([line for line in lines if set(line) <= set(".Xp@")]))
+    # The lines of a header have other characters.
+    map_rows = [line for line in lines if set(line) <= set(".Xp@")]
+    print(solve(map_rows))

@@ -26,12 +26,8 @@ def first_move(maze: dict[str, Any], here: Cell) -> str | None:
             return first[cell]
         for word, (down, right) in MOVES.items():
             near = (cell[0] + down, cell[1] + right)
-            if (
-                0 <= near[0] < maze["height"]
-                and 0 <= near[1] < maze["width"]
-                and near not in walls
-                and near not in first
-            ):
+            is_on_board = 0 <= near[0] < maze["height"] and 0 <= near[1] < maze["width"]
+            if is_on_board and near not in walls and near not in first:
                 first[near] = first[cell] or word
                 queue.append(near)
     return None
@@ -50,7 +46,10 @@ def main() -> None:
         except json.JSONDecodeError:
             continue  # An updater of your own may be half way through writing.
         here = (maze["bot"][0], maze["bot"][1])
-        if here != acted_at and (word := first_move(maze, here)):
+        if here == acted_at:
+            continue
+        word = first_move(maze, here)
+        if word:
             with args.actions.open("a") as actions:
                 print(word, file=actions)
             acted_at = here

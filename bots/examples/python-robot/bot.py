@@ -6,13 +6,16 @@ import sys
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
 
-CENTRE_X, CENTRE_Y, RADIUS = 320, 240, 220
+CENTRE_X = 320
+CENTRE_Y = 240
+RADIUS = 220
 MOVE_COST = 20
 
 
 def decide(robot: dict[str, Any]) -> dict[str, Any]:
     if robot["energy"] < MOVE_COST:
         return {"action": "idle"}
+    # It makes for a point a little farther round the circle.
     ahead = math.atan2(robot["y"] - CENTRE_Y, robot["x"] - CENTRE_X) + 0.1
     x = CENTRE_X + RADIUS * math.cos(ahead) - robot["x"]
     y = CENTRE_Y + RADIUS * math.sin(ahead) - robot["y"]
@@ -24,7 +27,8 @@ class Robot(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"  # Keeps the connection open between steps.
 
     def do_POST(self) -> None:
-        robot = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        length = int(self.headers["Content-Length"])
+        robot = json.loads(self.rfile.read(length))
         reply = json.dumps(decide(robot)).encode()
         self.send_response_only(200)
         self.send_header("Content-Length", str(len(reply)))

@@ -25,6 +25,14 @@ def distances_to(coin: Cell, floor: set[Cell]) -> dict[Cell, int]:
     return distances
 
 
+def move_nearer(here: Cell, distances: dict[Cell, int]) -> str:
+    row, column = here
+    for word, (down, right) in MOVES.items():
+        if distances.get((row + down, column + right)) == distances[here] - 1:
+            return word
+    return "wait"
+
+
 def main() -> None:
     start = json.loads(sys.stdin.readline())
     setup = start["setup"]
@@ -39,12 +47,11 @@ def main() -> None:
             continue
         view = message["view"]
         coin = (view["coin"][0], view["coin"][1])
-        if distances.get(coin) != 0:
+        has_coin_moved = distances.get(coin) != 0
+        if has_coin_moved:
             distances = distances_to(coin, floor)
         row, column = view["bots"][start["you"]]["pos"]
-        nearer = distances[row, column] - 1
-        words = (word for word, (down, right) in MOVES.items() if distances.get((row + down, column + right)) == nearer)
-        print(next(words, "wait"), flush=True)
+        print(move_nearer((row, column), distances), flush=True)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,14 @@
 #include <string.h>
 
 /* The most that an answer may hold. */
-enum { ROOM = 1 << 20 };
+enum { REPLY_CAPACITY = 1 << 20 };
 
-/* Writes one step's action into `reply`. `setup` and `view` are JSON text, and `you` is the bot's seat. */
+/* Writes one step's action into `reply`. `setup` and `view` are JSON text, and `you` is the bot's
+ * seat. */
 void choose(const char *setup, const char *view, int you, char *reply);
 
-/* Where the value of the next "key" begins, or NULL. A quote inside a name is escaped, so no name looks like a key. */
+/* Where the value of the next "key" begins, or NULL. A quote inside a name is escaped, so no name
+ * looks like a key. */
 static inline const char *find(const char *json, const char *key) {
     char quoted[32];
     int length = snprintf(quoted, sizeof quoted, "\"%s\":", key);
@@ -20,6 +22,7 @@ static inline const char *find(const char *json, const char *key) {
     return found ? found + length : NULL;
 }
 
+/* The number that the next "key" has, or 0. */
 static inline double number(const char *json, const char *key) {
     const char *value = find(json, key);
     return value ? strtod(value, NULL) : 0;

@@ -4,6 +4,8 @@
 /* Answers one step with up, down, left, right or impossible. */
 void choose(const char *setup, const char *view, int you, char *reply) {
     Grid grid = read_grid(setup);
-    strcpy(reply, towards(grid, cell_at(grid, find(view, "pos")), cell_at(grid, find(setup, "goal")), "impossible"));
+    int here = cell_at(grid, find(view, "pos"));
+    int goal = cell_at(grid, find(setup, "goal"));
+    strcpy(reply, towards(grid, here, goal, "impossible"));
     free(grid.is_free);
 }

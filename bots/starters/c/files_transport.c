@@ -3,19 +3,42 @@
 
 #include "bot.h"
 
-int main(int count, char **words) {
-    static char reply[ROOM];
-    char *maze = NULL;
-    size_t size = 0;
-    /* Sleeping is on the clock, so keep it short. */
-    for (double answered = -1; count == 5; usleep(1000)) {
-        FILE *file = fopen(words[2], "r");
-        if (!file || getdelim(&maze, &size, '\0', file) < 0 || fclose(file)) return 1;
-        if (number(maze, "step") == answered) continue;
-        answered = number(maze, "step");
-        /* A file bot is always the first of `bots`. */
-        choose(maze, maze, 0, reply);
-        if (!(file = fopen(words[4], "a")) || fprintf(file, "%s\n", reply) < 0 || fclose(file)) return 1;
+/* A file's text, which lasts until the next call. */
+static const char *read_file(const char *path) {
+    static char *text = NULL;
+    static size_t size = 0;
+    FILE *file = fopen(path, "r");
+    if (!file) exit(1);
+    ssize_t length = getdelim(&text, &size, '\0', file);
+    int closed = fclose(file);
+    if (length < 0 || closed != 0) exit(1);
+    return text;
+}
+
+static void append_line(const char *path, const char *line) {
+    FILE *file = fopen(path, "a");
+    if (!file) exit(1);
+    int written = fprintf(file, "%s\n", line);
+    int closed = fclose(file);
+    if (written < 0 || closed != 0) exit(1);
+}
+
+int main(int argc, char **argv) {
+    if (argc != 5) return 2;
+    const char *metadata_path = argv[2];
+    const char *actions_path = argv[4];
+    static char reply[REPLY_CAPACITY];
+    double answered_step = -1;
+    for (;;) {
+        const char *maze = read_file(metadata_path);
+        double step = number(maze, "step");
+        if (step != answered_step) {
+            /* A file bot is always the first of `bots`. */
+            choose(maze, maze, 0, reply);
+            append_line(actions_path, reply);
+            answered_step = step;
+        }
+        /* Sleeping is on the clock, so keep it short. */
+        usleep(1000);
     }
-    return 2;
 }

@@ -1,4 +1,5 @@
-/* Talks to the referee as a shared library. One library can fill several seats, so it keeps nothing in globals. */
+/* Talks to the referee as a shared library. One library can fill several seats, so it keeps nothing
+ * in globals. */
 #include "bot.h"
 #include "mazearena.h"
 
@@ -10,16 +11,25 @@ uint32_t mazearena_abi_version(void) { return MAZEARENA_ABI_VERSION; }
 
 void *mazearena_bot_new(void) { return calloc(1, sizeof(Bot)); }
 
-ptrdiff_t mazearena_bot_message(void *handle, const char *message, size_t length, char *reply, size_t capacity) {
+ptrdiff_t mazearena_bot_message(void *handle, const char *message, size_t length, char *reply,
+                                size_t capacity) {
     Bot *bot = handle;
-    if (capacity < ROOM) return -1;
-    strcpy(reply, bot->start ? "" : "ready");
-    if (!bot->start) bot->start = strndup(message, length);
-    else if (find(message, "view")) choose(find(bot->start, "setup"), find(message, "view"), (int)number(bot->start, "you"), reply);
+    if (capacity < REPLY_CAPACITY) return -1;
+    const char *view = find(message, "view");
+    strcpy(reply, "");
+    if (!bot->start) {
+        bot->start = strndup(message, length);
+        strcpy(reply, "ready");
+    } else if (view) {
+        const char *setup = find(bot->start, "setup");
+        int you = (int)number(bot->start, "you");
+        choose(setup, view, you, reply);
+    }
     return (ptrdiff_t)strlen(reply);
 }
 
-void mazearena_bot_free(void *bot) {
-    free(((Bot *)bot)->start);
+void mazearena_bot_free(void *handle) {
+    Bot *bot = handle;
+    free(bot->start);
     free(bot);
 }

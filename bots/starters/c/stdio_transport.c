@@ -1,16 +1,37 @@
-/* Talks to the referee on stdin and stdout: one JSON message a line in, and one answer a line out. */
+/* Talks to the referee on stdin and stdout: one JSON message a line in, and one answer a line
+ * out. */
 #include "bot.h"
 
+/* The next message, which lasts until the next call, or NULL if there are no more. */
+static const char *read_message(void) {
+    static char *line = NULL;
+    static size_t size = 0;
+    ssize_t length = getline(&line, &size, stdin);
+    if (length < 0) return NULL;
+    return line;
+}
+
+static void answer(const char *text) {
+    puts(text);
+    /* Without the flush, an answer would wait in a buffer. */
+    fflush(stdout);
+}
+
 int main(void) {
-    static char reply[ROOM] = "ready";
-    char *start = NULL, *line = NULL;
-    size_t start_size = 0, size = 0;
-    if (getline(&start, &start_size, stdin) < 0) return 1;
+    static char reply[REPLY_CAPACITY];
+    const char *first_message = read_message();
+    if (!first_message) return 1;
+    const char *start = strdup(first_message);
+    const char *setup = find(start, "setup");
+    int you = (int)number(start, "you");
+    answer("ready");
     for (;;) {
-        /* Without the flush, an answer would wait in a buffer. */
-        puts(reply);
-        fflush(stdout);
-        if (getline(&line, &size, stdin) < 0 || !find(line, "view")) return 0;
-        choose(find(start, "setup"), find(line, "view"), (int)number(start, "you"), reply);
+        const char *message = read_message();
+        if (!message) return 0;
+        const char *view = find(message, "view");
+        /* Only the end message has no view. */
+        if (!view) return 0;
+        choose(setup, view, you, reply);
+        answer(reply);
     }
 }

@@ -8,7 +8,10 @@ from stdio_transport import run
 
 def choose(setup: dict[str, Any], view: dict[str, Any], you: int) -> str:
     """Answer one step with up, down, left, right or impossible."""
-    return towards(free_cells(setup), cell(view["pos"]), cell(setup["goal"])) or "impossible"
+    floor = free_cells(setup)
+    here = cell(view["pos"])
+    goal = cell(setup["goal"])
+    return towards(floor, here, goal) or "impossible"
 
 
 if __name__ == "__main__":

@@ -8,10 +8,18 @@ from stdio_transport import run
 
 def choose(setup: dict[str, Any], view: dict[str, Any], you: int) -> str:
     """Answer one step with up, down, left, right or impossible."""
-    floor, hero, dragon = free_cells(setup), cell(view["hero"]), cell(view["dragon"])
-    safe = (floor - {dragon, *exits(floor, dragon).values()}) | {hero}
+    floor = free_cells(setup)
+    hero = cell(view["hero"])
+    dragon = cell(view["dragon"])
+    within_reach = {dragon, *exits(floor, dragon).values()}
+    safe = floor - within_reach
+    safe.add(hero)
+    move = towards(safe, hero, cell(setup["exit"]))
+    if move:
+        return move
     # The hero may not wait, so with no way to the exit, any safe move will do.
-    return towards(safe, hero, cell(setup["exit"])) or next(iter(exits(safe, hero)), "impossible")
+    safe_moves = list(exits(safe, hero))
+    return safe_moves[0] if safe_moves else "impossible"
 
 
 if __name__ == "__main__":

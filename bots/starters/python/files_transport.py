@@ -9,11 +9,13 @@ from typing import Any
 
 
 def run(choose: Callable[[Any, Any, int], str]) -> None:
-    metadata, actions, answered = Path(sys.argv[2]), Path(sys.argv[4]), None
+    metadata = Path(sys.argv[2])
+    actions = Path(sys.argv[4])
+    answered_step = None
     while True:
         maze = json.loads(metadata.read_text(encoding="utf-8"))
-        if maze["step"] != answered:
-            answered = maze["step"]
+        if maze["step"] != answered_step:
+            answered_step = maze["step"]
             with actions.open("a") as file:
                 # A file bot is always the first of `bots`.
                 print(choose(maze, maze, 0), file=file)

@@ -19,8 +19,13 @@ def free_cells(setup: dict[str, Any]) -> set[Cell]:
 
 def exits(floor: set[Cell], here: Cell) -> dict[str, Cell]:
     """Each move that does not hit a wall, and where it leads."""
-    beside = {word: (here[0] + down, here[1] + right) for word, (down, right) in MOVES.items()}
-    return {word: near for word, near in beside.items() if near in floor}
+    row, column = here
+    found = {}
+    for word, (down, right) in MOVES.items():
+        near = (row + down, column + right)
+        if near in floor:
+            found[word] = near
+    return found
 
 
 def distances(floor: set[Cell], start: Cell) -> dict[Cell, int]:
@@ -38,5 +43,10 @@ def distances(floor: set[Cell], start: Cell) -> dict[Cell, int]:
 
 def towards(floor: set[Cell], here: Cell, goal: Cell) -> str | None:
     """The first move of a shortest way, if there is one."""
-    away = distances(floor, goal)
-    return next((word for word, near in exits(floor, here).items() if away.get(near) == away.get(here, 0) - 1), None)
+    to_goal = distances(floor, goal)
+    if here not in to_goal:
+        return None
+    for word, near in exits(floor, here).items():
+        if to_goal.get(near) == to_goal[here] - 1:
+            return word
+    return None

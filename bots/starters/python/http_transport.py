@@ -12,12 +12,16 @@ def run(choose: Callable[[Any, Any, int], str]) -> None:
         protocol_version = "HTTP/1.1"  # Keeps the connection open between steps.
 
         def do_POST(self) -> None:
-            message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            length = int(self.headers["Content-Length"])
+            message = json.loads(self.rfile.read(length))
             # Brains sends the view alone.
-            reply = choose(message.get("setup"), message.get("view", message), message.get("you", 0)).encode()
+            view = message.get("view", message)
+            action = choose(message.get("setup"), view, message.get("you", 0))
+            reply = action.encode()
             self.send_response_only(200)
             self.send_header("Content-Length", str(len(reply)))
             self.end_headers()
             self.wfile.write(reply)
 
-    HTTPServer(("127.0.0.1", int(os.environ["PORT"])), Handler).serve_forever()
+    port = int(os.environ["PORT"])
+    HTTPServer(("127.0.0.1", port), Handler).serve_forever()

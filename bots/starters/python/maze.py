@@ -12,7 +12,8 @@ def choose(setup: dict[str, Any], view: dict[str, Any], you: int) -> str:
     setup has width, height and obstacles. view has coin and bots, and this bot is bots[you].
     """
     floor = free_cells(setup)
-    here, coin = cell(view["bots"][you]["pos"]), cell(view["coin"])
+    here = cell(view["bots"][you]["pos"])
+    coin = cell(view["coin"])
     return towards(floor, here, coin) or "wait"
 
 

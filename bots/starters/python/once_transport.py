@@ -8,39 +8,64 @@ from typing import Any
 
 from grid import MOVES
 
+# The castle's symbol for each of the dragon's. The dragon itself is D.
 SYMBOLS = {"🟩": ".", "🟫": "X", "#": "X", "🏃": "p", "H": "p", "🐉": "D", "❎": "@", "E": "@"}
 
 
+def read_rows(text: str) -> list[list[str]]:
+    rows = []
+    for line in text.translate(str.maketrans(SYMBOLS)).splitlines():
+        row = [symbol for symbol in line if symbol in ".XpD@"]
+        if row:
+            rows.append(row)
+    return rows
+
+
+def positions_of(rows: list[list[str]], wanted: str) -> list[list[int]]:
+    positions = []
+    for row, symbols in enumerate(rows):
+        for column, symbol in enumerate(symbols):
+            if symbol == wanted:
+                positions.append([row, column])
+    return positions
+
+
+def print_turrets(rows: list[list[str]], turrets: list[list[int]]) -> None:
+    for row, column in turrets:
+        rows[row][column] = "p"
+    for symbols in rows:
+        print("".join(symbols))
+
+
 def run(choose: Callable[[Any, Any, int], str]) -> None:
-    text = Path(sys.argv[1]).read_text(encoding="utf-8").translate(str.maketrans(SYMBOLS))
-    rows = [row for line in text.splitlines() if (row := [symbol for symbol in line if symbol in ".XpD@"])]
+    text = Path(sys.argv[1]).read_text(encoding="utf-8")
+    rows = read_rows(text)
+    here = positions_of(rows, "p")[0]
+    goal = positions_of(rows, "@")[0]
+    # Nothing here moves the dragon: that is for you to add.
+    dragons = positions_of(rows, "D")
+    dragon = dragons[0] if dragons else None
 
-    def places(wanted: str) -> list[list[int]]:
-        return [[y, x] for y, row in enumerate(rows) for x, symbol in enumerate(row) if symbol == wanted]
-
-    here, goal = places("p")[0], places("@")[0]
+    # The setup and the view have the keys of all three puzzles.
     setup = {
         "width": len(rows[0]),
         "height": len(rows),
-        "obstacles": places("X"),
+        "obstacles": positions_of(rows, "X"),
         "goal": goal,
         "exit": goal,
         "k": None,
     }
     route = ""
     while here != goal and len(route) < len(text):
-        # Nothing here moves the dragon: that is for you to add.
-        answer = choose(
-            setup, {"pos": here, "hero": here, "turrets": [here], "dragon": next(iter(places("D")), None)}, 0
-        )
+        view = {"pos": here, "hero": here, "turrets": [here], "dragon": dragon}
+        answer = choose(setup, view, 0)
         if answer == "impossible":
             print(-1)
             return
         if answer not in MOVES:
-            for y, x in json.loads(answer):
-                rows[y][x] = "p"
-            print("\n".join("".join(row) for row in rows))
+            print_turrets(rows, json.loads(answer))
             return
-        here = [here[0] + MOVES[answer][0], here[1] + MOVES[answer][1]]
+        down, right = MOVES[answer]
+        here = [here[0] + down, here[1] + right]
         route += answer[0].upper()
     print(len(route), route)

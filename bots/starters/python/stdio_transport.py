@@ -8,11 +8,13 @@ from typing import Any
 
 def run(choose: Callable[[Any, Any, int], str]) -> None:
     # Only answers may go to stdout, so from here on a plain print() goes to stderr.
-    answers, sys.stdout = sys.stdout, sys.stderr
+    answers = sys.stdout
+    sys.stdout = sys.stderr
     start = json.loads(sys.stdin.readline())
     # Without the flush, an answer would wait in a buffer.
     print("ready", file=answers, flush=True)
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "step":
-            print(choose(start["setup"], message["view"], start["you"]), file=answers, flush=True)
+            action = choose(start["setup"], message["view"], start["you"])
+            print(action, file=answers, flush=True)

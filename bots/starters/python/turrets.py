@@ -3,24 +3,35 @@
 import json
 from typing import Any
 
-from grid import cell, free_cells
+from grid import Cell, cell, free_cells
 from stdio_transport import run
+
+DIRECTIONS = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
+
+
+def seen_from(floor: set[Cell], turret: Cell) -> set[Cell]:
+    """The cells that a turret sees, its own included."""
+    seen = {turret}
+    for down, right in DIRECTIONS:
+        row, column = turret
+        while (row + down, column + right) in floor:
+            row += down
+            column += right
+            seen.add((row, column))
+    return seen
 
 
 def choose(setup: dict[str, Any], view: dict[str, Any], you: int) -> str:
     """Answer with a JSON list of every turret's position."""
     floor = free_cells(setup) - {cell(setup["goal"])}
-    unseen, turrets = set(floor), []
-    for row, column in [*map(cell, view["turrets"]), *sorted(floor)]:
-        if (row, column) not in unseen:
-            continue
-        turrets.append([row, column])
-        unseen.remove((row, column))
-        for down, right in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]:
-            seen = (row + down, column + right)
-            while seen in floor:
-                unseen.discard(seen)
-                seen = (seen[0] + down, seen[1] + right)
+    own_turrets = [cell(position) for position in view["turrets"]]
+    unseen = set(floor)
+    turrets = []
+    for candidate in own_turrets + sorted(floor):
+        if candidate in unseen:
+            turrets.append(candidate)
+            unseen -= seen_from(floor, candidate)
+    # k is how many turrets are asked for, or None for the most.
     return json.dumps(turrets[: setup["k"]])
 
 

@@ -30,7 +30,8 @@ impl Bot for MyBot {
     type View = View;
     type Action = &'static str;
 
-    fn start(Start { setup, .. }: Start<Setup>) -> MyBot {
+    fn start(start: Start<Setup>) -> MyBot {
+        let setup = start.setup;
         MyBot {
             floor: Floor::new(setup.width, setup.height, &setup.obstacles),
             setup,
@@ -38,10 +39,11 @@ impl Bot for MyBot {
     }
 
     /// Answers one step with up, down, left, right or impossible.
-    fn step(&mut self, Step { view, .. }: Step<View>) -> &'static str {
-        self.floor
-            .towards(view.pos, self.setup.goal)
-            .map_or("impossible", |action| action.word())
+    fn step(&mut self, step: Step<View>) -> &'static str {
+        match self.floor.towards(step.view.pos, self.setup.goal) {
+            Some(action) => action.word(),
+            None => "impossible",
+        }
     }
 }
 

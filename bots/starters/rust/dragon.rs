@@ -1,4 +1,5 @@
-//! A hero that keeps away from where the dragon is. A better one would think about where it will be.
+//! A hero that keeps away from where the dragon is. A better one would think about where it will
+//! be.
 
 pub mod grid;
 
@@ -31,7 +32,8 @@ impl Bot for MyBot {
     type View = View;
     type Action = &'static str;
 
-    fn start(Start { setup, .. }: Start<Setup>) -> MyBot {
+    fn start(start: Start<Setup>) -> MyBot {
+        let setup = start.setup;
         MyBot {
             floor: Floor::new(setup.width, setup.height, &setup.obstacles),
             setup,
@@ -39,21 +41,21 @@ impl Bot for MyBot {
     }
 
     /// Answers one step with up, down, left, right or impossible.
-    fn step(&mut self, Step { view, .. }: Step<View>) -> &'static str {
+    fn step(&mut self, step: Step<View>) -> &'static str {
+        let view = step.view;
         let mut safe = self.floor.clone();
-        for cell in self
-            .floor
-            .exits(view.dragon)
-            .map(|(_, near)| near)
-            .chain([view.dragon])
-        {
-            safe.0.remove(&cell);
+        safe.cells.remove(&view.dragon);
+        for (_, near) in self.floor.exits(view.dragon) {
+            safe.cells.remove(&near);
+        }
+        if let Some(action) = safe.towards(view.hero, self.setup.exit) {
+            return action.word();
         }
         // The hero may not wait, so with no way to the exit, any safe move will do.
-        let any = safe.exits(view.hero).next().map(|(action, _)| action);
-        safe.towards(view.hero, self.setup.exit)
-            .or(any)
-            .map_or("impossible", |action| action.word())
+        match safe.exits(view.hero).first() {
+            Some((action, _)) => action.word(),
+            None => "impossible",
+        }
     }
 }
 

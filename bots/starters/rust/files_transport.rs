@@ -7,26 +7,34 @@ use std::time::Duration;
 use mazearena_protocol::Bot;
 use serde_json::{Value, from_value, json};
 
+fn read_maze(path: &str) -> io::Result<Value> {
+    let bytes = fs::read(path)?;
+    Ok(serde_json::from_slice(&bytes)?)
+}
+
+fn append(path: &str, text: &str) -> io::Result<()> {
+    let mut file = File::options().append(true).create(true).open(path)?;
+    file.write_all(text.as_bytes())
+}
+
 pub fn run<B: Bot>() -> io::Result<()> {
     let arguments: Vec<String> = std::env::args().collect();
-    let read = || io::Result::Ok(serde_json::from_slice::<Value>(&fs::read(&arguments[2])?)?);
+    let metadata_path = &arguments[2];
+    let actions_path = &arguments[4];
+
     // A file bot is always the first of `bots`.
-    let mut bot = B::start(from_value(
-        json!({"protocol": 1, "game": "maze", "you": 0, "seed": 0, "setup": read()?}),
-    )?);
-    let mut answered = Value::Null;
+    let setup = read_maze(metadata_path)?;
+    let start = json!({"protocol": 1, "game": "maze", "you": 0, "seed": 0, "setup": setup});
+    let mut bot = B::start(from_value(start)?);
+
+    let mut answered_step = Value::Null;
     loop {
-        let maze = read()?;
-        if maze["step"] != answered {
-            answered = maze["step"].clone();
-            let action = bot.step(from_value(
-                json!({"step": answered, "time_ms": 0, "view": maze}),
-            )?);
-            File::options()
-                .append(true)
-                .create(true)
-                .open(&arguments[4])?
-                .write_all(format!("{action}\n").as_bytes())?;
+        let maze = read_maze(metadata_path)?;
+        if maze["step"] != answered_step {
+            answered_step = maze["step"].clone();
+            let step = json!({"step": answered_step, "time_ms": 0, "view": maze});
+            let action = bot.step(from_value(step)?);
+            append(actions_path, &format!("{action}\n"))?;
         }
         // Sleeping is on the clock, so keep it short.
         std::thread::sleep(Duration::from_millis(1));

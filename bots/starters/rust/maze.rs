@@ -17,18 +17,19 @@ impl Bot for MyBot {
     type Action = Action;
 
     /// Runs once, on the start-up allowance, so slow preparation belongs here.
-    fn start(Start { setup, you, .. }: Start<Setup>) -> MyBot {
+    fn start(start: Start<Setup>) -> MyBot {
+        let setup = start.setup;
         MyBot {
             floor: Floor::new(setup.width, setup.height, &setup.obstacles),
-            seat: you,
+            seat: start.you,
         }
     }
 
     /// Answers one step.
-    fn step(&mut self, Step { view, .. }: Step<View>) -> Action {
-        self.floor
-            .towards(view.bots[self.seat].pos, view.coin)
-            .unwrap_or(Action::Wait)
+    fn step(&mut self, step: Step<View>) -> Action {
+        let view = step.view;
+        let here = view.bots[self.seat].pos;
+        self.floor.towards(here, view.coin).unwrap_or(Action::Wait)
     }
 }
 

@@ -3,68 +3,97 @@
 use std::io;
 
 use mazearena_protocol::Bot;
-use serde_json::{from_value, json};
+use serde_json::{Value, from_value, json};
 
+type Position = [usize; 2];
+
+/// The castle's symbol for any symbol that a map may have. The dragon is `D`.
 fn meaning(symbol: char) -> Option<char> {
-    let kinds = [
-        ('.', ".🟩"),
-        ('X', "X#🟫"),
-        ('p', "pH🏃"),
-        ('D', "D🐉"),
-        ('@', "@E❎"),
-    ];
-    kinds
-        .into_iter()
-        .find(|(_, symbols)| symbols.contains(symbol))
-        .map(|(kind, _)| kind)
+    match symbol {
+        '.' | '🟩' => Some('.'),
+        'X' | '#' | '🟫' => Some('X'),
+        'p' | 'H' | '🏃' => Some('p'),
+        'D' | '🐉' => Some('D'),
+        '@' | 'E' | '❎' => Some('@'),
+        _ => None,
+    }
+}
+
+fn read_rows(text: &str) -> Vec<Vec<char>> {
+    let mut rows = Vec::new();
+    for line in text.lines() {
+        let row: Vec<char> = line.chars().filter_map(meaning).collect();
+        if !row.is_empty() {
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+fn positions_of(rows: &[Vec<char>], wanted: char) -> Vec<Position> {
+    let mut positions = Vec::new();
+    for (row, symbols) in rows.iter().enumerate() {
+        for (column, &symbol) in symbols.iter().enumerate() {
+            if symbol == wanted {
+                positions.push([row, column]);
+            }
+        }
+    }
+    positions
+}
+
+/// The setup has the keys of all three puzzles.
+fn start_message(rows: &[Vec<char>], goal: Position) -> Value {
+    let setup = json!({
+        "width": rows[0].len(),
+        "height": rows.len(),
+        "obstacles": positions_of(rows, 'X'),
+        "goal": goal,
+        "exit": goal,
+    });
+    json!({"protocol": 1, "game": "", "you": 0, "seed": 0, "setup": setup})
+}
+
+/// Prints the map, with a turret at each position of a JSON list.
+fn print_turrets(mut rows: Vec<Vec<char>>, list: &str) -> io::Result<()> {
+    let turrets: Vec<Position> = serde_json::from_str(list)?;
+    for [row, column] in turrets {
+        rows[row][column] = 'p';
+    }
+    for row in rows {
+        println!("{}", String::from_iter(row));
+    }
+    Ok(())
 }
 
 pub fn run<B: Bot>() -> io::Result<()> {
-    let text = std::fs::read_to_string(std::env::args().nth(1).unwrap_or_default())?;
-    let mut rows: Vec<Vec<char>> = text
-        .lines()
-        .map(|line| line.chars().filter_map(meaning).collect())
-        .collect();
-    rows.retain(|row| !row.is_empty());
-    let cells = || (0..rows.len()).flat_map(|y| (0..rows[0].len()).map(move |x| [y, x]));
-    let [walls, starts, goals, dragons] = ['X', 'p', '@', 'D'].map(|wanted| {
-        cells()
-            .filter(|&[y, x]| rows[y][x] == wanted)
-            .collect::<Vec<_>>()
-    });
-    let setup = json!({"width": rows[0].len(), "height": rows.len(), "obstacles": walls, "goal": goals[0], "exit": goals[0]});
-    let mut bot = B::start(from_value(
-        json!({"protocol": 1, "game": "", "you": 0, "seed": 0, "setup": setup}),
-    )?);
+    let path = std::env::args().nth(1).unwrap_or_default();
+    let text = std::fs::read_to_string(path)?;
+    let rows = read_rows(&text);
+    let starts = positions_of(&rows, 'p');
+    let goal = positions_of(&rows, '@')[0];
+    // Nothing here moves the dragon: that is for you to add.
+    let dragon = positions_of(&rows, 'D').first().copied();
+
+    let mut bot = B::start(from_value(start_message(&rows, goal))?);
     let mut here = starts[0];
     let mut route = String::new();
-    while here != goals[0] && route.len() < text.len() {
-        // Nothing here moves the dragon: that is for you to add.
-        let view = json!({"pos": here, "hero": here, "turrets": starts, "dragon": dragons.first()});
-        let answer = bot
-            .step(from_value(
-                json!({"step": route.len() + 1, "time_ms": 0, "view": view}),
-            )?)
-            .to_string();
-        match answer.as_str() {
-            "up" => here[0] -= 1,
-            "down" => here[0] += 1,
-            "left" => here[1] -= 1,
-            "right" => here[1] += 1,
+    while here != goal && route.len() < text.len() {
+        let view = json!({"pos": here, "hero": here, "turrets": starts, "dragon": dragon});
+        let step = json!({"step": route.len() + 1, "time_ms": 0, "view": view});
+        let answer = bot.step(from_value(step)?).to_string();
+        let [row, column] = here;
+        here = match answer.as_str() {
+            "up" => [row - 1, column],
+            "down" => [row + 1, column],
+            "left" => [row, column - 1],
+            "right" => [row, column + 1],
             "impossible" => {
                 println!("-1");
                 return Ok(());
             }
-            turrets => {
-                serde_json::from_str::<Vec<[usize; 2]>>(turrets)?
-                    .into_iter()
-                    .for_each(|[y, x]| rows[y][x] = 'p');
-                for row in rows.iter() {
-                    println!("{}", String::from_iter(row));
-                }
-                return Ok(());
-            }
-        }
+            turrets => return print_turrets(rows, turrets),
+        };
         route += &answer[..1].to_uppercase();
     }
     println!("{} {route}", route.len());

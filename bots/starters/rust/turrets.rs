@@ -1,6 +1,9 @@
-//! Places a turret on each cell, in order, that no turret can see. A better bot would try other orders.
+//! Places a turret on each cell, in order, that no turret can see. A better bot would try other
+//! orders.
 
 pub mod grid;
+
+use std::collections::BTreeSet;
 
 use grid::Floor;
 use mazearena_protocol::maze::Position;
@@ -13,6 +16,7 @@ struct Setup {
     height: u32,
     obstacles: Vec<Position>,
     goal: Position,
+    /// How many turrets are asked for, or `None` for the most.
     k: Option<usize>,
 }
 
@@ -26,12 +30,32 @@ struct MyBot {
     setup: Setup,
 }
 
+impl MyBot {
+    /// Takes the cells that a turret sees out of `unseen`: its row, its column and its diagonals.
+    fn remove_seen(&self, turret: Position, unseen: &mut BTreeSet<Position>) {
+        unseen.remove(&turret);
+        for down in -1..=1 {
+            for right in -1..=1 {
+                if down == 0 && right == 0 {
+                    continue;
+                }
+                let mut cell = turret;
+                while let Some(next) = self.floor.beside(cell, [down, right]) {
+                    unseen.remove(&next);
+                    cell = next;
+                }
+            }
+        }
+    }
+}
+
 impl Bot for MyBot {
     type Setup = Setup;
     type View = View;
     type Action = String;
 
-    fn start(Start { setup, .. }: Start<Setup>) -> MyBot {
+    fn start(start: Start<Setup>) -> MyBot {
+        let setup = start.setup;
         MyBot {
             floor: Floor::new(setup.width, setup.height, &setup.obstacles),
             setup,
@@ -39,32 +63,20 @@ impl Bot for MyBot {
     }
 
     /// Answers with a JSON list of every turret's position.
-    fn step(&mut self, Step { view, .. }: Step<View>) -> String {
-        self.floor.0.remove(&self.setup.goal);
-        let mut unseen = self.floor.0.clone();
+    fn step(&mut self, step: Step<View>) -> String {
+        self.floor.cells.remove(&self.setup.goal);
+        let mut unseen = self.floor.cells.clone();
         let mut turrets = Vec::new();
-        for &cell in view.turrets.iter().chain(&self.floor.0) {
+        // The map's own turret comes first.
+        for &cell in step.view.turrets.iter().chain(&self.floor.cells) {
             if unseen.contains(&cell) {
                 turrets.push(cell);
-                for way in [
-                    [-1, -1],
-                    [-1, 0],
-                    [-1, 1],
-                    [0, -1],
-                    [0, 1],
-                    [1, -1],
-                    [1, 0],
-                    [1, 1],
-                ] {
-                    for seen in
-                        std::iter::successors(Some(cell), |&seen| self.floor.beside(seen, way))
-                    {
-                        unseen.remove(&seen);
-                    }
-                }
+                self.remove_seen(cell, &mut unseen);
             }
         }
-        turrets.truncate(self.setup.k.unwrap_or(usize::MAX));
+        if let Some(wanted) = self.setup.k {
+            turrets.truncate(wanted);
+        }
         format!("{turrets:?}")
     }
 }
