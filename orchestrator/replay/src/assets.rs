@@ -6,6 +6,7 @@
 pub struct ViewerAssets;
 
 impl ViewerAssets {
+    /// The text of the file at `path`, which is empty if there is no such file.
     pub fn text(path: &str) -> String {
         ViewerAssets::get(path)
             .map(|file| String::from_utf8_lossy(&file.data).into_owned())

@@ -1,15 +1,17 @@
-//! Scores, thinking times and faults over a whole match, in a fixed amount of room.
+//! Scores, thinking times and faults over a whole match, in a fixed amount of memory.
 
 use mazearena_games::Play;
 use mazearena_referee::log::{FaultKind, Step};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-const MAX_SPANS: usize = 500;
+/// An even number, so that the spans can be joined in pairs.
+const MAX_SPANS: u64 = 500;
 
 /// Some steps in a row. Lists are by seat.
 #[derive(Clone, Serialize, JsonSchema)]
-pub struct Span {
+#[schemars(rename = "Span")]
+pub struct ChartSpan {
     /// The last of its steps.
     step: u64,
     /// The scores after that step.
@@ -17,77 +19,110 @@ pub struct Span {
     /// The longest time charged for one step.
     ms: Vec<f64>,
     /// The first fault. A blocked move is given only if there was no other kind.
-    faults: Vec<Option<Mark>>,
+    faults: Vec<Option<FaultMark>>,
 }
 
+/// A fault's place on the chart.
 #[derive(Clone, Copy, Serialize, JsonSchema)]
-struct Mark {
+#[schemars(rename = "Mark")]
+struct FaultMark {
     step: u64,
     kind: FaultKind,
 }
 
-impl Span {
-    fn join(&mut self, later: Span) {
+impl ChartSpan {
+    fn of_step(step: &Step, play: &dyn Play) -> ChartSpan {
+        let seats = step.actions.len();
+        let mut span = ChartSpan {
+            step: step.step,
+            scores: (0..seats).map(|seat| play.result(seat).score).collect(),
+            ms: vec![0.0; step.us.len()],
+            faults: vec![None; seats],
+        };
+        // Step 0 is start-up, whose time would dwarf every move's.
+        if step.step > 0 {
+            for (ms, micros) in span.ms.iter_mut().zip(&step.us) {
+                *ms = micros.unwrap_or(0) as f64 / 1000.0;
+            }
+        }
+        for fault in &step.faults {
+            let mark = FaultMark {
+                step: step.step,
+                kind: fault.kind,
+            };
+            span.add_fault(fault.seat, mark);
+        }
+        span
+    }
+
+    fn add_fault(&mut self, seat: usize, fault: FaultMark) {
+        let Some(kept) = self.faults.get_mut(seat) else {
+            return;
+        };
+        let replaces = match kept {
+            None => true,
+            Some(first_fault) => {
+                first_fault.kind == FaultKind::Blocked && fault.kind != FaultKind::Blocked
+            }
+        };
+        if replaces {
+            *kept = Some(fault);
+        }
+    }
+
+    fn join(&mut self, later: ChartSpan) {
         self.step = later.step;
         self.scores = later.scores;
         for (longest, ms) in self.ms.iter_mut().zip(later.ms) {
             *longest = longest.max(ms);
         }
-        for (first, fault) in self.faults.iter_mut().zip(later.faults) {
-            *first = gravest(first.iter().copied().chain(fault));
+        for (seat, fault) in later.faults.into_iter().enumerate() {
+            if let Some(fault) = fault {
+                self.add_fault(seat, fault);
+            }
         }
     }
 }
 
-fn gravest(marks: impl Iterator<Item = Mark>) -> Option<Mark> {
-    marks.min_by_key(|mark| mark.kind == FaultKind::Blocked)
-}
-
-/// Whenever there are too many spans, each two become one.
-#[derive(Default)]
-pub(super) struct Chart {
-    spans: Vec<Span>,
-    halvings: u32,
+/// A match as spans of equal length. Whenever there are too many, each two become one.
+pub(crate) struct Chart {
+    spans: Vec<ChartSpan>,
+    steps_per_span: u64,
 }
 
 impl Chart {
-    pub fn add(&mut self, step: &Step, play: &dyn Play) {
-        let seats = || 0..step.actions.len();
-        let marks = |seat| {
-            step.faults
-                .iter()
-                .filter(move |fault| fault.seat == seat)
-                .map(|fault| Mark {
-                    step: step.step,
-                    kind: fault.kind,
-                })
-        };
-        let span = Span {
-            step: step.step,
-            scores: seats().map(|seat| play.result(seat).score).collect(),
-            // Start-up would dwarf every move.
-            ms: step
-                .us
-                .iter()
-                .map(|micros| micros.filter(|_| step.step > 0).unwrap_or(0) as f64 / 1000.0)
-                .collect(),
-            faults: seats().map(|seat| gravest(marks(seat))).collect(),
-        };
-        if step.step >> self.halvings == MAX_SPANS as u64 {
-            let mut spans = std::mem::take(&mut self.spans).into_iter();
-            while let (Some(mut first), Some(second)) = (spans.next(), spans.next()) {
-                first.join(second);
-                self.spans.push(first);
-            }
-            self.halvings += 1;
+    pub fn new() -> Chart {
+        Chart {
+            spans: Vec::new(),
+            steps_per_span: 1,
         }
-        match self.spans.get_mut((step.step >> self.halvings) as usize) {
+    }
+
+    /// Adds the next step, given the play after it.
+    pub fn add(&mut self, step: &Step, play: &dyn Play) {
+        if step.step == MAX_SPANS * self.steps_per_span {
+            self.join_pairs();
+        }
+        let span = ChartSpan::of_step(step, play);
+        let index = (step.step / self.steps_per_span) as usize;
+        match self.spans.get_mut(index) {
             Some(current) => current.join(span),
             None => self.spans.push(span),
         }
     }
 
-    pub fn spans(&self) -> Vec<Span> {
+    fn join_pairs(&mut self) {
+        let mut spans = std::mem::take(&mut self.spans).into_iter();
+        while let Some(mut first) = spans.next() {
+            if let Some(second) = spans.next() {
+                first.join(second);
+            }
+            self.spans.push(first);
+        }
+        self.steps_per_span *= 2;
+    }
+
+    pub fn spans(&self) -> Vec<ChartSpan> {
         self.spans.clone()
     }
 }

@@ -1,19 +1,25 @@
 //! One step's picture, as the changes since the step before.
 
 use std::collections::BTreeMap;
+use std::ptr;
 
-use mazearena_games::scene::{Kind, Pose, Sprite};
+use mazearena_games::scene::{Drawing, Pose, Sprite};
 use mazearena_games::{Action, Play};
 use mazearena_referee::log::{Fault, Forfeit, Step};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The board after one step. Lists are by seat, except `put`, `gone`, `faults` and `forfeits`.
+/// The board after one step. `scores`, `live`, `actions` and `ms` are by seat.
 #[derive(Serialize, JsonSchema)]
 pub struct Frame {
     pub step: u64,
-    /// Whether `put` is everything on the board, and not only what has changed since the step before.
+    /// Whether `put` is everything on the board, and not only what has changed since the step
+    /// before.
     pub whole: bool,
+    /// The drawings that are first used here. They are numbered in the order that they come, from 0
+    /// at each whole frame.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawings: Vec<&'static Drawing>,
     pub put: Vec<Figure>,
     /// The ids of what has left the board.
     pub gone: Vec<String>,
@@ -31,7 +37,7 @@ pub struct Frame {
 pub struct Figure {
     /// The same from step to step.
     id: String,
-    /// `bot`, `coin`, `goal`, `dragon`, `turret`, `zombie` or `corpse`.
+    /// What the game calls it. A viewer needs only its `drawing`.
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     seat: Option<usize>,
@@ -39,70 +45,118 @@ pub struct Figure {
     y: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pose: Option<Pose>,
+    /// The number of its drawing. Absent if that is the same as in the step before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drawing: Option<usize>,
 }
 
 impl Figure {
-    fn of(sprite: &Sprite) -> Figure {
-        let kind = sprite.kind.word();
-        let seat = if let Kind::Bot(seat) = sprite.kind {
-            Some(seat)
-        } else {
-            None
-        };
-        let short = |value: f32| (value * 100.0).round() / 100.0;
+    /// Numbers are rounded, so that frames are short and a change too small to see is not sent.
+    fn new(sprite: &Sprite, drawing: usize) -> Figure {
+        let name = sprite.look.name;
+        let number = sprite.seat.map_or(sprite.number, |seat| seat as u64);
         Figure {
-            id: format!("{kind}{}", seat.map_or(sprite.number, |seat| seat as u64)),
-            kind,
-            seat,
-            x: short(sprite.x),
-            y: short(sprite.y),
+            id: format!("{name}{number}"),
+            kind: name,
+            seat: sprite.seat,
+            x: round_to_hundredths(sprite.x),
+            y: round_to_hundredths(sprite.y),
             pose: sprite.pose.map(|pose| Pose {
                 dir: pose.dir.round(),
-                health: short(pose.health),
+                health: round_to_hundredths(pose.health),
                 ..pose
             }),
+            drawing: Some(drawing),
         }
     }
 }
 
-impl Frame {
-    /// `shown` is what the frame before left on the board, if there was one, and is brought up to date.
-    pub(super) fn after(
-        step: &Step,
-        play: &dyn Play,
-        shown: &mut Option<BTreeMap<String, Figure>>,
-    ) -> Frame {
-        let figures = play
-            .scene()
-            .sprites
-            .into_iter()
-            .map(|sprite| Figure::of(&sprite));
-        let whole = shown.is_none();
-        let before = shown.take().unwrap_or_default();
-        let now = shown.insert(figures.map(|figure| (figure.id.clone(), figure)).collect());
-        let seats = || 0..step.actions.len();
+fn round_to_hundredths(value: f32) -> f32 {
+    (value * 100.0).round() / 100.0
+}
+
+/// Makes the frames of one batch of steps in a row. The first is whole.
+#[derive(Default)]
+pub(crate) struct FrameEncoder {
+    /// What the last frame left on the board, by id.
+    figures: Option<BTreeMap<String, Figure>>,
+    /// The drawings that have been sent, by number.
+    drawings: Vec<&'static Drawing>,
+}
+
+impl FrameEncoder {
+    /// The frame of `step`, given the play after it.
+    pub fn encode(&mut self, step: Step, play: &dyn Play) -> Frame {
+        let whole = self.figures.is_none();
+        let before = self.figures.take().unwrap_or_default();
+        let first_new_drawing = self.drawings.len();
+        let now = self.figures_by_id(&play.scene().sprites);
+        let put = changed_figures(&before, &now);
+        let gone = before
+            .into_keys()
+            .filter(|id| !now.contains_key(id))
+            .collect();
+        self.figures = Some(now);
+
+        let seats = 0..step.actions.len();
         Frame {
             step: step.step,
             whole,
-            put: now
-                .values()
-                .filter(|figure| before.get(&figure.id) != Some(figure))
-                .cloned()
-                .collect(),
-            gone: before
-                .into_keys()
-                .filter(|id| !now.contains_key(id))
-                .collect(),
-            scores: seats().map(|seat| play.result(seat).score).collect(),
-            live: seats().map(|seat| play.is_live(seat)).collect(),
-            actions: step.actions.clone(),
+            drawings: self.drawings[first_new_drawing..].to_vec(),
+            put,
+            gone,
+            scores: seats.clone().map(|seat| play.result(seat).score).collect(),
+            live: seats.map(|seat| play.is_live(seat)).collect(),
+            actions: step.actions,
             ms: step
                 .us
                 .iter()
                 .map(|micros| micros.map(|micros| micros as f64 / 1000.0))
                 .collect(),
-            faults: step.faults.clone(),
-            forfeits: step.forfeits.clone(),
+            faults: step.faults,
+            forfeits: step.forfeits,
         }
     }
+
+    fn figures_by_id(&mut self, sprites: &[Sprite]) -> BTreeMap<String, Figure> {
+        let mut figures = BTreeMap::new();
+        for sprite in sprites {
+            let drawing = self.number_drawing(&sprite.look.drawing);
+            let figure = Figure::new(sprite, drawing);
+            figures.insert(figure.id.clone(), figure);
+        }
+        figures
+    }
+
+    /// The number of `drawing` in this batch, which is the next one if it has none yet.
+    fn number_drawing(&mut self, drawing: &'static Drawing) -> usize {
+        // Sprites that look alike share one drawing, so its address is enough to know it by.
+        let known = self
+            .drawings
+            .iter()
+            .position(|&sent| ptr::eq(sent, drawing));
+        if let Some(number) = known {
+            return number;
+        }
+        self.drawings.push(drawing);
+        self.drawings.len() - 1
+    }
+}
+
+fn changed_figures(
+    before: &BTreeMap<String, Figure>,
+    now: &BTreeMap<String, Figure>,
+) -> Vec<Figure> {
+    let mut changed = Vec::new();
+    for (id, figure) in now {
+        match before.get(id) {
+            Some(old) if old == figure => {}
+            Some(old) if old.drawing == figure.drawing => changed.push(Figure {
+                drawing: None,
+                ..figure.clone()
+            }),
+            _ => changed.push(figure.clone()),
+        }
+    }
+    changed
 }

@@ -10,43 +10,59 @@ use flate2::write::GzEncoder;
 use serde_json::{Map, Value, json};
 
 use crate::assets::ViewerAssets;
+use crate::frame::Frame;
 use crate::recording::{FRAME_BATCH, Recording};
 
+/// The page, which needs no other file and no network.
+pub fn render(recording: &mut Recording) -> io::Result<Vec<u8>> {
+    let mut batches = Vec::new();
+    for first in (0..=recording.steps()).step_by(FRAME_BATCH as usize) {
+        batches.push(compress(&recording.frames(first, u64::MAX))?);
+    }
+    let data = script_json(&json!({"synopsis": recording.synopsis(None), "batches": batches}));
+    let imports = script_json(&import_map());
+    let base_style = ViewerAssets::text("style/base.css");
+    let viewer_style = ViewerAssets::text("style/viewer.css");
+    let page = format!(
+        r#"<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><title>Replay</title>
+<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
+<style>{base_style}{viewer_style}</style>
+<script type="importmap">{imports}</script></head>
+<body><main></main>
+<script type="application/json" id="recording">{data}</script>
+<script type="module">import 'standalone.js';</script></body></html>
+"#
+    );
+    Ok(page.into_bytes())
+}
+
+/// A batch of frames as JSON, gzipped and then in base64.
+fn compress(frames: &[Frame]) -> io::Result<String> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(&serde_json::to_vec(frames)?)?;
+    Ok(STANDARD.encode(encoder.finish()?))
+}
+
 /// JSON that can't end its `<script>`.
-fn inert(value: &Value) -> String {
+fn script_json(value: &Value) -> String {
     value.to_string().replace('<', "\\u003c")
 }
 
-/// A module from a `data:` URL can't import by a relative path, so each is given its file's name.
+/// The viewer's modules as `data:` URLs. Such a module can't import by a relative path, so each is
+/// imported by its file's name alone.
 fn import_map() -> Value {
-    let paths = ViewerAssets::iter().filter(|path| path.starts_with("viewer/") || path == "dom.js");
-    let imports = paths.map(|path| {
+    let mut imports = Map::new();
+    for path in ViewerAssets::iter() {
+        if !path.ends_with(".js") {
+            continue;
+        }
+        let name = path.trim_start_matches("viewer/");
         let source = ViewerAssets::text(&path)
             .replace("from './", "from '")
             .replace("from '../", "from '");
         let url = format!("data:text/javascript;base64,{}", STANDARD.encode(source));
-        (path.trim_start_matches("viewer/").to_owned(), url.into())
-    });
-    json!({"imports": imports.collect::<Map<_, _>>()})
-}
-
-pub fn render(recording: &mut Recording) -> io::Result<Vec<u8>> {
-    let mut reels = Vec::new();
-    for first in (0..=recording.steps()).step_by(FRAME_BATCH as usize) {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-        packer.write_all(&serde_json::to_vec(&recording.frames(first, u64::MAX))?)?;
-        reels.push(STANDARD.encode(packer.finish()?));
+        imports.insert(name.to_owned(), url.into());
     }
-    let page = format!(
-        "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>Replay</title>\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><link rel=\"icon\" href=\"data:,\">\n\
-         <style>{}{}</style>\n<script type=\"importmap\">{}</script></head>\n<body><main></main>\n\
-         <script type=\"application/json\" id=\"film\">{}</script>\n\
-         <script type=\"module\">import 'standalone.js';</script></body></html>\n",
-        ViewerAssets::text("style/base.css"),
-        ViewerAssets::text("style/viewer.css"),
-        inert(&import_map()),
-        inert(&json!({"synopsis": recording.synopsis(None), "reels": reels})),
-    );
-    Ok(page.into_bytes())
+    json!({"imports": imports})
 }

@@ -13,15 +13,11 @@ const TIMEOUTS: usize = 20;
 
 /// A bot's name, with its letter if a rival has the same name.
 fn label(result: &MatchResult, seat: usize) -> String {
-    let name = &result.players[seat].name;
-    let is_shared = result
-        .players
-        .iter()
-        .filter(|player| player.name == *name)
-        .count()
-        > 1;
-    if is_shared {
-        format!("{name} ({})", seat_letter(seat, result.players.len()))
+    let players = &result.players;
+    let name = &players[seat].name;
+    let namesakes = players.iter().filter(|player| player.name == *name);
+    if namesakes.count() > 1 {
+        format!("{name} ({})", seat_letter(seat, players.len()))
     } else {
         name.clone()
     }
@@ -29,73 +25,87 @@ fn label(result: &MatchResult, seat: usize) -> String {
 
 /// Who won and why, in a sentence.
 pub fn verdict(result: &MatchResult) -> String {
-    let steps = count(result.steps, "step");
-    let when = match result.ending.as_str() {
-        "steps" | "one-left" | "none-left" | "solved" | "failed" => format!("after {steps}"),
-        "duration" => format!("when time ran out after {steps}"),
-        MatchResult::UNFINISHED => {
-            return format!("No result: the match was cut short after {steps}.");
-        }
-        "coins" => format!("on reaching the coin target after {steps}"),
-        other => format!("after {steps} ({})", other.replace('-', " ")),
-    };
+    if result.ending == MatchResult::UNFINISHED {
+        let steps = count(result.steps, "step");
+        return format!("No result: the match was cut short after {steps}.");
+    }
     let players = &result.players;
-    let (best, rest): (Vec<usize>, Vec<usize>) =
-        (0..players.len()).partition(|&seat| players[seat].rank == 1);
-    let names = best
-        .iter()
-        .map(|&seat| label(result, seat))
-        .collect::<Vec<_>>()
-        .join(" and ");
-    let Some(first) = best.first().map(|&seat| &players[seat]) else {
+    let winners: Vec<usize> = (0..players.len())
+        .filter(|&seat| players[seat].rank == 1)
+        .collect();
+    let Some(&first_seat) = winners.first() else {
         return String::new();
     };
-    let second = rest
+    let winner = &players[first_seat];
+    let labels: Vec<String> = winners.iter().map(|&seat| label(result, seat)).collect();
+    let names = labels.join(" and ");
+    let when = when_it_ended(result);
+
+    if players.len() == 1 {
+        return solo_verdict(winner, &when);
+    }
+    if players
         .iter()
-        .map(|&seat| &players[seat])
+        .all(|player| player.status == Status::Forfeited)
+    {
+        return format!("No winner: every bot forfeited, {when}.");
+    }
+    if winners.len() > 1 {
+        return format!("A draw: {names} each scored {} {when}.", winner.score);
+    }
+    let runner_up = players
+        .iter()
+        .filter(|player| player.rank != 1)
         .min_by_key(|player| player.rank);
-    match second {
-        _ if players.len() == 1 => {
-            let fewest = first
-                .fewest_actions
-                .map(|fewest| format!("; the fewest possible is {fewest}"));
-            format!(
-                "{names} scored {} {when}, with {}{}.",
-                first.score,
-                count(first.actions, "action"),
-                fewest.unwrap_or_default()
-            )
-        }
-        _ if players
-            .iter()
-            .all(|player| player.status == Status::Forfeited) =>
-        {
-            format!("No winner: every bot forfeited, {when}.")
-        }
-        _ if best.len() > 1 => format!("A draw: {names} each scored {} {when}.", first.score),
-        Some(second) if second.status != Status::Finished && first.status == Status::Finished => {
+    match runner_up {
+        Some(other) if winner.status == Status::Finished && other.status != Status::Finished => {
             format!("{names} wins {when}, as the last bot left.")
         }
-        Some(second) if first.score > second.score => {
+        Some(other) if winner.score > other.score => {
             format!(
                 "{names} wins on score, {} to {}, {when}.",
-                first.score, second.score
+                winner.score, other.score
             )
         }
         _ => format!("{names} wins on the game's tie-break, {when}."),
     }
 }
 
+/// Such as `after 30 steps`.
+fn when_it_ended(result: &MatchResult) -> String {
+    let steps = count(result.steps, "step");
+    match result.ending.as_str() {
+        "steps" | "one-left" | "none-left" | "solved" | "failed" => format!("after {steps}"),
+        "duration" => format!("when time ran out after {steps}"),
+        "coins" => format!("on reaching the coin target after {steps}"),
+        other => format!("after {steps} ({})", other.replace('-', " ")),
+    }
+}
+
+fn solo_verdict(player: &Player, when: &str) -> String {
+    let actions = count(player.actions, "action");
+    let scored = format!(
+        "{} scored {} {when}, with {actions}",
+        player.name, player.score
+    );
+    match player.fewest_actions {
+        Some(fewest) => format!("{scored}; the fewest possible is {fewest}."),
+        None => format!("{scored}."),
+    }
+}
+
 /// `2 timeout, 1 blocked`, or `none`.
 pub fn faults(faults: &FaultCounts) -> String {
-    let kinds = faults.named().into_iter().filter(|&(_, number)| number > 0);
-    let kinds: Vec<String> = kinds
-        .map(|(kind, number)| format!("{number} {kind}"))
-        .collect();
-    if kinds.is_empty() {
+    let mut parts = Vec::new();
+    for (kind, number) in faults.named() {
+        if number > 0 {
+            parts.push(format!("{number} {kind}"));
+        }
+    }
+    if parts.is_empty() {
         "none".into()
     } else {
-        kinds.join(", ")
+        parts.join(", ")
     }
 }
 
@@ -110,9 +120,11 @@ pub fn downfall(player: &Player) -> Option<String> {
     Some(format!("{verb}: {}", with_subject(reason)))
 }
 
-/// The verdict, a table of the bots, and what went wrong for any of them.
+/// The verdict, a table of the bots, and what went wrong for any of them. Each of `timeouts` comes
+/// with its step.
 pub fn describe(result: &MatchResult, timeouts: &[(u64, Fault)]) -> String {
-    let seats = result.players.len();
+    let mut seats_by_rank: Vec<usize> = (0..result.players.len()).collect();
+    seats_by_rank.sort_by_key(|&seat| result.players[seat].rank);
     let mut table = Columns::new([
         ">Rank",
         "",
@@ -125,70 +137,69 @@ pub fn describe(result: &MatchResult, timeouts: &[(u64, Fault)]) -> String {
         ">Total ms",
         "Faults",
     ]);
-    let mut order: Vec<usize> = (0..seats).collect();
-    order.sort_by_key(|&seat| result.players[seat].rank);
     let mut notes = String::new();
-    for seat in order {
-        let player = &result.players[seat];
-        let times = [
-            player.time_ms.median,
-            player.time_ms.p99,
-            player.time_ms.max,
-            player.time_ms.total,
-        ];
-        let who = [
-            player.rank.to_string(),
-            seat_letter(seat, seats).into(),
-            player.name.clone(),
-        ];
-        let did = [player.score.to_string(), player.actions.to_string()];
-        table.row(
-            who.into_iter()
-                .chain(did)
-                .chain(times.map(|time| format!("{time:.3}")))
-                .chain([faults(&player.faults)]),
-        );
-
-        let name = label(result, seat);
-        notes.extend(downfall(player).map(|downfall| format!("{name} {downfall}.\n")));
-        for (step, fault) in timeouts
-            .iter()
-            .filter(|(_, fault)| fault.seat == seat)
-            .take(TIMEOUTS)
-        {
-            let why = fault.evidence.map_or_else(
-                || printable(fault.text.as_deref().unwrap_or_default(), 200),
-                |evidence| evidence.to_string(),
-            );
-            notes += &format!("{name} missed step {step}: {why}\n");
-        }
-        if player.faults.invalid_action > 0 {
-            notes += &format!(
-                "{name} sent lines that are no actions. On stdout, a debug print puts later answers out of step.\n"
-            );
-        }
-        if player.faults.timeout > TIMEOUTS as u64 {
-            notes += &format!(
-                "{name} missed {} more; the log has them all.\n",
-                player.faults.timeout - TIMEOUTS as u64
-            );
-        }
+    for seat in seats_by_rank {
+        table.row(table_row(result, seat));
+        notes += &notes_on_seat(result, seat, timeouts);
     }
-    format!(
-        "{}\n\n{table}{}{notes}",
-        verdict(result),
-        if notes.is_empty() { "" } else { "\n" }
-    )
+    let mut text = format!("{}\n\n{table}", verdict(result));
+    if !notes.is_empty() {
+        text += "\n";
+        text += &notes;
+    }
+    text
+}
+
+fn table_row(result: &MatchResult, seat: usize) -> Vec<String> {
+    let player = &result.players[seat];
+    vec![
+        player.rank.to_string(),
+        seat_letter(seat, result.players.len()).to_string(),
+        player.name.clone(),
+        player.score.to_string(),
+        player.actions.to_string(),
+        format!("{:.3}", player.time_ms.median),
+        format!("{:.3}", player.time_ms.p99),
+        format!("{:.3}", player.time_ms.max),
+        format!("{:.3}", player.time_ms.total),
+        faults(&player.faults),
+    ]
+}
+
+/// A line for each thing that went wrong for the bot in `seat`.
+fn notes_on_seat(result: &MatchResult, seat: usize, timeouts: &[(u64, Fault)]) -> String {
+    let player = &result.players[seat];
+    let name = label(result, seat);
+    let mut notes = String::new();
+    if let Some(why_out) = downfall(player) {
+        notes += &format!("{name} {why_out}.\n");
+    }
+    let own_timeouts = timeouts.iter().filter(|(_, fault)| fault.seat == seat);
+    for (step, fault) in own_timeouts.take(TIMEOUTS) {
+        let why = match fault.evidence {
+            Some(evidence) => evidence.to_string(),
+            None => printable(fault.text.as_deref().unwrap_or_default(), 200),
+        };
+        notes += &format!("{name} missed step {step}: {why}\n");
+    }
+    if player.faults.invalid_action > 0 {
+        notes += &format!(
+            "{name} sent lines that are no actions. \
+             On stdout, a debug print puts later answers out of step.\n"
+        );
+    }
+    let unlisted = player.faults.timeout.saturating_sub(TIMEOUTS as u64);
+    if unlisted > 0 {
+        notes += &format!("{name} missed {unlisted} more; the log has them all.\n");
+    }
+    notes
 }
 
 /// The last lines of a bot's stderr.
 pub fn tail(stderr: &str) -> String {
     let lines: Vec<&str> = stderr.trim_end().lines().collect();
-    quote(
-        lines[lines.len().saturating_sub(STDERR_LINES)..]
-            .iter()
-            .copied(),
-    )
+    let skipped = lines.len().saturating_sub(STDERR_LINES);
+    quote(lines.into_iter().skip(skipped))
 }
 
 /// A bot's lines, indented and safe to print.
@@ -198,26 +209,26 @@ pub fn quote<'a>(lines: impl Iterator<Item = &'a str>) -> String {
         .collect()
 }
 
-/// The end of the stderr of each bot that forfeited or made faults, or with `of_all`, of each that wrote any.
+/// The end of the stderr of each bot that forfeited or made faults, or with `of_all`, of each that
+/// wrote any.
 pub fn stderr_tails(played: &PlayedMatch, of_all: bool) -> String {
-    let went_wrong = |player: &Player| {
-        player.status == Status::Forfeited
-            || FaultCounts {
-                blocked: 0,
-                ..player.faults
-            } != FaultCounts::default()
+    let players = &played.result.players;
+    let mut text = String::new();
+    for (seat, (player, stderr)) in players.iter().zip(&played.stderr).enumerate() {
+        let is_wanted = of_all || went_wrong(player);
+        if is_wanted && !stderr.trim().is_empty() {
+            text += &format!("The end of {}'s stderr:\n", label(&played.result, seat));
+            text += &tail(stderr);
+        }
+    }
+    text
+}
+
+/// Whether a bot forfeited, or made a fault other than a blocked move.
+fn went_wrong(player: &Player) -> bool {
+    let other_faults = FaultCounts {
+        blocked: 0,
+        ..player.faults
     };
-    let shown = played.result.players.iter().zip(&played.stderr).enumerate();
-    let shown = shown.filter(|(_, (player, stderr))| {
-        (of_all || went_wrong(player)) && !stderr.trim().is_empty()
-    });
-    shown
-        .map(|(seat, (_, stderr))| {
-            format!(
-                "The end of {}'s stderr:\n{}",
-                label(&played.result, seat),
-                tail(stderr)
-            )
-        })
-        .collect()
+    player.status == Status::Forfeited || other_faults != FaultCounts::default()
 }

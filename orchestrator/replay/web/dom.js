@@ -1,119 +1,16 @@
-// Builds elements. Text only ever becomes text nodes, so nothing that a team or a bot wrote can become markup.
-
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
-
-/**
- * @template {Element} E
- * @param {E} element
- * @param {Attributes} attributes `on…` adds a listener, and `--…` sets a CSS variable.
- * @param {Child[]} children
- */
-function dress(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function')
-      element.addEventListener(name.slice(2), value);
-    else if (value === false || value === null || value === undefined) continue;
-    else if (name.startsWith('--'))
-      /** @type {any} */ (element).style.setProperty(name, value);
-    else element.setAttribute(name, value === true ? '' : String(value));
-  }
-  element.append(...nodes(children));
-  return element;
-}
-
-/** @type {(child: Child) => (Node | string)[]} */
-const nodes = (child) => {
-  if (Array.isArray(child)) return child.flatMap(nodes);
-  return child === null || child === undefined || child === false
-    ? []
-    : [child instanceof Node ? child : String(child)];
-};
+// Builds elements, and words numbers for them. Text only ever becomes text nodes, so nothing that a
+// team or a bot wrote can become markup.
 
 /**
- * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag
- * @param {Attributes} attributes
- * @param {...Child} children
+ * A function under `on…` is a listener, and `--…` sets a CSS variable. `false`, `null` and
+ * `undefined` set nothing.
+ * @typedef {Record<string, AttributeValue | ((event: any) => unknown)>} Attributes
+ * @typedef {string | number | boolean | null | undefined} AttributeValue
  */
-export const h = (tag, attributes = {}, ...children) =>
-  dress(document.createElement(tag), attributes, children);
-
-/** @type {(tag: string, attributes: Attributes, ...children: Child[]) => SVGElement} */
-export const svg = (tag, attributes, ...children) =>
-  dress(
-    document.createElementNS('http://www.w3.org/2000/svg', tag),
-    attributes,
-    children,
-  );
 
 const FOCUSABLE = 'a, button, input, select, summary, [tabindex]';
 
-/**
- * Replaces an element's content, and keeps the keyboard's place and any sideways scrolling in it.
- * @param {Element} parent
- * @param {...Child} children
- */
-export function fill(parent, ...children) {
-  const place = [...parent.querySelectorAll(FOCUSABLE)].findIndex(
-    (element) => element === document.activeElement,
-  );
-  const offsets = [...parent.querySelectorAll('.scroll')].map((element) => [
-    element.scrollLeft,
-    element.scrollTop,
-  ]);
-  parent.replaceChildren(...nodes(children));
-  parent
-    .querySelectorAll('.scroll')
-    .forEach(
-      (element, index) =>
-        offsets[index] &&
-        element.scrollTo(offsets[index][0], offsets[index][1]),
-    );
-  /** @type {HTMLElement | undefined} */ (
-    parent.querySelectorAll(FOCUSABLE)[place]
-  )?.focus({ preventScroll: true });
-}
-
-/** @type {(element: Element, text: string | number) => void} */
-export function write(element, text) {
-  if (element.textContent !== String(text)) element.textContent = String(text);
-}
-
-/** @type {(label: string, headings: string[], rows: Child[][], kind?: string) => HTMLElement} */
-export function table(label, headings, rows, kind = '') {
-  // A heading that starts with `>` is of numbers, and one that ends with `?` is left out on a phone.
-  const classes = headings.map(
-    (heading) =>
-      `${heading.startsWith('>') ? 'number' : ''} ${heading.endsWith('?') ? 'optional' : ''}`,
-  );
-  const head = headings.map((heading, index) =>
-    h(
-      'th',
-      { scope: 'col', class: classes[index] },
-      heading.replace(/^>|\?$/g, ''),
-    ),
-  );
-  const body = rows.map((cells) =>
-    h(
-      'tr',
-      {},
-      cells.map((cell, index) => h('td', { class: classes[index] }, cell)),
-    ),
-  );
-  const content = h(
-    'table',
-    { class: kind },
-    h('thead', {}, h('tr', {}, head)),
-    h('tbody', {}, body),
-  );
-  return h(
-    'div',
-    { class: 'scroll', role: 'region', 'aria-label': label, tabindex: 0 },
-    content,
-  );
-}
-
-/** Okabe and Ito's colours, lightened for a dark ground. A letter or a name always goes with one. */
+/** Okabe and Ito's colours, lightened for a dark page. A letter or a name goes with each. */
 const COLOURS = [
   '#56b4e9',
   '#ff7a45',
@@ -125,22 +22,189 @@ const COLOURS = [
   '#b59cff',
 ];
 
-/** @type {(index: number) => string} */
-export const colour = (index) => COLOURS[index % COLOURS.length];
+/** @param {unknown} value */
+function isAbsent(value) {
+  return value === false || value === null || value === undefined;
+}
 
-/** @type {(seat: number) => string} */
-export const letter = (seat) => String.fromCharCode(65 + seat);
+/**
+ * @param {HTMLElement | SVGElement} element
+ * @param {Attributes} attributes
+ */
+function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (isAbsent(value)) continue;
+    if (typeof value === 'function') {
+      element.addEventListener(name.slice('on'.length), value);
+    } else if (name.startsWith('--')) {
+      element.style.setProperty(name, String(value));
+    } else {
+      element.setAttribute(name, value === true ? '' : String(value));
+    }
+  }
+}
 
-/** @type {(number: number, noun: string, nouns?: string) => string} */
-export const count = (number, noun, nouns = `${noun}s`) =>
-  `${number.toLocaleString('en')} ${number === 1 ? noun : nouns}`;
+/**
+ * @param {Child} child
+ * @returns {(Node | string)[]}
+ */
+function toNodes(child) {
+  if (Array.isArray(child)) return child.flatMap(toNodes);
+  if (isAbsent(child)) return [];
+  return [child instanceof Node ? child : String(child)];
+}
 
-/** @type {(points: number) => string} */
-export const halves = (points) =>
-  points % 1 === 0.5
-    ? `${Math.floor(points) || ''}½`
-    : String(Math.round(points * 100) / 100);
+/**
+ * Makes an HTML element.
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  setAttributes(element, attributes);
+  element.append(...toNodes(children));
+  return element;
+}
 
-/** @type {(ms: number) => string} */
-export const milliseconds = (ms) =>
-  `${ms.toFixed(ms < 0.1 ? 3 : ms < 10 ? 2 : 0)} ms`;
+/**
+ * Makes an SVG element.
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  setAttributes(element, attributes);
+  element.append(...toNodes(children));
+  return element;
+}
+
+/** @param {Element} parent */
+function focusables(parent) {
+  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(FOCUSABLE)]);
+}
+
+/** @param {Element} parent */
+function scrollers(parent) {
+  return [...parent.querySelectorAll('.scroll')];
+}
+
+/**
+ * Replaces an element's content, and keeps the keyboard's place and any scrolling in it.
+ * @param {Element} parent
+ * @param {...Child} children
+ */
+export function fill(parent, ...children) {
+  const focusIndex = focusables(parent).findIndex(
+    (element) => element === document.activeElement,
+  );
+  const offsets = scrollers(parent).map((element) => ({
+    left: element.scrollLeft,
+    top: element.scrollTop,
+  }));
+  parent.replaceChildren(...toNodes(children));
+  for (const [index, element] of scrollers(parent).entries()) {
+    if (offsets[index]) element.scrollTo(offsets[index]);
+  }
+  focusables(parent)[focusIndex]?.focus({ preventScroll: true });
+}
+
+/**
+ * Sets an element's text, unless it has that text already.
+ * @param {Element} element
+ * @param {string | number} text
+ */
+export function write(element, text) {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
+
+/** @param {string} heading */
+function parseHeading(heading) {
+  const numberClass = heading.startsWith('>') ? 'number' : '';
+  const optionalClass = heading.endsWith('?') ? 'optional' : '';
+  return {
+    title: heading.replace(/^>|\?$/g, ''),
+    classes: `${numberClass} ${optionalClass}`,
+  };
+}
+
+/**
+ * Makes a table that scrolls if it is too wide.
+ * @param {string} label Its name, for a screen reader.
+ * @param {string[]} headings One that starts with `>` is of numbers, and one that ends with `?` is
+ *   left out on a phone.
+ * @param {Child[][]} rows
+ * @param {string} className
+ * @returns {HTMLElement}
+ */
+export function table(label, headings, rows, className = '') {
+  const columns = headings.map(parseHeading);
+  const head = columns.map(({ title, classes }) =>
+    h('th', { scope: 'col', class: classes }, title),
+  );
+  const body = rows.map((row) => {
+    const cells = row.map((cell, index) =>
+      h('td', { class: columns[index]?.classes }, cell),
+    );
+    return h('tr', {}, cells);
+  });
+  const content = h(
+    'table',
+    { class: className },
+    h('thead', {}, h('tr', {}, head)),
+    h('tbody', {}, body),
+  );
+  return h(
+    'div',
+    { class: 'scroll', role: 'region', 'aria-label': label, tabindex: 0 },
+    content,
+  );
+}
+
+/**
+ * The colour of a seat, or of a line on a chart.
+ * @param {number} index
+ */
+export function colour(index) {
+  return COLOURS[index % COLOURS.length];
+}
+
+/**
+ * `A` for the first seat, `B` for the second, and so on.
+ * @param {number} seat
+ */
+export function letter(seat) {
+  return String.fromCharCode('A'.charCodeAt(0) + seat);
+}
+
+/**
+ * Such as `1 step` or `2,000 steps`.
+ * @param {number} number
+ * @param {string} noun
+ * @param {string} plural
+ */
+export function count(number, noun, plural = `${noun}s`) {
+  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
+}
+
+/**
+ * Points such as `½`, `2½` or `0.33`.
+ * @param {number} points
+ */
+export function halves(points) {
+  if (points === 0.5) return '½';
+  if (points % 1 === 0.5) return `${Math.floor(points)}½`;
+  return String(Math.round(points * 100) / 100);
+}
+
+/**
+ * A time, with more decimals the shorter it is.
+ * @param {number} ms
+ */
+export function milliseconds(ms) {
+  if (ms < 0.1) return `${ms.toFixed(3)} ms`;
+  if (ms < 10) return `${ms.toFixed(2)} ms`;
+  return `${ms.toFixed(0)} ms`;
+}

@@ -1,23 +1,62 @@
-// The frames and the synopsis that the viewer draws.
+// The frames and the synopsis that the viewer draws. /api/openapi.json describes every field.
 
+/** `#rrggbb`, or `seat` for the colour of the figure's seat. */
+type Paint = string;
+
+/** A part of a figure, which is at the origin and about one unit across. */
+type Shape = {
+  fill?: Paint;
+  stroke?: Paint;
+  follows?: 'direction' | 'health';
+} & (
+  | { rect: number[] }
+  | { circle: number[] }
+  | { line: number[] }
+  | { text: string | null; at: number[]; height: number }
+  | { path: string }
+  | { glow: number }
+);
+interface Burst {
+  radius: number;
+  colour: Paint;
+}
+/** A figure's shapes, and how they are animated. */
+interface Drawing {
+  shapes: Shape[];
+  layer: number;
+  jumps?: boolean;
+  has_trail?: boolean;
+  stands_apart?: boolean;
+  has_cones?: boolean;
+  fades_with_health?: boolean;
+  on_leaving?: Burst;
+  on_score?: Burst;
+}
 interface Pose {
   dir: number;
   health: number;
   sight?: number[];
   attack?: number[];
 }
+
+/** A thing on the board. Its `kind` is left out, since nothing may be drawn from that. */
 interface Figure {
   id: string;
-  kind: string;
   seat?: number;
   x: number;
   y: number;
   pose?: Pose;
+  drawing: Drawing;
+}
+/** A figure as a frame gives it: with its drawing's number, and only if that has changed. */
+interface FigureUpdate extends Omit<Figure, 'drawing'> {
+  drawing?: number;
 }
 interface Frame {
   step: number;
   whole: boolean;
-  put: Figure[];
+  drawings?: Drawing[];
+  put: FigureUpdate[];
   gone: string[];
   scores: number[];
   live: boolean[];
@@ -26,16 +65,23 @@ interface Frame {
   faults: { seat: number; kind: string; text?: string }[];
   forfeits: { seat: number; reason: string }[];
 }
-/** A frame with all that is on the board. */
-interface Still extends Frame {
+/** A frame with all that is on the board, by id. */
+interface FullFrame extends Frame {
   figures: Map<string, Figure>;
 }
-interface Scenery {
+
+/** How a seat's figures are told from the others. */
+interface SeatStyle {
+  colour: string;
+  /** A letter. */
+  mark: string;
+}
+interface BoardLayout {
   width: number;
   height: number;
   rows: string[] | null;
 }
-interface Span {
+interface ChartSpan {
   step: number;
   scores: number[];
   ms: number[];
@@ -43,14 +89,14 @@ interface Span {
 }
 interface Synopsis {
   game: string;
-  board: Scenery;
+  board: BoardLayout;
   pace: number;
   players: { id: string; name: string }[];
   steps: number;
   step_limit: number;
   result: Result | null;
   verdict: string | null;
-  chart: Span[];
+  chart: ChartSpan[];
   event?: string;
   live?: boolean;
   sealed?: boolean;

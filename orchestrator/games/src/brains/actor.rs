@@ -1,9 +1,13 @@
 //! Robots and zombies, and the geometry between them. 0° is +y and 90° is +x.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
-use crate::json::Append;
+/// A corpse leaves the board once it has lain for more steps than this.
+const MAX_DECAY: u64 = 500;
 
+/// What an actor is. All but robots are zombies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Species {
@@ -14,6 +18,7 @@ pub(super) enum Species {
 }
 
 impl Species {
+    /// The health that it starts with.
     pub fn health(self) -> i64 {
         match self {
             Species::Robot | Species::Zombie => 100,
@@ -23,6 +28,7 @@ impl Species {
     }
 }
 
+/// What an actor last did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
@@ -33,6 +39,7 @@ pub(super) enum State {
     Dead,
 }
 
+/// A robot or a zombie, alive or dead.
 #[derive(Clone, Debug)]
 pub(super) struct Actor {
     pub species: Species,
@@ -68,12 +75,23 @@ impl Actor {
         self.state != State::Dead
     }
 
+    /// Whether it is alive, or a corpse that has not yet decayed away.
+    pub fn is_on_board(&self) -> bool {
+        self.decay <= MAX_DECAY
+    }
+
     pub fn distance(&self, other: &Actor) -> f64 {
         let dx = other.x - self.x;
         let dy = other.y - self.y;
         (dx * dx + dy * dy).sqrt()
     }
 
+    /// Puts the nearer of `a` and `b` first.
+    pub fn compare_distances(&self, a: &Actor, b: &Actor) -> Ordering {
+        self.distance(a).total_cmp(&self.distance(b))
+    }
+
+    /// The direction in which `other` lies, in degrees.
     pub fn bearing(&self, other: &Actor) -> f64 {
         libm::atan2(other.x - self.x, other.y - self.y)
             .to_degrees()
@@ -81,13 +99,13 @@ impl Actor {
     }
 
     /// By how many degrees it would have to turn to face `other`.
-    pub fn off_by(&self, other: &Actor) -> f64 {
+    pub fn angle_to(&self, other: &Actor) -> f64 {
         ((self.bearing(other) - self.dir + 540.0) % 360.0 - 180.0).abs()
     }
 
     pub fn has_in_cone(&self, other: &Actor, angle: f64, range: f64) -> bool {
         // Rounding must not push something at the very edge out of the cone.
-        self.distance(other) <= range && self.off_by(other) <= angle + 1e-9
+        self.distance(other) <= range && self.angle_to(other) <= angle + 1e-9
     }
 
     /// Returns how much health it really lost.
@@ -99,36 +117,5 @@ impl Actor {
             self.state = State::Dead;
         }
         lost
-    }
-
-    /// Appends its JSON object without the closing brace. A whole direction is an integer, as the original sent it.
-    pub fn write(&self, energy: Option<i64>, out: &mut Vec<u8>) {
-        out.raw(r#"{"x":"#)
-            .value(&self.x)
-            .raw(r#","y":"#)
-            .value(&self.y)
-            .raw(r#","dir":"#);
-        if self.dir.fract() == 0.0 {
-            out.int(self.dir as i64)
-        } else {
-            out.value(&self.dir)
-        };
-        out.raw(r#","health":"#).int(self.health);
-        if let Some(energy) = energy {
-            out.raw(r#","energy":"#).int(energy);
-        }
-        out.raw(r#","state":"#)
-            .value(&self.state)
-            .raw(r#","type":"#)
-            .value(&self.species)
-            .raw(r#","decay":"#)
-            .int(self.decay);
-        out.raw(if self.species == Species::Robot {
-            r#","id":"r"#
-        } else {
-            r#","id":"z"#
-        })
-        .int(self.number)
-        .raw("\"");
     }
 }

@@ -1,19 +1,25 @@
 //! Brains: robots hold off zombies.
 
+mod action;
 mod actor;
-mod order;
+mod picture;
+mod play;
 mod preset;
+mod robots;
 #[cfg(test)]
 mod tests;
+mod view;
 mod world;
+mod zombies;
 
 use serde_json::Value;
 
 pub use self::preset::{Numbers, Preset};
+use self::world::World;
 use crate::rules::{Reader, RuleError, Table};
 use crate::{Description, Game, MapError, Opening, Play, Protocol};
 
-fn preset(reader: &mut Reader<'_>) -> Result<Preset, RuleError> {
+fn read_preset(reader: &mut Reader<'_>) -> Result<Preset, RuleError> {
     reader.choice("preset", &["manual", "original", "railscamp"])
 }
 
@@ -36,7 +42,8 @@ impl Game for Brains {
 
     fn rules(&self, given: &Table) -> Result<Table, RuleError> {
         let mut reader = Reader::new(given);
-        preset(&mut reader).map(|_| reader.finish())
+        read_preset(&mut reader)?;
+        Ok(reader.finish())
     }
 
     fn read_map(&self, _text: &str) -> Result<Value, MapError> {
@@ -50,12 +57,8 @@ impl Game for Brains {
     }
 
     fn start(&self, opening: Opening<'_>) -> Result<Box<dyn Play>, MapError> {
-        let preset =
-            preset(&mut Reader::new(opening.rules)).map_err(|error| MapError(error.message))?;
-        Ok(Box::new(world::World::new(
-            preset,
-            opening.seed,
-            opening.names,
-        )))
+        let mut reader = Reader::new(opening.rules);
+        let preset = read_preset(&mut reader).map_err(|error| MapError(error.message))?;
+        Ok(Box::new(World::new(preset, opening.seed, opening.names)))
     }
 }

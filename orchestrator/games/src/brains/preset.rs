@@ -24,17 +24,23 @@ pub struct Numbers {
     pub height: f64,
     /// Robots start within this share of the board's size from its centre.
     pub scatter: f64,
+    /// The energy that a robot starts with.
     pub energy: i64,
     pub max_energy: i64,
+    /// The energy that a step of idling gives.
     pub idle_gain: i64,
     pub move_cost: i64,
     pub turn_cost: i64,
     pub attack_cost: i64,
+    /// The angle within which a robot sees.
     pub sight: f64,
+    /// The angle within which a shot hits.
     pub shot: f64,
-    pub wave: f64,
+    /// The number of zombies rises by this many and falls again, every 180 steps.
+    pub extra_zombies: f64,
     pub bite_range: f64,
     pub bite_angle: f64,
+    /// The damage of an ordinary zombie's bite.
     pub bite: i64,
 }
 
@@ -53,7 +59,7 @@ impl Preset {
             attack_cost: 100,
             sight: 30.0,
             shot: 10.0,
-            wave: 60.0,
+            extra_zombies: 60.0,
             bite_range: 10.0,
             bite_angle: 10.0,
             bite: 2,
@@ -77,7 +83,7 @@ impl Preset {
                 attack_cost: 1,
                 sight: 60.0,
                 shot: 2.0,
-                wave: 10.0,
+                extra_zombies: 10.0,
                 bite_range: 20.0,
                 bite_angle: 2.0,
                 bite: 5,

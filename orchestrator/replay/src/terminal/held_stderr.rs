@@ -1,17 +1,21 @@
 //! Stderr, held back while a full-screen view has the terminal.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Messages kept back while a full-screen view has the terminal.
+/// The messages that are being held back, or `None` while no view has the terminal.
 static HELD: Mutex<Option<Vec<u8>>> = Mutex::new(None);
 
-/// Writes to stderr, at once or when the view closes.
+fn lock_held() -> MutexGuard<'static, Option<Vec<u8>>> {
+    HELD.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A writer to stderr, which writes at once or else when the view closes.
 pub struct Stderr;
 
 impl Write for Stderr {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &mut *lock_held() {
             Some(held) => held.write(bytes),
             None => io::stderr().write(bytes),
         }
@@ -22,19 +26,19 @@ impl Write for Stderr {
     }
 }
 
-/// Keeps messages back until it is dropped.
-pub struct Hold(());
+/// A guard that holds messages back until it is dropped.
+pub(super) struct StderrHold(());
 
-impl Hold {
-    pub fn begin() -> Hold {
-        *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(Vec::new());
-        Hold(())
+impl StderrHold {
+    pub fn begin() -> StderrHold {
+        *lock_held() = Some(Vec::new());
+        StderrHold(())
     }
 }
 
-impl Drop for Hold {
+impl Drop for StderrHold {
     fn drop(&mut self) {
-        let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
-        _ = io::stderr().write_all(&held.unwrap_or_default());
+        let held = lock_held().take().unwrap_or_default();
+        _ = io::stderr().write_all(&held);
     }
 }

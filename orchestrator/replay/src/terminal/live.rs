@@ -1,142 +1,104 @@
 //! `match --watch`: the match plays on its own thread, and its log is shown as it is written.
 
-use std::io::Read;
 use std::path::Path;
-use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc::Receiver;
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 use std::{io, thread};
 
-use anyhow::{Result, anyhow};
+use mazearena_referee::Failure;
 use mazearena_referee::log::{Reader, Replay, Sink};
-use mazearena_sandbox::Cancellation;
+use mazearena_sandbox::{Cancellation, HostFault};
 
-use super::player::{Player, Wish};
-use super::{SPEED, Screen};
+use super::log_tee::{LogStream, LogTee};
+use super::panel;
+use super::playhead::{KeyRequest, Playhead, SPEED};
+use super::screen::Screen;
 
-/// Passes the log on, and sends a copy to the view: a new stream for each attempt at the match.
-struct Tee<'a> {
-    inner: &'a mut (dyn Sink + Send),
-    attempts: Sender<Receiver<Vec<u8>>>,
-    copy: Option<Sender<Vec<u8>>>,
-}
+/// How long the view stays on the last step.
+const TIME_AT_END: Duration = Duration::from_secs(2);
 
-impl Sink for Tee<'_> {
-    fn begin(&mut self) -> io::Result<()> {
-        let (copy, stream) = mpsc::channel();
-        self.copy = self.attempts.send(stream).is_ok().then_some(copy);
-        self.inner.begin()
-    }
+/// The latest attempt at the match as far as it has been read, once there is one.
+#[derive(Default)]
+struct SharedReplay(Mutex<Option<Replay>>);
 
-    fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()> {
-        self.copy.take_if(|copy| copy.send(lines.into()).is_err());
-        self.inner.write(lines, flush)
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        self.copy = None;
-        self.inner.finish()
-    }
-
-    fn patience(&self) -> Duration {
-        Duration::from_millis(20)
+impl SharedReplay {
+    fn lock(&self) -> MutexGuard<'_, Option<Replay>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Reads chunks from a channel, waiting for each.
-struct Stream {
-    chunks: Receiver<Vec<u8>>,
-    chunk: io::Cursor<Vec<u8>>,
-}
-
-impl Read for Stream {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match (self.chunk.read(buffer)?, &self.chunks) {
-                (0, chunks) => match chunks.recv() {
-                    Ok(chunk) => self.chunk = io::Cursor::new(chunk),
-                    Err(_) => return Ok(0),
-                },
-                (length, _) => return Ok(length),
-            }
+/// Runs `play` while showing its match. Leaving the view with `q` lets the match finish, and Ctrl-C
+/// stops it.
+pub fn watch<T: Send>(
+    cancellation: &Cancellation,
+    sink: &mut (dyn Sink + Send),
+    play: impl FnOnce(&mut dyn Sink) -> T + Send,
+) -> Result<T, Failure> {
+    let (sender, attempts) = mpsc::channel();
+    let shared = SharedReplay::default();
+    thread::scope(|scope| {
+        let referee = scope.spawn(move || play(&mut LogTee::new(sink, sender)));
+        let reader = scope.spawn(|| read_attempts(attempts, &shared));
+        let shown = show(cancellation, &shared, || reader.is_finished());
+        if shown.is_err() {
+            cancellation.cancel();
         }
-    }
+        let played = referee
+            .join()
+            .map_err(|_| HostFault("the referee failed".into()))?;
+        let read = reader
+            .join()
+            .map_err(|_| HostFault("the view failed".into()))?;
+        shown.map_err(|error| HostFault(error.to_string()))?;
+        read?;
+        Ok(played)
+    })
 }
 
-fn follow(attempts: Receiver<Receiver<Vec<u8>>>, shared: &Mutex<Option<Replay>>) -> Result<()> {
-    let replay = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    for chunks in attempts {
-        let mut reader = Reader::new(
-            Path::new("the live log"),
-            Stream {
-                chunks,
-                chunk: io::Cursor::default(),
-            },
-        )?;
+fn read_attempts(attempts: Receiver<LogStream>, shared: &SharedReplay) -> Result<(), Failure> {
+    for stream in attempts {
+        let mut reader = Reader::new(Path::new("the live log"), stream)?;
         let start = reader.begin()?;
-        *replay() = Some(Replay::new(start));
+        *shared.lock() = Some(Replay::new(start));
         while let Some(line) = reader.next_line()? {
-            replay()
-                .as_mut()
-                .map_or(Ok(()), |replay| replay.add(&line))
-                .map_err(|cause| anyhow!(cause))?;
+            if let Some(replay) = shared.lock().as_mut() {
+                replay.add(&line).map_err(HostFault)?;
+            }
         }
     }
     Ok(())
 }
 
-/// Runs `play` while showing its match. Leaving the view with `q` lets the match finish, and Ctrl-C stops it.
-pub fn watch<T: Send>(
-    cancellation: &Cancellation,
-    sink: &mut (dyn Sink + Send),
-    play: impl FnOnce(&mut dyn Sink) -> T + Send,
-) -> Result<T> {
-    let (attempts, streams) = mpsc::channel();
-    let shared = Mutex::new(None);
-    thread::scope(|scope| {
-        let playing = scope.spawn(move || {
-            play(&mut Tee {
-                inner: sink,
-                attempts,
-                copy: None,
-            })
-        });
-        let following = scope.spawn(|| follow(streams, &shared));
-        let shown = show(cancellation, &shared, || following.is_finished());
-        if shown.is_err() {
-            cancellation.cancel();
-        }
-        let played = playing.join().map_err(|_| anyhow!("the referee failed"))?;
-        shown
-            .and(following.join().map_err(|_| anyhow!("the view failed"))?)
-            .map(|()| played)
-    })
-}
-
 fn show(
     cancellation: &Cancellation,
-    shared: &Mutex<Option<Replay>>,
+    shared: &SharedReplay,
     is_over: impl Fn() -> bool,
-) -> Result<()> {
-    let replay = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+) -> io::Result<()> {
     // Builds report on the ordinary screen first.
-    while replay().is_none() && !is_over() {
+    while shared.lock().is_none() && !is_over() {
         thread::sleep(Duration::from_millis(10));
     }
     let mut screen = Screen::open()?;
-    let mut player = Player::new(SPEED);
+    let mut playhead = Playhead::new(SPEED);
     while !cancellation.is_cancelled() {
-        let is_over = is_over();
-        let Some(wish) = replay()
-            .as_mut()
-            .map(|replay| player.draw(&mut screen, replay, !is_over))
-        else {
-            break;
+        let is_live = !is_over();
+        match shared.lock().as_mut() {
+            Some(replay) => {
+                let playback = playhead.advance(replay.latest().steps(), is_live);
+                screen.draw(|frame| panel::draw(frame, replay, &playback))?;
+            }
+            None => break,
+        }
+        let request = match screen.next_key()? {
+            Some(key) => playhead.press(key),
+            None => KeyRequest::Stay,
         };
-        match wish.and_then(|()| player.listen(&screen))? {
-            Wish::Stay if !(is_over && player.has_lingered()) => {}
-            Wish::Interrupt => cancellation.cancel(),
-            _ => break,
+        match request {
+            KeyRequest::Interrupt => cancellation.cancel(),
+            KeyRequest::Leave => break,
+            KeyRequest::Stay if playhead.time_at_end() > TIME_AT_END => break,
+            KeyRequest::Stay => {}
         }
     }
     Ok(())

@@ -1,7 +1,9 @@
-//! One frame of the terminal view: the board, and beside it the step, the scores and the clocks.
+//! One picture of the terminal view: the board, and beside it the step, the scores and the clocks.
+
+use std::time::Duration;
 
 use mazearena_games::scene::seat_letter;
-use mazearena_referee::log::{FaultCounts, Replay};
+use mazearena_referee::log::{FaultCounts, Player, Replay};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::{Color, Style, Stylize};
@@ -9,119 +11,119 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::board;
+use super::playhead::Playback;
 use crate::summary;
 
 const PANEL_WIDTH: u16 = 32;
+/// The space between the board and the panel.
+const GAP: u16 = 2;
+const PROGRESS_BAR_WIDTH: usize = 30;
 const KEYS: &str = "space pause  ←→ step  0-9 PgUp PgDn seek  +- speed  q leave";
 
-/// Where the playhead is.
-pub struct State {
-    pub step: u64,
-    pub speed: f64,
-    pub is_paused: bool,
-    pub is_at_end: bool,
-    pub is_live: bool,
+pub(super) fn draw(frame: &mut Frame<'_>, replay: &mut Replay, playback: &Playback) {
+    let [main, bottom_line] =
+        Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
+    let [board_area, _] =
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(PANEL_WIDTH + GAP)])
+            .areas(main);
+
+    let progress = replay.seek(playback.step);
+    let seats = progress.header().bots.len();
+    let scene = progress.play().scene();
+    let board_width = board::draw(&scene, seats, board_area, frame.buffer_mut());
+
+    let has_space_for_details = usize::from(main.height) >= 5 * seats + 5;
+    let mut lines = progress_lines(replay, playback);
+    lines.extend(scoreboard(replay, playback.step, has_space_for_details));
+    if playback.is_at_end {
+        lines.push(Line::default());
+        lines.push(summary::verdict(&replay.result()).bold().into());
+    }
+    let [_, panel_area] =
+        Layout::horizontal([Constraint::Length(board_width + GAP), Constraint::Fill(1)])
+            .areas(main);
+    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), panel_area);
+    frame.render_widget(KEYS.dim(), bottom_line);
 }
 
-pub fn draw(frame: &mut Frame<'_>, replay: &mut Replay, state: &State) {
-    let [main, keys] =
-        Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
-    let [left, _] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(PANEL_WIDTH + 2)]).areas(main);
-    let times = replay
-        .step(state.step)
-        .filter(|_| state.step > 0)
-        .map(|step| step.us)
-        .unwrap_or_default();
-    let verdict = state.is_at_end.then(|| summary::verdict(&replay.result()));
-    let recorded = replay.latest().steps();
-    let progress = replay.seek(state.step);
-    let result = progress.result();
-    let rules = progress.rules();
-    let play = progress.play();
-    let seats = result.players.len();
-    let used = board::draw(
-        &play.scene().board,
-        &play.scene().sprites,
-        seats,
-        left,
-        frame.buffer_mut(),
-    );
-
-    let total = if state.is_live { rules.steps } else { recorded };
-    let filled = (state.step * u64::from(PANEL_WIDTH - 2))
-        .checked_div(total)
-        .unwrap_or(0) as usize;
-    let pace = if state.is_paused {
+/// The step and the speed, and under them a progress bar.
+fn progress_lines(replay: &Replay, playback: &Playback) -> Vec<Line<'static>> {
+    let total = if playback.is_live {
+        replay.latest().rules().steps
+    } else {
+        replay.latest().steps()
+    };
+    let speed = if playback.is_paused {
         "paused".into()
     } else {
-        format!("{}/s", (state.speed * 100.0).round() / 100.0)
+        format!("{}/s", (playback.speed * 100.0).round() / 100.0)
     };
-    let mut lines = vec![
+    let filled = (playback.step * PROGRESS_BAR_WIDTH as u64)
+        .checked_div(total)
+        .unwrap_or(0) as usize;
+    let unfilled = PROGRESS_BAR_WIDTH.saturating_sub(filled);
+    vec![
         Line::from(vec![
-            format!("Step {} of {total}", state.step).bold(),
-            format!("  {pace}").dim(),
+            format!("Step {} of {total}", playback.step).bold(),
+            format!("  {speed}").dim(),
         ]),
-        Line::from(vec![
-            "━".repeat(filled).into(),
-            "─"
-                .repeat(usize::from(PANEL_WIDTH - 2).saturating_sub(filled))
-                .dim(),
-        ]),
-    ];
-    let is_roomy = usize::from(main.height) >= 5 * seats + 5;
-    for (seat, player) in result.players.iter().enumerate() {
-        let badge = Span::styled(
-            format!(" {} ", seat_letter(seat, seats)),
-            Style::new().fg(Color::Black).bg(board::seat_colour(seat)),
-        );
-        lines.extend(is_roomy.then(Line::default));
-        lines.push(Line::from(vec![
-            badge.bold(),
-            format!(" {:>3}  ", player.score).bold(),
-            player.name.as_str().into(),
-        ]));
-        if let Some(downfall) = summary::downfall(player) {
-            lines.push(Line::from(if is_roomy { downfall } else { "    out".into() }).red());
+        Line::from(vec!["━".repeat(filled).into(), "─".repeat(unfilled).dim()]),
+    ]
+}
+
+/// A few lines on each seat as it stood after `step`.
+fn scoreboard(replay: &mut Replay, step: u64, is_detailed: bool) -> Vec<Line<'static>> {
+    // The time of step 0 is that of starting up, and not of a move.
+    let move_micros = match replay.step(step) {
+        Some(logged) if step > 0 => logged.us,
+        _ => Vec::new(),
+    };
+    let progress = replay.seek(step);
+    let has_bank = !progress.rules().bank.is_zero();
+    let players = progress.result().players;
+    let mut lines = Vec::new();
+    for (seat, player) in players.iter().enumerate() {
+        if is_detailed {
+            lines.push(Line::default());
+        }
+        lines.push(score_line(player, seat, players.len()));
+        if let Some(why_out) = summary::downfall(player) {
+            let text = if is_detailed {
+                why_out
+            } else {
+                "    out".into()
+            };
+            lines.push(Line::from(text).red());
             continue;
         }
-        let last = times
-            .get(seat)
-            .copied()
-            .flatten()
-            .map_or("-".into(), |micros| {
-                format!("{:.2}", micros as f64 / 1000.0)
-            });
-        lines.push(
-            format!(
-                "    {last} ms, {:.2} s in all",
-                player.time_ms.total / 1000.0
-            )
-            .dim()
-            .into(),
-        );
-        if is_roomy && !rules.bank.is_zero() {
-            lines.push(
-                format!("    bank {:.2} s", progress.bank(seat).as_secs_f64())
-                    .dim()
-                    .into(),
-            );
+        let move_ms = match move_micros.get(seat) {
+            Some(&Some(micros)) => format!("{:.2}", micros as f64 / 1000.0),
+            _ => "-".into(),
+        };
+        let total_seconds = player.time_ms.total / 1000.0;
+        let times = format!("    {move_ms} ms, {total_seconds:.2} s in all");
+        lines.push(times.dim().into());
+        if is_detailed && has_bank {
+            lines.push(bank_line(progress.bank(seat)));
         }
-        if is_roomy && player.faults != FaultCounts::default() {
-            lines.push(
-                format!("    {}", summary::faults(&player.faults))
-                    .yellow()
-                    .into(),
-            );
+        if is_detailed && player.faults != FaultCounts::default() {
+            let faults = format!("    {}", summary::faults(&player.faults));
+            lines.push(faults.yellow().into());
         }
     }
-    lines.extend(
-        verdict
-            .into_iter()
-            .flat_map(|verdict| [Line::default(), verdict.bold().into()]),
-    );
-    let [_, side] =
-        Layout::horizontal([Constraint::Length(used + 2), Constraint::Fill(1)]).areas(main);
-    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: false }), side);
-    frame.render_widget(KEYS.dim(), keys);
+    lines
+}
+
+fn score_line(player: &Player, seat: usize, seats: usize) -> Line<'static> {
+    let badge_style = Style::new().fg(Color::Black).bg(board::seat_colour(seat));
+    let badge = Span::styled(format!(" {} ", seat_letter(seat, seats)), badge_style);
+    Line::from(vec![
+        badge.bold(),
+        format!(" {:>3}  ", player.score).bold(),
+        player.name.clone().into(),
+    ])
+}
+
+fn bank_line(bank: Duration) -> Line<'static> {
+    format!("    bank {:.2} s", bank.as_secs_f64()).dim().into()
 }

@@ -2,107 +2,120 @@
 
 import { colour, fill, h, milliseconds, svg } from '../dom.js';
 
-const [WIDTH, HEIGHT] = [1000, 100];
+/** The size of a plot, in its own units. */
+const WIDTH = 1000;
+const HEIGHT = 100;
+/** By seat, so that colour is not all that tells lines apart. */
 const DASHES = ['', '7 4', '2 4'];
 
 export class Chart {
   #plots = h('div');
-  #steps = 1;
+  /** The step at the right-hand edge. */
+  #lastStep = 1;
 
   /** @param {(step: number) => void} seek */
   constructor(seek) {
-    const onclick = (/** @type {MouseEvent} */ click) => {
-      const { left, width } = this.element.getBoundingClientRect();
-      const marked = /** @type {Element} */ (click.target).getAttribute(
-        'data-step',
-      );
-      seek(
-        marked
-          ? Number(marked)
-          : Math.round(((click.clientX - left) / width) * this.#steps),
-      );
-    };
     this.element = h(
       'div',
-      { class: 'chart', onclick },
+      { class: 'chart', onclick: (click) => seek(this.#stepClicked(click)) },
       this.#plots,
       h('div', { class: 'cursor' }),
     );
   }
 
   /** @param {number} step */
-  point(step) {
-    this.element.style.setProperty(
-      '--at',
-      `${Math.min(100, (100 * step) / this.#steps)}%`,
-    );
+  moveCursor(step) {
+    const percent = Math.min(100, (100 * step) / this.#lastStep);
+    this.element.style.setProperty('--at', `${percent}%`);
   }
 
   /** @param {Synopsis} synopsis */
-  draw({ chart: spans, players, steps }) {
-    this.#steps = Math.max(1, steps);
-    /** @type {(title: (most: number) => string, values: (span: Span) => number[]) => Child} */
-    const plot = (title, values) => {
-      const most = Math.max(0, ...spans.flatMap(values));
-      /** @type {(seat: number) => string} */
-      const line = (seat) =>
-        spans
-          .map(
-            (span) =>
-              `${(WIDTH * span.step) / this.#steps},${HEIGHT * (1 - values(span)[seat] / (most || 1))}`,
-          )
-          .join(' ');
-      return [
-        h('p', {}, title(most)),
-        svg(
-          'svg',
-          {
-            viewBox: `0 -3 ${WIDTH} ${HEIGHT + 6}`,
-            preserveAspectRatio: 'none',
-            role: 'img',
-            'aria-label': title(most),
-          },
-          players.map((_, seat) =>
-            svg('polyline', {
-              points: line(seat),
-              stroke: colour(seat),
-              'stroke-dasharray': DASHES[seat % DASHES.length],
-            }),
-          ),
-        ),
-      ];
-    };
-    const lanes = players
-      .map(({ name }, seat) =>
-        spans
-          .flatMap(({ faults }) => faults[seat] ?? [])
-          .map(({ step, kind }) =>
-            h('i', {
-              class: kind,
-              title: `${name}: ${kind.replace('_', ' ')} in step ${step}`,
-              'data-step': step,
-              '--colour': colour(seat),
-              '--at': `${(100 * step) / this.#steps}%`,
-            }),
-          ),
-      )
-      .filter((marks) => marks.length > 0);
+  draw(synopsis) {
+    const { chart: spans, players, steps } = synopsis;
+    this.#lastStep = Math.max(1, steps);
+    const topScore = Math.max(0, ...spans.flatMap((span) => span.scores));
+    const topTime = Math.max(0, ...spans.flatMap((span) => span.ms));
+    const lanes = [];
+    for (const [seat, { name }] of players.entries()) {
+      const marks = this.#faultMarks(spans, seat, name);
+      if (marks.length > 0) lanes.push(h('div', { class: 'lane' }, marks));
+    }
+    const legend =
+      lanes.length > 0 ? 'Faults: ▲ late or invalid, │ blocked' : 'No faults';
     fill(
       this.#plots,
-      plot(
-        (most) => `Score, up to ${most}`,
-        (span) => span.scores,
+      this.#plot(`Score, up to ${topScore}`, synopsis, 'scores', topScore),
+      this.#plot(
+        `Thinking time, up to ${milliseconds(topTime)}`,
+        synopsis,
+        'ms',
+        topTime,
       ),
-      plot(
-        (most) => `Thinking time, up to ${milliseconds(most)}`,
-        (span) => span.ms,
-      ),
-      h(
-        'p',
-        {},
-        lanes.length ? 'Faults: ▲ late or invalid, │ blocked' : 'No faults',
-      ),
-      lanes.map((marks) => h('div', { class: 'lane' }, marks)),
+      h('p', {}, legend),
+      lanes,
     );
+  }
+
+  /**
+   * @param {MouseEvent} click
+   * @returns {number}
+   */
+  #stepClicked(click) {
+    const target = /** @type {Element} */ (click.target);
+    const faultStep = target.getAttribute('data-step');
+    if (faultStep) return Number(faultStep);
+    const { left, width } = this.element.getBoundingClientRect();
+    return Math.round(((click.clientX - left) / width) * this.#lastStep);
+  }
+
+  /**
+   * A title, and a line for each seat.
+   * @param {string} title
+   * @param {Synopsis} synopsis
+   * @param {'scores' | 'ms'} field The values of each span to plot.
+   * @param {number} top The highest of them.
+   */
+  #plot(title, { chart: spans, players }, field, top) {
+    const lines = players.map((_, seat) => {
+      const points = spans.map((span) => {
+        const x = (WIDTH * span.step) / this.#lastStep;
+        const y = HEIGHT * (1 - span[field][seat] / (top || 1));
+        return `${x},${y}`;
+      });
+      return svg('polyline', {
+        points: points.join(' '),
+        stroke: colour(seat),
+        'stroke-dasharray': DASHES[seat % DASHES.length],
+      });
+    });
+    const attributes = {
+      viewBox: `0 -3 ${WIDTH} ${HEIGHT + 6}`,
+      preserveAspectRatio: 'none',
+      role: 'img',
+      'aria-label': title,
+    };
+    return [h('p', {}, title), svg('svg', attributes, lines)];
+  }
+
+  /**
+   * @param {ChartSpan[]} spans
+   * @param {number} seat
+   * @param {string} name
+   */
+  #faultMarks(spans, seat, name) {
+    const marks = [];
+    for (const span of spans) {
+      const fault = span.faults[seat];
+      if (!fault) continue;
+      const mark = h('i', {
+        class: fault.kind,
+        title: `${name}: ${fault.kind.replace('_', ' ')} in step ${fault.step}`,
+        'data-step': fault.step,
+        '--colour': colour(seat),
+        '--at': `${(100 * fault.step) / this.#lastStep}%`,
+      });
+      marks.push(mark);
+    }
+    return marks;
   }
 }

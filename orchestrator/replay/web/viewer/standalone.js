@@ -1,23 +1,24 @@
 // Starts the viewer in a file that `replay --html` wrote.
 
-import { BATCH } from './reel.js';
+import { BATCH } from './frame-cache.js';
 import { Viewer } from './viewer.js';
 
-/** @type {{synopsis: Synopsis, reels: string[]}} */
-const { synopsis, reels } = JSON.parse(
-  document.getElementById('film')?.textContent ?? '',
-);
+const json = document.getElementById('recording')?.textContent ?? '';
+/** @type {{synopsis: Synopsis, batches: string[]}} */
+const { synopsis, batches } = JSON.parse(json);
 
-/** @param {number} from */
-function unpack(from) {
-  const packed = new Blob([
-    Uint8Array.from(atob(reels[from / BATCH]), (symbol) =>
-      symbol.charCodeAt(0),
-    ),
-  ]);
-  return new Response(
-    packed.stream().pipeThrough(new DecompressionStream('gzip')),
-  ).json();
+/**
+ * Each batch is JSON, gzipped and then in base64.
+ * @param {number} from
+ * @returns {Promise<Frame[]>}
+ */
+function unpackBatch(from) {
+  const binary = atob(batches[from / BATCH]);
+  const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  const gzipped = new Blob([bytes]).stream();
+  const unzipped = gzipped.pipeThrough(new DecompressionStream('gzip'));
+  return new Response(unzipped).json();
 }
 
-document.querySelector('main')?.append(new Viewer(synopsis, unpack).element);
+const viewer = new Viewer(synopsis, unpackBatch);
+document.querySelector('main')?.append(viewer.element);

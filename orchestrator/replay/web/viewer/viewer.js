@@ -1,18 +1,10 @@
 // A match with its controls, its scoreboard and its chart.
 
-import {
-  colour,
-  count,
-  fill,
-  h,
-  letter,
-  milliseconds,
-  svg,
-  write,
-} from '../dom.js';
+import { colour, count, fill, h, letter, svg, write } from '../dom.js';
+import { BoardView } from './board-view.js';
 import { Chart } from './chart.js';
-import { BATCH, Reel } from './reel.js';
-import { Stage } from './stage.js';
+import { BATCH, FrameCache } from './frame-cache.js';
+import { Scoreboard } from './scoreboard.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 const ICONS = {
@@ -21,29 +13,62 @@ const ICONS = {
   'Step back': 'M6 5h3v14H6zM19 5v14l-9-7z',
   'Step forward': 'M15 5h3v14h-3zM5 5v14l9-7z',
 };
-/** A short match is slowed to last this many seconds, down to a few steps a second. */
-const [SHORTEST, SLOWEST] = [6, 3];
+const KEYS_HELP =
+  'Space plays, ← and → step, Page Up and Page Down jump, + and − change the speed.';
+/** A short match is slowed to last this many seconds, but not below `SLOWEST_PACE`. */
+const SHORTEST_SECONDS = 6;
+/** In steps a second. */
+const SLOWEST_PACE = 3;
+const SLOWEST_LIVE_PACE = 2;
 
-/** @type {(button: HTMLElement, name: keyof ICONS) => HTMLElement} */
+/**
+ * @param {HTMLElement} button
+ * @param {keyof ICONS} name
+ */
 function setIcon(button, name) {
-  button.ariaLabel = button.title = name;
+  button.title = name;
+  button.ariaLabel = name;
+  const path = svg('path', { d: ICONS[name] });
   fill(
     button,
-    svg(
-      'svg',
-      { viewBox: '0 0 24 24', 'aria-hidden': 'true' },
-      svg('path', { d: ICONS[name] }),
-    ),
+    svg('svg', { viewBox: '0 0 24 24', 'aria-hidden': 'true' }, path),
   );
+}
+
+/**
+ * @param {keyof ICONS} name
+ * @param {() => void} onclick
+ */
+function iconButton(name, onclick) {
+  const button = h('button', { onclick });
+  setIcon(button, name);
   return button;
 }
 
+/** The step that the page's address names, if it names one. */
+function linkedStep() {
+  const match = /step=(\d+)/.exec(location.hash);
+  return match ? Number(match[1]) : null;
+}
+
+/**
+ * Whether a key is meant for the browser, or for the control that has the focus.
+ * @param {KeyboardEvent} event
+ */
+function isKeyTaken(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return true;
+  const controls =
+    event.key === ' ' ? 'button, select, summary' : 'select, pre';
+  return event.target instanceof Element && event.target.matches(controls);
+}
+
 export class Viewer {
-  #reel;
+  #frames;
+  #scoreboard;
   #chart = new Chart((step) => this.seek(step));
-  #toggle = h('button', {
+  #playButton = h('button', {
     class: 'primary',
-    onclick: () => this.#play(!this.#isPlaying),
+    onclick: () => this.#togglePlaying(),
   });
   /** @type {HTMLInputElement} */
   #slider = h('input', {
@@ -52,264 +77,254 @@ export class Viewer {
     'aria-label': 'Step',
     oninput: () => this.seek(this.#slider.valueAsNumber),
   });
-  #speed = h(
+  #speedMenu = h(
     'select',
     { 'aria-label': 'Speed' },
     SPEEDS.map((value) =>
       h('option', { value, selected: value === 1 }, `${value}×`),
     ),
   );
-  #link = h('a', { class: 'position', title: 'A link to this step' });
+  #stepLink = h('a', { class: 'position', title: 'A link to this step' });
   #verdict = h('p', { class: 'verdict' });
-  #rows;
+  /** The step that is drawn, with a fraction. */
   #time = 0;
   #isPlaying = false;
   /** Whether it keeps up with a live match. */
   #isFollowing = false;
-  #shown = '';
+  /** Names what the controls and the scoreboard show, so that they are not written twice. */
+  #shownKey = '';
 
-  /** @param {Synopsis} synopsis @param {(from: number) => Promise<Frame[]>} fetchFrames */
-  constructor(synopsis, fetchFrames) {
-    const { board, players } = (this.synopsis = synopsis);
-    this.#reel = new Reel(fetchFrames);
-    this.#rows = players.map(() => ({
-      score: h('b', { class: 'score' }),
-      doing: h('small'),
-      totals: h('small'),
+  /**
+   * @param {Synopsis} synopsis
+   * @param {(from: number) => Promise<Frame[]>} fetchBatch
+   */
+  constructor(synopsis, fetchBatch) {
+    const names = synopsis.players.map(({ name }) => name);
+    const seatStyles = names.map((_, seat) => ({
+      colour: colour(seat),
+      mark: letter(seat),
     }));
-    const stage = new Stage(
-      board,
-      players.map((_, seat) => ({ colour: colour(seat), mark: letter(seat) })),
-      this.#reel,
-    );
-    document.title = players.map(({ name }) => name).join(' v ');
-    const controls = h(
-      'div',
-      { class: 'controls' },
-      setIcon(h('button', { onclick: () => this.#step(-1) }), 'Step back'),
-      this.#toggle,
-      setIcon(h('button', { onclick: () => this.#step(1) }), 'Step forward'),
-      this.#slider,
-      this.#link,
-      this.#speed,
-    );
-    const scoreboard = players.map(({ name }, seat) =>
-      h(
-        'li',
-        { '--colour': colour(seat) },
-        h('span', { class: 'badge' }, letter(seat)),
-        h(
-          'div',
-          {},
-          h('b', { class: 'name' }, name),
-          this.#rows[seat].doing,
-          this.#rows[seat].totals,
-        ),
-        this.#rows[seat].score,
-      ),
-    );
+    this.synopsis = synopsis;
+    this.#frames = new FrameCache(fetchBatch);
+    this.#scoreboard = new Scoreboard(names);
+    const boardView = new BoardView(synopsis.board, seatStyles, this.#frames);
+    document.title = names.join(' v ');
     this.element = h(
       'div',
       { class: 'viewer' },
-      h('div', {}, stage.element, controls),
-      h(
-        'aside',
-        {},
-        h('h1', {}, document.title),
-        this.#verdict,
-        h('ol', { class: 'scoreboard' }, scoreboard),
-        this.#chart.element,
-        h(
-          'p',
-          { class: 'keys' },
-          'Space plays, ← and → step, Page Up and Page Down jump, + and − change the speed.',
-        ),
-      ),
+      h('div', {}, boardView.element, this.#controls()),
+      this.#sidebar(),
     );
 
     this.update(synopsis);
-    const followLink = () => {
-      const step = /step=(\d+)/.exec(location.hash)?.[1];
-      if (step) this.#step(Number(step) - Math.floor(this.#time));
-      return step;
-    };
-    if (!followLink()) {
+    if (linkedStep() === null) {
       this.seek(synopsis.live ? synopsis.steps : 0);
-      this.#play(true);
+      this.#play();
+    } else {
+      this.#followLink();
     }
-    addEventListener('hashchange', followLink);
-    addEventListener('keydown', (press) => this.#press(press));
-    stage.animate((seconds) => this.#advance(seconds));
+    addEventListener('hashchange', () => this.#followLink());
+    addEventListener('keydown', (event) => this.#onKey(event));
+    boardView.animate((seconds) => this.#advance(seconds));
   }
 
-  /** @param {Synopsis} synopsis */
+  /**
+   * Takes in a newer synopsis of the same match.
+   * @param {Synopsis} synopsis
+   */
   update(synopsis) {
-    const { result, verdict, live, steps } = synopsis;
-    this.synopsis = {
-      ...synopsis,
-      steps: live ? Math.max(steps, this.synopsis.steps) : steps,
-    };
+    const { result, verdict, live } = synopsis;
+    // A live match's stream of frames may be ahead of its synopsis.
+    const steps = live
+      ? Math.max(synopsis.steps, this.synopsis.steps)
+      : synopsis.steps;
+    this.synopsis = { ...synopsis, steps };
     this.#chart.draw(synopsis);
-    fill(
-      this.#verdict,
-      live
-        ? h(
-            'button',
-            {
-              class: 'tag live',
-              onclick: () => [this.seek(Infinity), this.#play(true)],
-            },
-            'Live',
-          )
-        : (verdict ?? 'The log is cut short.'),
-    );
-    result?.players.forEach(
-      ({ faults, time_ms: times, reason, status }, seat) => {
-        const made = Object.entries(faults)
-          .filter(([, number]) => number)
-          .map(([kind, number]) => `${number} ${kind.replace('_', ' ')}`);
-        write(
-          this.#rows[seat].totals,
-          [
-            `Median ${milliseconds(times.median)}`,
-            ...made,
-            reason && `${status}: ${reason}`,
-          ]
-            .filter(Boolean)
-            .join(' · '),
-        );
-      },
-    );
+    if (live) {
+      const attributes = { class: 'tag live', onclick: () => this.#goLive() };
+      fill(this.#verdict, h('button', attributes, 'Live'));
+    } else {
+      fill(this.#verdict, verdict ?? 'The log is cut short.');
+    }
+    if (result) this.#scoreboard.showResult(result);
   }
 
   /** @param {Frame[]} frames The latest of a live match. */
   receive(frames) {
-    this.#reel.add(frames);
-    this.synopsis.steps = Math.max(
-      this.synopsis.steps,
-      frames[frames.length - 1].step,
-    );
+    this.#frames.add(frames);
+    const latest = frames[frames.length - 1];
+    this.synopsis.steps = Math.max(this.synopsis.steps, latest.step);
   }
 
   /** @param {number} step */
   seek(step) {
-    this.#time = Math.max(0, Math.min(step, this.synopsis.steps));
-    this.#isFollowing =
-      Boolean(this.synopsis.live) && step >= this.synopsis.steps;
+    const { steps, live } = this.synopsis;
+    this.#time = Math.max(0, Math.min(step, steps));
+    this.#isFollowing = Boolean(live) && step >= steps;
   }
 
-  /** @param {boolean} isPlaying */
-  #play(isPlaying) {
-    if (isPlaying && !this.synopsis.live && this.#time >= this.synopsis.steps)
-      this.seek(0);
-    if (!isPlaying)
-      [this.#time, this.#isFollowing] = [Math.floor(this.#time), false];
-    this.#isPlaying = isPlaying;
-    setIcon(this.#toggle, isPlaying ? 'Pause' : 'Play');
+  #controls() {
+    return h(
+      'div',
+      { class: 'controls' },
+      iconButton('Step back', () => this.#stepBy(-1)),
+      this.#playButton,
+      iconButton('Step forward', () => this.#stepBy(1)),
+      this.#slider,
+      this.#stepLink,
+      this.#speedMenu,
+    );
+  }
+
+  #sidebar() {
+    return h(
+      'aside',
+      {},
+      h('h1', {}, document.title),
+      this.#verdict,
+      this.#scoreboard.element,
+      this.#chart.element,
+      h('p', { class: 'keys' }, KEYS_HELP),
+    );
+  }
+
+  #play() {
+    const { steps, live } = this.synopsis;
+    if (!live && this.#time >= steps) this.seek(0);
+    this.#isPlaying = true;
+    setIcon(this.#playButton, 'Pause');
+  }
+
+  #pause() {
+    this.#time = Math.floor(this.#time);
+    this.#isFollowing = false;
+    this.#isPlaying = false;
+    setIcon(this.#playButton, 'Play');
+  }
+
+  #togglePlaying() {
+    if (this.#isPlaying) {
+      this.#pause();
+    } else {
+      this.#play();
+    }
+  }
+
+  #goLive() {
+    this.seek(Infinity);
+    this.#play();
   }
 
   /** @param {number} steps */
-  #step(steps) {
-    this.#play(false);
+  #stepBy(steps) {
+    this.#pause();
     this.seek(this.#time + steps);
   }
 
-  /** @param {KeyboardEvent} press */
-  #press(press) {
-    const jump = Math.ceil(this.synopsis.steps / 10);
-    /** @type {(by: number) => void} */
-    const shift = (by) =>
-      void (this.#speed.selectedIndex = Math.max(
-        0,
-        Math.min(SPEEDS.length - 1, this.#speed.selectedIndex + by),
-      ));
-    /** @type {Record<string, () => void>} */
-    const keys = {
-      ' ': () => this.#play(!this.#isPlaying),
-      ArrowLeft: () => this.#step(-1),
-      ArrowRight: () => this.#step(1),
-      PageUp: () => this.seek(this.#time - jump),
-      PageDown: () => this.seek(this.#time + jump),
-      Home: () => this.seek(0),
-      End: () => this.seek(Infinity),
-      '+': () => shift(1),
-      '=': () => shift(1),
-      '-': () => shift(-1),
-    };
-    const isTaken = /** @type {Element} */ (press.target).matches?.(
-      press.key === ' ' ? 'button, select, summary' : 'select, pre',
-    );
-    if (
-      !keys[press.key] ||
-      isTaken ||
-      press.ctrlKey ||
-      press.metaKey ||
-      press.altKey
-    )
-      return;
-    press.preventDefault();
-    keys[press.key]();
+  #followLink() {
+    const step = linkedStep();
+    if (step === null) return;
+    this.#pause();
+    this.seek(step);
   }
 
-  /** @param {number} seconds */
+  /** @param {number} places How far to move through `SPEEDS`. */
+  #changeSpeed(places) {
+    const index = this.#speedMenu.selectedIndex + places;
+    this.#speedMenu.selectedIndex = Math.max(
+      0,
+      Math.min(SPEEDS.length - 1, index),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const tenth = Math.ceil(this.synopsis.steps / 10);
+    /** @type {Record<string, () => void>} */
+    const commands = {
+      ' ': () => this.#togglePlaying(),
+      ArrowLeft: () => this.#stepBy(-1),
+      ArrowRight: () => this.#stepBy(1),
+      PageUp: () => this.seek(this.#time - tenth),
+      PageDown: () => this.seek(this.#time + tenth),
+      Home: () => this.seek(0),
+      End: () => this.seek(Infinity),
+      '+': () => this.#changeSpeed(1),
+      '=': () => this.#changeSpeed(1),
+      '-': () => this.#changeSpeed(-1),
+    };
+    const command = commands[event.key];
+    if (!command || isKeyTaken(event)) return;
+    event.preventDefault();
+    command();
+  }
+
+  /**
+   * Moves the match on, and says what the board should show.
+   * @param {number} seconds
+   */
   #advance(seconds) {
-    const { steps, live, pace: natural } = this.synopsis;
-    let pace =
-      (live
-        ? natural
-        : Math.min(natural, Math.max(SLOWEST, steps / SHORTEST))) *
-      Number(this.#speed.value);
-    if (this.#isFollowing && steps - this.#time > BATCH / 2)
+    const { steps } = this.synopsis;
+    // A viewer that is far behind a live match skips ahead, to frames that the stream has brought.
+    if (this.#isFollowing && steps - this.#time > BATCH / 2) {
       this.#time = steps - BATCH / 4;
-    if (this.#isFollowing)
-      pace = Math.max(live ? 2 : natural, 2 * (steps - this.#time));
-    const later = Math.min(steps, this.#time + seconds * pace);
-    if (
-      this.#reel.need(Math.floor(this.#time)) &&
-      this.#isPlaying &&
-      this.#reel.need(Math.ceil(later))
-    ) {
-      this.#time = later;
-      if (!this.#isFollowing)
-        this.#reel.need(Math.min(steps, Math.ceil(later) + BATCH));
-      if (later === steps && !live) this.#play(false);
     }
-    const still = this.#reel.at(Math.floor(this.#time));
-    if (still && this.#shown !== (this.#shown = `${still.step} ${steps}`))
-      this.#show(still);
+    const pace = this.#pace();
+    this.#frames.request(Math.floor(this.#time));
+    if (this.#isPlaying && this.#frames.has(Math.floor(this.#time))) {
+      this.#playTo(Math.min(steps, this.#time + seconds * pace));
+    }
+    const frame = this.#frames.at(Math.floor(this.#time));
+    if (frame) this.#showIfChanged(frame);
     return { time: this.#time, pace };
   }
 
-  /** @param {Still} still */
-  #show({ step, scores, live, actions, ms, faults }) {
-    Object.assign(this.#slider, { max: this.synopsis.steps, value: step });
-    this.#link.href = `#step=${step}`;
+  /** In steps a second. */
+  #pace() {
+    const { steps, live, pace: gamePace } = this.synopsis;
+    if (this.#isFollowing) {
+      // The further behind it is, the faster it goes.
+      const slowest = live ? SLOWEST_LIVE_PACE : gamePace;
+      return Math.max(slowest, 2 * (steps - this.#time));
+    }
+    const speed = Number(this.#speedMenu.value);
+    if (live) return gamePace * speed;
+    const shortMatchPace = Math.max(SLOWEST_PACE, steps / SHORTEST_SECONDS);
+    return Math.min(gamePace, shortMatchPace) * speed;
+  }
+
+  /**
+   * Moves on to `time`, unless its frame has still to be fetched.
+   * @param {number} time
+   */
+  #playTo(time) {
+    const { steps, live } = this.synopsis;
+    const nextStep = Math.ceil(time);
+    this.#frames.request(nextStep);
+    if (!this.#frames.has(nextStep)) return;
+    this.#time = time;
+    if (!this.#isFollowing)
+      this.#frames.request(Math.min(steps, nextStep + BATCH));
+    if (time === steps && !live) this.#pause();
+  }
+
+  /** @param {Frame} frame */
+  #showIfChanged(frame) {
+    const { step } = frame;
+    const { steps } = this.synopsis;
+    const key = `${step} ${steps}`;
+    if (key === this.#shownKey) return;
+    this.#shownKey = key;
+
+    this.#slider.max = String(steps);
+    this.#slider.value = String(step);
+    this.#stepLink.href = `#step=${step}`;
     write(
-      this.#link,
-      `${step.toLocaleString('en')} / ${count(this.synopsis.steps, 'step')}`,
+      this.#stepLink,
+      `${step.toLocaleString('en')} / ${count(steps, 'step')}`,
     );
     this.element.dataset.step = String(step);
-    this.#chart.point(step);
-    this.#rows.forEach(({ score, doing }, seat) => {
-      const made = faults
-        .filter((fault) => fault.seat === seat)
-        .map(
-          ({ kind, text }) =>
-            kind.replace('_', ' ') + (text ? ` “${text}”` : ''),
-        );
-      const time = ms[seat];
-      write(score, scores[seat]);
-      write(
-        doing,
-        [
-          actions[seat]?.slice(0, 40) ?? (step ? '' : 'starting'),
-          time !== null && milliseconds(time),
-          ...made,
-          !live[seat] && 'out',
-        ]
-          .filter(Boolean)
-          .join(' · ') || '…',
-      );
-    });
+    this.#chart.moveCursor(step);
+    this.#scoreboard.showStep(frame);
   }
 }

@@ -1,0 +1,61 @@
+//! The ground that sprites stand on.
+
+use std::sync::Arc;
+
+use super::sprite::Sprite;
+use crate::grid::{Grid, Position};
+
+/// How many units of a field one character stands for.
+const FIELD_SCALE: u32 = 16;
+
+/// The part of a scene that stays the same all match.
+#[derive(Clone, Debug)]
+pub enum Board {
+    /// Cells, some of them walls.
+    Grid(Arc<Grid>),
+    /// Open ground, with y upwards.
+    Field { width: u32, height: u32 },
+}
+
+impl Board {
+    /// How many steps a second an audience can follow.
+    pub fn pace(&self) -> f64 {
+        match self {
+            Board::Grid(_) => 15.0,
+            Board::Field { .. } => 60.0,
+        }
+    }
+
+    /// The columns and rows of a drawing in characters.
+    pub fn text_size(&self) -> (u32, u32) {
+        match self {
+            Board::Grid(grid) => (grid.width(), grid.height()),
+            Board::Field { width, height } => (width / FIELD_SCALE + 1, height / FIELD_SCALE + 1),
+        }
+    }
+
+    /// Whether a drawing in characters has a wall at `position`.
+    pub fn is_wall(&self, position: Position) -> bool {
+        match self {
+            Board::Grid(grid) => !grid.is_free(grid.cell(position)),
+            Board::Field { .. } => false,
+        }
+    }
+
+    /// Where a sprite goes in a drawing in characters, unless it is off the board.
+    pub fn text_position(&self, sprite: &Sprite) -> Option<Position> {
+        match *self {
+            Board::Grid(_) => Some([sprite.y as u32, sprite.x as u32]),
+            Board::Field { width, height } => {
+                let is_on_board = (0.0..=width as f32).contains(&sprite.x)
+                    && (0.0..=height as f32).contains(&sprite.y);
+                if !is_on_board {
+                    return None;
+                }
+                let row = (height - sprite.y as u32) / FIELD_SCALE;
+                let column = sprite.x as u32 / FIELD_SCALE;
+                Some([row, column])
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What a viewer is told about a match before it asks for frames.
+
+use mazearena_games::scene::Board;
+use mazearena_referee::log::MatchResult;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::chart::ChartSpan;
+
+/// All that a viewer needs besides the frames.
+#[derive(Serialize, JsonSchema)]
+pub struct Synopsis {
+    pub game: String,
+    pub board: BoardLayout,
+    /// Steps a second that an audience can follow.
+    pub pace: f64,
+    /// In seat order.
+    pub players: Vec<PlayerName>,
+    /// The last step that has a frame so far.
+    pub steps: u64,
+    /// The `steps` rule.
+    pub step_limit: u64,
+    /// Absent until the match is over and in sight.
+    pub result: Option<MatchResult>,
+    /// The result in a sentence.
+    pub verdict: Option<String>,
+    /// The match in at most 500 spans of steps.
+    pub chart: Vec<ChartSpan>,
+}
+
+/// The board's size and walls, which stay the same all match.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Scenery")]
+pub struct BoardLayout {
+    pub width: u32,
+    pub height: u32,
+    /// A grid's rows, with `#` for a wall. Absent on open ground, where y goes upwards.
+    pub rows: Option<Vec<String>>,
+}
+
+impl From<Board> for BoardLayout {
+    fn from(board: Board) -> BoardLayout {
+        match board {
+            Board::Grid(grid) => BoardLayout {
+                width: grid.width(),
+                height: grid.height(),
+                rows: Some(grid.rows()),
+            },
+            Board::Field { width, height } => BoardLayout {
+                width,
+                height,
+                rows: None,
+            },
+        }
+    }
+}
+
+/// The id and the display name of the bot in a seat.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Name")]
+pub struct PlayerName {
+    pub id: String,
+    pub name: String,
+}

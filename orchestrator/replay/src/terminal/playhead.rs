@@ -1,0 +1,115 @@
+//! The step that is being shown, and the keys that move it.
+
+use std::time::{Duration, Instant};
+
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+/// Steps a second, until the viewer changes it.
+pub const SPEED: f64 = 25.0;
+const SLOWEST: f64 = 0.25;
+const FASTEST: f64 = 1e6;
+
+/// What a key asks of the view as a whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum KeyRequest {
+    Stay,
+    Leave,
+    Interrupt,
+}
+
+/// The state of the playhead in one picture.
+pub(super) struct Playback {
+    pub step: u64,
+    /// Steps a second.
+    pub speed: f64,
+    pub is_paused: bool,
+    pub is_at_end: bool,
+    /// Whether the match is still being played.
+    pub is_live: bool,
+}
+
+/// A place in a match, which moves with the clock and the keys.
+pub(super) struct Playhead {
+    /// In steps, with a fraction.
+    position: f64,
+    last_step: f64,
+    speed: f64,
+    is_paused: bool,
+    advanced_at: Instant,
+    at_end_since: Option<Instant>,
+}
+
+impl Playhead {
+    pub fn new(speed: f64) -> Playhead {
+        Playhead {
+            position: 0.0,
+            last_step: 0.0,
+            speed,
+            is_paused: false,
+            advanced_at: Instant::now(),
+            at_end_since: None,
+        }
+    }
+
+    /// Moves on by the time since the last call, but not past `last_step`.
+    pub fn advance(&mut self, last_step: u64, is_live: bool) -> Playback {
+        let now = Instant::now();
+        if !self.is_paused {
+            self.position += (now - self.advanced_at).as_secs_f64() * self.speed;
+        }
+        self.advanced_at = now;
+        self.last_step = last_step as f64;
+        self.position = self.position.clamp(0.0, self.last_step);
+
+        let is_at_end = self.position == self.last_step && !is_live;
+        if !is_at_end || self.is_paused {
+            self.at_end_since = None;
+        } else if self.at_end_since.is_none() {
+            self.at_end_since = Some(now);
+        }
+        Playback {
+            step: self.position as u64,
+            speed: self.speed,
+            is_paused: self.is_paused,
+            is_at_end,
+            is_live,
+        }
+    }
+
+    /// How long it has been at the end of a finished match without being paused.
+    pub fn time_at_end(&self) -> Duration {
+        self.at_end_since
+            .map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    pub fn press(&mut self, key: KeyEvent) -> KeyRequest {
+        let step = self.position.floor();
+        let tenth = (self.last_step / 10.0).ceil();
+        match key.code {
+            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return KeyRequest::Interrupt;
+            }
+            KeyCode::Char('q') | KeyCode::Esc => return KeyRequest::Leave,
+            KeyCode::Char(' ') => self.is_paused = !self.is_paused,
+            KeyCode::Right | KeyCode::Char('l' | '.') => self.pause_at(step + 1.0),
+            KeyCode::Left | KeyCode::Char('h' | ',') => self.pause_at(step - 1.0),
+            KeyCode::PageDown => self.position = step + tenth,
+            KeyCode::PageUp => self.position = step - tenth,
+            KeyCode::Home => self.position = 0.0,
+            KeyCode::End => self.position = self.last_step,
+            KeyCode::Char(digit @ '0'..='9') => {
+                let tenths = f64::from(digit as u8 - b'0');
+                self.position = (self.last_step * tenths / 10.0).floor();
+            }
+            KeyCode::Char('+' | '=') | KeyCode::Up => self.speed = (self.speed * 2.0).min(FASTEST),
+            KeyCode::Char('-') | KeyCode::Down => self.speed = (self.speed / 2.0).max(SLOWEST),
+            _ => {}
+        }
+        KeyRequest::Stay
+    }
+
+    fn pause_at(&mut self, position: f64) {
+        self.position = position;
+        self.is_paused = true;
+    }
+}
