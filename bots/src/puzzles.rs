@@ -1,6 +1,6 @@
 //! House bots for the dragon, the castle and the turrets.
 
-use mazearena_games::dragon::{Outcome, Ties};
+use mazearena_games::dragon::{EscapeResult, Ties};
 use mazearena_games::grid::{Cell, Grid, Move, Position};
 use mazearena_games::random::Random;
 use mazearena_games::turrets::Effort;
@@ -75,7 +75,7 @@ impl ShortestWalker {
         let map = dragon::Map::new(grid, [here, dragon, goal]);
         let ties: Ties = self.setup.ties.join(",").parse().unwrap_or_default();
         match dragon::solve(&map, ties, &|| false) {
-            Outcome::Solved(route) => route,
+            EscapeResult::Solved(route) => route,
             _ => Vec::new(),
         }
     }

@@ -44,7 +44,7 @@ function boardPicture(page) {
   return page.evaluate(async () => {
     await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
-    return document.querySelector('.stage canvas').toDataURL();
+    return document.querySelector('.board-view canvas').toDataURL();
   });
 }
 

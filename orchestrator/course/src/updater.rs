@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use mazearena_games::maze::{self, Race};
+use mazearena_games::maze::{self, MazePlay};
 use mazearena_games::{Effect, Play};
 use mazearena_referee::step::{Moves, play_step};
 use mazearena_referee::{FileLine, is_step_due};
@@ -53,7 +53,7 @@ struct Updater<'a> {
     options: &'a UpdaterOptions<'a>,
     folder: SharedFolder,
     feeds: Vec<ActionFeed<'a>>,
-    race: Race,
+    race: MazePlay,
     /// The metadata as last published.
     metadata: Metadata,
     bookmarks: Bookmarks,
@@ -92,9 +92,9 @@ fn resume_race(
     options: &UpdaterOptions<'_>,
     metadata: &Metadata,
     bookmarks: &Bookmarks,
-) -> Result<Race, BadInput> {
+) -> Result<MazePlay, BadInput> {
     let names = vec![String::new(); metadata.seats()];
-    let mut race = Race::new(metadata.map.clone(), options.rules, options.seed, &names)
+    let mut race = MazePlay::new(metadata.map.clone(), options.rules, options.seed, &names)
         .map_err(|error| BadInput::at(options.metadata_file, error))?;
     race.skip_coins(bookmarks.coins);
     for seat in 0..metadata.seats() {

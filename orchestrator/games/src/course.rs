@@ -74,7 +74,7 @@ pub trait CourseView {
 
 /// The little that is read from metadata that a bot has rewritten.
 #[derive(Debug, Default, Deserialize)]
-pub struct Echo {
+pub struct RewrittenMetadata {
     #[serde(default)]
     bots: Vec<EchoedBot>,
     /// The step of the view that the bot started from, if that view has one.
@@ -87,7 +87,7 @@ struct EchoedBot {
     status: serde_json::Value,
 }
 
-impl Echo {
+impl RewrittenMetadata {
     /// Whether the bot set a status to `stop`. The referee never publishes one, so any of them
     /// counts.
     pub fn says_stop(&self) -> bool {

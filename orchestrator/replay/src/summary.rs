@@ -110,7 +110,7 @@ pub fn faults(faults: &FaultCounts) -> String {
 }
 
 /// `forfeited: it crashed…`, for a bot that did not finish.
-pub fn downfall(player: &Player) -> Option<String> {
+pub fn why_out(player: &Player) -> Option<String> {
     let reason = player.reason.as_ref()?;
     let verb = if player.status == Status::Forfeited {
         "forfeited"
@@ -171,7 +171,7 @@ fn notes_on_seat(result: &MatchResult, seat: usize, timeouts: &[(u64, Fault)]) -
     let player = &result.players[seat];
     let name = label(result, seat);
     let mut notes = String::new();
-    if let Some(why_out) = downfall(player) {
+    if let Some(why_out) = why_out(player) {
         notes += &format!("{name} {why_out}.\n");
     }
     let own_timeouts = timeouts.iter().filter(|(_, fault)| fault.seat == seat);

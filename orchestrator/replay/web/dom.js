@@ -120,49 +120,6 @@ export function write(element, text) {
   if (element.textContent !== String(text)) element.textContent = String(text);
 }
 
-/** @param {string} heading */
-function parseHeading(heading) {
-  const numberClass = heading.startsWith('>') ? 'number' : '';
-  const optionalClass = heading.endsWith('?') ? 'optional' : '';
-  return {
-    title: heading.replace(/^>|\?$/g, ''),
-    classes: `${numberClass} ${optionalClass}`,
-  };
-}
-
-/**
- * Makes a table that scrolls if it is too wide.
- * @param {string} label Its name, for a screen reader.
- * @param {string[]} headings One that starts with `>` is of numbers, and one that ends with `?` is
- *   left out on a phone.
- * @param {Child[][]} rows
- * @param {string} className
- * @returns {HTMLElement}
- */
-export function table(label, headings, rows, className = '') {
-  const columns = headings.map(parseHeading);
-  const head = columns.map(({ title, classes }) =>
-    h('th', { scope: 'col', class: classes }, title),
-  );
-  const body = rows.map((row) => {
-    const cells = row.map((cell, index) =>
-      h('td', { class: columns[index]?.classes }, cell),
-    );
-    return h('tr', {}, cells);
-  });
-  const content = h(
-    'table',
-    { class: className },
-    h('thead', {}, h('tr', {}, head)),
-    h('tbody', {}, body),
-  );
-  return h(
-    'div',
-    { class: 'scroll', role: 'region', 'aria-label': label, tabindex: 0 },
-    content,
-  );
-}
-
 /**
  * The colour of a seat, or of a line on a chart.
  * @param {number} index

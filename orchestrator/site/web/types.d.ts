@@ -1,8 +1,5 @@
 // The parts of the API's answers that the pages use. /api/openapi.json describes them all.
 
-/** What an element can be given as content. `null`, `undefined` and `false` draw nothing. */
-type Child = Node | string | number | null | undefined | false | Child[];
-
 /** An event, as /api/events lists it. */
 interface EventListing {
   id: string;
@@ -77,30 +74,6 @@ interface RatingPoint {
   fired: string;
   /** By the team's id. */
   ratings: Record<string, [rating: number, low: number, high: number]>;
-}
-
-/** One seat's part of a result. */
-interface Player {
-  id: string;
-  name: string;
-  rank: number;
-  score: number;
-  status: string;
-  /** Words for the reader. To learn why a seat forfeited, use `forfeit_code`. */
-  reason: string | null;
-  /** Absent from old logs. */
-  forfeit_code?: string;
-  actions: number;
-  faults: Record<string, number>;
-  time_ms: { median: number; p99: number; max: number };
-}
-
-/** How a match ended. */
-interface Result {
-  /** Null while it would give away a match that has not been shown. */
-  seed: number | null;
-  steps: number;
-  players: Player[];
 }
 
 /** A finished match of an event. */

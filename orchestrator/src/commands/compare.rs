@@ -134,7 +134,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     })?;
     drop(bar);
     if let Some(Failure { player, stderr }) = outcome.failures.iter().flatten().next() {
-        let cause = summary::downfall(player).unwrap_or_else(|| "gave no valid action".into());
+        let cause = summary::why_out(player).unwrap_or_else(|| "gave no valid action".into());
         let name = &player.name;
         let tail = summary::tail(stderr);
         return Err(BadInput(format!("{name} failed in every match, so there is nothing to rate. It {cause}\n{tail}`mazearena check` can say more.")).into());

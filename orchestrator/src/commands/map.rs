@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueEnum;
 use mazearena_games::grid::Position;
-use mazearena_games::maze::generate::Plan;
+use mazearena_games::maze::generate::MazeSettings;
 use mazearena_games::maze::map::Map;
 use mazearena_games::maze::{Maze, generate, map};
 use mazearena_games::{DEFAULT_GAME, Game, Opening};
@@ -174,14 +174,14 @@ fn generate(args: &GenerateArgs) -> Result<()> {
     let seed = args.seed.unwrap_or_else(runtime::fresh_seed);
     let path = args.destination.output.as_deref();
     if is_maze(game) {
-        let plan = Plan {
+        let settings = MazeSettings {
             style: args.style.style(),
             width,
             height,
             bots: args.bots,
             seed,
         };
-        let map = plan.generate().map_err(|error| BadInput(error.0))?;
+        let map = settings.generate().map_err(|error| BadInput(error.0))?;
         save_maze(&map, path, args.destination.format)?;
     } else if let Some(maker) = game.map_maker() {
         let text = maker

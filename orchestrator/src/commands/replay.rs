@@ -58,7 +58,7 @@ pub struct Args {
     #[command(flatten)]
     retrace: retrace::Flags,
     /// Steps a second
-    #[arg(long, value_name = "N", default_value_t = terminal::SPEED, value_parser = speed)]
+    #[arg(long, value_name = "N", default_value_t = terminal::DEFAULT_SPEED, value_parser = speed)]
     speed: f64,
     /// The keys of the metadata [default: solo for one bot, else battle]
     #[arg(long, requires = "metadata", value_parser = ["solo", "battle", "full"])]

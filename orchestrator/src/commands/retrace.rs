@@ -121,7 +121,7 @@ fn what_was_recorded(departure: &Departure, replay: &Replay, seat: usize) -> Str
     let has_forfeited = replay
         .step(departure.step)
         .is_some_and(|step| step.has_forfeit(seat));
-    match summary::downfall(&replay.result().players[seat]) {
+    match summary::why_out(&replay.result().players[seat]) {
         Some(forfeit) if has_forfeited => forfeit,
         _ => "started".into(),
     }

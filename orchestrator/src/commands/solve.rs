@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use mazearena_games::dragon::{Outcome, Ties};
+use mazearena_games::dragon::{EscapeResult, Ties};
 use mazearena_games::grid::{Move, letters};
-use mazearena_games::turrets::Effort;
+use mazearena_games::turrets::{Conclusion, Effort};
 use mazearena_games::{MapError, castle, dragon, turrets};
 use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ use crate::exit::Ending;
 use crate::output;
 
 #[derive(clap::Args)]
-pub struct Puzzle {
+pub struct PuzzleFlags {
     /// The map
     file: PathBuf,
     /// Print the answer as JSON
@@ -28,11 +28,11 @@ pub struct Puzzle {
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// A shortest way from the first bot to the coin
-    Maze(Puzzle),
+    Maze(PuzzleFlags),
     /// The hero's shortest escape, lures included
     Dragon {
         #[command(flatten)]
-        puzzle: Puzzle,
+        puzzle: PuzzleFlags,
         /// The order in which the dragon prefers equally good steps
         #[arg(long, value_name = "ORDER", default_value = "up,left,down,right")]
         ties: Ties,
@@ -41,11 +41,11 @@ pub enum Command {
         time_limit: Duration,
     },
     /// A shortest route from the start to the goal
-    Castle(Puzzle),
+    Castle(PuzzleFlags),
     /// Turrets of which no two see each other: exactly K, or else the most
     Turrets {
         #[command(flatten)]
-        puzzle: Puzzle,
+        puzzle: PuzzleFlags,
         /// How many, the map's own included
         #[arg(value_name = "K")]
         wanted: Option<usize>,
@@ -55,140 +55,158 @@ pub enum Command {
     },
 }
 
-fn solved(route: &[Move]) -> Value {
-    json!({"outcome": "solved", "steps": route.len(), "path": letters(route)})
-}
-
-fn unsolved(outcome: &str) -> Value {
-    json!({"outcome": outcome})
-}
-
-fn shortest(route: &[Move]) -> String {
-    format!("The shortest path is {}.", count(route.len(), "step"))
-}
-
-impl Puzzle {
+impl PuzzleFlags {
     fn read<T>(&self, parse: impl Fn(&str) -> Result<T, MapError>) -> Result<T, BadInput> {
-        parse(&read_text(&self.file, MAX_MAP_BYTES)?)
-            .map_err(|error| BadInput::at(&self.file, error))
+        let text = read_text(&self.file, MAX_MAP_BYTES)?;
+        parse(&text).map_err(|error| BadInput::at(&self.file, error))
     }
 
-    fn answer(&self, (json, words): (Value, String)) -> Result<Ending> {
+    fn print(&self, answer: &Answer) -> Result<Ending> {
         if self.json {
-            output::print_json(&json)?
+            output::print_json(&answer.json)?;
         } else {
-            output::print(words + "\n")?
+            output::print(format!("{}\n", answer.words))?;
         }
         Ok(Ending::Done)
     }
 }
 
-pub fn run(command: &Command) -> Result<Ending> {
-    let began = Instant::now();
-    match command {
-        Command::Maze(puzzle) => {
-            let map = read_maze(&puzzle.file)?;
-            let (Some(start), Some(coin)) = (map.starts.first(), map.coin) else {
-                return Err(BadInput::at(
-                    &puzzle.file,
-                    "to be solved, a maze needs a bot and a coin",
-                )
-                .into());
-            };
-            puzzle.answer(match map.grid.route(start.cell, coin, &[]) {
-                Some(route) => (
-                    solved(&route),
-                    format!("{}\n{}", shortest(&route), letters(&route)),
-                ),
-                None => (unsolved("no-path"), "There is no path to the coin.".into()),
-            })
+/// What a solver found, in both of the forms that can be printed.
+struct Answer {
+    json: Value,
+    words: String,
+}
+
+impl Answer {
+    fn solved(route: &[Move], words: String) -> Answer {
+        let json = json!({"outcome": "solved", "steps": route.len(), "path": letters(route)});
+        Answer { json, words }
+    }
+
+    fn unsolved(outcome: &str, words: &str) -> Answer {
+        Answer {
+            json: json!({"outcome": outcome}),
+            words: words.into(),
         }
-        Command::Castle(puzzle) => puzzle.answer(match puzzle.read(castle::Map::read)?.solve() {
-            Some(route) => (
-                solved(&route),
-                format!("{} {}", route.len(), letters(&route)),
-            ),
-            None => (unsolved("no-path"), "-1".into()),
-        }),
-        Command::Dragon {
-            puzzle,
-            ties,
-            time_limit,
-        } => {
-            let outcome = dragon::solve(&puzzle.read(dragon::Map::read)?, *ties, &|| {
-                began.elapsed() > *time_limit
-            });
-            puzzle.answer(describe_escape(&outcome, *time_limit))
-        }
-        Command::Turrets {
-            puzzle,
-            wanted,
-            time_limit,
-        } => {
-            let map = puzzle.read(|text| castle::Map::read(text).and_then(turrets::check_size))?;
-            let found = turrets::solve(
-                &map,
-                *wanted,
-                Effort::Timed(&|| time_limit.saturating_sub(began.elapsed())),
-            );
-            let placed = found.turrets.len();
-            let bound = found.bound;
-            let rows = turrets::draw(&map, &found.turrets);
-            let (outcome, words) = match *wanted {
-                // The map's own turret stays, so there can't be none.
-                Some(wanted) if wanted > bound || wanted == 0 => ("impossible", "False".into()),
-                _ if placed == wanted.unwrap_or(bound) => ("solved", rows.join("\n")),
-                _ => (
-                    "unknown",
-                    format!(
-                        "{}\nOut of time: this has {placed} turrets, and at most {bound} fit.",
-                        rows.join("\n")
-                    ),
-                ),
-            };
-            if outcome == "solved" && wanted.is_none() && !puzzle.json {
-                output::note(format_args!(
-                    "{}, and it is proved that no more fit.",
-                    count(placed, "turret")
-                ));
-            }
-            puzzle.answer((
-                json!({"outcome": outcome, "count": placed, "bound": bound, "map": rows}),
-                words,
-            ))
+    }
+
+    fn stopped_at(limit: String) -> Answer {
+        Answer {
+            json: json!({"outcome": "unknown", "limit": limit}),
+            words: format!("The search stopped at its {limit}."),
         }
     }
 }
 
-fn describe_escape(outcome: &Outcome, time_limit: Duration) -> (Value, String) {
-    let stopped = |limit: String| {
-        (
-            json!({"outcome": "unknown", "limit": limit}),
-            format!("The search stopped at its {limit}."),
-        )
-    };
-    match outcome {
-        Outcome::Solved(route) => {
-            let words: Vec<String> = route
-                .iter()
-                .map(|&way| letters(&[way]) + &way.word()[1..])
-                .collect();
-            (
-                solved(route),
-                format!("{}\nSteps: {}", shortest(route), words.join(", ")),
-            )
-        }
-        Outcome::NoPath => (unsolved("no-path"), "There is no path to the exit.".into()),
-        Outcome::Dragon => (
-            unsolved("dragon"),
-            "There is no safe path: the dragon cuts off every way to the exit.".into(),
-        ),
-        Outcome::OutOfMemory => {
-            stopped(format!("memory limit of {} MiB", dragon::MAX_MEMORY >> 20))
-        }
-        Outcome::OutOfTime => stopped(format!(
-            "time limit of {}",
-            humantime::format_duration(time_limit)
-        )),
+pub fn run(command: &Command) -> Result<Ending> {
+    match command {
+        Command::Maze(puzzle) => puzzle.print(&solve_maze(puzzle)?),
+        Command::Castle(puzzle) => puzzle.print(&solve_castle(puzzle)?),
+        Command::Dragon {
+            puzzle,
+            ties,
+            time_limit,
+        } => puzzle.print(&solve_dragon(puzzle, *ties, *time_limit)?),
+        Command::Turrets {
+            puzzle,
+            wanted,
+            time_limit,
+        } => puzzle.print(&solve_turrets(puzzle, *wanted, *time_limit)?),
     }
+}
+
+fn solve_maze(puzzle: &PuzzleFlags) -> Result<Answer> {
+    let map = read_maze(&puzzle.file)?;
+    let (Some(start), Some(coin)) = (map.starts.first(), map.coin) else {
+        let cause = "to be solved, a maze needs a bot and a coin";
+        return Err(BadInput::at(&puzzle.file, cause).into());
+    };
+    let Some(route) = map.grid.route(start.cell, coin, &[]) else {
+        return Ok(Answer::unsolved("no-path", "There is no path to the coin."));
+    };
+    let words = format!("{}\n{}", length_sentence(&route), letters(&route));
+    Ok(Answer::solved(&route, words))
+}
+
+fn solve_castle(puzzle: &PuzzleFlags) -> Result<Answer> {
+    let map = puzzle.read(castle::Map::read)?;
+    let Some(route) = map.solve() else {
+        return Ok(Answer::unsolved("no-path", "-1"));
+    };
+    let words = format!("{} {}", route.len(), letters(&route));
+    Ok(Answer::solved(&route, words))
+}
+
+fn solve_dragon(puzzle: &PuzzleFlags, ties: Ties, time_limit: Duration) -> Result<Answer> {
+    let began = Instant::now();
+    let map = puzzle.read(dragon::Map::read)?;
+    let is_out_of_time = || began.elapsed() > time_limit;
+    let answer = match dragon::solve(&map, ties, &is_out_of_time) {
+        EscapeResult::Solved(route) => {
+            let steps: Vec<String> = route.iter().copied().map(capitalised).collect();
+            let words = format!("{}\nSteps: {}", length_sentence(&route), steps.join(", "));
+            Answer::solved(&route, words)
+        }
+        EscapeResult::NoPath => Answer::unsolved("no-path", "There is no path to the exit."),
+        EscapeResult::NoSafePath => Answer::unsolved(
+            "dragon",
+            "There is no safe path: the dragon cuts off every way to the exit.",
+        ),
+        EscapeResult::OutOfMemory => {
+            let mebibytes = dragon::MAX_MEMORY >> 20;
+            Answer::stopped_at(format!("memory limit of {mebibytes} MiB"))
+        }
+        EscapeResult::OutOfTime => {
+            let time = humantime::format_duration(time_limit);
+            Answer::stopped_at(format!("time limit of {time}"))
+        }
+    };
+    Ok(answer)
+}
+
+fn solve_turrets(
+    puzzle: &PuzzleFlags,
+    wanted: Option<usize>,
+    time_limit: Duration,
+) -> Result<Answer> {
+    let began = Instant::now();
+    let map = puzzle.read(|text| castle::Map::read(text).and_then(turrets::check_size))?;
+    let time_left = || time_limit.saturating_sub(began.elapsed());
+    let found = turrets::solve(&map, wanted, Effort::Timed(&time_left));
+    let placed = found.turrets.len();
+    let bound = found.bound;
+    let rows = turrets::draw(&map, &found.turrets);
+    let picture = rows.join("\n");
+    let answer = |outcome: &str, words: String| Answer {
+        json: json!({"outcome": outcome, "count": placed, "bound": bound, "map": rows}),
+        words,
+    };
+    match found.conclusion(wanted) {
+        Conclusion::Impossible => Ok(answer("impossible", "False".into())),
+        Conclusion::Solved => {
+            if wanted.is_none() && !puzzle.json {
+                let turrets = count(placed, "turret");
+                output::note(format_args!(
+                    "{turrets}, and it is proved that no more fit."
+                ));
+            }
+            Ok(answer("solved", picture))
+        }
+        Conclusion::Unknown => {
+            let words = format!(
+                "{picture}\nOut of time: this has {placed} turrets, and at most {bound} fit."
+            );
+            Ok(answer("unknown", words))
+        }
+    }
+}
+
+fn length_sentence(route: &[Move]) -> String {
+    format!("The shortest path is {}.", count(route.len(), "step"))
+}
+
+fn capitalised(way: Move) -> String {
+    let mut word = way.word().to_owned();
+    word[..1].make_ascii_uppercase();
+    word
 }

@@ -1,7 +1,7 @@
 //! Seeded maps for the dragon.
 
 use super::map::Map;
-use super::solve::{Outcome, solve};
+use super::solve::{EscapeResult, solve};
 use super::ties::Ties;
 use crate::carve::{Style, Symmetry, carve};
 use crate::map_error::MapError;
@@ -31,7 +31,7 @@ pub(super) fn generate(seed: u64, [width, height]: [u32; 2]) -> Result<Map, MapE
             // A dragon that starts behind the hero never catches up, so this works in the end.
             Map::new(grid, [nearer, farthest, exit])
         };
-        if let Outcome::Solved(_) = solve(&map, Ties::default(), &|| false) {
+        if let EscapeResult::Solved(_) = solve(&map, Ties::default(), &|| false) {
             return Ok(map);
         }
     }

@@ -14,7 +14,7 @@ use serde_json::Value;
 use self::generate::generate;
 pub use self::map::Map;
 use self::play::DragonPuzzle;
-pub use self::solve::{MAX_MEMORY, Outcome, solve};
+pub use self::solve::{EscapeResult, MAX_MEMORY, solve};
 pub use self::ties::Ties;
 use crate::game::{Description, Game, MapMaker, Opening, Protocol};
 use crate::map_error::MapError;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::map::Map;
-use super::solve::{Outcome, solve};
+use super::solve::{EscapeResult, solve};
 use super::ties::Ties;
 use crate::digest::Digest;
 use crate::grid::{Cell, Grid, Move};
@@ -21,7 +21,7 @@ pub(super) struct DragonPuzzle {
     pub hero: Cell,
     pub dragon: Cell,
     /// Searched for when it is first needed, and shared by all copies of the play.
-    solution: Arc<OnceLock<Outcome>>,
+    solution: Arc<OnceLock<EscapeResult>>,
 }
 
 impl DragonPuzzle {
@@ -36,14 +36,14 @@ impl DragonPuzzle {
     }
 
     /// What the solver finds from the start of the map.
-    pub fn solution(&self) -> &Outcome {
+    pub fn solution(&self) -> &EscapeResult {
         self.solution
             .get_or_init(|| solve(&self.map, self.ties, &|| false))
     }
 
     fn claim_impossible(&self) -> PuzzleStatus {
         match self.solution() {
-            Outcome::NoPath | Outcome::Dragon => PuzzleStatus::Solved(1),
+            EscapeResult::NoPath | EscapeResult::NoSafePath => PuzzleStatus::Solved(1),
             _ => PuzzleStatus::Failed(
                 "said that there is no escape, which the solver does not bear out".into(),
             ),
@@ -127,9 +127,9 @@ impl Puzzle for DragonPuzzle {
 
     fn fewest_actions(&self) -> Option<u64> {
         match self.solution() {
-            Outcome::Solved(route) => Some(route.len() as u64),
-            Outcome::NoPath | Outcome::Dragon => Some(1),
-            Outcome::OutOfMemory | Outcome::OutOfTime => None,
+            EscapeResult::Solved(route) => Some(route.len() as u64),
+            EscapeResult::NoPath | EscapeResult::NoSafePath => Some(1),
+            EscapeResult::OutOfMemory | EscapeResult::OutOfTime => None,
         }
     }
 

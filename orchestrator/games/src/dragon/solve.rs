@@ -20,13 +20,13 @@ const NO_PARENT: u32 = u32::MAX;
 
 /// What the search for an escape found.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum EscapeResult {
     /// A shortest safe route.
     Solved(Vec<Move>),
     /// Walls alone keep the hero from the exit.
     NoPath,
     /// There are paths, but none is safe.
-    Dragon,
+    NoSafePath,
     /// The search stopped at [`MAX_MEMORY`].
     OutOfMemory,
     /// The search stopped when it was told to.
@@ -34,19 +34,19 @@ pub enum Outcome {
 }
 
 /// Solves a map. `is_out_of_time` is asked now and then.
-pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> Outcome {
+pub fn solve(map: &Map, ties: Ties, is_out_of_time: &dyn Fn() -> bool) -> EscapeResult {
     let to_exit = map.grid.distances(map.exit, &[]);
     let hero_distance = to_exit[map.hero.index()];
     let dragon_distance = to_exit[map.dragon.index()];
     if hero_distance == UNREACHABLE {
-        return Outcome::NoPath;
+        return EscapeResult::NoPath;
     }
     if hero_distance < dragon_distance {
-        return Outcome::Solved(direct_route(map, map.hero));
+        return EscapeResult::Solved(direct_route(map, map.hero));
     }
     match ChaseGraph::new(&map.grid, to_exit, ties, MAX_MEMORY) {
         Some(graph) => EscapeSearch::new(map, graph).run(is_out_of_time),
-        None => Outcome::OutOfMemory,
+        None => EscapeResult::OutOfMemory,
     }
 }
 
@@ -106,7 +106,7 @@ impl<'a> EscapeSearch<'a> {
         }
     }
 
-    fn run(mut self, is_out_of_time: &dyn Fn() -> bool) -> Outcome {
+    fn run(mut self, is_out_of_time: &dyn Fn() -> bool) -> EscapeResult {
         for turn in 0u64.. {
             if self.now.is_empty() {
                 std::mem::swap(&mut self.now, &mut self.later);
@@ -121,17 +121,17 @@ impl<'a> EscapeSearch<'a> {
                 continue;
             }
             if self.graph.is_nearer_exit(positions.hero, positions.dragon) {
-                return Outcome::Solved(self.route_through(index));
+                return EscapeResult::Solved(self.route_through(index));
             }
             if self.graph.bytes() + self.states.len() * STATE_BYTES > MAX_MEMORY {
-                return Outcome::OutOfMemory;
+                return EscapeResult::OutOfMemory;
             }
             if turn.is_multiple_of(STATES_PER_TIME_CHECK) && is_out_of_time() {
-                return Outcome::OutOfTime;
+                return EscapeResult::OutOfTime;
             }
             self.expand(index);
         }
-        Outcome::Dragon
+        EscapeResult::NoSafePath
     }
 
     /// Queues what each safe move leads to, unless it has been reached as quickly before.

@@ -2,15 +2,15 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::map::Map;
 use super::play::DragonPuzzle;
-use super::solve::{Outcome, solve};
+use super::solve::{EscapeResult, solve};
 use super::ties::Ties;
 use crate::grid::{Cell, Grid, Move};
 use crate::puzzle::solo::{Puzzle, PuzzleStatus};
 use crate::random::Random;
 
-fn length(text: &str, ties: &str) -> Result<usize, Outcome> {
+fn length(text: &str, ties: &str) -> Result<usize, EscapeResult> {
     match solve(&Map::read(text).unwrap(), ties.parse().unwrap(), &|| false) {
-        Outcome::Solved(route) => Ok(route.len()),
+        EscapeResult::Solved(route) => Ok(route.len()),
         other => Err(other),
     }
 }
@@ -21,16 +21,16 @@ fn lures_ties_and_hopeless_maps() {
     assert_eq!(length(".E.\nD#H\n...", usual), Ok(4));
     assert_eq!(length("DE#\n..H", usual), Ok(2));
     assert_eq!(length("DE#\n..H", "right down left up"), Ok(4));
-    assert_eq!(length("HE#\n#D#", usual), Err(Outcome::Dragon));
-    assert_eq!(length("#.H\n#DE", usual), Err(Outcome::Dragon));
-    assert_eq!(length("H#E\n.#D", usual), Err(Outcome::NoPath));
+    assert_eq!(length("HE#\n#D#", usual), Err(EscapeResult::NoSafePath));
+    assert_eq!(length("#.H\n#DE", usual), Err(EscapeResult::NoSafePath));
+    assert_eq!(length("H#E\n.#D", usual), Err(EscapeResult::NoPath));
     assert_eq!(
         solve(
             &Map::read(".E.\nD#H\n...").unwrap(),
             Ties::default(),
             &|| true
         ),
-        Outcome::OutOfTime
+        EscapeResult::OutOfTime
     );
 }
 
@@ -85,7 +85,7 @@ fn the_solver_agrees_with_exhaustive_search() {
         let expected = exhaustive(&puzzle);
         let direct = puzzle.grid().distance(puzzle.map.hero, puzzle.map.exit);
         let solution = puzzle.solution().clone();
-        if let Outcome::Solved(route) = solution {
+        if let EscapeResult::Solved(route) = solution {
             assert_eq!(Some(route.len()), expected, "{}", puzzle.map.text());
             let mut status = None;
             for way in &route {
@@ -99,11 +99,11 @@ fn the_solver_agrees_with_exhaustive_search() {
             }
         } else if direct.is_some() {
             assert_eq!(expected, None);
-            assert_eq!(solution, Outcome::Dragon);
+            assert_eq!(solution, EscapeResult::NoSafePath);
             caught += 1;
         } else {
             assert_eq!(expected, None);
-            assert_eq!(solution, Outcome::NoPath);
+            assert_eq!(solution, EscapeResult::NoPath);
             walled_off += 1;
         }
     }

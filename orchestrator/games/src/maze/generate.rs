@@ -14,7 +14,7 @@ use crate::random::Random;
 
 /// The settings from which a maze is generated.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct MazeSettings {
     /// The kind of maze.
     pub style: Style,
     /// Columns, at least 3.
@@ -27,9 +27,9 @@ pub struct Plan {
     pub seed: u64,
 }
 
-impl Default for Plan {
-    fn default() -> Plan {
-        Plan {
+impl Default for MazeSettings {
+    fn default() -> MazeSettings {
+        MazeSettings {
             style: Style::Braided,
             width: 21,
             height: 21,
@@ -39,7 +39,7 @@ impl Default for Plan {
     }
 }
 
-impl Plan {
+impl MazeSettings {
     /// Makes the maze, with the coin near its middle and the bots equally far from it.
     pub fn generate(&self) -> Result<Map, MapError> {
         if !(1..=MAX_BOTS).contains(&self.bots) {

@@ -2,7 +2,7 @@
 
 pub mod generate;
 pub mod map;
-mod race;
+mod play;
 mod region;
 mod rules;
 mod state;
@@ -12,9 +12,9 @@ mod view;
 
 use serde_json::Value;
 
-use self::generate::Plan;
+use self::generate::MazeSettings;
 use self::map::Map;
-pub use self::race::Race;
+pub use self::play::MazePlay;
 use self::rules::MAX_BOTS;
 pub use self::rules::Rules;
 use crate::game::{Description, Game, Opening, Protocol};
@@ -50,12 +50,13 @@ impl Game for Maze {
     }
 
     fn generate_map(&self, seed: u64, seats: usize) -> Value {
-        let plan = Plan {
+        let settings = MazeSettings {
             bots: seats,
             seed,
-            ..Plan::default()
+            ..MazeSettings::default()
         };
-        plan.generate()
+        settings
+            .generate()
             .expect("the default maze has room for every seat")
             .to_log()
     }
@@ -64,7 +65,7 @@ impl Game for Maze {
         let mut reader = Reader::new(opening.rules);
         let rules = Rules::read(&mut reader).map_err(|error| MapError(error.message))?;
         let map = Map::from_log(opening.map)?;
-        let race = Race::new(map, rules, opening.seed, opening.names)?;
+        let race = MazePlay::new(map, rules, opening.seed, opening.names)?;
         Ok(Box::new(race))
     }
 }

@@ -2,9 +2,9 @@ use mazearena_protocol::maze::{Collision, Setup, View};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::generate::{Plan, Style};
+use super::generate::{MazeSettings, Style};
 use super::map::{Format, Map};
-use super::race::Race;
+use super::play::MazePlay;
 use super::rules::Rules;
 use crate::course::{CourseView, Perspective, ViewKind};
 use crate::grid::{Cell, Grid, Move, letters};
@@ -13,23 +13,23 @@ use crate::play::{Effect, Play};
 use crate::random::Random;
 
 /// A play of the drawing that has `inside` within its border.
-fn race(inside: &str, collision: Collision, seats: usize) -> Race {
+fn race(inside: &str, collision: Collision, seats: usize) -> MazePlay {
     let border = "*".repeat(inside.lines().next().unwrap().len() + 2);
     let rows: String = inside.lines().map(|row| format!("*{row}*\n")).collect();
     let map = Map::read(&format!("{border}\n{rows}{border}")).unwrap();
     start(map, collision, 1, seats).unwrap()
 }
 
-fn start(map: Map, collision: Collision, seed: u64, seats: usize) -> Result<Race, MapError> {
+fn start(map: Map, collision: Collision, seed: u64, seats: usize) -> Result<MazePlay, MapError> {
     let rules = Rules {
         collision,
         coins: 0,
     };
-    Race::new(map, rules, seed, &vec!["bot".to_owned(); seats])
+    MazePlay::new(map, rules, seed, &vec!["bot".to_owned(); seats])
 }
 
 /// Plays `moves` in the order given, and returns the effects by seat.
-fn step(race: &mut Race, moves: &[(usize, &str)]) -> Vec<Effect> {
+fn step(race: &mut MazePlay, moves: &[(usize, &str)]) -> Vec<Effect> {
     let mut actions = vec![None; race.state.bots.len()];
     let mut effects = vec![Effect::Done; race.state.bots.len()];
     let mut order = Vec::new();
@@ -41,7 +41,7 @@ fn step(race: &mut Race, moves: &[(usize, &str)]) -> Vec<Effect> {
     effects
 }
 
-fn first_row(race: &Race) -> String {
+fn first_row(race: &MazePlay) -> String {
     let drawing = race.scene().to_text(race.state.bots.len());
     let row = drawing.lines().nth(1).unwrap();
     row.trim_matches('*').to_owned()
@@ -276,11 +276,11 @@ fn routes_are_shortest_with_fixed_ties() {
 
 #[test]
 fn one_seed_always_gives_one_map() {
-    let map = Plan {
+    let map = MazeSettings {
         width: 9,
         height: 5,
         seed: 7,
-        ..Plan::default()
+        ..MazeSettings::default()
     }
     .generate()
     .unwrap();
@@ -290,7 +290,7 @@ fn one_seed_always_gives_one_map() {
     );
 }
 
-fn plans() -> impl Strategy<Value = Plan> {
+fn all_settings() -> impl Strategy<Value = MazeSettings> {
     let styles = prop::sample::select(vec![
         Style::Perfect,
         Style::Braided,
@@ -298,7 +298,7 @@ fn plans() -> impl Strategy<Value = Plan> {
         Style::Scatter,
     ]);
     (styles, 5..24u32, 5..24u32, 1..=8usize, 0..1000u64).prop_map(
-        |(style, width, height, bots, seed)| Plan {
+        |(style, width, height, bots, seed)| MazeSettings {
             style,
             width,
             height,
@@ -313,24 +313,24 @@ fn is_symmetric(grid: &Grid) -> bool {
         .all(|cell| grid.is_free(cell) == grid.is_free(grid.mirror(cell)))
 }
 
-fn check_generated_map(plan: Plan) {
-    let map = plan.generate().unwrap();
+fn check_generated_map(settings: MazeSettings) {
+    let map = settings.generate().unwrap();
     let grid = &map.grid;
-    assert_eq!(grid.width(), plan.width);
-    assert_eq!(grid.height(), plan.height);
+    assert_eq!(grid.width(), settings.width);
+    assert_eq!(grid.height(), settings.height);
     assert_eq!(map.check(), Ok(0));
-    assert!(plan.bots == 1 || is_symmetric(grid));
+    assert!(settings.bots == 1 || is_symmetric(grid));
 
     let exit_counts: Vec<usize> = grid
         .free_cells()
         .map(|cell| grid.exits(cell).count())
         .collect();
-    let can_be_a_tree = plan.bots == 1 || (plan.width % 4 == 1 && plan.height % 4 == 1);
-    if plan.style == Style::Perfect && can_be_a_tree {
+    let can_be_a_tree = settings.bots == 1 || (settings.width % 4 == 1 && settings.height % 4 == 1);
+    if settings.style == Style::Perfect && can_be_a_tree {
         let edges = exit_counts.iter().sum::<usize>() / 2;
         assert_eq!(edges, exit_counts.len() - 1);
     }
-    if plan.style == Style::Braided {
+    if settings.style == Style::Braided {
         assert!(exit_counts.iter().all(|&exits| exits > 1));
     }
     for format in [Format::Json, Format::Text, Format::Csv] {
@@ -340,8 +340,8 @@ fn check_generated_map(plan: Plan) {
 }
 
 /// A generated maze with no bots and no coin, and with extra walls that seal some cells off.
-fn with_extra_walls(plan: Plan, random: &mut Random) -> Map {
-    let mut grid = Grid::clone(&plan.generate().unwrap().grid);
+fn with_extra_walls(settings: MazeSettings, random: &mut Random) -> Map {
+    let mut grid = Grid::clone(&settings.generate().unwrap().grid);
     for cell in grid.cells() {
         let is_wall = random.below(12) == 0;
         if is_wall {
@@ -355,7 +355,7 @@ fn with_extra_walls(plan: Plan, random: &mut Random) -> Map {
     }
 }
 
-fn check_random_play(mut race: Race, collision: Collision, random: &mut Random) {
+fn check_random_play(mut race: MazePlay, collision: Collision, random: &mut Random) {
     for _ in 0..100 {
         let mut moves = Vec::new();
         for seat in 0..race.state.bots.len() {
@@ -381,19 +381,19 @@ proptest! {
     })]
 
     #[test]
-    fn generated_maps_are_connected_symmetric_and_survive_every_format(plan in plans()) {
-        check_generated_map(plan);
+    fn generated_maps_are_connected_symmetric_and_survive_every_format(settings in all_settings()) {
+        check_generated_map(settings);
     }
 
     #[test]
     fn in_random_play_no_bot_is_on_a_wall_and_the_coin_can_be_reached(
-        plan in plans(),
+        settings in all_settings(),
         rule in 0..3usize,
     ) {
         let collision = [Collision::Share, Collision::Block, Collision::Eliminate][rule];
-        let mut random = Random::new(plan.seed, "test");
-        let map = with_extra_walls(plan, &mut random);
-        let race = start(map, collision, plan.seed, plan.bots);
+        let mut random = Random::new(settings.seed, "test");
+        let map = with_extra_walls(settings, &mut random);
+        let race = start(map, collision, settings.seed, settings.bots);
         prop_assume!(race.is_ok());
         check_random_play(race.unwrap(), collision, &mut random);
     }

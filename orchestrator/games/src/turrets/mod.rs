@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::map::MAX_SIDE;
 pub use self::map::{check_size, draw};
 use self::play::TurretsPuzzle;
-pub use self::solve::{Effort, Placement, scatter, solve};
+pub use self::solve::{Conclusion, Effort, Placement, scatter, solve};
 use crate::castle::Map;
 use crate::game::{Description, Game, MapMaker, Opening, Protocol};
 use crate::map_error::MapError;

@@ -42,6 +42,30 @@ pub struct Placement {
     pub bound: usize,
 }
 
+/// What a placement shows about the number of turrets that was wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    Solved,
+    Impossible,
+    /// The search ended with neither the turrets nor a proof that they don't fit.
+    Unknown,
+}
+
+impl Placement {
+    /// Judges the placement against `wanted`, or without that, against the most that fit.
+    pub fn conclusion(&self, wanted: Option<usize>) -> Conclusion {
+        let goal = wanted.unwrap_or(self.bound);
+        // The map's own turret stays, so there can't be none.
+        if goal > self.bound || wanted == Some(0) {
+            Conclusion::Impossible
+        } else if self.turrets.len() == goal {
+            Conclusion::Solved
+        } else {
+            Conclusion::Unknown
+        }
+    }
+}
+
 /// Finds the most turrets, or with `wanted`, stops at that many or at a proof that they don't fit.
 pub fn solve(map: &Map, wanted: Option<usize>, effort: Effort<'_>) -> Placement {
     let sight = SightLines::new(map);

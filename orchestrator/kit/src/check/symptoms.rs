@@ -44,7 +44,7 @@ fn sentence(reason: &str) -> String {
 }
 
 pub(super) fn of(outcome: &Outcome, bot: &Entrant, rules: &Rules) -> Vec<Finding> {
-    let end = silence_after_block(outcome).or_else(|| downfall(outcome, bot));
+    let end = silence_after_block(outcome).or_else(|| why_out(outcome, bot));
     strays(outcome, bot, rules).into_iter().chain(end).collect()
 }
 
@@ -112,7 +112,7 @@ fn silence_after_block(outcome: &Outcome) -> Option<Finding> {
     )
 }
 
-fn downfall(outcome: &Outcome, bot: &Entrant) -> Option<Finding> {
+fn why_out(outcome: &Outcome, bot: &Entrant) -> Option<Finding> {
     // A trial can run out of time before a silent bot has missed enough steps to forfeit.
     let is_mute = outcome.player.faults.timeout > 0 && !outcome.has_acted();
     let reason = outcome.forfeit().or(is_mute.then_some("gave no answer"))?;

@@ -12,7 +12,7 @@ use mazearena_sandbox::{Cancellation, HostFault};
 
 use super::log_tee::{LogStream, LogTee};
 use super::panel;
-use super::playhead::{KeyRequest, Playhead, SPEED};
+use super::playhead::{DEFAULT_SPEED, KeyRequest, Playhead};
 use super::screen::Screen;
 
 /// How long the view stays on the last step.
@@ -80,7 +80,7 @@ fn show(
         thread::sleep(Duration::from_millis(10));
     }
     let mut screen = Screen::open()?;
-    let mut playhead = Playhead::new(SPEED);
+    let mut playhead = Playhead::new(DEFAULT_SPEED);
     while !cancellation.is_cancelled() {
         let is_live = !is_over();
         match shared.lock().as_mut() {

@@ -16,7 +16,7 @@ use mazearena_sandbox::Cancellation;
 
 pub use self::held_stderr::Stderr;
 pub use self::live::watch;
-pub use self::playhead::SPEED;
+pub use self::playhead::DEFAULT_SPEED;
 use self::playhead::{KeyRequest, Playhead};
 use self::screen::Screen;
 pub use self::screen::{is_available, restore};

@@ -87,7 +87,7 @@ fn scoreboard(replay: &mut Replay, step: u64, is_detailed: bool) -> Vec<Line<'st
             lines.push(Line::default());
         }
         lines.push(score_line(player, seat, players.len()));
-        if let Some(why_out) = summary::downfall(player) {
+        if let Some(why_out) = summary::why_out(player) {
             let text = if is_detailed {
                 why_out
             } else {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 /// Steps a second, until the viewer changes it.
-pub const SPEED: f64 = 25.0;
+pub const DEFAULT_SPEED: f64 = 25.0;
 const SLOWEST: f64 = 0.25;
 const FASTEST: f64 = 1e6;
 

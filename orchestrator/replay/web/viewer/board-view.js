@@ -61,7 +61,7 @@ export class BoardView {
     this.isField = !board.rows;
     this.element = h(
       'div',
-      { class: 'stage', '--aspect-ratio': board.width / board.height },
+      { class: 'board-view', '--aspect-ratio': board.width / board.height },
       this.#canvas,
     );
     this.#resizeObserver.observe(this.element);

@@ -2,8 +2,8 @@
 
 import { fetchJson, url } from '../api.js';
 import { colour, fill, h, halves, write } from '../dom.js';
-import { Reel } from '../viewer/reel.js';
-import { Stage } from '../viewer/stage.js';
+import { FrameCache } from '../viewer/frame-cache.js';
+import { BoardView } from '../viewer/board-view.js';
 
 /** Frames come in bursts, so the picture stays this many seconds behind them. */
 const LAG = 0.35;
@@ -90,7 +90,7 @@ function initial(name) {
 
 /** One match: the board between its two sides, with the countdown and the result over it. */
 export class ProjectedMatch {
-  #frames = new Reel();
+  #frames = new FrameCache();
   #board = h('div', { class: 'board' });
   #banner = h('div', { class: 'banner' });
   #progress = h('progress', { value: 0, 'aria-label': 'Steps played' });
@@ -98,8 +98,8 @@ export class ProjectedMatch {
   /** @type {number[]} */
   #sideOfSeat = [];
   #scene;
-  /** @type {Stage | undefined} */
-  #stage;
+  /** @type {BoardView | undefined} */
+  #boardView;
   /** The step that is drawn, with a fraction while pieces are between two steps. */
   #time = 0;
   /** The phase and the count that the panels and the banner were last drawn for. */
@@ -127,7 +127,7 @@ export class ProjectedMatch {
 
   close() {
     this.#isClosed = true;
-    this.#stage?.close();
+    this.#boardView?.close();
   }
 
   /**
@@ -180,9 +180,9 @@ export class ProjectedMatch {
       colour: colour(this.#sideOfSeat[seat]),
       mark: initial(name),
     }));
-    this.#stage = new Stage(board, seatStyles, this.#frames);
-    this.#stage.animate((seconds) => this.#advance(seconds));
-    fill(this.#board, this.#stage.element);
+    this.#boardView = new BoardView(board, seatStyles, this.#frames);
+    this.#boardView.animate((seconds) => this.#advance(seconds));
+    fill(this.#board, this.#boardView.element);
   }
 
   /** @param {number} seconds Since the last picture. */
@@ -213,7 +213,7 @@ export class ProjectedMatch {
     if (!frame) {
       return;
     }
-    const shouldPulse = !this.#stage?.isField;
+    const shouldPulse = !this.#boardView?.isField;
     for (const [seat, score] of frame.scores.entries()) {
       this.#panels[this.#sideOfSeat[seat]].drawScore(score, shouldPulse);
     }

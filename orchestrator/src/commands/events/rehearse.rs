@@ -138,7 +138,7 @@ fn describe_bots(trials: &[Trial]) -> String {
             summary::faults(&player.faults),
         ]);
         if has_failed(trial)
-            && let Some(forfeit) = summary::downfall(player)
+            && let Some(forfeit) = summary::why_out(player)
         {
             notes += &format!(
                 "\n{} {forfeit}.\n{}",

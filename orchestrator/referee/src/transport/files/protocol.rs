@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use cap_std::fs::{Dir, OpenOptions};
-use mazearena_games::course::{Echo, Perspective};
+use mazearena_games::course::{Perspective, RewrittenMetadata};
 use mazearena_sandbox::file_watcher::{FileWatcher, Subscription};
 use mazearena_sandbox::{Exit, HostFault, QUICK, Sandbox, Waker};
 
@@ -43,7 +43,7 @@ impl FileSet {
 
 /// The metadata as a bot has rewritten it.
 struct Rewrite {
-    echo: Echo,
+    echo: RewrittenMetadata,
     written_at: Option<Instant>,
 }
 

@@ -19,7 +19,7 @@ use crate::scene::{Board, Kind, Scene, Sprite};
 
 /// One play of the maze.
 #[derive(Clone, Debug)]
-pub struct Race {
+pub struct MazePlay {
     pub(super) state: MazeState,
     rules: Rules,
     views: ViewWriter,
@@ -31,12 +31,12 @@ pub struct Race {
     fewest_actions: u64,
 }
 
-impl Race {
+impl MazePlay {
     /// Places the bots and the coin.
     ///
     /// # Errors
     /// A bot or the coin is cut off, or the map has no room for them.
-    pub fn new(map: Map, rules: Rules, seed: u64, names: &[String]) -> Result<Race, MapError> {
+    pub fn new(map: Map, rules: Rules, seed: u64, names: &[String]) -> Result<MazePlay, MapError> {
         let seats = names.len();
         let mut starts = map.start_cells();
         starts.truncate(seats);
@@ -50,7 +50,7 @@ impl Race {
         let mut start_stream = Random::new(seed, "maze starts");
         region.fill_starts(&mut starts, seats, coin, &mut start_stream);
 
-        Ok(Race {
+        Ok(MazePlay {
             state: MazeState {
                 region: Arc::new(region),
                 bots: starts.iter().copied().map(BotState::new).collect(),
@@ -125,7 +125,7 @@ impl Race {
     }
 }
 
-impl Play for Race {
+impl Play for MazePlay {
     fn setup(&self, out: &mut Vec<u8>) {
         write_setup(self.grid(), self.rules.collision, out);
     }
@@ -235,7 +235,7 @@ impl Play for Race {
     }
 }
 
-impl CourseView for Race {
+impl CourseView for MazePlay {
     fn metadata(&self, perspective: &Perspective, step: u64, out: &mut Vec<u8>) {
         self.views
             .write_metadata(&self.state, perspective, step, out);

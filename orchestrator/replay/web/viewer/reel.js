@@ -1,1 +1,0 @@
-export { FrameCache as Reel } from './frame-cache.js';

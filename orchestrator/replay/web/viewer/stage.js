@@ -1,1 +1,0 @@
-export { BoardView as Stage } from './board-view.js';
