@@ -6,49 +6,43 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use mazearena_replay::ViewerAssets;
 
-use super::call::Refusal;
-
-/// Every page is the one document, whose script draws what its address names.
-pub(super) const PAGES: [&str; 8] = [
-    "/",
-    "/events/{event}",
-    "/events/{event}/matches",
-    "/events/{event}/teams/{team}",
-    "/events/{event}/projector",
-    "/matches/{match}",
-    "/organiser",
-    "/my-bot",
-];
+use crate::error::ApiError;
 
 #[derive(rust_embed::Embed)]
 #[folder = "web"]
-struct Assets;
+struct SiteAssets;
 
-pub(super) async fn page(headers: HeaderMap) -> Response {
-    file(Path("index.html".into()), headers).await
+pub async fn page(request_headers: HeaderMap) -> Response {
+    respond_with_file("index.html", &request_headers)
 }
 
-pub(super) async fn file(Path(path): Path<String>, headers: HeaderMap) -> Response {
-    let Some(file) = Assets::get(&path).or_else(|| ViewerAssets::get(&path)) else {
-        return Refusal::missing("file").into_response();
+pub async fn file(Path(path): Path<String>, request_headers: HeaderMap) -> Response {
+    respond_with_file(&path, &request_headers)
+}
+
+fn respond_with_file(path: &str, request_headers: &HeaderMap) -> Response {
+    let Some(file) = SiteAssets::get(path).or_else(|| ViewerAssets::get(path)) else {
+        return ApiError::not_found("file").into_response();
     };
-    let kind = match path.rsplit('.').next() {
+    let hash = file.metadata.sha256_hash();
+    let etag = format!("\"{}\"", hex::encode(&hash[..8]));
+    let headers = [
+        (CONTENT_TYPE, content_type(path)),
+        (ETAG, &etag),
+        (CACHE_CONTROL, "no-cache"),
+    ];
+    let cached_etag = request_headers.get(IF_NONE_MATCH);
+    if cached_etag.is_some_and(|cached| *cached == etag) {
+        return (StatusCode::NOT_MODIFIED, headers).into_response();
+    }
+    (headers, file.data).into_response()
+}
+
+fn content_type(path: &str) -> &'static str {
+    match path.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
-    };
-    let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..8]));
-    let head = [
-        (CONTENT_TYPE, kind),
-        (ETAG, &tag),
-        (CACHE_CONTROL, "no-cache"),
-    ];
-    if headers
-        .get(IF_NONE_MATCH)
-        .is_some_and(|known| *known == tag)
-    {
-        return (StatusCode::NOT_MODIFIED, head).into_response();
     }
-    (head, file.data).into_response()
 }

@@ -1,352 +1,255 @@
-//! The table of routes. Adding a route also describes it, from its handler's types, so the OpenAPI document can't
-//! drift from what is served.
+//! Every route of the daemon.
+//!
+//! A route that is added with `api_route` is also described in the OpenAPI document. Who may use a
+//! route is decided by its handler's arguments, and not by the list that it is in.
 
-use std::collections::HashMap;
-use std::marker::PhantomData;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
+use aide::axum::ApiRouter;
+use aide::axum::routing::{delete_with, get_with, post_with, put_with};
+use aide::transform::TransformOperation;
 use axum::Router;
-use axum::body::{Body, Bytes};
-use axum::extract::rejection::PathRejection;
-use axum::extract::{FromRequestParts, Path, Query, Request, State};
-use axum::http::header::{AUTHORIZATION, CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::http::{Method, StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodFilter, MethodRouter, on};
-use bytesize::ByteSize;
-use mazearena_games::json::tree;
-use mazearena_text::printable;
-use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, SchemaGenerator};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
-use tokio::sync::Semaphore;
+use axum::http::StatusCode;
+use axum::routing::{get, post, put};
+use mazearena_league::store::Upload;
 
-use super::Site;
-use super::call::{Access, Call, Refusal, Reply};
+use crate::api::{
+    events, matches, metrics, practice, rulings, show, standings, status, stream, teams, uploads,
+};
+use crate::error::ApiError;
+use crate::request::Anyone;
+use crate::response::JsonResponse;
+use crate::site::Site;
+use crate::{assets, openapi};
 
-/// The largest body, other than an upload's.
-const MAX_BODY: usize = 1 << 20;
-const BODY_TIME: Duration = Duration::from_secs(30);
-/// Requests that may read the store at once, which bounds the memory and the cores that they take.
-static READERS: Semaphore = Semaphore::const_new(3);
+/// The addresses of the pages. All are the one document, whose script draws what its address names.
+const PAGES: [&str; 8] = [
+    "/",
+    "/events/{event}",
+    "/events/{event}/matches",
+    "/events/{event}/teams/{team}",
+    "/events/{event}/projector",
+    "/matches/{match}",
+    "/organiser",
+    "/my-bot",
+];
 
-/// What a handler takes from a request.
-pub(super) trait Input: Sized + Send + 'static {
-    fn read(uri: &Uri, body: Bytes) -> Reply<Self>;
-    /// Adds to the route's OpenAPI operation.
-    fn describe(_operation: &mut Value, _schemas: &mut SchemaGenerator) {}
+pub fn router() -> Router<Arc<Site>> {
+    let mut router = openapi::router_with_document("/api/openapi.json", api_routes);
+    for path in PAGES {
+        router = router.route(path, get(assets::page));
+    }
+    router
+        .route("/assets/{*path}", get(assets::file))
+        .fallback(no_such_route)
+        .method_not_allowed_fallback(no_such_method)
 }
 
-impl Input for () {
-    fn read(_: &Uri, _: Bytes) -> Reply<()> {
-        Ok(())
-    }
+fn api_routes() -> ApiRouter<Arc<Site>> {
+    public_routes()
+        .merge(team_routes())
+        .merge(organiser_routes())
 }
 
-impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Query<T> {
-    fn read(uri: &Uri, _: Bytes) -> Reply<Self> {
-        Query::try_from_uri(uri).map_err(|error| Refusal::bad(printable(&error.body_text(), 300)))
-    }
-
-    fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-        let schema = tree(T::json_schema(schemas));
-        let fields = schema["properties"].as_object().into_iter().flatten();
-        let parameters =
-            fields.map(|(name, schema)| json!({"name": name, "in": "query", "schema": schema}));
-        operation["parameters"]
-            .as_array_mut()
-            .into_iter()
-            .for_each(|known| known.extend(parameters.clone()));
-    }
+fn public_routes() -> ApiRouter<Arc<Site>> {
+    ApiRouter::new()
+        // The handlers of this route and of the stream look at no token, so their types don't say
+        // that they are public.
+        .api_route(
+            "/healthz",
+            get_with(status::health, |op| {
+                op.summary("Whether the daemon is up").input::<Anyone>()
+            }),
+        )
+        .api_route(
+            "/metrics",
+            get_with(metrics::metrics, |op| op.summary("Figures for Prometheus")),
+        )
+        .api_route(
+            "/api/stream",
+            get_with(stream::subscribe, |op| {
+                op.summary("Server-sent events: `changed`, `frames` and `show`")
+                    .input::<Anyone>()
+            }),
+        )
+        .api_route(
+            "/api/workers",
+            get_with(status::workers, |op| {
+                op.summary("The workers and the queue; null without --nats")
+            }),
+        )
+        .api_route(
+            "/api/events",
+            get_with(events::list, |op| op.summary("Every event")),
+        )
+        .api_route(
+            "/api/events/{event}",
+            get_with(events::one, |op| op.summary("One event")),
+        )
+        .api_route(
+            "/api/events/{event}/standings",
+            get_with(standings::standings, |op| {
+                op.summary("Standings, cross table and bracket")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/ratings",
+            get_with(standings::ratings, |op| {
+                op.summary("Ratings after each cycle")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/matches",
+            get_with(matches::list, |op| op.summary("A page of matches")),
+        )
+        .api_route(
+            "/api/events/{event}/live",
+            get_with(matches::list_live, |op| {
+                op.summary("The matches being played")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/show",
+            get_with(show::state, |op| {
+                op.summary("What the projector is showing")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/show/standings",
+            get_with(standings::shown_standings, |op| {
+                op.summary("The standings as far as the show has got")
+            }),
+        )
+        .api_route(
+            "/api/matches/{match}",
+            get_with(matches::synopsis, |op| {
+                op.summary("A stored, live or practice match, for a viewer")
+            }),
+        )
+        .api_route(
+            "/api/matches/{match}/frames",
+            get_with(matches::frames, |op| op.summary("Up to 128 steps' frames")),
+        )
+        .api_route(
+            "/api/matches/{match}/log",
+            get_with(matches::log, |op| {
+                op.summary("The match log, compressed with zstd")
+            }),
+        )
 }
 
-/// A body of JSON, whatever its stated type, so that a plain `curl -d` works.
-pub(super) struct Json<T>(pub T);
+fn team_routes() -> ApiRouter<Arc<Site>> {
+    ApiRouter::new()
+        .api_route(
+            "/api/events/{event}/uploads",
+            post_with(uploads::upload, describe_upload),
+        )
+        .api_route(
+            "/api/events/{event}/uploads/{name}",
+            put_with(uploads::upload_named, describe_upload),
+        )
+        .api_route(
+            "/api/events/{event}/practice",
+            post_with(practice::play, |op| {
+                op.summary("Play a practice match, and wait for its result")
+            }),
+        )
+        .api_route(
+            "/api/me",
+            get_with(teams::me, |op| op.summary("Whose token this is")),
+        )
+        .api_route(
+            "/api/events/{event}/uploads",
+            get_with(uploads::list, |op| {
+                op.summary("A team's latest uploads, with their reports")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/practice",
+            get_with(practice::list, |op| {
+                op.summary("A team's latest practice matches")
+            }),
+        )
+        .api_route(
+            "/api/uploads/{upload}/source",
+            get_with(uploads::source, |op| {
+                op.summary("An accepted upload's files, as a .tar.gz")
+            }),
+        )
+        .api_route(
+            "/api/matches/{match}/stderr",
+            get_with(matches::stderr, |op| {
+                op.summary("The end of each bot's stderr; null for a rival's")
+            }),
+        )
+        // An upload is taken by either method, whichever way its URL ends.
+        .route("/api/events/{event}/uploads", put(uploads::upload))
+        .route(
+            "/api/events/{event}/uploads/",
+            post(uploads::upload).put(uploads::upload),
+        )
+        .route(
+            "/api/events/{event}/uploads/{name}",
+            post(uploads::upload_named),
+        )
+}
 
-impl<T: DeserializeOwned + JsonSchema + Send + 'static> Input for Json<T> {
-    fn read(_: &Uri, body: Bytes) -> Reply<Self> {
-        let parsed = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body });
-        parsed.map(Json).map_err(|error| {
-            Refusal::bad(format!("the body: {}", printable(&error.to_string(), 300)))
+fn describe_upload(op: TransformOperation<'_>) -> TransformOperation<'_> {
+    let summary = "Upload a bot, and wait for its trial. \
+        A bot that fails gets the same answer with status 422";
+    op.summary(summary)
+        .response_with::<422, JsonResponse<Upload>, _>(|response| {
+            response.description("Not accepted")
         })
-    }
-
-    fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-        operation["requestBody"] =
-            json!({"content": {"application/json": {"schema": schemas.subschema_for::<T>()}}});
-    }
 }
 
-/// A file as the whole body.
-impl Input for Bytes {
-    fn read(_: &Uri, body: Bytes) -> Reply<Bytes> {
-        Ok(body)
-    }
-
-    fn describe(operation: &mut Value, _: &mut SchemaGenerator) {
-        operation["requestBody"] =
-            json!({"required": true, "content": {"application/octet-stream": {}}});
-    }
-}
-
-/// What a handler gives.
-pub(super) trait Output: IntoResponse + Send + 'static {
-    /// The OpenAPI `content` of the answer.
-    fn content(schemas: &mut SchemaGenerator) -> Value;
-}
-
-/// JSON that is described as a `T`.
-pub(super) struct Data<T>(pub Bytes, PhantomData<fn() -> T>);
-
-impl<T> Data<T> {
-    pub fn of(value: &T) -> Reply<Data<T>>
-    where
-        T: Serialize,
-    {
-        Data::like(value)
-    }
-
-    /// For a `T` that has been edited as a tree.
-    pub fn like(value: &impl Serialize) -> Reply<Data<T>> {
-        serde_json::to_vec(value)
-            .map(|bytes| Data::ready(bytes.into()))
-            .map_err(Refusal::failed)
-    }
-
-    pub fn ready(bytes: Bytes) -> Data<T> {
-        Data(bytes, PhantomData)
-    }
-}
-
-impl<T> IntoResponse for Data<T> {
-    fn into_response(self) -> Response {
-        ([(CONTENT_TYPE, "application/json")], self.0).into_response()
-    }
-}
-
-impl<T: JsonSchema + 'static> Output for Data<T> {
-    fn content(schemas: &mut SchemaGenerator) -> Value {
-        json!({"application/json": {"schema": schemas.subschema_for::<T>()}})
-    }
-}
-
-impl Output for String {
-    fn content(_: &mut SchemaGenerator) -> Value {
-        json!({"text/plain": {}})
-    }
-}
-
-/// A file to save: its name and its content.
-pub(super) struct Download(pub String, pub Vec<u8>);
-
-impl IntoResponse for Download {
-    fn into_response(self) -> Response {
-        let name = self.0.replace(
-            |symbol: char| !symbol.is_ascii_alphanumeric() && !".-".contains(symbol),
-            "_",
-        );
-        let disposition = format!("attachment; filename=\"{name}\"");
-        (
-            [
-                (CONTENT_TYPE, "application/octet-stream"),
-                (CONTENT_DISPOSITION, &disposition),
-            ],
-            self.1,
+fn organiser_routes() -> ApiRouter<Arc<Site>> {
+    ApiRouter::new()
+        .api_route(
+            "/api/teams",
+            get_with(teams::roster, |op| op.summary("The roster")),
         )
-            .into_response()
-    }
-}
-
-impl Output for Download {
-    fn content(_: &mut SchemaGenerator) -> Value {
-        json!({"application/octet-stream": {}})
-    }
-}
-
-/// Runs `work` off the executor's thread.
-pub(super) async fn apart<T: Send + 'static>(
-    work: impl FnOnce() -> Reply<T> + Send + 'static,
-) -> Reply<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(Refusal::failed)?
-}
-
-/// Like [`apart`], in turn with the other readers of the store.
-async fn in_turn<T: Send + 'static>(work: impl FnOnce() -> Reply<T> + Send + 'static) -> Reply<T> {
-    let turn = READERS.acquire().await.map_err(Refusal::failed)?;
-    apart(move || (work(), turn).0).await
-}
-
-/// A request's head, before its token is checked.
-pub(super) struct Knock {
-    site: Arc<Site>,
-    token: Option<String>,
-    parts: HashMap<String, String>,
-    arrived: Instant,
-    pub uri: Uri,
-}
-
-impl Knock {
-    pub async fn of(site: Arc<Site>, request: Request) -> Reply<(Knock, Body)> {
-        let (mut head, body) = request.into_parts();
-        let parts: Result<Path<_>, PathRejection> = Path::from_request_parts(&mut head, &()).await;
-        // Other schemes are for a proxy in front.
-        let credentials = head
-            .headers
-            .get(AUTHORIZATION)
-            .and_then(|value| value.to_str().ok()?.split_once(' '));
-        let token = credentials
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .map(|(_, token)| token.into());
-        let parts = parts.map_err(|_| Refusal::bad("the path is not UTF-8"))?.0;
-        Ok((
-            Knock {
-                site,
-                token,
-                parts,
-                arrived: Instant::now(),
-                uri: head.uri,
-            },
-            body,
-        ))
-    }
-
-    fn open(self, access: Access) -> Reply<Call> {
-        Call::admit(
-            self.site,
-            access,
-            self.token.as_deref(),
-            self.parts,
-            self.arrived,
+        .api_route(
+            "/api/teams",
+            post_with(teams::import_roster, |op| {
+                op.summary("Import a roster's CSV; new teams get tokens")
+            }),
         )
-    }
-
-    pub async fn admit(self, access: Access) -> Reply<Call> {
-        in_turn(move || self.open(access)).await
-    }
-}
-
-pub(super) async fn read_body(body: Body) -> Reply<Bytes> {
-    let read = tokio::time::timeout(BODY_TIME, axum::body::to_bytes(body, MAX_BODY)).await;
-    let too_large = || {
-        Refusal::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("a body may have at most {}", ByteSize(MAX_BODY as u64)),
+        .api_route(
+            "/api/teams/{team}/token",
+            post_with(teams::replace_token, |op| {
+                op.summary("Replace a team's token")
+            }),
         )
-    };
-    read.map_err(|_| {
-        Refusal::new(
-            StatusCode::REQUEST_TIMEOUT,
-            "the body took too long to arrive",
+        .api_route(
+            "/api/teams/{team}/token",
+            delete_with(teams::revoke_token, |op| {
+                op.summary("Revoke a team's token")
+            }),
         )
-    })?
-    .map_err(|_| too_large())
+        .api_route(
+            "/api/events/{event}/rulings",
+            get_with(rulings::history, |op| {
+                op.summary("The event's history, as `rule list` gives it")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/rulings",
+            post_with(rulings::make, |op| op.summary("Make a ruling")),
+        )
+        .api_route(
+            "/api/events/{event}/show",
+            post_with(show::command, |op| op.summary("Direct the show")),
+        )
 }
 
-type Handler = Arc<dyn Fn(&Call, &Uri, Bytes) -> Reply<Response> + Send + Sync>;
-
-async fn dispatch(
-    site: Arc<Site>,
-    request: Request,
-    access: Access,
-    handler: Handler,
-) -> Reply<Response> {
-    let is_read = request.method().is_safe();
-    let (knock, body) = Knock::of(site, request).await?;
-    let uri = knock.uri.clone();
-    if is_read {
-        return in_turn(move || handler(&knock.open(access)?, &uri, Bytes::new())).await;
-    }
-    // Nothing is taken in from somebody who has no token, and a write does not queue behind the readers.
-    let call = apart(move || knock.open(access)).await?;
-    let body = read_body(body).await?;
-    apart(move || handler(&call, &uri, body)).await
+async fn no_such_route() -> ApiError {
+    ApiError::not_found("page or route")
 }
 
-/// A route's method, path, access and summary.
-pub(super) struct Route(pub Method, pub &'static str, pub Access, pub &'static str);
-
-pub(super) struct Routes {
-    router: Router<Arc<Site>>,
-    paths: Map<String, Value>,
-    schemas: SchemaGenerator,
-}
-
-impl Routes {
-    pub fn new() -> Routes {
-        let settings = SchemaSettings::draft2020_12()
-            .with(|settings| settings.definitions_path = "/components/schemas".into());
-        Routes {
-            router: Router::new(),
-            paths: Map::new(),
-            schemas: settings.into_generator(),
-        }
-    }
-
-    /// Adds a route whose handler runs off the executor's thread.
-    pub fn add<I: Input, O: Output>(&mut self, route: Route, handler: fn(&Call, I) -> Reply<O>) {
-        let handler: Handler =
-            Arc::new(
-                move |call, uri, body| Ok(handler(call, I::read(uri, body)?)?.into_response()),
-            );
-        let service = Routes::service(&route, handler);
-        self.add_own(route, I::describe, O::content, service);
-    }
-
-    fn service(Route(method, _, access, _): &Route, handler: Handler) -> MethodRouter<Arc<Site>> {
-        let filter = MethodFilter::try_from(method.clone()).unwrap_or(MethodFilter::GET);
-        let access = *access;
-        on(filter, move |State(site), request| {
-            dispatch(site, request, access, handler)
-        })
-    }
-
-    /// Adds a route that checks its own access and reads its own input.
-    pub fn add_own(
-        &mut self,
-        Route(method, path, access, summary): Route,
-        input: fn(&mut Value, &mut SchemaGenerator),
-        output: fn(&mut SchemaGenerator) -> Value,
-        service: MethodRouter<Arc<Site>>,
-    ) {
-        let names = path
-            .split('/')
-            .filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-        let parameters =
-            names.map(|name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}}));
-        let mut operation = json!({
-            "summary": summary,
-            "parameters": parameters.collect::<Vec<_>>(),
-            "security": if access == Access::Anyone { json!([{}, {"token": []}]) } else { json!([{"token": []}]) },
-            "responses": {
-                "200": {"description": "Done", "content": output(&mut self.schemas)},
-                "default": {"description": "Refused", "content": Data::<Refusal>::content(&mut self.schemas)},
-            },
-        });
-        input(&mut operation, &mut self.schemas);
-        self.paths.entry(path).or_insert(json!({}))[method.as_str().to_lowercase()] = operation;
-        self.router = std::mem::take(&mut self.router).route(path, service);
-    }
-
-    /// The router, and the OpenAPI document.
-    pub fn finish(mut self) -> (Router<Arc<Site>>, Value) {
-        let mut schemas = self.schemas.take_definitions(true);
-        for seed in schemas
-            .values_mut()
-            .filter_map(|schema| schema.pointer_mut("/properties/seed"))
-        {
-            *seed = json!({"type": ["integer", "null"], "description": "Null while it would predict an unplayed match."});
-        }
-        let document = json!({
-            "openapi": "3.1.0",
-            "info": {"title": "mazearena", "version": env!("CARGO_PKG_VERSION")},
-            "paths": self.paths,
-            "components": {"schemas": schemas, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
-        });
-        (self.router, document)
-    }
+async fn no_such_method() -> ApiError {
+    ApiError::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "that route has no such method",
+    )
 }

@@ -7,123 +7,137 @@ use std::time::Duration;
 
 use anyhow::Result;
 use axum::extract::{Request, State};
-use axum::http::{HeaderName, HeaderValue};
-use axum::middleware::Next;
+use axum::http::HeaderValue;
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Router, middleware};
+use axum::{Extension, Router};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
+use tower_http::set_header::response::SetMultipleResponseHeadersLayer;
 
-use super::call::Refusal;
-use super::{Site, api};
+use crate::error::ApiError;
+use crate::routes;
+use crate::site::Site;
 
 /// Further connections wait in the system's queue.
 const MAX_CONNECTIONS: usize = 2000;
+/// The most bytes in a request's first line and headers.
 const MAX_HEAD: usize = 16 << 10;
 /// What the kernel holds for a client that has stopped reading.
 #[cfg(target_os = "linux")]
 const MAX_UNSENT: u32 = 64 << 10;
 /// How long a connection may sit without a request, or without taking what is sent to it.
-const PATIENCE: Duration = Duration::from_secs(30);
-/// For each address. A whole class may share one, behind a proxy.
-const RATE: Quota =
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(50);
+/// It is generous because a whole class may share one address, behind a proxy.
+const REQUESTS_PER_ADDRESS: Quota =
     Quota::per_second(NonZeroU32::new(1000).unwrap()).allow_burst(NonZeroU32::new(5000).unwrap());
+/// With more addresses than this, the rate limiter forgets those that have been quiet.
 const MAX_ADDRESSES: usize = 10_000;
 
-const HEADERS: [(&str, &str); 4] = [
-    (
-        "content-security-policy",
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'",
-    ),
-    ("x-content-type-options", "nosniff"),
-    ("referrer-policy", "no-referrer"),
-    ("cache-control", "no-store"),
-];
-
-struct Gate {
-    site: Arc<Site>,
-    rates: DefaultKeyedRateLimiter<IpAddr>,
+/// Answers requests until it is cancelled.
+pub async fn serve(site: Arc<Site>, listener: TcpListener) -> Result<()> {
+    let router = router_with_layers(&site);
+    // Spectators must never take the descriptors that matches need.
+    let max_connections = MAX_CONNECTIONS.min(site.host.spare_descriptors());
+    let connection_permits = Arc::new(Semaphore::new(max_connections));
+    loop {
+        let permit = connection_permits.clone().acquire_owned().await?;
+        let Ok((stream, peer)) = listener.accept().await else {
+            tokio::time::sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
+            continue;
+        };
+        let router = router.clone();
+        tokio::spawn(async move {
+            serve_connection(stream, peer, router).await;
+            drop(permit);
+        });
+    }
 }
 
-async fn admit(
-    State(gate): State<Arc<Gate>>,
+fn router_with_layers(site: &Arc<Site>) -> Router {
+    let rate_limiter = Arc::new(RateLimiter::keyed(REQUESTS_PER_ADDRESS));
+    // A request meets these from first to last.
+    let layers = (
+        from_fn_with_state(site.clone(), count_response),
+        default_headers(),
+        from_fn_with_state(rate_limiter, limit_rate),
+    );
+    // Giving the state last builds each route once, and not for every request.
+    routes::router().layer(layers).with_state(site.clone())
+}
+
+/// The headers of every response, unless its handler has set them.
+fn default_headers() -> SetMultipleResponseHeadersLayer<Response> {
+    let policy = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'";
+    SetMultipleResponseHeadersLayer::if_not_present(vec![
+        (CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy)).into(),
+        (X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")).into(),
+        (REFERRER_POLICY, HeaderValue::from_static("no-referrer")).into(),
+        (CACHE_CONTROL, HeaderValue::from_static("no-store")).into(),
+    ])
+}
+
+async fn count_response(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    let response = next.run(request).await;
+    site.counters.count_response(response.status());
+    response
+}
+
+async fn limit_rate(
+    State(limiter): State<Arc<DefaultKeyedRateLimiter<IpAddr>>>,
     Extension(peer): Extension<SocketAddr>,
     request: Request,
     next: Next,
 ) -> Response {
-    if gate.rates.len() > MAX_ADDRESSES {
-        gate.rates.retain_recent();
+    if limiter.len() > MAX_ADDRESSES {
+        limiter.retain_recent();
     }
-    let mut response = match gate.rates.check_key(&peer.ip()) {
+    match limiter.check_key(&peer.ip()) {
         Ok(()) => next.run(request).await,
-        Err(_) => Refusal::too_often(
-            "too many requests from this address",
-            Duration::from_secs(1),
-        )
-        .into_response(),
-    };
-    for (name, value) in HEADERS {
-        response
-            .headers_mut()
-            .entry(HeaderName::from_static(name))
-            .or_insert(HeaderValue::from_static(value));
+        Err(_) => {
+            let cause = "too many requests from this address";
+            ApiError::too_many_requests(cause, Duration::from_secs(1)).into_response()
+        }
     }
-    gate.site.counters.count_response(response.status());
-    response
 }
 
-async fn converse(stream: TcpStream, peer: SocketAddr, router: Router) {
-    // These options only make things better, and a connection that has failed needs no report.
+async fn serve_connection(stream: TcpStream, peer: SocketAddr, router: Router) {
+    // The options only make things better, so a connection is served without them too.
     _ = stream.set_nodelay(true);
     #[cfg(target_os = "linux")]
     {
-        let socket = socket2::SockRef::from(&stream);
-        _ = socket
-            .set_tcp_user_timeout(Some(PATIENCE))
-            .and_then(|()| socket.set_tcp_notsent_lowat(MAX_UNSENT));
+        _ = limit_stalled_client(&stream);
     }
     let router = TowerToHyperService::new(router);
-    let service = service_fn(|mut request: hyper::Request<hyper::body::Incoming>| {
+    let service = service_fn(|mut request: hyper::Request<Incoming>| {
         request.extensions_mut().insert(peer);
         router.call(request)
     });
     let mut options = http1::Builder::new();
     options
         .timer(TokioTimer::new())
-        .header_read_timeout(PATIENCE)
+        .header_read_timeout(IDLE_TIMEOUT)
         .max_buf_size(MAX_HEAD);
+    // A connection that has failed needs no report.
     _ = options
         .serve_connection(TokioIo::new(stream), service)
         .await;
 }
 
-/// Answers requests until it is cancelled.
-pub async fn serve(site: Arc<Site>, listener: TcpListener) -> Result<()> {
-    let gate = Arc::new(Gate {
-        site: site.clone(),
-        rates: RateLimiter::keyed(RATE),
-    });
-    // Giving the state last builds each route once, and not for every request.
-    let router: Router = api::router()
-        .layer(middleware::from_fn_with_state(gate, admit))
-        .with_state(site.clone());
-    // Spectators must never take the descriptors that matches need.
-    let room = Arc::new(Semaphore::new(
-        MAX_CONNECTIONS.min(site.host.spare_descriptors()),
-    ));
-    loop {
-        let seat = room.clone().acquire_owned().await?;
-        match listener.accept().await {
-            Ok((stream, peer)) => {
-                let router = router.clone();
-                tokio::spawn(async move { (converse(stream, peer, router).await, seat) });
-            }
-            Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
-        }
-    }
+/// Bounds the time and the memory that a client can take by not reading.
+#[cfg(target_os = "linux")]
+fn limit_stalled_client(stream: &TcpStream) -> std::io::Result<()> {
+    let socket = socket2::SockRef::from(stream);
+    socket.set_tcp_user_timeout(Some(IDLE_TIMEOUT))?;
+    socket.set_tcp_notsent_lowat(MAX_UNSENT)
 }

@@ -1,20 +1,20 @@
-//! What anyone can read of an event.
+//! The list of events, and what each one is.
 
 use jiff::Timestamp;
+use mazearena_league::event::Event;
 use mazearena_league::format::Kind;
-use mazearena_league::standings::Standings;
-use mazearena_league::store::{Store, StoredEvent};
-use mazearena_league::trend::{Point, trend};
+use mazearena_league::store::StoredEvent;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::call::{Call, Reply};
-use crate::lock;
-use crate::routes::Data;
-use crate::show::Scene;
+use crate::error::ApiResult;
+use crate::request::{Anyone, Caller, EventPath, Path};
+use crate::response::JsonResponse;
 
+/// An event's name, game, format and state.
 #[derive(Serialize, JsonSchema)]
-pub struct Listing {
+#[schemars(rename = "Listing")]
+pub struct EventSummary {
     id: String,
     name: String,
     game: String,
@@ -32,120 +32,89 @@ pub struct Listing {
     /// Whether the daemon has its file, and so plays it and can show it.
     served: bool,
     /// Present if teams can upload to it.
-    uploads: Option<Intake>,
+    uploads: Option<UploadTerms>,
 }
 
+/// What teams need to know in order to upload and to practise.
 #[derive(Serialize, JsonSchema)]
-struct Intake {
+#[schemars(rename = "Intake")]
+struct UploadTerms {
     #[schemars(with = "Option<String>")]
     deadline: Option<Timestamp>,
     /// The house bots that a practice match can be against, best last. Empty for solo play.
     opponents: Vec<&'static str>,
 }
 
-fn listing(call: &Call, event: StoredEvent) -> Reply<Listing> {
-    let file = call
-        .site
-        .served
-        .get(&event.id)
-        .map(|served| served.reloader.current());
-    let now = Timestamp::now();
-    let cycles = call.store.last_cycle(&event.id)?;
-    let uploads = file.as_ref().and_then(|file| file.uploads);
-    let next_cycle = match file.as_ref().and_then(|file| file.schedule.as_ref()) {
-        Some(schedule) => schedule.next_after(now),
-        None => uploads
-            .and_then(|uploads| uploads.deadline)
-            .filter(|&deadline| cycles == 0 && deadline > now),
-    };
-    let format = event.terms.format.kind;
-    let opponents = || {
-        mazearena_bots::names(&event.terms.game)
-            .filter(|_| format.seats() > 1)
-            .collect()
-    };
-    Ok(Listing {
-        uploads: uploads.map(|uploads| Intake {
-            deadline: uploads.deadline,
-            opponents: opponents(),
-        }),
-        playing: call.store.is_under_way(&event.id)?,
+pub async fn list(Anyone(caller): Anyone) -> ApiResult<JsonResponse<Vec<EventSummary>>> {
+    caller
+        .run(|caller| {
+            let mut summaries = Vec::new();
+            for event in caller.store.events()? {
+                summaries.push(summarise(caller, event)?);
+            }
+            JsonResponse::new(&summaries)
+        })
+        .await
+}
+
+pub async fn one(
+    Path(path): Path<EventPath>,
+    Anyone(caller): Anyone,
+) -> ApiResult<JsonResponse<EventSummary>> {
+    caller
+        .run(move |caller| {
+            let event = caller.find_event(&path.event)?;
+            JsonResponse::new(&summarise(caller, event)?)
+        })
+        .await
+}
+
+fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
+    let served = caller.site.served_events.get(&event.id);
+    let file = served.map(|served| served.reloader.current());
+    let cycles = caller.store.last_cycle(&event.id)?;
+    let next_cycle = file.as_ref().and_then(|file| next_cycle(file, cycles));
+    let uploads = file.as_ref().and_then(|file| upload_terms(file, &event));
+    let playing = caller.store.is_under_way(&event.id)?;
+    Ok(EventSummary {
         id: event.id,
         name: event.name,
         game: event.terms.game,
-        format,
+        format: event.terms.format.kind,
         cycles,
+        playing,
         next_cycle,
         league: event.schedule.is_some(),
         staged: event.is_staged,
         served: file.is_some(),
+        uploads,
     })
 }
 
-pub fn list(call: &Call, (): ()) -> Reply<Data<Vec<Listing>>> {
-    Data::of(
-        &call
-            .store
-            .events()?
-            .into_iter()
-            .map(|event| listing(call, event))
-            .collect::<Reply<_>>()?,
-    )
+/// When the next cycle starts, if that is known.
+fn next_cycle(file: &Event, cycles_started: u32) -> Option<Timestamp> {
+    let now = Timestamp::now();
+    if let Some(schedule) = &file.schedule {
+        return schedule.next_after(now);
+    }
+    // With no schedule, the one cycle starts at the deadline for uploads.
+    let deadline = file.uploads?.deadline?;
+    if cycles_started == 0 && deadline > now {
+        Some(deadline)
+    } else {
+        None
+    }
 }
 
-pub fn one(call: &Call, (): ()) -> Reply<Data<Listing>> {
-    Data::of(&listing(call, call.event()?)?)
-}
-
-fn shared<T: Serialize>(
-    call: &Call,
-    store: &Store,
-    question: &str,
-    work: fn(&Store, &StoredEvent) -> mazearena_league::Result<T>,
-) -> Reply<Data<T>> {
-    let event = call.event()?;
-    let key = format!("{question} {} {}", store.hides(&event.id)?, event.id);
-    call.site
-        .answers
-        .get(call, key, || Data::of(&work(store, &event)?))
-}
-
-pub fn standings(call: &Call, (): ()) -> Reply<Data<Standings>> {
-    shared(call, &call.store, "standings", Standings::of)
-}
-
-pub fn shown(call: &Call, (): ()) -> Reply<Data<Standings>> {
-    shared(call, &call.site.room()?, "standings", Standings::of)
-}
-
-pub fn ratings(call: &Call, (): ()) -> Reply<Data<Vec<Point>>> {
-    shared(call, &call.store, "ratings", trend)
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Live {
-    id: String,
-    /// In seat order.
-    names: Vec<String>,
-}
-
-pub fn live(call: &Call, (): ()) -> Reply<Data<Vec<Live>>> {
-    let event = call.event()?;
-    let feeds = call
-        .site
-        .public_feeds()
-        .into_iter()
-        .filter(|feed| feed.id.event == event.id);
-    Data::of(
-        &feeds
-            .map(|feed| Live {
-                id: feed.id.to_string(),
-                names: feed.names.clone(),
-            })
-            .collect(),
-    )
-}
-
-pub fn show(call: &Call, (): ()) -> Reply<Data<Scene>> {
-    Data::of(&lock(&call.served()?.show).scene())
+fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
+    let deadline = file.uploads?.deadline;
+    let opponents = if event.terms.format.kind.seats() > 1 {
+        mazearena_bots::names(&event.terms.game).collect()
+    } else {
+        Vec::new()
+    };
+    Some(UploadTerms {
+        deadline,
+        opponents,
+    })
 }

@@ -1,24 +1,25 @@
-//! Matches: stored, live, on the projector, or a team's practice.
+//! Lists of matches, and each match's frames, log and stderr.
 
-use axum::extract::Query;
 use mazearena_games::json::tree;
 use mazearena_league::Error;
-use mazearena_league::store::{Filter, MatchId, Practice, Summary};
-use mazearena_referee::log::MatchResult;
-use mazearena_replay::{Frame, Recording, Synopsis};
+use mazearena_league::store::{Filter, Store, Summary};
+use mazearena_replay::{Frame, Synopsis};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::call::{Call, Refusal, Reply};
-use crate::lock;
-use crate::routes::{Data, Download};
+use super::match_lookup::{MatchVisibility, finished_match, with_recording};
+use crate::error::{ApiError, ApiResult};
+use crate::request::{Anyone, EventPath, MatchPath, Path, Query, TeamOrOrganiser};
+use crate::response::{Download, JsonResponse};
 
-const DEFAULT_PAGE: usize = 100;
-const MAX_PAGE: usize = 1000;
+const DEFAULT_PAGE_SIZE: usize = 100;
+const MAX_PAGE_SIZE: usize = 1000;
 
+/// Which of an event's matches to list.
 #[derive(Deserialize, JsonSchema)]
-pub struct Page {
+#[schemars(inline)]
+pub struct MatchListQuery {
     /// From 1 to 1,000. The default is 100.
     limit: Option<usize>,
     /// The id of the last match of the page before.
@@ -34,213 +35,193 @@ pub struct Page {
     all: bool,
 }
 
-pub fn list(call: &Call, Query(page): Query<Page>) -> Reply<Data<Vec<Summary>>> {
-    let given = |text: Option<String>| text.filter(|text| !text.is_empty());
-    let filter = Filter {
-        team: given(page.team),
-        opponent: given(page.opponent),
-        is_reversed: page.reverse,
-        with_void: page.all,
-        after: given(page.after).map(|id| id.parse()).transpose()?,
-    };
-    let limit = page.limit.unwrap_or(DEFAULT_PAGE).clamp(1, MAX_PAGE);
-    let mut found = Vec::new();
-    call.store
-        .each_match(&call.event()?.id, &filter, |summary| {
-            let mut listed = tree(&summary);
-            if call.store.is_sealed(&summary.id.parse()?)? {
-                listed["seed"] = Value::Null;
-            }
-            found.push(listed);
-            Ok::<_, Error>(found.len() < limit)
-        })?;
-    Data::like(&found)
-}
+impl MatchListQuery {
+    fn page_size(&self) -> usize {
+        self.limit
+            .unwrap_or(DEFAULT_PAGE_SIZE)
+            .clamp(1, MAX_PAGE_SIZE)
+    }
 
-/// A finished match that the caller may see.
-struct Record {
-    event: String,
-    log: Vec<u8>,
-    result: MatchResult,
-    stderr: Vec<String>,
-    /// Its seed would predict a match that has not been played.
-    is_sealed: bool,
-}
-
-fn match_id(call: &Call) -> Reply<MatchId> {
-    call.part("match")
-        .parse()
-        .map_err(|_| Refusal::missing("match"))
-}
-
-/// A match that is out of sight is like one that does not exist.
-fn record(call: &Call) -> Reply<Option<Record>> {
-    if let Some(number) = Practice::number(call.part("match")) {
-        let Some((
-            Practice {
-                event,
-                team,
-                result,
-                stderr,
-                ..
-            },
-            log,
-        )) = call.store.practice(number)?
-        else {
-            return Ok(None);
+    fn into_filter(self) -> ApiResult<Filter> {
+        let after = match non_empty(self.after) {
+            Some(id) => Some(id.parse()?),
+            None => None,
         };
-        call.speak_for(&team)?;
-        return Ok(Some(Record {
-            event,
-            log,
-            result,
-            stderr: vec![stderr],
-            is_sealed: false,
-        }));
+        Ok(Filter {
+            team: non_empty(self.team),
+            opponent: non_empty(self.opponent),
+            is_reversed: self.reverse,
+            with_void: self.all,
+            after,
+        })
     }
-    let id = match_id(call)?;
-    match call.store.stored(&id) {
-        Ok(stored) => {
-            let log = stored.log;
-            let result = stored.result;
-            let stderr = stored.stderr;
-            let is_sealed = call.store.is_sealed(&id)?;
-            Ok(Some(Record {
-                event: id.event,
-                log,
-                result,
-                stderr,
-                is_sealed,
-            }))
+}
+
+fn non_empty(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.is_empty())
+}
+
+pub async fn list(
+    Path(path): Path<EventPath>,
+    Anyone(caller): Anyone,
+    Query(query): Query<MatchListQuery>,
+) -> ApiResult<JsonResponse<Vec<Summary>>> {
+    caller
+        .run(move |caller| {
+            let page_size = query.page_size();
+            let filter = query.into_filter()?;
+            let event = caller.find_event(&path.event)?;
+            let page = read_page(&caller.store, &event.id, &filter, page_size)?;
+            JsonResponse::from_equivalent(&page)
+        })
+        .await
+}
+
+/// The first summaries that pass `filter`, without the seeds of sealed matches.
+fn read_page(
+    store: &Store,
+    event: &str,
+    filter: &Filter,
+    size: usize,
+) -> Result<Vec<Value>, Error> {
+    let mut page = Vec::new();
+    store.each_match(event, filter, |summary| {
+        let mut json = tree(&summary);
+        if store.is_sealed(&summary.id.parse()?)? {
+            json["seed"] = Value::Null;
         }
-        Err(Error::Organiser(_)) => Ok(None),
-        Err(error) => Err(error.into()),
-    }
+        page.push(json);
+        let wants_more = page.len() < size;
+        Ok::<_, Error>(wants_more)
+    })?;
+    Ok(page)
 }
 
-fn finished(call: &Call) -> Reply<Record> {
-    record(call)?.ok_or_else(|| Refusal::missing("match"))
-}
-
-/// How much of a match can be seen.
+/// A match that is being played.
 #[derive(Serialize, JsonSchema)]
-struct Sight {
-    event: String,
-    /// Whether more steps are to come.
-    live: bool,
-    /// Whether its seed and its log are kept back for now.
-    sealed: bool,
-    #[serde(skip)]
-    horizon: Option<u64>,
+#[schemars(rename = "Live")]
+pub struct LiveMatchSummary {
+    id: String,
+    /// In seat order.
+    names: Vec<String>,
 }
 
-fn view<T>(call: &Call, view: impl FnOnce(&mut Recording, Sight) -> T) -> Reply<T> {
-    let site = &call.site;
-    let name = call.part("match");
-    // A match leaves the air only once it is stored, so in this order it is never missed.
-    let feed = site
-        .public_feeds()
-        .into_iter()
-        .find(|feed| feed.id.to_string() == name);
-    if let Some(Record {
-        event,
-        log,
-        is_sealed,
-        ..
-    }) = record(call)?
-    {
-        return Ok(site.films.stored(name, log, |recording| {
-            view(
-                recording,
-                Sight {
-                    event,
-                    live: false,
-                    sealed: is_sealed,
-                    horizon: None,
-                },
-            )
-        })?);
-    }
-    let id = match_id(call)?;
-    let sight = |horizon| Sight {
-        event: id.event.clone(),
-        live: true,
-        sealed: true,
-        horizon,
-    };
-    if let Some(feed) = feed {
-        return Ok(site
-            .films
-            .live(&feed, |recording| view(recording, sight(None)))?);
-    }
-    let mut show = site.served.get(&id.event).map(|served| lock(&served.show));
-    let (recording, step) = show
-        .as_mut()
-        .and_then(|show| show.showing(&id))
-        .ok_or_else(|| Refusal::missing("match"))?;
-    Ok(view(recording, sight(Some(step))))
+pub async fn list_live(
+    Path(path): Path<EventPath>,
+    Anyone(caller): Anyone,
+) -> ApiResult<JsonResponse<Vec<LiveMatchSummary>>> {
+    caller
+        .run(move |caller| {
+            let event = caller.find_event(&path.event)?;
+            let mut matches = Vec::new();
+            for feed in caller.site.public_feeds() {
+                if feed.id.event == event.id {
+                    matches.push(LiveMatchSummary {
+                        id: feed.id.to_string(),
+                        names: feed.names.clone(),
+                    });
+                }
+            }
+            JsonResponse::new(&matches)
+        })
+        .await
 }
 
+/// What a viewer needs of a match, besides its frames.
 #[derive(Serialize, JsonSchema)]
-pub struct Viewing {
+#[schemars(rename = "Viewing")]
+pub struct SynopsisResponse {
     #[serde(flatten)]
-    sight: Sight,
+    visibility: MatchVisibility,
     #[serde(flatten)]
     synopsis: Synopsis,
 }
 
-pub fn synopsis(call: &Call, (): ()) -> Reply<Data<Viewing>> {
-    let viewing = view(call, |recording, sight| Viewing {
-        synopsis: recording.synopsis(sight.horizon),
-        sight,
-    })?;
-    let mut answer = tree(&viewing);
-    if let Some(seed) = answer
-        .pointer_mut("/result/seed")
-        .filter(|_| viewing.sight.sealed)
-    {
-        *seed = Value::Null;
-    }
-    Data::like(&answer)
+pub async fn synopsis(
+    Path(path): Path<MatchPath>,
+    Anyone(caller): Anyone,
+) -> ApiResult<JsonResponse<SynopsisResponse>> {
+    caller
+        .run(move |caller| {
+            let response = with_recording(caller, &path.match_id, |recording, visibility| {
+                let synopsis = recording.synopsis(visibility.last_visible_step);
+                SynopsisResponse {
+                    visibility,
+                    synopsis,
+                }
+            })?;
+            let mut json = tree(&response);
+            if response.visibility.sealed
+                && let Some(seed) = json.pointer_mut("/result/seed")
+            {
+                *seed = Value::Null;
+            }
+            JsonResponse::from_equivalent(&json)
+        })
+        .await
 }
 
+/// Which of a match's frames to give.
 #[derive(Deserialize, JsonSchema)]
-pub struct Reel {
+#[schemars(inline)]
+pub struct FramesQuery {
     /// The first step wanted.
     #[serde(default)]
     from: u64,
 }
 
-pub fn frames(call: &Call, Query(Reel { from }): Query<Reel>) -> Reply<Data<Vec<Frame>>> {
-    Data::of(&view(call, |recording, sight| {
-        recording.frames(from, sight.horizon.unwrap_or(u64::MAX))
-    })?)
+pub async fn frames(
+    Path(path): Path<MatchPath>,
+    Anyone(caller): Anyone,
+    Query(query): Query<FramesQuery>,
+) -> ApiResult<JsonResponse<Vec<Frame>>> {
+    caller
+        .run(move |caller| {
+            let frames = with_recording(caller, &path.match_id, |recording, visibility| {
+                let last = visibility.last_visible_step.unwrap_or(u64::MAX);
+                recording.frames(query.from, last)
+            })?;
+            JsonResponse::new(&frames)
+        })
+        .await
 }
 
-pub fn log(call: &Call, (): ()) -> Reply<Download> {
-    let record = finished(call)?;
-    if record.is_sealed {
-        return Err(Refusal::forbidden(
-            "this log has the seed of a match that is still to come, and is kept back until then",
-        ));
-    }
-    Ok(Download(
-        format!("{}.jsonl.zst", call.part("match")),
-        record.log,
-    ))
+pub async fn log(Path(path): Path<MatchPath>, Anyone(caller): Anyone) -> ApiResult<Download> {
+    caller
+        .run(move |caller| {
+            let finished = finished_match(caller, &path.match_id)?;
+            if finished.is_sealed {
+                return Err(ApiError::forbidden(
+                    "this log has the seed of a match that is still to come, \
+                    and is kept back until then",
+                ));
+            }
+            Ok(Download {
+                file_name: format!("{}.jsonl.zst", path.match_id),
+                content: finished.log,
+            })
+        })
+        .await
 }
 
-pub fn stderr(call: &Call, (): ()) -> Reply<Data<Vec<Option<String>>>> {
-    let Record { result, stderr, .. } = finished(call)?;
-    let own = |(seat, text)| {
-        call.speak_for(&result.players.get::<usize>(seat)?.id)
-            .ok()
-            .map(|()| text)
-    };
-    let tails: Vec<Option<String>> = stderr.into_iter().enumerate().map(own).collect();
-    if tails.iter().all(Option::is_none) {
-        Err(Refusal::forbidden("the team did not play in that match"))
-    } else {
-        Data::of(&tails)
-    }
+pub async fn stderr(
+    Path(path): Path<MatchPath>,
+    TeamOrOrganiser(caller): TeamOrOrganiser,
+) -> ApiResult<JsonResponse<Vec<Option<String>>>> {
+    caller
+        .run(move |caller| {
+            let finished = finished_match(caller, &path.match_id)?;
+            let mut by_seat = Vec::new();
+            for (seat, text) in finished.stderr.into_iter().enumerate() {
+                let player = finished.result.players.get(seat);
+                let may_read =
+                    player.is_some_and(|player| caller.check_may_act_for(&player.id).is_ok());
+                by_seat.push(if may_read { Some(text) } else { None });
+            }
+            if by_seat.iter().all(Option::is_none) {
+                return Err(ApiError::forbidden("the team did not play in that match"));
+            }
+            JsonResponse::new(&by_seat)
+        })
+        .await
 }

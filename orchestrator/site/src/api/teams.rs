@@ -1,75 +1,90 @@
-//! What a team can read of its own.
+//! The roster, and teams' tokens.
 
-use axum::extract::Query;
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use mazearena_league::store::{Bearer, Member, Practice, Upload};
+use mazearena_classroom::roster;
+use mazearena_league::store::{Bearer, Member};
+use mazearena_text::text_of;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::call::{Call, Refusal, Reply};
-use crate::routes::{Data, Download};
+use crate::error::ApiResult;
+use crate::request::{FileBody, IgnoredBody, OrganiserOnly, Path, TeamOrOrganiser};
+use crate::response::JsonResponse;
 
+/// The path of a route under `/api/teams/{team}`.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(inline)]
+pub struct TeamPath {
+    team: String,
+}
+
+/// The owner of a token.
 #[derive(Serialize, JsonSchema)]
 pub struct Identity {
     organiser: bool,
     team: Option<Member>,
 }
 
-pub fn me(call: &Call, (): ()) -> Reply<Data<Identity>> {
-    let team = call
-        .bearer
-        .as_ref()
-        .and_then(Bearer::team)
-        .map(|id| call.store.team(id))
-        .transpose()?;
-    Data::of(&Identity {
-        organiser: team.is_none(),
-        team,
-    })
+pub async fn me(TeamOrOrganiser(caller): TeamOrOrganiser) -> ApiResult<JsonResponse<Identity>> {
+    caller
+        .run(|caller| {
+            let team = match &caller.bearer {
+                Some(Bearer::Team(id)) => Some(caller.store.team(id)?),
+                _ => None,
+            };
+            JsonResponse::new(&Identity {
+                organiser: team.is_none(),
+                team,
+            })
+        })
+        .await
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub struct Whose {
-    /// For the organiser: the team.
-    team: Option<String>,
+pub async fn roster(OrganiserOnly(caller): OrganiserOnly) -> ApiResult<JsonResponse<Vec<Member>>> {
+    caller
+        .run(|caller| JsonResponse::new(&caller.store.teams()?))
+        .await
 }
 
-pub fn uploads(call: &Call, Query(whose): Query<Whose>) -> Reply<Data<Vec<Upload>>> {
-    Data::of(&call.store.uploads(
-        &call.team(whose.team.as_deref())?,
-        &call.event()?.terms.game,
-    )?)
+pub async fn import_roster(
+    OrganiserOnly(caller): OrganiserOnly,
+    FileBody(file): FileBody,
+) -> ApiResult<JsonResponse<Vec<Member>>> {
+    caller
+        .run(move |caller| {
+            let name_in_errors = std::path::Path::new("the roster");
+            let text = text_of(name_in_errors, &file)?;
+            let teams = roster::parse(name_in_errors, &text)?;
+            JsonResponse::new(&caller.store.enrol(&teams)?)
+        })
+        .await
 }
 
-pub fn practices(call: &Call, Query(whose): Query<Whose>) -> Reply<Data<Vec<Practice>>> {
-    let event = call.event()?;
-    let all = call.store.practices(&call.team(whose.team.as_deref())?)?;
-    Data::of(
-        &all.into_iter()
-            .filter(|practice| practice.event == event.id)
-            .collect(),
-    )
+pub async fn replace_token(
+    Path(path): Path<TeamPath>,
+    OrganiserOnly(caller): OrganiserOnly,
+    _: IgnoredBody,
+) -> ApiResult<JsonResponse<Member>> {
+    caller
+        .run(move |caller| {
+            let token = caller.store.issue_token(&Bearer::Team(path.team.clone()))?;
+            let mut team = caller.store.team(&path.team)?;
+            team.token = Some(token);
+            JsonResponse::new(&team)
+        })
+        .await
 }
 
-pub fn source(call: &Call, (): ()) -> Reply<Download> {
-    let upload = call
-        .part("upload")
-        .parse()
-        .ok()
-        .map(|id| call.store.upload(id))
-        .transpose()?
-        .flatten();
-    let Upload {
-        id, team, version, ..
-    } = upload.ok_or_else(|| Refusal::missing("upload"))?;
-    call.speak_for(&team)?;
-    let version = version
-        .ok_or_else(|| Refusal::missing("source: an upload that fails its trial is not kept"))?;
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    call.store.snapshots().pack(&version, &team, &mut packer)?;
-    Ok(Download(
-        format!("{team}-{id}.tar.gz"),
-        packer.finish().map_err(Refusal::failed)?,
-    ))
+pub async fn revoke_token(
+    Path(path): Path<TeamPath>,
+    OrganiserOnly(caller): OrganiserOnly,
+    _: IgnoredBody,
+) -> ApiResult<JsonResponse<Member>> {
+    caller
+        .run(move |caller| {
+            caller
+                .store
+                .revoke_token(&Bearer::Team(path.team.clone()))?;
+            JsonResponse::new(&caller.store.team(&path.team)?)
+        })
+        .await
 }

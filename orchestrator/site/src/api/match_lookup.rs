@@ -1,0 +1,139 @@
+//! Finding a match by its id. It may be stored, live, on the projector, or a team's practice.
+//!
+//! A match that the caller may not see yet is treated like one that does not exist.
+
+use mazearena_league::Error;
+use mazearena_league::store::{MatchId, Practice};
+use mazearena_referee::log::MatchResult;
+use mazearena_replay::Recording;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::error::{ApiError, ApiResult};
+use crate::lock::lock;
+use crate::request::Caller;
+
+/// A finished match that the caller may see.
+pub struct FinishedMatch {
+    event: String,
+    pub log: Vec<u8>,
+    pub result: MatchResult,
+    /// In seat order.
+    pub stderr: Vec<String>,
+    /// Whether its seed would predict a match that has not been played.
+    pub is_sealed: bool,
+}
+
+/// How much of a match can be seen.
+#[derive(Serialize, JsonSchema)]
+pub struct MatchVisibility {
+    event: String,
+    /// Whether more steps are to come.
+    live: bool,
+    /// Whether its seed and its log are kept back for now.
+    pub sealed: bool,
+    /// For a match on the projector, the step that it has reached.
+    #[serde(skip)]
+    pub last_visible_step: Option<u64>,
+}
+
+pub fn finished_match(caller: &Caller, id: &str) -> ApiResult<FinishedMatch> {
+    find_finished(caller, id)?.ok_or_else(no_such_match)
+}
+
+/// Calls `view` with the recording of a match, whether or not it has finished.
+pub fn with_recording<T>(
+    caller: &Caller,
+    id: &str,
+    view: impl FnOnce(&mut Recording, MatchVisibility) -> T,
+) -> ApiResult<T> {
+    let site = &caller.site;
+    // A match loses its feed only once it is stored, so in this order it is never missed.
+    let feed = site
+        .public_feeds()
+        .into_iter()
+        .find(|feed| feed.id.to_string() == id);
+    let finished = find_finished(caller, id)?;
+
+    if let Some(finished) = finished {
+        let visibility = MatchVisibility {
+            event: finished.event,
+            live: false,
+            sealed: finished.is_sealed,
+            last_visible_step: None,
+        };
+        let viewed = site
+            .recording_cache
+            .with_stored(id, finished.log, |recording| view(recording, visibility))?;
+        return Ok(viewed);
+    }
+
+    let id = parse_match_id(id)?;
+    let mut visibility = MatchVisibility {
+        event: id.event.clone(),
+        live: true,
+        sealed: true,
+        last_visible_step: None,
+    };
+    if let Some(feed) = feed {
+        let viewed = site
+            .recording_cache
+            .with_live(&feed, |recording| view(recording, visibility))?;
+        return Ok(viewed);
+    }
+
+    let served = site
+        .served_events
+        .get(&id.event)
+        .ok_or_else(no_such_match)?;
+    let mut show = lock(&served.show);
+    visibility.last_visible_step = Some(show.step());
+    let recording = show.recording_of(&id).ok_or_else(no_such_match)?;
+    Ok(view(recording, visibility))
+}
+
+fn find_finished(caller: &Caller, id: &str) -> ApiResult<Option<FinishedMatch>> {
+    match Practice::number(id) {
+        Some(number) => find_practice(caller, number),
+        None => find_stored(caller, parse_match_id(id)?),
+    }
+}
+
+fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<FinishedMatch>> {
+    let Some((practice, log)) = caller.store.practice(number)? else {
+        return Ok(None);
+    };
+    caller.check_may_act_for(&practice.team)?;
+    Ok(Some(FinishedMatch {
+        event: practice.event,
+        log,
+        result: practice.result,
+        stderr: vec![practice.stderr],
+        is_sealed: false,
+    }))
+}
+
+fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<FinishedMatch>> {
+    let stored = match caller.store.stored(&id) {
+        Ok(stored) => stored,
+        // The store takes an id that it can't find for the organiser's mistake.
+        Err(Error::Organiser(_)) => return Ok(None),
+        Err(error) => return Err(error.into()),
+    };
+    let is_sealed = caller.store.is_sealed(&id)?;
+    Ok(Some(FinishedMatch {
+        event: id.event,
+        log: stored.log,
+        result: stored.result,
+        stderr: stored.stderr,
+        is_sealed,
+    }))
+}
+
+fn parse_match_id(id: &str) -> ApiResult<MatchId> {
+    id.parse().map_err(|_| no_such_match())
+}
+
+fn no_such_match() -> ApiError {
+    ApiError::not_found("match")
+}

@@ -1,0 +1,121 @@
+//! The organiser's rulings, and an event's history of them.
+
+use mazearena_league::format::Standing;
+use mazearena_league::ruling::{self, Ruling};
+use mazearena_league::store::MatchId;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::{ApiError, ApiResult};
+use crate::request::{EventPath, JsonBody, OrganiserOnly, Path};
+use crate::response::JsonResponse;
+
+/// A ruling to make, and the reason for it.
+#[derive(Deserialize, JsonSchema)]
+// A refusal calls the body by its name in the OpenAPI document.
+#[serde(expecting = "struct Order")]
+#[schemars(rename = "Order")]
+pub struct RulingRequest {
+    #[serde(flatten)]
+    act: RulingAct,
+    /// Required, except to release or start.
+    #[serde(default)]
+    reason: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "act", rename_all = "lowercase")]
+enum RulingAct {
+    Void {
+        r#match: String,
+    },
+    Replay {
+        r#match: String,
+    },
+    Withdraw {
+        team: String,
+    },
+    Disqualify {
+        team: String,
+    },
+    Reinstate {
+        team: String,
+    },
+    /// `bot` is `upload:ID` or `house:NAME`.
+    Substitute {
+        team: String,
+        bot: String,
+    },
+    Release,
+    Start,
+}
+
+/// The answer to a ruling that was made.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Outcome")]
+pub struct RulingResponse {
+    /// What the ruling did.
+    outcome: String,
+}
+
+pub async fn history(
+    Path(path): Path<EventPath>,
+    OrganiserOnly(caller): OrganiserOnly,
+) -> ApiResult<JsonResponse<Vec<Value>>> {
+    caller
+        .run(move |caller| {
+            let event = caller.find_event(&path.event)?;
+            JsonResponse::from_equivalent(&caller.store.history(&event.id)?)
+        })
+        .await
+}
+
+pub async fn make(
+    Path(path): Path<EventPath>,
+    OrganiserOnly(caller): OrganiserOnly,
+    JsonBody(request): JsonBody<RulingRequest>,
+) -> ApiResult<JsonResponse<RulingResponse>> {
+    caller
+        .run(move |caller| {
+            let event = caller.find_event(&path.event)?;
+            let ruling = to_ruling(request.act, &event.id)?;
+            let outcome = ruling::rule(&caller.store, &event.id, &ruling, &request.reason)?;
+            JsonResponse::new(&RulingResponse { outcome })
+        })
+        .await
+}
+
+fn to_ruling(act: RulingAct, event: &str) -> ApiResult<Ruling> {
+    let ruling = match act {
+        RulingAct::Void { r#match } => Ruling::Void(match_in_event(&r#match, event)?),
+        RulingAct::Replay { r#match } => Ruling::Replay(match_in_event(&r#match, event)?),
+        RulingAct::Withdraw { team } => Ruling::Stand(team, Standing::Withdrawn),
+        RulingAct::Disqualify { team } => Ruling::Stand(team, Standing::Disqualified),
+        RulingAct::Reinstate { team } => Ruling::Stand(team, Standing::Active),
+        RulingAct::Substitute { team, bot } => {
+            check_is_not_a_folder(&bot)?;
+            Ruling::Substitute(team, bot)
+        }
+        RulingAct::Release => Ruling::Release,
+        RulingAct::Start => Ruling::Start,
+    };
+    Ok(ruling)
+}
+
+fn match_in_event(id: &str, event: &str) -> ApiResult<MatchId> {
+    let id: MatchId = id.parse()?;
+    if id.event != event {
+        return Err(ApiError::not_found("match in this event"));
+    }
+    Ok(id)
+}
+
+fn check_is_not_a_folder(bot: &str) -> ApiResult<()> {
+    if bot.starts_with("upload:") || bot.starts_with("house:") {
+        return Ok(());
+    }
+    Err(ApiError::bad_request(
+        "`bot` must be `upload:ID` or `house:NAME`; a folder needs `mazearena rule`",
+    ))
+}

@@ -1,0 +1,61 @@
+//! Who has made a request, and what they may see.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use mazearena_league::store::{Bearer, Store, StoredEvent};
+use tokio::sync::OwnedSemaphorePermit;
+
+use crate::blocking::run_blocking;
+use crate::error::{ApiError, ApiResult};
+use crate::site::Site;
+
+/// The sender of a request whose token has been checked, with their view of the store.
+pub struct Caller {
+    pub site: Arc<Site>,
+    /// Whose token came with the request, if one did.
+    pub bearer: Option<Bearer>,
+    /// Sees all of a staged event for the organiser, and for others only what has been shown.
+    pub store: Store,
+    pub arrived: Instant,
+    /// Counts a read among the store's readers until it has been answered.
+    pub(super) _reader_permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Caller {
+    /// Runs a handler's work away from the thread that serves connections. All use of the store
+    /// belongs in here.
+    pub fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Caller) -> ApiResult<T> + Send + 'static,
+    ) -> impl Future<Output = ApiResult<T>> {
+        run_blocking(move || work(&self))
+    }
+
+    pub fn find_event(&self, id: &str) -> ApiResult<StoredEvent> {
+        let events = self.store.events()?;
+        let found = events.into_iter().find(|event| event.id == id);
+        found.ok_or_else(|| ApiError::not_found("event"))
+    }
+
+    /// Refuses anyone but `team` and the organiser.
+    pub fn check_may_act_for(&self, team: &str) -> ApiResult<()> {
+        let Some(bearer) = &self.bearer else {
+            return Err(ApiError::no_token());
+        };
+        if !bearer.speaks_for(team) {
+            return Err(ApiError::forbidden("that is another team's"));
+        }
+        Ok(())
+    }
+
+    /// The team that the request is for: the caller's own, or the one that the organiser names.
+    pub fn resolve_team(&self, named: Option<&str>) -> ApiResult<String> {
+        let own = self.bearer.as_ref().and_then(Bearer::team);
+        let Some(team) = named.or(own) else {
+            return Err(ApiError::bad_request("the organiser must name a `team`"));
+        };
+        self.check_may_act_for(team)?;
+        Ok(self.store.team(team)?.id)
+    }
+}

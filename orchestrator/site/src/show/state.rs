@@ -1,0 +1,80 @@
+//! What the API says of a show, and the commands that it takes for one.
+
+use mazearena_league::show::Bout;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What a show has on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "Phase")]
+pub enum Phase {
+    /// The show has not begun, or its next match has not been played.
+    Waiting,
+    /// The next round waits for the organiser's release.
+    Held,
+    Countdown,
+    Playing,
+    Result,
+    /// The bracket or the standings, between two pairings.
+    Table,
+    Winner,
+}
+
+/// What the organiser can ask of a show.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "kebab-case", deny_unknown_fields)]
+#[schemars(rename = "Direction")]
+pub enum Direction {
+    Start,
+    Pause,
+    /// To the end of what is on the screen.
+    Skip,
+    SkipSeries,
+    SkipRound,
+    /// Hides every result again, as after a rehearsal.
+    Rewind,
+    /// From 0.25 to 16 times the normal speed.
+    Speed {
+        speed: f64,
+    },
+}
+
+/// A show at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "Scene")]
+pub struct ShowState {
+    pub event: String,
+    pub phase: Phase,
+    pub running: bool,
+    pub speed: f64,
+    /// The id of the match on the screen.
+    #[serde(rename = "match")]
+    pub match_id: Option<String>,
+    pub bout: Option<Bout>,
+    /// The latest step shown.
+    pub step: u64,
+    /// Steps a second.
+    pub pace: f64,
+    /// Whole seconds left of a countdown.
+    pub count: Option<u64>,
+    pub verdict: Option<String>,
+}
+
+impl ShowState {
+    /// The state of a show that has not begun.
+    pub(super) fn new(event: &str) -> ShowState {
+        ShowState {
+            event: event.into(),
+            phase: Phase::Waiting,
+            running: false,
+            speed: 1.0,
+            match_id: None,
+            bout: None,
+            step: 0,
+            pace: 0.0,
+            count: None,
+            verdict: None,
+        }
+    }
+}
