@@ -1,12 +1,18 @@
-//! Matches on many machines. A [`Coordinator`] puts them on a JetStream work queue, and each [`Worker`] plays what it
-//! pulls. Queueing, leases and redelivery are JetStream's. The coordinator's store remains the only record: whatever
-//! the server loses is simply asked for again.
+//! Plays matches on many machines.
+//!
+//! A [`Coordinator`] puts matches on a JetStream work queue as jobs, and each [`Worker`] plays the
+//! jobs that it pulls. JetStream does the queueing, the leases and the redelivery. The
+//! coordinator's store remains the only record: whatever the server loses is asked for again.
 
 mod connection;
 mod coordinator;
-mod wire;
+mod error;
+mod messages;
+mod namespace;
+mod queue;
+mod server;
 mod worker;
 
-pub use connection::Server;
 pub use coordinator::Coordinator;
+pub use server::Server;
 pub use worker::Worker;
