@@ -63,7 +63,7 @@ impl JobReport {
         Ok(payload)
     }
 
-    /// The report in a message and the log after it, unless it is not from a worker of this version.
+    /// The report in a message, and the log after it, if it is from a worker of this version.
     pub fn decode(payload: &[u8]) -> Option<(JobReport, &[u8])> {
         let mut parts = payload.splitn(2, |&byte| byte == b'\n');
         let report: JobReport = serde_json::from_slice(parts.next()?).ok()?;

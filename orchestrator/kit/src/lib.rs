@@ -1,4 +1,4 @@
-//! What a bot's author uses: a check that explains mistakes, and a comparison that shows an improvement.
+//! Tools for a bot's author: a check that explains mistakes, and a comparison of two bots.
 
 pub mod check;
 pub mod compare;

@@ -1,12 +1,19 @@
-//! Walks a bot through a few telling matches, and says what is wrong with it and how to mend it.
+//! Plays a bot in a few short matches, called trials, and says what is wrong with it and how to
+//! mend it.
 //!
-//! Every finding rests on what the bot did. Where that leaves the cause open, a remedy is tried, and is named only if
-//! it works.
+//! Every finding rests on what the bot did. Where that leaves the cause open, a remedy is tried,
+//! and is named only if it works.
 
-mod bearings;
+mod advice;
+mod forfeits;
+mod hard_coded;
+mod maze;
+mod output;
+mod played;
 mod remedies;
 mod report;
-mod symptoms;
+mod runner;
+mod stderr;
 mod timing;
 mod trial;
 
@@ -14,34 +21,27 @@ use std::time::Duration;
 
 use mazearena_games::{Game, Protocol};
 use mazearena_referee::Failure;
-use mazearena_referee::bot::{Entrant, FailedBuild, SnapshotStore};
+use mazearena_referee::bot::{Entrant, Launch, SnapshotStore};
 use mazearena_referee::rules::Rules;
 use mazearena_sandbox::{Cancellation, Host};
 
+use self::played::PlayedTrial;
 pub use self::report::{Finding, Report, Severity, TrialSummary};
-use self::trial::{Bench, Map, Outcome, Trial};
+use self::runner::TrialRunner;
+use self::trial::TrialSpec;
 
-/// How long a bot has to start before remedies are tried. One that is merely slow gets its full time afterwards.
-const FIRST_PATIENCE: Duration = Duration::from_secs(2);
-/// The trials of a game that has none of its own.
-const ANY_GAME: [Trial; 2] = [
-    Trial {
-        name: "a generated map",
-        map: Map::Generated,
-        steps: 200,
-        rival: None,
-        rules: &[],
-    },
-    Trial {
-        name: "a second generated map",
-        map: Map::Generated,
-        steps: 201,
-        rival: None,
-        rules: &[],
-    },
-];
+/// How long a bot has to start before remedies are tried. One that is merely slow gets its full
+/// time afterwards.
+const QUICK_START_TIME: Duration = Duration::from_secs(2);
+/// A `start_time` rule counts only up to this.
+const MAX_START_TIME: Duration = Duration::from_secs(60);
+const TRIALS_AT_ONCE: usize = 4;
 
-/// Checks `bot`, whose snapshot is on `snapshots`. With `is_solo`, it meets no rival.
+/// Checks `bot`, whose snapshot is in `snapshots`. With `is_solo`, it meets no rival.
+///
+/// # Errors
+/// The host failed, the check was cancelled, or the game and its rules allow no trial. What is
+/// wrong with the bot is in the report, and is never an error.
 pub fn check(
     host: &Host,
     snapshots: &SnapshotStore,
@@ -51,15 +51,12 @@ pub fn check(
     is_solo: bool,
     cancellation: &Cancellation,
 ) -> Result<Report, Failure> {
-    if let Some(FailedBuild { reason, output }) = snapshots.build(host, bot, rules, cancellation)? {
-        let output = trial::last_lines(&output);
-        return Ok(Report::new(
-            vec![symptoms::failed_build(&reason.to_string(), &output)],
-            Vec::new(),
-            output,
-        ));
+    if let Some(build) = snapshots.build(host, bot, rules, cancellation)? {
+        let output = stderr::last_lines(&build.output);
+        let finding = forfeits::failed_build(&build.reason, &output);
+        return Ok(Report::new(vec![finding], Vec::new(), output));
     }
-    let bench = Bench {
+    let runner = TrialRunner {
         host,
         cancellation,
         snapshots,
@@ -67,74 +64,78 @@ pub fn check(
         rules,
         is_solo,
     };
-    let trials: &[Trial] = match (game.description().offers(Protocol::CourseFiles), is_solo) {
-        (true, true) => &bearings::TRIALS[..bearings::SOLO_TRIALS],
-        (true, false) => &bearings::TRIALS,
-        (false, _) => &ANY_GAME,
-    };
-    let patience = 2 * rules.start_time.min(Duration::from_secs(60));
+    let trials = trials_for(game, is_solo);
+    // Twice the limit, so as to measure by how much a bot is late.
+    let start_time = 2 * rules.start_time.min(MAX_START_TIME);
 
-    let mut first = bench.play(bot, trials[0], FIRST_PATIENCE.min(patience))?;
-    if !is_sound(&first) {
-        if let Some(finding) = remedies::find(&bench, bot, &first, FIRST_PATIENCE)? {
-            return Ok(report(vec![finding], &[first]));
+    let mut first = runner.play(bot, trials[0], QUICK_START_TIME.min(start_time))?;
+    if !remedies::plays_properly(&first) {
+        if let Some(finding) = remedies::find(&runner, bot, &first, QUICK_START_TIME)? {
+            return Ok(make_report(vec![finding], &[first]));
         }
-        if !first.has_acted() && first.player.faults.timeout > 0 {
-            first = bench.play(bot, trials[0], patience)?;
-        }
-    }
-    let mut outcomes = vec![first];
-    if outcomes[0].has_acted() && outcomes[0].times().0 <= rules.start_time {
-        // A bot that insists on a port, or that somebody else runs, can play only one match at a time.
-        let at_once = if bot.launch.transport() == "http" {
-            1
-        } else {
-            4
-        };
-        let rest: Vec<_> = trials[1..]
-            .iter()
-            .map(|&trial| (bot.clone(), trial))
-            .collect();
-        for batch in rest.chunks(at_once) {
-            outcomes.extend(bench.play_all(batch, patience)?);
+        if first.never_answered_in_time() {
+            first = runner.play(bot, trials[0], start_time)?;
         }
     }
 
-    // A bot that has lost its bearings goes on to crash or to hit walls, which would only distract from the cause.
-    let lost = bearings::mistake(&outcomes);
-    let is_telling = |outcome: &&Outcome| {
-        lost.is_none() || (bearings::heads_for_the_coin(outcome) && outcome.player.score > 0)
-    };
-    let telling: Vec<&Outcome> = outcomes.iter().filter(is_telling).collect();
-    let mut findings: Vec<Finding> = lost.iter().cloned().collect();
-    findings.extend(
-        telling
-            .iter()
-            .flat_map(|outcome| symptoms::of(outcome, bot, rules)),
-    );
-    findings.extend(timing::of(&telling, bot, rules));
-    if findings
-        .iter()
-        .all(|finding| finding.severity != Severity::Error)
-    {
-        findings.extend(bearings::weaknesses(&outcomes));
+    let has_started = first.has_acted() && first.start_up_time() <= rules.start_time;
+    let mut played = vec![first];
+    if has_started {
+        for group in trials[1..].chunks(trials_at_once(bot)) {
+            let entries = group.iter().map(|&trial| (bot, trial));
+            played.extend(runner.play_at_once(entries, start_time)?);
+        }
     }
-    Ok(report(findings, &outcomes))
+    Ok(make_report(diagnose(&played, bot, rules), &played))
 }
 
-/// Whether the bot played the first trial to its end, and as one that knows where it is.
-fn is_sound(outcome: &Outcome) -> bool {
-    outcome.forfeit().is_none() && outcome.has_acted() && bearings::heads_for_the_coin(outcome)
+fn trials_for(game: &dyn Game, is_solo: bool) -> &'static [TrialSpec] {
+    if game.description().offers(Protocol::CourseFiles) {
+        maze::trials(is_solo)
+    } else {
+        &trial::FOR_ANY_GAME
+    }
 }
 
-fn report(findings: Vec<Finding>, outcomes: &[Outcome]) -> Report {
-    let telling = outcomes
-        .iter()
-        .find(|outcome| outcome.forfeit().is_some())
-        .unwrap_or(&outcomes[0]);
-    Report::new(
-        findings,
-        outcomes.iter().map(Outcome::summary).collect(),
-        telling.stderr.clone(),
-    )
+fn trials_at_once(bot: &Entrant) -> usize {
+    match bot.launch {
+        // A bot that insists on a port, or that somebody else runs, can play only one match at a
+        // time.
+        Launch::Http { .. } | Launch::Url { .. } => 1,
+        _ => TRIALS_AT_ONCE,
+    }
+}
+
+/// Everything that the trials show to be wrong.
+fn diagnose(played: &[PlayedTrial], bot: &Entrant, rules: &Rules) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut relevant: Vec<&PlayedTrial> = played.iter().collect();
+    if let Some(misreading) = maze::misreading(played) {
+        findings.push(misreading);
+        // A bot that misreads the board goes on to crash or to hit walls, which would only
+        // distract from the cause.
+        relevant.retain(|trial| maze::heads_for_the_coin(trial) && trial.player.score > 0);
+    }
+    for trial in &relevant {
+        if let Some(finding) = output::finding(trial, bot, rules) {
+            findings.push(finding);
+        }
+        if let Some(finding) = maze::silent_after_block(trial) {
+            findings.push(finding);
+        } else if let Some(finding) = forfeits::finding(trial, bot) {
+            findings.push(finding);
+        }
+    }
+    findings.extend(timing::findings(&relevant, bot, rules));
+    if !findings.iter().any(Finding::is_error) {
+        findings.extend(maze::weaknesses(played));
+    }
+    findings
+}
+
+fn make_report(findings: Vec<Finding>, played: &[PlayedTrial]) -> Report {
+    let first_forfeited = played.iter().find(|trial| trial.has_forfeited());
+    let stderr = first_forfeited.unwrap_or(&played[0]).stderr.clone();
+    let summaries = played.iter().map(PlayedTrial::summary).collect();
+    Report::new(findings, summaries, stderr)
 }

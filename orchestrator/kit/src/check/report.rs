@@ -1,4 +1,4 @@
-//! What a check has to say.
+//! The report of a check. The comments on its types and fields are also its JSON Schema's text.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -77,11 +77,17 @@ impl Finding {
         }
     }
 
-    pub(super) fn showing(self, lines: impl AsRef<str>) -> Finding {
-        Finding {
-            detail: Some(lines.as_ref().trim_end().to_owned()).filter(|lines| !lines.is_empty()),
-            ..self
+    /// The same finding, with `lines` as its detail unless they are blank.
+    pub(super) fn showing(mut self, lines: impl AsRef<str>) -> Finding {
+        let lines = lines.as_ref().trim_end();
+        if !lines.is_empty() {
+            self.detail = Some(lines.into());
         }
+        self
+    }
+
+    pub(super) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
     }
 }
 
@@ -89,30 +95,32 @@ impl Report {
     /// The report on something that could not even be read as a bot.
     pub fn unreadable(cause: &str) -> Report {
         let advice = "A bot is one .py file, or a folder with a bot.py, a bot.toml or both.";
-        Report::new(
-            vec![Finding::error("unreadable", cause, advice)],
-            Vec::new(),
-            String::new(),
-        )
+        let finding = Finding::error("unreadable", cause, advice);
+        Report::new(vec![finding], Vec::new(), String::new())
     }
 
-    pub(super) fn new(all: Vec<Finding>, trials: Vec<TrialSummary>, stderr: String) -> Report {
-        let mut findings: Vec<Finding> = Vec::new();
-        for finding in all {
-            match findings.iter_mut().find(|known| known.code == finding.code) {
-                Some(known) if finding.severity < known.severity => *known = finding,
-                Some(_) => {}
-                None => findings.push(finding),
-            }
-        }
+    pub(super) fn new(findings: Vec<Finding>, trials: Vec<TrialSummary>, stderr: String) -> Report {
+        let mut findings = one_of_each_code(findings);
         findings.sort_by_key(|finding| finding.severity);
         Report {
-            passed: findings
-                .iter()
-                .all(|finding| finding.severity != Severity::Error),
+            passed: !findings.iter().any(Finding::is_error),
             findings,
             trials,
             stderr,
         }
     }
+}
+
+/// Many trials show the same mistake. This keeps the first error of each code, or else its first
+/// warning.
+fn one_of_each_code(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut kept: Vec<Finding> = Vec::new();
+    for finding in findings {
+        match kept.iter_mut().find(|known| known.code == finding.code) {
+            Some(known) if finding.is_error() && !known.is_error() => *known = finding,
+            Some(_) => {}
+            None => kept.push(finding),
+        }
+    }
+    kept
 }

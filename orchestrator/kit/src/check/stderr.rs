@@ -1,0 +1,47 @@
+//! Reads what a bot or its build wrote to stderr.
+
+use mazearena_text::printable;
+
+/// How many lines a report quotes.
+const QUOTED_LINES: usize = 25;
+const MAX_LINE_LENGTH: usize = 300;
+/// How Python, Node, Ruby, Java and the dynamic linker say that something is not installed.
+const MISSING_MODULE_SIGNS: [&str; 6] = [
+    "No module named",
+    "Cannot find module",
+    "Cannot find package",
+    "cannot load such file",
+    "NoClassDefFoundError",
+    "cannot open shared object file",
+];
+
+/// The end of a program's output, safe to show.
+pub(super) fn last_lines(output: &str) -> String {
+    let lines: Vec<&str> = output.trim_end().lines().collect();
+    let first_quoted = lines.len().saturating_sub(QUOTED_LINES);
+    let quoted: Vec<String> = lines[first_quoted..].iter().copied().map(tidy).collect();
+    quoted.join("\n")
+}
+
+/// The last line that says that a module or a library is missing.
+pub(super) fn missing_module(stderr: &str) -> Option<&str> {
+    stderr
+        .lines()
+        .rfind(|line| MISSING_MODULE_SIGNS.iter().any(|sign| line.contains(sign)))
+}
+
+fn tidy(line: &str) -> String {
+    let words = line.split_inclusive([' ', '"', '(']);
+    let shortened: String = words.map(shorten_path).collect();
+    printable(&shortened.replace('\t', "    "), MAX_LINE_LENGTH)
+}
+
+/// A traceback names the copy that the bot ran from, and its author knows only the file's name.
+fn shorten_path(word: &str) -> &str {
+    let is_in_copy =
+        word.starts_with('/') && word.contains("/mazearena") && !word.contains("/lib/");
+    match word.rsplit_once('/') {
+        Some((_, file_name)) if is_in_copy => file_name,
+        _ => word,
+    }
+}
