@@ -1,41 +1,51 @@
-//! The seam through which an arena has its matches played elsewhere.
+//! The interface through which an arena has its matches played elsewhere.
 
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_referee::{MatchSpec, PlayedMatch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::store::MatchId;
+use crate::match_id::MatchId;
 
 /// Has matches played on other machines.
 pub trait Dispatcher: Send + Sync {
-    /// Returns once every match of `batch` is delivered or set aside, or the batch is no longer wanted. It waits out
-    /// any failure. `lane` is the same for one event of one data folder, from run to run, and for nothing else.
+    /// Returns once every match of `batch` is delivered or set aside, or the batch is no longer
+    /// wanted. It waits out any failure. `lane` names the queue: it is the same for one event of
+    /// one data folder, from run to run, and for nothing else.
     fn play(&self, lane: &str, batch: &dyn Batch);
 
     /// The lane's cycle has ended, so nothing of it need be kept.
     fn close(&self, lane: &str);
 
+    /// The workers as they are now.
     fn fleet(&self) -> Fleet;
 }
 
 /// Matches that can all be played at once, numbered from 0.
 pub trait Batch {
+    /// How many matches there are.
     fn size(&self) -> usize;
+
+    /// The match that has the number `index`.
     fn order(&self, index: usize) -> Order;
+
     /// Where the bots' snapshots are.
     fn snapshots(&self) -> &SnapshotStore;
+
     /// Hands over a match whose log has been verified against its spec.
     fn deliver(&self, index: usize, played: PlayedMatch, log: Vec<u8>, worker: String);
+
     /// Gives up on a match. It is stored as void, with `cause`.
     fn set_aside(&self, index: usize, cause: &str);
+
     /// Whether a ruling or a failure has overtaken the batch.
     fn is_called_off(&self) -> bool;
+
     /// Whether the process is stopping. The same batch is then wanted at its next start.
     fn is_stopping(&self) -> bool;
 }
 
-/// One match to play.
+/// A match that a dispatcher is to have played.
 pub struct Order {
     pub id: MatchId,
     pub spec: MatchSpec,

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use mazearena_referee::log::Player;
 use serde::Serialize;
 
-use crate::cycle::standings_in;
+use crate::cycle::Cycle;
+use crate::error::{Error, Result};
 use crate::format::Standing;
-use crate::standings::Tally;
+use crate::history::TeamStatuses;
+use crate::standings::{Row, Tally};
 use crate::store::{Filter, Store, StoredEvent};
-use crate::{Error, Result};
 
 /// One team's cycle. `docs/standings.md` describes each column.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -43,64 +45,89 @@ pub struct Grade {
     pub versions: String,
 }
 
+impl Grade {
+    /// The columns that come from the cycle's own standings.
+    fn from_row(event: &StoredEvent, cycle: &Cycle, row: Row) -> Grade {
+        Grade {
+            event: event.id.clone(),
+            cycle: cycle.number,
+            fired: cycle.fired,
+            counts: event.counts(cycle.fired),
+            id: row.id,
+            name: row.name,
+            status: row.status,
+            rank: row.rank,
+            played: row.played,
+            wins: row.wins,
+            draws: row.draws,
+            losses: row.losses,
+            credited: row.credited,
+            points: row.points,
+            score: row.score,
+            forfeits: row.forfeits,
+            ..Grade::default()
+        }
+    }
+
+    /// Adds the faults, actions and times of one of the team's matches.
+    fn add_match(&mut self, player: &Player) {
+        self.timeout += player.faults.timeout;
+        self.extra_action += player.faults.extra_action;
+        self.invalid_action += player.faults.invalid_action;
+        self.blocked += player.faults.blocked;
+        self.actions += player.actions;
+        if let Some(fewest) = player.fewest_actions {
+            *self.fewest_actions.get_or_insert(0) += fewest;
+        }
+        let timed_steps = (self.actions + self.timeout).max(1);
+        self.total_ms = to_three_decimals(self.total_ms + player.time_ms.total);
+        self.mean_ms = to_three_decimals(self.total_ms / timed_steps as f64);
+        self.max_ms = self.max_ms.max(player.time_ms.max);
+    }
+
+    fn add_version(&mut self, version: &str) {
+        if self.versions.contains(version) {
+            return;
+        }
+        if !self.versions.is_empty() {
+            self.versions.push(' ');
+        }
+        self.versions.push_str(version);
+    }
+}
+
+fn to_three_decimals(number: f64) -> f64 {
+    (number * 1e3).round() / 1e3
+}
+
 /// Every row of an event, by cycle and then by rank.
 pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
     store.read(|| {
         let history = store.history(&event.id)?;
-        let mut grades = BTreeMap::new();
+        let mut by_cycle_and_team = BTreeMap::new();
         for number in 1..=store.last_cycle(&event.id)? {
             let cycle = store.cycle(&event.id, number, &history)?;
-            let mut tally = Tally::like(&cycle.terms);
-            tally.add(&cycle);
-            for (_, row) in tally.rows(&standings_in(&history, number)) {
-                let grade = Grade {
-                    event: event.id.clone(),
-                    cycle: number,
-                    fired: cycle.fired,
-                    counts: event.counts(cycle.fired),
-                    id: row.id.clone(),
-                    name: row.name,
-                    status: row.status,
-                    rank: row.rank,
-                    played: row.played,
-                    wins: row.wins,
-                    draws: row.draws,
-                    losses: row.losses,
-                    credited: row.credited,
-                    points: row.points,
-                    score: row.score,
-                    forfeits: row.forfeits,
-                    ..Grade::default()
-                };
-                grades.insert((number, row.id), grade);
+            let mut tally = Tally::new(&cycle.settings);
+            tally.add_cycle(&cycle);
+            for row in tally.rows(&TeamStatuses::in_cycle(&history, number)) {
+                let key = (number, row.id.clone());
+                by_cycle_and_team.insert(key, Grade::from_row(event, &cycle, row));
             }
         }
-        store.each_match(&event.id, &Filter::default(), |summary| {
-            for (player, version) in summary.result.players.into_iter().zip(summary.versions) {
-                let Some(grade) = grades.get_mut(&(summary.cycle, player.id)) else {
+        store.each_match::<Error>(&event.id, &Filter::default(), |summary| {
+            for (player, version) in summary.result.players.iter().zip(&summary.versions) {
+                let key = (summary.cycle, player.id.clone());
+                let Some(grade) = by_cycle_and_team.get_mut(&key) else {
                     continue;
                 };
-                grade.timeout += player.faults.timeout;
-                grade.extra_action += player.faults.extra_action;
-                grade.invalid_action += player.faults.invalid_action;
-                grade.blocked += player.faults.blocked;
-                grade.actions += player.actions;
-                grade.fewest_actions = player
-                    .fewest_actions
-                    .map(|fewest| fewest + grade.fewest_actions.unwrap_or(0))
-                    .or(grade.fewest_actions);
-                grade.total_ms = ((grade.total_ms + player.time_ms.total) * 1e3).round() / 1e3;
-                grade.mean_ms =
-                    (grade.total_ms / (grade.actions + grade.timeout).max(1) as f64 * 1e3).round()
-                        / 1e3;
-                grade.max_ms = grade.max_ms.max(player.time_ms.max);
-                if let Some(version) = version.filter(|version| !grade.versions.contains(version)) {
-                    grade.versions = format!("{} {version}", grade.versions).trim_start().into();
+                grade.add_match(player);
+                if let Some(version) = version {
+                    grade.add_version(version);
                 }
             }
-            Ok::<_, Error>(true)
+            Ok(true)
         })?;
-        let mut grades: Vec<Grade> = grades.into_values().collect();
+        let mut grades: Vec<Grade> = by_cycle_and_team.into_values().collect();
         grades.sort_by_key(|grade| (grade.cycle, grade.rank));
         Ok(grades)
     })

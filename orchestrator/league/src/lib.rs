@@ -1,65 +1,48 @@
-//! Many matches: event files, formats, ratings, schedules, the store, and the runner that ties them together.
+//! Many matches: event files, formats, ratings, schedules, the store, and the [`Arena`] that plays
+//! them.
 //!
-//! What is left to play is never stored. It is worked out from the matches and the rulings, so a process that is
-//! killed at any moment goes on from where it was.
+//! An [`event`] is played in cycles: a cup has one, and a league has one each time that its
+//! [`schedule`] fires. A cycle's [`format`](mod@format) arranges it in rounds of pairings, and a
+//! pairing plays pairs of matches: one seed, from both seats. The [`store`] keeps each match, and
+//! the [`standings`] are worked out from it.
+//!
+//! What is left to play is never stored. It is worked out from the matches and the organiser's
+//! rulings, so a process that is killed at any moment goes on from where it was.
+//!
+//! # For uploads and practice
+//!
+//! A crate that plays a team's bot outside any cycle needs only these:
+//!
+//! - [`Event::configure_bot`](event::Event::configure_bot) gives a bot the team's settings.
+//! - [`Arena::current_bot`] is the bot that a team has now.
+//! - [`Store::add_upload`](store::Store::add_upload) and
+//!   [`Store::add_practice`](store::Store::add_practice) keep what came of it.
 
 mod arena;
 mod cycle;
 pub mod dispatch;
+mod error;
 pub mod event;
 pub mod export;
 pub mod format;
+mod history;
 pub mod live;
+mod lock;
+mod match_id;
 mod rating;
 pub mod rehearsal;
 mod reloader;
 pub mod ruling;
-mod runner;
 pub mod schedule;
 mod scheduler;
 pub mod show;
+mod snapshots;
+mod specs;
 pub mod standings;
 pub mod store;
 pub mod trend;
-mod wave;
 
-pub use arena::Arena;
-use mazearena_referee::{BadBot, Failure};
-use mazearena_sandbox::HostFault;
-use mazearena_text::BadInput;
+pub use arena::{Arena, Halt, Pace, RunProgress};
+pub use error::{Error, Result};
 pub use reloader::Reloader;
-pub use runner::{Halt, Pace};
 pub use scheduler::CycleScheduler;
-
-/// Why something could not be done.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// A team must mend its bot.
-    #[error(transparent)]
-    Team(#[from] BadBot),
-    /// The organiser must change something.
-    #[error(transparent)]
-    Organiser(#[from] BadInput),
-    /// The host failed, and the same may work later.
-    #[error(transparent)]
-    Host(#[from] HostFault),
-}
-
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Error {
-        match failure {
-            Failure::Team(error) => Error::Team(error),
-            Failure::Host(error) => Error::Host(error),
-            Failure::Organiser(error) => Error::Organiser(error),
-        }
-    }
-}
-
-impl Error {
-    pub fn input(message: impl Into<String>) -> Error {
-        Error::Organiser(BadInput(message.into()))
-    }
-}
-
-/// A result with this crate's error.
-pub type Result<T> = std::result::Result<T, Error>;

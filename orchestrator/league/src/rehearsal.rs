@@ -1,22 +1,27 @@
-//! Before the day: tries every bot briefly, measures the host, and estimates how long the event will take.
+//! A rehearsal tries every bot briefly, measures the host, and estimates how long the event will
+//! take.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mazearena_referee::PlayedMatch;
 use mazearena_referee::bot::{SnapshotStore, Source};
 use mazearena_referee::log::{MatchResult, MemorySink, Reader, Replay};
+use mazearena_referee::rules::Rules;
+use mazearena_referee::{MatchSpec, PlayedMatch};
 use mazearena_sandbox::{Cancellation, Host};
 
-use crate::Result;
-use crate::cycle::Specs;
+use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::format::Slot;
+use crate::snapshots::snapshot_all;
+use crate::specs::SpecMaker;
 
-/// The length of each bot's trial.
-const STEPS: u64 = 30;
+/// The most steps in each bot's match.
+const MAX_STEPS: u64 = 30;
+/// No event reaches this cycle, so a rehearsal shows nobody a real seed.
+const UNREACHED_CYCLE: u32 = u32::MAX / 2;
 
-/// One bot's trial, in which it had seat 0.
+/// One bot's short match in a rehearsal, in which it had seat 0.
 pub struct Trial {
     pub played: PlayedMatch,
     /// What the match cost apart from its steps after the first.
@@ -30,6 +35,7 @@ pub struct Rehearsal {
     pub trials: Vec<Trial>,
     /// By how much a sleep of 1 ms overran: the median, the 99th percentile and the most.
     pub jitter: [Duration; 3],
+    /// In one cycle.
     pub matches: u64,
     /// How many matches will really run at once.
     pub parallel: usize,
@@ -44,105 +50,124 @@ pub fn rehearse(
     snapshots: &SnapshotStore,
     cancellation: &Cancellation,
 ) -> Result<Rehearsal> {
-    let specs = Specs::new(
-        &event.terms,
-        event.maps.iter().map(|(_, map)| map.clone()).collect(),
-    )?;
-    let seats = event.terms.format.kind.seats();
-    let sparring = Source::find("house:random", Path::new(""), specs.game)?.entrant;
+    let maps = event.maps.iter().map(|map| map.content.clone()).collect();
+    let specs = SpecMaker::new(&event.terms, UNREACHED_CYCLE, maps)?;
+    let format = &event.terms.format;
+    let seats = format.kind.seats();
+    // No team chose this opponent, so if the game lacks it, that is no team's failure.
+    let opponent = Source::find("house:random", Path::new(""), specs.game)
+        .map_err(|error| Error::organiser(error.0))?
+        .entrant;
+
     let mut trials = Vec::new();
-    for entrant in event
-        .roster
-        .snapshot(specs.game, &event.terms, snapshots, Vec::new())?
-    {
+    for entrant in snapshot_all(event, Vec::new(), snapshots)? {
         snapshots.build(host, &entrant, &specs.rules, cancellation)?;
-        // No event reaches this cycle, so the trial shows nobody a real seed.
-        let bots = [entrant, sparring.clone()][..seats].into();
-        let mut spec = specs.of(
-            &event.terms,
-            u32::MAX / 2,
-            Slot {
-                round: 1,
-                pairing: 1,
-                number: 1,
-            },
-            bots,
-        );
-        spec.rules = spec
-            .rules
-            .with(spec.game, "steps", spec.rules.steps.min(STEPS))?;
-        let mut log = MemorySink::default();
-        let began = Instant::now();
-        let played = mazearena_referee::play(host, snapshots, &spec, &mut log, cancellation)?;
-        let whole = began.elapsed();
-        if played.result.ending == MatchResult::UNFINISHED {
+        let mut bots = vec![entrant, opponent.clone()];
+        bots.truncate(seats);
+        let mut spec = specs.spec(Slot::new(1, 1, 1), bots);
+        let steps = spec.rules.steps.min(MAX_STEPS);
+        spec.rules = spec.rules.with(spec.game, "steps", steps)?;
+        let Some(trial) = play_and_time(&spec, host, snapshots, cancellation)? else {
             break;
-        }
-        let replay = Replay::read(Reader::new(Path::new("the rehearsal"), &log.bytes[..])?)?;
-        let later = (2..=played.result.steps)
-            .filter_map(|number| replay.step(number)?.us[0])
-            .map(Duration::from_micros);
-        let later = later.sum::<Duration>();
-        let steps = played.result.steps.saturating_sub(1).max(1) as u32;
-        // A bot that is out early costs its real matches no more than it cost this one.
-        let lasts = played.result.ending == "steps";
-        trials.push(if lasts {
-            Trial {
-                played,
-                overhead: whole.saturating_sub(later),
-                step: later / steps,
-            }
-        } else {
-            Trial {
-                played,
-                overhead: whole,
-                step: Duration::ZERO,
-            }
-        });
+        };
+        trials.push(trial);
     }
 
-    // In a pairing, each part of a match waits for the slower of the two.
-    let cost = |a: &Trial, b: &Trial| {
-        a.overhead.max(b.overhead).as_secs_f64()
-            + a.step.max(b.step).as_secs_f64() * specs.rules.steps as f64
-    };
-    let pairings = (0..trials.len())
-        .flat_map(|a| (0..=a).map(move |b| (a, b)))
-        .filter(|(a, b)| (a == b) == (seats == 1));
-    let costs: Vec<f64> = pairings
-        .map(|(a, b)| cost(&trials[a], &trials[b]))
-        .collect();
     let matches = if trials.len() < seats {
         0
     } else {
-        event.terms.format.size(trials.len())
+        format.match_count(trials.len())
     };
-    let parallel = event
-        .concurrency
-        .min(std::thread::available_parallelism().map_or(1, usize::from));
-    let each = costs.iter().sum::<f64>() / costs.len().max(1) as f64;
-    let each = specs
-        .rules
-        .duration
-        .map_or(each, |limit| each.min(limit.as_secs_f64()));
-    let estimate = Duration::try_from_secs_f64(each * matches as f64 / parallel as f64)
-        .unwrap_or(Duration::MAX);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let parallel = event.concurrency.min(cores);
+    let seconds =
+        mean_match_seconds(&trials, seats, &specs.rules) * matches as f64 / parallel as f64;
     Ok(Rehearsal {
         trials,
-        jitter: jitter(),
+        jitter: measure_jitter(),
         matches,
         parallel,
-        estimate,
+        estimate: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
     })
 }
 
-fn jitter() -> [Duration; 3] {
+/// Returns `None` if the match was cancelled.
+fn play_and_time(
+    spec: &MatchSpec,
+    host: &Host,
+    snapshots: &SnapshotStore,
+    cancellation: &Cancellation,
+) -> Result<Option<Trial>> {
+    let mut log = MemorySink::default();
+    let began = Instant::now();
+    let played = mazearena_referee::play(host, snapshots, spec, &mut log, cancellation)?;
+    let whole = began.elapsed();
+    if played.result.ending == MatchResult::UNFINISHED {
+        return Ok(None);
+    }
+    let later_time = time_after_first_step(&log.bytes, played.result.steps)?;
+    // A bot that is out early costs its real matches no more than it cost this one.
+    let has_lasted = played.result.ending == "steps";
+    if !has_lasted {
+        return Ok(Some(Trial {
+            played,
+            overhead: whole,
+            step: Duration::ZERO,
+        }));
+    }
+    let later_steps = played.result.steps.saturating_sub(1).max(1) as u32;
+    Ok(Some(Trial {
+        played,
+        overhead: whole.saturating_sub(later_time),
+        step: later_time / later_steps,
+    }))
+}
+
+/// The time that seat 0 took over all steps but the first.
+fn time_after_first_step(log: &[u8], steps: u64) -> Result<Duration> {
+    let replay = Replay::read(Reader::new(Path::new("the rehearsal"), log)?)?;
+    let micros = (2..=steps).filter_map(|number| replay.step(number)?.us[0]);
+    Ok(micros.map(Duration::from_micros).sum())
+}
+
+/// How long a real match will take, on average over all that the bots could play.
+fn mean_match_seconds(trials: &[Trial], seats: usize, rules: &Rules) -> f64 {
+    let mut times = Vec::new();
+    for (index, trial) in trials.iter().enumerate() {
+        if seats == 1 {
+            times.push(match_seconds(trial, trial, rules));
+        } else {
+            for other in &trials[..index] {
+                times.push(match_seconds(trial, other, rules));
+            }
+        }
+    }
+    let mean = times.iter().sum::<f64>() / times.len().max(1) as f64;
+    match rules.duration {
+        Some(limit) => mean.min(limit.as_secs_f64()),
+        None => mean,
+    }
+}
+
+/// Each part of a match waits for the slower of the two bots.
+fn match_seconds(first: &Trial, second: &Trial, rules: &Rules) -> f64 {
+    let overhead = first.overhead.max(second.overhead);
+    let step = first.step.max(second.step);
+    overhead.as_secs_f64() + step.as_secs_f64() * rules.steps as f64
+}
+
+fn measure_jitter() -> [Duration; 3] {
     const SLEEP: Duration = Duration::from_millis(1);
-    let mut overruns = [(); 300].map(|()| {
+    const SAMPLES: usize = 300;
+    let mut overruns = Vec::with_capacity(SAMPLES);
+    for _ in 0..SAMPLES {
         let began = Instant::now();
         std::thread::sleep(SLEEP);
-        began.elapsed().saturating_sub(SLEEP)
-    });
+        overruns.push(began.elapsed().saturating_sub(SLEEP));
+    }
     overruns.sort();
-    [overruns[150], overruns[296], overruns[299]]
+    let median = overruns[SAMPLES / 2];
+    let p99 = overruns[SAMPLES * 99 / 100 - 1];
+    let most = overruns[SAMPLES - 1];
+    [median, p99, most]
 }

@@ -1,23 +1,30 @@
 //! The organiser's rulings. Each is one transaction, so it can be made while another process plays.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use mazearena_referee::bot::{Entrant, Source};
 use mazearena_text::{printable, unknown};
 
-use crate::cycle::{Cycle, standings_in};
+use crate::cycle::Cycle;
+use crate::error::{Error, Result};
 use crate::format::Standing;
-use crate::store::{Act, MatchId, Store};
-use crate::{Error, Result};
+use crate::history::{Act, HistoryEntry, TeamStatuses};
+use crate::match_id::MatchId;
+use crate::standings::has_entered;
+use crate::store::{AfterVoiding, Store};
 
-/// What the organiser asks for.
+/// The most characters of a reason that are kept.
+const MAX_REASON: usize = 2000;
+
+/// A change that the organiser makes to an event.
 #[derive(Clone, Debug)]
 pub enum Ruling {
     /// The match does not count.
     Void(MatchId),
     /// The match does not count, and is played again on the same seed.
     Replay(MatchId),
-    /// A team's new standing.
+    /// A team, and its new status.
     Stand(String, Standing),
     /// A team, and the bot that plays for it from the next round. That may be `upload:ID`.
     Substitute(String, String),
@@ -27,63 +34,37 @@ pub enum Ruling {
     Start,
 }
 
+/// A ruling that has been found to be in order.
+struct Decision {
+    /// What goes into the history.
+    act: Act,
+    /// What the organiser is told.
+    message: String,
+}
+
 /// Makes a ruling on `event`, and says what it did.
 pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result<String> {
-    let reason = &printable(reason.trim(), 2000);
-    if reason.is_empty() && !matches!(ruling, Ruling::Release | Ruling::Start) {
-        return Err(Error::input(
-            "a ruling is kept with its reason; give one, as with --reason",
-        ));
+    let reason = &printable(reason.trim(), MAX_REASON);
+    let needs_reason = !matches!(ruling, Ruling::Release | Ruling::Start);
+    if needs_reason && reason.is_empty() {
+        let cause = "a ruling is kept with its reason; give one, as with --reason";
+        return Err(Error::organiser(cause));
     }
-    // Copying a bot can take a while, so it is done before the store is locked.
-    let substitute = match ruling {
-        Ruling::Substitute(_, bot) => {
-            let snapshots = store.snapshots();
-            let game = store.event(Some(event))?.terms.rules()?.0;
-            let entrant = match bot.strip_prefix("upload:") {
-                Some(id) => store.uploaded_bot(id, game.description().name)?,
-                None => snapshots.add(&Source::find(bot, Path::new(""), game)?)?,
-            };
-            snapshots.sync(&entrant).map(|()| Some(entrant))?
-        }
-        _ => None,
+    let enact = |decide: &dyn Fn() -> Result<Decision>| {
+        store.write(|| record(store, event, ruling, decide()?, reason))
     };
-    store.write(|| {
-        let mut cycle = store.last_cycle(event)?;
-        let (act, outcome) = match (ruling, substitute) {
-            (Ruling::Void(id) | Ruling::Replay(id), _) => {
-                cycle = id.cycle;
-                void(store, id, reason, matches!(ruling, Ruling::Replay(_)))?
-            }
-            (Ruling::Stand(team, standing), _) => stand(store, event, team, *standing)?,
-            (Ruling::Substitute(team, _), Some(bot)) => self::substitute(store, event, team, bot)?,
-            (Ruling::Release, _) => release(store, event)?,
-            _ => (
-                Act::Start,
-                format!(
-                    "Cycle {} will start as soon as the event is served and no cycle is under way.",
-                    cycle + 1
-                ),
-            ),
-        };
-        store.record(event, &act, reason)?;
-        // A disqualification, and its undoing, reach back to every cycle.
-        let first = if matches!(act, Act::Disqualify { .. } | Act::Reinstate { .. }) {
-            1
-        } else {
-            cycle.max(1)
-        };
-        let stale = (first..=cycle)
-            .map(|cycle| Ok(Cycle::reconcile(store, event, cycle)?.1.stale.len()))
-            .sum::<Result<usize>>()?;
-        Ok(if stale > 0 {
-            format!(
-                "{outcome} That changes who went through, so {stale} later matches are void too."
-            )
-        } else {
-            outcome
-        })
-    })
+    match ruling {
+        Ruling::Void(id) => enact(&|| void(store, id, reason)),
+        Ruling::Replay(id) => enact(&|| replay(store, id, reason)),
+        Ruling::Stand(team, status) => enact(&|| set_status(store, event, team, *status)),
+        Ruling::Substitute(team, bot) => {
+            // Copying a bot can take a while, so it is done before the store is locked.
+            let bot = snapshot_substitute(store, event, bot)?;
+            enact(&|| substitute(store, event, team, &bot))
+        }
+        Ruling::Release => enact(&|| release(store, event)),
+        Ruling::Start => enact(&|| request_start(store, event)),
+    }
 }
 
 /// Whether a ruling has asked for a cycle that has not been started or skipped since.
@@ -96,121 +77,206 @@ pub fn is_start_requested(store: &Store, event: &str) -> Result<bool> {
     Ok(latest.is_some_and(|entry| entry.act == Act::Start))
 }
 
-fn void(store: &Store, id: &MatchId, reason: &str, again: bool) -> Result<(Act, String)> {
-    store.stored(id)?;
-    if !store.void_match(id, reason, again)? {
-        return Err(Error::input(format!("{id} is already void")));
+/// Adds a decision to the history, and brings the cycles that it bears on into line with it.
+/// Returns what the organiser is told.
+fn record(
+    store: &Store,
+    event: &str,
+    ruling: &Ruling,
+    decision: Decision,
+    reason: &str,
+) -> Result<String> {
+    let Decision { act, message } = decision;
+    store.add_to_history(event, &act, reason)?;
+    let mut stale = 0;
+    for number in affected_cycles(ruling, &act, store.last_cycle(event)?) {
+        let (_, plan) = store.reconcile_cycle(event, number)?;
+        stale += plan.stale.len();
     }
-    Ok(match again {
-        true => (
-            Act::Replay {
-                r#match: id.to_string(),
-            },
-            format!("{id} is void, and `run` or `serve` will play it again."),
-        ),
-        false => (
-            Act::Void {
-                r#match: id.to_string(),
-            },
-            format!("{id} is void."),
-        ),
+    if stale == 0 {
+        return Ok(message);
+    }
+    Ok(format!(
+        "{message} That changes who went through, so {stale} later matches are void too."
+    ))
+}
+
+/// `last` is the latest cycle. If it is 0, no cycle is affected.
+fn affected_cycles(ruling: &Ruling, act: &Act, last: u32) -> RangeInclusive<u32> {
+    if let Ruling::Void(id) | Ruling::Replay(id) = ruling {
+        return id.cycle..=id.cycle;
+    }
+    match act {
+        // A disqualification, and its undoing, reach back to every cycle.
+        Act::Disqualify { .. } | Act::Reinstate { .. } => 1..=last,
+        _ => last.max(1)..=last,
+    }
+}
+
+fn void(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
+    void_existing_match(store, id, reason, AfterVoiding::KeepSlot)?;
+    Ok(Decision {
+        act: Act::Void {
+            r#match: id.to_string(),
+        },
+        message: format!("{id} is void."),
     })
 }
 
-fn latest(store: &Store, event: &str) -> Result<Cycle> {
-    match store.last_cycle(event)? {
-        0 => Err(Error::input(format!("{event} has not started"))),
-        number => store.cycle(event, number, &store.history(event)?),
-    }
+fn replay(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
+    void_existing_match(store, id, reason, AfterVoiding::VacateSlot)?;
+    Ok(Decision {
+        act: Act::Replay {
+            r#match: id.to_string(),
+        },
+        message: format!("{id} is void, and `run` or `serve` will play it again."),
+    })
 }
 
-fn stand(store: &Store, event: &str, team: &str, standing: Standing) -> Result<(Act, String)> {
+fn void_existing_match(
+    store: &Store,
+    id: &MatchId,
+    reason: &str,
+    after: AfterVoiding,
+) -> Result<()> {
+    // This refuses an id that no match has.
+    store.stored(id)?;
+    let has_changed = store.void_match(id, reason, after)?;
+    if !has_changed {
+        return Err(Error::organiser(format!("{id} is already void")));
+    }
+    Ok(())
+}
+
+fn set_status(store: &Store, event: &str, team: &str, wanted: Standing) -> Result<Decision> {
     let history = store.history(event)?;
-    let now = standings_in(&history, u32::MAX).get(team).copied();
-    if now.is_none() && !crate::standings::has_entered(store, event, team)? {
-        return Err(Error::input(unknown(
-            "team",
-            team,
-            latest(store, event)?
-                .entrants
-                .iter()
-                .map(|entrant| entrant.id.as_str()),
+    let current = TeamStatuses::now(&history).of(team);
+    if current == Standing::Active && !has_entered(store, event, team)? {
+        return Err(unknown_team(team, &latest_cycle(store, event)?));
+    }
+    if current == wanted {
+        let status = match current {
+            Standing::Active => "active",
+            Standing::Withdrawn => "withdrawn",
+            Standing::Disqualified => "disqualified",
+        };
+        return Err(Error::organiser(format!("{team} is already {status}")));
+    }
+    if current == Standing::Disqualified && wanted == Standing::Withdrawn {
+        return Err(Error::organiser(format!(
+            "{team} is disqualified; reinstate it first"
         )));
     }
-    let id = team.to_owned();
-    match (now.unwrap_or_default(), standing) {
-        (now, wanted) if now == wanted => Err(Error::input(format!(
-            "{team} is already {}",
-            format!("{now:?}").to_lowercase()
-        ))),
-        (Standing::Disqualified, Standing::Withdrawn) => Err(Error::input(format!(
-            "{team} is disqualified; reinstate it first"
-        ))),
-        (_, Standing::Active) => Ok((Act::Reinstate { team: id }, format!("{team} is back in."))),
-        (_, Standing::Withdrawn) => Ok((
-            Act::Withdraw { team: id },
-            format!("{team} plays no more. Its results stand."),
-        )),
-        (_, Standing::Disqualified) => Ok((
-            Act::Disqualify { team: id },
-            format!("{team} is disqualified. Its results are struck."),
-        )),
-    }
+    Ok(match wanted {
+        Standing::Active => Decision {
+            act: Act::Reinstate { team: team.into() },
+            message: format!("{team} is back in."),
+        },
+        Standing::Withdrawn => Decision {
+            act: Act::Withdraw { team: team.into() },
+            message: format!("{team} plays no more. Its results stand."),
+        },
+        Standing::Disqualified => Decision {
+            act: Act::Disqualify { team: team.into() },
+            message: format!("{team} is disqualified. Its results are struck."),
+        },
+    })
 }
 
-fn substitute(store: &Store, event: &str, team: &str, bot: Entrant) -> Result<(Act, String)> {
-    let cycle = latest(store, event)?;
-    let ids = cycle.entrants.iter().map(|entrant| entrant.id.as_str());
-    let own = &cycle.entrants[cycle
-        .team(team)
-        .ok_or_else(|| Error::input(unknown("team", team, ids)))?];
-    // If an earlier substitute was carried into this cycle, the team's own bot is still the one that that replaced.
-    let carried = store
-        .history(event)?
-        .into_iter()
-        .rev()
-        .find_map(|entry| match entry.act {
-            Act::Substitute { bot, replaces, .. } if *bot == *own => Some(replaces),
-            _ => None,
-        });
-    let bot = Box::new(cycle.terms.apply_to(Entrant {
-        id: own.id.clone(),
-        name: own.name.clone(),
-        ..bot
-    }));
-    let round = cycle.last_round + 1;
+/// Finds the bot that the organiser named, and makes sure that its snapshot is on the disk.
+fn snapshot_substitute(store: &Store, event: &str, bot: &str) -> Result<Entrant> {
+    let snapshots = store.snapshots();
+    let (game, _) = store.event(Some(event))?.terms.rules()?;
+    let entrant = match bot.strip_prefix("upload:") {
+        Some(id) => store.uploaded_bot(id, game.description().name)?,
+        None => snapshots.add(&Source::find(bot, Path::new(""), game)?)?,
+    };
+    snapshots.sync(&entrant)?;
+    Ok(entrant)
+}
+
+fn substitute(store: &Store, event: &str, team: &str, bot: &Entrant) -> Result<Decision> {
+    let cycle = latest_cycle(store, event)?;
+    let Some(index) = cycle.team_index(team) else {
+        return Err(unknown_team(team, &cycle));
+    };
+    let entered = &cycle.entrants[index];
+    let bot = cycle.settings.apply_to(Entrant {
+        id: entered.id.clone(),
+        name: entered.name.clone(),
+        ..bot.clone()
+    });
+    let round = cycle.last_played_round + 1;
     let when = if cycle.plan().fixtures.is_empty() {
         "the next cycle".into()
     } else {
         format!("round {round}")
     };
-    let act = Act::Substitute {
-        team: team.into(),
-        round,
-        bot,
-        replaces: carried.unwrap_or_else(|| own.hash.clone()),
-    };
-    Ok((act, format!("The new bot plays for {team} from {when}.")))
+    Ok(Decision {
+        act: Act::Substitute {
+            team: team.into(),
+            round,
+            bot: Box::new(bot),
+            replaces: hash_of_own_bot(&store.history(event)?, entered),
+        },
+        message: format!("The new bot plays for {team} from {when}."),
+    })
 }
 
-fn release(store: &Store, event: &str) -> Result<(Act, String)> {
-    let cycle = latest(store, event)?;
-    if !cycle.terms.hold {
-        return Err(Error::input(format!(
+/// If `entered` is an earlier substitute that was carried into this cycle, the team's own bot is
+/// still the one that that replaced.
+fn hash_of_own_bot(history: &[HistoryEntry], entered: &Entrant) -> Option<String> {
+    for entry in history.iter().rev() {
+        if let Act::Substitute { bot, replaces, .. } = &entry.act
+            && **bot == *entered
+        {
+            return replaces.clone();
+        }
+    }
+    entered.hash.clone()
+}
+
+fn release(store: &Store, event: &str) -> Result<Decision> {
+    let cycle = latest_cycle(store, event)?;
+    if !cycle.settings.hold {
+        return Err(Error::organiser(format!(
             "{event} holds no rounds; that needs `hold = true` in its file"
         )));
     }
     let plan = cycle.plan();
-    let round = plan
-        .fixtures
-        .iter()
-        .find(|fixture| cycle.is_held(fixture))
-        .map(|fixture| fixture.slot.round);
-    let round = round.or((plan.later > 0).then_some(cycle.released + 1));
-    let round =
-        round.ok_or_else(|| Error::input(format!("{event} has no round left to release")))?;
-    Ok((
-        Act::Release { round },
-        format!("Round {round} is released."),
-    ))
+    let round = match plan.fixtures.iter().find(|fixture| cycle.is_held(fixture)) {
+        Some(held) => held.slot.round,
+        // A round can be released before its teams are known.
+        None if plan.later_matches > 0 => cycle.last_released_round + 1,
+        None => {
+            return Err(Error::organiser(format!(
+                "{event} has no round left to release"
+            )));
+        }
+    };
+    Ok(Decision {
+        act: Act::Release { round },
+        message: format!("Round {round} is released."),
+    })
+}
+
+fn request_start(store: &Store, event: &str) -> Result<Decision> {
+    let next = store.last_cycle(event)? + 1;
+    Ok(Decision {
+        act: Act::Start,
+        message: format!(
+            "Cycle {next} will start as soon as the event is served and no cycle is under way."
+        ),
+    })
+}
+
+fn latest_cycle(store: &Store, event: &str) -> Result<Cycle> {
+    match store.last_cycle(event)? {
+        0 => Err(Error::organiser(format!("{event} has not started"))),
+        number => store.ruled_cycle(event, number),
+    }
+}
+
+fn unknown_team(team: &str, cycle: &Cycle) -> Error {
+    Error::organiser(unknown("team", team, cycle.entrant_ids()))
 }

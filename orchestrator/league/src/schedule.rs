@@ -1,7 +1,8 @@
 //! When a league's cycles fire.
 //!
-//! A schedule that names its hours follows the clock on the wall: a time that is skipped fires after the gap, and a
-//! time that is repeated fires once. One that fires every hour follows real time, through both.
+//! A schedule that names its hours follows local time: a time that is skipped fires after the gap,
+//! and a time that is repeated fires once. One that fires every hour follows real time, through
+//! both.
 
 use std::str::FromStr;
 
@@ -12,6 +13,9 @@ use jiff::{SignedDuration, Timestamp};
 
 /// Counting missed firings stops here.
 const MAX_COUNTED: u64 = 100_000;
+const ONE_SECOND: SignedDuration = SignedDuration::from_secs(1);
+/// No change of the clocks skips more than this.
+const LONGEST_GAP: SignedDuration = SignedDuration::from_hours(3);
 
 /// A cron expression in a time zone, between optional moments.
 #[derive(Clone, Debug)]
@@ -31,7 +35,7 @@ pub struct Schedule {
 
 /// The firings that are due. One cycle is played for them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Due {
+pub struct DueFirings {
     pub first: Timestamp,
     pub last: Timestamp,
     /// How many came before the last.
@@ -44,22 +48,16 @@ impl Schedule {
         let hint = "it has five fields, such as \"0 18 * * MON-FRI\", or six with seconds first";
         let cron = Cron::from_str(expression)
             .map_err(|error| format!("`cron` is wrong ({error}); {hint}"))?;
-        cron.find_next_occurrence(&DateTime::constant(2000, 1, 1, 0, 0, 0, 0), true)
-            .map_err(|_| "`cron` never fires")?;
+        let long_ago = DateTime::constant(2000, 1, 1, 0, 0, 0, 0);
+        if cron.find_next_occurrence(&long_ago, true).is_err() {
+            return Err("`cron` never fires".into());
+        }
         let fields: Vec<&str> = expression.split_whitespace().collect();
-        let hours = fields.get(if fields.len() > 5 { 2 } else { 1 });
-        let is_hourly = hours.map_or(expression.contains("hourly"), |hours| {
-            ["*", "*/1", "0-23"].contains(hours)
-        });
-        let description = format!(
-            "{} in {}",
-            fields.join(" "),
-            zone.iana_name().unwrap_or("UTC")
-        );
+        let zone_name = zone.iana_name().unwrap_or("UTC");
         Ok(Schedule {
             cron,
-            is_hourly,
-            description,
+            is_hourly: fires_every_hour(&fields),
+            description: format!("{} in {zone_name}", fields.join(" ")),
             zone,
             start: None,
             end: None,
@@ -69,70 +67,69 @@ impl Schedule {
 
     /// The first firing after `moment`.
     pub fn next_after(&self, moment: Timestamp) -> Option<Timestamp> {
-        let moment = Timestamp::from_second(moment.as_second()).ok()?;
-        let moment = self.start.map_or(moment, |start| {
-            moment.max(start - SignedDuration::from_secs(1))
-        });
+        let mut after = Timestamp::from_second(moment.as_second()).ok()?;
+        if let Some(start) = self.start {
+            after = after.max(start - ONE_SECOND);
+        }
         let next = if self.is_hourly {
-            self.by_real_time(moment)
+            self.next_in_real_time(after)?
         } else {
-            self.by_the_wall(moment)
+            self.next_in_local_time(after)?
         };
-        next.filter(|&next| self.end.is_none_or(|end| next < end))
+        match self.end {
+            Some(end) if next >= end => None,
+            _ => Some(next),
+        }
     }
 
-    fn by_real_time(&self, after: Timestamp) -> Option<Timestamp> {
-        let mut from = after + SignedDuration::from_secs(1);
+    /// Searches with one offset at a time, from one change of the clocks to the next.
+    fn next_in_real_time(&self, after: Timestamp) -> Option<Timestamp> {
+        let mut from = after + ONE_SECOND;
         loop {
             let offset = self.zone.to_offset(from);
-            let next = offset
-                .to_timestamp(
-                    self.cron
-                        .find_next_occurrence(&offset.to_datetime(from), true)
-                        .ok()?,
-                )
+            let local = self
+                .cron
+                .find_next_occurrence(&offset.to_datetime(from), true)
                 .ok()?;
-            match self
-                .zone
-                .following(from)
-                .next()
-                .map(|change| change.timestamp())
-            {
-                Some(change) if change <= next => from = change,
+            let next = offset.to_timestamp(local).ok()?;
+            match self.zone.following(from).next() {
+                Some(change) if change.timestamp() <= next => from = change.timestamp(),
                 _ => return Some(next),
             }
         }
     }
 
-    fn by_the_wall(&self, after: Timestamp) -> Option<Timestamp> {
-        // Just after a gap, a skipped time is still to come, so start from the clock as it would have read.
-        let earlier_offset = self.zone.to_offset(after - SignedDuration::from_hours(3));
-        let mut wall = earlier_offset
-            .min(self.zone.to_offset(after))
-            .to_datetime(after);
+    fn next_in_local_time(&self, after: Timestamp) -> Option<Timestamp> {
+        // Just after a gap, a skipped time is still to come, so start from the clock as it would
+        // have read.
+        let earlier_offset = self.zone.to_offset(after - LONGEST_GAP);
+        let offset = earlier_offset.min(self.zone.to_offset(after));
+        let mut local = offset.to_datetime(after);
         loop {
-            wall = self.cron.find_next_occurrence(&wall, false).ok()?;
-            let moment = self.zone.to_ambiguous_timestamp(wall).compatible().ok()?;
+            local = self.cron.find_next_occurrence(&local, false).ok()?;
+            let moment = self.zone.to_ambiguous_timestamp(local).compatible().ok()?;
             if moment > after {
                 return Some(moment);
             }
         }
     }
 
-    /// The firings after `accounted`, up to `now`.
-    pub fn due(&self, accounted: Timestamp, now: Timestamp) -> Option<Due> {
-        let first = self.next_after(accounted).filter(|&first| first <= now)?;
-        let mut due = Due {
+    /// The firings after `handled_until`, up to `now`.
+    pub fn due(&self, handled_until: Timestamp, now: Timestamp) -> Option<DueFirings> {
+        let first = self.next_after(handled_until)?;
+        if first > now {
+            return None;
+        }
+        let mut due = DueFirings {
             first,
             last: first,
             skipped: 0,
         };
-        while let Some(next) = self.next_after(due.last).filter(|&next| next <= now) {
-            due = Due {
-                first,
-                last: if due.skipped < MAX_COUNTED { next } else { now },
-                skipped: due.skipped + 1,
-            };
+        while let Some(next) = self.next_after(due.last)
+            && next <= now
+        {
+            due.last = if due.skipped < MAX_COUNTED { next } else { now };
+            due.skipped += 1;
         }
         Some(due)
     }
@@ -142,6 +139,16 @@ impl Schedule {
         jiff::ZonedDateTime::new(moment, self.zone.clone())
             .strftime("%a %Y-%m-%d %H:%M:%S %Z")
             .to_string()
+    }
+}
+
+fn fires_every_hour(fields: &[&str]) -> bool {
+    let has_seconds = fields.len() > 5;
+    let hours_field = if has_seconds { 2 } else { 1 };
+    match fields.get(hours_field) {
+        Some(hours) => ["*", "*/1", "0-23"].contains(hours),
+        // A nickname, such as `@hourly`.
+        None => fields.iter().any(|field| field.contains("hourly")),
     }
 }
 
@@ -163,7 +170,7 @@ mod tests {
     }
 
     #[test]
-    fn a_daily_time_keeps_to_the_wall_and_fires_once_across_both_changes() {
+    fn a_daily_time_keeps_to_local_time_and_fires_once_across_both_changes() {
         assert_eq!(
             firings(&berlin("0 18 * * MON-FRI"), "2026-03-27T00:00Z", 2),
             ["27 17:00", "30 16:00"]
@@ -210,7 +217,7 @@ mod tests {
             firings(&schedule, "2026-01-01T00:00Z", 9),
             ["05 17:00", "06 17:00", "07 17:00"]
         );
-        let due = Due {
+        let due = DueFirings {
             first: at("2026-01-05T17:00Z"),
             last: at("2026-01-07T17:00Z"),
             skipped: 2,

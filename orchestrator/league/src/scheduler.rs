@@ -3,32 +3,37 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use jiff::Timestamp;
 
+use crate::arena::{Arena, Halt};
+use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::reloader::Reloader;
 use crate::ruling::is_start_requested;
+use crate::schedule::Schedule;
 use crate::store::Store;
-use crate::{Arena, Halt};
 
-/// How often the wall clock and the rulings are looked at. A long sleep would miss a clock that was set, or a suspend.
+/// How often the clock and the rulings are looked at. A long sleep would miss a clock that was set,
+/// or a suspend.
 const TICK: Duration = Duration::from_millis(100);
-/// How long to wait after the host has failed, such as with a full disk.
-const RETRY: Duration = Duration::from_secs(15);
+/// How long to wait after a failure, such as a full disk.
+const RETRY_DELAY: Duration = Duration::from_secs(15);
 
+/// The daemon's task that starts and plays the cycles of one event.
 pub struct CycleScheduler {
     arena: Arc<Arena>,
     reloader: Arc<Reloader>,
     store: Store,
-    /// What there was when it last found nothing to do.
+    /// Present while there is nothing to do.
     idle: Option<Idle>,
 }
 
+/// How things stood when the scheduler found nothing to do. A change in any of them wakes it.
 struct Idle {
     event: Arc<Event>,
     history_mark: i64,
-    next_firing: Option<Timestamp>,
+    /// The next firing, or a cup's deadline for uploads.
+    wake_at: Option<Timestamp>,
 }
 
 impl CycleScheduler {
@@ -41,121 +46,143 @@ impl CycleScheduler {
         })
     }
 
-    /// Runs until the host is told to stop.
+    /// Runs until the arena is cancelled. Work that fails is logged and tried again.
     pub async fn keep(mut self) -> Result<()> {
         let mut not_before = Instant::now();
         while !self.arena.cancellation.is_cancelled() {
-            if Instant::now() >= not_before && self.has_news() {
-                let outcome;
-                (outcome, self) = tokio::task::spawn_blocking(move || (self.work(), self)).await?;
-                if let Err(error) = outcome {
-                    tracing::error!(
-                        event = self.reloader.current().id,
-                        "{error}; trying again in {} s",
-                        RETRY.as_secs()
-                    );
-                    not_before = Instant::now() + RETRY;
-                }
-            } else {
+            if Instant::now() < not_before || !self.may_have_work() {
                 tokio::time::sleep(TICK).await;
+                continue;
+            }
+            // The work blocks, so the scheduler moves to another thread for it, and comes back.
+            let task = tokio::task::spawn_blocking(move || {
+                let result = self.work();
+                (self, result)
+            });
+            let (scheduler, result) = task.await.map_err(Error::lost_task)?;
+            self = scheduler;
+            if let Err(error) = result {
+                tracing::error!(
+                    event = self.reloader.current().id,
+                    "{error}; trying again in {} s",
+                    RETRY_DELAY.as_secs()
+                );
+                not_before = Instant::now() + RETRY_DELAY;
             }
         }
         Ok(())
     }
 
-    fn has_news(&self) -> bool {
-        self.idle.as_ref().is_none_or(|idle| {
-            !Arc::ptr_eq(&idle.event, &self.reloader.current())
-                || idle
-                    .next_firing
-                    .is_some_and(|next| next <= Timestamp::now())
-                || self.store.history_mark(&idle.event.id) != Ok(idle.history_mark)
-        })
+    fn may_have_work(&self) -> bool {
+        let Some(idle) = &self.idle else {
+            return true;
+        };
+        let was_reloaded = !Arc::ptr_eq(&idle.event, &self.reloader.current());
+        let is_time = idle
+            .wake_at
+            .is_some_and(|moment| moment <= Timestamp::now());
+        was_reloaded || is_time || self.store.history_mark(&idle.event.id) != Ok(idle.history_mark)
     }
 
     /// Plays the open cycle, or else starts one that is due, or else goes idle.
-    fn work(&mut self) -> crate::Result<()> {
+    fn work(&mut self) -> Result<()> {
         let before = self.idle.take();
         let event = self.reloader.current();
-        let store = &self.store;
-        let id = event.id.as_str();
-        let history_mark = store.history_mark(&event.id)?;
-        if let Some(cycle) = store.open_cycle(id)? {
-            let mut matches = 0;
-            match self
-                .arena
-                .play_cycle(store, id, cycle, event.concurrency, &mut |pace| {
-                    matches = pace.played
-                })? {
-                Halt::Finished => tracing::info!(event = id, cycle, matches, "cycle finished"),
-                Halt::Held(round) => {
-                    tracing::info!(
-                        event = id,
-                        cycle,
-                        round,
-                        "the round is held until it is released"
-                    );
-                    self.idle = Some(Idle {
-                        event,
-                        history_mark,
-                        next_firing: None,
-                    });
-                }
-                Halt::Stopped => {}
-            }
-            return Ok(());
-        }
+        // This is read first, so that a ruling made during the work still wakes the scheduler.
+        let history_mark = self.store.history_mark(&event.id)?;
+        self.idle = match self.store.open_cycle(&event.id)? {
+            Some(cycle) => self.play(event, cycle, history_mark)?,
+            None => self.start_if_due(before, history_mark)?,
+        };
+        Ok(())
+    }
 
+    /// Returns what to wait for, if a round is held.
+    fn play(&self, event: Arc<Event>, cycle: u32, history_mark: i64) -> Result<Option<Idle>> {
+        let id = event.id.as_str();
+        let mut matches = 0;
+        let halt =
+            self.arena
+                .play_cycle(&self.store, id, cycle, event.concurrency, &mut |pace| {
+                    matches = pace.played;
+                })?;
+        match halt {
+            Halt::Finished => {
+                tracing::info!(event = id, cycle, matches, "cycle finished");
+                Ok(None)
+            }
+            Halt::Held(round) => {
+                tracing::info!(
+                    event = id,
+                    cycle,
+                    round,
+                    "the round is held until it is released"
+                );
+                Ok(Some(Idle {
+                    event,
+                    history_mark,
+                    wake_at: None,
+                }))
+            }
+            Halt::Stopped => Ok(None),
+        }
+    }
+
+    /// Returns what to wait for, if there is nothing more to do now.
+    fn start_if_due(&self, before: Option<Idle>, mut history_mark: i64) -> Result<Option<Idle>> {
         // File events can be missed, so a cycle never starts without a fresh look.
         let event = self.reloader.reload();
-        let accounted = store.event(Some(id))?.accounted;
-        let due = event
-            .schedule
-            .as_ref()
-            .and_then(|schedule| schedule.due(accounted, Timestamp::now()));
-        let is_new_cup = event.schedule.is_none() && store.last_cycle(id)? == 0;
-        // A cup that takes uploads waits for its deadline, or without one, for the organiser.
-        let deadline = event.uploads.and_then(|uploads| uploads.deadline);
-        let now = Timestamp::now();
-        let has_closed = deadline.is_some_and(|deadline| deadline <= now);
-        if has_closed && self.reloader.has_uploads_in_trial() {
+        let store = &self.store;
+        let id = event.id.as_str();
+        let handled_until = store.event(Some(id))?.handled_until;
+        let due = match &event.schedule {
+            Some(schedule) => schedule.due(handled_until, Timestamp::now()),
+            None => None,
+        };
+
+        let deadline = event.upload_deadline();
+        let is_past_deadline = deadline.is_some_and(|deadline| deadline <= Timestamp::now());
+        if is_past_deadline && self.reloader.has_uploads_being_checked() {
             std::thread::sleep(TICK);
-            return Ok(());
+            return Ok(None);
         }
-        let is_cup_due = is_new_cup && (event.uploads.is_none() || has_closed);
-        if (due.is_some() || is_cup_due || is_start_requested(store, id)?)
-            && let Some(cycle) = self.arena.begin_cycle(store, &event, due)?
-        {
-            tracing::info!(event = id, cycle, "cycle started");
-            return Ok(());
-        }
-        let next_firing = event
-            .schedule
-            .as_ref()
-            .and_then(|schedule| schedule.next_after(due.map_or(accounted, |due| due.last)));
-        if let Some(schedule) = event
-            .schedule
-            .as_ref()
-            .filter(|_| before.is_none_or(|before| before.next_firing != next_firing))
-        {
-            match next_firing {
-                Some(next) => {
-                    tracing::info!(event = id, "the next cycle fires {}", schedule.show(next))
-                }
-                None => tracing::info!(event = id, "the schedule has ended"),
+        let is_new_cup = event.is_cup() && store.last_cycle(id)? == 0;
+        // A cup that takes uploads waits for its deadline, or without one, for the organiser.
+        let is_cup_due = is_new_cup && (event.uploads.is_none() || is_past_deadline);
+
+        if due.is_some() || is_cup_due || is_start_requested(store, id)? {
+            let begun = self.arena.begin_cycle(store, &event, due)?;
+            if let Some(cycle) = begun {
+                tracing::info!(event = id, cycle, "cycle started");
+                return Ok(None);
             }
         }
-        let next_firing = next_firing.or(deadline.filter(|_| is_new_cup && !has_closed));
-        let history_mark = if is_cup_due {
-            store.history_mark(id)?
-        } else {
-            history_mark
-        };
-        self.idle = Some(Idle {
+        if is_cup_due {
+            // The cup was skipped for want of teams. The record of that must not wake the
+            // scheduler, or it would try again at once.
+            history_mark = store.history_mark(id)?;
+        }
+
+        let mut wake_at = None;
+        if let Some(schedule) = &event.schedule {
+            wake_at = schedule.next_after(due.map_or(handled_until, |due| due.last));
+            if before.is_none_or(|before| before.wake_at != wake_at) {
+                log_next_firing(id, schedule, wake_at);
+            }
+        } else if is_new_cup && !is_past_deadline {
+            wake_at = deadline;
+        }
+        Ok(Some(Idle {
             event,
             history_mark,
-            next_firing,
-        });
-        Ok(())
+            wake_at,
+        }))
+    }
+}
+
+fn log_next_firing(event: &str, schedule: &Schedule, next: Option<Timestamp>) {
+    match next {
+        Some(next) => tracing::info!(event, "the next cycle fires {}", schedule.show(next)),
+        None => tracing::info!(event, "the schedule has ended"),
     }
 }

@@ -6,8 +6,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Result;
-use crate::standings::Standings;
+use crate::cycle::Cycle;
+use crate::error::Result;
+use crate::history::TeamStatuses;
+use crate::standings::Tally;
 use crate::store::{Store, StoredEvent};
 
 /// The most cycles that are given. A longer league is sampled evenly.
@@ -15,6 +17,7 @@ const MAX_POINTS: u32 = 60;
 
 /// The ratings as they stood after one cycle.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Point")]
 pub struct Point {
     pub cycle: u32,
     #[schemars(with = "String")]
@@ -23,21 +26,33 @@ pub struct Point {
     pub ratings: BTreeMap<String, [f64; 3]>,
 }
 
+impl Point {
+    fn after(cycle: &Cycle, tally: &Tally) -> Point {
+        let mut ratings = BTreeMap::new();
+        for row in tally.rows(&TeamStatuses::default()) {
+            ratings.insert(row.id, [row.rating, row.rating_low, row.rating_high]);
+        }
+        Point {
+            cycle: cycle.number,
+            fired: cycle.fired,
+            ratings,
+        }
+    }
+}
+
 /// A point for each cycle that the standings count.
 pub fn trend(store: &Store, event: &StoredEvent) -> Result<Vec<Point>> {
-    let mut points = Vec::new();
-    Standings::by_cycle(store, event, |tally, cycle, last| {
-        if (last - cycle.number).is_multiple_of(last.div_ceil(MAX_POINTS)) {
-            let rows = tally.rows(&BTreeMap::new()).into_iter();
-            let ratings = rows
-                .map(|(_, row)| (row.id, [row.rating, row.rating_low, row.rating_high]))
-                .collect();
-            points.push(Point {
-                cycle: cycle.number,
-                fired: cycle.fired,
-                ratings,
-            });
-        }
-    })?;
-    Ok(points)
+    store.read(|| {
+        let history = store.history(&event.id)?;
+        let last = store.last_cycle(&event.id)?;
+        let stride = last.div_ceil(MAX_POINTS);
+        let mut points = Vec::new();
+        Tally::of_event(store, event, &history, |tally, cycle| {
+            // Counting back from the latest cycle keeps that one in the sample.
+            if (last - cycle.number).is_multiple_of(stride) {
+                points.push(Point::after(cycle, tally));
+            }
+        })?;
+        Ok(points)
+    })
 }

@@ -1,3 +1,4 @@
+use std::fs;
 use std::io::{Cursor, Write};
 
 use flate2::Compression;
@@ -5,6 +6,7 @@ use flate2::write::GzEncoder;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
+use super::destination::{MAX_BYTES, MAX_ENTRIES};
 use super::*;
 
 fn zip(names: &[&str]) -> Vec<u8> {
@@ -49,11 +51,16 @@ fn files(names: &[&str]) -> Vec<u8> {
 
 /// What is at the top of the bot, or the refusal.
 fn unpacked(bytes: &[u8], name: Option<&str>) -> Result<String, String> {
-    let room = tempfile::tempdir().unwrap();
-    fs::write(room.path().join("sent"), bytes).unwrap();
-    let top = unpack(&room.path().join("sent"), name, &room.path().join("out")).unwrap();
-    assert_eq!(fs::read_dir(room.path()).unwrap().count(), 2);
-    let entries = fs::read_dir(top.map_err(|error| error.0)?).unwrap();
+    let scratch = tempfile::tempdir().unwrap();
+    let upload = scratch.path().join("sent");
+    fs::write(&upload, bytes).unwrap();
+    let result = unpack(&upload, name, &scratch.path().join("out"));
+    assert_eq!(fs::read_dir(scratch.path()).unwrap().count(), 2);
+    let entries = match result {
+        Ok(bot_folder) => fs::read_dir(bot_folder).unwrap(),
+        Err(Failure::Team(refusal)) => return Err(refusal.0),
+        Err(other) => panic!("the team is not blamed: {other}"),
+    };
     let mut names: Vec<String> = entries
         .map(|entry| entry.unwrap().file_name().into_string().unwrap())
         .collect();

@@ -1,102 +1,119 @@
-//! The parts of an event file that name moments: `[schedule]` and `[uploads]`.
+//! Checks the parts of an event file that name moments: `[schedule]` and `[uploads]`.
+
+use std::ops::Range;
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use mazearena_text::{BadInput, Toml, printable};
+use mazearena_text::{BadInput, printable};
 
-use super::Uploads;
-use super::keys::{Given, RawSchedule, RawUploads, span};
+use super::checked::Uploads;
+use super::file::EventFile;
+use super::keys::Given;
 use crate::schedule::Schedule;
 
-fn zone(file: &Toml<'_>, name: &Given<String>) -> Result<Option<TimeZone>, BadInput> {
-    let Some(name) = name else { return Ok(None) };
-    TimeZone::get(name.get_ref()).map(Some).map_err(|_| {
-        let known: Vec<String> = jiff::tz::db()
-            .available()
-            .map(|zone| zone.to_string())
-            .collect();
-        let likeness = |zone: &&String| {
-            strsim::jaro_winkler(&zone.to_lowercase(), &name.get_ref().to_lowercase())
-        };
-        let nearest = known
-            .iter()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-            .map_or("Europe/Berlin", String::as_str);
-        let given = printable(name.get_ref(), 60);
-        file.error(
-            name.span(),
-            format!("unknown time zone `{given}`; use a name such as `{nearest}`"),
-        )
-    })
+/// The Unix seconds that a moment may have: from 1970 to beyond the year 6000.
+const SECONDS: Range<i64> = 0..1 << 37;
+
+/// Which moment a date without a time stands for.
+#[derive(Clone, Copy, PartialEq)]
+enum DateMeans {
+    StartOfDay,
+    EndOfDay,
 }
 
-/// A date alone means its first moment, or for an end, the whole of that day.
-fn moment(
-    file: &Toml<'_>,
-    given: &Given<toml::Value>,
-    zone: &TimeZone,
-    is_end: bool,
-) -> Result<Option<Timestamp>, BadInput> {
-    let Some(given) = given else { return Ok(None) };
-    let text = given
-        .get_ref()
-        .as_str()
-        .map_or_else(|| given.get_ref().to_string(), str::to_owned);
-    let days = SignedDuration::from_hours(if is_end && text.trim().len() <= 10 {
-        24
-    } else {
-        0
-    });
-    let local = || {
-        zone.to_timestamp(
-            text.trim()
-                .parse::<DateTime>()
-                .ok()?
-                .checked_add(days)
-                .ok()?,
-        )
-        .ok()
+pub(super) fn read_schedule(file: &EventFile<'_>) -> Result<Option<Schedule>, BadInput> {
+    let Some(keys) = &file.keys.schedule else {
+        return Ok(None);
     };
-    let moment = text
-        .parse()
-        .ok()
-        .or_else(local)
-        .filter(|moment: &Timestamp| (0..1 << 37).contains(&moment.as_second()));
-    moment.map(Some).ok_or_else(|| {
-        file.error(
-            given.span(),
-            "expected a date such as 2027-03-01, with a time if you like",
-        )
-    })
-}
-
-pub(super) fn schedule(file: &Toml<'_>, raw: &RawSchedule) -> Result<Schedule, BadInput> {
-    let zone = zone(file, &raw.timezone)?.unwrap_or(TimeZone::UTC);
-    let read = |given, is_end| moment(file, given, &zone, is_end);
-    let start = read(&raw.start, false)?;
-    let end = read(&raw.end, true)?;
-    let counts_from = read(&raw.counts_from, false)?;
-    if start.zip(end).is_some_and(|(start, end)| start >= end) {
-        return Err(file.error(span(&raw.end), "`end` is before `start`"));
+    let zone = read_zone(file, &keys.timezone)?.unwrap_or(TimeZone::UTC);
+    let start = read_moment(file, &keys.start, &zone, DateMeans::StartOfDay)?;
+    let end = read_moment(file, &keys.end, &zone, DateMeans::EndOfDay)?;
+    let counts_from = read_moment(file, &keys.counts_from, &zone, DateMeans::StartOfDay)?;
+    if let (Some(start), Some(end)) = (start, end)
+        && start >= end
+    {
+        return Err(file.error_at(&keys.end, "`end` is before `start`"));
     }
-    let mut schedule = Schedule::new(raw.cron.get_ref(), zone)
-        .map_err(|cause| file.error(raw.cron.span(), cause))?;
+    let mut schedule = Schedule::new(keys.cron.get_ref(), zone)
+        .map_err(|cause| file.toml.error(keys.cron.span(), cause))?;
     schedule.start = start;
     schedule.end = end;
     schedule.counts_from = counts_from;
-    Ok(schedule)
+    Ok(Some(schedule))
 }
 
-pub(super) fn uploads(
-    file: &Toml<'_>,
-    raw: &RawUploads,
+pub(super) fn read_uploads(
+    file: &EventFile<'_>,
     schedule: Option<&Schedule>,
-) -> Result<Uploads, BadInput> {
-    let zone = zone(file, &raw.timezone)?
-        .or(schedule.map(|schedule| schedule.zone.clone()))
-        .unwrap_or(TimeZone::UTC);
-    Ok(Uploads {
-        deadline: moment(file, &raw.deadline, &zone, true)?,
-    })
+) -> Result<Option<Uploads>, BadInput> {
+    let Some(table) = &file.keys.uploads else {
+        return Ok(None);
+    };
+    let keys = table.get_ref();
+    let default_zone = schedule.map_or(TimeZone::UTC, |schedule| schedule.zone.clone());
+    let zone = read_zone(file, &keys.timezone)?.unwrap_or(default_zone);
+    let deadline = read_moment(file, &keys.deadline, &zone, DateMeans::EndOfDay)?;
+    Ok(Some(Uploads { deadline }))
+}
+
+fn read_zone(file: &EventFile<'_>, given: &Given<String>) -> Result<Option<TimeZone>, BadInput> {
+    let Some(name) = given else {
+        return Ok(None);
+    };
+    let name = name.get_ref();
+    let Ok(zone) = TimeZone::get(name) else {
+        let shown = printable(name, 60);
+        let nearest = nearest_zone_name(name);
+        let cause = format!("unknown time zone `{shown}`; use a name such as `{nearest}`");
+        return Err(file.error_at(given, cause));
+    };
+    Ok(Some(zone))
+}
+
+fn nearest_zone_name(name: &str) -> String {
+    let name = name.to_lowercase();
+    let likeness = |known: &str| strsim::jaro_winkler(&known.to_lowercase(), &name);
+    jiff::tz::db()
+        .available()
+        .map(|zone| zone.to_string())
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .unwrap_or_else(|| "Europe/Berlin".into())
+}
+
+fn read_moment(
+    file: &EventFile<'_>,
+    given: &Given<toml::Value>,
+    zone: &TimeZone,
+    date_means: DateMeans,
+) -> Result<Option<Timestamp>, BadInput> {
+    let Some(value) = given else {
+        return Ok(None);
+    };
+    // TOML has dates of its own, and people write them in quotes too.
+    let text = match value.get_ref() {
+        toml::Value::String(text) => text.clone(),
+        other => other.to_string(),
+    };
+    match parse_moment(&text, zone, date_means) {
+        Some(moment) if SECONDS.contains(&moment.as_second()) => Ok(Some(moment)),
+        _ => {
+            let cause = "expected a date such as 2027-03-01, with a time if you like";
+            Err(file.error_at(given, cause))
+        }
+    }
+}
+
+/// `zone` is for a text that gives no offset of its own.
+fn parse_moment(text: &str, zone: &TimeZone, date_means: DateMeans) -> Option<Timestamp> {
+    if let Ok(moment) = text.parse() {
+        return Some(moment);
+    }
+    let text = text.trim();
+    let mut local: DateTime = text.parse().ok()?;
+    let is_date_alone = text.len() <= "2027-03-01".len();
+    if is_date_alone && date_means == DateMeans::EndOfDay {
+        local = local.checked_add(SignedDuration::from_hours(24)).ok()?;
+    }
+    zone.to_timestamp(local).ok()
 }

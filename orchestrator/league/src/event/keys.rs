@@ -1,4 +1,5 @@
-//! The keys of an event file, each with its place in the text.
+//! The keys of an event file, each with its place in the text. The doc comments here are published
+//! in the file's JSON Schema.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,11 +13,12 @@ use toml::Spanned;
 
 use crate::format::Kind;
 
+/// The value of a key that may be left out, with its place in the text.
 pub(super) type Given<T> = Option<Spanned<T>>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Raw {
+pub(super) struct RawEvent {
     /// For display. The default is the file's stem.
     pub name: Option<String>,
     /// The default is `maze`.
@@ -138,6 +140,11 @@ pub(super) struct RawSchedule {
     pub counts_from: Given<toml::Value>,
 }
 
+pub(super) fn value<T: Clone>(given: &Given<T>) -> Option<T> {
+    given.clone().map(Spanned::into_inner)
+}
+
+/// Where the value is, or the start of the file if it was left out.
 pub(super) fn span<T>(given: &Given<T>) -> Range<usize> {
     given.as_ref().map_or(0..0, Spanned::span)
 }

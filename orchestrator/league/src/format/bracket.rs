@@ -1,97 +1,112 @@
-//! Single and double knockouts, evaluated from the first round forwards.
+//! The bracket that all knockouts share. It is worked out from the first round forwards.
 
-use std::cmp::Ordering;
-
-use super::planner::{Planner, seated};
-use super::{Fixture, Kind, Series, Sheet, Slot, Standing, Team};
+use super::plan::Series;
+use super::planner::Planner;
+use super::series::SeriesMatches;
+use super::state::{Slot, TeamIndex};
 
 /// The reach of a team that has not been knocked out.
 const STILL_IN: u32 = u32::MAX;
+/// The reach of a team that is not in the bracket.
+const NOT_QUALIFIED: u32 = 0;
+/// The reach of one round. It leaves space for the winner of third place between two rounds.
+const REACH_PER_ROUND: u32 = 4;
+/// Puts the loser of a final above the winner of third place, who plays in the same round.
+const LOSER_REACH: u32 = 2;
 
+/// The teams that enter a bracket.
+pub(super) enum Seeding {
+    /// Best first.
+    Known(Vec<TeamIndex>),
+    /// An earlier stage has yet to decide them.
+    Undecided { teams: usize },
+}
+
+impl Seeding {
+    fn team_count(&self) -> usize {
+        match self {
+            Seeding::Known(teams) => teams.len(),
+            Seeding::Undecided { teams } => *teams,
+        }
+    }
+
+    /// A team's seed, where 0 is the best.
+    fn seed_of(&self, team: TeamIndex) -> Option<usize> {
+        match self {
+            Seeding::Known(teams) => teams.iter().position(|&seeded| seeded == team),
+            Seeding::Undecided { .. } => None,
+        }
+    }
+
+    fn occupant(&self, seed: usize) -> Occupant {
+        if seed >= self.team_count() {
+            return Occupant::Bye;
+        }
+        match self {
+            Seeding::Known(teams) => Occupant::Team(teams[seed]),
+            Seeding::Undecided { .. } => Occupant::Undecided,
+        }
+    }
+
+    /// The sides of the first round, in which neighbours meet. The best seed meets the last, and
+    /// the two best can meet only in the final.
+    pub fn first_round(&self, earlier_rounds: u32) -> Vec<BracketSide> {
+        let mut seeds = vec![0];
+        while seeds.len() < self.team_count() {
+            let last = 2 * seeds.len() - 1;
+            seeds = seeds.iter().flat_map(|&seed| [seed, last - seed]).collect();
+        }
+        let side = |seed| BracketSide {
+            occupant: self.occupant(seed),
+            after_round: earlier_rounds,
+            is_stale: false,
+        };
+        seeds.into_iter().map(side).collect()
+    }
+}
+
+/// Who is on one side of a series.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Who {
-    Team(Team),
-    /// A bye.
-    Nobody,
+pub(super) enum Occupant {
+    Team(TeamIndex),
+    Bye,
     Undecided,
 }
 
 /// One side of a series.
 #[derive(Clone, Copy, Debug)]
-struct Side {
-    who: Who,
+pub(super) struct BracketSide {
+    pub occupant: Occupant,
     /// The round after which it is known.
-    after: u32,
+    pub after_round: u32,
     /// Whether the matches that led to it have just become stale.
-    is_tainted: bool,
+    pub is_stale: bool,
 }
 
-impl Side {
-    fn team(&self) -> Option<Team> {
-        if let Who::Team(team) = self.who {
-            Some(team)
-        } else {
-            None
+impl BracketSide {
+    fn team(self) -> Option<TeamIndex> {
+        match self.occupant {
+            Occupant::Team(team) => Some(team),
+            Occupant::Bye | Occupant::Undecided => None,
         }
     }
 }
 
-struct Bracket<'p, 'a> {
-    planner: &'p mut Planner<'a>,
-    /// How many series each round has so far.
-    series_in: Vec<u32>,
-    reach: Vec<u32>,
-    /// Seeding within the bracket, best first.
-    seeds: Vec<Team>,
+/// The two sides that come out of a series.
+pub(super) struct SeriesResult {
+    pub winner: BracketSide,
+    pub loser: BracketSide,
 }
 
-/// Plans a knockout of `size` teams, in rounds after `offset`. `seeds` is `None` while they are not known.
-pub(super) fn plan(planner: &mut Planner<'_>, seeds: Option<&[Team]>, size: usize, offset: u32) {
-    // Seed 1 meets the last, and the two best can meet only in the final.
-    let mut order = vec![0];
-    while order.len() < size {
-        order = order
-            .iter()
-            .flat_map(|&seed| [seed, 2 * order.len() - 1 - seed])
-            .collect();
-    }
-    let who = |seed: usize| {
-        if seed >= size {
-            Who::Nobody
-        } else {
-            seeds.map_or(Who::Undecided, |seeds| Who::Team(seeds[seed]))
-        }
-    };
-    let first = order
-        .into_iter()
-        .map(|seed| Side {
-            who: who(seed),
-            after: offset,
-            is_tainted: false,
-        })
-        .collect();
-    let reach = (0..planner.state.teams.len()).map(|team| {
-        if seeds.is_none_or(|seeds| seeds.contains(&team)) {
-            STILL_IN
-        } else {
-            0
-        }
-    });
-    let mut bracket = Bracket {
-        reach: reach.collect(),
-        planner,
-        series_in: Vec::new(),
-        seeds: seeds.unwrap_or_default().into(),
-    };
-    if bracket.planner.format.kind == Kind::DoubleKnockout {
-        bracket.double(first)
-    } else {
-        bracket.single(first)
-    }
-    bracket.planner.plan.reach = Some(bracket.reach);
+/// The sides that come out of a round, in the order of its series.
+#[derive(Default)]
+pub(super) struct RoundResult {
+    pub winners: Vec<BracketSide>,
+    pub losers: Vec<BracketSide>,
 }
 
-fn stage(sides: usize) -> String {
+/// The name of the round that `sides` teams start.
+pub(super) fn stage_name(sides: usize) -> String {
     match sides {
         2 => "final".into(),
         4 => "semi-final".into(),
@@ -100,204 +115,162 @@ fn stage(sides: usize) -> String {
     }
 }
 
-impl Bracket<'_, '_> {
-    fn single(&mut self, mut sides: Vec<Side>) {
-        while sides.len() > 1 {
-            let (winners, losers) = self.round(&sides, &stage(sides.len()));
-            self.knock_out(&losers, 2);
-            if sides.len() == 4 && self.planner.format.third_place {
-                let (third, _) = self.round(&losers, "third place");
-                self.knock_out(&third, 0);
-            }
-            sides = winners;
-        }
-    }
+/// A bracket that is being added to a plan, one series at a time.
+pub(super) struct Bracket<'p, 'a> {
+    planner: &'p mut Planner<'a>,
+    seeding: Seeding,
+    /// By round: how many series it has so far.
+    series_counts: Vec<u32>,
+    /// By team: how far it has got.
+    reach: Vec<u32>,
+}
 
-    fn double(&mut self, mut upper: Vec<Side>) {
-        let mut lower: Vec<Side> = Vec::new();
-        for depth in 0..upper.len().ilog2() {
-            let (winners, mut dropped) =
-                self.round(&upper, &format!("upper {}", stage(upper.len())));
-            upper = winners;
-            // Dropping in on the far side puts off rematches.
-            if depth % 2 == 1 {
-                dropped.reverse();
-            }
-            lower = if depth == 0 {
-                dropped
-            } else {
-                self.lower_round(
-                    lower
-                        .into_iter()
-                        .zip(dropped)
-                        .flat_map(<[Side; 2]>::from)
-                        .collect(),
-                )
-            };
-            if lower.len() > 1 {
-                lower = self.lower_round(lower);
-            }
-        }
-        let (winner, loser) = self.series([upper[0], lower[0]], "final");
-        // The unbeaten team has to be beaten twice.
-        let is_reset = loser.who != Who::Nobody && winner.who == lower[0].who;
-        let (_, second) = match winner.who {
-            Who::Undecided => self.series([winner, loser], "second final"),
-            _ if is_reset => self.series([loser, winner], "second final"),
-            _ => (
-                self.series(
-                    [Side {
-                        who: Who::Nobody,
-                        ..winner
-                    }; 2],
-                    "second final",
-                )
-                .0,
-                loser,
-            ),
+impl<'p, 'a> Bracket<'p, 'a> {
+    pub fn new(planner: &'p mut Planner<'a>, seeding: Seeding) -> Bracket<'p, 'a> {
+        let first_reach = |team| match &seeding {
+            Seeding::Known(teams) if !teams.contains(&team) => NOT_QUALIFIED,
+            _ => STILL_IN,
         };
-        self.knock_out(&[second], 2);
-    }
-
-    fn lower_round(&mut self, sides: Vec<Side>) -> Vec<Side> {
-        let (winners, losers) = self.round(&sides, "lower bracket");
-        self.knock_out(&losers, 2);
-        winners
-    }
-
-    /// Teams that go out in one round are level. `bonus` puts the loser of a final above the winner of third place.
-    fn knock_out(&mut self, sides: &[Side], bonus: u32) {
-        for side in sides {
-            side.team()
-                .into_iter()
-                .for_each(|team| self.reach[team] = 4 * side.after + bonus);
+        let reach = (0..planner.state.team_count()).map(first_reach).collect();
+        Bracket {
+            planner,
+            seeding,
+            series_counts: Vec::new(),
+            reach,
         }
     }
 
-    fn round(&mut self, sides: &[Side], stage: &str) -> (Vec<Side>, Vec<Side>) {
-        sides
-            .chunks(2)
-            .map(|pair| self.series([pair[0], pair[1]], stage))
-            .unzip()
+    pub fn finish(self) {
+        self.planner.plan.reach = Some(self.reach);
     }
 
-    /// Plans one series, and returns its winner and its loser.
-    fn series(&mut self, sides: [Side; 2], stage: &str) -> (Side, Side) {
-        let round = sides[0].after.max(sides[1].after) + 1;
-        self.series_in
-            .resize(self.series_in.len().max(round as usize + 1), 0);
-        self.series_in[round as usize] += 1;
-        let pairing = self.series_in[round as usize];
+    /// Teams that go out in one round are level.
+    pub fn knock_out(&mut self, sides: &[BracketSide]) {
+        for side in sides {
+            if let Some(team) = side.team() {
+                self.reach[team] = REACH_PER_ROUND * side.after_round + LOSER_REACH;
+            }
+        }
+    }
 
-        let is_bye = sides.iter().any(|side| side.who == Who::Nobody);
-        let is_misplaced = self.planner.records(round, pairing).any(|(slot, record)| {
-            let played_by = seated(record.teams, slot.number);
-            is_bye
-                || sides
-                    .iter()
-                    .zip(played_by)
-                    .any(|(side, team)| side.team().is_some_and(|due| due != team))
-        });
-        let is_tainted = is_misplaced || sides.iter().any(|side| side.is_tainted);
-        let mut view = Series {
+    pub fn award_third_place(&mut self, side: BracketSide) {
+        if let Some(team) = side.team() {
+            self.reach[team] = REACH_PER_ROUND * side.after_round;
+        }
+    }
+
+    /// Adds a series for each two neighbours in `sides`.
+    pub fn add_round(&mut self, sides: &[BracketSide], stage: &str) -> RoundResult {
+        let mut round = RoundResult::default();
+        for neighbours in sides.chunks(2) {
+            let series = self.add_series([neighbours[0], neighbours[1]], stage);
+            round.winners.push(series.winner);
+            round.losers.push(series.loser);
+        }
+        round
+    }
+
+    /// Adds a series, in the first round in which both its sides are known.
+    pub fn add_series(&mut self, sides: [BracketSide; 2], stage: &str) -> SeriesResult {
+        let round = sides[0].after_round.max(sides[1].after_round) + 1;
+        let pairing = self.next_pairing(round);
+        let is_stale = sides.iter().any(|side| side.is_stale)
+            || self.was_played_by_others(round, pairing, sides);
+        if is_stale {
+            self.mark_stale_after(Slot::new(round, pairing, 0));
+        }
+        let side = |occupant| BracketSide {
+            occupant,
+            after_round: round,
+            is_stale,
+        };
+        let mut result = SeriesResult {
+            winner: side(Occupant::Undecided),
+            loser: side(Occupant::Undecided),
+        };
+        let mut series = Series {
             round,
             stage: stage.into(),
-            teams: sides.map(|side| side.team()),
+            teams: sides.map(BracketSide::team),
             points: [0.0; 2],
             winner: None,
             decided_by: None,
         };
-        let mut needed = u32::MAX;
-        let mut outcome = [Who::Undecided; 2];
-        match sides.map(|side| side.who) {
-            [who, Who::Nobody] | [Who::Nobody, who] => outcome = [who, Who::Nobody],
-            [Who::Team(a), Who::Team(b)] => {
-                needed = self.contest(&mut view, pairing, [a, b], is_tainted);
-                if let Some(winner) = view.winner {
-                    outcome = [Who::Team(winner), Who::Team(a + b - winner)];
+        match sides.map(|side| side.occupant) {
+            [occupant, Occupant::Bye] | [Occupant::Bye, occupant] => {
+                return SeriesResult {
+                    winner: side(occupant),
+                    loser: side(Occupant::Bye),
+                };
+            }
+            [Occupant::Team(first), Occupant::Team(second)] => {
+                self.contest(&mut series, pairing, [first, second], is_stale);
+                if let Some(winner) = series.winner {
+                    let loser = if winner == first { second } else { first };
+                    result.winner = side(Occupant::Team(winner));
+                    result.loser = side(Occupant::Team(loser));
                 }
             }
-            _ => self.planner.plan.later += 2 * u64::from(self.planner.format.pairs),
+            _ => self.planner.expect_later_pairings(1),
         }
-        let stale = self
-            .planner
-            .records(round, pairing)
-            .filter(|(slot, _)| is_tainted || slot.number > needed);
-        self.planner.plan.stale.extend(stale.map(|(slot, _)| *slot));
-        self.planner.plan.bracket.extend((!is_bye).then_some(view));
-        outcome
-            .map(|who| Side {
-                who,
-                after: round,
-                is_tainted,
-            })
-            .into()
+        self.planner.plan.bracket.push(series);
+        result
     }
 
-    /// Fills in the series' points and winner, or adds its fixtures. Returns how many of its matches can still count.
-    fn contest(
-        &mut self,
-        view: &mut Series,
-        pairing: u32,
-        teams: [Team; 2],
-        is_tainted: bool,
-    ) -> u32 {
-        let format = self.planner.format;
-        let state = self.planner.state;
-        let mut sheet = Sheet::new(2, [1.0, 0.5, 0.0]);
-        let seed = |side: usize| self.seeds.iter().position(|&team| team == teams[side]);
-        let by_seed = seed(1).cmp(&seed(0));
-        let presence = |side: usize| -(state.teams[teams[side]] as i32);
-        let is_struck = teams
-            .iter()
-            .any(|&team| state.teams[team] == Standing::Disqualified);
-        let mut missing = Vec::new();
-        let mut number = 0;
-        // Further pairs are played one at a time, while the series is level.
-        while number < 2 * format.pairs
-            || (missing.is_empty()
-                && sheet.points(0) == sheet.points(1)
-                && number < 2 * (format.pairs + format.extra_pairs))
-        {
-            for _ in 0..2 {
-                number += 1;
-                let slot = Slot {
-                    round: view.round,
-                    pairing,
-                    number,
-                };
-                match state.records.get(&slot).filter(|_| !is_tainted) {
-                    Some(record) => sheet.add(&super::Record {
-                        teams: seated([0, 1], number),
-                        ..*record
-                    }),
-                    None => missing.push(Fixture {
-                        slot,
-                        teams: seated(teams, number),
-                    }),
+    fn next_pairing(&mut self, round: u32) -> u32 {
+        let round = round as usize;
+        if self.series_counts.len() <= round {
+            self.series_counts.resize(round + 1, 0);
+        }
+        self.series_counts[round] += 1;
+        self.series_counts[round]
+    }
+
+    /// Whether the pairing has a match that `sides` would not have played.
+    fn was_played_by_others(&self, round: u32, pairing: u32, sides: [BracketSide; 2]) -> bool {
+        for (slot, record) in self.planner.state.records_of_pairing(round, pairing) {
+            for (side, played_by) in sides.iter().zip(slot.seat_order(record.teams)) {
+                match side.occupant {
+                    Occupant::Bye => return true,
+                    Occupant::Team(team) if team != played_by => return true,
+                    Occupant::Team(_) | Occupant::Undecided => {}
                 }
             }
         }
-        view.points = [sheet.points(0), sheet.points(1)];
-        let reasons = if is_struck
-            || (!missing.is_empty() && teams.iter().any(|&team| !self.planner.is_active(team)))
-        {
-            vec![("walkover", presence(0).cmp(&presence(1)).then(by_seed))]
-        } else if missing.is_empty() {
-            let by_score = sheet.lines[0].scored.cmp(&sheet.lines[1].scored);
-            vec![
-                ("points", view.points[0].total_cmp(&view.points[1])),
-                ("score", by_score),
-                ("seed", by_seed),
-            ]
-        } else {
-            self.planner.plan.fixtures.extend(&missing);
-            Vec::new()
-        };
-        if let Some((reason, order)) = reasons.into_iter().find(|(_, order)| order.is_ne()) {
-            view.decided_by = Some(reason);
-            view.winner = Some(teams[usize::from(order == Ordering::Less)]);
+        false
+    }
+
+    /// Marks as stale the played matches that follow `last` in its pairing.
+    fn mark_stale_after(&mut self, last: Slot) {
+        let state = self.planner.state;
+        for (&slot, _) in state.records_of_pairing(last.round, last.pairing) {
+            if slot.number > last.number {
+                self.planner.plan.stale.push(slot);
+            }
         }
-        if missing.is_empty() { number } else { u32::MAX }
+    }
+
+    /// Fills in the series' points, and then its winner, or else adds its fixtures to the plan.
+    fn contest(
+        &mut self,
+        series: &mut Series,
+        pairing: u32,
+        teams: [TeamIndex; 2],
+        is_stale: bool,
+    ) {
+        let matches = SeriesMatches::gather(self.planner, series.round, pairing, teams, is_stale);
+        series.points = matches.points();
+        // A changed result can decide a series before extra pairs that it has already played.
+        if matches.unplayed.is_empty() {
+            self.mark_stale_after(Slot::new(series.round, pairing, matches.count));
+        }
+        let [first_seed, second_seed] = teams.map(|team| self.seeding.seed_of(team));
+        match matches.decide(self.planner.state, second_seed.cmp(&first_seed)) {
+            Some(decision) => {
+                series.winner = Some(decision.winner);
+                series.decided_by = Some(decision.reason);
+            }
+            None => self.planner.plan.fixtures.extend(matches.unplayed),
+        }
     }
 }

@@ -1,127 +1,73 @@
-//! What all formats share: a pairing's matches, and the round-robin.
+//! Builds a plan from the pairings that a format names.
 
-use super::{Fixture, Format, Plan, Record, Sheet, Slot, Standing, State, Team};
+use super::plan::{Credit, CyclePlan, Fixture};
+use super::points_table::PointsTable;
+use super::settings::Format;
+use super::state::{CycleState, Slot, TeamIndex};
 
+/// A plan that is being made, with what it is made from.
 pub(super) struct Planner<'a> {
     pub format: &'a Format,
-    pub state: &'a State,
-    pub plan: Plan,
-    /// The results and credits of the pairings that have been planned so far.
-    pub sheet: Sheet,
-}
-
-/// The teams of match `number` in seat order. Each seed is played from both seats.
-pub(super) fn seated([a, b]: [Team; 2], number: u32) -> [Team; 2] {
-    if number % 2 == 1 { [a, b] } else { [b, a] }
+    pub state: &'a CycleState,
+    pub plan: CyclePlan,
+    /// The results and credits of the pairings that have been added so far.
+    pub table: PointsTable,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(format: &'a Format, state: &'a State) -> Planner<'a> {
+    pub fn new(format: &'a Format, state: &'a CycleState) -> Planner<'a> {
         Planner {
             format,
             state,
-            plan: Plan::default(),
-            sheet: Sheet::new(state.teams.len(), format.points),
+            plan: CyclePlan::default(),
+            table: PointsTable::new(state.team_count(), format.points),
         }
     }
 
-    pub fn is_active(&self, team: Team) -> bool {
-        self.state.teams[team] == Standing::Active
-    }
-
-    /// The played matches of one pairing.
-    pub fn records(
-        &self,
-        round: u32,
-        pairing: u32,
-    ) -> impl Iterator<Item = (&'a Slot, &'a Record)> + use<'a> {
-        self.state.records.range(
-            Slot {
-                round,
-                pairing,
-                number: 0,
-            }..=Slot {
-                round,
-                pairing,
-                number: u32::MAX,
-            },
-        )
-    }
-
-    pub fn credit(&mut self, team: Team, matches: u32) {
-        if matches > 0 && self.is_active(team) {
-            self.plan.credits.push((team, matches));
-            self.sheet.credit(team, matches);
-        }
-    }
-
-    /// Plans one pairing of a league format, and says whether it is complete.
-    pub fn pairing(&mut self, round: u32, pairing: u32, teams: [Team; 2]) -> bool {
-        let is_struck = teams
-            .iter()
-            .any(|&team| self.state.teams[team] == Standing::Disqualified);
-        let is_on = teams.iter().all(|&team| self.is_active(team));
-        let waiting = self.plan.fixtures.len();
+    /// Adds a pairing that is played for points. Its played matches go into the table, and the rest
+    /// become fixtures, or walkovers if a team has left.
+    pub fn add_pairing(&mut self, round: u32, pairing: u32, teams: [TeamIndex; 2]) {
+        let is_struck = self.state.is_either_disqualified(teams);
+        let can_be_played = self.state.are_both_active(teams);
         let mut walkovers = 0;
-        for number in 1..=2 * self.format.pairs {
-            let slot = Slot {
-                round,
-                pairing,
-                number,
-            };
-            match self.state.records.get(&slot).filter(|_| !is_struck) {
-                Some(record) => self.sheet.add(record),
-                None if is_on => self.plan.fixtures.push(Fixture {
+        for number in 1..=self.format.matches_per_pairing() {
+            let slot = Slot::new(round, pairing, number);
+            match self.state.records.get(&slot) {
+                Some(record) if !is_struck => self.table.add(record),
+                _ if can_be_played => self.plan.fixtures.push(Fixture {
                     slot,
-                    teams: seated(teams, number),
+                    teams: slot.seat_order(teams),
                 }),
-                None => walkovers += 1,
+                _ => walkovers += 1,
             }
         }
-        teams
-            .into_iter()
-            .for_each(|team| self.credit(team, walkovers));
-        self.plan.fixtures.len() == waiting
+        for team in teams {
+            self.credit(team, walkovers);
+        }
     }
 
-    /// Plans a round-robin by the circle method, numbering its pairings after `offset`. Says whether it is complete.
-    pub fn round_robin(&mut self, teams: &[Team], offset: u32) -> bool {
-        let size = teams.len().next_multiple_of(2);
-        let mut is_complete = true;
-        for round in 0..size.saturating_sub(1) {
-            // One place stays put and the rest turn. With an odd number, whoever meets the empty place rests.
-            let at = |place: usize| {
-                teams.get(if place == 0 {
-                    0
-                } else {
-                    1 + (place - 1 + round) % (size - 1)
-                })
-            };
-            let pairings =
-                (0..size / 2).filter_map(|place| Some([*at(place)?, *at(size - 1 - place)?]));
-            for (pairing, pair) in (offset + 1..).zip(pairings) {
-                is_complete &= self.pairing(round as u32 + 1, pairing, pair);
-            }
+    /// Gives `team` wins that it does not play, unless it has left.
+    pub fn credit(&mut self, team: TeamIndex, matches: u32) {
+        if matches > 0 && self.state.is_active(team) {
+            self.plan.credits.push(Credit { team, matches });
+            self.table.credit(team, matches);
         }
-        is_complete
     }
 
-    /// Each round is one seed, which every team plays alone.
-    pub fn time_trial(&mut self) {
-        for round in 1..=self.format.pairs {
-            for team in 0..self.state.teams.len() {
-                let slot = Slot {
-                    round,
-                    pairing: team as u32 + 1,
-                    number: 1,
-                };
-                if self.is_active(team) && !self.state.records.contains_key(&slot) {
-                    self.plan.fixtures.push(Fixture {
-                        slot,
-                        teams: [team; 2],
-                    });
-                }
-            }
-        }
+    /// Counts pairings whose teams are not known yet.
+    pub fn expect_later_pairings(&mut self, pairings: usize) {
+        self.plan.later_matches += pairings as u64 * u64::from(self.format.matches_per_pairing());
+    }
+
+    /// Whether nothing that has been added so far is left to play.
+    pub fn is_all_played(&self) -> bool {
+        self.plan.fixtures.is_empty()
+    }
+
+    pub fn finish(mut self) -> CyclePlan {
+        self.plan
+            .fixtures
+            .sort_unstable_by_key(|fixture| fixture.slot);
+        self.plan
     }
 }

@@ -4,6 +4,8 @@ use mazearena_games::random::Random;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::plan::Credit;
+use super::points_table::RankBy;
 use super::*;
 
 const KINDS: [Kind; 7] = [
@@ -16,49 +18,51 @@ const KINDS: [Kind; 7] = [
     Kind::TimeTrial,
 ];
 
-fn record(teams: [Team; 2], winner: Option<usize>) -> Record {
-    let mark = |seat| {
-        winner.map_or(Mark::Draw, |winner| {
-            if winner == seat {
-                Mark::Win
-            } else {
-                Mark::Loss
-            }
-        })
+/// A match that the seat `winner` won, or else a draw.
+fn record(teams: [TeamIndex; 2], winner: Option<usize>) -> MatchRecord {
+    let results = match winner {
+        None => [TeamResult::Draw; 2],
+        Some(0) => [TeamResult::Win, TeamResult::Loss],
+        Some(_) => [TeamResult::Loss, TeamResult::Win],
     };
-    Record {
+    MatchRecord {
         teams,
-        marks: [mark(0), mark(1)],
+        results,
         scores: [0, 0],
         is_void: false,
     }
 }
 
-fn higher_seed_wins(fixture: &Fixture) -> Record {
-    record(
-        fixture.teams,
-        Some(usize::from(fixture.teams[1] < fixture.teams[0])),
-    )
-}
-
-fn fresh(teams: usize) -> State {
-    State {
-        teams: vec![Standing::Active; teams],
-        ..State::default()
-    }
+fn higher_seed_wins(fixture: &Fixture) -> MatchRecord {
+    let winner = if fixture.teams[1] < fixture.teams[0] {
+        1
+    } else {
+        0
+    };
+    record(fixture.teams, Some(winner))
 }
 
 /// Plays to the end, checking on the way that planning again changes nothing.
-fn play_out(format: &Format, state: &mut State, mut play: impl FnMut(&Fixture) -> Record) -> Plan {
+fn play_out(
+    format: &Format,
+    state: &mut CycleState,
+    mut play: impl FnMut(&Fixture) -> MatchRecord,
+) -> CyclePlan {
     loop {
         let plan = format.plan(state);
-        state.draws.extend(plan.new_draws.iter().cloned());
-        plan.stale
-            .iter()
-            .for_each(|slot| _ = state.records.remove(slot));
+        state
+            .swiss_rounds
+            .extend(plan.new_swiss_rounds.iter().cloned());
+        for slot in &plan.stale {
+            state.records.remove(slot);
+        }
         let again = format.plan(state);
         assert_eq!(
-            (&again.fixtures, again.stale.len(), again.new_draws.len()),
+            (
+                &again.fixtures,
+                again.stale.len(),
+                again.new_swiss_rounds.len()
+            ),
             (&plan.fixtures, 0, 0)
         );
         if plan.fixtures.is_empty() {
@@ -69,7 +73,7 @@ fn play_out(format: &Format, state: &mut State, mut play: impl FnMut(&Fixture) -
                 fixture
                     .teams
                     .iter()
-                    .all(|&team| state.teams[team] == Standing::Active)
+                    .all(|&team| state.statuses[team] == Standing::Active)
             );
             assert_eq!(state.records.insert(fixture.slot, play(fixture)), None);
         }
@@ -77,7 +81,7 @@ fn play_out(format: &Format, state: &mut State, mut play: impl FnMut(&Fixture) -
 }
 
 /// Each pairing's teams, by round and number.
-fn pairings(state: &State) -> BTreeMap<(u32, u32), [Team; 2]> {
+fn pairings(state: &CycleState) -> BTreeMap<(u32, u32), [TeamIndex; 2]> {
     state
         .records
         .iter()
@@ -86,7 +90,7 @@ fn pairings(state: &State) -> BTreeMap<(u32, u32), [Team; 2]> {
         .collect()
 }
 
-fn champions(plan: &Plan) -> Vec<Team> {
+fn champions(plan: &CyclePlan) -> Vec<TeamIndex> {
     (0..)
         .zip(plan.reach.as_ref().unwrap())
         .filter(|&(_, &reach)| reach == u32::MAX)
@@ -94,154 +98,177 @@ fn champions(plan: &Plan) -> Vec<Team> {
         .collect()
 }
 
+/// Each two teams that have met, however often.
+fn meetings(state: &CycleState) -> BTreeSet<[TeamIndex; 2]> {
+    let pairings = pairings(state).into_values();
+    pairings.map(|[a, b]| [a.min(b), a.max(b)]).collect()
+}
+
+/// How many series a team has lost, apart from one for third place.
+fn series_lost(plan: &CyclePlan, team: TeamIndex) -> usize {
+    plan.bracket
+        .iter()
+        .filter(|series| series.teams.contains(&Some(team)) && series.winner != Some(team))
+        .filter(|series| series.stage != "third place")
+        .count()
+}
+
 #[test]
 fn every_format_holds_for_2_to_65_entrants() {
-    for (kind, teams) in KINDS
-        .into_iter()
-        .flat_map(|kind| (2..=65).map(move |teams| (kind, teams)))
-    {
-        let format = Format {
-            pairs: 1,
-            third_place: teams % 2 == 0,
-            ..Format::of(kind)
-        };
-        let mut state = fresh(teams);
-        let mut random = Random::new(teams as u64, "results");
-        let plan = play_out(&format, &mut state, |fixture| {
-            record(
-                fixture.teams,
-                Some(random.below(3)).filter(|&seat| seat < 2),
-            )
-        });
-        let all = pairings(&state);
-        let case = format!("{kind:?} of {teams}");
-        let meetings: BTreeSet<[Team; 2]> =
-            all.values().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+    for kind in KINDS {
+        for teams in 2..=65 {
+            let case = format!("{kind:?} of {teams}");
+            let format = Format {
+                pairs: 1,
+                third_place: teams % 2 == 0,
+                ..Format::of(kind)
+            };
+            let mut state = CycleState::new(teams);
+            let mut random = Random::new(teams as u64, "results");
+            let plan = play_out(&format, &mut state, |fixture| {
+                let winner = [Some(0), Some(1), None][random.below(3)];
+                record(fixture.teams, winner)
+            });
+            assert_all_play_and_none_twice_in_a_round(kind, &state, &case);
+            if !kind.is_solo() {
+                assert_seats_are_swapped(&state, &case);
+            }
+            assert_own_rules_hold(kind, &state, &plan, &case);
+            assert_size_and_reach_when_seeds_hold(&format, teams, &case);
+        }
+    }
+}
 
-        let turns: BTreeSet<(u32, Team)> = all
-            .iter()
-            .flat_map(|(&(round, _), pair)| pair.map(|team| (round, team)))
-            .collect();
-        assert_eq!(
-            turns.len(),
-            all.len() * kind.seats(),
-            "{case}: a team plays twice in a round"
-        );
-        assert_eq!(
-            turns
-                .iter()
-                .map(|&(_, team)| team)
-                .collect::<BTreeSet<_>>()
-                .len(),
-            teams,
-            "{case}"
-        );
-        for (slot, played) in state
-            .records
-            .iter()
-            .filter(|(slot, _)| kind.seats() == 2 && slot.number % 2 == 1)
-        {
-            let mirror = state.records[&Slot {
-                number: slot.number + 1,
-                ..*slot
-            }];
+fn assert_all_play_and_none_twice_in_a_round(kind: Kind, state: &CycleState, case: &str) {
+    let all = pairings(state);
+    let turns: BTreeSet<(u32, TeamIndex)> = all
+        .iter()
+        .flat_map(|(&(round, _), pair)| pair.map(|team| (round, team)))
+        .collect();
+    assert_eq!(
+        turns.len(),
+        all.len() * kind.seats(),
+        "{case}: a team plays twice in a round"
+    );
+    let players: BTreeSet<TeamIndex> = turns.iter().map(|&(_, team)| team).collect();
+    assert_eq!(players.len(), state.team_count(), "{case}");
+}
+
+fn assert_seats_are_swapped(state: &CycleState, case: &str) {
+    for (slot, played) in &state.records {
+        if slot.number % 2 == 1 {
+            let mirror = state.records[&Slot::new(slot.round, slot.pairing, slot.number + 1)];
             assert_eq!(
                 mirror.teams,
                 [played.teams[1], played.teams[0]],
                 "{case}: seats are not swapped"
             );
         }
-        let lost = |team: Team| {
-            let lost = plan
-                .bracket
-                .iter()
-                .filter(|series| series.teams.contains(&Some(team)) && series.winner != Some(team));
-            lost.filter(|series| series.stage != "third place").count()
-        };
-        match kind {
-            Kind::RoundRobin => assert_eq!(
-                (all.len(), meetings.len()),
-                (teams * (teams - 1) / 2, all.len()),
-                "{case}"
-            ),
-            Kind::Gauntlet => assert!(
-                all.len() == teams - 1 && all.values().all(|pair| pair[0] == 0),
-                "{case}"
-            ),
-            Kind::TimeTrial => assert_eq!(state.records.len(), teams, "{case}"),
-            Kind::Swiss => {
-                let byes: Vec<Team> = state.draws.iter().filter_map(|draw| draw.bye).collect();
-                assert_eq!(
-                    byes.iter().collect::<BTreeSet<_>>().len(),
-                    state.draws.len() * (teams % 2),
-                    "{case}: byes"
-                );
-                assert_eq!(
-                    plan.credits,
-                    byes.iter().map(|&team| (team, 2)).collect::<Vec<_>>(),
-                    "{case}"
-                );
-                assert!(meetings.len() == all.len(), "{case}: a rematch");
-            }
-            Kind::Knockout | Kind::DoubleKnockout => {
-                let lives = 1 + usize::from(kind == Kind::DoubleKnockout);
-                assert_eq!(
-                    (0..teams)
-                        .filter(|&team| lost(team) != lives)
-                        .collect::<Vec<_>>(),
-                    champions(&plan),
-                    "{case}"
-                );
-                assert!(
-                    champions(&plan).len() == 1 && lost(champions(&plan)[0]) < lives,
-                    "{case}"
-                );
-            }
-            Kind::GroupsKnockout => assert!(
-                champions(&plan).len() == 1 && lost(champions(&plan)[0]) == 0,
-                "{case}"
-            ),
-        }
+    }
+}
 
-        let mut state = fresh(teams);
-        let plan = play_out(&format, &mut state, higher_seed_wins);
-        let spare_final = if kind == Kind::DoubleKnockout { 2 } else { 0 };
-        assert_eq!(
-            format.size(teams),
-            state.records.len() as u64 + spare_final,
-            "{case}"
-        );
-        if let Some(reach) = plan.reach {
-            assert!(
-                reach[0] > reach[1] && reach[2..].iter().all(|&other| other < reach[1]),
-                "{case}: {reach:?}"
+/// What is true of one kind alone, once its cycle is over.
+fn assert_own_rules_hold(kind: Kind, state: &CycleState, plan: &CyclePlan, case: &str) {
+    let teams = state.team_count();
+    let all = pairings(state);
+    match kind {
+        Kind::RoundRobin => {
+            assert_eq!(all.len(), teams * (teams - 1) / 2, "{case}");
+            assert_eq!(meetings(state).len(), all.len(), "{case}");
+        }
+        Kind::Gauntlet => {
+            assert_eq!(all.len(), teams - 1, "{case}");
+            assert!(all.values().all(|pair| pair[0] == 0), "{case}");
+        }
+        Kind::TimeTrial => assert_eq!(state.records.len(), teams, "{case}"),
+        Kind::Swiss => {
+            let rounds = &state.swiss_rounds;
+            let byes: Vec<TeamIndex> = rounds.iter().filter_map(|round| round.bye).collect();
+            assert_eq!(
+                BTreeSet::from_iter(&byes).len(),
+                rounds.len() * (teams % 2),
+                "{case}: byes"
             );
+            let credits = byes.iter().map(|&team| Credit { team, matches: 2 });
+            assert_eq!(plan.credits, credits.collect::<Vec<_>>(), "{case}");
+            assert_eq!(meetings(state).len(), all.len(), "{case}: a rematch");
+        }
+        Kind::Knockout | Kind::DoubleKnockout => {
+            let lives = if kind == Kind::DoubleKnockout { 2 } else { 1 };
+            let mut survivors = state.teams();
+            survivors.retain(|&team| series_lost(plan, team) != lives);
+            assert_eq!(survivors, champions(plan), "{case}");
+            assert_eq!(champions(plan).len(), 1, "{case}");
+            assert!(series_lost(plan, champions(plan)[0]) < lives, "{case}");
+        }
+        Kind::GroupsKnockout => {
+            assert_eq!(champions(plan).len(), 1, "{case}");
+            assert_eq!(series_lost(plan, champions(plan)[0]), 0, "{case}");
         }
     }
 }
 
+fn assert_size_and_reach_when_seeds_hold(format: &Format, teams: usize, case: &str) {
+    let mut state = CycleState::new(teams);
+    let plan = play_out(format, &mut state, higher_seed_wins);
+    let spare_final = if format.kind == Kind::DoubleKnockout {
+        2
+    } else {
+        0
+    };
+    assert_eq!(
+        format.match_count(teams),
+        state.records.len() as u64 + spare_final,
+        "{case}"
+    );
+    if let Some(reach) = plan.reach {
+        assert!(
+            reach[0] > reach[1] && reach[2..].iter().all(|&other| other < reach[1]),
+            "{case}: {reach:?}"
+        );
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
-    fn a_swiss_as_long_as_a_round_robin_still_has_no_rematch(teams in 2..=9usize, seed in 0..1000u64) {
+    fn a_swiss_as_long_as_a_round_robin_still_has_no_rematch(
+        teams in 2..=9usize,
+        seed in 0..1000u64,
+    ) {
         let format = Format { pairs: 1, rounds: Some(teams as u32 - 1), ..Format::of(Kind::Swiss) };
-        let (mut state, mut random) = (fresh(teams), Random::new(seed, "results"));
+        let mut state = CycleState::new(teams);
+        let mut random = Random::new(seed, "results");
         play_out(&format, &mut state, |fixture| record(fixture.teams, Some(random.below(2))));
-        let meetings: BTreeSet<[Team; 2]> = pairings(&state).into_values().map(|[a, b]| [a.min(b), a.max(b)]).collect();
-        prop_assert_eq!(meetings.len(), teams / 2 * (teams - 1));
+        prop_assert_eq!(meetings(&state).len(), teams / 2 * (teams - 1));
     }
 
     #[test]
-    fn any_format_ends_whoever_leaves_and_whatever_is_replayed(kind in 0..7usize, teams in 2..=20usize, seed in 0..1000u64) {
+    fn any_format_ends_whoever_leaves_and_whatever_is_replayed(
+        kind in 0..KINDS.len(),
+        teams in 2..=20usize,
+        seed in 0..1000u64,
+    ) {
         let format = Format { pairs: 1, third_place: true, ..Format::of(KINDS[kind]) };
-        let (mut state, mut random) = (fresh(teams), Random::new(seed, "results"));
+        let statuses = [Standing::Active, Standing::Withdrawn, Standing::Disqualified];
+        let mut state = CycleState::new(teams);
+        let mut random = Random::new(seed, "results");
         for _ in 0..5 {
-            let plan = play_out(&format, &mut state, |fixture| record(fixture.teams, Some(random.below(2))));
+            let plan = play_out(&format, &mut state, |fixture| {
+                record(fixture.teams, Some(random.below(2)))
+            });
             prop_assert!(plan.reach.is_none() || champions(&plan).len() == 1);
-            state.teams[random.below(teams)] = [Standing::Active, Standing::Withdrawn, Standing::Disqualified][random.below(3)];
-            let replayed = state.records.keys().nth(random.below(state.records.len().max(1))).copied();
-            replayed.into_iter().for_each(|slot| _ = state.records.remove(&slot));
+            let status = statuses[random.below(3)];
+            state.statuses[random.below(teams)] = status;
+            let replayed = random.below(state.records.len().max(1));
+            if let Some(slot) = state.records.keys().nth(replayed).copied() {
+                state.records.remove(&slot);
+            }
         }
     }
 }
@@ -252,7 +279,7 @@ fn the_best_seeds_get_the_byes_and_third_place_is_played() {
         third_place: true,
         ..Format::of(Kind::Knockout)
     };
-    let mut state = fresh(6);
+    let mut state = CycleState::new(6);
     let plan = play_out(&format, &mut state, higher_seed_wins);
     assert_eq!(
         pairings(&state).into_values().collect::<Vec<_>>(),
@@ -272,8 +299,8 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
         extra_pairs: 2,
         ..Format::of(Kind::Knockout)
     };
-    let decide = |play: &dyn Fn(&Fixture) -> Record| {
-        let mut state = fresh(2);
+    let decide = |play: &dyn Fn(&Fixture) -> MatchRecord| {
+        let mut state = CycleState::new(2);
         let series = play_out(&format, &mut state, play).bracket.remove(0);
         (
             state.records.len(),
@@ -286,7 +313,7 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
         (4, 1, "points")
     );
     assert_eq!(
-        decide(&|fixture| Record {
+        decide(&|fixture| MatchRecord {
             scores: fixture.teams.map(|team| team as i64),
             ..record(fixture.teams, Some(0))
         }),
@@ -304,7 +331,7 @@ fn a_changed_winner_makes_stale_all_that_depended_on_it_and_nothing_else() {
         pairs: 1,
         ..Format::of(Kind::Knockout)
     };
-    let mut state = fresh(8);
+    let mut state = CycleState::new(8);
     play_out(&format, &mut state, higher_seed_wins);
     let first = Slot {
         round: 1,
@@ -335,7 +362,7 @@ fn group_mates_do_not_meet_again_at_once() {
             pairs: 1,
             ..Format::of(Kind::GroupsKnockout)
         };
-        let mut state = fresh(teams);
+        let mut state = CycleState::new(teams);
         play_out(&format, &mut state, higher_seed_wins);
         let early: Vec<_> = pairings(&state)
             .into_iter()
@@ -352,11 +379,11 @@ fn group_mates_do_not_meet_again_at_once() {
 
 #[test]
 fn level_teams_are_split_by_head_to_head_before_score() {
-    let mut sheet = Sheet::new(3, [1.0, 0.5, 0.0]);
-    sheet.add(&record([1, 0], Some(0)));
-    sheet.add(&Record {
+    let mut table = PointsTable::new(3, [1.0, 0.5, 0.0]);
+    table.add(&record([1, 0], Some(0)));
+    table.add(&MatchRecord {
         scores: [50, 0],
         ..record([0, 2], Some(0))
     });
-    assert_eq!(sheet.order(&[0, 1, 2], Kind::RoundRobin), [1, 0, 2]);
+    assert_eq!(table.order(&[0, 1, 2], RankBy::Points), [1, 0, 2]);
 }

@@ -1,6 +1,8 @@
-//! Solves with a positive definite matrix, and inverts it, at a cost that follows how much of it is not zero.
+//! Solves with a positive definite matrix, and inverts it, at a cost that follows how much of it is
+//! not zero.
 
-/// A matrix as Lᵀ D L, where L is lower triangular with ones on its diagonal. Each row holds L's, and then D's entry.
+/// A matrix as Lᵀ D L, where L is lower triangular with ones on its diagonal. Each row holds L's
+/// entries, and then D's.
 #[derive(Default)]
 pub(super) struct Factors(Vec<Vec<f64>>);
 
@@ -18,7 +20,8 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 impl Factors {
-    /// Takes the lower triangle. Rows are eliminated from the last, so zeros stay zeros if the emptiest come last.
+    /// Takes the lower triangle. Rows are eliminated from the last, so zeros stay zeros if the
+    /// emptiest come last.
     pub fn of(mut rows: Vec<Vec<f64>>) -> Factors {
         for index in (0..rows.len()).rev() {
             let (rest, done) = rows.split_at_mut(index + 1);
@@ -45,7 +48,8 @@ impl Factors {
         values
     }
 
-    /// The whole inverse, by Takahashi's recurrence: each row and column comes from those before it.
+    /// The whole inverse, by Takahashi's recurrence: each row and column comes from those before
+    /// it.
     pub fn inverse(&self) -> Vec<Vec<f64>> {
         let mut inverse: Vec<Vec<f64>> = Vec::new();
         for (index, row) in self.0.iter().enumerate() {
@@ -66,12 +70,9 @@ impl Factors {
     /// How many entries below the diagonal are not zero.
     #[cfg(test)]
     pub fn filled(&self) -> usize {
-        self.0
-            .iter()
-            .flatten()
-            .filter(|&&entry| entry != 0.0)
-            .count()
-            - self.0.len()
+        let entries = self.0.iter().flatten();
+        let diagonal = self.0.len();
+        entries.filter(|&&entry| entry != 0.0).count() - diagonal
     }
 }
 
@@ -123,8 +124,9 @@ mod tests {
                     "{size} {fullness}"
                 );
                 for (b, column) in inverse.iter().enumerate() {
+                    let identity = if a == b { 1.0 } else { 0.0 };
                     assert!(
-                        (dot(row, column) - f64::from(a == b)).abs() < 1e-10,
+                        (dot(row, column) - identity).abs() < 1e-10,
                         "{size} {fullness}"
                     );
                 }

@@ -1,21 +1,19 @@
-//! What is private to a team: its uploads and its practice matches.
+//! The bots that teams have uploaded, each of which is private to its team.
 
 use jiff::Timestamp;
-use mazearena_games::json::tree;
-use mazearena_referee::PlayedMatch;
 use mazearena_referee::bot::Entrant;
-use mazearena_referee::log::MatchResult;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Params, Row, params};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Store, json, moment};
-use crate::Result;
-use crate::event::{Event, Sent};
+use super::columns::{from_unix_micros, read_json, to_json};
+use super::connection::Store;
+use crate::error::{Error, Result};
+use crate::event::Event;
 
-/// How many of a team's practice matches are kept, and how many of its uploads are listed.
-const KEPT: u32 = 20;
+/// How many of a team's uploads are listed.
+const MAX_LISTED: u32 = 20;
 
 /// One upload.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -34,46 +32,32 @@ pub struct Upload {
     pub report: Value,
 }
 
-/// One practice match, in which the team has seat 0.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Practice {
-    /// Such as `practice-7`. The routes of a match take it.
-    pub id: String,
-    pub event: String,
-    pub team: String,
-    #[schemars(with = "String")]
-    pub at: Timestamp,
-    pub result: MatchResult,
-    /// The end of the bot's stderr.
-    pub stderr: String,
-}
-
-impl Practice {
-    /// The number in a practice match's id.
-    pub fn number(id: &str) -> Option<i64> {
-        id.strip_prefix("practice-")?.parse().ok()
-    }
-
-    fn read(row: &Row<'_>) -> rusqlite::Result<Practice> {
-        let id = format!("practice-{}", row.get::<_, i64>(0)?);
-        let at = moment(row.get(3)?);
-        Ok(Practice {
-            id,
+impl Upload {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Upload> {
+        let version: Option<String> = row.get(4)?;
+        Ok(Upload {
+            id: row.get(0)?,
             event: row.get(1)?,
             team: row.get(2)?,
-            at,
-            result: json(row, 4)?,
-            stderr: row.get(5)?,
+            at: from_unix_micros(row.get(3)?),
+            accepted: version.is_some(),
+            version,
+            report: read_json(row, 5)?,
         })
     }
 }
 
-fn exact_moment(micros: i64) -> Timestamp {
-    Timestamp::from_microsecond(micros).unwrap_or_default()
+/// The bot of an upload that passed its check.
+#[derive(Clone, Debug)]
+pub(crate) struct AcceptedUpload {
+    /// When it arrived.
+    pub at: Timestamp,
+    pub bot: Entrant,
 }
 
 impl Store {
-    /// Records an upload, with its bot if that was accepted.
+    /// Records an upload that arrived `at`, with the report of its check. `bot` is its snapshot in
+    /// this folder if it was accepted, and then plays for the team from the next cycle.
     pub fn add_upload(
         &self,
         event: &Event,
@@ -82,51 +66,18 @@ impl Store {
         bot: Option<&Entrant>,
         report: &Value,
     ) -> Result<Upload> {
-        let micros = at.as_microsecond();
-        let stored = bot.map(|bot| tree(bot).to_string());
+        let insert = "INSERT INTO uploads (event, game, team, at, bot, report)
+                      VALUES (?, ?, ?, ?, ?, ?)";
         let values = params![
             event.id,
             event.terms.game,
             team,
-            micros,
-            stored,
-            report.to_string()
+            at.as_microsecond(),
+            bot.map(to_json),
+            report.to_string(),
         ];
-        let id = self
-            .connection
-            .prepare("INSERT INTO uploads VALUES (NULL, ?, ?, ?, ?, ?, ?)")?
-            .insert(values)?;
+        let id = self.connection.prepare(insert)?.insert(values)?;
         Ok(self.select_uploads("id = ?", [id])?.remove(0))
-    }
-
-    fn select_uploads(
-        &self,
-        condition: &str,
-        values: impl rusqlite::Params,
-    ) -> Result<Vec<Upload>> {
-        let select = format!(
-            "SELECT id, event, team, at, bot ->> 'hash', report FROM uploads WHERE {condition} ORDER BY at DESC LIMIT {KEPT}"
-        );
-        let upload = |row: &Row<'_>| {
-            let at = exact_moment(row.get(3)?);
-            let version = row.get::<_, Option<String>>(4)?;
-            let accepted = version.is_some();
-            let report = json(row, 5)?;
-            Ok(Upload {
-                id: row.get(0)?,
-                event: row.get(1)?,
-                team: row.get(2)?,
-                at,
-                accepted,
-                version,
-                report,
-            })
-        };
-        Ok(self
-            .connection
-            .prepare(&select)?
-            .query_map(values, upload)?
-            .collect::<rusqlite::Result<_>>()?)
     }
 
     /// A team's latest uploads for a game, last first.
@@ -139,75 +90,36 @@ impl Store {
         Ok(self.select_uploads("id = ?", [id])?.pop())
     }
 
+    fn select_uploads(&self, condition: &str, values: impl Params) -> Result<Vec<Upload>> {
+        let select = format!(
+            "SELECT id, event, team, at, bot ->> 'hash', report FROM uploads
+             WHERE {condition} ORDER BY at DESC LIMIT {MAX_LISTED}"
+        );
+        self.select_all(&select, values, Upload::read)
+    }
+
     /// The bot of an accepted upload.
     pub(crate) fn uploaded_bot(&self, id: &str, game: &str) -> Result<Entrant> {
         let select = "SELECT bot FROM uploads WHERE id = ? AND game = ? AND bot IS NOT NULL";
-        let bot = self
-            .connection
-            .query_row(select, [id, game], |row| json(row, 0))
-            .optional()?;
-        bot.ok_or_else(|| crate::Error::input(format!("no accepted upload for {game} has that id")))
+        let bot = self.select_optional(select, [id, game], |row| read_json(row, 0))?;
+        bot.ok_or_else(|| Error::organiser(format!("no accepted upload for {game} has that id")))
     }
 
-    /// Each team's latest good upload for the event's game, from before its deadline, in the order of the roster.
-    pub fn sent(&self, event: &Event) -> Result<Vec<Sent>> {
+    /// Each team's latest accepted upload for the event's game, from before its deadline, in the
+    /// order of the roster.
+    pub(crate) fn latest_accepted_uploads(&self, event: &Event) -> Result<Vec<AcceptedUpload>> {
         let Some(uploads) = event.uploads else {
             return Ok(Vec::new());
         };
         let select = "SELECT max(at), bot FROM uploads JOIN teams ON teams.id = team
-                      WHERE game = ? AND at < ? AND bot IS NOT NULL GROUP BY team ORDER BY teams.rowid";
-        let values = params![
-            event.terms.game,
-            uploads.deadline.map_or(i64::MAX, Timestamp::as_microsecond)
-        ];
-        let sent = |row: &Row<'_>| {
-            Ok(Sent {
-                at: exact_moment(row.get(0)?),
-                bot: json(row, 1)?,
+                      WHERE game = ? AND at < ? AND bot IS NOT NULL
+                      GROUP BY team ORDER BY teams.rowid";
+        let deadline = uploads.deadline.map_or(i64::MAX, Timestamp::as_microsecond);
+        self.select_all(select, params![event.terms.game, deadline], |row| {
+            Ok(AcceptedUpload {
+                at: from_unix_micros(row.get(0)?),
+                bot: read_json(row, 1)?,
             })
-        };
-        Ok(self
-            .connection
-            .prepare(select)?
-            .query_map(values, sent)?
-            .collect::<rusqlite::Result<_>>()?)
-    }
-
-    pub fn add_practice(
-        &self,
-        event: &str,
-        team: &str,
-        played: &PlayedMatch,
-        log: &[u8],
-    ) -> Result<Practice> {
-        self.write(|| {
-            let result = tree(&played.result).to_string();
-            let values = params![event, team, Timestamp::now().as_second(), result, played.stderr[0], log];
-            self.connection.execute("INSERT INTO practice VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)?;
-            let prune = "DELETE FROM practice WHERE id IN (SELECT id FROM practice WHERE team = ? ORDER BY id DESC LIMIT -1 OFFSET ?)";
-            self.connection.execute(prune, params![team, KEPT])?;
-            Ok(self.practices(team)?.remove(0))
         })
-    }
-
-    /// A team's practice matches, last first.
-    pub fn practices(&self, team: &str) -> Result<Vec<Practice>> {
-        let select = "SELECT id, event, team, at, result, stderr FROM practice WHERE team = ? ORDER BY id DESC";
-        Ok(self
-            .connection
-            .prepare(select)?
-            .query_map([team], Practice::read)?
-            .collect::<rusqlite::Result<_>>()?)
-    }
-
-    /// One practice match, with its log.
-    pub fn practice(&self, number: i64) -> Result<Option<(Practice, Vec<u8>)>> {
-        let select = "SELECT id, event, team, at, result, stderr, log FROM practice WHERE id = ?";
-        Ok(self
-            .connection
-            .query_row(select, [number], |row| {
-                Ok((Practice::read(row)?, row.get(6)?))
-            })
-            .optional()?)
     }
 }

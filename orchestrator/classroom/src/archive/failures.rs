@@ -1,0 +1,31 @@
+//! The ways in which unpacking fails, each with its owner.
+
+use std::fmt::Display;
+use std::io;
+
+use mazearena_referee::{BadBot, Failure};
+use mazearena_sandbox::HostFault;
+use mazearena_text::printable;
+
+/// The team must send something else.
+pub(super) fn refused(cause: impl Into<String>) -> Failure {
+    Failure::Team(BadBot(cause.into()))
+}
+
+/// The team must mend or leave out the entry called `name`.
+pub(super) fn refused_entry(name: &str, cause: &str) -> Failure {
+    refused(format!("`{}` {cause}", printable(name, 120)))
+}
+
+/// The reader of an archive could make no sense of it.
+pub(super) fn damaged_archive(error: impl Display) -> Failure {
+    let error = printable(&error.to_string(), 200);
+    refused(format!(
+        "the archive can't be read ({error}); make it again as a plain zip"
+    ))
+}
+
+/// The host's own files failed, as they do on a full disk.
+pub(super) fn host_fault(error: io::Error) -> Failure {
+    Failure::Host(HostFault(format!("can't unpack an upload: {error}")))
+}

@@ -1,0 +1,62 @@
+//! Practice matches, which count for nothing.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use mazearena_games::random::MAX_SEED;
+use mazearena_league::event::Event;
+use mazearena_league::store::Practice;
+use mazearena_league::{Arena, Error, Result};
+use mazearena_referee::bot::{Entrant, Source};
+use mazearena_referee::log::{MatchResult, MemorySink};
+use mazearena_referee::{BadBot, MatchSpec};
+use mazearena_sandbox::HostFault;
+
+/// The longest that a practice match plays.
+const MAX_DURATION: Duration = Duration::from_secs(60);
+
+/// Plays a team's bot against the house bot `opponent`, or alone in a solo event, and records the
+/// match.
+pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Result<Practice> {
+    let store = arena.store()?;
+    let Some(bot) = arena.current_bot(&store, event, team)? else {
+        let cause = "the team has no bot yet; upload one first";
+        return Err(Error::Team(BadBot(cause.into())));
+    };
+    let spec = practice_spec(event, bot, opponent)?;
+    let mut log = MemorySink::default();
+    let played = mazearena_referee::play(
+        &arena.host,
+        &arena.snapshots,
+        &spec,
+        &mut log,
+        &arena.cancellation,
+    )?;
+    if played.result.ending == MatchResult::UNFINISHED {
+        return Err(Error::Host(HostFault("the daemon is stopping".into())));
+    }
+    store.add_practice(&event.id, team, &played, &log.bytes)
+}
+
+/// The seed and the map are new ones, so that practice tells nothing of the event's own.
+fn practice_spec(event: &Event, bot: Entrant, opponent: &str) -> Result<MatchSpec> {
+    let (game, rules) = event.terms.rules()?;
+    let mut bots = vec![bot];
+    if !event.terms.format.kind.is_solo() {
+        let house_bot = format!("house:{}", opponent.trim_start_matches("house:"));
+        // The team chose its opponent, so an unknown one is the team's mistake.
+        let source = Source::find(&house_bot, Path::new(""), game).map_err(Error::Team)?;
+        bots.push(source.entrant);
+    }
+    let duration = rules.duration.unwrap_or(MAX_DURATION).min(MAX_DURATION);
+    let rules = rules.with(game, "duration", format!("{}ms", duration.as_millis()))?;
+    let seed = getrandom::u64().map_err(HostFault::cannot("draw a seed"))? & MAX_SEED;
+    Ok(MatchSpec {
+        game,
+        rules,
+        map: Arc::new(game.generate_map(seed, bots.len())),
+        seed,
+        bots,
+    })
+}

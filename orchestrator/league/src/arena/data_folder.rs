@@ -1,0 +1,137 @@
+//! Owning a data folder.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use mazearena_referee::bot::SnapshotStore;
+use mazearena_sandbox::{Cancellation, Host, HostFault};
+use mazearena_text::BadInput;
+
+use crate::dispatch::{Dispatcher, Fleet};
+use crate::error::{Error, Result};
+use crate::live::LiveMatches;
+use crate::store::Store;
+
+/// The file that the owner keeps locked. It holds the owner's process id.
+const LOCK_FILE: &str = "owner.lock";
+/// The system takes a moment to release the lock of an owner that has just been killed.
+const LOCK_ATTEMPTS: u32 = 50;
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(10);
+
+/// A data folder that this process owns, with what it takes to play matches into it.
+pub struct Arena {
+    folder: PathBuf,
+    pub host: Arc<Host>,
+    /// Stops its matches and builds.
+    pub cancellation: Cancellation,
+    pub snapshots: SnapshotStore,
+    /// The matches under way, for whoever would watch them.
+    pub live_matches: Arc<LiveMatches>,
+    pub(super) remote: Option<Remote>,
+    _lock: File,
+}
+
+/// Where matches go when they are not played here.
+pub(super) struct Remote {
+    pub dispatcher: Box<dyn Dispatcher>,
+    /// Tells this data folder from every other, and from a copy of itself.
+    folder_id: String,
+}
+
+impl Remote {
+    /// The name of the event's queue.
+    pub fn lane(&self, event: &str) -> String {
+        format!("{} {event}", self.folder_id)
+    }
+}
+
+impl Arena {
+    /// Takes ownership of `folder`, making it if need be.
+    pub fn own(folder: &Path, host: Arc<Host>, cancellation: Cancellation) -> Result<Arena> {
+        let lock = lock_folder(folder)?;
+        let store = Store::create(folder)?;
+        Ok(Arena {
+            folder: folder.into(),
+            host,
+            cancellation,
+            snapshots: store.snapshots(),
+            live_matches: Arc::default(),
+            remote: None,
+            _lock: lock,
+        })
+    }
+
+    /// This arena, having `dispatcher` play all its matches.
+    pub fn dispatching(mut self, dispatcher: Box<dyn Dispatcher>) -> Result<Arena> {
+        let path =
+            fs::canonicalize(&self.folder).map_err(|error| BadInput::at(&self.folder, error))?;
+        let folder_id = format!("{} {}", self.store()?.identity()?, path.display());
+        self.remote = Some(Remote {
+            dispatcher,
+            folder_id,
+        });
+        Ok(self)
+    }
+
+    /// The workers, if there is a dispatcher.
+    pub fn fleet(&self) -> Option<Fleet> {
+        self.remote.as_ref().map(|remote| remote.dispatcher.fleet())
+    }
+
+    /// A new connection to the folder's store.
+    pub fn store(&self) -> Result<Store> {
+        Store::open(&self.folder)
+    }
+}
+
+/// Makes the folder if need be, and returns its lock file, locked.
+fn lock_folder(folder: &Path) -> Result<File> {
+    let unusable = |error| unusable_folder(folder, error);
+    fs::create_dir_all(folder).map_err(unusable)?;
+    let path = folder.join(LOCK_FILE);
+    let mut file = File::options()
+        .create(true)
+        .append(true)
+        .open(&path)
+        .map_err(unusable)?;
+    let is_locked = try_lock_for_a_while(&file).map_err(unusable)?;
+    if !is_locked {
+        let owner = fs::read_to_string(&path).unwrap_or_default();
+        let owner = owner.trim();
+        let cause =
+            format!("another mazearena (process {owner}) is already using this data folder");
+        return Err(BadInput::at(folder, cause).into());
+    }
+    file.set_len(0).map_err(unusable)?;
+    write!(file, "{}", std::process::id()).map_err(unusable)?;
+    Ok(file)
+}
+
+/// Returns false if another process keeps the lock.
+fn try_lock_for_a_while(file: &File) -> io::Result<bool> {
+    for attempt in 0..LOCK_ATTEMPTS {
+        if attempt > 0 {
+            std::thread::sleep(LOCK_RETRY_DELAY);
+        }
+        match file.try_lock() {
+            Ok(()) => return Ok(true),
+            Err(TryLockError::WouldBlock) => {}
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+    }
+    Ok(false)
+}
+
+/// A full disk is the host's failure. Anything else is wrong with the folder that the organiser
+/// chose.
+fn unusable_folder(folder: &Path, error: io::Error) -> Error {
+    if error.kind() == io::ErrorKind::StorageFull {
+        Error::Host(HostFault(format!("{}: the disk is full", folder.display())))
+    } else {
+        let cause = format!("can't be used as a data folder: {error}");
+        Error::Organiser(BadInput::at(folder, cause))
+    }
+}

@@ -1,0 +1,197 @@
+//! Matches that can all be played at once, by a pool of threads or through a dispatcher.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::SyncSender;
+
+use mazearena_referee::bot::{Launch, SnapshotStore};
+use mazearena_referee::log::{MemorySink, Sink};
+use mazearena_referee::{Failure, MatchSpec, PlayedMatch};
+
+use super::data_folder::Arena;
+use crate::cycle::Cycle;
+use crate::dispatch::{Batch, Order};
+use crate::format::Fixture;
+use crate::live::LiveLog;
+use crate::specs::SpecMaker;
+use crate::store::NewMatch;
+
+/// The fixtures of a cycle that can be played now. None depends on another's result.
+pub(super) struct MatchBatch<'a> {
+    pub cycle: &'a Cycle,
+    pub fixtures: &'a [Fixture],
+    /// How far the event's history went when the batch was planned.
+    pub history_mark: i64,
+    specs: &'a SpecMaker,
+    /// The index of the first fixture that no thread has taken.
+    next: AtomicUsize,
+    is_called_off: AtomicBool,
+}
+
+impl<'a> MatchBatch<'a> {
+    pub fn new(
+        cycle: &'a Cycle,
+        fixtures: &'a [Fixture],
+        specs: &'a SpecMaker,
+        history_mark: i64,
+    ) -> MatchBatch<'a> {
+        MatchBatch {
+            cycle,
+            fixtures,
+            history_mark,
+            specs,
+            next: AtomicUsize::new(0),
+            is_called_off: AtomicBool::new(false),
+        }
+    }
+
+    /// Lets no more of its matches begin.
+    pub fn call_off(&self) {
+        self.is_called_off.store(true, Ordering::Relaxed);
+    }
+
+    /// The index of a fixture that no other thread will play, if one is left.
+    fn take_next(&self) -> Option<usize> {
+        let index = self.next.fetch_add(1, Ordering::Relaxed);
+        (index < self.fixtures.len()).then_some(index)
+    }
+}
+
+/// A match on its way to the thread that stores it.
+pub(super) struct FinishedMatch {
+    pub to_store: NewMatch,
+    /// Lets spectators follow the match until it is in the store.
+    _live_log: Option<LiveLog>,
+}
+
+/// One thread's means to play a batch's matches and pass on their results. It is also the [`Batch`]
+/// that a dispatcher is given. The batch is over when every runner has been dropped.
+#[derive(Clone)]
+pub(super) struct BatchRunner<'a> {
+    pub arena: &'a Arena,
+    pub batch: &'a MatchBatch<'a>,
+    pub results: SyncSender<Result<FinishedMatch, Failure>>,
+}
+
+impl BatchRunner<'_> {
+    /// Plays on this machine, until no fixture is left.
+    pub fn play_locally(&self) {
+        while !self.is_called_off() && !self.is_stopping() {
+            let Some(index) = self.batch.take_next() else {
+                break;
+            };
+            self.send(self.play_fixture(index));
+        }
+    }
+
+    fn play_fixture(&self, index: usize) -> Result<FinishedMatch, Failure> {
+        let Order { id, spec, .. } = self.order(index);
+        let mut log = LiveLog::new(self.arena.live_matches.clone(), id, &spec.bots);
+        let played = self.play(&spec, &mut log)?;
+        Ok(FinishedMatch {
+            to_store: self.new_match(index, played, log.take_bytes()),
+            _live_log: Some(log),
+        })
+    }
+
+    /// Every stored match has a log that verifies, so one that is set aside gets that of a match in
+    /// which no bot starts.
+    fn play_without_bots(
+        &self,
+        index: usize,
+        mut spec: MatchSpec,
+        void_reason: String,
+    ) -> Result<FinishedMatch, Failure> {
+        for bot in &mut spec.bots {
+            bot.launch = Launch::Broken {
+                reason: "the match was set aside".into(),
+            };
+            bot.build.clear();
+        }
+        let mut log = MemorySink::default();
+        let played = self.play(&spec, &mut log)?;
+        let mut to_store = self.new_match(index, played, log.bytes);
+        to_store.void_reason = Some(void_reason);
+        Ok(FinishedMatch {
+            to_store,
+            _live_log: None,
+        })
+    }
+
+    fn play(&self, spec: &MatchSpec, log: &mut dyn Sink) -> Result<PlayedMatch, Failure> {
+        let arena = self.arena;
+        mazearena_referee::play(
+            &arena.host,
+            &arena.snapshots,
+            spec,
+            log,
+            &arena.cancellation,
+        )
+    }
+
+    fn new_match(&self, index: usize, played: PlayedMatch, log: Vec<u8>) -> NewMatch {
+        let fixture = self.batch.fixtures[index];
+        NewMatch {
+            id: self.batch.cycle.match_id(fixture.slot),
+            teams: fixture.teams,
+            played,
+            log,
+            worker: None,
+            void_reason: None,
+        }
+    }
+
+    fn send(&self, result: Result<FinishedMatch, Failure>) {
+        let sent = self.results.send(result);
+        if sent.is_err() {
+            // Nobody is left to store results.
+            self.batch.call_off();
+        }
+    }
+}
+
+impl Batch for BatchRunner<'_> {
+    fn size(&self) -> usize {
+        self.batch.fixtures.len()
+    }
+
+    fn order(&self, index: usize) -> Order {
+        let cycle = self.batch.cycle;
+        let fixture = self.batch.fixtures[index];
+        Order {
+            id: cycle.match_id(fixture.slot),
+            spec: self.batch.specs.spec(fixture.slot, cycle.bots(&fixture)),
+            has_map_file: !cycle.settings.maps.is_empty(),
+        }
+    }
+
+    fn snapshots(&self) -> &SnapshotStore {
+        &self.arena.snapshots
+    }
+
+    fn deliver(&self, index: usize, played: PlayedMatch, log: Vec<u8>, worker: String) {
+        let mut to_store = self.new_match(index, played, log);
+        to_store.worker = Some(worker);
+        self.send(Ok(FinishedMatch {
+            to_store,
+            _live_log: None,
+        }));
+    }
+
+    fn set_aside(&self, index: usize, cause: &str) {
+        let Order { id, spec, .. } = self.order(index);
+        let reason = format!("set aside: {cause}");
+        tracing::error!(
+            "{id} is {reason}. It does not count; \
+             `mazearena rule replay {id} --data DIR --reason TEXT` tries it again"
+        );
+        self.send(self.play_without_bots(index, spec, reason));
+    }
+
+    fn is_called_off(&self) -> bool {
+        self.batch.is_called_off.load(Ordering::Relaxed)
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.arena.cancellation.is_cancelled()
+    }
+}

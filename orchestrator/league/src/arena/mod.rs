@@ -1,0 +1,15 @@
+//! The [`Arena`]: the one process that owns a data folder, starts its cycles and plays them.
+
+mod begin_cycle;
+mod data_folder;
+mod entrants;
+mod match_batch;
+mod play_cycle;
+mod register;
+mod run_event;
+mod seeding;
+mod store_results;
+
+pub use self::data_folder::Arena;
+pub use self::play_cycle::{Halt, Pace};
+pub use self::run_event::RunProgress;

@@ -1,0 +1,78 @@
+//! An event whose file has been read and checked.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use mazearena_referee::bot::Entrant;
+use mazearena_referee::bot::manifest::MAX_NAME;
+use mazearena_text::printable;
+use serde_json::Value;
+
+use super::entry_list::EntryList;
+use super::settings::CycleSettings;
+use crate::schedule::Schedule;
+
+/// A checked event file, with its maps read. [`Event::load`] makes one.
+#[derive(Clone, Debug)]
+pub struct Event {
+    /// The file's stem.
+    pub id: String,
+    pub path: PathBuf,
+    pub name: String,
+    /// What the next cycle will be played under.
+    pub terms: CycleSettings,
+    /// How many matches to play at once.
+    pub concurrency: usize,
+    /// Present for a league. An event without one is a cup.
+    pub schedule: Option<Schedule>,
+    /// Present if the teams of the roster can upload their bots.
+    pub uploads: Option<Uploads>,
+    /// Whether the public sees a result only once the show has reached it.
+    pub is_staged: bool,
+    /// The event, or the JSON file of standings, that gives the seeding.
+    pub(crate) seeding: Option<String>,
+    /// In the order of their hashes in the settings.
+    pub(crate) maps: Vec<MapFile>,
+    pub(crate) entry_list: EntryList,
+}
+
+/// The `[uploads]` table.
+#[derive(Clone, Copy, Debug)]
+pub struct Uploads {
+    /// Only what arrives before this plays.
+    pub deadline: Option<Timestamp>,
+}
+
+/// A map that an event file names.
+#[derive(Clone, Debug)]
+pub(crate) struct MapFile {
+    pub path: PathBuf,
+    pub content: Arc<Value>,
+}
+
+impl Event {
+    /// A team's bot as it would play in this event: with the name, the trust and the file options
+    /// that the event file gives the team.
+    pub fn configure_bot(&self, mut bot: Entrant) -> Entrant {
+        if let Some(name) = self.entry_list.names.get(&bot.id) {
+            bot.name = printable(name, MAX_NAME);
+        }
+        self.terms.apply_to(bot)
+    }
+
+    /// Whether the event has no schedule, and so only the one cycle unless another is asked for.
+    pub(crate) fn is_cup(&self) -> bool {
+        self.schedule.is_none()
+    }
+
+    pub(crate) fn upload_deadline(&self) -> Option<Timestamp> {
+        self.uploads?.deadline
+    }
+
+    /// The event file and the maps.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let maps = self.maps.iter().map(|map| map.path.as_path());
+        std::iter::once(self.path.as_path()).chain(maps)
+    }
+}

@@ -1,0 +1,153 @@
+//! Reads an event file, and checks all of it before anything plays.
+
+use std::path::Path;
+
+use mazearena_games::random::MAX_SEED;
+use mazearena_games::{DEFAULT_GAME, Game};
+use mazearena_referee::bot::FileOptions;
+use mazearena_text::{BadInput, MAX_CONFIG_BYTES, Toml, printable, read_text};
+use sha2::{Digest, Sha256};
+
+use super::checked::{Event, MapFile};
+use super::entry_list::MAX_ID;
+use super::file::EventFile;
+use super::keys::{RawEvent, span, value};
+use super::settings::CycleSettings;
+use super::{dates, format, rules, teams};
+
+/// The most characters in an event's name.
+const MAX_NAME: usize = 200;
+/// The fewest bytes in a `secret`.
+const MIN_SECRET: usize = 16;
+
+impl Event {
+    /// Reads and checks the whole file.
+    pub fn load(path: &Path) -> Result<Event, BadInput> {
+        Event::parse(path, &read_text(path, MAX_CONFIG_BYTES)?)
+    }
+
+    /// Checks `text` as if it were the file at `path`.
+    pub fn parse(path: &Path, text: &str) -> Result<Event, BadInput> {
+        let toml = Toml { path, text };
+        let keys: RawEvent = toml.parse()?;
+        let game = read_game(&toml, &keys)?;
+        let path = std::path::absolute(path).map_err(|error| BadInput::at(path, error))?;
+        let file = EventFile {
+            toml: &toml,
+            keys,
+            base: path.parent().unwrap_or(&path).into(),
+            game,
+        };
+        read_event(&file, &path)
+    }
+
+    /// The JSON Schema of an event file.
+    pub fn schema(generator: schemars::SchemaGenerator) -> schemars::Schema {
+        generator.into_root_schema_for::<RawEvent>()
+    }
+}
+
+fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
+    let keys = &file.keys;
+    let format = format::read(file)?;
+    let rules = rules::read(file)?;
+    let maps = rules::read_maps(file, &rules, format.kind.seats())?;
+    let schedule = dates::read_schedule(file)?;
+    let uploads = dates::read_uploads(file, schedule.as_ref())?;
+    check_uploads_have_secret(file)?;
+    let is_staged = read_staged(file)?;
+    let entry_list = teams::read_entry_list(file, &format)?;
+    let secret = read_secret(file)?;
+    let files = read_file_options(file)?;
+    let seed = file.number("seed", &keys.seed, 0..=MAX_SEED)?;
+    let concurrency = file.number("concurrency", &keys.concurrency, 1..=1024)?;
+
+    let id = printable(
+        &path.file_stem().unwrap_or_default().to_string_lossy(),
+        MAX_ID,
+    );
+    let name = match &keys.name {
+        Some(name) if !name.trim().is_empty() => printable(name, MAX_NAME),
+        _ => printable(&id, MAX_NAME),
+    };
+    let settings = CycleSettings {
+        game: file.game.description().name.into(),
+        format,
+        seed: seed.unwrap_or(0),
+        secret,
+        rules: rules.table,
+        maps: maps.iter().map(content_hash).collect(),
+        hold: keys.hold,
+        files,
+        teams: teams::settings(keys),
+    };
+    Ok(Event {
+        id,
+        path: path.into(),
+        name,
+        terms: settings,
+        concurrency: concurrency.unwrap_or_else(core_count),
+        schedule,
+        uploads,
+        is_staged,
+        seeding: value(&keys.seeding),
+        maps,
+        entry_list,
+    })
+}
+
+fn read_game(toml: &Toml<'_>, keys: &RawEvent) -> Result<&'static dyn Game, BadInput> {
+    let name = keys
+        .game
+        .as_ref()
+        .map_or(DEFAULT_GAME, |name| name.get_ref());
+    mazearena_games::find(name).map_err(|cause| toml.error(span(&keys.game), cause))
+}
+
+fn check_uploads_have_secret(file: &EventFile<'_>) -> Result<(), BadInput> {
+    if file.keys.uploads.is_some() && file.keys.secret.is_none() {
+        let cause = "[uploads] needs a `secret`, or a team could work out the seeds; \
+                     `openssl rand -hex 16` makes one";
+        return Err(file.error_at(&file.keys.uploads, cause));
+    }
+    Ok(())
+}
+
+fn read_staged(file: &EventFile<'_>) -> Result<bool, BadInput> {
+    let is_staged = value(&file.keys.staged).unwrap_or(false);
+    if is_staged && file.keys.schedule.is_some() {
+        let cause = "only a cup can be `staged`, and this event has a [schedule]";
+        return Err(file.error_at(&file.keys.staged, cause));
+    }
+    Ok(is_staged)
+}
+
+fn read_secret(file: &EventFile<'_>) -> Result<Option<String>, BadInput> {
+    match value(&file.keys.secret) {
+        Some(secret) if secret.len() < MIN_SECRET => {
+            let cause =
+                "`secret` is too short to stay unguessed; `openssl rand -hex 16` makes a good one";
+            Err(file.error_at(&file.keys.secret, cause))
+        }
+        secret => Ok(secret),
+    }
+}
+
+fn read_file_options(file: &EventFile<'_>) -> Result<FileOptions, BadInput> {
+    let Some(table) = &file.keys.files else {
+        return Ok(FileOptions::default());
+    };
+    let options = table.get_ref();
+    options
+        .check()
+        .map_err(|cause| file.toml.error_under(table.span(), &cause))?;
+    Ok(options.clone())
+}
+
+fn content_hash(map: &MapFile) -> String {
+    hex::encode(Sha256::digest(map.content.to_string()))
+}
+
+fn core_count() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,109 @@
+//! Checks what an event file says of each match: `[rules]` and `maps`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mazearena_games::json::tree;
+use mazearena_games::rules::{RuleError, Table};
+use mazearena_games::{Game, Opening};
+use mazearena_referee::read_map;
+use mazearena_referee::rules::Rules;
+use mazearena_text::BadInput;
+use serde_json::Value;
+use toml::Spanned;
+
+use super::checked::MapFile;
+use super::file::EventFile;
+use super::patterns::matching_paths;
+
+pub(super) fn read(file: &EventFile<'_>) -> Result<Rules, BadInput> {
+    let keys = file.keys.rules.iter();
+    let mut given: Table = keys
+        .map(|(key, value)| (key.get_ref().clone(), tree(value)))
+        .collect();
+    resolve_paths(&mut given, &file.base);
+    let rules = Rules::read(file.game, &given).map_err(|error| error_at_rule(file, error))?;
+    rules
+        .check_host()
+        .map_err(|error| error_at_rule(file, error))?;
+    Ok(rules)
+}
+
+fn error_at_rule(file: &EventFile<'_>, error: RuleError) -> BadInput {
+    let key = file
+        .keys
+        .rules
+        .keys()
+        .find(|key| *key.get_ref() == error.key);
+    file.toml
+        .error(key.map_or(0..0, Spanned::span), error.message)
+}
+
+/// Paths in rules are relative to the event file's folder, `base`.
+fn resolve_paths(rules: &mut Table, base: &Path) {
+    // A bare `python` that is no environment here is a program on the PATH.
+    if let Some(python) = rules.get_mut("python")
+        && let Some(name) = python.as_str()
+        && (name.contains('/') || base.join(name).join("pyvenv.cfg").exists())
+    {
+        resolve_path(python, base);
+    }
+    match rules.get_mut("readable") {
+        Some(Value::Array(paths)) => {
+            for path in paths {
+                resolve_path(path, base);
+            }
+        }
+        Some(path) => resolve_path(path, base),
+        None => {}
+    }
+}
+
+fn resolve_path(value: &mut Value, base: &Path) {
+    if let Value::String(path) = value {
+        *path = base.join(&path).to_string_lossy().into();
+    }
+}
+
+pub(super) fn read_maps(
+    file: &EventFile<'_>,
+    rules: &Rules,
+    seats: usize,
+) -> Result<Vec<MapFile>, BadInput> {
+    let mut maps = Vec::new();
+    for pattern in &file.keys.maps {
+        let at_pattern = |cause: BadInput| file.toml.error(pattern.span(), cause);
+        let paths = matching_paths(&file.base, pattern.get_ref());
+        if paths.is_empty() {
+            let cause = BadInput::at(Path::new(pattern.get_ref()), "no map matches this");
+            return Err(at_pattern(cause));
+        }
+        for path in paths {
+            let map = read_playable_map(file.game, &path, rules, seats).map_err(at_pattern)?;
+            maps.push(MapFile {
+                path,
+                content: Arc::new(map),
+            });
+        }
+    }
+    Ok(maps)
+}
+
+/// Reads a map, and makes sure that a match can start on it.
+fn read_playable_map(
+    game: &dyn Game,
+    path: &Path,
+    rules: &Rules,
+    seats: usize,
+) -> Result<Value, BadInput> {
+    let map = read_map(game, path)?;
+    let opening = Opening {
+        map: &map,
+        rules: &rules.table,
+        seed: 0,
+        names: &vec![String::new(); seats],
+    };
+    game.start(opening)
+        .map_err(|error| BadInput::at(path, error))?;
+    Ok(map)
+}

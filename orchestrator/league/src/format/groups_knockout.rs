@@ -1,0 +1,99 @@
+//! Round-robin groups, whose best teams go on to a knockout.
+
+use super::bracket::Seeding;
+use super::definition::FormatDefinition;
+use super::planner::Planner;
+use super::points_table::RankBy;
+use super::state::TeamIndex;
+use super::{knockout, round_robin};
+
+pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
+    seats: 2,
+    rank_by: RankBy::Points,
+    plan,
+};
+
+/// About how many teams a group has, unless the organiser says how many groups there are.
+const DEFAULT_GROUP_SIZE: usize = 4;
+
+fn plan(planner: &mut Planner<'_>) {
+    let team_count = planner.state.team_count();
+    let wanted_groups = match planner.format.groups {
+        Some(groups) => groups as usize,
+        None => team_count / DEFAULT_GROUP_SIZE,
+    };
+    let group_count = wanted_groups.clamp(1, team_count / 2);
+    let mut groups = vec![Vec::new(); group_count];
+    for team in 0..team_count {
+        groups[group_of(team, group_count)].push(team);
+    }
+
+    let largest_group = team_count.div_ceil(group_count);
+    let pairings_per_group = largest_group / 2;
+    for (index, group) in groups.iter().enumerate() {
+        let first_pairing = (index * pairings_per_group) as u32 + 1;
+        round_robin::plan_among(planner, group, first_pairing);
+    }
+
+    // A knockout needs two teams, even if there is only one group.
+    let places = (planner.format.advance as usize).max(2usize.div_ceil(group_count));
+    let seeding = if planner.is_all_played() {
+        Seeding::Known(qualifiers(planner, &groups, places))
+    } else {
+        let teams = groups.iter().map(|group| group.len().min(places)).sum();
+        Seeding::Undecided { teams }
+    };
+    let group_rounds = round_robin::round_count(largest_group) as u32;
+    knockout::plan_after(planner, seeding, group_rounds);
+}
+
+/// Seeds are dealt back and forth, so that the groups are about as strong as each other.
+fn group_of(team: TeamIndex, group_count: usize) -> usize {
+    if (team / group_count).is_multiple_of(2) {
+        team % group_count
+    } else {
+        group_count - 1 - team % group_count
+    }
+}
+
+/// The teams in the first `places` of each group, in seeding order: all the winners come first.
+fn qualifiers(planner: &Planner<'_>, groups: &[Vec<TeamIndex>], places: usize) -> Vec<TeamIndex> {
+    let mut orders = Vec::new();
+    for group in groups {
+        let mut order = planner.table.order(group, RankBy::Points);
+        order.sort_by_key(|&team| planner.state.is_disqualified(team));
+        orders.push(order);
+    }
+    let mut seeds = Vec::new();
+    for place in 0..places {
+        seeds.extend(orders.iter().filter_map(|order| order.get(place)));
+    }
+    keep_groups_apart(&mut seeds, groups.len());
+    seeds
+}
+
+/// Swaps lower seeds, where that keeps two teams of one group from meeting again at once.
+fn keep_groups_apart(seeds: &mut [TeamIndex], group_count: usize) {
+    let lower_half = seeds.len().next_power_of_two() / 2..seeds.len();
+    for seed in lower_half.clone() {
+        let mut nearest_first: Vec<usize> = lower_half.clone().collect();
+        nearest_first.sort_by_key(|other| other.abs_diff(seed));
+        for other in nearest_first {
+            if !meets_own_group(seeds, seed, group_count) {
+                break;
+            }
+            seeds.swap(seed, other);
+            if meets_own_group(seeds, seed, group_count)
+                || meets_own_group(seeds, other, group_count)
+            {
+                seeds.swap(seed, other);
+            }
+        }
+    }
+}
+
+/// Whether the first opponent of a seed in the lower half is from its own group.
+fn meets_own_group(seeds: &[TeamIndex], seed: usize, group_count: usize) -> bool {
+    let opponent = seeds.len().next_power_of_two() - 1 - seed;
+    group_of(seeds[seed], group_count) == group_of(seeds[opponent], group_count)
+}

@@ -1,0 +1,34 @@
+//! A single knockout: a team that loses a series is out.
+
+use super::bracket::{Bracket, Seeding, stage_name};
+use super::definition::FormatDefinition;
+use super::planner::Planner;
+use super::points_table::RankBy;
+
+pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
+    seats: 2,
+    rank_by: RankBy::Points,
+    plan,
+};
+
+fn plan(planner: &mut Planner<'_>) {
+    let seeding = Seeding::Known(planner.state.teams());
+    plan_after(planner, seeding, 0);
+}
+
+/// Plans a knockout that begins once `earlier_rounds` have been played.
+pub(super) fn plan_after(planner: &mut Planner<'_>, seeding: Seeding, earlier_rounds: u32) {
+    let has_third_place = planner.format.third_place;
+    let mut sides = seeding.first_round(earlier_rounds);
+    let mut bracket = Bracket::new(planner, seeding);
+    while sides.len() > 1 {
+        let round = bracket.add_round(&sides, &stage_name(sides.len()));
+        bracket.knock_out(&round.losers);
+        if sides.len() == 4 && has_third_place {
+            let play_off = bracket.add_round(&round.losers, "third place");
+            bracket.award_third_place(play_off.winners[0]);
+        }
+        sides = round.winners;
+    }
+    bracket.finish();
+}

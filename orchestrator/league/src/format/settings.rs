@@ -1,0 +1,53 @@
+//! A format as the organiser has set it.
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::Kind;
+
+/// The usual points for a win, a draw and a loss.
+pub(super) const DEFAULT_POINTS: [f64; 3] = [1.0, 0.5, 0.0];
+
+/// A format with its settings. `docs/events.md` describes each.
+///
+/// It is stored as JSON with every cycle, so a new field needs a `#[serde(default)]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Format {
+    pub kind: Kind,
+    /// How many seeds each pairing plays, each from both seats.
+    pub pairs: u32,
+    /// How many rounds a Swiss has.
+    pub rounds: Option<u32>,
+    /// The most further pairs that a level knockout series plays.
+    pub extra_pairs: u32,
+    pub third_place: bool,
+    /// How many groups come before the knockout.
+    pub groups: Option<u32>,
+    /// How many teams go on from each group.
+    pub advance: u32,
+    /// How many teams run a gauntlet.
+    pub challengers: u32,
+    /// For a win, a draw and a loss.
+    pub points: [f64; 3],
+}
+
+impl Format {
+    /// The default settings.
+    pub fn of(kind: Kind) -> Format {
+        Format {
+            kind,
+            pairs: 2,
+            rounds: None,
+            extra_pairs: 3,
+            third_place: false,
+            groups: None,
+            advance: 2,
+            challengers: 1,
+            points: DEFAULT_POINTS,
+        }
+    }
+
+    /// How many matches two teams play when they meet, if they need no extra pairs.
+    pub(super) fn matches_per_pairing(&self) -> u32 {
+        2 * self.pairs
+    }
+}

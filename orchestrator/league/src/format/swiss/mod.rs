@@ -1,0 +1,54 @@
+//! A Swiss: each round pairs teams with like points that have not met.
+
+mod lookahead;
+mod pairing;
+
+use super::definition::FormatDefinition;
+use super::planner::Planner;
+use super::points_table::RankBy;
+use super::state::SwissRound;
+
+pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
+    seats: 2,
+    rank_by: RankBy::PointsThenOpponentsPoints,
+    plan,
+};
+
+/// Enough rounds to find a winner, and two more to sort the rest.
+fn default_round_count(teams: usize) -> u32 {
+    (teams.next_power_of_two().ilog2() + 2).min(teams as u32 - 1)
+}
+
+fn plan(planner: &mut Planner<'_>) {
+    let state = planner.state;
+    let round_count = match planner.format.rounds {
+        Some(rounds) => rounds,
+        None => default_round_count(state.team_count()),
+    };
+    let mut active = state.teams();
+    active.retain(|&team| state.is_active(team));
+
+    let mut earlier: Vec<SwissRound> = Vec::new();
+    for number in 1..=round_count {
+        let round = match state.swiss_rounds.get(number as usize - 1) {
+            Some(stored) => stored.clone(),
+            None if planner.is_all_played() && active.len() > 1 => {
+                let later_rounds = (round_count - number) as usize;
+                let round = pairing::make_round(&active, &planner.table, &earlier, later_rounds);
+                planner.plan.new_swiss_rounds.push(round.clone());
+                round
+            }
+            None => {
+                planner.expect_later_pairings(active.len() / 2);
+                continue;
+            }
+        };
+        for (pairing, &teams) in (1..).zip(&round.pairings) {
+            planner.add_pairing(number, pairing, teams);
+        }
+        if let Some(team) = round.bye {
+            planner.credit(team, planner.format.matches_per_pairing());
+        }
+        earlier.push(round);
+    }
+}

@@ -1,0 +1,28 @@
+//! A time-trial: each round is one seed, which every team plays alone.
+
+use super::definition::FormatDefinition;
+use super::plan::Fixture;
+use super::planner::Planner;
+use super::points_table::RankBy;
+use super::state::Slot;
+
+pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
+    seats: 1,
+    rank_by: RankBy::Points,
+    plan,
+};
+
+fn plan(planner: &mut Planner<'_>) {
+    let state = planner.state;
+    for round in 1..=planner.format.pairs {
+        for team in 0..state.team_count() {
+            let slot = Slot::new(round, team as u32 + 1, 1);
+            if state.is_active(team) && !state.records.contains_key(&slot) {
+                planner.plan.fixtures.push(Fixture {
+                    slot,
+                    teams: [team; 2],
+                });
+            }
+        }
+    }
+}

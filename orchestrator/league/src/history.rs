@@ -1,0 +1,100 @@
+//! An event's history: rulings, changes of rules and skipped firings. Nothing in it is ever
+//! changed.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use mazearena_referee::bot::Entrant;
+use serde::{Deserialize, Serialize};
+
+use crate::format::Standing;
+
+/// Something that was done to an event. It is stored as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "act", rename_all = "kebab-case")]
+pub enum Act {
+    Void {
+        r#match: String,
+    },
+    Replay {
+        r#match: String,
+    },
+    Withdraw {
+        team: String,
+    },
+    Disqualify {
+        team: String,
+    },
+    Reinstate {
+        team: String,
+    },
+    /// `bot` plays from `round` on, and in later cycles until the team's own bot is no longer the
+    /// one whose hash is `replaces`.
+    Substitute {
+        team: String,
+        round: u32,
+        bot: Box<Entrant>,
+        replaces: Option<String>,
+    },
+    Release {
+        round: u32,
+    },
+    /// A request for the cycle after the entry's own.
+    Start,
+    RulesChanged,
+    Skipped,
+}
+
+/// One line of an event's history.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct HistoryEntry {
+    pub at: Timestamp,
+    /// The latest cycle at the time, or 0.
+    pub cycle: u32,
+    #[serde(flatten)]
+    pub act: Act,
+    pub reason: String,
+}
+
+/// Which teams a history has withdrawn or disqualified.
+#[derive(Default)]
+pub(crate) struct TeamStatuses<'a> {
+    /// By id. An active team is not here.
+    inactive: BTreeMap<&'a str, Standing>,
+}
+
+impl<'a> TeamStatuses<'a> {
+    /// After every ruling so far.
+    pub fn now(history: &'a [HistoryEntry]) -> TeamStatuses<'a> {
+        TeamStatuses::in_cycle(history, u32::MAX)
+    }
+
+    /// As they bear on `cycle`. A disqualification, and its undoing, reach back to every cycle.
+    pub fn in_cycle(history: &'a [HistoryEntry], cycle: u32) -> TeamStatuses<'a> {
+        let mut statuses = TeamStatuses::default();
+        for entry in history {
+            let is_in_time = entry.cycle <= cycle;
+            match &entry.act {
+                Act::Disqualify { team } => {
+                    statuses.inactive.insert(team, Standing::Disqualified);
+                }
+                Act::Withdraw { team } if is_in_time => {
+                    statuses.inactive.insert(team, Standing::Withdrawn);
+                }
+                Act::Reinstate { team } if is_in_time || statuses.is_disqualified(team) => {
+                    statuses.inactive.remove(team.as_str());
+                }
+                _ => {}
+            }
+        }
+        statuses
+    }
+
+    pub fn of(&self, team: &str) -> Standing {
+        self.inactive.get(team).copied().unwrap_or(Standing::Active)
+    }
+
+    pub fn is_disqualified(&self, team: &str) -> bool {
+        self.of(team) == Standing::Disqualified
+    }
+}

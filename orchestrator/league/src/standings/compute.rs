@@ -1,0 +1,113 @@
+//! Chooses the cycles that count, and puts an event's standings together.
+
+use super::fields::{Row, SeatBias, Standings};
+use super::tally::Tally;
+use crate::cycle::Cycle;
+use crate::error::Result;
+use crate::history::{HistoryEntry, TeamStatuses};
+use crate::rating::Estimate;
+use crate::store::{Store, StoredEvent};
+
+impl Standings {
+    /// The standings over the cycles that count, or over the practice cycles until one does.
+    pub fn of(store: &Store, event: &StoredEvent) -> Result<Standings> {
+        store.read(|| {
+            let history = store.history(&event.id)?;
+            let mut is_practice = false;
+            let tally = Tally::of_event(store, event, &history, |_, cycle| {
+                // The latest cycle comes last, so it decides.
+                is_practice = !event.counts(cycle.fired);
+            })?;
+            let rows = tally.rows(&TeamStatuses::now(&history));
+            Ok(Standings {
+                event: event.id.clone(),
+                name: event.name.clone(),
+                format: tally.kind,
+                cycles: tally.cycles,
+                practice: is_practice,
+                finished: tally.cycles > 0 && !store.is_under_way(&event.id)?,
+                matches: tally.matches,
+                cross_table: cross_table(&tally, &rows),
+                standings: rows,
+                seat_bias: seat_bias(&tally),
+                bracket: tally.bracket,
+            })
+        })
+    }
+}
+
+impl Tally {
+    /// Sums the cycles that an event's standings are over, oldest first, and calls `after_cycle`
+    /// after each. Call it within [`Store::read`].
+    pub fn of_event(
+        store: &Store,
+        event: &StoredEvent,
+        history: &[HistoryEntry],
+        mut after_cycle: impl FnMut(&Tally, &Cycle),
+    ) -> Result<Tally> {
+        let last = store.last_cycle(&event.id)?;
+        if last == 0 {
+            return Ok(Tally::new(&event.terms));
+        }
+        let latest = store.cycle(&event.id, last, history)?;
+        let is_practice = !event.counts(latest.fired);
+        let mut tally = Tally::new(&latest.settings);
+        for number in 1..last {
+            let cycle = store.cycle(&event.id, number, history)?;
+            if (is_practice || event.counts(cycle.fired)) && are_comparable(&cycle, &latest) {
+                tally.add_cycle(&cycle);
+                after_cycle(&tally, &cycle);
+            }
+        }
+        tally.add_cycle(&latest);
+        after_cycle(&tally, &latest);
+        Ok(tally)
+    }
+}
+
+/// Whether the results of two cycles can be added up.
+fn are_comparable(first: &Cycle, second: &Cycle) -> bool {
+    first.settings.game == second.settings.game
+        && first.settings.format.kind.seats() == second.settings.format.kind.seats()
+}
+
+fn cross_table(tally: &Tally, rows: &[Row]) -> Vec<Vec<Option<[u64; 3]>>> {
+    let teams: Vec<_> = rows
+        .iter()
+        .map(|row| tally.indexes_by_id[&row.id])
+        .collect();
+    let mut table = Vec::new();
+    for &team in &teams {
+        let against = &tally.table.totals(team).against;
+        let cells = teams.iter().map(|opponent| {
+            let results = against.get(opponent)?;
+            Some([results.wins, results.draws, results.losses])
+        });
+        table.push(cells.collect());
+    }
+    table
+}
+
+fn seat_bias(tally: &Tally) -> Option<SeatBias> {
+    let totals = tally.first_seat;
+    if totals.matches == 0 {
+        return None;
+    }
+    let share = Estimate::of_share(totals.points, totals.matches as f64).rounded(4);
+    Some(SeatBias {
+        first_seat: share.value,
+        low: share.low,
+        high: share.high,
+        matches: totals.matches,
+    })
+}
+
+/// Whether `team` has been in any cycle of the event.
+pub fn has_entered(store: &Store, event: &str, team: &str) -> Result<bool> {
+    for number in (1..=store.last_cycle(event)?).rev() {
+        if store.cycle(event, number, &[])?.team_index(team).is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,188 @@
+//! Sums the matches of one or more cycles.
+
+use std::collections::BTreeMap;
+
+use super::solo::{Merit, SoloTotals};
+use crate::cycle::Cycle;
+use crate::event::CycleSettings;
+use crate::format::{Kind, MatchRecord, PointsTable, Series, Slot, TeamIndex, TeamResult};
+use crate::rating::PairResults;
+
+/// A team that has entered at least one of the cycles.
+pub(super) struct TalliedTeam {
+    pub id: String,
+    /// As of its latest cycle.
+    pub name: String,
+    pub solo: SoloTotals,
+}
+
+/// How the first seat has done in the matches that neither seat forfeited.
+#[derive(Clone, Copy, Default)]
+pub(super) struct FirstSeatTotals {
+    pub points: f64,
+    pub matches: u64,
+}
+
+/// A match that counts, with its teams numbered as in the tally.
+struct CountedMatch {
+    slot: Slot,
+    record: MatchRecord,
+}
+
+/// The sums that standings are made from. Teams are numbered here as they first appear, and not as
+/// in any one cycle.
+pub(crate) struct Tally {
+    pub(super) kind: Kind,
+    pub(super) ranks_by_time: bool,
+    pub(super) teams: Vec<TalliedTeam>,
+    pub(super) indexes_by_id: BTreeMap<String, TeamIndex>,
+    pub(super) table: PointsTable,
+    pub(super) pair_results: PairResults,
+    pub(super) first_seat: FirstSeatTotals,
+    pub(super) matches: u64,
+    pub(super) cycles: u32,
+    /// How far each team got in the latest cycle, if that was a knockout.
+    pub(super) reach: Option<BTreeMap<TeamIndex, u32>>,
+    /// Of the latest cycle.
+    pub(super) bracket: Vec<Series<String>>,
+}
+
+impl Tally {
+    /// An empty tally that ranks by the format, the points and the game of `settings`.
+    pub fn new(settings: &CycleSettings) -> Tally {
+        let game = mazearena_games::find(&settings.game);
+        Tally {
+            kind: settings.format.kind,
+            ranks_by_time: game.is_ok_and(|game| game.description().ranks_by_time),
+            teams: Vec::new(),
+            indexes_by_id: BTreeMap::new(),
+            table: PointsTable::new(0, settings.format.points),
+            pair_results: PairResults::default(),
+            first_seat: FirstSeatTotals::default(),
+            matches: 0,
+            cycles: 0,
+            reach: None,
+            bracket: Vec::new(),
+        }
+    }
+
+    pub fn add_cycle(&mut self, cycle: &Cycle) {
+        let indexes = self.enter_teams(cycle);
+        let counted = counted_matches(cycle, &indexes);
+        self.cycles += 1;
+        self.matches += counted.len() as u64;
+        if cycle.settings.format.kind.is_solo() {
+            for round in counted.chunk_by(|a, b| a.slot.round == b.slot.round) {
+                self.add_solo_round(round, cycle);
+            }
+        } else {
+            for pair in counted.chunk_by(|a, b| a.slot.is_in_pair_with(b.slot)) {
+                self.add_pair(pair);
+            }
+        }
+
+        let plan = cycle.plan();
+        for credit in &plan.credits {
+            self.table.credit(indexes[credit.team], credit.matches);
+        }
+        self.reach = plan
+            .reach
+            .map(|reach| indexes.into_iter().zip(reach).collect());
+        self.bracket = plan
+            .bracket
+            .into_iter()
+            .map(|series| series.with_names(|team| cycle.entrants[team].id.clone()))
+            .collect();
+        self.bracket.sort_by_key(|series| series.round);
+    }
+
+    /// Returns the index here of each of the cycle's entrants.
+    fn enter_teams(&mut self, cycle: &Cycle) -> Vec<TeamIndex> {
+        let mut indexes = Vec::new();
+        for entrant in &cycle.entrants {
+            let index = match self.indexes_by_id.get(&entrant.id) {
+                Some(&index) => index,
+                None => self.add_team(&entrant.id),
+            };
+            self.teams[index].name.clone_from(&entrant.name);
+            indexes.push(index);
+        }
+        indexes
+    }
+
+    fn add_team(&mut self, id: &str) -> TeamIndex {
+        let index = self.teams.len();
+        self.teams.push(TalliedTeam {
+            id: id.into(),
+            name: String::new(),
+            solo: SoloTotals::default(),
+        });
+        self.indexes_by_id.insert(id.into(), index);
+        self.table.add_team();
+        index
+    }
+
+    /// Adds the matches that two teams played on one seed.
+    fn add_pair(&mut self, pair: &[CountedMatch]) {
+        let teams = pair[0].record.teams;
+        let mut points = 0.0;
+        let mut rated_matches = 0.0;
+        for CountedMatch { record, .. } in pair {
+            self.table.add(record);
+            // Two forfeits say nothing of who is stronger.
+            if record.results != [TeamResult::Forfeit; 2] {
+                let seat = if record.teams == teams { 0 } else { 1 };
+                points += record.results[seat].share();
+                rated_matches += 1.0;
+            }
+            if !record.results.contains(&TeamResult::Forfeit) {
+                self.first_seat.points += record.results[0].share();
+                self.first_seat.matches += 1;
+            }
+        }
+        if rated_matches > 0.0 {
+            self.pair_results.add(teams, points, rated_matches);
+        }
+    }
+
+    /// Adds one seed's solo matches. For ratings and the cross table, each team is compared with
+    /// each other on it.
+    fn add_solo_round(&mut self, round: &[CountedMatch], cycle: &Cycle) {
+        let mut earlier: Vec<(TeamIndex, Merit)> = Vec::new();
+        for CountedMatch { slot, record } in round {
+            let team = record.teams[0];
+            let totals = SoloTotals::of_match(record, cycle.solo_efforts[slot]);
+            self.teams[team].solo.add(&totals);
+            let merit = totals.merit(self.ranks_by_time);
+            for &(other, other_merit) in &earlier {
+                let comparison = merit.cmp(&other_merit);
+                let results = [comparison, comparison.reverse()].map(TeamResult::from_comparison);
+                self.table.add(&MatchRecord {
+                    teams: [team, other],
+                    results,
+                    scores: [0, 0],
+                    is_void: false,
+                });
+                self.pair_results
+                    .add([team, other], results[0].share(), 1.0);
+            }
+            earlier.push((team, merit));
+        }
+    }
+}
+
+/// The cycle's matches that are neither void nor struck, in order.
+fn counted_matches(cycle: &Cycle, indexes: &[TeamIndex]) -> Vec<CountedMatch> {
+    let mut counted = Vec::with_capacity(cycle.state.records.len());
+    for (&slot, record) in &cycle.state.records {
+        if record.is_void || cycle.state.is_either_disqualified(record.teams) {
+            continue;
+        }
+        let record = MatchRecord {
+            teams: record.teams.map(|team| indexes[team]),
+            ..*record
+        };
+        counted.push(CountedMatch { slot, record });
+    }
+    counted
+}

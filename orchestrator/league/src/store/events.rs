@@ -1,0 +1,124 @@
+//! Events in the store.
+
+use jiff::Timestamp;
+use mazearena_text::unknown;
+use rusqlite::{Row, params};
+
+use super::columns::{from_unix_seconds, read_json, to_json};
+use super::connection::Store;
+use crate::error::{Error, Result};
+use crate::event::{CycleSettings, Event};
+use crate::history::Act;
+
+/// An event as the store knows it.
+#[derive(Clone, Debug)]
+pub struct StoredEvent {
+    pub id: String,
+    pub name: String,
+    /// The latest that the event file gave.
+    pub terms: CycleSettings,
+    /// The description of a league's schedule.
+    pub schedule: Option<String>,
+    pub counts_from: Option<Timestamp>,
+    /// Every firing up to here has been played or skipped.
+    pub handled_until: Timestamp,
+    pub is_staged: bool,
+}
+
+impl StoredEvent {
+    /// Whether a cycle that fired then counts, and is not practice.
+    pub fn counts(&self, fired: Timestamp) -> bool {
+        self.counts_from.is_none_or(|from| fired >= from)
+    }
+
+    fn read(row: &Row<'_>) -> rusqlite::Result<StoredEvent> {
+        Ok(StoredEvent {
+            id: row.get(0)?,
+            name: row.get(1)?,
+            terms: read_json(row, 2)?,
+            schedule: row.get(3)?,
+            counts_from: row.get::<_, Option<i64>>(4)?.map(from_unix_seconds),
+            handled_until: from_unix_seconds(row.get(5)?),
+            is_staged: row.get(6)?,
+        })
+    }
+}
+
+impl Store {
+    /// Every event, by id.
+    pub fn events(&self) -> Result<Vec<StoredEvent>> {
+        let select = "SELECT id, name, terms, schedule, counts_from, accounted, is_staged
+                      FROM events ORDER BY id";
+        self.select_all(select, [], StoredEvent::read)
+    }
+
+    /// The event `id`, or without an id, the only one.
+    pub fn event(&self, id: Option<&str>) -> Result<StoredEvent> {
+        let events = self.events()?;
+        if events.is_empty() {
+            let folder = self.folder.display();
+            return Err(Error::organiser(format!("{folder} has no event yet")));
+        }
+        let ids: Vec<&str> = events.iter().map(|event| event.id.as_str()).collect();
+        match id {
+            Some(id) => match events.iter().find(|event| event.id == id) {
+                Some(event) => Ok(event.clone()),
+                None => Err(Error::organiser(unknown("event", id, ids))),
+            },
+            None if events.len() == 1 => Ok(events[0].clone()),
+            None => Err(Error::organiser(format!(
+                "choose an event with --event: {}",
+                ids.join(", ")
+            ))),
+        }
+    }
+
+    /// Notes what the event's file now says, and records any change of rules.
+    pub fn register(&self, event: &Event) -> Result<()> {
+        self.write(|| {
+            let select = "SELECT terms FROM events WHERE id = ?";
+            let before: Option<CycleSettings> =
+                self.select_optional(select, [&event.id], |row| read_json(row, 0))?;
+            self.save_event(event)?;
+            if let Some(before) = before
+                && let Some(changes) = before.describe_changes(&event.terms)
+            {
+                tracing::info!(
+                    event = event.id,
+                    "the rules have changed for the next cycle: {changes}"
+                );
+                self.add_to_history(&event.id, &Act::RulesChanged, &changes)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// A new schedule owes no past firings, so it counts as handled until now.
+    fn save_event(&self, event: &Event) -> Result<()> {
+        let upsert = "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+                      ON CONFLICT DO UPDATE SET
+                          name = ?2, terms = ?3, accounted = iif(schedule IS ?4, accounted, ?6),
+                          schedule = ?4, counts_from = ?5, is_staged = ?7";
+        let schedule = event.schedule.as_ref();
+        let counts_from = schedule.and_then(|schedule| schedule.counts_from);
+        let values = params![
+            event.id,
+            event.name,
+            to_json(&event.terms),
+            schedule.map(|schedule| &schedule.description),
+            counts_from.map(Timestamp::as_second),
+            Timestamp::now().as_second(),
+            event.is_staged,
+        ];
+        self.connection.execute(upsert, values)?;
+        Ok(())
+    }
+
+    /// Notes that every firing up to `moment` has been played or skipped.
+    pub(crate) fn set_handled_until(&self, event: &str, moment: Timestamp) -> Result<()> {
+        let update = "UPDATE events SET accounted = ? WHERE id = ?";
+        self.connection
+            .execute(update, params![moment.as_second(), event])?;
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! Listing an event's matches.
+
+use mazearena_referee::log::MatchResult;
+use rusqlite::Row;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::columns::{match_key, read_json};
+use super::connection::Store;
+use crate::error::{Error, Result};
+use crate::format::Slot;
+use crate::history::TeamStatuses;
+use crate::match_id::MatchId;
+
+/// A stored match as `matches --json` gives it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Summary")]
+pub struct Summary {
+    pub id: String,
+    pub event: String,
+    pub cycle: u32,
+    pub round: u32,
+    /// Why it does not count, if it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub void: Option<String>,
+    /// The content hash of each seat's bot.
+    pub versions: Vec<Option<String>>,
+    /// The worker that played it, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    #[serde(flatten)]
+    pub result: MatchResult,
+}
+
+/// Which matches to list.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub team: Option<String>,
+    /// Only those that this team is in as well.
+    pub opponent: Option<String>,
+    /// Last first, so that `after` means earlier.
+    pub is_reversed: bool,
+    /// Also those that do not count.
+    pub with_void: bool,
+    /// Only those after this one.
+    pub after: Option<MatchId>,
+}
+
+impl Filter {
+    /// The place just before the first match that could be listed.
+    fn start(&self, event: &str) -> MatchId {
+        let event = event.to_owned();
+        match &self.after {
+            Some(after) => MatchId { event, ..*after },
+            None => MatchId {
+                event,
+                cycle: if self.is_reversed { u32::MAX } else { 0 },
+                slot: Slot::new(0, 0, 0),
+                take: 0,
+            },
+        }
+    }
+
+    fn accepts(&self, summary: &Summary) -> bool {
+        let is_playing = |team: &String| {
+            summary
+                .result
+                .players
+                .iter()
+                .any(|player| player.id == *team)
+        };
+        self.team.as_ref().is_none_or(is_playing)
+            && self.opponent.as_ref().is_none_or(is_playing)
+            && (self.with_void || summary.void.is_none())
+    }
+}
+
+impl Summary {
+    fn read(row: &Row<'_>, event: &str, statuses: &TeamStatuses<'_>) -> rusqlite::Result<Summary> {
+        let id = MatchId {
+            event: event.into(),
+            cycle: row.get(0)?,
+            slot: Slot::new(row.get(1)?, row.get(2)?, row.get(3)?),
+            take: row.get(4)?,
+        };
+        let result = read_json(row, 7)?;
+        let void_reason: Option<String> = row.get(5)?;
+        Ok(Summary {
+            id: id.to_string(),
+            event: id.event,
+            cycle: id.cycle,
+            round: id.slot.round,
+            void: void_reason.or_else(|| disqualification(&result, statuses)),
+            versions: read_json(row, 6)?,
+            worker: row.get(8)?,
+            result,
+        })
+    }
+}
+
+/// Why a match does not count, if one of its teams is disqualified.
+fn disqualification(result: &MatchResult, statuses: &TeamStatuses<'_>) -> Option<String> {
+    let player = result
+        .players
+        .iter()
+        .find(|player| statuses.is_disqualified(&player.id))?;
+    Some(format!("{} is disqualified", player.id))
+}
+
+impl Store {
+    /// Passes an event's matches to `visit` in the order of their ids, until it returns false.
+    pub fn each_match<E: From<Error>>(
+        &self,
+        event: &str,
+        filter: &Filter,
+        mut visit: impl FnMut(Summary) -> std::result::Result<bool, E>,
+    ) -> std::result::Result<(), E> {
+        let history = self.history(event)?;
+        let statuses = TeamStatuses::now(&history);
+        let select = self.listing_query(event, filter)?;
+        let mut query = self
+            .connection
+            .prepare_cached(&select)
+            .map_err(Error::from)?;
+        let start = filter.start(event);
+        let summaries = query
+            .query_map(match_key(&start), |row| {
+                Summary::read(row, event, &statuses)
+            })
+            .map_err(Error::from)?;
+        for summary in summaries {
+            let summary = summary.map_err(Error::from)?;
+            if !filter.accepts(&summary) {
+                continue;
+            }
+            let wants_more = visit(summary)?;
+            if !wants_more {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn listing_query(&self, event: &str, filter: &Filter) -> Result<String> {
+        let beyond = if filter.is_reversed { '<' } else { '>' };
+        let way = if filter.is_reversed { "DESC" } else { "ASC" };
+        let is_visible = self.visibility_condition(event)?;
+        Ok(format!(
+            "SELECT cycle, round, pairing, number, take, void, bots, result, worker
+             FROM matches JOIN details ON details.id = details
+             WHERE event = ? AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?)
+                 AND {is_visible}
+             ORDER BY cycle {way}, round {way}, pairing {way}, number {way}, take {way}"
+        ))
+    }
+}
