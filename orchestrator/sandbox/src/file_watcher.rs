@@ -1,94 +1,124 @@
-//! The one file watcher that all file bots share. Its events are hints: they say when to look, not what is there.
+//! The one file watcher that all file bots share.
+//!
+//! Its events are hints: they say when to read a file, not what is in it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{
     Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
 };
 
-use crate::Waker;
+use crate::reactor::Waker;
 
-/// What has been heard of one bot's files: a bit for each, in the order that they were subscribed.
+/// What events have said of one bot's files. Each field has a bit for each file, in the order in
+/// which they were subscribed.
 pub struct Hints {
     /// Files that have changed since this was last taken.
     pub changed: AtomicU32,
     /// Files whose writer has closed them, and not written since.
     pub closed: AtomicU32,
-    /// Files whose changes, and files whose closing, are not worth waking for.
+    /// Files whose events are not worth waking for.
     pub muted: AtomicU32,
+    /// Files whose closing is not worth waking for.
     pub closing_muted: AtomicU32,
     waker: Waker,
 }
 
-type Routes = Mutex<HashMap<PathBuf, (Arc<Hints>, u32)>>;
-
-pub struct FileWatcher {
-    watcher: Mutex<RecommendedWatcher>,
-    routes: Arc<Routes>,
+/// What happened to a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum FileChange {
+    Written,
+    Closed,
+    Renamed,
 }
 
-/// Ends the watch when dropped.
-pub struct Subscription<'h> {
-    pub hints: Arc<Hints>,
-    watcher: &'h FileWatcher,
-    files: Vec<PathBuf>,
-}
-
-fn route(routes: &Routes, event: notify::Result<Event>) {
-    let routes = routes.lock().unwrap_or_else(PoisonError::into_inner);
-    let hint = |(hints, bit): &(Arc<Hints>, u32), is_closing: bool, is_renaming: bool| {
-        if is_closing || is_renaming {
-            hints.closed.fetch_or(*bit, Ordering::SeqCst);
-        } else {
-            hints.closed.fetch_and(!bit, Ordering::SeqCst);
+impl FileChange {
+    fn of(event: &Event) -> FileChange {
+        match event.kind {
+            EventKind::Access(AccessKind::Close(AccessMode::Write)) => FileChange::Closed,
+            EventKind::Modify(ModifyKind::Name(_)) => FileChange::Renamed,
+            _ => FileChange::Written,
         }
-        let muted = hints.muted.load(Ordering::SeqCst)
-            | if is_closing {
-                hints.closing_muted.load(Ordering::SeqCst)
-            } else {
-                0
-            };
-        if muted & bit == 0 && hints.changed.fetch_or(*bit, Ordering::SeqCst) == 0 {
-            (hints.waker)();
-        }
-    };
-    match event {
-        Ok(event) if !event.need_rescan() => {
-            let is_closing = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
-            let is_renaming = matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
-            for route in event.paths.iter().filter_map(|path| routes.get(path)) {
-                hint(route, is_closing, is_renaming);
-            }
-        }
-        _ => routes.values().for_each(|route| hint(route, false, false)),
     }
 }
 
-fn folders(files: &[PathBuf]) -> std::collections::BTreeSet<&Path> {
-    files.iter().filter_map(|file| file.parent()).collect()
+/// Where the events of one file are recorded.
+struct WatchedFile {
+    hints: Arc<Hints>,
+    bit: u32,
+}
+
+impl WatchedFile {
+    fn record(&self, change: FileChange) {
+        let hints = &self.hints;
+        if change == FileChange::Written {
+            hints.closed.fetch_and(!self.bit, Ordering::SeqCst);
+        } else {
+            hints.closed.fetch_or(self.bit, Ordering::SeqCst);
+        }
+
+        let mut muted = hints.muted.load(Ordering::SeqCst);
+        if change == FileChange::Closed {
+            muted |= hints.closing_muted.load(Ordering::SeqCst);
+        }
+        if muted & self.bit != 0 {
+            return;
+        }
+
+        // If earlier changes have not been taken yet, the reactor has been woken already.
+        let changed_before = hints.changed.fetch_or(self.bit, Ordering::SeqCst);
+        if changed_before == 0 {
+            (hints.waker)();
+        }
+    }
+}
+
+type WatchedFiles = HashMap<PathBuf, WatchedFile>;
+
+fn dispatch(files: &WatchedFiles, event: notify::Result<Event>) {
+    match event {
+        Ok(event) if !event.need_rescan() => {
+            let change = FileChange::of(&event);
+            for file in event.paths.iter().filter_map(|path| files.get(path)) {
+                file.record(change);
+            }
+        }
+        // Events were lost, so any file may have changed.
+        _ => {
+            for file in files.values() {
+                file.record(FileChange::Written);
+            }
+        }
+    }
+}
+
+/// A thread that turns the system's file events into [`Hints`].
+pub struct FileWatcher {
+    watcher: Mutex<RecommendedWatcher>,
+    files: Arc<Mutex<WatchedFiles>>,
 }
 
 impl FileWatcher {
     /// `on_thread` runs once on the watcher's own thread.
     pub fn start(on_thread: fn()) -> notify::Result<FileWatcher> {
-        let routes = Arc::new(Routes::default());
-        let shared = routes.clone();
-        let once = Once::new();
+        let files = Arc::new(Mutex::default());
+        let files_in_handler = files.clone();
+        let first_event = Once::new();
         let handler = move |event| {
-            once.call_once(on_thread);
-            route(&shared, event);
+            first_event.call_once(on_thread);
+            dispatch(&lock(&files_in_handler), event);
         };
-        // Opens and reads are left out, or every look by either side would be an event.
+        // Opens and reads are left out, or every read by either side would be an event.
         let kinds =
             EventKindMask::MODIFY_DATA | EventKindMask::MODIFY_NAME | EventKindMask::ACCESS_CLOSE;
         let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(kinds))?;
         Ok(FileWatcher {
             watcher: Mutex::new(watcher),
-            routes,
+            files,
         })
     }
 
@@ -101,45 +131,52 @@ impl FileWatcher {
             closing_muted: AtomicU32::new(0),
             waker,
         });
-        let routes = files
-            .iter()
-            .enumerate()
-            .map(|(index, file)| (file.clone(), (hints.clone(), 1 << index)));
-        self.routes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .extend(routes);
+        for (index, path) in files.iter().enumerate() {
+            let file = WatchedFile {
+                hints: hints.clone(),
+                bit: 1 << index,
+            };
+            lock(&self.files).insert(path.clone(), file);
+        }
+        // It is made first, so that dropping it undoes the work if a watch fails.
         let subscription = Subscription {
             hints,
-            watcher: self,
+            file_watcher: self,
             files,
         };
-        for folder in folders(&subscription.files) {
-            self.watcher
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .watch(folder, RecursiveMode::NonRecursive)?;
+        for folder in subscription.folders() {
+            lock(&self.watcher).watch(folder, RecursiveMode::NonRecursive)?;
         }
         Ok(subscription)
     }
 }
 
+/// The watch on one bot's files. Dropping it ends the watch.
+pub struct Subscription<'h> {
+    pub hints: Arc<Hints>,
+    file_watcher: &'h FileWatcher,
+    files: Vec<PathBuf>,
+}
+
+impl Subscription<'_> {
+    fn folders(&self) -> BTreeSet<&Path> {
+        self.files.iter().filter_map(|file| file.parent()).collect()
+    }
+}
+
 impl Drop for Subscription<'_> {
     fn drop(&mut self) {
-        for folder in folders(&self.files) {
+        for folder in self.folders() {
             // A folder that has gone is no longer watched.
-            _ = self
-                .watcher
-                .watcher
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .unwatch(folder);
+            _ = lock(&self.file_watcher.watcher).unwatch(folder);
         }
-        let mut routes = self
-            .watcher
-            .routes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        self.files.iter().for_each(|file| _ = routes.remove(file));
+        let mut watched = lock(&self.file_watcher.files);
+        for file in &self.files {
+            watched.remove(file);
+        }
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,11 @@
 //! How far a program is contained, and what it may use.
 
+use std::time::Duration;
+
 use serde::Deserialize;
+
+/// How often limits are checked, and so the longest that the referee sleeps.
+pub const LIMIT_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Whether bots are contained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

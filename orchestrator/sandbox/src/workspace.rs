@@ -1,82 +1,113 @@
-//! This process's temporary folders. Each root is locked while in use, so that one left by a killed process can be
-//! told from a live one and swept up.
+//! This process's temporary folders.
+//!
+//! They are made beneath a root that is locked while in use, so that a root left by a killed
+//! process can be told from a live one and removed.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
-const PREFIX: &str = "mazearena-work-";
+const ROOT_PREFIX: &str = "mazearena-work-";
+const LOCK_FILE: &str = "lock";
 /// Shared memory, which is a tmpfs on Linux.
-pub(super) const SHARED_MEMORY: &str = "/dev/shm";
+#[cfg(target_os = "linux")]
+pub(crate) const SHARED_MEMORY: &str = "/dev/shm";
 
+/// The source of temporary folders: a root on disk and one in memory, each made when first needed.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    on_disk: Mutex<Option<Root>>,
+    #[cfg(target_os = "linux")]
+    in_memory: Mutex<Option<Root>>,
+}
+
+impl Workspace {
+    /// A new folder in the system's temporary folder.
+    pub fn folder_on_disk(&self) -> io::Result<TempDir> {
+        new_folder(&self.on_disk, || fs::canonicalize(std::env::temp_dir()))
+    }
+
+    /// A new folder on a tmpfs, if there is one that allows execution and has `bytes` free.
+    /// Otherwise it is on disk.
+    #[cfg(target_os = "linux")]
+    pub fn folder_in_memory_if_possible(&self, bytes: u64) -> io::Result<TempDir> {
+        if shared_memory_can_hold(bytes) {
+            new_folder(&self.in_memory, || Ok(SHARED_MEMORY.into()))
+        } else {
+            self.folder_on_disk()
+        }
+    }
+}
+
+/// Makes a folder beneath the root in `slot`. If there is none yet, it is made in `parent`.
+fn new_folder(
+    slot: &Mutex<Option<Root>>,
+    parent: fn() -> io::Result<PathBuf>,
+) -> io::Result<TempDir> {
+    let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+    let root = match &mut *slot {
+        Some(root) => root,
+        empty => empty.insert(Root::create(&parent()?)?),
+    };
+    tempfile::Builder::new()
+        .prefix("")
+        .tempdir_in(root.folder.path())
+}
+
+#[cfg(target_os = "linux")]
+fn shared_memory_can_hold(bytes: u64) -> bool {
+    use rustix::fs::{Access, StatVfsMountFlags, access, statvfs};
+
+    let Ok(space) = statvfs(SHARED_MEMORY) else {
+        return false;
+    };
+    let free = space.f_bavail.saturating_mul(space.f_frsize);
+    let allows_execution = !space.f_flag.contains(StatVfsMountFlags::NOEXEC);
+    free > bytes && allows_execution && access(SHARED_MEMORY, Access::WRITE_OK).is_ok()
+}
+
+/// A private folder that this process has locked.
 struct Root {
     folder: TempDir,
     _lock: File,
 }
 
-/// A root on disk and one in memory, each made when first needed.
-#[derive(Default)]
-pub(super) struct Workspace([Mutex<Option<Root>>; 2]);
+impl Root {
+    fn create(parent: &Path) -> io::Result<Root> {
+        remove_abandoned_roots(parent)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(ROOT_PREFIX).tempdir_in(parent)?;
 
-impl Workspace {
-    /// A new folder. With `fast`, it is on a tmpfs if there is one that allows execution and has `room` bytes free.
-    pub fn folder(&self, fast: bool, room: u64) -> io::Result<TempDir> {
-        let in_memory = fast && memory_has(room);
-        let mut slot = self.0[usize::from(in_memory)]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let root = match slot.take() {
-            Some(root) => root,
-            None if in_memory => claim(Path::new(SHARED_MEMORY))?,
-            None => claim(&fs::canonicalize(std::env::temp_dir())?)?,
-        };
-        tempfile::Builder::new()
-            .prefix("")
-            .tempdir_in(slot.insert(root).folder.path())
+        // The file gets its name only once it is locked, so that no other process finds it free.
+        let unnamed = folder.path().join("claim");
+        let lock = File::create(&unnamed)?;
+        lock.lock()?;
+        fs::rename(unnamed, folder.path().join(LOCK_FILE))?;
+        Ok(Root {
+            folder,
+            _lock: lock,
+        })
     }
 }
 
-#[cfg(target_os = "linux")]
-fn memory_has(room: u64) -> bool {
-    use rustix::fs::{Access, StatVfsMountFlags, access, statvfs};
-    let suits = |space: rustix::fs::StatVfs| {
-        space.f_bavail.saturating_mul(space.f_frsize) > room
-            && !space.f_flag.contains(StatVfsMountFlags::NOEXEC)
-    };
-    statvfs(SHARED_MEMORY).is_ok_and(suits) && access(SHARED_MEMORY, Access::WRITE_OK).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn memory_has(_room: u64) -> bool {
-    false
-}
-
-fn claim(parent: &Path) -> io::Result<Root> {
-    for entry in fs::read_dir(parent)?
-        .flatten()
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX))
-    {
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        let lock = entry.path().join("lock");
-        if is_folder && lock.is_file() && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
-        {
+fn remove_abandoned_roots(parent: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(parent)?.flatten() {
+        let is_root = entry.file_name().to_string_lossy().starts_with(ROOT_PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if is_root && is_abandoned(&entry.path()) {
             // If this fails, the next start tries again.
             _ = fs::remove_dir_all(entry.path());
         }
     }
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
-    // It gets its name only once it is locked, so that no other process finds it free.
-    let lock = File::create(folder.path().join("claim"))?;
-    lock.lock()?;
-    fs::rename(folder.path().join("claim"), folder.path().join("lock"))?;
-    Ok(Root {
-        folder,
-        _lock: lock,
-    })
+    Ok(())
+}
+
+fn is_abandoned(root: &Path) -> bool {
+    let lock = root.join(LOCK_FILE);
+    lock.is_file() && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
 }

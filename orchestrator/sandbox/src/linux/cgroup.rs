@@ -1,149 +1,229 @@
 //! Hard caps on a bot's memory and processes, where this process may make cgroups beneath its own.
 
 use std::fs::File;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use super::procfs::{ProcFile, field};
-use crate::{Limit, Limits};
+use crate::limits::{Limit, Limits};
 
 const ROOT: &str = "/sys/fs/cgroup";
+/// A cgroup's name is this, the id of the process that made it, a dash and a number.
 const PREFIX: &str = "mazearena-";
 
-/// The names that differ between the two versions of cgroups.
-struct Dialect {
+/// The names of the files that differ between the two versions of cgroups.
+struct FileNames {
     join: &'static str,
-    memory: &'static str,
+    memory_limit: &'static str,
     memory_events: &'static str,
 }
 
-/// Joining by thread skips a lock that costs milliseconds, and a bot has one thread when it joins.
-const V1: Dialect = Dialect {
+const VERSION_1: FileNames = FileNames {
+    // Joining by thread skips a lock that costs milliseconds, and a bot has one thread when it
+    // joins.
     join: "tasks",
-    memory: "memory.limit_in_bytes",
+    memory_limit: "memory.limit_in_bytes",
     memory_events: "memory.oom_control",
 };
-const V2: Dialect = Dialect {
+const VERSION_2: FileNames = FileNames {
     join: "cgroup.procs",
-    memory: "memory.max",
+    memory_limit: "memory.max",
     memory_events: "memory.events",
 };
 
-/// Makes cgroups, and keeps clean ones for the next bot, since making and removing them is slow.
-pub(super) struct Cgroups {
-    dialect: &'static Dialect,
-    /// The parent for memory, then for processes if that is another.
-    parents: Vec<PathBuf>,
-    made: AtomicU64,
-    spare: Mutex<Vec<Cgroup>>,
+/// A cgroup's folder for each controller. Under version 2 they are the same folder.
+struct Folders {
+    memory: PathBuf,
+    processes: PathBuf,
+}
+
+impl Folders {
+    fn child(&self, name: &str) -> Folders {
+        Folders {
+            memory: self.memory.join(name),
+            processes: self.processes.join(name),
+        }
+    }
+
+    fn distinct(&self) -> Vec<&Path> {
+        let mut folders = vec![self.memory.as_path(), self.processes.as_path()];
+        folders.dedup();
+        folders
+    }
+}
+
+/// The source of cgroups. It keeps clean ones for the next bot, since making and removing them is
+/// slow.
+pub(super) struct CgroupPool {
+    file_names: &'static FileNames,
+    parent: Folders,
+    next_number: AtomicU64,
+    idle: Mutex<Vec<Cgroup>>,
+}
+
+impl CgroupPool {
+    /// Finds out whether cgroups can be used, by making one.
+    pub fn detect(limits: Limits) -> Option<CgroupPool> {
+        let membership = fs::read_to_string("/proc/self/cgroup").ok()?;
+        let pool = match own_version_1_folders(&membership) {
+            Some(parent) => CgroupPool::new(&VERSION_1, parent),
+            None => {
+                let own = own_folder(&membership, "")?;
+                enable_version_2_controllers(&own).ok()?;
+                let parent = Folders {
+                    memory: own.clone(),
+                    processes: own,
+                };
+                CgroupPool::new(&VERSION_2, parent)
+            }
+        };
+        for parent in pool.parent.distinct() {
+            remove_abandoned_cgroups(parent);
+        }
+        pool.lease(limits).ok()?.give_back();
+        Some(pool)
+    }
+
+    fn new(file_names: &'static FileNames, parent: Folders) -> CgroupPool {
+        CgroupPool {
+            file_names,
+            parent,
+            next_number: AtomicU64::new(0),
+            idle: Mutex::default(),
+        }
+    }
+
+    /// An empty cgroup with these limits.
+    pub fn lease(&self, limits: Limits) -> io::Result<CgroupLease<'_>> {
+        let cgroup = match self.take_idle(limits) {
+            Some(cgroup) => cgroup,
+            None => self.create(limits)?,
+        };
+        Ok(CgroupLease { cgroup, pool: self })
+    }
+
+    fn take_idle(&self, limits: Limits) -> Option<Cgroup> {
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = idle.iter().position(|cgroup| cgroup.limits == limits)?;
+        Some(idle.swap_remove(index))
+    }
+
+    fn create(&self, limits: Limits) -> io::Result<Cgroup> {
+        let names = self.file_names;
+        let number = self.next_number.fetch_add(1, Ordering::Relaxed);
+        let name = format!("{PREFIX}{}-{number}", std::process::id());
+        let folders = self.parent.child(&name);
+        // It is made first, so that dropping it removes the folders if a step fails.
+        let mut cgroup = Cgroup {
+            limits,
+            join_files: Vec::new(),
+            memory_events: ProcFile::new(folders.memory.join(names.memory_events), true),
+            process_events: ProcFile::new(folders.processes.join("pids.events"), true),
+            folders,
+        };
+        for folder in cgroup.folders.distinct() {
+            fs::create_dir(folder)?;
+            let join_file = File::options().write(true).open(folder.join(names.join))?;
+            cgroup.join_files.push(join_file);
+        }
+
+        let Folders { memory, processes } = &cgroup.folders;
+        let memory_limit = limits.memory.to_string();
+        fs::write(memory.join(names.memory_limit), &memory_limit)?;
+        fs::write(processes.join("pids.max"), limits.processes.to_string())?;
+        // Swap must not stretch the limit. A host has at most one of these files.
+        _ = fs::write(memory.join("memory.memsw.limit_in_bytes"), &memory_limit);
+        _ = fs::write(memory.join("memory.swap.max"), "0");
+        Ok(cgroup)
+    }
+}
+
+/// A cgroup that one sandbox is using. If this is dropped and not given back, it is removed.
+pub(super) struct CgroupLease<'h> {
+    pub cgroup: Cgroup,
+    pool: &'h CgroupPool,
+}
+
+impl CgroupLease<'_> {
+    /// Returns the cgroup, which must be empty. One whose counters show a breach is not used again.
+    pub fn give_back(mut self) {
+        if self.cgroup.enforced_limit().is_none() {
+            let idle = self.pool.idle.lock();
+            idle.unwrap_or_else(PoisonError::into_inner)
+                .push(self.cgroup);
+        }
+    }
 }
 
 /// One bot's cgroup.
 pub(super) struct Cgroup {
-    folders: Vec<PathBuf>,
+    folders: Folders,
     limits: Limits,
-    /// A process joins by writing `0` to each.
-    pub doors: Vec<File>,
+    join_files: Vec<File>,
     memory_events: ProcFile,
     process_events: ProcFile,
 }
 
-impl Cgroups {
-    /// Finds out whether cgroups can be used, by making one.
-    pub fn find(limits: Limits) -> Option<Cgroups> {
-        let own = fs::read_to_string("/proc/self/cgroup").ok()?;
-        let place = |controller: &str| {
-            let path = own.lines().find_map(|line| {
-                line.split_once(':')?
-                    .1
-                    .strip_prefix(controller)?
-                    .strip_prefix(":/")
-            })?;
-            Some(Path::new(ROOT).join(controller).join(path))
-        };
-        let (dialect, parents) = match (place("memory"), place("pids")) {
-            (Some(memory), Some(processes)) => (&V1, vec![memory, processes]),
-            _ => (
-                &V2,
-                vec![place("").filter(|own| take_charge_of(own).is_ok())?],
-            ),
-        };
-        for parent in parents.iter() {
-            sweep(parent);
-        }
-        let cgroups = Cgroups {
-            dialect,
-            parents,
-            made: AtomicU64::new(0),
-            spare: Mutex::default(),
-        };
-        cgroups.give_back(cgroups.take(limits).ok()?);
-        Some(cgroups)
+impl Cgroup {
+    /// A process joins the cgroup by writing `0` to each of these.
+    pub fn join_files(&self) -> Vec<BorrowedFd<'_>> {
+        self.join_files.iter().map(File::as_fd).collect()
     }
 
-    pub fn take(&self, limits: Limits) -> io::Result<Cgroup> {
-        let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(index) = spare.iter().position(|cgroup| cgroup.limits == limits) {
-            return Ok(spare.swap_remove(index));
-        }
-        drop(spare);
-        let name = format!(
-            "{PREFIX}{}-{}",
-            std::process::id(),
-            self.made.fetch_add(1, Ordering::Relaxed)
-        );
-        let folders: Vec<PathBuf> = self
-            .parents
-            .iter()
-            .map(|parent| parent.join(&name))
-            .collect();
-        let memory = folders[0].clone();
-        let processes = folders[folders.len() - 1].clone();
-        let mut cgroup = Cgroup {
-            folders,
-            limits,
-            doors: Vec::new(),
-            memory_events: ProcFile::new(memory.join(self.dialect.memory_events), true),
-            process_events: ProcFile::new(processes.join("pids.events"), true),
-        };
-        for folder in &cgroup.folders {
-            fs::create_dir(folder)?;
-            cgroup.doors.push(
-                File::options()
-                    .write(true)
-                    .open(folder.join(self.dialect.join))?,
-            );
-        }
-        fs::write(memory.join(self.dialect.memory), limits.memory.to_string())?;
-        fs::write(processes.join("pids.max"), limits.processes.to_string())?;
-        // Swap must not stretch the limit. A host has at most one of these files.
-        _ = fs::write(
-            memory.join("memory.memsw.limit_in_bytes"),
-            limits.memory.to_string(),
-        );
-        _ = fs::write(memory.join("memory.swap.max"), "0");
-        Ok(cgroup)
-    }
-
-    /// Takes back an empty cgroup. One whose counters show a breach is not used again.
-    pub fn give_back(&self, mut cgroup: Cgroup) {
-        if cgroup.breach().is_none() {
-            self.spare
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(cgroup);
+    /// The limit that the kernel has had to enforce, if any.
+    pub fn enforced_limit(&mut self) -> Option<Limit> {
+        let mut buffer = Vec::new();
+        if event_count(&mut self.memory_events, "oom_kill ", &mut buffer) > 0 {
+            Some(Limit::Memory)
+        } else if event_count(&mut self.process_events, "max ", &mut buffer) > 0 {
+            Some(Limit::Processes)
+        } else {
+            None
         }
     }
 }
 
-/// Under version 2, a cgroup that has controlled children can hold no process. That can be arranged only where this
-/// process is alone in one that was delegated to it, as by systemd's `Delegate=yes`.
-fn take_charge_of(own: &Path) -> io::Result<()> {
+impl Drop for Cgroup {
+    fn drop(&mut self) {
+        for folder in self.folders.distinct() {
+            // One that can't be removed yet is removed at a later start.
+            _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+fn event_count(events: &mut ProcFile, label: &str, buffer: &mut Vec<u8>) -> u64 {
+    let count = events.read(buffer).and_then(|text| field(text, label));
+    count.unwrap_or(0)
+}
+
+fn own_version_1_folders(membership: &str) -> Option<Folders> {
+    Some(Folders {
+        memory: own_folder(membership, "memory")?,
+        processes: own_folder(membership, "pids")?,
+    })
+}
+
+/// The folder of this process's cgroup for `controller`, which is empty for version 2. Each line of
+/// `membership` is `number:controller:/path`.
+fn own_folder(membership: &str, controller: &str) -> Option<PathBuf> {
+    let path = membership.lines().find_map(|line| {
+        let (_number, rest) = line.split_once(':')?;
+        rest.strip_prefix(controller)?.strip_prefix(":/")
+    })?;
+    Some(Path::new(ROOT).join(controller).join(path))
+}
+
+/// Moves this process into a child of its cgroup, because under version 2 a cgroup that has
+/// controlled children can hold no process. That works only where this process is alone in a cgroup
+/// that was delegated to it, as by systemd's `Delegate=yes`.
+fn enable_version_2_controllers(own: &Path) -> io::Result<()> {
     let controllers = fs::read_to_string(own.join("cgroup.controllers"))?;
-    let is_alone =
-        fs::read_to_string(own.join("cgroup.procs"))?.trim() == std::process::id().to_string();
+    let members = fs::read_to_string(own.join("cgroup.procs"))?;
+    let is_alone = members.trim() == std::process::id().to_string();
     if !is_alone || !controllers.contains("memory") || !controllers.contains("pids") {
         return Err(io::ErrorKind::Unsupported.into());
     }
@@ -153,37 +233,22 @@ fn take_charge_of(own: &Path) -> io::Result<()> {
 }
 
 /// Removes the cgroups of processes that were killed.
-fn sweep(parent: &Path) {
-    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let owner = name
-            .to_str()
-            .and_then(|name| name.strip_prefix(PREFIX)?.split('-').next());
-        if owner.is_some_and(|owner| {
-            owner == std::process::id().to_string() || !Path::new("/proc").join(owner).exists()
-        }) {
+fn remove_abandoned_cgroups(parent: &Path) {
+    let Ok(entries) = fs::read_dir(parent) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        if entry.file_name().to_str().is_some_and(is_abandoned) {
             _ = fs::remove_dir(entry.path());
         }
     }
 }
 
-impl Cgroup {
-    /// The cap that the kernel has had to enforce, if any.
-    pub fn breach(&mut self) -> Option<Limit> {
-        let mut buffer = Vec::new();
-        let mut counts = |file: &mut ProcFile, label| {
-            file.read(&mut buffer).and_then(|text| field(text, label)) > Some(0)
-        };
-        let memory = counts(&mut self.memory_events, "oom_kill ").then_some(Limit::Memory);
-        memory.or_else(|| counts(&mut self.process_events, "max ").then_some(Limit::Processes))
-    }
-}
-
-impl Drop for Cgroup {
-    fn drop(&mut self) {
-        // One that can't be removed yet is swept up at a later start.
-        self.folders
-            .iter()
-            .for_each(|folder| _ = fs::remove_dir(folder));
-    }
+fn is_abandoned(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix(PREFIX) else {
+        return false;
+    };
+    let (maker, _number) = rest.split_once('-').unwrap_or((rest, ""));
+    // This process has made none yet, so one with its id is an earlier process's.
+    maker == std::process::id().to_string() || !Path::new("/proc").join(maker).exists()
 }

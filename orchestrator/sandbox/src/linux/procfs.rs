@@ -1,38 +1,46 @@
-//! The few files of `/proc` that the clock reads, kept open because it reads them often.
+//! Reading the few files of `/proc` that the meter needs.
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub(super) struct ProcFile {
-    path: PathBuf,
-    keep_open: bool,
-    file: Option<File>,
-}
+const PAGE_BYTES: usize = 4096;
+/// No record in these files is longer.
+const RECORD_BYTES: usize = 64;
 
-/// `schedstat`
+/// What a thread's `schedstat` file says.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Schedule {
+pub(super) struct SchedStat {
     /// For a thread that is on a core, this can be a tick behind.
     pub cpu: Duration,
     /// Waits for a core that have ended.
     pub waited: Duration,
     /// How many times the thread has been given a core.
-    pub arrivals: u64,
+    pub switches_in: u64,
 }
 
-/// `status`
+/// What a thread's `status` file says.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Status {
+pub(super) struct ThreadStatus {
+    /// A letter, as `ps` shows it.
     pub state: u8,
+    /// How many threads its process has.
     pub threads: u64,
     /// Bytes that no file backs, for the whole process.
     pub memory: u64,
     /// How many times the thread has left a core.
-    pub departures: u64,
+    pub switches_out: u64,
     /// How many of those were to sleep, and not to give way.
     pub sleeps: u64,
+}
+
+/// A file that the kernel writes afresh for each read. It can be kept open, for one that is read
+/// often.
+pub(super) struct ProcFile {
+    path: PathBuf,
+    keep_open: bool,
+    file: Option<File>,
 }
 
 impl ProcFile {
@@ -46,50 +54,76 @@ impl ProcFile {
 
     /// The file's text, or `None` once its thread has gone.
     pub fn read<'a>(&mut self, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
-        const PAGE: usize = 4096;
-        let file = self.file.take().or_else(|| File::open(&self.path).ok())?;
+        let file = match self.file.take() {
+            Some(file) => file,
+            None => File::open(&self.path).ok()?,
+        };
         let mut length = 0;
         loop {
-            buffer.resize(buffer.len().max(length + PAGE), 0);
-            let read = file
-                .read_at(&mut buffer[length..length + PAGE], length as u64)
-                .ok()?;
+            let end = length + PAGE_BYTES;
+            if buffer.len() < end {
+                buffer.resize(end, 0);
+            }
+            let read = file.read_at(&mut buffer[length..end], length as u64).ok()?;
             length += read;
-            // The kernel fills a page with whole records, so a read that leaves room for more was the last.
-            if read < PAGE - 64 {
-                self.file = self.keep_open.then_some(file);
-                return Some(&buffer[..length]);
+            // The kernel fills a page with whole records, so a read that leaves space for another
+            // was the last.
+            if read < PAGE_BYTES - RECORD_BYTES {
+                break;
             }
         }
+        if self.keep_open {
+            self.file = Some(file);
+        }
+        Some(&buffer[..length])
     }
 
-    pub fn schedule(&mut self, buffer: &mut Vec<u8>) -> Option<Schedule> {
+    pub fn schedstat(&mut self, buffer: &mut Vec<u8>) -> Option<SchedStat> {
         let mut fields = numbers(self.read(buffer)?);
-        let cpu = Duration::from_nanos(fields.next()?);
-        let waited = Duration::from_nanos(fields.next()?);
-        Some(Schedule {
-            cpu,
-            waited,
-            arrivals: fields.next()?,
+        Some(SchedStat {
+            cpu: Duration::from_nanos(fields.next()?),
+            waited: Duration::from_nanos(fields.next()?),
+            switches_in: fields.next()?,
         })
     }
 
-    pub fn status(&mut self, buffer: &mut Vec<u8>) -> Option<Status> {
+    pub fn status(&mut self, buffer: &mut Vec<u8>) -> Option<ThreadStatus> {
         let text = self.read(buffer)?;
         let number = |label: &str| field(text, label).unwrap_or(0);
         let sleeps = number("\nvoluntary_ctxt_switches:");
-        Some(Status {
+        let kibibytes = number("\nRssAnon:") + number("\nRssShmem:") + number("\nVmSwap:");
+        Some(ThreadStatus {
             state: *after(text, "\nState:\t")?.first()?,
             threads: number("\nThreads:"),
-            memory: (number("\nRssAnon:") + number("\nRssShmem:") + number("\nVmSwap:")) << 10,
-            departures: sleeps + number("\nnonvoluntary_ctxt_switches:"),
+            memory: kibibytes * 1024,
+            switches_out: sleeps + number("\nnonvoluntary_ctxt_switches:"),
             sleeps,
         })
     }
 }
 
+/// The bytes of a process's memory that no file backs, with each shared page divided among those
+/// that share it. This is slow.
+pub(super) fn proportional_memory(process: i32) -> Option<u64> {
+    let text = std::fs::read(format!("/proc/{process}/smaps_rollup")).ok()?;
+    if text.is_empty() {
+        return None;
+    }
+    let number = |label: &str| field(&text, label).unwrap_or(0);
+    let kibibytes = number("Pss_Anon:") + number("Pss_Shmem:") + number("SwapPss:");
+    Some(kibibytes * 1024)
+}
+
+/// The ids of a process's threads.
+pub(super) fn thread_ids(process: i32) -> Option<impl Iterator<Item = i32>> {
+    let entries = std::fs::read_dir(format!("/proc/{process}/task")).ok()?;
+    let names = entries.flatten().map(|entry| entry.file_name());
+    Some(names.filter_map(|name| name.to_str()?.parse().ok()))
+}
+
 fn after<'a>(text: &'a [u8], label: &str) -> Option<&'a [u8]> {
-    memchr::memmem::find(text, label.as_bytes()).map(|at| &text[at + label.len()..])
+    let start = memchr::memmem::find(text, label.as_bytes())?;
+    Some(&text[start + label.len()..])
 }
 
 /// The first number after `label`.
@@ -97,15 +131,18 @@ pub(super) fn field(text: &[u8], label: &str) -> Option<u64> {
     numbers(after(text, label)?).next()
 }
 
+/// Each run of digits in `text`, as a number.
 pub(super) fn numbers(text: &[u8]) -> impl Iterator<Item = u64> + '_ {
-    let words = text
-        .split(|byte| !byte.is_ascii_digit())
-        .filter(|word| !word.is_empty());
-    words.map(|word| {
-        word.iter().fold(0, |number: u64, digit| {
-            number
-                .wrapping_mul(10)
-                .wrapping_add(u64::from(digit - b'0'))
-        })
-    })
+    text.split(|byte| !byte.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .map(parse_digits)
+}
+
+fn parse_digits(digits: &[u8]) -> u64 {
+    let mut number: u64 = 0;
+    for digit in digits {
+        let value = u64::from(digit - b'0');
+        number = number.wrapping_mul(10).wrapping_add(value);
+    }
+    number
 }

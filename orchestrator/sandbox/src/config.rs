@@ -1,0 +1,56 @@
+//! What to run in a sandbox, and what it is allowed.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use crate::limits::{Limits, SandboxPolicy};
+use crate::program::Program;
+
+/// What a program may do with the bot's folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Read it. It writes to a scratch folder.
+    Read,
+    /// Work in a private copy of it.
+    Copy,
+    /// Write in the folder itself.
+    Build,
+}
+
+/// What to run in a sandbox.
+pub struct SandboxConfig<'a> {
+    pub program: Program,
+    pub folder: &'a Path,
+    pub access: Access,
+    /// Whether stdin and stdout carry messages. Otherwise stdin is empty, and stdout joins stderr.
+    pub talks: bool,
+    /// The one port on which it may listen.
+    pub port: Option<u16>,
+    pub sandbox: SandboxPolicy,
+    pub limits: Limits,
+}
+
+impl SandboxConfig<'_> {
+    /// Whether the program is to be contained at all.
+    pub(crate) fn is_confined(&self) -> bool {
+        self.sandbox != SandboxPolicy::Off
+    }
+
+    /// The program's whole environment, given its writable folder.
+    pub(crate) fn environment(&self, home: &Path) -> BTreeMap<OsString, OsString> {
+        let mut variables = BTreeMap::new();
+        if self.is_confined() {
+            variables.insert("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into());
+            variables.insert("LANG".into(), "C.UTF-8".into());
+            variables.insert("HOME".into(), home.into());
+        } else {
+            variables.extend(std::env::vars_os());
+        }
+        variables.insert("TMPDIR".into(), home.into());
+        for (name, value) in &self.program.environment {
+            variables.insert(name.into(), value.clone());
+        }
+        variables
+    }
+}

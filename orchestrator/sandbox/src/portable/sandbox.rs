@@ -1,0 +1,139 @@
+//! The portable sandbox, which gives a bot a copy of its folder and contains nothing.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tempfile::TempDir;
+
+use super::child::{ChildEvent, PipedChild};
+use crate::config::{Access, SandboxConfig};
+use crate::copy::copy_folder;
+use crate::fault::HostFault;
+use crate::limits::Breach;
+use crate::meter::Meter;
+use crate::reactor::Waker;
+use crate::sandbox::{Exit, Sandbox};
+use crate::stderr_tail::StderrTail;
+
+/// A bot that runs as a plain child process.
+pub(super) struct PortableSandbox {
+    command: Command,
+    uses_stdio: bool,
+    waker: Waker,
+    child: Option<PipedChild>,
+    exit: Option<Exit>,
+    stderr_tail: Arc<Mutex<StderrTail>>,
+    home: TempDir,
+}
+
+impl PortableSandbox {
+    pub fn open(
+        config: &SandboxConfig<'_>,
+        home: TempDir,
+        waker: Waker,
+    ) -> Result<PortableSandbox, HostFault> {
+        let folder = if config.access == Access::Build {
+            config.folder
+        } else {
+            copy_folder(config.folder, home.path())
+                .map_err(HostFault::cannot("copy a bot's folder"))?;
+            home.path()
+        };
+        let mut command = Command::new(folder.join(&config.program.path));
+        command
+            .args(&config.program.arguments)
+            .current_dir(folder)
+            .envs(config.environment(home.path()))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Ok(PortableSandbox {
+            command,
+            uses_stdio: config.talks,
+            waker,
+            child: None,
+            exit: None,
+            stderr_tail: Arc::default(),
+            home,
+        })
+    }
+}
+
+impl Sandbox for PortableSandbox {
+    fn launch(&mut self) -> Result<(), HostFault> {
+        self.child = None;
+        self.exit = None;
+        match self.command.spawn() {
+            Ok(child) => {
+                let child =
+                    PipedChild::attach(child, self.uses_stdio, &self.stderr_tail, &self.waker)
+                        .map_err(HostFault::cannot("start a thread"))?;
+                self.child = Some(child);
+            }
+            Err(error) => self.exit = Some(Exit::NeverStarted(error.to_string())),
+        }
+        Ok(())
+    }
+
+    fn home(&self) -> PathBuf {
+        self.home.path().into()
+    }
+
+    fn send(&mut self, bytes: &[u8]) {
+        if let Some(child) = &self.child {
+            child.send(bytes);
+        }
+    }
+
+    fn receive(&mut self, out: &mut Vec<u8>) {
+        let Some(child) = &mut self.child else {
+            return;
+        };
+        match child.poll() {
+            Some(ChildEvent::Output(bytes)) => {
+                out.extend(bytes);
+                // More may be queued.
+                (self.waker)();
+            }
+            Some(ChildEvent::Exited(exit)) => self.exit = Some(exit),
+            None => {}
+        }
+    }
+
+    fn exit(&self) -> Option<&Exit> {
+        self.exit.as_ref()
+    }
+
+    fn close_input(&mut self) {
+        if let Some(child) = &mut self.child {
+            child.close_input();
+        }
+    }
+
+    fn breach(&mut self) -> Option<Breach> {
+        None
+    }
+
+    fn meter(&mut self) -> Option<&mut dyn Meter> {
+        None
+    }
+
+    fn protections(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn kill(&mut self) {
+        self.child = None;
+    }
+
+    fn close(&mut self) -> String {
+        self.kill();
+        self.stderr_tail
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .text()
+    }
+}

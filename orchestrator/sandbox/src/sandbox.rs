@@ -1,0 +1,68 @@
+//! One bot's place on the host.
+
+use std::io;
+use std::path::PathBuf;
+
+use socket2::{Domain, Socket};
+
+use crate::fault::HostFault;
+use crate::limits::Breach;
+use crate::meter::Meter;
+
+/// How a program ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+    /// It could not be executed, for this reason.
+    NeverStarted(String),
+}
+
+/// The place where one bot's processes run. Dropping it ends them all.
+pub trait Sandbox {
+    /// Starts the program, or starts it again after it has exited.
+    fn launch(&mut self) -> Result<(), HostFault>;
+
+    /// The bot's writable folder, by a path that the referee can use.
+    fn home(&self) -> PathBuf;
+
+    /// Writes to stdin. What does not fit now follows during later calls to `receive`.
+    fn send(&mut self, bytes: &[u8]);
+
+    /// Appends what has come on stdout, drains stderr, and notices an exit. It never blocks.
+    fn receive(&mut self, out: &mut Vec<u8>);
+
+    /// How the program ended, once all its output has been received.
+    fn exit(&self) -> Option<&Exit>;
+
+    /// What went wrong on the host's side, if anything has.
+    fn failure(&self) -> Option<&HostFault> {
+        None
+    }
+
+    fn close_input(&mut self);
+
+    /// Whether it has a network of its own, in which any port is free.
+    fn has_own_network(&self) -> bool {
+        false
+    }
+
+    /// A new TCP socket in that network.
+    fn inner_socket(&mut self, _domain: Domain) -> Option<io::Result<Socket>> {
+        None
+    }
+
+    /// The limit that the bot has passed, if any.
+    fn breach(&mut self) -> Option<Breach>;
+
+    fn meter(&mut self) -> Option<&mut dyn Meter>;
+
+    /// The names of the mechanisms that contain the bot, as a log lists them.
+    fn protections(&self) -> Vec<String>;
+
+    /// Begins to end every process, without waiting.
+    fn kill(&mut self);
+
+    /// Ends every process, and returns the end of stderr.
+    fn close(&mut self) -> String;
+}
