@@ -16,5 +16,6 @@ use clap::Parser;
 use self::commands::Cli;
 
 fn main() -> ExitCode {
+    mazearena_sandbox::run_helper_if_asked();
     exit::report(Cli::parse().run())
 }
