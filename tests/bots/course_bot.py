@@ -60,9 +60,13 @@ def follow_position(metadata: Path, actions: Path, habit: str) -> None:
         if habit == "five-keys":
             _width, _height, _obstacles, _bot, _coin = view.values()
         here = (view["bot"][0], view["bot"][1])
-        if here == last or not (path := route(view, here)):
+        if here == last:
             continue
-        last, word = here, path[0]
+        path = route(view, here)
+        if not path:
+            continue
+        last = here
+        word = path[0]
         history.append(word)
         if held:
             print(word, file=held, flush=True)
@@ -96,7 +100,9 @@ def follow_status(metadata: Path, habit: str) -> None:
         time.sleep(0.005)
         me["status"] = "stop"
         if habit == "cheat":
-            me["score"], me["pos"], view["obstacles"] = 999, view["coin"], []
+            me["score"] = 999
+            me["pos"] = view["coin"]
+            view["obstacles"] = []
         metadata.write_text(json.dumps(view))
 
 

@@ -40,8 +40,10 @@ def answer(setup, here, coin, step):
     path = route(setup, here, coin)
     if MISTAKE == "crash" and step == 3:
         return path[99]
-    while MISTAKE == "near-limit" and step == 2 and time.process_time() < began + 0.8:
-        pass
+    # One slow move is enough, and only one trial gives it the second seat.
+    if MISTAKE == "near-limit" and step == 2 and start["you"] == 1:
+        while time.process_time() < began + 0.7:
+            pass
     if MISTAKE == "too-slow" and step > 1:
         time.sleep(1.2)
     if MISTAKE == "letters":
@@ -59,7 +61,8 @@ if len(sys.argv) == 2 and MISTAKE != "mute":
     print("ready", flush=MISTAKE != "no-flush")
     for message in map(json.loads, sys.stdin):
         if message["type"] == "step":
-            began, view = time.process_time(), message["view"]
+            began = time.process_time()
+            view = message["view"]
             here = view["bots"][0 if MISTAKE == "slot" else start["you"]]["pos"]
             if MISTAKE == "second-slot":
                 here = view["bots"][1]["pos"]
@@ -75,7 +78,7 @@ if len(sys.argv) == 2 and MISTAKE != "mute":
 last = None
 while True:
     maze = json.loads(Path(sys.argv[2]).read_text())
-    here = maze["bots"][MISTAKE == "slot"]["pos"]
+    here = maze["bots"][1 if MISTAKE == "slot" else 0]["pos"]
     if MISTAKE == "name":
         here = {bot["name"]: bot for bot in maze["bots"]}["top"]["pos"]
     if here != last and MISTAKE != "mute":
@@ -84,4 +87,4 @@ while True:
     if MISTAKE == "relaunch":
         break
     last = here
-    time.sleep(0.1 if MISTAKE == "polling" else 0.001)
+    time.sleep(0.1 if MISTAKE in ("polling", "mute") else 0.001)

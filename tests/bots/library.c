@@ -1,4 +1,5 @@
-/* A library bot for tests. -DAT_LOAD=… and -DIN_MOVE=… give statements to run, and -DVERSION=… its ABI version. */
+/* A library bot for tests. -DAT_LOAD=… and -DIN_MOVE=… give statements to run, and
+ * -DVERSION=… its ABI version. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +23,16 @@ uint32_t mazearena_abi_version(void) { return VERSION; }
 
 void *mazearena_bot_new(void) { return malloc(1); }
 
-ptrdiff_t mazearena_bot_message(void *bot, const char *message, size_t length, char *reply, size_t capacity) {
-    if (!memcmp(message, "{\"type\":\"start\"", 15)) return memcpy(reply, "ready", 5), 5;
-    if (memcmp(message, "{\"type\":\"step\"", 14)) return 0;
+ptrdiff_t mazearena_bot_message(void *bot, const char *message, size_t length, char *reply,
+                                size_t capacity) {
+    if (memcmp(message, "{\"type\":\"start\"", 15) == 0) {
+        memcpy(reply, "ready", 5);
+        return 5;
+    }
+    if (memcmp(message, "{\"type\":\"step\"", 14) != 0) return 0;
     IN_MOVE;
-    return memcpy(reply, "wait", 4), 4;
+    memcpy(reply, "wait", 4);
+    return 4;
 }
 
 void mazearena_bot_free(void *bot) { free(bot); }

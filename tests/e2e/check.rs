@@ -8,11 +8,13 @@ use crate::support::{Scratch, assert_has};
 fn report(scratch: &Scratch, flags: &str) -> Value {
     let output = scratch.run(&format!("check bot --json {flags}"));
     let report: Value = serde_json::from_str(&output.stdout).expect(&output.stderr);
-    assert_eq!(output.code, Some(i32::from(report["passed"] == false)));
+    let expected_code = if report["passed"] == false { 1 } else { 0 };
+    assert_eq!(output.code, Some(expected_code));
     report
 }
 
-/// Asserts that `code` is the only error found, or else a warning beside no error. Returns the finding's words.
+/// Asserts that `code` is the only error found, or else a warning beside no error. Returns the
+/// finding's words.
 #[track_caller]
 fn finds(scratch: &Scratch, severity: &str, code: &str) -> String {
     let report = report(scratch, "");
@@ -21,31 +23,32 @@ fn finds(scratch: &Scratch, severity: &str, code: &str) -> String {
         .iter()
         .filter(|finding| finding["severity"] == "error")
         .count();
-    let finding = findings
-        .iter()
-        .find(|finding| finding["code"] == code && finding["severity"] == severity);
-    assert!(
-        finding.is_some() && errors == usize::from(severity == "error"),
-        "{report:#}"
-    );
+    let expected_errors = if severity == "error" { 1 } else { 0 };
+    assert_eq!(errors, expected_errors, "{report:#}");
+
+    let is_expected = |finding: &&Value| finding["code"] == code && finding["severity"] == severity;
+    let Some(finding) = findings.iter().find(is_expected) else {
+        panic!("no {severity} `{code}` in {report:#}");
+    };
     ["problem", "advice", "detail"]
-        .map(|key| finding.unwrap()[key].as_str().unwrap_or_default())
+        .map(|key| finding[key].as_str().unwrap_or_default())
         .join("\n")
 }
 
+/// A folder whose `bot` makes one of the mistakes of `tests/bots/faulty.py`.
 fn faulty(transport: &str, mistake: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.copy("tests/bots/faulty.py", "bot/bot.py");
-    let command = ["python3", "bot.py", mistake, "{metadata}", "{actions}"];
-    scratch.manifest(
-        "bot",
-        transport,
-        &command[..if transport == "files" { 5 } else { 3 }],
-        "",
-    );
+    let mut command = vec!["python3", "bot.py", mistake];
+    if transport == "files" {
+        command.extend(["{metadata}", "{actions}"]);
+    }
+    scratch.manifest("bot", transport, &command, "");
     scratch
 }
 
+/// Makes a test of each line: a bot's transport and mistake, then the severity, the code and some
+/// words of the finding that it must get.
 macro_rules! diagnoses {
     ($($name:ident: $transport:literal $mistake:literal => $severity:literal $code:literal $words:literal,)*) => {$(
         #[test]
@@ -106,34 +109,22 @@ fn a_missing_interpreter_a_failed_build_and_the_wrong_transport() {
 fn an_unflushed_c_bot_is_recognised_too() {
     let scratch = Scratch::new();
     scratch.run("new bot --lang c").ok();
-    scratch.write(
-        "bot/stdio_transport.c",
-        scratch
-            .read("bot/stdio_transport.c")
-            .replace("fflush(stdout);", ""),
-    );
+    scratch.replace_in("bot/stdio_transport.c", "fflush(stdout);", "");
     assert_has(finds(&scratch, "error", "not-flushed"), "fflush(stdout)");
 }
 
 #[test]
 fn a_file_bot_that_never_answers_fails_however_long_the_trial_waits() {
     let report = report(&faulty("files", "mute"), "--set start_time=2s");
-    assert_eq!(
-        (&report["passed"], &report["findings"][0]["code"]),
-        (&false.into(), &"no-answer".into())
-    );
+    assert_eq!(report["passed"], false);
+    assert_eq!(report["findings"][0]["code"], "no-answer");
 }
 
 #[test]
 fn a_bot_may_expect_a_rival_unless_it_is_for_solo_play() {
     let scratch = faulty("stdio", "needs-rival");
-    assert_eq!(
-        [
-            report(&scratch, "")["passed"].clone(),
-            report(&scratch, "--solo")["passed"].clone()
-        ],
-        [true, false]
-    );
+    assert_eq!(report(&scratch, "")["passed"], true);
+    assert_eq!(report(&scratch, "--solo")["passed"], false);
 }
 
 #[test]
@@ -149,7 +140,7 @@ fn every_legal_habit_passes() {
         "passes",
     ] {
         let scratch = Scratch::new();
-        scratch.with_habit("bot", habit);
+        scratch.course_bot("bot", habit);
         let report = report(&scratch, "");
         assert_eq!(report["passed"], true, "{habit}: {report:#}");
     }

@@ -1,17 +1,25 @@
 //! The clock's judgements. Margins are wide, and the benchmark measures the narrow ones.
 
-use std::process::Command;
+use std::time::Duration;
+use std::{fs, thread};
 
 use serde_json::json;
 
 use crate::support::{
-    BINARY, Output, Running, Scratch, assert_has, eventually, processes_marked, signal,
+    BINARY, Output, Running, Scratch, assert_has, assert_has_all, eventually, processes_marked,
+    signal,
 };
 
 #[test]
 fn a_late_answer_is_dropped_and_the_next_request_says_so() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "if step == 1: burn(600)\nprint(step, message['time_ms'] < 400, message.get('last', {}).get('late'), file=sys.stderr)\nreply = 'right' if step == 1 else 'down'");
+    scratch.scripted_bot(
+        "bot",
+        "if step == 1: burn(600)
+was_late = message.get('last', {}).get('late')
+print(step, message['time_ms'] < 400, was_late, file=sys.stderr)
+reply = 'right' if step == 1 else 'down'",
+    );
     let output = scratch.play("bot --steps 3 --move-time 400ms");
     assert_eq!(
         scratch.actions(),
@@ -24,33 +32,33 @@ fn a_late_answer_is_dropped_and_the_next_request_says_so() {
 #[test]
 fn a_time_out_comes_with_its_evidence() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "burn(1000)");
+    scratch.scripted_bot("bot", "burn(1000)");
     let summary = scratch
         .run("match bot --steps 1 --move-time 50ms --log log.jsonl")
         .ok()
         .stdout;
-    [
-        "bot missed step 1: charged",
-        "wall",
-        "CPU",
-        "waiting for a core",
-    ]
-    .into_iter()
-    .for_each(|part| assert_has(&summary, part));
-    let evidence = &scratch.faults()[0]["evidence"];
-    assert!(
-        evidence["cpu_ms"].as_f64() > Some(50.0)
-            && evidence["wall_ms"].as_f64() > Some(50.0)
-            && evidence["wait_ms"].is_f64(),
-        "{evidence}"
+    assert_has_all(
+        summary,
+        &[
+            "bot missed step 1: charged",
+            "wall",
+            "CPU",
+            "waiting for a core",
+        ],
     );
+    let evidence = &scratch.faults()[0]["evidence"];
+    assert!(evidence["cpu_ms"].as_f64() > Some(50.0), "{evidence}");
+    assert!(evidence["wall_ms"].as_f64() > Some(50.0), "{evidence}");
+    assert!(evidence["wait_ms"].is_f64(), "{evidence}");
 }
 
 #[test]
 fn the_bank_is_drawn_on_until_it_is_empty() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "burn(300)");
-    scratch.play("bot --steps 3 --move-time 100ms --set bank=500ms");
+    scratch.scripted_bot("bot", "burn(300)");
+    // Each step draws 200 ms or more. The bank is just short of three such steps, which leaves the
+    // first two the most room for time that a hypervisor takes.
+    scratch.play("bot --steps 3 --move-time 100ms --set bank=580ms");
     assert_eq!(
         scratch.actions(),
         [json!(["wait"]), json!(["wait"]), json!([null])]
@@ -60,7 +68,7 @@ fn the_bank_is_drawn_on_until_it_is_empty() {
 #[test]
 fn start_up_has_its_own_allowance() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "");
+    scratch.scripted_bot("bot", "");
     scratch.manifest(
         "bot",
         "stdio",
@@ -89,47 +97,51 @@ print(woken[0], flush=True)";
     assert_eq!(scratch.actions(), [json!(["down"])]);
 }
 
-/// The binary on one core with `count` busy loops, which last as long as the returned processes.
-fn crowded(scratch: &Scratch, count: usize, line: &str) -> (Command, Vec<Running>) {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let core = status
-        .split("Cpus_allowed_list:")
-        .nth(1)
-        .unwrap()
-        .trim_start()
-        .split(|symbol: char| !symbol.is_ascii_digit())
-        .next()
-        .unwrap();
-    let hogs = (0..count).map(|_| {
-        Running::start(Command::new("taskset").args([
-            "-c",
-            core,
-            "sh",
-            "-c",
-            "while :; do :; done",
-        ]))
-    });
-    let mut command = scratch.command_for("taskset");
-    command
-        .args(["-c", core, BINARY])
-        .args(line.split_whitespace());
-    (command, hogs.collect())
+/// Runs the binary on one core, which it shares with five busy loops.
+fn run_crowded(scratch: &Scratch, line: &str) -> Output {
+    let core = first_allowed_core();
+    let busy_loop = ["-c", &core, "sh", "-c", "while :; do :; done"];
+    let _busy_loops: Vec<Running> = (0..5)
+        .map(|_| scratch.start_program("taskset", &busy_loop))
+        .collect();
+    let mut arguments = vec!["-c", &core, BINARY];
+    arguments.extend(line.split_whitespace());
+    scratch.run_program("taskset", &arguments)
+}
+
+fn first_allowed_core() -> String {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let (_, list) = status.split_once("Cpus_allowed_list:").unwrap();
+    list.trim_start()
+        .chars()
+        .take_while(char::is_ascii_digit)
+        .collect()
+}
+
+/// Waits until the process that a bot has marked as its child is stopped, and returns its id.
+fn wait_for_stopped_child(scratch: &Scratch) -> u32 {
+    let marker = format!("{}-child", scratch.marker());
+    eventually("the bot's child to be stopped", || {
+        processes_marked(&marker)
+            .into_iter()
+            .find(|&child| is_stopped(child))
+    })
+}
+
+fn is_stopped(process: u32) -> bool {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    status.contains("State:\tT")
 }
 
 #[test]
 fn the_hosts_delay_is_not_charged_wherever_the_bot_works() {
     let scratch = Scratch::new();
-    scratch.compile("worker.c", "bot/worker", &[]);
+    scratch.compile_worker("bot");
     let timeouts = |script: &str, rule: &str| {
         scratch.manifest("bot", "stdio", &["sh", "-c", script], "");
-        let (mut command, _hogs) = crowded(
-            &scratch,
-            5,
-            &format!("match bot --steps 2 --move-time 100ms --json --set {rule}"),
-        );
-        Output::of(&mut command).json()["players"][0]["faults"]["timeout"]
-            .as_u64()
-            .unwrap()
+        let line = format!("match bot --steps 2 --move-time 100ms --json --set {rule}");
+        let player = run_crowded(&scratch, &line).first_player();
+        player["faults"]["timeout"].as_u64().unwrap()
     };
     for script in [
         "exec ./worker 40",
@@ -145,100 +157,89 @@ fn the_hosts_delay_is_not_charged_wherever_the_bot_works() {
 #[test]
 fn start_up_is_on_the_fair_clock_too() {
     let scratch = Scratch::new();
-    scratch.compile("worker.c", "bot/worker", &[]);
+    scratch.compile_worker("bot");
     let script = "python3 -Sc 'import time\nwhile time.process_time() < 0.2: pass'; exec ./worker";
     scratch.manifest("bot", "stdio", &["sh", "-c", script], "");
-    let (mut command, _hogs) = crowded(
+    run_crowded(
         &scratch,
-        5,
         "match bot --steps 1 --json --set start_time=700ms",
-    );
-    Output::of(&mut command).finisher();
+    )
+    .finisher();
 }
 
 #[test]
 fn work_and_sleep_are_charged_wherever_they_happen() {
     let scratch = Scratch::new();
-    scratch.compile("worker.c", "bot/worker", &[]);
-    for work in ["150 0 thread", "150 0 child", "0 200 child", "40 120 plain"] {
-        scratch.manifest(
-            "bot",
-            "stdio",
-            &["sh", "-c", &format!("setsid -w ./worker {work}")],
-            "",
-        );
-        assert_eq!(
-            scratch.play("bot --steps 1 --move-time 50ms").json()["players"][0]["faults"]["timeout"],
-            1,
-            "{work}"
-        );
+    scratch.compile_worker("bot");
+    // The sleeps are long, since a bot gets the benefit of any time for which the referee stalls.
+    for work in [
+        "500 0 thread",
+        "500 0 child",
+        "0 2000 child",
+        "40 2000 plain",
+    ] {
+        let script = format!("setsid -w ./worker {work}");
+        scratch.manifest("bot", "stdio", &["sh", "-c", &script], "");
+        let player = scratch
+            .play("bot --steps 1 --move-time 50ms")
+            .first_player();
+        assert_eq!(player["faults"]["timeout"], 1, "{work}");
     }
 }
 
 #[test]
 fn a_lone_threads_sleep_is_charged_though_it_is_awake_at_the_limit() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "time.sleep(0.15); burn(150)");
-    assert_eq!(
-        scratch.play("bot --steps 1 --move-time 200ms").json()["players"][0]["faults"]["timeout"],
-        1
-    );
+    scratch.scripted_bot("bot", "time.sleep(0.4); burn(400)");
+    let player = scratch
+        .play("bot --steps 1 --move-time 500ms")
+        .first_player();
+    assert_eq!(player["faults"]["timeout"], 1);
 }
 
 #[test]
 fn an_idle_bot_is_paused_while_its_rival_thinks() {
     let scratch = Scratch::new();
-    scratch.scripted("spinner", "if step == 1: subprocess.Popen(['sh', '-c', 'while :; do :; done', sys.argv[2] + '-child'], start_new_session=True)");
-    scratch.scripted("thinker", "if step == 2: time.sleep(1000)");
+    let spin = "if step == 1:
+    command = ['sh', '-c', 'while :; do :; done', sys.argv[2] + '-child']
+    subprocess.Popen(command, start_new_session=True)";
+    scratch.scripted_bot("spinner", spin);
+    scratch.scripted_bot("thinker", "if step == 2: time.sleep(1000)");
     let _match = scratch.start("match spinner thinker --move-time 100s");
-    eventually("the spinner's child to be stopped", || {
-        let child = *processes_marked(&format!("{}-child", scratch.marker())).first()?;
-        std::fs::read_to_string(format!("/proc/{child}/status"))
-            .ok()
-            .filter(|status| status.contains("State:\tT"))
-    });
+    wait_for_stopped_child(&scratch);
 }
 
 #[test]
 fn a_frozen_host_costs_no_bot_a_step() {
     let scratch = Scratch::new();
-    scratch.scripted(
+    scratch.scripted_bot(
         "bot",
-        "subprocess.run(['sh', '-c', 'read line < /dev/null; kill -STOP $$', sys.argv[2] + '-child'])",
+        "script = 'read line < /dev/null; kill -STOP $$'
+subprocess.run(['sh', '-c', script, sys.argv[2] + '-child'])",
     );
     let running = scratch.start("match bot --steps 1 --move-time 2s --json");
-    let child = eventually("the bot to think", || {
-        let child = *processes_marked(&format!("{}-child", scratch.marker())).first()?;
-        std::fs::read_to_string(format!("/proc/{child}/status"))
-            .ok()?
-            .contains("State:\tT")
-            .then_some(child)
-    });
+    let child = wait_for_stopped_child(&scratch);
     running.signal("STOP");
-    // This is the fault itself: the referee and the bot both stand still for longer than the limit.
-    std::thread::sleep(std::time::Duration::from_millis(2500));
-    signal("CONT", &[running.id() as i32, child]);
+    // This is the fault itself: the referee and the bot both stand still past the limit.
+    thread::sleep(Duration::from_millis(2500));
+    signal("CONT", &[running.id(), child]);
     assert_eq!(running.finish().finisher()["faults"]["timeout"], 0);
 }
 
 #[test]
 fn starvation_voids_the_match_and_blames_no_bot() {
     let scratch = Scratch::new();
-    scratch.compile("worker.c", "bot/worker", &[]);
+    scratch.compile_worker("bot");
     scratch.manifest("bot", "stdio", &["./worker", "1000"], "");
-    let (mut command, _hogs) = crowded(
+    let output = run_crowded(
         &scratch,
-        5,
         "match bot --move-time 100ms --set host_wait=1ms --json",
     );
-    let output = Output::of(&mut command);
-    assert_eq!((output.code, output.stdout.as_str()), (Some(3), ""));
-    assert_eq!(
-        output
-            .stderr
-            .matches("the match is void, and is played again")
-            .count(),
-        2
-    );
+    assert_eq!(output.code, Some(3));
+    assert_eq!(output.stdout, "");
+    let replays = output
+        .stderr
+        .matches("the match is void, and is played again");
+    assert_eq!(replays.count(), 2);
     assert_has(output.stderr, "error: the host starved bot in step 1");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Running, Scratch, assert_has, eventually};
+use crate::support::{BINARY, Scratch, assert_has, eventually, wait_until};
 
 const SOLO: &str =
     r#"{"team":"ours","width":4,"height":2,"obstacles":[[0,1]],"bot":[1,3],"coin":[0,0]}"#;
@@ -40,7 +40,7 @@ fn update_plays_a_line_a_step_and_a_restart_repeats_none() {
     assert_eq!(metadata(&scratch)["bot"], json!([1, 0]));
 
     let following = scratch.start("update -i action.txt -o maze.json --steps 1");
-    scratch.write("action.txt", scratch.read("action.txt") + "\r\nup\r\n");
+    scratch.append("action.txt", "\r\nup\r\n");
     following.finish().ok();
     assert_eq!(metadata(&scratch)["bot"], json!([0, 0]));
     assert_ne!(metadata(&scratch)["coin"], json!([0, 0]));
@@ -61,10 +61,10 @@ fn bot_sends_one_action_for_each_position() {
         .run("update -i action.txt -o maze.json --steps 4 --seed 1")
         .ok();
     assert_eq!(metadata(&scratch)["bot"], json!([0, 0]));
-    let lines = eventually("a fifth line", || {
-        Some(scratch.read("action.txt")).filter(|text| text.lines().count() >= 5)
+    wait_until("a fifth line", || {
+        scratch.read("action.txt").lines().count() >= 5
     });
-    assert_eq!(lines, "left\nleft\nleft\nup\ndown\n");
+    assert_eq!(scratch.read("action.txt"), "left\nleft\nleft\nup\ndown\n");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_students_bot_can_take_the_place_of_ours() {
         let scratch = Scratch::new();
         scratch.write("maze.json", SOLO);
         scratch.copy("tests/bots/course_bot.py", "bot.py");
-        let _bot = Running::start(scratch.command_for("python3").args([
+        let arguments = [
             "bot.py",
             "-i",
             "maze.json",
@@ -81,7 +81,8 @@ fn a_students_bot_can_take_the_place_of_ours() {
             "action.txt",
             "--habit",
             habit,
-        ]));
+        ];
+        let _bot = scratch.start_program("python3", &arguments);
         scratch
             .run("update -i action.txt -o maze.json --steps 4")
             .ok();
@@ -108,28 +109,45 @@ fn a_battle_runs_the_handshake_with_a_displayer() {
     assert_has(display.finish().stdout, "Step 2");
 }
 
+/// A bot that steps right from an even column and left from an odd one, and writes back the view
+/// that it read. Its arguments are its seat and how many seconds it thinks.
+const WRITES_BACK_ITS_VIEW: &str = "
+import json, sys, time
+seat = int(sys.argv[1])
+delay = float(sys.argv[2])
+while True:
+    time.sleep(0.001)
+    try:
+        view = json.load(open('maze.json'))
+    except ValueError:
+        continue
+    me = view['bots'][seat]
+    if me['status'] != 'move':
+        continue
+    time.sleep(delay)
+    with open(me['name'] + '.txt', 'a') as file:
+        print(['right', 'left'][me['pos'][1] % 2], file=file)
+    me['status'] = 'stop'
+    with open('maze.json', 'w') as file:
+        json.dump(view, file)
+";
+
 #[test]
 fn bots_that_undo_each_others_stop_still_play_one_line_for_each_view() {
     let scratch = Scratch::new();
     scratch.write("battle.txt", "*********\n*A      *\n*B     o*\n*********");
     scratch.run("map convert battle.txt maze.json").ok();
-    // Each steps right from an even column and left from an odd one, and writes back the view that it read.
-    let bot = "import json, sys, time\nseat, delay = int(sys.argv[1]), float(sys.argv[2])\nwhile True:\n  time.sleep(0.001)\n  \
-        try: view = json.load(open('maze.json'))\n  except ValueError: continue\n  me = view['bots'][seat]\n  \
-        if me['status'] != 'move': continue\n  time.sleep(delay)\n  \
-        with open(me['name'] + '.txt', 'a') as file: print(['right', 'left'][me['pos'][1] % 2], file=file)\n  \
-        me['status'] = 'stop'\n  with open('maze.json', 'w') as file: json.dump(view, file)";
-    let _bots = [["0", "0.01"], ["1", "0.05"]]
-        .map(|words| Running::start(scratch.command_for("python3").args(["-c", bot]).args(words)));
+    let _quick = scratch.start_program("python3", &["-c", WRITES_BACK_ITS_VIEW, "0", "0.01"]);
+    let _slow = scratch.start_program("python3", &["-c", WRITES_BACK_ITS_VIEW, "1", "0.05"]);
     for column in [1, 0, 1] {
         scratch
             .run("update -i A.txt B.txt -o maze.json --steps 3 --move-time 60s")
             .ok();
-        let bots = eventually("whole metadata", || {
-            serde_json::from_str::<Value>(&scratch.read("maze.json")).ok()
-        })["bots"]
-            .clone();
-        assert_eq!([&bots[0]["pos"][1], &bots[1]["pos"][1]], [column; 2]);
+        let view: Value = eventually("whole metadata", || {
+            serde_json::from_str(&scratch.read("maze.json")).ok()
+        });
+        assert_eq!(view["bots"][0]["pos"][1], column);
+        assert_eq!(view["bots"][1]["pos"][1], column);
     }
 }
 
@@ -137,14 +155,7 @@ fn bots_that_undo_each_others_stop_still_play_one_line_for_each_view() {
 fn our_bot_also_plays_under_the_referee() {
     let scratch = Scratch::new();
     for view in ["full", "solo", "battle"] {
-        let command = [
-            crate::support::BINARY,
-            "bot",
-            "-i",
-            "{metadata}",
-            "-o",
-            "{actions}",
-        ];
+        let command = [BINARY, "bot", "-i", "{metadata}", "-o", "{actions}"];
         scratch.manifest(
             "bot",
             "files",

@@ -1,11 +1,12 @@
-//! What earlier releases wrote, and what was written for them, still works. Nothing under `tests/frozen` may change.
+//! What earlier releases wrote, and what was written for them, still works. Nothing under
+//! `tests/frozen` may change.
 
 use std::fs;
 
 use mazearena_protocol::{Handler, Session};
 use serde_json::Value;
 
-use crate::support::{Daemon, Output, Scratch, assert_has, column, project};
+use crate::support::{Daemon, Scratch, assert_has, column, project};
 
 #[rustfmt::skip]
 #[path = "../frozen/1/sdk_bot.rs"]
@@ -13,14 +14,10 @@ mod sdk_bot;
 
 fn release_1() -> Scratch {
     let scratch = Scratch::new();
-    Output::of(
-        scratch
-            .command_for("cp")
-            .arg("-r")
-            .arg(project("tests/frozen/1/."))
-            .arg("."),
-    )
-    .ok();
+    let frozen = project("tests/frozen/1/.");
+    scratch
+        .run_program("cp", &["-r", frozen.to_str().unwrap(), "."])
+        .ok();
     scratch
 }
 
@@ -52,16 +49,8 @@ fn every_command_still_prints_what_it_did() {
     }
     scratch.run("verify --data data").ok();
     for log in fs::read_dir(scratch.path("logs")).unwrap() {
-        assert_has(
-            scratch
-                .run(&format!(
-                    "replay {} --verify",
-                    log.unwrap().path().display()
-                ))
-                .ok()
-                .stdout,
-            "Verified",
-        );
+        let line = format!("replay {} --verify", log.unwrap().path().display());
+        assert_has(scratch.run(&line).ok().stdout, "Verified");
     }
 }
 
@@ -70,25 +59,27 @@ fn the_data_folder_is_still_served_and_played_on() {
     let scratch = release_1();
     let daemon = Daemon::start(&scratch, "league.toml final.toml");
     let token = scratch.read("token-of-ada");
-    let own =
-        |route: &str| serde_json::from_str::<Value>(&daemon.text_for(&token, route).1).unwrap();
+    let own = |route: &str| daemon.get_with_token(route, &token).json();
     assert_eq!(
         column(&own("/api/events/league/uploads"), "accepted"),
         [false, true]
     );
     assert_eq!(own("/api/matches/practice-1")["steps"], 20);
-    // The room has seen one match of the final, whose second round is still held.
-    assert_eq!(daemon.get("/api/events/final/standings").1["matches"], 1);
+    // The audience has seen one match of the final, whose second round is still held.
+    assert_eq!(
+        daemon.get("/api/events/final/standings").json()["matches"],
+        1
+    );
     scratch.run("rule release --data data --event final").ok();
-    daemon.finishes(1);
+    daemon.wait_for_cycle(1);
     scratch.run("rule start --data data --event league").ok();
-    daemon.finishes(2);
+    daemon.wait_for_cycle(2);
     let played = scratch.data("standings --event league")["standings"].clone();
+    assert!(column(&played, "id").contains(&"ada".into()), "{played}");
     assert!(
-        column(&played, "id").contains(&"ada".into())
-            && column(&played, "forfeits")
-                .iter()
-                .all(|forfeits| forfeits == 0),
+        column(&played, "forfeits")
+            .iter()
+            .all(|forfeits| forfeits == 0),
         "{played}"
     );
     scratch.run("verify --data data").ok();
@@ -110,10 +101,8 @@ fn a_bot_of_each_protocol_still_plays() {
                 "match bots/{bot} --game {game} --seed 1 --steps 100 --json"
             ))
             .finisher();
-        assert!(
-            player["score"].as_i64() > Some(0) && player["faults"]["invalid_action"] == 0,
-            "{player}"
-        );
+        assert!(player["score"].as_i64() > Some(0), "{player}");
+        assert_eq!(player["faults"]["invalid_action"], 0, "{player}");
     }
     let mut session = Session::<sdk_bot::Frozen>::default();
     let mut replies = Vec::new();

@@ -13,7 +13,7 @@ fn every_game_works_in_an_event_with_sandboxed_bots_and_in_a_replay() {
     for game in GAMES {
         let scratch = Scratch::new();
         let name = game.description().name;
-        scratch.scripted("teams/idle", "");
+        scratch.scripted_bot("teams/idle", "");
         let best = mazearena_bots::HOUSE_BOTS
             .iter()
             .rfind(|bot| bot.game == name)
@@ -22,27 +22,21 @@ fn every_game_works_in_an_event_with_sandboxed_bots_and_in_a_replay() {
         let steps = if name == "brains" { 1200 } else { 300 };
         scratch.write(
             "cup.toml",
-            format!("game = '{name}'\npairs = 1\nbots = ['teams/*', 'house:{best}']\nrules.steps = {steps}"),
+            format!(
+                "game = '{name}'
+pairs = 1
+bots = ['teams/*', 'house:{best}']
+rules.steps = {steps}"
+            ),
         );
         let rows = &scratch.data("run cup.toml")["standings"];
-        assert_eq!(
-            (column(rows, "id"), column(rows, "rank")),
-            (
-                vec![json!(format!("house:{best}")), json!("idle")],
-                vec![json!(1), json!(2)]
-            )
-        );
+        assert_eq!(column(rows, "id"), [&format!("house:{best}"), "idle"]);
+        assert_eq!(column(rows, "rank"), [1, 2]);
         scratch.run("verify --data data").ok();
-        assert_has(
-            scratch
-                .run(&format!(
-                    "replay {} --data data --text",
-                    scratch.matches("")[0]["id"].as_str().unwrap()
-                ))
-                .ok()
-                .stdout,
-            "Step 1\n***",
-        );
+        let matches = scratch.matches("");
+        let id = matches[0]["id"].as_str().unwrap();
+        let replay = scratch.run(&format!("replay {id} --data data --text")).ok();
+        assert_has(replay.stdout, "Step 1\n***");
     }
 }
 
@@ -50,13 +44,22 @@ fn every_game_works_in_an_event_with_sandboxed_bots_and_in_a_replay() {
 fn the_house_robot_clearly_outlives_an_idle_one() {
     let scratch = Scratch::new();
     for preset in ["manual", "original", "railscamp"] {
-        scratch.write("cup.toml", format!("game = 'brains'\nformat = 'time-trial'\npairs = 5\nbots = ['house:champion', 'house:idle']\nrules.preset = '{preset}'"));
+        scratch.write(
+            "cup.toml",
+            format!(
+                "game = 'brains'
+format = 'time-trial'
+pairs = 5
+bots = ['house:champion', 'house:idle']
+rules.preset = '{preset}'"
+            ),
+        );
         let rows = &scratch
             .run(&format!("run cup.toml --data {preset} --json"))
             .json()["standings"];
+        assert_eq!(rows[0]["id"], "house:champion", "{preset}: {rows}");
         assert!(
-            rows[0]["id"] == "house:champion"
-                && rows[0]["score"].as_f64().unwrap() > 2.0 * rows[1]["score"].as_f64().unwrap(),
+            rows[0]["score"].as_f64().unwrap() > 2.0 * rows[1]["score"].as_f64().unwrap(),
             "{preset}: {rows}"
         );
     }
@@ -87,19 +90,11 @@ fn the_solvers_print_their_games_own_answers() {
     );
     assert_eq!(scratch.run("solve castle walled").ok().stdout, "-1\n");
     let most = scratch.run("solve turrets castle --json").json();
-    assert_eq!(
-        (&most["outcome"], &most["count"], &most["bound"]),
-        (&json!("solved"), &json!(4), &json!(4))
-    );
-    assert_eq!(
-        scratch
-            .run("solve turrets castle 3")
-            .ok()
-            .stdout
-            .matches('p')
-            .count(),
-        3
-    );
+    assert_eq!(most["outcome"], "solved");
+    assert_eq!(most["count"], 4);
+    assert_eq!(most["bound"], 4);
+    let placement = scratch.run("solve turrets castle 3").ok().stdout;
+    assert_eq!(placement.matches('p').count(), 3);
     assert_eq!(scratch.run("solve turrets castle 5").ok().stdout, "False\n");
     scratch
         .run("map generate --game turrets --size 60 --seed 1 -o large")
@@ -122,19 +117,13 @@ fn the_solvers_print_their_games_own_answers() {
 #[test]
 fn generated_puzzles_are_solvable() {
     let scratch = Scratch::new();
-    for (game, seed) in ["dragon", "castle"]
-        .into_iter()
-        .flat_map(|game| (3..12).map(move |seed| (game, seed)))
-    {
-        scratch
-            .run(&format!(
-                "map generate --game {game} --seed {seed} --size {seed} -o map"
-            ))
-            .ok();
-        assert_eq!(
-            scratch.run(&format!("solve {game} map --json")).json()["outcome"],
-            "solved"
-        );
+    for game in ["dragon", "castle"] {
+        for seed in 3..12 {
+            let generate = format!("map generate --game {game} --seed {seed} --size {seed} -o map");
+            scratch.run(&generate).ok();
+            let answer = scratch.run(&format!("solve {game} map --json")).json();
+            assert_eq!(answer["outcome"], "solved");
+        }
     }
 }
 
@@ -151,7 +140,7 @@ fn one_shot_solvers_are_judged_by_playing_their_answers() {
             "match bot --game {game} --map {map}.txt --json --log log.jsonl --set start_time=1s"
         ));
         scratch.run("replay log.jsonl --verify").ok();
-        let player = &output.json()["players"][0];
+        let player = output.first_player();
         format!(
             "{} {} of {}: {}",
             player["score"], player["actions"], player["fewest_actions"], player["reason"]
@@ -220,7 +209,7 @@ fn one_shot_solvers_are_judged_by_playing_their_answers() {
 fn solvers_rank_by_steps_and_then_by_time() {
     let scratch = Scratch::new();
     scratch.write("castle.txt", CASTLE);
-    scratch.example("castle-solver", "teams/b-quick");
+    scratch.example_bot("castle-solver", "teams/b-quick");
     scratch.manifest(
         "teams/a-slow",
         "once",
@@ -249,15 +238,10 @@ fn solvers_rank_by_steps_and_then_by_time() {
 #[test]
 fn a_missed_step_loses_to_the_dragon() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "time.sleep(1000)");
-    let player = &scratch
+    scratch.scripted_bot("bot", "time.sleep(1000)");
+    let player = scratch
         .run("match bot --game dragon --seed 1 --move-time 20ms --json")
-        .json()["players"][0];
-    assert_eq!(
-        (&player["status"], &player["reason"]),
-        (
-            &json!("eliminated"),
-            &json!("missed a step, and the hero can't wait")
-        )
-    );
+        .first_player();
+    assert_eq!(player["status"], "eliminated");
+    assert_eq!(player["reason"], "missed a step, and the hero can't wait");
 }

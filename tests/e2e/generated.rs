@@ -1,6 +1,9 @@
-//! The C header and the JSON Schemas are made from the code. `WRITE_GENERATED=1 tests/run generated` brings them up to date.
+//! The C header and the JSON Schemas are made from the code.
+//!
+//! `WRITE_GENERATED=1 tests/run generated` brings them up to date.
 
 use std::fs;
+use std::path::PathBuf;
 
 use mazearena_games::json::tree;
 use mazearena_league::event::Event;
@@ -11,7 +14,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use crate::support::{Output, Scratch, project};
+use crate::support::{Output, Scratch, project, run};
 
 fn assert_current(path: &str, text: &str) {
     if std::env::var_os("WRITE_GENERATED").is_some() {
@@ -33,8 +36,9 @@ fn the_c_header_is_current() {
         no_includes: true,
         ..Default::default()
     };
-    config.header =
-        Some("/* The C ABI of a mazearena library bot: export these four functions. Generated from abi.rs. */".into());
+    let header_comment = "/* The C ABI of a mazearena library bot: export these four functions. \
+                          Generated from abi.rs. */";
+    config.header = Some(header_comment.into());
     config.include_guard = Some("MAZEARENA_H".into());
     config.sys_includes = vec!["stddef.h".into(), "stdint.h".into()];
     config.line_length = 120;
@@ -74,7 +78,7 @@ enum Line {
 }
 
 #[test]
-fn the_schemas_are_current_and_accept_real_files_but_not_wrong_ones() {
+fn the_schemas_are_current() {
     let generator = || SchemaSettings::draft07().into_generator();
     for (name, title, mut schema) in [
         (
@@ -105,16 +109,27 @@ fn the_schemas_are_current_and_accept_real_files_but_not_wrong_ones() {
             &format!("{:#}\n", tree(schema)),
         );
     }
+}
 
+fn validate(scratch: &Scratch, schema: &str, files: &[PathBuf]) -> Output {
+    let mut command = scratch.command_for(project(".tools/bin/python"));
+    command.arg(project("tests/validate.py"));
+    command.arg(project(&format!("docs/schemas/{schema}.json")));
+    run(command.args(files))
+}
+
+#[test]
+fn the_schemas_accept_real_files_but_not_wrong_ones() {
     let scratch = Scratch::new();
     let code = format!(
-        "print(__import__('json').dumps(message), file=open({:?}, 'a')); reply = 'no'",
+        "import json
+with open({:?}, 'a') as file:
+    print(json.dumps(start), file=file)
+    print(json.dumps(message), file=file)
+reply = 'no'",
         scratch.path("messages.jsonl")
     );
-    scratch.scripted(
-        "echo",
-        &format!("{}; {code}", code.replace("(message)", "(start)")),
-    );
+    scratch.scripted_bot("echo", &code);
     scratch.play("echo house:random --steps 3 --set sandbox=off");
     scratch.write("wrong.toml", "[rules]\nstep = 5");
     scratch.write("wrong.jsonl", "{\"type\": \"step\", \"step\": -1}");
@@ -136,21 +151,10 @@ fn the_schemas_are_current_and_accept_real_files_but_not_wrong_ones() {
         ),
         ("event", configs.into()),
     ] {
-        let validate = |files: &[std::path::PathBuf]| {
-            let mut command = scratch.command_for(project(".tools/bin/python"));
-            Output::of(
-                command
-                    .args([
-                        project("tests/validate.py"),
-                        project(&format!("docs/schemas/{name}.json")),
-                    ])
-                    .args(files),
-            )
-        };
-        validate(&files).ok();
-        let wrong = validate(&[scratch
-            .path("wrong")
-            .with_extension(files[0].extension().unwrap())]);
+        validate(&scratch, name, &files).ok();
+        let extension = files[0].extension().unwrap();
+        let wrong_file = scratch.path("wrong").with_extension(extension);
+        let wrong = validate(&scratch, name, &[wrong_file]);
         assert!(
             wrong.stderr.contains("ValidationError"),
             "{name}: {wrong:?}"

@@ -4,46 +4,32 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
-use crate::support::{Output, Running, Scratch, assert_has, column, eventually};
+use crate::support::{ReservedPort, Scratch, assert_has, run};
 
-/// A bot that runs `code` for each request: see `tests/bots/server.py`.
-fn server(scratch: &Scratch, code: &str, more: &str) {
+/// Makes `bot` a server that runs `code` for each request: see `tests/bots/server.py`.
+fn http_bot(scratch: &Scratch, code: &str, more: &str) {
     scratch.copy("tests/bots/server.py", "bot/bot.py");
     scratch.manifest("bot", "http", &["python3", "bot.py", "{port}", code], more);
-}
-
-fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port()
 }
 
 #[test]
 fn a_started_bot_gets_every_step_on_one_connection_on_any_host() {
     for without in ["", "network", "namespaces,cgroups", "linux"] {
         let scratch = Scratch::without(without);
-        server(
+        http_bot(
             &scratch,
-            "assert (number, body['you'], body['setup']['width'], body['type']) == (1, 0, 7, 'step')\nreply = 'down'",
+            "assert (number, body['you'], body['setup']['width'], body['type']) == (1, 0, 7, 'step')
+reply = 'down'",
             "",
         );
-        scratch.play("bot house:random --steps 3").finisher();
-        assert_eq!(
-            column(&json!(scratch.log("log.jsonl")[2..5]), "actions")
-                .iter()
-                .filter(|actions| actions[0] == "down")
-                .count(),
-            3
-        );
-        assert_eq!(
-            scratch.log("log.jsonl")[0]["bots"][0]["protections"]
-                .as_array()
-                .unwrap()
-                .contains(&json!("network")),
-            without.is_empty()
-        );
+        // A host other than Linux judges by the wall clock, which a crowded machine runs down.
+        scratch
+            .play("bot house:random --steps 3 --move-time 30s")
+            .finisher();
+        for actions in &scratch.actions()[..3] {
+            assert_eq!(actions[0], "down");
+        }
+        assert_eq!(scratch.had_protection("network"), without.is_empty());
     }
 }
 
@@ -51,40 +37,33 @@ fn a_started_bot_gets_every_step_on_one_connection_on_any_host() {
 fn a_bot_at_a_url_plays_every_game_on_the_wall_clock() {
     let scratch = Scratch::new();
     scratch.copy("tests/bots/server.py", "server.py");
-    let code = "assert line.startswith(b'POST /play?team=3 ')\nreply = '{\"action\": \"idle\", \"step\": 77}' if 'visible' in body else 'wait'\nclose = True";
-    let _server =
-        Running::start(
-            scratch
-                .command_for("python3")
-                .args(["server.py", "0", code, "port"]),
-        );
-    let port = eventually("the server", || {
-        scratch.read("port").strip_suffix('\n').map(String::from)
-    });
+    let code = "assert line.startswith(b'POST /play?team=3 ')
+reply = '{\"action\": \"idle\", \"step\": 77}' if 'visible' in body else 'wait'
+close = True";
+    let _server = scratch.start_program("python3", &["server.py", "0", code, "port"]);
+    scratch.wait_for_text("port", "\n");
+    let url = format!(
+        "http://localhost:{}/play?team=3",
+        scratch.read("port").trim()
+    );
+    let closed_port = ReservedPort::new();
+    let closed_address = format!("127.0.0.1:{}", closed_port.number);
     for game in mazearena_games::GAMES {
-        let line = format!(
-            "match http://localhost:{port}/play?team=3 --game {} --seed 1 --steps 3 --json --log log.jsonl",
-            game.description().name
-        );
-        let player = &Output::of(
-            scratch
-                .command(&line)
-                .env("http_proxy", "http://127.0.0.1:1"),
-        )
-        .json()["players"][0];
-        assert!(
-            player["actions"].as_u64() > Some(0)
-                && player["faults"]["timeout"] == 0
-                && player["faults"]["invalid_action"] == 0,
-            "{player}"
-        );
-        assert_eq!(scratch.log("log.jsonl")[0]["bots"][0]["clock"], "wall");
+        let name = game.description().name;
+        let flags = "--seed 1 --steps 3 --move-time 30s --json --log log.jsonl";
+        let mut command = scratch.command(&format!("match {url} --game {name} {flags}"));
+        command.env("http_proxy", format!("http://{closed_address}"));
+        let player = run(&mut command).first_player();
+        assert!(player["actions"].as_u64() > Some(0), "{player}");
+        assert_eq!(player["faults"]["timeout"], 0, "{player}");
+        assert_eq!(player["faults"]["invalid_action"], 0, "{player}");
+        assert_eq!(scratch.first_bot_in_log()["clock"], "wall");
     }
     scratch
-        .play(&format!("http://127.0.0.1:{}", free_port()))
+        .play(&format!("http://{closed_address}"))
         .forfeits("Connection refused");
     scratch
-        .run("match https://127.0.0.1:1")
+        .run(&format!("match https://{closed_address}"))
         .refuses(&["must begin with http://"]);
     scratch
         .run("match http://127.0.0.1:99999")
@@ -113,18 +92,16 @@ fn a_wrong_reply_is_a_fault_and_the_next_step_is_played() {
         ),
         ("close = True", "timeout", "gave no reply"),
     ] {
-        server(
+        http_bot(
             &scratch,
             &format!("if body['step'] == 2:\n    reply = None\n    {code}"),
             "",
         );
         scratch.play("bot --steps 3 --move-time 20s").finisher();
         let faults = scratch.faults();
-        assert_eq!(
-            (faults.len(), &faults[0]["step"], &faults[0]["kind"]),
-            (1, &json!(2), &json!(kind)),
-            "{code}"
-        );
+        assert_eq!(faults.len(), 1, "{code}");
+        assert_eq!(faults[0]["step"], 2, "{code}");
+        assert_eq!(faults[0]["kind"], kind, "{code}");
         assert_has(faults[0]["text"].as_str().unwrap(), text);
     }
 }
@@ -134,9 +111,10 @@ fn a_bot_that_stalls_drips_or_never_listens_holds_nobody_up() {
     let scratch = Scratch::new();
     for code in [
         "time.sleep(1000)",
-        r"out.sendall(b'HTTP/1.1 200 OK\r\nX: ')\nwhile True: out.sendall(b'x'); time.sleep(0.002)",
+        "out.sendall(b'HTTP/1.1 200 OK\\r\\nX: ')
+while True: out.sendall(b'x'); time.sleep(0.002)",
     ] {
-        server(&scratch, &code.replace(r")\nwhile", ")\nwhile"), "");
+        http_bot(&scratch, code, "");
         scratch
             .play("bot house:random --move-time 30ms")
             .forfeits("missed 5 steps");
@@ -150,9 +128,12 @@ fn a_bot_that_stalls_drips_or_never_listens_holds_nobody_up() {
 #[test]
 fn a_late_robot_is_told_in_its_next_request() {
     let scratch = Scratch::new();
-    let code = "if not hasattr(sys, 'slept'):\n    sys.slept = time.thread_time() + 0.6\n    while time.thread_time() < sys.slept: pass\n\
-        print(body.get('last', {}).get('late'), file=sys.stderr)\nreply = 'idle'";
-    server(&scratch, code, "");
+    let code = "if not hasattr(sys, 'slept'):
+    sys.slept = time.thread_time() + 0.6
+    while time.thread_time() < sys.slept: pass
+print(body.get('last', {}).get('late'), file=sys.stderr)
+reply = 'idle'";
+    http_bot(&scratch, code, "");
     let output = scratch.run("match bot --game brains --seed 1 --steps 3 --move-time 400ms --json");
     assert_has(&output.stderr, "| None\n  | True\n  | None");
     assert_eq!(
@@ -171,18 +152,25 @@ fn a_started_bot_has_its_port_and_no_other_network() {
         ("", "off", "ALLOWED"),
     ] {
         let scratch = Scratch::without(without);
-        let attempts = format!(
-            "socket.create_connection({address}), lambda: socket.socket(type=socket.SOCK_DGRAM), lambda: socket.socket(socket.AF_UNIX), \
-             lambda: socket.socket().sendto(b'x', socket.MSG_FASTOPEN, {address}), lambda: socket.create_server(('127.0.0.1', {}))",
-            free_port()
+        let spare_port = ReservedPort::new();
+        let spare = spare_port.number;
+        let code = format!(
+            "attempts = [
+    lambda: socket.create_connection({address}),
+    lambda: socket.socket(type=socket.SOCK_DGRAM),
+    lambda: socket.socket(socket.AF_UNIX),
+    lambda: socket.socket().sendto(b'x', socket.MSG_FASTOPEN, {address}),
+    lambda: socket.create_server(('127.0.0.1', {spare})),
+]
+for attempt in attempts:
+    try:
+        attempt()
+        print('ALLOWED')
+    except OSError:
+        print('DENIED')
+sys.stdout.flush()"
         );
-        server(
-            &scratch,
-            &format!(
-                "for attempt in [lambda: {attempts}]:\n    try: attempt(); print('ALLOWED')\n    except OSError: print('DENIED')\nsys.stdout.flush()"
-            ),
-            "",
-        );
+        http_bot(&scratch, &code, "");
         let output = scratch.play(&format!("bot --steps 1 --set sandbox={rule}"));
         assert_eq!(
             output.stderr.matches(expected).count(),
@@ -196,13 +184,14 @@ fn a_started_bot_has_its_port_and_no_other_network() {
 #[test]
 fn two_sinatra_robots_on_port_4567_meet_a_python_one() {
     let scratch = Scratch::new();
-    ["sinatra-robot", "python-robot"]
-        .into_iter()
-        .for_each(|name| scratch.example(name, name));
-    let output = scratch.run("match sinatra-robot sinatra-robot python-robot --game brains --seed 1 --steps 350 --json --stderr --log log.jsonl");
+    scratch.example_bots(&["sinatra-robot", "python-robot"]);
+    let bots = "sinatra-robot sinatra-robot python-robot";
+    let flags = "--game brains --seed 1 --steps 350 --json --stderr --log log.jsonl";
+    let output = scratch.run(&format!("match {bots} {flags}"));
     for player in output.json()["players"].as_array().unwrap() {
-        assert!(
-            player["status"] != "forfeited" && player["faults"]["invalid_action"] == 0,
+        assert_ne!(player["status"], "forfeited", "{player}\n{}", output.stderr);
+        assert_eq!(
+            player["faults"]["invalid_action"], 0,
             "{player}\n{}",
             output.stderr
         );
@@ -219,7 +208,8 @@ fn two_sinatra_robots_on_port_4567_meet_a_python_one() {
 #[test]
 fn without_network_namespaces_a_clash_of_ports_is_the_hosts_fault() {
     let scratch = Scratch::without("network");
-    server(&scratch, "", &format!("port = {}", free_port()));
+    let port = ReservedPort::new();
+    http_bot(&scratch, "", &format!("port = {}", port.number));
     scratch.play("bot --steps 2").finisher();
     let output = scratch.run("match bot bot");
     assert_eq!(output.code, Some(3));

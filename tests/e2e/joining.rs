@@ -1,25 +1,20 @@
 //! How coordinators and workers get onto a nats-server, or are told why they can't.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{JETSTREAM, Nats, Output, Scratch, relay};
+use crate::support::{JETSTREAM, Nats, Output, Scratch, assert_lacks, relay, run};
 
-/// Runs a small event, with `edit` between its coordinator and the server. The worker comes with the first job.
+/// Runs a small event, with `edit` between its coordinator and the server. `edit` gives a line's
+/// replacement, if it has one. The worker comes with the first job.
 fn run_relayed(mut edit: impl FnMut(&Nats, &str) -> Option<String>) -> Output {
     let scratch = Scratch::new();
-    scratch.cup("pairs = 1", 2);
+    scratch.write_cup("pairs = 1", 2);
     let nats = Nats::start(&scratch, JETSTREAM);
     let mut worker = None;
-    let start = |port| {
-        scratch.start(&format!(
-            "run cup.toml --data data --json --nats nats://127.0.0.1:{port}"
-        ))
-    };
-    relay(&nats.port, start, |line| {
-        if line.starts_with("HPUB mazearena.jobs.") {
-            worker.get_or_insert_with(|| nats.worker("w", ""));
+    let command = "run cup.toml --data data --json";
+    relay(&scratch, command, nats.port(), |line| {
+        if worker.is_none() && line.starts_with("HPUB mazearena.jobs.") {
+            worker = Some(nats.start_worker("w"));
         }
         edit(&nats, &line).unwrap_or(line)
     })
@@ -29,7 +24,9 @@ fn run_relayed(mut edit: impl FnMut(&Nats, &str) -> Option<String>) -> Output {
 fn a_first_request_that_the_server_drops_is_made_again() {
     let mut requests = 0;
     let output = run_relayed(|_, line| {
-        line.strip_prefix("PUB $JS.API.INFO ")?;
+        if !line.starts_with("PUB $JS.API.INFO ") {
+            return None;
+        }
         requests += 1;
         (requests == 1).then(|| line.replace("_INBOX", "nowhere"))
     });
@@ -41,7 +38,8 @@ fn a_first_request_that_the_server_drops_is_made_again() {
 fn a_stream_that_another_client_makes_at_the_same_moment_is_used() {
     let mut beaten_to = Vec::new();
     let output = run_relayed(|nats, line| {
-        // The slower of two such requests is answered as one under another name is: its subjects are taken.
+        // The slower of two such requests is answered as one under another name is: its subjects
+        // are taken.
         if line.starts_with("PUB $JS.API.STREAM.CREATE.MAZEARENA_") {
             return Some(line.replace("MAZEARENA_", "LATECOMER_"));
         }
@@ -55,7 +53,7 @@ fn a_stream_that_another_client_makes_at_the_same_moment_is_used() {
     });
     assert_eq!(output.json()["matches"], 2);
     assert_eq!(beaten_to, ["MAZEARENA_JOBS", "MAZEARENA_RESULTS"]);
-    assert!(!output.stderr.contains("overlap"), "{}", output.stderr);
+    assert_lacks(&output.stderr, "overlap");
 }
 
 #[test]
@@ -64,7 +62,11 @@ fn a_worker_of_another_version_is_turned_away() {
     let nats = Nats::start(&scratch, JETSTREAM);
     nats.api(
         "STREAM.CREATE.MAZEARENA_JOBS",
-        json!({"name": "MAZEARENA_JOBS", "description": "mazearena 99.0.0", "retention": "workqueue"}),
+        json!({
+            "name": "MAZEARENA_JOBS",
+            "description": "mazearena 99.0.0",
+            "retention": "workqueue",
+        }),
     );
     scratch.run(&format!("worker {}", nats.flag())).refuses(&[
         "the queue is for mazearena 99.0.0",
@@ -75,9 +77,9 @@ fn a_worker_of_another_version_is_turned_away() {
 #[test]
 fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
     let scratch = Scratch::new();
-    scratch.cup("", 2);
+    scratch.write_cup("", 2);
     let mut nats = Nats::start(&scratch, "--user lab --pass right");
-    let address = format!("127.0.0.1:{}", nats.port);
+    let address = format!("127.0.0.1:{}", nats.port());
     let refuses = |url: &str, cause: &str| {
         for command in [
             "worker",
@@ -86,10 +88,8 @@ fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
         ] {
             let output = scratch.run(&format!("{command} --nats {url}"));
             output.refuses(&[cause]);
-            assert!(
-                !output.stderr.contains("hunter2") && !scratch.path("data").exists(),
-                "{output:?}"
-            );
+            assert_lacks(&output.stderr, "hunter2");
+            assert!(!scratch.path("data").exists(), "{output:?}");
         }
     };
     refuses(
@@ -101,7 +101,7 @@ fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
         "refused the credentials",
     );
     refuses(&format!("nats://lab:right@{address}"), "nats-server -js");
-    nats.running = None;
+    nats.kill();
     refuses(
         &format!("nats://lab:hunter2@{address}"),
         "can't reach a NATS server",
@@ -111,27 +111,27 @@ fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
 #[test]
 fn credentials_and_tls_work_and_no_bot_sees_them() {
     let scratch = Scratch::new();
-    let certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lab -keyout key.pem -out cert.pem \
+    let certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes \
+                       -subj /CN=lab -keyout key.pem -out cert.pem \
                        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    Output::of(
-        Command::new("openssl")
-            .current_dir(scratch.path(""))
-            .args(certificate.split_whitespace()),
-    )
+    run(scratch
+        .command_for("openssl")
+        .args(certificate.split_whitespace()))
     .ok();
     scratch.write("secret.txt", "\u{feff}lab:hunter2\r\n");
+    let server_tls = "--tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem";
     let nats = Nats::start(
         &scratch,
-        &format!(
-            "{JETSTREAM} --user lab --pass hunter2 --tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem"
-        ),
+        &format!("{JETSTREAM} --user lab --pass hunter2 {server_tls}"),
     );
     let search = format!(
-        "[attempt(lambda: print(open(path).read(), file=sys.stderr)) for path in [{:?}, {:?}, '/proc/self/environ', *__import__('glob').glob('/proc/*/cmdline')]]",
+        "import glob
+for path in [{:?}, {:?}, '/proc/self/environ', *glob.glob('/proc/*/cmdline')]:
+    attempt(lambda: print(open(path).read(), file=sys.stderr))",
         scratch.path("secret.txt"),
         scratch.path("key.pem")
     );
-    scratch.scripted("spy", &search);
+    scratch.scripted_bot("spy", &search);
     scratch.write(
         "cup.toml",
         "format = 'time-trial'\npairs = 1\nbots = ['spy']\nrules.steps = 1",
@@ -139,7 +139,7 @@ fn credentials_and_tls_work_and_no_bot_sees_them() {
     let tls = "--nats-ca cert.pem --nats-cert cert.pem --nats-key key.pem";
     let _worker = scratch.start(&format!(
         "worker --nats tls://lab:hunter2@127.0.0.1:{} {tls}",
-        nats.port
+        nats.port()
     ));
     let line = format!(
         "run cup.toml --data data {} --nats-creds secret.txt",
@@ -151,10 +151,9 @@ fn credentials_and_tls_work_and_no_bot_sees_them() {
         .run("replay cup-c1-r1-p1-m1 --data data --stderr")
         .ok()
         .stdout;
-    assert!(
-        seen.contains("DENIED") && !seen.contains("hunter2") && !seen.contains("PRIVATE KEY"),
-        "{seen}"
-    );
+    assert!(seen.contains("DENIED"), "{seen}");
+    assert_lacks(&seen, "hunter2");
+    assert_lacks(&seen, "PRIVATE KEY");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Input past each limit of `docs/limits.md` is refused, by a process that may not use much memory.
+//! Input past each limit of `docs/limits.md` is refused, by a process that has little memory.
 
 use std::fs::File;
 use std::io::{Read, Write, repeat};
@@ -6,16 +6,13 @@ use std::io::{Read, Write, repeat};
 use crate::support::{BINARY, Output, Scratch};
 
 /// Runs the binary with at most 400 MB of data.
-fn capped(scratch: &Scratch, line: &str) -> Output {
-    Output::of(scratch.command_for("sh").args([
-        "-c",
-        &format!("ulimit -d 400000; exec \"$0\" {line}"),
-        BINARY,
-    ]))
+fn run_capped(scratch: &Scratch, line: &str) -> Output {
+    let script = format!("ulimit -d 400000; exec \"$0\" {line}");
+    scratch.run_program("sh", &["-c", &script, BINARY])
 }
 
-/// A file of that length, which takes no room on the disk.
-fn hollow(scratch: &Scratch, name: &str, length: u64) {
+/// Makes a file of that length, which takes no room on the disk.
+fn write_sparse(scratch: &Scratch, name: &str, length: u64) {
     scratch.write(name, "");
     File::create(scratch.path(name))
         .unwrap()
@@ -38,15 +35,15 @@ fn files_that_are_too_large_are_refused_unread() {
         ("heavy/bot.py", "match heavy", "1.0 GiB"),
         ("log.jsonl", "replay log.jsonl --verify", "64.0 MiB"),
     ] {
-        hollow(&scratch, file, 100 << 30);
-        capped(&scratch, line).refuses(&[file.split('/').next().unwrap(), limit]);
+        write_sparse(&scratch, file, 100 << 30);
+        run_capped(&scratch, line).refuses(&[file.split('/').next().unwrap(), limit]);
     }
     for line in [
         "solve castle /dev/zero",
         "run /dev/zero --data data",
         "replay /dev/zero --text",
     ] {
-        Output::of(&mut scratch.command(line)).refuses(&["/dev/zero", "limit"]);
+        scratch.run(line).refuses(&["/dev/zero", "limit"]);
     }
 }
 
@@ -100,7 +97,7 @@ fn a_small_file_can_not_ask_for_much() {
         ),
     ] {
         scratch.write("file", text);
-        capped(&scratch, line).refuses(&[cause]);
+        run_capped(&scratch, line).refuses(&[cause]);
     }
 }
 
@@ -132,18 +129,16 @@ fn deep_nesting_is_refused() {
         ),
     ] {
         scratch.write(file, text);
-        capped(&scratch, line).refuses(&[file, "line 1"]);
+        run_capped(&scratch, line).refuses(&[file, "line 1"]);
     }
 }
 
 #[test]
 fn a_log_that_swells_is_refused() {
     let scratch = Scratch::new();
-    let mut packer = zstd::Encoder::new(Vec::new(), 1).unwrap();
-    packer
-        .write_all(b"{")
-        .and_then(|()| std::io::copy(&mut repeat(b'a').take(100 << 20), &mut packer))
-        .unwrap();
-    scratch.write("bomb.zst", packer.finish().unwrap().repeat(1000));
-    capped(&scratch, "replay bomb.zst --verify").refuses(&["bomb.zst", "64.0 MiB"]);
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.write_all(b"{").unwrap();
+    std::io::copy(&mut repeat(b'a').take(100 << 20), &mut encoder).unwrap();
+    scratch.write("bomb.zst", encoder.finish().unwrap().repeat(1000));
+    run_capped(&scratch, "replay bomb.zst --verify").refuses(&["bomb.zst", "64.0 MiB"]);
 }

@@ -10,16 +10,12 @@ fn recorded() -> Scratch {
     scratch
 }
 
+/// Writes `log.jsonl` to `edited.jsonl`, with `change` made to its lines.
 fn edit(scratch: &Scratch, change: impl Fn(&mut Vec<Value>)) {
     let mut lines = scratch.log("log.jsonl");
     change(&mut lines);
-    scratch.write(
-        "edited.jsonl",
-        lines
-            .iter()
-            .map(|line| format!("{line}\n"))
-            .collect::<String>(),
-    );
+    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    scratch.write("edited.jsonl", text);
 }
 
 #[test]
@@ -112,10 +108,8 @@ fn a_log_cut_short_replays_up_to_the_cut_and_says_so() {
         &whole[..whole.find("{\"step\":21").unwrap() + 20],
     );
     let output = scratch.run("replay cut.jsonl --json");
-    assert_eq!(
-        (&output.json()["steps"], &output.json()["ending"]),
-        (&json!(20), &json!("unfinished"))
-    );
+    assert_eq!(output.json()["steps"], 20);
+    assert_eq!(output.json()["ending"], "unfinished");
     assert_has(output.stderr, "cut short after step 20");
     assert_has(
         scratch.run("replay cut.jsonl --verify").stdout,
@@ -126,22 +120,12 @@ fn a_log_cut_short_replays_up_to_the_cut_and_says_so() {
         .run("match house:random --seed 1 --steps 20000 --log long.jsonl.zst")
         .ok();
     let packed = std::fs::read(scratch.path("long.jsonl.zst")).unwrap();
-    assert_eq!(
-        zstd::decode_all(&packed[..])
-            .unwrap()
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count(),
-        20_003
-    );
+    let unpacked = zstd::decode_all(&packed[..]).unwrap();
+    let lines = unpacked.iter().filter(|&&byte| byte == b'\n').count();
+    assert_eq!(lines, 20_003);
     scratch.write("cut.bin", &packed[..packed.len() / 2]);
-    assert!(
-        (5000..15_000).contains(
-            &scratch.run("replay cut.bin --json").json()["steps"]
-                .as_u64()
-                .unwrap()
-        )
-    );
+    let result = scratch.run("replay cut.bin --json").json();
+    assert!((5000..15_000).contains(&result["steps"].as_u64().unwrap()));
 }
 
 #[test]
@@ -152,12 +136,8 @@ fn a_log_saved_again_by_an_editor_still_verifies() {
         scratch.read("log.jsonl").replace('\n', " \r\n\r\n")
     );
     scratch.write("utf8.txt", &text);
-    scratch.write(
-        "utf16.txt",
-        text.encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<u8>>(),
-    );
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    scratch.write("utf16.txt", utf16);
     for name in ["utf8.txt", "utf16.txt"] {
         assert_has(
             scratch.run(&format!("replay {name} --verify")).ok().stdout,
@@ -179,7 +159,7 @@ fn text_draws_every_step() {
 #[test]
 fn metadata_is_written_for_a_teams_own_displayer() {
     let scratch = recorded();
-    let score = scratch.run("replay log.jsonl --json").json()["players"][0]["score"].clone();
+    let score = scratch.run("replay log.jsonl --json").first_player()["score"].clone();
     let displayer = |view: &str| {
         scratch
             .run(&format!(
@@ -189,14 +169,9 @@ fn metadata_is_written_for_a_teams_own_displayer() {
         serde_json::from_str::<Value>(&scratch.read("shown.json")).unwrap()
     };
     assert_eq!(displayer("")["bots"][0]["score"], score);
-    assert_eq!(
-        displayer("--view solo")
-            .as_object()
-            .unwrap()
-            .keys()
-            .collect::<Vec<_>>(),
-        ["width", "height", "obstacles", "bot", "coin"]
-    );
+    let solo = displayer("--view solo");
+    let keys: Vec<&String> = solo.as_object().unwrap().keys().collect();
+    assert_eq!(keys, ["width", "height", "obstacles", "bot", "coin"]);
     let _display = scratch.start("display -i shown.json");
     assert_eq!(displayer("--wait-screen")["screen"], true);
 }

@@ -5,6 +5,7 @@ mod clock;
 mod compare;
 mod course;
 mod daemon;
+mod durability;
 mod events;
 mod file_bots;
 mod frozen;

@@ -29,13 +29,13 @@ fn generated_maps_are_playable_and_follow_their_seed() {
                 .ok()
                 .stdout
         };
-        assert!(generate(1) == generate(1) && generate(1) != generate(2));
+        assert_eq!(generate(1), generate(1));
+        assert_ne!(generate(1), generate(2));
         scratch.write("made.json", generate(1));
         let check = scratch.run("map check made.json --json").json();
-        assert_eq!(
-            (&check["width"], &check["sealed"], &check["distances"][0]),
-            (&json!(21), &json!(0), &check["distances"][1])
-        );
+        assert_eq!(check["width"], 21);
+        assert_eq!(check["sealed"], 0);
+        assert_eq!(check["distances"][0], check["distances"][1]);
     }
     scratch.run("map generate --size 5000").refuses(&["4096"]);
 }

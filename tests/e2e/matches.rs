@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Output, Scratch, assert_has};
+use crate::support::{Scratch, assert_has, assert_lacks, column, run};
 
 #[test]
 fn demo_needs_no_files() {
@@ -17,10 +17,9 @@ fn the_result_has_the_documented_shape_and_replays_the_same() {
     let result = scratch
         .play("house:shortest house:random --steps 80")
         .json();
-    assert_eq!(
-        (&result["game"], &result["seed"], &result["steps"]),
-        (&json!("maze"), &json!(7), &json!(80))
-    );
+    assert_eq!(result["game"], "maze");
+    assert_eq!(result["seed"], 7);
+    assert_eq!(result["steps"], 80);
     let winner = &result["players"][0];
     let loser = &result["players"][1];
     let keys: Vec<&String> = winner.as_object().unwrap().keys().collect();
@@ -30,15 +29,10 @@ fn the_result_has_the_documented_shape_and_replays_the_same() {
             "id", "name", "rank", "score", "status", "reason", "actions", "faults", "time_ms"
         ]
     );
-    assert_eq!(
-        (
-            &winner["id"],
-            &winner["rank"],
-            &loser["rank"],
-            &winner["actions"]
-        ),
-        (&json!("house:shortest"), &json!(1), &json!(2), &json!(80))
-    );
+    assert_eq!(winner["id"], "house:shortest");
+    assert_eq!(winner["rank"], 1);
+    assert_eq!(loser["rank"], 2);
+    assert_eq!(winner["actions"], 80);
     assert_eq!(scratch.run("replay log.jsonl --json").json(), result);
 }
 
@@ -61,9 +55,7 @@ fn one_strategy_plays_the_same_match_on_every_transport() {
     let mut played = Vec::new();
     for without in ["", "linux"] {
         let scratch = Scratch::without(without);
-        ["python-files", "python-stdio", "c-library"]
-            .into_iter()
-            .for_each(|name| scratch.example(name, name));
+        scratch.example_bots(&["python-files", "python-stdio", "c-library"]);
         for bot in [
             "python-files",
             "python-files/bot.py",
@@ -71,7 +63,9 @@ fn one_strategy_plays_the_same_match_on_every_transport() {
             "c-library",
             "c-library --trust",
         ] {
-            let output = scratch.play(&format!("{bot} python-stdio --steps 40 --set order=rotate"));
+            // Some of these are on the wall clock, which a crowded machine runs down.
+            let rules = "--steps 40 --move-time 30s --set order=rotate";
+            let output = scratch.play(&format!("{bot} python-stdio {rules}"));
             assert!(output.finisher()["score"].as_i64() > Some(0));
             assert_eq!(
                 output.stderr.contains("no sandbox, on the wall clock"),
@@ -86,19 +80,11 @@ fn one_strategy_plays_the_same_match_on_every_transport() {
 #[test]
 fn eight_bots_of_mixed_transports_share_a_match() {
     let scratch = Scratch::new();
-    ["python-files", "python-stdio", "c-library"]
-        .into_iter()
-        .for_each(|name| scratch.example(name, name));
-    let result = scratch.play("python-files python-stdio c-library house:shortest house:random c-library python-files python-stdio --steps 30").json();
-    assert_eq!(
-        result["players"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|player| player["actions"] == 30)
-            .count(),
-        8
-    );
+    scratch.example_bots(&["python-files", "python-stdio", "c-library"]);
+    let bots = "python-files python-stdio c-library house:shortest \
+                house:random c-library python-files python-stdio";
+    let result = scratch.play(&format!("{bots} --steps 30")).json();
+    assert_eq!(column(&result["players"], "actions"), [30; 8]);
     scratch
         .run(&format!("match {}", "house:random ".repeat(9)))
         .refuses(&["1 to 8 bots"]);
@@ -107,7 +93,7 @@ fn eight_bots_of_mixed_transports_share_a_match() {
 #[test]
 fn the_quicker_bot_moves_first_unless_the_order_rotates() {
     let scratch = Scratch::new();
-    scratch.scripted("slow", "burn(30)");
+    scratch.scripted_bot("slow", "burn(30)");
     let orders = |scratch: &Scratch| {
         scratch.log("log.jsonl")[2..6]
             .iter()
@@ -125,10 +111,9 @@ fn every_ending() {
     let scratch = Scratch::new();
     let solo = scratch.play("house:shortest --set coins=3").json();
     let player = &solo["players"][0];
-    assert_eq!(
-        (&solo["ending"], &player["score"], &player["fewest_actions"]),
-        (&json!("coins"), &json!(3), &player["actions"])
-    );
+    assert_eq!(solo["ending"], "coins");
+    assert_eq!(player["score"], 3);
+    assert_eq!(player["fewest_actions"], player["actions"]);
     assert_eq!(
         scratch
             .play("house:random --steps 100000000 --set duration=20ms")
@@ -144,30 +129,25 @@ fn every_ending() {
         .iter()
         .find(|player| player["status"] == "eliminated")
         .unwrap();
-    assert_eq!(
-        (&crash["ending"], &out["rank"]),
-        (&json!("one-left"), &json!(2))
-    );
-    scratch.scripted("idle", "");
+    assert_eq!(crash["ending"], "one-left");
+    assert_eq!(out["rank"], 2);
+    scratch.scripted_bot("idle", "");
     let draw = scratch.play("idle idle --steps 2").json();
-    assert_eq!(
-        (&draw["players"][0]["rank"], &draw["players"][1]["rank"]),
-        (&json!(1), &json!(1))
-    );
+    assert_eq!(draw["players"][0]["rank"], 1);
+    assert_eq!(draw["players"][1]["rank"], 1);
 }
 
 #[test]
 fn house_shortest_never_walks_into_a_rival() {
     let scratch = Scratch::new();
     for rule in ["block", "eliminate"] {
+        let rules = format!("--steps 2000 --set order=rotate --set collision={rule}");
         let result = scratch
-            .play(&format!("house:shortest house:shortest --steps 2000 --set order=rotate --set collision={rule}"))
+            .play(&format!("house:shortest house:shortest {rules}"))
             .json();
         for player in result["players"].as_array().unwrap() {
-            assert_eq!(
-                (&player["status"], &player["faults"]["blocked"]),
-                (&json!("finished"), &json!(0))
-            );
+            assert_eq!(player["status"], "finished");
+            assert_eq!(player["faults"]["blocked"], 0);
             assert!(player["score"].as_i64() > Some(100), "{player}");
         }
     }
@@ -176,7 +156,10 @@ fn house_shortest_never_walks_into_a_rival() {
 #[test]
 fn bots_get_the_documented_messages_and_never_the_seed() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "print(start['seed'] == 7, start['you'], start['setup']['width'], sorted(message), file=sys.stderr)\nreply = '{\"step\": %d, \"action\": \"DOWN\"}\\r' % step");
+    let code = r#"setup = start['setup']
+print(start['seed'] == 7, start['you'], setup['width'], sorted(message), file=sys.stderr)
+reply = '{"step": %d, "action": "DOWN"}\r' % step"#;
+    scratch.scripted_bot("bot", code);
     let output = scratch.play("bot --steps 2");
     assert_has(
         &output.stderr,
@@ -193,41 +176,29 @@ fn bots_get_the_documented_messages_and_never_the_seed() {
 #[test]
 fn spaces_accents_and_emoji_work_in_paths_and_names() {
     let scratch = Scratch::new();
-    scratch.with_habit("đội của tôi 🐉", "handshake");
+    scratch.course_bot("đội của tôi 🐉", "handshake");
     let manifest = format!(
         "\u{feff}name = \"../a \\u001b[31m é\"\n{}",
         scratch.read("đội của tôi 🐉/bot.toml")
     )
     .replace('\n', "\r\n");
     scratch.write("đội của tôi 🐉/bot.toml", manifest);
-    let output = Output::of(
-        scratch
-            .command("match --steps 5 --json")
-            .arg("đội của tôi 🐉"),
-    );
+    let output = run(scratch
+        .command("match --steps 5 --json")
+        .arg("đội của tôi 🐉"));
     let player = output.finisher();
-    assert_eq!(
-        (&player["id"], &player["name"], &player["actions"]),
-        (
-            &json!("đội của tôi 🐉"),
-            &json!("../a \u{fffd}[31m é"),
-            &json!(5)
-        )
-    );
+    assert_eq!(player["id"], "đội của tôi 🐉");
+    assert_eq!(player["name"], "../a \u{fffd}[31m é");
+    assert_eq!(player["actions"], 5);
 }
 
 #[test]
 fn a_bot_is_built_once_for_each_version() {
     let scratch = Scratch::new();
-    scratch.example("c-library", "bot");
+    scratch.example_bot("c-library", "bot");
     assert_has(scratch.play("bot --steps 5").stderr, "building bot");
-    assert!(!scratch.play("bot --steps 5").stderr.contains("building"));
-    scratch.write(
-        "bot/bot.c",
-        scratch
-            .read("bot/bot.c")
-            .replace("return WORDS[way]", "return \"wait\""),
-    );
+    assert_lacks(scratch.play("bot --steps 5").stderr, "building");
+    scratch.replace_in("bot/bot.c", "return WORDS[way]", "return \"wait\"");
     scratch.play("bot --steps 1");
     assert_eq!(scratch.actions(), [json!(["wait"])]);
     scratch.write("bot/bot.c", "not C");

@@ -8,18 +8,13 @@ use crate::support::{Scratch, assert_has};
 fn a_crash_forfeits_and_shows_its_stderr() {
     for without in ["", "linux"] {
         let scratch = Scratch::without(without);
-        scratch.scripted("bot", "if step == 3: raise ValueError('\\x1b[2Jboom')");
+        scratch.scripted_bot("bot", "if step == 3: raise ValueError('\\x1b[2Jboom')");
         let output = scratch.run("match bot house:random --json").ok();
         output.forfeits("crashed: exit status 1");
         let players = &output.json()["players"];
-        assert_eq!(
-            (
-                &players[0]["name"],
-                &players[0]["actions"],
-                &players[1]["rank"]
-            ),
-            (&json!("bot"), &json!(2), &json!(1))
-        );
+        assert_eq!(players[0]["name"], "bot");
+        assert_eq!(players[0]["actions"], 2);
+        assert_eq!(players[1]["rank"], 1);
         assert_has(&output.stderr, "ValueError: \u{fffd}[2Jboom");
     }
 }
@@ -33,11 +28,11 @@ fn a_hang_is_cut_off_from_outside() {
         ("linux", "time.sleep(1000)"),
     ] {
         let scratch = Scratch::without(without);
-        scratch.scripted("bot", hang);
+        scratch.scripted_bot("bot", hang);
         let output = scratch.play("bot house:random --move-time 30ms --set max_missed=3");
         output.forfeits("missed 3 steps in a row");
         assert_eq!(
-            output.json()["players"][0]["faults"],
+            output.first_player()["faults"],
             json!({"timeout": 3, "extra_action": 0, "invalid_action": 0, "blocked": 0})
         );
     }
@@ -63,15 +58,14 @@ fn bots_that_never_start_do_not_draw() {
 #[test]
 fn nonsense_passes_and_is_logged_capped() {
     let scratch = Scratch::new();
-    scratch.scripted(
+    scratch.scripted_bot(
         "bot",
-        "reply = None\nos.write(1, [b'sideways', b'{\"action\": 5}', b'\\xff\\x00', b'x' * 9000][step - 1] + b'\\n')",
+        "reply = None
+os.write(1, [b'sideways', b'{\"action\": 5}', b'\\xff\\x00', b'x' * 9000][step - 1] + b'\\n')",
     );
     let player = scratch.play("bot --steps 4").finisher();
-    assert_eq!(
-        (&player["faults"]["invalid_action"], &player["actions"]),
-        (&json!(4), &json!(4))
-    );
+    assert_eq!(player["faults"]["invalid_action"], 4);
+    assert_eq!(player["actions"], 4);
     assert_eq!(scratch.faults()[0]["text"], "sideways");
     assert!(scratch.faults()[3]["text"].as_str().unwrap().len() < 100);
 }
@@ -79,11 +73,11 @@ fn nonsense_passes_and_is_logged_capped() {
 #[test]
 fn a_flood_on_stdout_forfeits() {
     let scratch = Scratch::new();
-    scratch.scripted("endless", "while True: os.write(1, b'x' * 65536)");
+    scratch.scripted_bot("endless", "while True: os.write(1, b'x' * 65536)");
     scratch
         .play("endless house:random")
         .forfeits("flooded its stdout");
-    scratch.scripted("chatty", "while True: os.write(1, b'left\\n' * 10000)");
+    scratch.scripted_bot("chatty", "while True: os.write(1, b'left\\n' * 10000)");
     scratch
         .play("chatty house:random")
         .forfeits("flooded its stdout");
@@ -93,7 +87,7 @@ fn a_flood_on_stdout_forfeits() {
 #[test]
 fn stderr_is_always_drained_and_only_its_end_is_kept() {
     let scratch = Scratch::new();
-    scratch.scripted(
+    scratch.scripted_bot(
         "bot",
         "sys.stderr.write('noise\\n' * 200000 + f'last of {step}\\n')",
     );
@@ -109,7 +103,7 @@ fn a_state_larger_than_a_pipe_arrives_and_a_bot_that_never_reads_it_holds_nobody
     scratch
         .run("map generate --size 301 --seed 1 -o large.json")
         .ok();
-    scratch.scripted("reader", "");
+    scratch.scripted_bot("reader", "");
     scratch.manifest("deaf", "stdio", &["sleep", "1000"], "");
     let output = scratch
         .run("match deaf reader reader --map large.json --steps 3 --set start_time=2s --json");
@@ -129,16 +123,12 @@ fn a_library_that_goes_wrong_only_forfeits() {
         ("IN_MOVE=for(;;){}", "missed 5 steps"),
         ("IN_MOVE=return 1<<30", "exit status"),
     ] {
-        scratch.compile(
-            "library.c",
-            "bot.so",
-            &["-shared", "-fPIC", &format!("-D{define}")],
-        );
+        scratch.compile_library("bot.so", define);
         scratch
             .play("bot.so house:random --move-time 50ms --set start_time=1s")
             .forfeits(reason);
     }
-    scratch.compile("library.c", "bot.so", &["-shared", "-fPIC", "-DVERSION=99"]);
+    scratch.compile_library("bot.so", "VERSION=99");
     assert_has(scratch.play("bot.so").stderr, "version 99 of the ABI");
     scratch
         .play("bot.so --trust")
@@ -148,15 +138,7 @@ fn a_library_that_goes_wrong_only_forfeits() {
 #[test]
 fn what_a_library_prints_is_its_log_and_not_its_answer() {
     let scratch = Scratch::new();
-    scratch.compile(
-        "library.c",
-        "bot.so",
-        &[
-            "-shared",
-            "-fPIC",
-            "-DIN_MOVE=puts(\"thinking\");fflush(stdout)",
-        ],
-    );
+    scratch.compile_library("bot.so", "IN_MOVE=puts(\"thinking\");fflush(stdout)");
     let output = scratch.play("bot.so --steps 2");
     assert_eq!(output.finisher()["faults"]["invalid_action"], 0);
     assert_has(output.stderr, "| thinking");

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{BINARY, Output, Running, Scratch, assert_has};
+use crate::support::{BINARY, Output, Running, Scratch, assert_has, run};
 
 /// The ways in which a host can differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,74 +21,80 @@ enum Host {
     SandboxOff,
 }
 
-const GUARDED: [Host; 3] = [Host::AsItIs, Host::OrdinaryUser, Host::NoNamespaces];
+const SANDBOXED: [Host; 3] = [Host::AsItIs, Host::OrdinaryUser, Host::NoNamespaces];
 const NOBODY: u32 = 65534;
+
+/// A command that runs the binary as a user with no privileges.
+fn as_ordinary_user(scratch: &Scratch) -> Command {
+    let is_root = fs::metadata("/proc/self").unwrap().uid() == 0;
+    if !is_root {
+        return scratch.command_for(BINARY);
+    }
+    // That user may have no way into the folder that it was built in.
+    if !scratch.path("mazearena").exists() {
+        fs::copy(BINARY, scratch.path("mazearena")).unwrap();
+    }
+    let owner = format!("{NOBODY}:{NOBODY}");
+    scratch.run_program("chown", &["-R", &owner, "."]).ok();
+    let mut command = scratch.command_for("sh");
+    command
+        .args(["-c", "exec ./mazearena \"$@\"", "sh"])
+        .uid(NOBODY)
+        .gid(NOBODY)
+        .env("PATH", "/usr/bin:/bin")
+        .env("HOME", scratch.path(""));
+    command
+}
+
+/// A command that runs the binary in a user namespace within which no other can be made.
+fn without_namespaces(scratch: &Scratch) -> Command {
+    let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec \"$@\"";
+    let mut command = scratch.command_for("unshare");
+    command
+        .args(["-Ur", "sh", "-c", script, "sh", BINARY])
+        .env("MAZEARENA_WITHOUT", "cgroups");
+    command
+}
 
 /// Plays the bot `bot` on a kind of host.
 fn play(scratch: &Scratch, host: Host, rules: &str) -> Output {
     let mut command = match host {
-        Host::OrdinaryUser if fs::metadata("/proc/self").unwrap().uid() == 0 => {
-            fs::copy(BINARY, scratch.path("mazearena")).unwrap();
-            Output::of(
-                Command::new("chown")
-                    .args(["-R", "65534:65534"])
-                    .arg(scratch.path("")),
-            )
-            .ok();
-            let mut command = scratch.command_for("sh");
-            command
-                .args(["-c", "exec ./mazearena \"$@\"", "sh"])
-                .uid(NOBODY)
-                .gid(NOBODY);
-            command
-                .env("PATH", "/usr/bin:/bin")
-                .env("HOME", scratch.path(""));
-            command
-        }
-        Host::NoNamespaces => {
-            let mut command = scratch.command_for("unshare");
-            let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec \"$@\"";
-            command
-                .args(["-Ur", "sh", "-c", script, "sh", BINARY])
-                .env("MAZEARENA_WITHOUT", "cgroups");
-            command
-        }
-        _ => scratch.command_for(BINARY),
+        Host::OrdinaryUser => as_ordinary_user(scratch),
+        Host::NoNamespaces => without_namespaces(scratch),
+        Host::AsItIs | Host::SandboxOff => scratch.command_for(BINARY),
     };
-    command
-        .args("match bot --steps 3 --move-time 30s --json --stderr --log log.jsonl".split(' '))
-        .args(rules.split_whitespace());
-    command.args([
-        "--set",
-        if host == Host::SandboxOff {
-            "sandbox=off"
-        } else {
-            "sandbox=require"
-        },
-    ]);
-    let output = Output::of(command.env("ORGANISER_SECRET", "hunter2")).ok();
-    let protections = scratch.log("log.jsonl")[0]["bots"][0]["protections"].clone();
-    let has = |name: &str| protections.as_array().unwrap().contains(&json!(name));
+    let is_sandboxed = host != Host::SandboxOff;
+    let policy = if is_sandboxed { "require" } else { "off" };
+    let flags = "--steps 3 --move-time 30s --json --stderr --log log.jsonl";
+    let line = format!("match bot {flags} {rules} --set sandbox={policy}");
+    command.args(line.split_whitespace());
+    command.env("ORGANISER_SECRET", "hunter2");
+    let output = run(&mut command).ok();
+
+    let was_contained = scratch.had_protection("landlock") && scratch.had_protection("seccomp");
     assert_eq!(
-        has("landlock") && has("seccomp"),
-        host != Host::SandboxOff,
-        "{protections}"
+        was_contained,
+        is_sandboxed,
+        "{}",
+        scratch.first_bot_in_log()
     );
-    assert!(!(has("namespaces") && host == Host::NoNamespaces));
+    if host == Host::NoNamespaces {
+        assert!(!scratch.had_protection("namespaces"));
+    }
     output
 }
 
-/// Asserts that each of the Python expressions from `set_up` fails in the sandbox, where the bot plays on, and works
-/// without it.
+/// Asserts that each of the Python expressions from `set_up` fails in the sandbox, where the bot
+/// plays on, and works without it. `set_up` also returns what must stay alive meanwhile.
 fn assert_denied<Kept>(set_up: impl Fn(&Scratch) -> (Vec<String>, Kept)) {
-    for host in GUARDED.into_iter().chain([Host::SandboxOff]) {
+    for host in SANDBOXED.into_iter().chain([Host::SandboxOff]) {
         let scratch = Scratch::new();
         let (attempts, _kept) = set_up(&scratch);
         let lines: String = attempts
             .iter()
             .map(|attempt| format!("\n    attempt(lambda: {attempt})"))
             .collect();
-        scratch.scripted(
+        scratch.scripted_bot(
             "bot",
             &format!("if step == 1:\n    import resource, socket{lines}"),
         );
@@ -218,7 +224,8 @@ fn a_bot_cannot_touch_another_process_or_its_own_priority() {
 
 #[test]
 fn passing_a_cap_forfeits_and_the_organiser_can_grant_more() {
-    let write = "for name in range(12): open(os.environ['TMPDIR'] + f'/{name}', 'wb').write(b'x' * (1 << 20))";
+    let write = "for name in range(12):
+        open(os.environ['TMPDIR'] + f'/{name}', 'wb').write(b'x' * (1 << 20))";
     for (rule, tight, roomy, code) in [
         ("memory", "48MiB", "400MiB", "hoard = b'x' * (100 << 20)"),
         (
@@ -229,15 +236,15 @@ fn passing_a_cap_forfeits_and_the_organiser_can_grant_more() {
         ),
         ("disk", "4MiB", "40MiB", write),
     ] {
-        for host in GUARDED {
+        for host in SANDBOXED {
             let scratch = Scratch::new();
-            scratch.scripted(
+            scratch.scripted_bot(
                 "bot",
                 &format!("if step == 1:\n    {code}\n    time.sleep(1000)"),
             );
             play(&scratch, host, &format!("--set {rule}={tight}"))
                 .forfeits(&format!("passed the {rule} limit"));
-            scratch.scripted(
+            scratch.scripted_bot(
                 "bot",
                 &format!("if step == 1:\n    {code}\nelse: time.sleep(0.03)"),
             );
@@ -250,7 +257,7 @@ fn passing_a_cap_forfeits_and_the_organiser_can_grant_more() {
 fn the_organiser_can_grant_a_folder() {
     let scratch = Scratch::new();
     scratch.write("data/weights.txt", "down");
-    scratch.scripted(
+    scratch.scripted_bot(
         "bot",
         &format!(
             "reply = open({:?}).read()",
@@ -282,7 +289,7 @@ fn a_build_is_contained_too() {
 #[test]
 fn a_missing_protection_is_said_once_or_refused() {
     let scratch = Scratch::without("landlock");
-    scratch.scripted("bot", "");
+    scratch.scripted_bot("bot", "");
     assert_eq!(
         scratch
             .play("bot bot --steps 1")

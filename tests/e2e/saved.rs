@@ -7,27 +7,20 @@ use crate::support::{BATTLE, Scratch};
 /// `text` as editors, shells and mail leave it.
 fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let windows = text.replace('\n', "\r\n");
-    let wide = |order: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{windows}")
-            .encode_utf16()
-            .flat_map(order)
-            .collect()
-    };
-    let forms = [
-        format!("\u{feff}{text}"),
-        windows.clone(),
-        text.replace('\n', "  \n"),
-        format!("\n\n{}\n", text.replace('\n', "\n\n")),
+    let marked = format!("\u{feff}{windows}");
+    vec![
+        format!("\u{feff}{text}").into(),
+        windows.into(),
+        text.replace('\n', "  \n").into(),
+        format!("\n\n{}\n", text.replace('\n', "\n\n")).into(),
         text.trim_end_matches('\n').into(),
-    ];
-    forms
-        .map(String::into_bytes)
-        .into_iter()
-        .chain([wide(u16::to_le_bytes), wide(u16::to_be_bytes)])
-        .collect()
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ]
 }
 
-/// Asserts that `result` is the same for `clean`, for each way of saving it, and for each of `others`.
+/// Asserts that `result` is the same for `clean`, for each way of saving it, and for each of
+/// `others`.
 #[track_caller]
 fn reads_alike<T: PartialEq + std::fmt::Debug>(
     file: &str,
@@ -41,10 +34,9 @@ fn reads_alike<T: PartialEq + std::fmt::Debug>(
         result(&scratch)
     };
     let expected = read(clean.as_bytes());
-    for bytes in as_saved(clean)
-        .into_iter()
-        .chain(others.iter().map(|other| other.clone().into_bytes()))
-    {
+    let mut variants = as_saved(clean);
+    variants.extend(others.iter().cloned().map(String::into_bytes));
+    for bytes in variants {
         assert_eq!(
             read(&bytes),
             expected,
@@ -57,7 +49,10 @@ fn reads_alike<T: PartialEq + std::fmt::Debug>(
 #[test]
 fn maps() {
     let sheet = "X,*,\n,,\n*,,O\n";
-    let json = "{\n\"width\": 3, \"height\": 3,\n\"obstacles\": [[0, 1], [2, 0]], \"bot\": [0, 0], \"coin\": [2, 2]}\n";
+    let json = r#"{
+"width": 3, "height": 3,
+"obstacles": [[0, 1], [2, 0]], "bot": [0, 0], "coin": [2, 2]}
+"#;
     for (game, clean) in [
         ("maze", BATTLE),
         ("maze", sheet),
@@ -116,7 +111,14 @@ fn manifests() {
 
 #[test]
 fn event_files() {
-    let clean = "game = \"maze\"\nformat = \"swiss\"\nbots = [\"house:shortest\", \"house:random\"]\n[rules]\nsteps = 30\norder = \"rotate\"\nmove_time = \"1s\"\n";
+    let clean = r#"game = "maze"
+format = "swiss"
+bots = ["house:shortest", "house:random"]
+[rules]
+steps = 30
+order = "rotate"
+move_time = "1s"
+"#;
     reads_alike("cup.txt", clean, &[clean.to_uppercase()], |scratch| {
         scratch.data("run cup.txt")
     });

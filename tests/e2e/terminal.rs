@@ -1,16 +1,24 @@
 //! The terminal views, in tmux.
 
-use crate::support::{BINARY, Output, Scratch, assert_has, eventually, processes_marked};
+use crate::support::{BINARY, Scratch, assert_has, eventually, run};
 
-struct Tmux<'a>(&'a Scratch);
+/// A tmux server of the test's own, with one terminal.
+struct Tmux<'a> {
+    scratch: &'a Scratch,
+}
 
 impl<'a> Tmux<'a> {
-    /// Runs the binary in a terminal, which afterwards shows its exit status and whether the terminal is sane.
+    /// Runs the binary in a terminal, which afterwards shows its exit status and whether the
+    /// terminal is sane.
     fn start(scratch: &'a Scratch, line: &str) -> Tmux<'a> {
         let script = format!(
-            "before=$(stty -g); '{BINARY}' {line}; status=$?; [ $before = $(stty -g) ] && echo sane, exit $status; sleep 1000"
+            "before=$(stty -g)
+             '{BINARY}' {line}
+             status=$?
+             [ $before = $(stty -g) ] && echo sane, exit $status
+             sleep 1000"
         );
-        let tmux = Tmux(scratch);
+        let tmux = Tmux { scratch };
         tmux.ask(&[
             "new-session",
             "-d",
@@ -26,23 +34,20 @@ impl<'a> Tmux<'a> {
     }
 
     fn ask(&self, arguments: &[&str]) -> String {
-        Output::of(
-            self.0
-                .command_for("tmux")
-                .args(["-u", "-f", "/dev/null", "-S", "tmux.socket"])
-                .args(arguments),
-        )
-        .stdout
+        let mut tmux = self.scratch.command_for("tmux");
+        tmux.args(["-u", "-f", "/dev/null", "-S", "tmux.socket"]);
+        run(tmux.args(arguments)).stdout
     }
 
     fn press(&self, key: &str, expected: &str) -> String {
         self.ask(&["send-keys", key]);
-        self.shows(expected)
+        self.wait_for_text(expected)
     }
 
-    fn shows(&self, text: &str) -> String {
+    fn wait_for_text(&self, text: &str) -> String {
         eventually(text, || {
-            Some(self.ask(&["capture-pane", "-p"])).filter(|screen| screen.contains(text))
+            let screen = self.ask(&["capture-pane", "-p"]);
+            screen.contains(text).then_some(screen)
         })
     }
 }
@@ -58,7 +63,7 @@ fn replay_pauses_steps_seeks_and_changes_speed() {
     let scratch = Scratch::new();
     scratch.play("house:shortest house:random --steps 3000");
     let tmux = Tmux::start(&scratch, "replay log.jsonl --speed 8");
-    tmux.shows("of 3000  8/s");
+    tmux.wait_for_text("of 3000  8/s");
     tmux.press("+", "16/s");
     tmux.press("Space", "paused");
     tmux.press("5", "Step 1500 of");
@@ -76,37 +81,35 @@ fn watch_shows_the_match_and_then_the_summary() {
         &scratch,
         "match house:shortest house:random --map battle.txt --steps 10 --watch",
     );
-    assert_has(tmux.shows("sane, exit 0"), "Median ms");
+    assert_has(tmux.wait_for_text("sane, exit 0"), "Median ms");
 }
 
 #[test]
 fn ctrl_c_while_watching_leaves_a_sane_terminal_a_log_and_no_processes() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "time.sleep(0.05)");
+    scratch.scripted_bot("bot", "time.sleep(0.05)");
     let tmux = Tmux::start(
         &scratch,
         "match bot house:random --steps 100000 --watch --log log.jsonl",
     );
-    tmux.shows("ms, 0.");
+    tmux.wait_for_text("ms, 0.");
     assert_has(tmux.press("C-c", "sane, exit 130"), "cut short");
-    assert_eq!(processes_marked(&scratch.marker()), [0; 0]);
+    scratch.assert_no_processes();
     assert_has(scratch.run("replay log.jsonl --text").ok().stdout, "Step 0");
 }
 
 #[test]
 fn closing_the_terminal_ends_the_match_and_leaves_its_log() {
     let scratch = Scratch::new();
-    scratch.scripted("bot", "time.sleep(0.05)");
+    scratch.scripted_bot("bot", "time.sleep(0.05)");
     let log = format!("{}.jsonl", scratch.marker());
     let tmux = Tmux::start(
         &scratch,
         &format!("match bot house:random --steps 100000 --watch --log {log}"),
     );
-    tmux.shows("ms, 0.");
+    tmux.wait_for_text("ms, 0.");
     drop(tmux);
-    eventually("every process to go", || {
-        processes_marked(&scratch.marker()).is_empty().then_some(())
-    });
+    scratch.wait_for_no_processes();
     assert_has(
         scratch.run(&format!("replay {log} --text")).ok().stdout,
         "Step 0",

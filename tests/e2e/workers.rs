@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{
-    Daemon, JETSTREAM, Nats, Running, Scratch, assert_has, column, eventually, processes_marked,
-};
+use crate::support::{Daemon, JETSTREAM, Nats, Running, Scratch, assert_has, column, wait_until};
 
 #[test]
 fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
@@ -14,47 +12,46 @@ fn a_long_match_keeps_its_lease_and_sigterm_hands_it_back() {
         scratch.path("steps"),
         scratch.path("go")
     );
-    scratch.scripted("slow", &wait);
+    scratch.scripted_bot("slow", &wait);
     scratch.write(
         "cup.toml",
-        "format = 'time-trial'\npairs = 1\nbots = ['slow']\n[rules]\nsandbox = 'off'\nmove_time = '1m'\nsteps = 100",
+        "format = 'time-trial'
+pairs = 1
+bots = ['slow']
+[rules]
+sandbox = 'off'
+move_time = '1m'
+steps = 100",
     );
     let nats = Nats::start(&scratch, JETSTREAM);
     let daemon = Daemon::start(&scratch, &format!("cup.toml {}", nats.flag()));
-    daemon.says("no worker is there");
+    daemon.wait_for_message("no worker is there");
     assert_eq!(
-        daemon.get("/api/workers").1,
+        daemon.get("/api/workers").json(),
         json!({"queued": 1, "workers": []})
     );
 
-    let first = nats.worker("first", "");
-    scratch.says("steps", "1\n");
-    let _second = nats.worker("second", "");
-    scratch.says("steps", "\n13\n");
+    let first = nats.start_worker("first");
+    scratch.wait_for_text("steps", "1\n");
+    let _second = nats.start_worker("second");
+    scratch.wait_for_text("steps", "\n13\n");
+    let steps = scratch.read("steps");
+    let starts = steps.lines().filter(|&step| step == "1").count();
+    assert_eq!(starts, 1);
     assert_eq!(
-        scratch
-            .read("steps")
-            .lines()
-            .filter(|&step| step == "1")
-            .count(),
-        1
-    );
-    assert_eq!(
-        column(&daemon.get("/api/workers").1["workers"], "busy"),
+        column(&daemon.get("/api/workers").json()["workers"], "busy"),
         [1, 0]
     );
-    assert_has(daemon.text("/metrics").1, "mazearena_queue_depth 1\n");
+    assert_has(daemon.get("/metrics").body, "mazearena_queue_depth 1\n");
 
     first.signal("TERM");
     first.finish().ok();
     // Its lease has not run out, yet the match is with the other worker.
     assert_has(scratch.read("first.log"), "is handed back");
     scratch.write("go", "");
-    daemon.finishes(1);
+    daemon.wait_for_cycle(1);
     assert_eq!(column(&scratch.data("matches"), "worker"), ["second"]);
-    eventually("the bots to go", || {
-        processes_marked(&scratch.marker()).is_empty().then_some(())
-    });
+    scratch.wait_for_no_processes();
 }
 
 #[test]
@@ -69,33 +66,31 @@ fn a_match_that_kills_every_worker_is_set_aside_and_reported() {
         "library = 'bomb.so'\nbuild = ['cc', '-shared', '-o', 'bomb.so', 'bomb.c']",
     );
     // Its match is still under way whenever the other kills their worker.
-    scratch.scripted("bystander", "time.sleep(0.2)");
+    scratch.scripted_bot("bystander", "time.sleep(0.2)");
     scratch.write(
         "cup.toml",
-        "format = 'time-trial'\npairs = 1\nbots = ['bomb', 'bystander']\nrules.steps = 5\nteams.bomb.trust = true",
+        "format = 'time-trial'
+pairs = 1
+bots = ['bomb', 'bystander']
+rules.steps = 5
+teams.bomb.trust = true",
     );
     let nats = Nats::start(&scratch, JETSTREAM);
-    // Workers use the queue as they find it, so a short lease saves waiting. This is twice the time between renewals.
+    // Workers use the queue as they find it, so a short lease saves waiting. This is twice the time
+    // between renewals.
     nats.make_queue(5);
     let coordinator = scratch.start(&format!("run cup.toml --data data {}", nats.flag()));
-    (0..4).for_each(|_| {
-        assert_eq!(
-            scratch
-                .start(&format!("worker {} --concurrency 2", nats.flag()))
-                .finish()
-                .code,
-            None
-        )
-    });
-    let _worker = nats.worker("survivor", "");
+    for _ in 0..4 {
+        let worker = scratch.run(&format!("worker {} --concurrency 2", nats.flag()));
+        assert_eq!(worker.code, None);
+    }
+    let _worker = nats.start_worker("survivor");
     assert_has(
         coordinator.finish().ok().stderr,
         "is set aside: 4 workers in turn died",
     );
-    assert_eq!(
-        (scratch.matches("").len(), scratch.matches("--all").len()),
-        (1, 2)
-    );
+    assert_eq!(scratch.matches("").len(), 1);
+    assert_eq!(scratch.matches("--all").len(), 2);
     assert_has(scratch.run("rule list --data data").stdout, "set aside");
     scratch.run("verify --data data").ok();
 }
@@ -112,50 +107,43 @@ fn a_result_counts_once_and_only_if_its_log_is_of_its_match() {
         &format!("run cup.toml --data data {}", nats.flag()),
         "run.log",
     );
-    let (job, forge) = nats.first_job(2);
-    let send = |version: &Value, flags: &str, edit: &dyn Fn(String) -> String| {
-        scratch
-            .run(&format!(
-                "match house:shortest --steps 20 {flags} --log forged.jsonl"
-            ))
-            .ok();
-        forge(
-            version,
-            json!({"played": {"stderr": [""]}}),
-            &edit(scratch.read("forged.jsonl")),
-        );
+    let job = nats.first_job(2);
+    let log_of = |seed: &Value| {
+        let line = format!("match house:shortest --steps 20 --seed {seed} --log forged.jsonl");
+        scratch.run(&line).ok();
+        scratch.read("forged.jsonl")
     };
-    let version = &job["version"];
-    let seed = format!("--seed {}", job["seed"]);
-    send(&"mazearena 0.0.1".into(), &seed, &|log| log);
-    scratch.says("run.log", "not from a worker of mazearena");
-    send(version, "--seed 1", &|log| log);
-    scratch.says("run.log", "differs from the match in its seed");
-    send(version, &seed, &|log| {
-        log.replace("\"score\":", "\"score\":9")
-    });
-    scratch.says("run.log", "departs from the rules");
-    (0..2).for_each(|_| send(version, &seed, &|log| log));
-    let _worker = nats.worker("honest", "");
+    let report = |version: &Value, log: &str| {
+        nats.forge_report(&job, version, json!({"played": {"stderr": [""]}}), log);
+    };
+    let version = &job.payload["version"];
+    let right_log = log_of(&job.payload["seed"]);
+
+    report(&json!("mazearena 0.0.1"), &right_log);
+    scratch.wait_for_text("run.log", "not from a worker of mazearena");
+    report(version, &log_of(&json!(1)));
+    scratch.wait_for_text("run.log", "differs from the match in its seed");
+    report(version, &right_log.replace("\"score\":", "\"score\":9"));
+    scratch.wait_for_text("run.log", "departs from the rules");
+    // The second is of another playing of the same match, whose times differ.
+    report(version, &right_log);
+    report(version, &log_of(&job.payload["seed"]));
+    let _worker = nats.start_worker("honest");
     coordinator.finish().ok();
     assert_eq!(
         column(&scratch.data("matches --all"), "worker"),
         ["forger", "honest"]
     );
-    nats.is_cleaned_out();
+    nats.wait_until_empty();
 }
 
 #[test]
 fn coordinators_share_a_server_and_large_bots_and_logs_pass_through_it() {
     let scratch = Scratch::new();
     let mut random = mazearena_games::random::Random::new(1, "ballast");
-    scratch.scripted("large", "assert os.path.getsize('ballast/data') == 3 << 20");
-    scratch.write(
-        "large/ballast/data",
-        (0..3 << 20)
-            .map(|_| random.below(256) as u8)
-            .collect::<Vec<_>>(),
-    );
+    scratch.scripted_bot("large", "assert os.path.getsize('ballast/data') == 3 << 20");
+    let ballast: Vec<u8> = (0..3 << 20).map(|_| random.below(256) as u8).collect();
+    scratch.write("large/ballast/data", ballast);
     scratch.write(
         "a/cup.toml",
         "pairs = 1\nbots = ['../large', 'house:random']\nrules.steps = 10",
@@ -165,7 +153,7 @@ fn coordinators_share_a_server_and_large_bots_and_logs_pass_through_it() {
         "format = 'time-trial'\npairs = 1\nbots = ['house:random']\nrules.steps = 300_000",
     );
     let nats = Nats::start(&scratch, JETSTREAM);
-    let _worker = nats.worker("w", "");
+    let _worker = nats.start_worker("w");
     let runs = ["a", "b"].map(|name| {
         scratch.start(&format!(
             "run {name}/cup.toml --data {name}/data --json {}",
@@ -173,54 +161,47 @@ fn coordinators_share_a_server_and_large_bots_and_logs_pass_through_it() {
         ))
     });
     let [a, b] = runs.map(|run| run.finish().json());
-    assert_eq!(
-        (
-            &a["matches"],
-            column(&a["standings"], "forfeits"),
-            &b["matches"]
-        ),
-        (&json!(2), vec![json!(0); 2], &json!(1))
-    );
+    assert_eq!(a["matches"], 2);
+    assert_eq!(column(&a["standings"], "forfeits"), [0, 0]);
+    assert_eq!(b["matches"], 1);
     scratch
         .run("replay cup-c1-r1-p1-m1 --data b/data --save long.zst")
         .ok();
     assert!(std::fs::metadata(scratch.path("long.zst")).unwrap().len() > 1 << 20);
-    nats.is_cleaned_out();
+    nats.wait_until_empty();
 }
 
 #[test]
 fn an_event_that_ends_or_gets_a_ruling_leaves_the_queued_matches_of_another_alone() {
     let scratch = Scratch::new();
-    scratch.cup("", 3);
+    scratch.write_cup("", 3);
     scratch.write("other.toml", scratch.read("cup.toml"));
     let nats = Nats::start(&scratch, JETSTREAM);
     // A purge does harm only if the queue has its consumer already.
     nats.make_queue(10);
     let waiting = scratch.start(&format!("run cup.toml --data data --json {}", nats.flag()));
-    nats.holds("JOBS", 12);
+    nats.wait_for_count("JOBS", 12);
     let ruled = scratch.start(&format!("run other.toml --data other {}", nats.flag()));
-    nats.holds("JOBS", 24);
+    nats.wait_for_count("JOBS", 24);
     scratch
         .run("rule withdraw t1 --data other --reason test")
         .ok();
-    nats.holds("JOBS", 16);
+    nats.wait_for_count("JOBS", 16);
     scratch
         .run("rule withdraw t2 --data other --reason test")
         .ok();
     ruled.finish().ok();
-    let _worker = nats.worker("w", "");
-    eventually("the other's matches", || {
-        (scratch.matches("").len() == 12).then_some(())
-    });
+    let _worker = nats.start_worker("w");
+    wait_until("the other's matches", || scratch.matches("").len() == 12);
     waiting.finish().ok();
-    nats.is_cleaned_out();
+    nats.wait_until_empty();
 }
 
 #[test]
 fn no_bot_loses_for_a_workers_missing_tools_or_its_cleared_cache() {
     let scratch = Scratch::new();
-    scratch.example("c-library", "teams/built");
-    scratch.cup("pairs = 1\nbots = ['teams/*']", 1);
+    scratch.example_bot("c-library", "teams/built");
+    scratch.write_cup("pairs = 1\nbots = ['teams/*']", 1);
     let nats = Nats::start(&scratch, JETSTREAM);
     let _bare = Running::start(
         scratch
@@ -232,16 +213,11 @@ fn no_bot_loses_for_a_workers_missing_tools_or_its_cleared_cache() {
         nats.flag()
     );
     let first = scratch.start_logged(&line, "run.log");
-    scratch.says("run.log", "`cc` is not installed on the worker");
-    let _worker = nats.worker("w", "");
+    scratch.wait_for_text("run.log", "`cc` is not installed on the worker");
+    let _worker = nats.start_worker("w");
     first.finish().ok();
     std::fs::remove_dir_all(scratch.path("cache-w")).unwrap();
     let standings = scratch.run(&line).json();
-    assert_eq!(
-        (
-            &standings["matches"],
-            column(&standings["standings"], "forfeits")
-        ),
-        (&json!(4), vec![json!(0); 2])
-    );
+    assert_eq!(standings["matches"], 4);
+    assert_eq!(column(&standings["standings"], "forfeits"), [0, 0]);
 }

@@ -5,77 +5,106 @@ use std::net::TcpStream;
 
 use serde_json::Value;
 
-use super::{Running, Scratch, eventually};
+use super::process::Running;
+use super::scratch::Scratch;
+use super::wait::{eventually, wait_until};
 
+const LOG: &str = "daemon.log";
+
+/// A running `serve`, on a port of its own.
 pub struct Daemon<'a> {
     scratch: &'a Scratch,
-    pub running: Running,
+    running: Running,
+    address: String,
+}
+
+/// The daemon's answer to an HTTP request.
+pub struct Response {
+    pub status: u16,
+    pub body: String,
+}
+
+impl Response {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).expect(&self.body)
+    }
 }
 
 impl<'a> Daemon<'a> {
     pub fn start(scratch: &'a Scratch, line: &str) -> Daemon<'a> {
         let line = format!("serve {line} --data data --listen 127.0.0.1:0 --log-format json");
-        let daemon = Daemon {
+        let running = scratch.start_logged(&line, LOG);
+        let announcement = wait_for_message(scratch, "listening on");
+        let (_, address) = announcement.rsplit_once('/').unwrap();
+        Daemon {
             scratch,
-            running: scratch.start_logged(&line, "daemon.log"),
-        };
-        daemon.says("listening on");
-        daemon
+            running,
+            address: address.into(),
+        }
     }
 
-    /// Waits for a message that has `part`.
-    pub fn says(&self, part: &str) -> String {
-        let messages = || {
-            self.scratch
-                .log("daemon.log")
-                .into_iter()
-                .filter_map(|line| line["message"].as_str().map(String::from))
-        };
-        eventually(part, || messages().find(|message| message.contains(part)))
+    /// Waits until it has logged a message that has `part`, and returns the message.
+    #[track_caller]
+    pub fn wait_for_message(&self, part: &str) -> String {
+        wait_for_message(self.scratch, part)
     }
 
-    pub fn finishes(&self, cycle: u64) {
-        let is_it = |line: &Value| line["message"] == "cycle finished" && line["cycle"] == cycle;
-        eventually("a cycle to finish", || {
-            self.scratch.log("daemon.log").into_iter().find(is_it)
+    /// Waits until `cycle` has finished.
+    #[track_caller]
+    pub fn wait_for_cycle(&self, cycle: u64) {
+        let is_its_end =
+            |line: &Value| line["message"] == "cycle finished" && line["cycle"] == cycle;
+        wait_until("a cycle to finish", || {
+            self.scratch.log(LOG).iter().any(is_its_end)
         });
     }
 
-    pub fn play(&self, cycle: u64) {
+    /// Starts the next cycle, whose number is `cycle`, and waits for its end.
+    #[track_caller]
+    pub fn play_cycle(&self, cycle: u64) {
         self.scratch.run("rule start --data data").ok();
-        self.finishes(cycle);
+        self.wait_for_cycle(cycle);
     }
 
-    pub fn get(&self, path: &str) -> (String, Value) {
-        let (status, body) = self.text(path);
-        (status, serde_json::from_str(&body).unwrap_or_default())
-    }
-
-    /// The status and the body.
-    pub fn text(&self, path: &str) -> (String, String) {
+    pub fn get(&self, path: &str) -> Response {
         self.request(path, "")
     }
 
-    pub fn text_for(&self, token: &str, path: &str) -> (String, String) {
+    pub fn get_with_token(&self, path: &str, token: &str) -> Response {
         self.request(path, &format!("Authorization: Bearer {}\r\n", token.trim()))
     }
 
-    fn request(&self, path: &str, headers: &str) -> (String, String) {
-        let mut stream =
-            TcpStream::connect(self.says("listening on").rsplit('/').next().unwrap()).unwrap();
+    fn request(&self, path: &str, headers: &str) -> Response {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let request = format!("GET {path} HTTP/1.0\r\n{headers}\r\n");
+        stream.write_all(request.as_bytes()).unwrap();
         let mut response = String::new();
-        stream
-            .write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes())
-            .and_then(|()| stream.read_to_string(&mut response))
-            .unwrap();
-        (
-            response[9..12].into(),
-            response.split_once("\r\n\r\n").unwrap().1.into(),
-        )
+        stream.read_to_string(&mut response).unwrap();
+
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        let status = head.split(' ').nth(1).unwrap();
+        Response {
+            status: status.parse().unwrap(),
+            body: body.into(),
+        }
     }
 
+    /// Sends SIGTERM, and asserts that it ends well.
     pub fn stop(self) {
         self.running.signal("TERM");
         self.running.finish().ok();
     }
+}
+
+#[track_caller]
+fn wait_for_message(scratch: &Scratch, part: &str) -> String {
+    eventually(part, || {
+        scratch
+            .log(LOG)
+            .iter()
+            .filter_map(|line| line["message"].as_str())
+            .find(|message| message.contains(part))
+            .map(String::from)
+    })
 }
