@@ -1,34 +1,19 @@
 //! How strong and how quick `house:champion` is in the maze.
 
-use serde_json::Value;
-
-use crate::rig::Target::{AtLeast, AtMost};
-use crate::rig::{Rig, Target, report};
-
-fn json(rig: &Rig, line: &str) -> Value {
-    serde_json::from_slice(
-        &rig.command(line)
-            .env("XDG_STATE_HOME", rig.path("state"))
-            .output()
-            .unwrap()
-            .stdout,
-    )
-    .unwrap()
-}
+use crate::fixture::Fixture;
+use crate::measure::Target::{AtLeast, AtMost};
+use crate::measure::{Target, report};
 
 /// No seed is given, so each run is on seeds that nothing was tuned on.
-pub fn champion(rig: &Rig) {
+pub fn champion(fixture: &Fixture) {
     for (collision, target) in [
         ("share", AtLeast(66.0)),
         ("block", Target::None),
         ("eliminate", Target::None),
     ] {
-        let result = json(
-            rig,
-            &format!(
-                "compare house:champion house:shortest --pairs 1000 --set collision={collision} --json"
-            ),
-        );
+        let rule = format!("--set collision={collision}");
+        let line = format!("compare house:champion house:shortest --pairs 1000 {rule} --json");
+        let result = fixture.json(&line);
         let detail = format!(
             "{} Elo, {} to {}; seed {}",
             result["elo"], result["elo_low"], result["elo_high"], result["seed"]
@@ -40,13 +25,11 @@ pub fn champion(rig: &Rig) {
             &detail,
         );
     }
-    let player = &json(
-        rig,
-        "match house:champion house:shortest --steps 100000 --json",
-    )["players"][0];
+    let result = fixture.json("match house:champion house:shortest --steps 100000 --json");
+    let total_ms = result["players"][0]["time_ms"]["total"].as_f64().unwrap();
     report(
         "its mean time a move, in µs",
-        player["time_ms"]["total"].as_f64().unwrap() / 100.0,
+        total_ms / 100.0,
         AtMost(300.0),
         "",
     );

@@ -2,106 +2,122 @@
 
 use std::thread;
 
-use crate::rig::Target::{AtLeast, AtMost};
-use crate::rig::{Rig, Target, report};
+use crate::fixture::Fixture;
+use crate::measure::Target::{AtLeast, AtMost};
+use crate::measure::{Target, report};
 
 const MATCHES: usize = 8;
 
-/// Plays a solo match for each of `work` at once, and gives each one's missed steps.
-fn misses(rig: &Rig, work: &[&str], steps: u64, clock: &str) -> Vec<u64> {
+/// Solo matches that are played at once.
+struct Case {
+    name: &'static str,
+    /// For each match, the arguments of its bot: see `tests/bots/worker.c`.
+    work: [&'static str; MATCHES],
+    /// How many of the matches count, from the first. The rest only crowd the host.
+    counted: usize,
+    steps: u64,
+    clock: &'static str,
+    target: Target,
+}
+
+const CASES: [Case; 8] = [
+    Case {
+        name: "8 ms burnt",
+        work: ["8"; MATCHES],
+        counted: MATCHES,
+        steps: 500,
+        clock: "fair",
+        target: AtMost(1.0),
+    },
+    Case {
+        name: "8 ms burnt, on the wall clock",
+        work: ["8"; MATCHES],
+        counted: MATCHES,
+        steps: 100,
+        clock: "wall",
+        target: Target::None,
+    },
+    Case {
+        name: "8 ms burnt in a new thread each step",
+        work: ["8 0 thread"; MATCHES],
+        counted: MATCHES,
+        steps: 250,
+        clock: "fair",
+        target: AtMost(1.0),
+    },
+    Case {
+        name: "8 ms burnt in a new process each step",
+        work: ["8 0 child"; MATCHES],
+        counted: MATCHES,
+        steps: 250,
+        clock: "fair",
+        target: AtMost(1.0),
+    },
+    Case {
+        name: "12 ms burnt",
+        work: ["12"; MATCHES],
+        counted: MATCHES,
+        steps: 200,
+        clock: "fair",
+        target: AtLeast(990.0),
+    },
+    Case {
+        name: "12 ms slept",
+        work: ["0 12"; MATCHES],
+        counted: MATCHES,
+        steps: 200,
+        clock: "fair",
+        target: AtLeast(990.0),
+    },
+    Case {
+        name: "6 ms burnt and 6 slept",
+        work: ["6 6"; MATCHES],
+        counted: MATCHES,
+        steps: 200,
+        clock: "fair",
+        target: AtLeast(990.0),
+    },
+    Case {
+        name: "12 ms slept or half slept, among four burners",
+        work: ["0 12", "0 12", "6 6", "6 6", "9", "9", "9", "9"],
+        counted: 4,
+        steps: 400,
+        clock: "fair",
+        target: AtLeast(990.0),
+    },
+];
+
+/// Plays the matches of `case`, and gives each one's missed steps.
+fn misses(fixture: &Fixture, case: &Case) -> Vec<u64> {
+    let Case { steps, clock, .. } = case;
     let settings = format!("steps={steps} move_time=10ms max_missed=1000000 clock={clock}");
-    let specs = work.iter().enumerate().map(|(index, work)| {
-        rig.folder(&format!("clock-{index}"), "stdio", "worker", work);
-        rig.spec(&[rig.entrant(&format!("clock-{index}"))], 10, &settings)
-    });
-    let specs: Vec<_> = specs.collect();
+    let mut specs = Vec::new();
+    for (index, work) in case.work.iter().enumerate() {
+        let bot = format!("clock-{index}");
+        fixture.write_bot(&bot, "stdio", "worker", work);
+        specs.push(fixture.spec(&[fixture.entrant(&bot)], 10, &settings));
+    }
     thread::scope(|scope| {
-        let playing = specs.iter().enumerate().map(|(index, spec)| {
-            scope.spawn(move || rig.play(spec, &format!("clock-{index}.zst")))
-        });
-        playing
-            .collect::<Vec<_>>()
+        let mut threads = Vec::new();
+        for (index, spec) in specs.iter().enumerate() {
+            threads.push(scope.spawn(move || fixture.play(spec, &format!("clock-{index}.zst"))));
+        }
+        threads
             .into_iter()
-            .map(|played| played.join().unwrap().result.players[0].faults.timeout)
+            .map(|thread| thread.join().unwrap().result.players[0].faults.timeout)
             .collect()
     })
 }
 
-pub fn fairness(rig: &Rig) {
-    let line =
-        |measure: &str, work: &[&str], counted: usize, steps: u64, clock: &str, target: Target| {
-            let late: u64 = misses(rig, work, steps, clock)[..counted].iter().sum();
-            let moves = steps * counted as u64;
-            report(
-                &format!("Late in 1,000: {measure}"),
-                1000.0 * late as f64 / moves as f64,
-                target,
-                &format!("{late} of {moves}"),
-            );
-        };
-    line(
-        "8 ms burnt",
-        &["8"; MATCHES],
-        MATCHES,
-        500,
-        "fair",
-        AtMost(1.0),
-    );
-    line(
-        "8 ms burnt, on the wall clock",
-        &["8"; MATCHES],
-        MATCHES,
-        100,
-        "wall",
-        Target::None,
-    );
-    line(
-        "8 ms burnt in a new thread each step",
-        &["8 0 thread"; MATCHES],
-        MATCHES,
-        250,
-        "fair",
-        AtMost(1.0),
-    );
-    line(
-        "8 ms burnt in a new process each step",
-        &["8 0 child"; MATCHES],
-        MATCHES,
-        250,
-        "fair",
-        AtMost(1.0),
-    );
-    line(
-        "12 ms burnt",
-        &["12"; MATCHES],
-        MATCHES,
-        200,
-        "fair",
-        AtLeast(990.0),
-    );
-    line(
-        "12 ms slept",
-        &["0 12"; MATCHES],
-        MATCHES,
-        200,
-        "fair",
-        AtLeast(990.0),
-    );
-    line(
-        "6 ms burnt and 6 slept",
-        &["6 6"; MATCHES],
-        MATCHES,
-        200,
-        "fair",
-        AtLeast(990.0),
-    );
-    let among_burners = ["0 12", "0 12", "6 6", "6 6", "9", "9", "9", "9"];
-    line(
-        "12 ms slept or half slept, among four burners",
-        &among_burners,
-        4,
-        400,
-        "fair",
-        AtLeast(990.0),
-    );
+pub fn fairness(fixture: &Fixture) {
+    for case in CASES {
+        let late: u64 = misses(fixture, &case)[..case.counted].iter().sum();
+        let moves = case.steps * case.counted as u64;
+        report(
+            &format!("Late in 1,000: {}", case.name),
+            1000.0 * late as f64 / moves as f64,
+            case.target,
+            &format!("{late} of {moves}"),
+        );
+    }
 }

@@ -1,46 +1,53 @@
-//! How matches scale with workers, how soon a dead one is replaced, and how many matches a coordinator can take in.
+//! How matches scale with workers, how soon a dead one is replaced, and how many matches a
+//! coordinator can take in.
 
 use std::fs;
 use std::process::Command;
+use std::time::Instant;
 
-use crate::rig::Target::{AtLeast, AtMost};
-use crate::rig::{Daemon, Process, Rig, Target, report, seconds};
+use crate::fixture::{Fixture, house_teams};
+use crate::measure::Target::{AtLeast, AtMost};
+use crate::measure::{Target, report, seconds};
+use crate::process::{Daemon, Process};
 
-/// Starts afresh with `event` in `fleet.toml`. Returns a server, and the flag that leads to it.
-fn set_up(rig: &Rig, event: &str) -> (Process, String) {
-    fs::write(rig.path("fleet.toml"), event).unwrap();
-    ["fleet-data", "jetstream"]
-        .iter()
-        .for_each(|folder| _ = fs::remove_dir_all(rig.path(folder)));
-    let mut server = Command::new("nats-server");
-    server
-        .env("PATH", "/usr/bin:/usr/sbin:/usr/local/bin")
-        .args(["-a", "127.0.0.1", "-p", "-1", "-js", "-sd"]);
-    let server = Process::start(server.arg(rig.path("jetstream")));
-    let flag = format!(
-        "--nats {}",
-        server
-            .await_line("client connections on")
-            .rsplit(' ')
-            .next()
-            .unwrap()
-    );
-    (server, flag)
+/// A nats-server of the benchmark's own.
+struct Server {
+    _process: Process,
+    /// The binary's flag that leads to it.
+    flag: String,
 }
 
-fn worker(rig: &Rig, flags: &str) -> Process {
-    Process::start(&mut rig.command(&format!("worker {flags} --cache fleet-cache")))
+/// Starts afresh, with `event` in `fleet.toml`.
+fn set_up(fixture: &Fixture, event: &str) -> Server {
+    fixture.write("fleet.toml", event);
+    fixture.remove_folder("fleet-data");
+    fixture.remove_folder("jetstream");
+    let mut command = Command::new("nats-server");
+    command
+        .env("PATH", "/usr/bin:/usr/sbin:/usr/local/bin")
+        .args(["-a", "127.0.0.1", "-p", "-1", "-js", "-sd"])
+        .arg(fixture.path("jetstream"));
+    let process = Process::start(&mut command);
+    let announcement = process.wait_for_line("client connections on");
+    let (_, address) = announcement.rsplit_once(' ').unwrap();
+    Server {
+        _process: process,
+        flag: format!("--nats {address}"),
+    }
+}
+
+fn worker(fixture: &Fixture, flags: &str) -> Process {
+    Process::start(&mut fixture.command(&format!("worker {flags} --cache fleet-cache")))
 }
 
 /// Seconds from a worker's SIGKILL until the coordinator hears that another has its match.
-fn takeover(rig: &Rig) -> f64 {
-    let (_server, flag) = set_up(
-        rig,
-        "format = 'time-trial'\nbots = ['sleepers/a']\npairs = 1",
-    );
-    let daemon = Daemon::start(rig, &format!("fleet.toml --data fleet-data {flag}"));
-    let await_busy = |name: &str| {
-        daemon.await_json("/api/workers", |fleet| {
+fn takeover(fixture: &Fixture) -> f64 {
+    let event = "format = 'time-trial'\nbots = ['sleepers/a']\npairs = 1";
+    let server = set_up(fixture, event);
+    let flag = &server.flag;
+    let daemon = Daemon::start(fixture, &format!("fleet.toml --data fleet-data {flag}"));
+    let wait_until_busy = |name: &str| {
+        daemon.wait_for_json("/api/workers", |fleet| {
             let workers = fleet["workers"].as_array().unwrap();
             workers
                 .iter()
@@ -48,42 +55,52 @@ fn takeover(rig: &Rig) -> f64 {
                 .then_some(())
         })
     };
-    let first = worker(rig, &format!("{flag} --name first"));
-    await_busy("first");
-    let _second = worker(rig, &format!("{flag} --name second"));
+    let first = worker(fixture, &format!("{flag} --name first"));
+    wait_until_busy("first");
+    let _second = worker(fixture, &format!("{flag} --name second"));
     drop(first);
-    seconds(|| await_busy("second"))
+    seconds(|| wait_until_busy("second"))
 }
 
-/// Plays `event` on fresh workers. Returns matches a second, and the coordinator's CPU seconds a match.
-fn play(rig: &Rig, event: &str, workers: usize, slots: usize) -> (f64, f64) {
-    let (_server, flag) = set_up(rig, event);
+/// How quickly a coordinator took in an event's matches.
+struct Intake {
+    matches_a_second: f64,
+    cpu_seconds_a_match: f64,
+}
+
+/// Plays `event` on fresh workers, each with `slots`.
+fn play(fixture: &Fixture, event: &str, workers: usize, slots: usize) -> Intake {
+    let server = set_up(fixture, event);
+    let flag = &server.flag;
     let workers: Vec<Process> = (0..workers)
-        .map(|_| worker(rig, &format!("{flag} --concurrency {slots}")))
+        .map(|_| worker(fixture, &format!("{flag} --concurrency {slots}")))
         .collect();
-    workers
-        .iter()
-        .for_each(|worker| _ = worker.await_line("waiting for matches"));
-    let mut matches = 0.0;
-    let cpu = children_cpu();
-    let time = seconds(|| {
-        let output = rig
-            .command(&format!("run fleet.toml --data fleet-data --json {flag}"))
-            .output()
-            .unwrap();
-        matches = serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["matches"]
-            .as_f64()
-            .unwrap();
-    });
-    (matches / time, (children_cpu() - cpu) / matches)
+    for worker in &workers {
+        worker.wait_for_line("waiting for matches");
+    }
+    let cpu_before = children_cpu();
+    let began = Instant::now();
+    let standings = fixture.json(&format!("run fleet.toml --data fleet-data --json {flag}"));
+    let time = began.elapsed().as_secs_f64();
+    let matches = standings["matches"].as_f64().unwrap();
+    Intake {
+        matches_a_second: matches / time,
+        cpu_seconds_a_match: (children_cpu() - cpu_before) / matches,
+    }
 }
 
-/// Of the children that have been waited for, in seconds.
+fn report_intake(measure: &str, intake: Intake, target: Target) {
+    let cpu_ms = 1e3 * intake.cpu_seconds_a_match;
+    let detail = format!("{cpu_ms:.3} ms of the coordinator's CPU each");
+    report(measure, intake.matches_a_second, target, &detail);
+}
+
+/// The CPU time of the children that have been waited for, in seconds.
 fn children_cpu() -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    stat.rsplit(") ")
-        .next()
-        .unwrap()
+    let (_, after_name) = stat.rsplit_once(") ").unwrap();
+    // These two fields are `cutime` and `cstime`, in hundredths of a second.
+    after_name
         .split(' ')
         .skip(13)
         .take(2)
@@ -91,15 +108,15 @@ fn children_cpu() -> f64 {
         .sum()
 }
 
-pub fn fleet(rig: &Rig) {
-    for name in ["a", "b"].iter() {
-        rig.folder(&format!("sleepers/{name}"), "stdio", "worker", "0 50");
+pub fn fleet(fixture: &Fixture) {
+    for name in ["a", "b"] {
+        fixture.write_bot(&format!("sleepers/{name}"), "stdio", "worker", "0 50");
     }
     let sleepy = |pairs: usize| {
         format!("bots = ['sleepers/*']\npairs = {pairs}\n[rules]\nsteps = 10\nsandbox = 'require'")
     };
-    let one = play(rig, &sleepy(10), 1, 1).0;
-    let many = play(rig, &sleepy(160), 16, 1).0;
+    let one = play(fixture, &sleepy(10), 1, 1).matches_a_second;
+    let many = play(fixture, &sleepy(160), 16, 1).matches_a_second;
     report(
         "16 single-slot workers / 1, with bots that sleep",
         many / one,
@@ -108,44 +125,16 @@ pub fn fleet(rig: &Rig) {
     );
     report(
         "seconds until a dead worker's match is with another",
-        takeover(rig),
+        takeover(fixture),
         AtMost(20.0),
         "",
     );
 
-    let teams: String = (0..101)
-        .map(|team| {
-            format!(
-                "t{team}.bot = 'house:{}'\n",
-                ["random", "shortest"][team % 2]
-            )
-        })
-        .collect();
-    let (rate, cpu) = play(
-        rig,
-        &format!("pairs = 2\nrules.steps = 10\n[teams]\n{teams}"),
-        1,
-        16,
-    );
-    report(
-        "10-step matches taken in a second",
-        rate,
-        AtLeast(1000.0),
-        &format!("{:.3} ms of the coordinator's CPU each", 1e3 * cpu),
-    );
-    let (rate, cpu) = play(
-        rig,
-        &format!(
-            "pairs = 1\n[teams]\n{}",
-            &teams[..teams.find("t50.").unwrap()]
-        ),
-        1,
-        16,
-    );
-    report(
-        "500-step matches taken in a second",
-        rate,
-        Target::None,
-        &format!("{:.3} ms of the coordinator's CPU each", 1e3 * cpu),
-    );
+    let event = format!("pairs = 2\nrules.steps = 10\n[teams]\n{}", house_teams(101));
+    let intake = play(fixture, &event, 1, 16);
+    report_intake("10-step matches taken in a second", intake, AtLeast(1000.0));
+
+    let event = format!("pairs = 1\n[teams]\n{}", house_teams(50));
+    let intake = play(fixture, &event, 1, 16);
+    report_intake("500-step matches taken in a second", intake, Target::None);
 }

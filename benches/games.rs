@@ -3,113 +3,125 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use mazearena_games::grid::{Cell, Grid};
 use mazearena_games::maze::generate::Plan;
 use mazearena_games::random::Random;
 use mazearena_games::{castle, dragon};
 
-use crate::rig::Target::AtMost;
-use crate::rig::{BINARY, Rig, median, medians, report, seconds};
+use crate::fixture::{BINARY, Fixture};
+use crate::measure::Target::AtMost;
+use crate::measure::{median, medians, report, report_ratio};
 use crate::speed::step_cost;
 
-/// Solves `text`, and returns the seconds and the peak MB that it took, and its outcome.
-fn solve(rig: &Rig, game: &str, text: &str) -> (f64, f64, String) {
-    fs::write(rig.path("puzzle.txt"), text).unwrap();
+/// One run of `solve`.
+struct SolverRun {
+    seconds: f64,
+    peak_megabytes: f64,
+    outcome: String,
+}
+
+fn solve(fixture: &Fixture, game: &str, map: &str) -> SolverRun {
+    fixture.write("puzzle.txt", map);
     let script = format!("exec \"$0\" solve {game} puzzle.txt --json > answer.json");
-    let mut peak = 0.0;
-    let time =
-        seconds(|| peak = rig.floor(&["peak", "/bin/sh", "-c", &script, BINARY]) * 1024.0 / 1e6);
-    let answer: serde_json::Value =
-        serde_json::from_slice(&fs::read(rig.path("answer.json")).unwrap()).unwrap();
-    (time, peak, answer["outcome"].as_str().unwrap().into())
+    let began = Instant::now();
+    let peak_megabytes = fixture.peak_megabytes(&["/bin/sh", "-c", &script, BINARY]);
+    let seconds = began.elapsed().as_secs_f64();
+    let answer = fs::read(fixture.path("answer.json")).unwrap();
+    let answer: serde_json::Value = serde_json::from_slice(&answer).unwrap();
+    SolverRun {
+        seconds,
+        peak_megabytes,
+        outcome: answer["outcome"].as_str().unwrap().into(),
+    }
 }
 
-fn most(values: impl Iterator<Item = f64>) -> f64 {
-    values.fold(0.0, f64::max)
+fn worst_seconds(runs: &[SolverRun]) -> f64 {
+    runs.iter().map(|run| run.seconds).fold(0.0, f64::max)
 }
 
-pub fn solvers(rig: &Rig) {
-    // The hero and the exit are in opposite corners, and the dragon is in the middle or beside the exit.
-    let dragons = (0..10).map(|seed| {
-        let grid = (*Plan {
-            width: 201,
-            height: 201,
-            bots: 1,
-            seed,
-            ..Plan::default()
-        }
-        .generate()
-        .unwrap()
-        .grid)
-            .clone();
-        let things = [
-            [0, 0],
-            if seed % 2 == 0 {
-                [100, 100]
-            } else {
-                [200, 198]
-            },
-            [200, 200],
-        ]
-        .map(|at| grid.cell(at));
-        solve(rig, "dragon", &dragon::Map::new(grid, things).text())
-    });
-    let dragons: Vec<_> = dragons.collect();
-    assert!(dragons.iter().all(|(_, _, outcome)| outcome != "unknown"));
-    let typical = format!(
-        "median {:.2}",
-        median(dragons.iter().map(|run| run.0).collect())
-    );
+fn median_seconds(runs: &[SolverRun]) -> f64 {
+    median(runs.iter().map(|run| run.seconds).collect())
+}
+
+/// The hero and the exit are in opposite corners, and the dragon is in the middle or beside the
+/// exit.
+fn dragon_map(seed: u64) -> String {
+    let plan = Plan {
+        width: 201,
+        height: 201,
+        bots: 1,
+        seed,
+        ..Plan::default()
+    };
+    let grid = Grid::clone(&plan.generate().unwrap().grid);
+    let lair = if seed.is_multiple_of(2) {
+        [100, 100]
+    } else {
+        [200, 198]
+    };
+    let things = [[0, 0], lair, [200, 200]].map(|at| grid.cell(at));
+    dragon::Map::new(grid, things).text()
+}
+
+fn turrets_map(seed: u64) -> String {
+    let mut grid = Grid::filled(20, 20, true).unwrap();
+    let mut cells: Vec<Cell> = grid.cells().collect();
+    Random::new(seed, "walls").shuffle(&mut cells);
+    for &cell in &cells[2..82] {
+        grid.set_free(cell, false);
+    }
+    castle::Map::new(grid, cells[0], cells[1]).text()
+}
+
+fn dragon_solver(fixture: &Fixture) {
+    let runs: Vec<SolverRun> = (0..10)
+        .map(|seed| solve(fixture, "dragon", &dragon_map(seed)))
+        .collect();
+    assert!(runs.iter().all(|run| run.outcome != "unknown"));
     report(
         "Dragon, 201 x 201 braided: seconds, worst of 10",
-        most(dragons.iter().map(|run| run.0)),
+        worst_seconds(&runs),
         AtMost(2.0),
-        &typical,
+        &format!("median {:.2}", median_seconds(&runs)),
     );
+    let peaks = runs.iter().map(|run| run.peak_megabytes);
     report(
         "Dragon, 201 x 201 braided: MB, worst of 10",
-        most(dragons.iter().map(|run| run.1)),
+        peaks.fold(0.0, f64::max),
         AtMost(500.0),
         "",
     );
+}
 
-    let text = castle::Map::generate(1, [4096, 4096]).unwrap().text();
-    let [time] = medians(3, [&|| solve(rig, "castle", &text).0]);
+fn castle_solver(fixture: &Fixture) {
+    let map = castle::Map::generate(1, [4096, 4096]).unwrap().text();
+    let [time] = medians(3, [&|| solve(fixture, "castle", &map).seconds]);
     report("Castle, 4,096 x 4,096: seconds", time, AtMost(1.0), "");
+}
 
-    let turrets = (0..15).map(|seed| {
-        let mut grid = Grid::filled(20, 20, true).unwrap();
-        let mut cells: Vec<Cell> = grid.cells().collect();
-        Random::new(seed, "walls").shuffle(&mut cells);
-        for &cell in cells[2..82].iter() {
-            grid.set_free(cell, false);
-        }
-        solve(
-            rig,
-            "turrets",
-            &castle::Map::new(grid, cells[0], cells[1]).text(),
-        )
-    });
-    let turrets: Vec<_> = turrets.collect();
-    let proved = turrets
-        .iter()
-        .filter(|(_, _, outcome)| outcome == "solved")
-        .count();
-    let detail = format!(
-        "{proved} of 15 proved, worst {:.2}",
-        most(turrets.iter().map(|run| run.0))
-    );
+fn turrets_solver(fixture: &Fixture) {
+    let runs: Vec<SolverRun> = (0..15)
+        .map(|seed| solve(fixture, "turrets", &turrets_map(seed)))
+        .collect();
+    let proved = runs.iter().filter(|run| run.outcome == "solved").count();
     report(
         "Turrets, 20 x 20 with 20% walls: median seconds",
-        median(turrets.iter().map(|run| run.0).collect()),
+        median_seconds(&runs),
         AtMost(2.0),
-        &detail,
+        &format!("{proved} of 15 proved, worst {:.2}", worst_seconds(&runs)),
     );
 }
 
-pub fn http(rig: &Rig) {
-    let mut server = Command::new(rig.path("floors"))
+pub fn solvers(fixture: &Fixture) {
+    dragon_solver(fixture);
+    castle_solver(fixture);
+    turrets_solver(fixture);
+}
+
+pub fn http(fixture: &Fixture) {
+    let mut server = Command::new(fixture.path("floors"))
         .args(["http-bot", "0"])
         .stdout(Stdio::piped())
         .spawn()
@@ -119,24 +131,22 @@ pub fn http(rig: &Rig) {
         .next()
         .unwrap()
         .unwrap();
-    rig.folder("http", "http", "floors", "http-bot {port}");
-    let [at_url, started] = [format!("http://127.0.0.1:{port}"), "http".into()]
-        .map(|bot| rig.spec(&[rig.entrant(&bot)], 10, "steps=10000"));
+    fixture.write_bot("http", "http", "floors", "http-bot {port}");
+    let spec_for = |bot: &str| fixture.spec(&[fixture.entrant(bot)], 10, "steps=10000");
+    let at_url = spec_for(&format!("http://127.0.0.1:{port}"));
+    let started = spec_for("http");
     let [bare, at_url, started] = medians(
         9,
         [
-            &|| rig.floor(&["http", "10000", &port]),
-            &|| step_cost(rig, &at_url),
-            &|| step_cost(rig, &started),
+            &|| fixture.floor(&["http", "10000", &port]),
+            &|| step_cost(fixture, &at_url),
+            &|| step_cost(fixture, &started),
         ],
     );
-    server.kill().and_then(|()| server.wait()).unwrap();
+    server.kill().unwrap();
+    server.wait().unwrap();
     for (place, cost) in [("at a URL", at_url), ("started in the sandbox", started)] {
-        report(
-            &format!("HTTP action, {place} / bare request"),
-            cost / bare,
-            AtMost(2.0),
-            &format!("{cost:.2} us / {bare:.2} us"),
-        );
+        let measure = format!("HTTP action, {place} / bare request");
+        report_ratio(&measure, cost, bare, AtMost(2.0));
     }
 }

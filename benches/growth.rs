@@ -1,129 +1,164 @@
-//! Each reader at one size and at ten times that. Neither time nor memory may grow faster than the job.
+//! Each reader at one size and at ten times that. Neither time nor memory may grow faster than the
+//! job.
 
 use std::fs;
+use std::time::Instant;
 
-use crate::rig::Target::AtMost;
-use crate::rig::{BINARY, Rig, median, report, seconds};
+use crate::fixture::{BINARY, Fixture};
+use crate::measure::Target::AtMost;
+use crate::measure::{median, report};
 
-/// What is measured, the command, and how to make its input for a size of 1 or 10.
-type Job = (&'static str, &'static str, fn(&Rig, usize));
-
-fn run(rig: &Rig, line: &str) {
-    assert!(
-        rig.command(line).output().unwrap().status.success(),
-        "{line}"
-    );
-}
-
-fn map(rig: &Rig, size: usize, file: &str) {
-    run(
-        rig,
-        &format!(
-            "map generate --width 301 --height {} --seed 1 -o {file}",
-            300 * size + 1
-        ),
-    );
-}
-
-fn log(rig: &Rig, size: usize) {
-    run(
-        rig,
-        &format!(
-            "match house:sloppy house:sloppy --seed 1 --steps {} --log grown.jsonl",
-            20_000 * size
-        ),
-    );
-}
-
-fn rows(rig: &Rig, file: &str, count: usize, row: fn(usize) -> String) {
-    _ = fs::remove_dir_all(rig.path("grown-data"));
-    fs::write(rig.path(file), (0..count).map(row).collect::<String>()).unwrap();
+/// A command whose input can be made larger.
+struct Job {
+    name: &'static str,
+    command: &'static str,
+    /// Makes its input, for a size of 1 or 10.
+    prepare: fn(&Fixture, usize),
 }
 
 const JOBS: [Job; 11] = [
-    ("a JSON map", "solve maze grown.json", |rig, size| {
-        map(rig, size, "grown.json")
-    }),
-    ("a drawn map", "solve maze grown.txt", |rig, size| {
-        map(rig, size, "grown.txt")
-    }),
-    ("a CSV map", "solve maze grown.csv", |rig, size| {
-        map(rig, size, "grown.csv")
-    }),
-    ("a castle", "solve castle grown.castle", |rig, size| {
-        map(rig, size, "grown.castle --game castle")
-    }),
-    ("a log, verified", "replay grown.jsonl --verify", log),
-    (
-        "a log, as a page",
-        "replay grown.jsonl --html grown.html",
-        log,
-    ),
-    ("a log, as a GIF", "replay grown.jsonl --gif grown.gif", log),
-    (
-        "an action file",
-        "update -i grown-actions.txt -o grown-maze.json --steps 1",
-        |rig, size| {
-            _ = fs::remove_file(rig.path(".grown-maze.json.progress"));
-            run(rig, "map generate --bots 1 --seed 1 -o grown-maze.json");
-            rows(rig, "grown-actions.txt", 100_000 * size, |_| "up\n".into());
-        },
-    ),
-    (
-        "a roster",
-        "teams import grown-roster.csv --data grown-data",
-        |rig, size| {
-            rows(rig, "grown-roster.csv", 100 * size, |team| {
-                format!("team-{team},Team {team}\n")
-            });
-        },
-    ),
-    (
-        "a knockout's teams",
-        "run grown.toml --data grown-data",
-        |rig, size| {
-            rows(rig, "grown.toml", 100 * size, |team| match team {
-                0 => "format = 'knockout'\npairs = 1\nextra_pairs = 0\nrules.steps = 10\n".into(),
-                _ => format!("teams.t{team}.bot = 'house:shortest'\n"),
-            });
-        },
-    ),
-    (
-        "a bot's files",
-        "match grown-bot --steps 1 --log grown.jsonl",
-        |rig, size| {
-            rig.folder("grown-bot", "stdio", "worker", "");
-            for file in 0..500 * size {
-                fs::write(rig.path(&format!("grown-bot/{file}")), [0; 1000]).unwrap()
-            }
-        },
-    ),
+    Job {
+        name: "a JSON map",
+        command: "solve maze grown.json",
+        prepare: |fixture, size| write_map(fixture, size, "grown.json"),
+    },
+    Job {
+        name: "a drawn map",
+        command: "solve maze grown.txt",
+        prepare: |fixture, size| write_map(fixture, size, "grown.txt"),
+    },
+    Job {
+        name: "a CSV map",
+        command: "solve maze grown.csv",
+        prepare: |fixture, size| write_map(fixture, size, "grown.csv"),
+    },
+    Job {
+        name: "a castle",
+        command: "solve castle grown.castle",
+        prepare: |fixture, size| write_map(fixture, size, "grown.castle --game castle"),
+    },
+    Job {
+        name: "a log, verified",
+        command: "replay grown.jsonl --verify",
+        prepare: write_log,
+    },
+    Job {
+        name: "a log, as a page",
+        command: "replay grown.jsonl --html grown.html",
+        prepare: write_log,
+    },
+    Job {
+        name: "a log, as a GIF",
+        command: "replay grown.jsonl --gif grown.gif",
+        prepare: write_log,
+    },
+    Job {
+        name: "an action file",
+        command: "update -i grown-actions.txt -o grown-maze.json --steps 1",
+        prepare: write_actions,
+    },
+    Job {
+        name: "a roster",
+        command: "teams import grown-roster.csv --data grown-data",
+        prepare: write_roster,
+    },
+    Job {
+        name: "a knockout's teams",
+        command: "run grown.toml --data grown-data",
+        prepare: write_knockout,
+    },
+    Job {
+        name: "a bot's files",
+        command: "match grown-bot --steps 1 --log grown.jsonl",
+        prepare: write_bot_files,
+    },
 ];
 
-pub fn growth(rig: &Rig) {
-    for (job, line, prepare) in JOBS {
-        let [(small, small_peak), (large, large_peak)] = [1, 10].map(|size| {
-            let (mut peak, words) = (
-                0.0,
-                ["peak", BINARY]
-                    .into_iter()
-                    .chain(line.split(' '))
-                    .collect::<Vec<_>>(),
-            );
-            let times = [(); 3].map(|()| {
-                (
-                    prepare(rig, size),
-                    seconds(|| peak = rig.floor(&words) * 1024.0 / 1e6),
-                )
-                    .1
-            });
-            (median(times.into()), peak)
-        });
-        let detail = format!("{small:.3} to {large:.3} s; {small_peak:.0} to {large_peak:.0} MB");
+/// `output` is the file's name, and any further flags.
+fn write_map(fixture: &Fixture, size: usize, output: &str) {
+    let height = 300 * size + 1;
+    fixture.run(&format!(
+        "map generate --width 301 --height {height} --seed 1 -o {output}"
+    ));
+}
+
+fn write_log(fixture: &Fixture, size: usize) {
+    let steps = 20_000 * size;
+    fixture.run(&format!(
+        "match house:sloppy house:sloppy --seed 1 --steps {steps} --log grown.jsonl"
+    ));
+}
+
+fn write_actions(fixture: &Fixture, size: usize) {
+    _ = fs::remove_file(fixture.path(".grown-maze.json.progress"));
+    fixture.run("map generate --bots 1 --seed 1 -o grown-maze.json");
+    fixture.write("grown-actions.txt", "up\n".repeat(100_000 * size));
+}
+
+fn write_roster(fixture: &Fixture, size: usize) {
+    fixture.remove_folder("grown-data");
+    let roster: String = (0..100 * size)
+        .map(|team| format!("team-{team},Team {team}\n"))
+        .collect();
+    fixture.write("grown-roster.csv", roster);
+}
+
+fn write_knockout(fixture: &Fixture, size: usize) {
+    fixture.remove_folder("grown-data");
+    let mut event =
+        String::from("format = 'knockout'\npairs = 1\nextra_pairs = 0\nrules.steps = 10\n");
+    for team in 1..100 * size {
+        event += &format!("teams.t{team}.bot = 'house:shortest'\n");
+    }
+    fixture.write("grown.toml", event);
+}
+
+fn write_bot_files(fixture: &Fixture, size: usize) {
+    fixture.write_bot("grown-bot", "stdio", "worker", "");
+    for file in 0..500 * size {
+        fixture.write(&format!("grown-bot/{file}"), [0; 1000]);
+    }
+}
+
+/// What a job takes at one size.
+struct Cost {
+    /// The median of three runs.
+    seconds: f64,
+    /// The peak of the last run.
+    megabytes: f64,
+}
+
+fn cost(fixture: &Fixture, job: &Job, size: usize) -> Cost {
+    let mut command = vec![BINARY];
+    command.extend(job.command.split(' '));
+    let mut times = Vec::new();
+    let mut megabytes = 0.0;
+    for _ in 0..3 {
+        (job.prepare)(fixture, size);
+        let began = Instant::now();
+        megabytes = fixture.peak_megabytes(&command);
+        times.push(began.elapsed().as_secs_f64());
+    }
+    Cost {
+        seconds: median(times),
+        megabytes,
+    }
+}
+
+pub fn growth(fixture: &Fixture) {
+    for job in &JOBS {
+        let small = cost(fixture, job, 1);
+        let large = cost(fixture, job, 10);
+        let time_ratio = large.seconds / small.seconds;
+        let memory_ratio = large.megabytes / small.megabytes;
+        let detail = format!(
+            "{:.3} to {:.3} s; {:.0} to {:.0} MB",
+            small.seconds, large.seconds, small.megabytes, large.megabytes
+        );
         // The margin is for caches, and for the noise of short runs.
         report(
-            &format!("ten times {job}: time or memory"),
-            (large / small).max(large_peak / small_peak),
+            &format!("ten times {}: time or memory", job.name),
+            time_ratio.max(memory_ratio),
             AtMost(12.0),
             &detail,
         );

@@ -1,61 +1,77 @@
 //! What an event costs on top of its matches, and how the store scales.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, thread};
+use std::thread;
+use std::time::Instant;
 
+use mazearena_referee::MatchSpec;
 use mazearena_referee::log::MemorySink;
 
-use crate::rig::Target::{AtLeast, AtMost};
-use crate::rig::{Daemon, Rig, Target, medians, report, seconds};
+use crate::fixture::{Fixture, house_teams};
+use crate::measure::Target::{AtLeast, AtMost};
+use crate::measure::{Target, medians, report, seconds};
+use crate::process::Daemon;
 
 const TEAMS: usize = 30;
 const MATCHES: usize = TEAMS * (TEAMS - 1);
 
-fn time(rig: &Rig, line: &str) -> f64 {
-    seconds(|| {
-        assert!(
-            rig.command(line).output().unwrap().status.success(),
-            "{line}"
-        )
-    })
+fn time(fixture: &Fixture, line: &str) -> f64 {
+    seconds(|| fixture.run(line))
 }
 
-pub fn throughput(rig: &Rig) {
-    for team in 0..TEAMS {
-        rig.folder(&format!("teams/{team}"), "stdio", "worker", "");
-    }
-    let spec = rig.spec(&[rig.entrant("teams/0"), rig.entrant("teams/1")], 21, "");
-    let event = |concurrency: usize| {
-        _ = fs::remove_dir_all(rig.path("data"));
-        fs::write(
-            rig.path("league.toml"),
-            format!("bots = ['teams/*']\npairs = 1\nconcurrency = {concurrency}\nrules.sandbox = 'require'"),
+/// Matches a second in a round-robin of the teams.
+fn event_rate(fixture: &Fixture, concurrency: usize) -> f64 {
+    fixture.remove_folder("data");
+    let event = format!(
+        "bots = ['teams/*']\npairs = 1\nconcurrency = {concurrency}\nrules.sandbox = 'require'"
+    );
+    fixture.write("league.toml", event);
+    MATCHES as f64 / time(fixture, "run league.toml --data data")
+}
+
+/// Matches a second with no event around them, two at once.
+fn bare_rate(fixture: &Fixture, spec: &MatchSpec) -> f64 {
+    let started = AtomicUsize::new(0);
+    let play = || loop {
+        let number = started.fetch_add(1, Ordering::Relaxed);
+        if number >= MATCHES {
+            break;
+        }
+        mazearena_referee::play(
+            &fixture.host,
+            &fixture.snapshots,
+            spec,
+            &mut MemorySink::default(),
+            &fixture.cancellation,
         )
         .unwrap();
-        MATCHES as f64 / time(rig, "run league.toml --data data")
     };
-    let bare = || {
-        let next = AtomicUsize::new(0);
-        let play = || {
-            while next.fetch_add(1, Ordering::Relaxed) < MATCHES {
-                mazearena_referee::play(
-                    &rig.host,
-                    &rig.snapshots,
-                    &spec,
-                    &mut MemorySink::default(),
-                    &rig.cancellation,
-                )
-                .unwrap();
-            }
-        };
-        MATCHES as f64
-            / seconds(|| {
-                thread::scope(|scope| {
-                    [scope.spawn(play), scope.spawn(play)].map(|player| player.join().unwrap())
-                })
-            })
-    };
-    let [one, two, bare] = medians(3, [&|| event(1), &|| event(2), &bare]);
+    let time = seconds(|| {
+        thread::scope(|scope| {
+            scope.spawn(play);
+            scope.spawn(play);
+        });
+    });
+    MATCHES as f64 / time
+}
+
+pub fn throughput(fixture: &Fixture) {
+    for team in 0..TEAMS {
+        fixture.write_bot(&format!("teams/{team}"), "stdio", "worker", "");
+    }
+    let spec = fixture.spec(
+        &[fixture.entrant("teams/0"), fixture.entrant("teams/1")],
+        21,
+        "",
+    );
+    let [one, two, bare] = medians(
+        3,
+        [
+            &|| event_rate(fixture, 1),
+            &|| event_rate(fixture, 2),
+            &|| bare_rate(fixture, &spec),
+        ],
+    );
     report(
         "30-team round-robin / bare matches, 2 at once",
         two / bare,
@@ -70,23 +86,15 @@ pub fn throughput(rig: &Rig) {
     );
 }
 
-/// Has the daemon play a round-robin of 101 house bots and serve its standings, and returns its peak memory in MB.
-fn fill(rig: &Rig, data: &str, pairs: usize) -> f64 {
-    let teams: String = (0..101)
-        .map(|team| {
-            format!(
-                "t{team}.bot = 'house:{}'\n",
-                ["random", "shortest"][team % 2]
-            )
-        })
-        .collect();
-    fs::write(
-        rig.path("large.toml"),
-        format!("pairs = {pairs}\nmaps = ['seven.json']\nrules.steps = 10\n[teams]\n{teams}"),
-    )
-    .unwrap();
-    let daemon = Daemon::start(rig, &format!("large.toml --data {data}"));
-    daemon.process.await_line("cycle finished");
+/// Has the daemon play a round-robin of 101 house bots and serve its standings, and returns its
+/// peak memory in MB.
+fn fill(fixture: &Fixture, data: &str, pairs: usize) -> f64 {
+    let teams = house_teams(101);
+    let event =
+        format!("pairs = {pairs}\nmaps = ['seven.json']\nrules.steps = 10\n[teams]\n{teams}");
+    fixture.write("large.toml", event);
+    let daemon = Daemon::start(fixture, &format!("large.toml --data {data}"));
+    daemon.process.wait_for_line("cycle finished");
     assert_eq!(
         daemon.json("/api/events/large/standings")["matches"],
         10_100 * pairs
@@ -94,15 +102,16 @@ fn fill(rig: &Rig, data: &str, pairs: usize) -> f64 {
     daemon.process.megabytes("VmHWM")
 }
 
-pub fn scale(rig: &Rig) {
-    time(rig, "map generate --size 7 --seed 1 -o seven.json");
-    let mut peak = 0.0;
-    let [fill_small, fill_large] = [("small", 1), ("large", 10)]
-        .map(|(data, pairs)| seconds(|| peak = fill(rig, data, pairs)));
+pub fn scale(fixture: &Fixture) {
+    fixture.run("map generate --size 7 --seed 1 -o seven.json");
+    let fill_small = seconds(|| fill(fixture, "small", 1));
+    let began = Instant::now();
+    let peak = fill(fixture, "large", 10);
+    let fill_large = began.elapsed().as_secs_f64();
     let [small, large] = medians(
         5,
-        [&|| time(rig, "standings --data small"), &|| {
-            time(rig, "standings --data large")
+        [&|| time(fixture, "standings --data small"), &|| {
+            time(fixture, "standings --data large")
         }],
     );
     report(

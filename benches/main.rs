@@ -4,44 +4,47 @@
 
 mod champion;
 mod clock;
+mod fixture;
 mod fleet;
 mod games;
 mod growth;
 mod league;
-mod rig;
+mod measure;
+mod process;
 mod soak;
 mod speed;
 mod web;
 
-use rig::Rig;
+use fixture::Fixture;
+
+type Section = fn(&Fixture);
+
+const SECTIONS: &[(&str, Section)] = &[
+    ("speed", speed::speed),
+    ("size", speed::size),
+    ("clock", clock::fairness),
+    ("league", league::throughput),
+    ("store", league::scale),
+    ("solvers", games::solvers),
+    ("http", games::http),
+    ("champion", champion::champion),
+    ("fleet", fleet::fleet),
+    ("spectators", web::spectators),
+    ("viewer", web::viewer),
+    ("growth", growth::growth),
+    ("soak", soak::soak),
+];
 
 fn main() {
-    type Section = fn(&Rig);
-    let sections: &[(&str, Section)] = &[
-        ("speed", speed::speed),
-        ("size", speed::size),
-        ("clock", clock::fairness),
-        ("league", league::throughput),
-        ("store", league::scale),
-        ("solvers", games::solvers),
-        ("http", games::http),
-        ("champion", champion::champion),
-        ("fleet", fleet::fleet),
-        ("spectators", web::spectators),
-        ("viewer", web::viewer),
-        ("growth", growth::growth),
-        ("soak", soak::soak),
-    ];
     let wanted: Vec<String> = std::env::args()
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let rig = Rig::new();
-    for (name, section) in sections
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-    {
-        println!("\n{name}");
-        section(&rig);
+    let fixture = Fixture::new();
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n{name}");
+            section(&fixture);
+        }
     }
 }

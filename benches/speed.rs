@@ -1,91 +1,108 @@
-//! One match's speed and size, with do-nothing compiled bots and the clock, the sandbox and the log on.
+//! One match's speed and size, with do-nothing compiled bots and the clock, the sandbox and the log
+//! on.
 
+use std::cell::Cell;
 use std::io;
 use std::time::Instant;
 
 use mazearena_referee::MatchSpec;
-use mazearena_referee::bot::Launch;
+use mazearena_referee::bot::{Entrant, Launch};
 use mazearena_referee::log::{FileSink, Sink};
 
-use crate::rig::Target::{AtLeast, AtMost};
-use crate::rig::{BINARY, Rig, Target, medians, report, seconds};
+use crate::fixture::{BINARY, Fixture};
+use crate::measure::Target::{AtLeast, AtMost};
+use crate::measure::{Target, medians, report, report_ratio, seconds};
 
 const ROUNDS: usize = 9;
 
-/// Notes when each batch of lines reaches the log, and how many there were.
-struct Timed(FileSink, Vec<(Instant, usize)>);
+/// Lines that reached the log together.
+struct Batch {
+    written: Instant,
+    lines: usize,
+}
 
-impl Sink for Timed {
+/// A log that notes when each batch of lines reaches it.
+struct TimedSink {
+    file: FileSink,
+    batches: Vec<Batch>,
+}
+
+impl Sink for TimedSink {
     fn begin(&mut self) -> io::Result<()> {
-        self.0.begin()
+        self.file.begin()
     }
 
     fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()> {
-        self.1
-            .push((Instant::now(), memchr::memchr_iter(b'\n', lines).count()));
-        self.0.write(lines, flush)
+        self.batches.push(Batch {
+            written: Instant::now(),
+            lines: memchr::memchr_iter(b'\n', lines).count(),
+        });
+        self.file.write(lines, flush)
     }
 
     fn finish(&mut self) -> io::Result<()> {
-        self.0.finish()
+        self.file.finish()
     }
 }
 
-/// Microseconds a step between the first batch of steps and the last full one, which leaves out start-up.
-pub fn step_cost(rig: &Rig, spec: &MatchSpec) -> f64 {
-    let mut sink = Timed(FileSink::new(&rig.path("speed.zst")), Vec::new());
+/// Microseconds a step between the first batch of steps and the last full one, which leaves out
+/// start-up.
+pub fn step_cost(fixture: &Fixture, spec: &MatchSpec) -> f64 {
+    let mut sink = TimedSink {
+        file: FileSink::new(&fixture.path("speed.zst")),
+        batches: Vec::new(),
+    };
     let played = mazearena_referee::play(
-        &rig.host,
-        &rig.snapshots,
+        &fixture.host,
+        &fixture.snapshots,
         spec,
         &mut sink,
-        &rig.cancellation,
+        &fixture.cancellation,
     )
     .unwrap();
     assert_eq!(
         played.result.players[0].actions, spec.rules.steps,
         "{played:?}"
     );
-    let batches = &sink.1[1..sink.1.len() - 1];
-    let steps: usize = batches[1..].iter().map(|&(_, lines)| lines).sum();
-    (batches[batches.len() - 1].0 - batches[0].0).as_secs_f64() * 1e6 / steps as f64
+    let batches = &sink.batches[1..sink.batches.len() - 1];
+    let steps: usize = batches[1..].iter().map(|batch| batch.lines).sum();
+    let time = batches[batches.len() - 1].written - batches[0].written;
+    time.as_secs_f64() * 1e6 / steps as f64
 }
 
-pub fn speed(rig: &Rig) {
-    rig.folder("stdio", "stdio", "worker", "");
-    rig.folder("files", "files", "floors", "file-bot");
-    let [stdio, library, files] = ["stdio", "library.so", "files"].map(|name| rig.entrant(name));
+/// A measure of what a step costs when `bot` plays alone on a maze of `side` by `side`.
+fn solo_measure(fixture: &Fixture, bot: &Entrant, side: u32, steps: u32) -> impl Fn() -> f64 {
+    let spec = fixture.spec(std::slice::from_ref(bot), side, &format!("steps={steps}"));
+    move || step_cost(fixture, &spec)
+}
+
+/// Microseconds a match, over 100 of them. Each gets a new log, numbered by `logs_written`.
+fn match_cost(fixture: &Fixture, spec: &MatchSpec, logs_written: &Cell<u32>) -> f64 {
+    let time = seconds(|| {
+        for _ in 0..100 {
+            let number = logs_written.get();
+            logs_written.set(number + 1);
+            fixture.play(spec, &format!("pair-{number}.zst"));
+        }
+    });
+    time * 1e4
+}
+
+pub fn speed(fixture: &Fixture) {
+    fixture.write_bot("stdio", "stdio", "worker", "");
+    fixture.write_bot("files", "files", "floors", "file-bot");
+    let stdio = fixture.entrant("stdio");
+    let library = fixture.entrant("library.so");
+    let files = fixture.entrant("files");
     let mut trusted = library.clone();
     trusted.launch = Launch::Library {
         library: "library.so".into(),
         trusted: true,
     };
-    let costs = [
-        (&stdio, 10, 20),
-        (&library, 10, 20),
-        (&trusted, 10, 200),
-        (&files, 10, 4),
-        (&stdio, 1000, 20),
-        (&library, 1000, 20),
-    ];
-    let costs = costs.map(|(bot, side, thousands)| {
-        let spec = rig.spec(
-            std::slice::from_ref(bot),
-            side,
-            &format!("steps={thousands}000"),
-        );
-        move || step_cost(rig, &spec)
-    });
     let shared = tempfile::tempdir_in("/dev/shm").unwrap();
-    let pipe = || rig.floor(&["pipe", "20000"]);
-    let inotify = || rig.floor(&["files", "4000", shared.path().to_str().unwrap()]);
-    let pair = rig.spec(&[stdio.clone(), stdio], 10, "steps=1");
-    let played = std::cell::Cell::new(0);
-    let fresh_log = || format!("pair-{}.zst", played.replace(played.get() + 1));
-    let matches = || seconds(|| (0..100).for_each(|_| _ = rig.play(&pair, &fresh_log()))) * 1e4;
-    let spawns = || rig.floor(&["spawn", "100", "./worker"]);
+    let pair = fixture.spec(&[stdio.clone(), stdio.clone()], 10, "steps=1");
+    let logs_written = Cell::new(0);
 
-    let [a, b, c, d, e, f] = &costs;
     let [
         pipe,
         stdio,
@@ -99,83 +116,76 @@ pub fn speed(rig: &Rig) {
         matches,
     ] = medians(
         ROUNDS,
-        [&pipe, a, b, c, &inotify, d, e, f, &spawns, &matches],
+        [
+            &|| fixture.floor(&["pipe", "20000"]),
+            &solo_measure(fixture, &stdio, 10, 20_000),
+            &solo_measure(fixture, &library, 10, 20_000),
+            &solo_measure(fixture, &trusted, 10, 200_000),
+            &|| fixture.floor(&["files", "4000", shared.path().to_str().unwrap()]),
+            &solo_measure(fixture, &files, 10, 4000),
+            &solo_measure(fixture, &stdio, 1000, 20_000),
+            &solo_measure(fixture, &library, 1000, 20_000),
+            &|| fixture.floor(&["spawn", "100", "./worker"]),
+            &|| match_cost(fixture, &pair, &logs_written),
+        ],
     );
-    for (measure, cost, floor, target) in [
-        ("Stdio action / pipe round trip", stdio, pipe, AtMost(1.5)),
-        (
-            "Child library action / pipe round trip",
-            library,
-            pipe,
-            AtMost(1.5),
-        ),
-        (
-            "File action / inotify round trip on tmpfs",
-            files,
-            inotify,
-            AtMost(3.0),
-        ),
-        (
-            "Stdio action / trusted library action",
-            stdio,
-            trusted,
-            AtLeast(10.0),
-        ),
-        (
-            "Starting and ending a two-bot match / two bare spawns",
-            matches,
-            spawns,
-            AtMost(4.0),
-        ),
-        (
-            "Stdio step, 1,000 x 1,000 / 10 x 10",
-            large_stdio,
-            stdio,
-            AtMost(1.2),
-        ),
-        (
-            "Library step, 1,000 x 1,000 / 10 x 10",
-            large_library,
-            library,
-            AtMost(1.2),
-        ),
-    ] {
-        report(
-            measure,
-            cost / floor,
-            target,
-            &format!("{cost:.2} us / {floor:.2} us"),
-        );
-    }
-    let [apart] = medians(ROUNDS, [&|| rig.floor(&["pipe-apart", "20000"])]);
-    report(
+    report_ratio("Stdio action / pipe round trip", stdio, pipe, AtMost(1.5));
+    report_ratio(
+        "Child library action / pipe round trip",
+        library,
+        pipe,
+        AtMost(1.5),
+    );
+    report_ratio(
+        "File action / inotify round trip on tmpfs",
+        files,
+        inotify,
+        AtMost(3.0),
+    );
+    report_ratio(
+        "Stdio action / trusted library action",
+        stdio,
+        trusted,
+        AtLeast(10.0),
+    );
+    report_ratio(
+        "Starting and ending a two-bot match / two bare spawns",
+        matches,
+        spawns,
+        AtMost(4.0),
+    );
+    report_ratio(
+        "Stdio step, 1,000 x 1,000 / 10 x 10",
+        large_stdio,
+        stdio,
+        AtMost(1.2),
+    );
+    report_ratio(
+        "Library step, 1,000 x 1,000 / 10 x 10",
+        large_library,
+        library,
+        AtMost(1.2),
+    );
+    let [apart] = medians(ROUNDS, [&|| fixture.floor(&["pipe-apart", "20000"])]);
+    report_ratio(
         "Stdio action / pipe round trip between two cores",
-        stdio / apart,
+        stdio,
+        apart,
         Target::None,
-        &format!("{stdio:.2} us / {apart:.2} us"),
     );
     println!(
         "  Protections: {}",
-        rig.play(&pair, "pair.zst").bots[0].protections.join(", ")
+        fixture.play(&pair, "pair.zst").bots[0]
+            .protections
+            .join(", ")
     );
 }
 
-pub fn size(rig: &Rig) {
-    rig.folder("stdio", "stdio", "worker", "");
-    rig.floor(&[
-        "peak",
-        BINARY,
-        "map",
-        "generate",
-        "--size=10",
-        "--bots=1",
-        "--seed=1",
-        "-o",
-        "small.json",
-    ]);
+pub fn size(fixture: &Fixture) {
+    fixture.write_bot("stdio", "stdio", "worker", "");
+    fixture.run("map generate --size=10 --bots=1 --seed=1 -o small.json");
     for steps in [500, 1_000_000] {
-        let peak = rig.floor(&[
-            "peak",
+        let peak = fixture.peak_megabytes(&[
             BINARY,
             "match",
             "stdio",
@@ -183,10 +193,10 @@ pub fn size(rig: &Rig) {
             "--log=size.zst",
             &format!("--steps={steps}"),
         ]);
-        let bytes = std::fs::metadata(rig.path("size.zst")).unwrap().len() as f64;
+        let bytes = std::fs::metadata(fixture.path("size.zst")).unwrap().len() as f64;
         report(
             &format!("Peak memory in MB, {steps} steps"),
-            peak * 1024.0 / 1e6,
+            peak,
             AtMost(15.0),
             "",
         );
