@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use mazearena_games::maze::generate::{Plan, Style};
+use mazearena_games::maze::generate::{MazeSettings, Style};
 use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_referee::log::{FileSink, Status};
 use mazearena_referee::rules::{Rules, parse_setting};
@@ -124,7 +124,7 @@ impl Fixture {
             .chain(["sandbox=require"])
             .map(|setting| parse_setting(setting).unwrap())
             .collect();
-        let plan = Plan {
+        let plan = MazeSettings {
             style: Style::Braided,
             width: side,
             height: side,

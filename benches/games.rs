@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use mazearena_games::grid::{Cell, Grid};
-use mazearena_games::maze::generate::Plan;
+use mazearena_games::maze::generate::MazeSettings;
 use mazearena_games::random::Random;
 use mazearena_games::{castle, dragon};
 
@@ -48,12 +48,12 @@ fn median_seconds(runs: &[SolverRun]) -> f64 {
 /// The hero and the exit are in opposite corners, and the dragon is in the middle or beside the
 /// exit.
 fn dragon_map(seed: u64) -> String {
-    let plan = Plan {
+    let plan = MazeSettings {
         width: 201,
         height: 201,
         bots: 1,
         seed,
-        ..Plan::default()
+        ..MazeSettings::default()
     };
     let grid = Grid::clone(&plan.generate().unwrap().grid);
     let lair = if seed.is_multiple_of(2) {

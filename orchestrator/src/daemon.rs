@@ -9,7 +9,7 @@ use mazearena_league::event::Event;
 use mazearena_league::{Arena, CycleScheduler, Reloader};
 use mazearena_sandbox::Host;
 use mazearena_site::Site;
-use tokio::task::JoinSet;
+use tokio::task::{JoinError, JoinSet};
 
 /// A daemon that has not started yet.
 pub struct Daemon {
@@ -21,66 +21,81 @@ pub struct Daemon {
 impl Daemon {
     /// Enters `events` in the arena's store.
     pub fn new(host: Arc<Host>, arena: Arena, events: Vec<Event>) -> Result<Daemon> {
-        let store = arena.store()?;
+        arena.register(&events)?;
         let arena = Arc::new(arena);
-        for event in &events {
-            // A league's edits are for its next cycle, but a cup has only the one.
-            if event.schedule.is_none() {
-                arena.check_unchanged(&store, event)?;
-            }
-            store.register(event)?;
-        }
         let reloaders: Vec<_> = events
             .into_iter()
             .map(|event| Arc::new(Reloader::new(arena.clone(), event)))
             .collect();
+        let site = Arc::new(Site::new(host, arena.clone(), &reloaders)?);
         Ok(Daemon {
-            site: Arc::new(Site::new(host, arena.clone(), &reloaders)?),
             arena,
             reloaders,
+            site,
         })
     }
 
-    /// Serves until `work` is done, or until SIGTERM or Ctrl-C, which gives `None`. `work` begins once the daemon is up.
+    /// Serves until `work` is done, or until SIGTERM or Ctrl-C, which gives `None`. `work` begins once
+    /// the daemon is up.
     pub fn run<T>(
         self,
         listener: TcpListener,
         work: impl Future<Output = Result<T>>,
     ) -> Result<Option<T>> {
-        tokio::runtime::Builder::new_current_thread()
+        let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
-            .build()?
-            .block_on(async {
-                let stop = stop_signal()?;
-                let mut tasks = JoinSet::new();
-                let mut keepers = JoinSet::new();
-                for reloader in &self.reloaders {
-                    tasks.spawn(reloader.clone().watch());
-                    keepers
-                        .spawn(CycleScheduler::new(self.arena.clone(), reloader.clone())?.keep());
-                }
-                listener.set_nonblocking(true)?;
-                // The standard library's queue is too short for a class that arrives at once.
-                socket2::SockRef::from(&listener).listen(1024)?;
-                tasks.spawn(mazearena_site::serve(
-                    self.site.clone(),
-                    tokio::net::TcpListener::from_std(listener)?,
-                ));
-                tasks.spawn(mazearena_site::broadcast(self.site.clone()));
-
+            .build()?;
+        runtime.block_on(async {
+            let stop = stop_signal()?;
+            let mut schedulers = self.start_schedulers()?;
+            let mut services = self.start_services(listener)?;
+            let result = tokio::select! {
+                done = work => done.map(Some),
+                () = stop => Ok(None),
                 // No task ends unless it has failed.
-                let outcome = tokio::select! {
-                    done = work => Ok(done.map(Some)),
-                    () = stop => Ok(Ok(None)),
-                    Some(ended) = tasks.join_next() => ended.map(|ended| ended.map(|()| None)),
-                    Some(ended) = keepers.join_next() => ended.map(|ended| ended.map(|()| None)),
-                };
-                self.arena.cancellation.cancel();
-                tasks.shutdown().await;
-                keepers.join_all().await;
-                outcome?
-            })
+                Some(ended) = services.join_next() => failure_of(ended),
+                Some(ended) = schedulers.join_next() => failure_of(ended),
+            };
+            self.arena.cancellation.cancel();
+            services.shutdown().await;
+            // They stop their matches, and store what has been played.
+            schedulers.join_all().await;
+            result
+        })
     }
+
+    fn start_schedulers(&self) -> Result<JoinSet<Result<()>>> {
+        let mut schedulers = JoinSet::new();
+        for reloader in &self.reloaders {
+            let scheduler = CycleScheduler::new(self.arena.clone(), reloader.clone())?;
+            schedulers.spawn(async { Ok(scheduler.keep().await?) });
+        }
+        Ok(schedulers)
+    }
+
+    /// Starts the tasks that can be cut off at any moment.
+    fn start_services(&self, listener: TcpListener) -> Result<JoinSet<Result<()>>> {
+        let mut services = JoinSet::new();
+        for reloader in &self.reloaders {
+            let watch = reloader.clone().watch();
+            services.spawn(async { Ok(watch.await?) });
+        }
+        listener.set_nonblocking(true)?;
+        // The standard library's queue is too short for a class that arrives at once.
+        socket2::SockRef::from(&listener).listen(1024)?;
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        let serve = mazearena_site::serve(self.site.clone(), listener);
+        services.spawn(async { Ok(serve.await?) });
+        let notify_spectators = mazearena_site::notify_spectators(self.site.clone());
+        services.spawn(async { Ok(notify_spectators.await?) });
+        Ok(services)
+    }
+}
+
+/// The error of a task that has ended, or its panic.
+fn failure_of<T>(ended: Result<Result<()>, JoinError>) -> Result<Option<T>> {
+    ended??;
+    Ok(None)
 }
 
 #[cfg(unix)]

@@ -29,7 +29,7 @@ const KEEP_ALIVE: &str = ":\n\n";
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(15);
 
 /// Keeps the shows going and the spectators informed, until it is cancelled.
-pub async fn broadcast(site: Arc<Site>) -> anyhow::Result<()> {
+pub async fn notify_spectators(site: Arc<Site>) -> anyhow::Result<()> {
     let mut notifier = ChangeNotifier::new(site)?;
     loop {
         tokio::time::sleep(TICK).await;

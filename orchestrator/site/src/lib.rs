@@ -24,7 +24,7 @@ mod store_watcher;
 mod subscriptions;
 mod team_job;
 
-pub use self::change_notifier::broadcast;
+pub use self::change_notifier::notify_spectators;
 pub use self::server::serve;
-pub use self::show::{Direction, Phase};
+pub use self::show::{ShowCommand, ShowPhase};
 pub use self::site::Site;

@@ -14,7 +14,7 @@ use crate::counters::Counters;
 use crate::error::{ApiError, ApiResult};
 use crate::job_limiter::JobLimiter;
 use crate::lock::lock;
-use crate::show::{Direction, Phase, Show};
+use crate::show::{ShowCommand, ShowPhase, Show};
 use crate::store_watcher::StoreWatcher;
 use crate::subscriptions::{Subscriptions, Topic};
 
@@ -72,7 +72,7 @@ impl Site {
     }
 
     /// Gives a command to an event's show. It does nothing if the event is not served.
-    pub fn direct(&self, event: &str, command: Direction) -> Result<()> {
+    pub fn command_show(&self, event: &str, command: ShowCommand) -> Result<()> {
         let Some(served) = self.served_events.get(event) else {
             return Ok(());
         };
@@ -81,13 +81,13 @@ impl Site {
     }
 
     /// Where an event's show has got to.
-    pub fn phase(&self, event: &str) -> Option<Phase> {
+    pub fn show_phase(&self, event: &str) -> Option<ShowPhase> {
         let served = self.served_events.get(event)?;
         Some(lock(&served.show).state().phase)
     }
 
     /// Whether any screen is following an event's show.
-    pub fn has_audience(&self, event: &str) -> bool {
+    pub fn show_has_spectators(&self, event: &str) -> bool {
         let topic = Topic::Show(event.into());
         self.subscriptions.has_subscriber(&topic)
     }

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mazearena_kit::compare::{Comparison, Failure, Outcome, Pair, Sprt};
-use mazearena_referee::MatchSpec;
+use mazearena_kit::compare::{Comparison, ComparisonResult, Pair, Sprt};
 use mazearena_referee::bot::Source;
+use mazearena_referee::{BadBot, MatchSpec};
 use mazearena_replay::summary;
-use mazearena_text::{BadInput, count};
-use serde_json::json;
+use mazearena_text::{BadInput, count, save};
+use serde_json::{Value, json};
 
 use super::rule_flags::RuleFlags;
 use crate::exit::Ending;
 use crate::progress::ProgressBar;
-use crate::{output, runtime};
+use crate::{log_files, output, runtime};
 
 const PAIRS: u64 = 100;
 const SPRT_PAIRS: u64 = 100_000;
@@ -101,64 +101,79 @@ pub fn run(args: &Args) -> Result<Ending> {
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let enter =
-        |bot: &String| anyhow::Ok(snapshots.add(&Source::find(bot, Path::new(""), game)?)?);
-    let bots = vec![enter(&args.first)?, enter(&args.second)?];
-    let seats = (*game.description().seats.end()).min(2);
+    let mut bots = Vec::new();
+    for bot in [&args.first, &args.second] {
+        bots.push(snapshots.add(&Source::find(bot, Path::new(""), game)?)?);
+    }
+    // In a solo game, the two bots play each map one after the other.
+    let seats = bots.len().min(*game.description().seats.end());
+    let spec = args.rules.spec(bots[..seats].into())?;
+    let default_pairs = if args.sprt { SPRT_PAIRS } else { PAIRS };
     let comparison = Comparison {
         host: &host,
         cancellation: &cancellation,
         snapshots: &snapshots,
-        spec: MatchSpec {
-            bots: bots.clone(),
-            ..args.rules.spec(bots[..seats].into())?
-        },
+        spec: MatchSpec { bots, ..spec },
         generates_maps: !args.rules.has_map(),
-        pairs: args
-            .pairs
-            .unwrap_or(if args.sprt { SPRT_PAIRS } else { PAIRS }),
+        pairs: args.pairs.unwrap_or(default_pairs),
         sprt,
         concurrency: args.concurrency.map_or_else(runtime::cores, usize::from),
     };
+    let result = run_with_progress(&comparison)?;
+    check_both_played(args, &result)?;
+    if result.tally.pairs() > 0 {
+        let worst = save_worst_pairs(&result);
+        if args.json {
+            output::print_json(&as_json(&comparison, &result, &worst))?;
+        } else {
+            output::print(describe(args, &comparison, &result, &worst))?;
+        }
+    }
+    if result.decision.is_none() && result.tally.pairs() < comparison.pairs {
+        return Ok(Ending::Interrupted);
+    }
+    Ok(Ending::Done)
+}
+
+fn run_with_progress(comparison: &Comparison<'_>) -> Result<ComparisonResult> {
     let mut bar = ProgressBar::new("pairs");
-    let outcome = comparison.run(|tally| {
+    let result = comparison.run(|tally| {
         let score = format!("score {:.1}%", 100.0 * tally.score());
-        match sprt {
-            Some(sprt) => bar.say(format!(
-                "{}, {score}, {}",
-                count(tally.pairs(), "pair"),
-                evidence(&sprt, sprt.ratio(tally))
-            )),
+        match comparison.sprt {
+            Some(sprt) => {
+                let pairs = count(tally.pairs(), "pair");
+                bar.say(format!(
+                    "{pairs}, {score}, {}",
+                    evidence(&sprt, sprt.ratio(tally))
+                ));
+            }
             None => bar.show(tally.pairs(), comparison.pairs, &format!(", {score}")),
         }
     })?;
-    drop(bar);
-    if let Some(Failure { player, stderr }) = outcome.failures.iter().flatten().next() {
-        let cause = summary::why_out(player).unwrap_or_else(|| "gave no valid action".into());
-        let name = &player.name;
-        let tail = summary::tail(stderr);
-        return Err(BadInput(format!("{name} failed in every match, so there is nothing to rate. It {cause}\n{tail}`mazearena check` can say more.")).into());
+    Ok(result)
+}
+
+/// Refuses a bot that failed in every match, and warns of one that failed in some.
+fn check_both_played(args: &Args, result: &ComparisonResult) -> Result<(), BadBot> {
+    if let Some(failure) = result.failures.iter().flatten().next() {
+        let name = &failure.player.name;
+        let cause =
+            summary::why_out(&failure.player).unwrap_or_else(|| "gave no valid action".into());
+        let stderr = summary::tail(&failure.stderr);
+        return Err(BadBot(format!(
+            "{name} failed in every match, so there is nothing to rate. It {cause}\n{stderr}\
+             `mazearena check` can say more."
+        )));
     }
-    for (bot, matches) in [&args.first, &args.second]
-        .into_iter()
-        .zip(outcome.faulty)
-        .filter(|&(_, matches)| matches > 0)
-    {
-        tracing::warn!(
-            "{bot} forfeited or made faults in {}; `mazearena check` can say why",
-            count(matches, "match")
-        );
+    for (bot, faulty) in [&args.first, &args.second].into_iter().zip(result.faulty) {
+        if faulty > 0 {
+            let matches = count(faulty, "match");
+            tracing::warn!(
+                "{bot} forfeited or made faults in {matches}; `mazearena check` can say why"
+            );
+        }
     }
-    if outcome.tally.pairs() > 0 {
-        report(args, &comparison, &outcome)?;
-    }
-    Ok(
-        if outcome.decision.is_some() || outcome.tally.pairs() == comparison.pairs {
-            Ending::Done
-        } else {
-            Ending::Interrupted
-        },
-    )
+    Ok(())
 }
 
 fn evidence(sprt: &Sprt, ratio: f64) -> String {
@@ -166,82 +181,137 @@ fn evidence(sprt: &Sprt, ratio: f64) -> String {
     format!("log-likelihood ratio {ratio:.2} (stops at {lower:.2} or {upper:.2})")
 }
 
-/// Saves a pair's logs where `match` keeps its own.
-fn keep(pair: &Pair) -> Vec<(usize, PathBuf)> {
-    let save = |(seat, log): &(usize, Vec<u8>)| {
-        let path = crate::log_files::new_default(pair.seed)?;
-        let saved = mazearena_text::save::replace(&path, log)
-            .inspect_err(|error| tracing::warn!("{}: {error}", path.display()));
-        saved.ok().map(|()| (*seat, path))
-    };
-    pair.logs.iter().filter_map(save).collect()
+/// A pair, with where its logs were saved, by the first bot's seat.
+struct SavedPair<'a> {
+    pair: &'a Pair,
+    logs: Vec<(usize, PathBuf)>,
 }
 
-fn report(args: &Args, comparison: &Comparison<'_>, outcome: &Outcome) -> Result<()> {
-    let Outcome {
-        tally,
-        worst,
-        decision,
-        ..
-    } = outcome;
-    let [elo, low, high] = tally.elo().map(|elo| (elo * 10.0).round() / 10.0 + 0.0);
-    let matches = 2 * tally.pairs();
-    let mut worst: Vec<_> = worst.iter().rev().map(|pair| (pair, keep(pair))).collect();
-    worst.reverse();
-    if args.json {
-        let worst = worst.iter().map(|(pair, logs)| {
-            let logs: Vec<_> = logs.iter().map(|(_, path)| path.to_string_lossy()).collect();
-            json!({"seed": pair.seed, "points": pair.half_points as f64 / 2.0, "scores": pair.scores, "logs": logs})
-        });
-        let verdict = decision.map_or(
-            "undecided",
-            |is_better| if is_better { "better" } else { "not-better" },
-        );
-        let sprt = comparison.sprt.map(
-            |sprt| json!({"decision": verdict, "llr": sprt.ratio(tally), "bounds": sprt.bounds()}),
-        );
-        return Ok(output::print_json(&json!({
-            "matches": matches, "score": tally.score(), "elo": elo, "elo_low": low, "elo_high": high,
-            "pairs": tally.0, "seed": comparison.spec.seed, "sprt": sprt, "worst": worst.collect::<Vec<_>>(),
-        }))?);
+impl SavedPair<'_> {
+    fn points(&self) -> f64 {
+        self.pair.half_points as f64 / 2.0
     }
-    let [first, second] = [&args.first, &args.second];
-    let verdict = match (comparison.sprt, decision) {
-        (Some(sprt), Some(true)) => {
-            format!("{first} is better: {}.", evidence(&sprt, sprt.ratio(tally)))
+}
+
+/// Saves the logs where `match` keeps its own. The worst is saved last, so a bare `replay` shows it.
+fn save_worst_pairs(result: &ComparisonResult) -> Vec<SavedPair<'_>> {
+    let mut saved: Vec<_> = result.worst.iter().rev().map(save_pair).collect();
+    saved.reverse();
+    saved
+}
+
+fn save_pair(pair: &Pair) -> SavedPair<'_> {
+    let mut logs = Vec::new();
+    for (seat, log) in &pair.logs {
+        let Some(path) = log_files::new_default(pair.seed) else {
+            continue;
+        };
+        match save::replace(&path, log) {
+            Ok(()) => logs.push((*seat, path)),
+            Err(error) => tracing::warn!("{}: {error}", path.display()),
         }
-        (Some(sprt), Some(false)) => {
-            format!(
-                "{first} is not better by {} Elo: {}.",
-                sprt.elo1,
-                evidence(&sprt, sprt.ratio(tally))
-            )
-        }
-        (Some(sprt), None) => format!(
-            "The test is undecided: {}.",
-            evidence(&sprt, sprt.ratio(tally))
-        ),
-        _ if low > 0.0 => format!("{first} is better."),
-        _ if high < 0.0 => format!("{second} is better."),
-        _ => "These matches can't tell the two apart.".into(),
+    }
+    SavedPair { pair, logs }
+}
+
+/// The Elo difference and the ends of its interval, to one decimal. Adding zero turns -0 into 0.
+fn rounded_elo(result: &ComparisonResult) -> [f64; 3] {
+    result
+        .tally
+        .elo()
+        .map(|elo| (elo * 10.0).round() / 10.0 + 0.0)
+}
+
+fn as_json(
+    comparison: &Comparison<'_>,
+    result: &ComparisonResult,
+    worst: &[SavedPair<'_>],
+) -> Value {
+    let tally = &result.tally;
+    let [elo, low, high] = rounded_elo(result);
+    let decision = match result.decision {
+        Some(true) => "better",
+        Some(false) => "not-better",
+        None => "undecided",
     };
-    let mut text = format!(
-        "{first} scored {:.1}% against {second} in {matches} matches: {elo:+.0} Elo (95% interval {low:+.0} to {high:+.0}).\n{verdict}\n\nWhere it did worst:\n",
-        100.0 * tally.score()
+    let sprt = comparison.sprt.map(
+        |sprt| json!({"decision": decision, "llr": sprt.ratio(tally), "bounds": sprt.bounds()}),
     );
-    for (pair, logs) in worst {
-        let points = pair.half_points as f64 / 2.0;
-        let [own, theirs] = pair.scores;
+    json!({
+        "matches": 2 * tally.pairs(),
+        "score": tally.score(),
+        "elo": elo,
+        "elo_low": low,
+        "elo_high": high,
+        "pairs": tally.0,
+        "seed": comparison.spec.seed,
+        "sprt": sprt,
+        "worst": worst.iter().map(pair_as_json).collect::<Vec<_>>(),
+    })
+}
+
+fn pair_as_json(saved: &SavedPair<'_>) -> Value {
+    let logs: Vec<_> = saved
+        .logs
+        .iter()
+        .map(|(_, path)| path.to_string_lossy())
+        .collect();
+    json!({
+        "seed": saved.pair.seed,
+        "points": saved.points(),
+        "scores": saved.pair.scores,
+        "logs": logs,
+    })
+}
+
+fn describe(
+    args: &Args,
+    comparison: &Comparison<'_>,
+    result: &ComparisonResult,
+    worst: &[SavedPair<'_>],
+) -> String {
+    let [elo, low, high] = rounded_elo(result);
+    let mut text = format!(
+        "{} scored {:.1}% against {} in {} matches: ",
+        args.first,
+        100.0 * result.tally.score(),
+        args.second,
+        2 * result.tally.pairs()
+    );
+    text += &format!("{elo:+.0} Elo (95% interval {low:+.0} to {high:+.0}).\n");
+    text += &conclusion(args, comparison.sprt, result);
+    text += "\n\nWhere it did worst:\n";
+    for saved in worst {
+        let [own, theirs] = saved.pair.scores;
         text += &format!(
-            "  Seed {}: {points} of 2 points, scoring {own} to {theirs}\n",
-            pair.seed
+            "  Seed {}: {} of 2 points, scoring {own} to {theirs}\n",
+            saved.pair.seed,
+            saved.points()
         );
-        text.extend(logs.iter().map(|(seat, path)| {
-            format!(
-                "    mazearena replay {}   # in seat {seat}\n",
-                output::shell_word(path)
-            )
-        }));
+        for (seat, path) in &saved.logs {
+            let log = output::shell_word(path);
+            text += &format!("    mazearena replay {log}   # in seat {seat}\n");
+        }
     }
-    Ok(output::print(text)?)
+    text
+}
+
+fn conclusion(args: &Args, sprt: Option<Sprt>, result: &ComparisonResult) -> String {
+    let Args { first, second, .. } = args;
+    if let Some(sprt) = sprt {
+        let evidence = evidence(&sprt, sprt.ratio(&result.tally));
+        return match result.decision {
+            Some(true) => format!("{first} is better: {evidence}."),
+            Some(false) => format!("{first} is not better by {} Elo: {evidence}.", sprt.elo1),
+            None => format!("The test is undecided: {evidence}."),
+        };
+    }
+    let [_, low, high] = rounded_elo(result);
+    if low > 0.0 {
+        format!("{first} is better.")
+    } else if high < 0.0 {
+        format!("{second} is better.")
+    } else {
+        "These matches can't tell the two apart.".into()
+    }
 }

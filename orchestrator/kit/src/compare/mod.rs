@@ -17,8 +17,8 @@ use mazearena_referee::log::MemorySink;
 use mazearena_sandbox::{Cancellation, Host};
 
 use self::pair::LoggedMatch;
-pub use self::pair::{FailedBot, FailedBot as Failure, Pair};
-pub use self::result::{ComparisonResult, ComparisonResult as Outcome};
+pub use self::pair::{FailedBot, Pair};
+pub use self::result::{ComparisonResult};
 pub use self::sprt::Sprt;
 pub use self::tally::Tally;
 

@@ -4,7 +4,7 @@ use crate::error::ApiResult;
 use crate::lock::lock;
 use crate::request::{Anyone, EventPath, JsonBody, OrganiserOnly, Path};
 use crate::response::JsonResponse;
-use crate::show::{Direction, ShowState};
+use crate::show::{ShowCommand, ShowState};
 use crate::site::Site;
 
 pub async fn state(
@@ -19,11 +19,11 @@ pub async fn state(
 pub async fn command(
     Path(path): Path<EventPath>,
     OrganiserOnly(caller): OrganiserOnly,
-    JsonBody(command): JsonBody<Direction>,
+    JsonBody(command): JsonBody<ShowCommand>,
 ) -> ApiResult<JsonResponse<ShowState>> {
     caller
         .run(move |caller| {
-            caller.site.direct(&path.event, command)?;
+            caller.site.command_show(&path.event, command)?;
             current_state(&caller.site, &path.event)
         })
         .await

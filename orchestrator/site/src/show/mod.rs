@@ -8,4 +8,4 @@ mod playback;
 mod state;
 
 pub use self::playback::Show;
-pub use self::state::{Direction, Phase, ShowState};
+pub use self::state::{ShowCommand, ShowPhase, ShowState};

@@ -10,7 +10,7 @@ use mazearena_league::{Error, Result, show};
 use mazearena_replay::{FRAME_BATCH, Frame, Recording, summary};
 use mazearena_text::BadInput;
 
-use super::state::{Direction, Phase, ShowState};
+use super::state::{ShowCommand, ShowPhase, ShowState};
 
 // How long each part lasts at normal speed.
 const COUNTDOWN_SECONDS: f64 = 3.0;
@@ -48,7 +48,7 @@ impl Show {
     pub fn state(&self) -> ShowState {
         let mut state = self.state.clone();
         state.pace = self.normal_pace() * state.speed;
-        if state.phase == Phase::Countdown {
+        if state.phase == ShowPhase::Countdown {
             let seconds_left = COUNTDOWN_SECONDS - self.phase_seconds;
             state.count = Some(seconds_left.ceil() as u64);
         }
@@ -86,7 +86,7 @@ impl Show {
             return Ok(());
         }
         self.phase_seconds += elapsed.as_secs_f64() * self.state.speed;
-        if self.state.phase == Phase::Playing {
+        if self.state.phase == ShowPhase::Playing {
             let step = (self.phase_seconds * self.normal_pace()) as u64;
             self.state.step = step.min(self.match_steps());
         }
@@ -101,18 +101,18 @@ impl Show {
     }
 
     /// Carries out one of the organiser's commands.
-    pub fn apply(&mut self, store: &Store, command: Direction) -> Result<()> {
+    pub fn apply(&mut self, store: &Store, command: ShowCommand) -> Result<()> {
         match command {
-            Direction::Start => self.state.running = true,
-            Direction::Pause => self.pause(),
-            Direction::Skip => self.next_phase(store)?,
-            Direction::SkipSeries => self.skip_matches(store, is_same_pairing)?,
-            Direction::SkipRound => self.skip_matches(store, is_same_round)?,
-            Direction::Rewind => {
+            ShowCommand::Start => self.state.running = true,
+            ShowCommand::Pause => self.pause(),
+            ShowCommand::Skip => self.next_phase(store)?,
+            ShowCommand::SkipSeries => self.skip_matches(store, is_same_pairing)?,
+            ShowCommand::SkipRound => self.skip_matches(store, is_same_round)?,
+            ShowCommand::Rewind => {
                 store.conceal(&self.state.event)?;
                 *self = Show::new(&self.state.event);
             }
-            Direction::Speed { speed } => self.set_speed(speed)?,
+            ShowCommand::Speed { speed } => self.set_speed(speed)?,
         }
         Ok(())
     }
@@ -145,32 +145,32 @@ impl Show {
     /// The value of `phase_seconds` at which the phase ends.
     fn phase_length(&self) -> f64 {
         match self.state.phase {
-            Phase::Waiting | Phase::Held => 0.0,
-            Phase::Countdown => COUNTDOWN_SECONDS,
-            Phase::Playing => {
+            ShowPhase::Waiting | ShowPhase::Held => 0.0,
+            ShowPhase::Countdown => COUNTDOWN_SECONDS,
+            ShowPhase::Playing => {
                 // The last step stays for its full time, however fast the show goes.
                 let last_step = LAST_STEP_SECONDS * self.state.speed.max(1.0);
                 self.match_steps() as f64 / self.normal_pace() + last_step
             }
-            Phase::Result => RESULT_SECONDS,
+            ShowPhase::Result => RESULT_SECONDS,
             // Even the winner's phase ends, since a ruling or a new cycle may bring more to show.
-            Phase::Table | Phase::Winner => TABLE_SECONDS,
+            ShowPhase::Table | ShowPhase::Winner => TABLE_SECONDS,
         }
     }
 
-    fn enter(&mut self, phase: Phase) {
+    fn enter(&mut self, phase: ShowPhase) {
         self.state.phase = phase;
         self.phase_seconds = 0.0;
     }
 
     fn next_phase(&mut self, store: &Store) -> Result<()> {
         match self.state.phase {
-            Phase::Countdown => {
-                self.enter(Phase::Playing);
+            ShowPhase::Countdown => {
+                self.enter(ShowPhase::Playing);
                 Ok(())
             }
-            Phase::Playing => self.reveal_results(store, |_| false),
-            Phase::Waiting | Phase::Held | Phase::Result | Phase::Table | Phase::Winner => {
+            ShowPhase::Playing => self.reveal_results(store, |_| false),
+            ShowPhase::Waiting | ShowPhase::Held | ShowPhase::Result | ShowPhase::Table | ShowPhase::Winner => {
                 self.follow_next_cue(store)
             }
         }
@@ -179,16 +179,16 @@ impl Show {
     /// Clears the screen, and goes on to whatever the event has next.
     fn follow_next_cue(&mut self, store: &Store) -> Result<()> {
         let cue = show::next(store, &self.state.event)?;
-        let has_pairing_ended = self.state.phase == Phase::Result && !self.continues_pairing(&cue);
+        let has_pairing_ended = self.state.phase == ShowPhase::Result && !self.continues_pairing(&cue);
         self.clear_screen();
         match cue {
-            Cue::End => self.enter(Phase::Winner),
-            _ if has_pairing_ended => self.enter(Phase::Table),
-            Cue::Wait { is_held: true } => self.enter(Phase::Held),
-            Cue::Wait { is_held: false } => self.enter(Phase::Waiting),
+            Cue::End => self.enter(ShowPhase::Winner),
+            _ if has_pairing_ended => self.enter(ShowPhase::Table),
+            Cue::Wait { is_held: true } => self.enter(ShowPhase::Held),
+            Cue::Wait { is_held: false } => self.enter(ShowPhase::Waiting),
             Cue::Match(id) => {
                 self.put_on_screen(store, id)?;
-                self.enter(Phase::Countdown);
+                self.enter(ShowPhase::Countdown);
             }
         }
         Ok(())
@@ -236,7 +236,7 @@ impl Show {
             self.state.step = recording.steps();
             self.state.verdict = Some(summary::verdict(&recording.result()));
         }
-        self.enter(Phase::Result);
+        self.enter(ShowPhase::Result);
         Ok(())
     }
 
@@ -245,7 +245,7 @@ impl Show {
         // From a result or a table, it is the next match that is skipped. That is at most two
         // phases away.
         for _ in 0..2 {
-            if !matches!(self.state.phase, Phase::Countdown | Phase::Playing) {
+            if !matches!(self.state.phase, ShowPhase::Countdown | ShowPhase::Playing) {
                 self.next_phase(store)?;
             }
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "Phase")]
-pub enum Phase {
+pub enum ShowPhase {
     /// The show has not begun, or its next match has not been played.
     Waiting,
     /// The next round waits for the organiser's release.
@@ -25,7 +25,7 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(tag = "action", rename_all = "kebab-case", deny_unknown_fields)]
 #[schemars(rename = "Direction")]
-pub enum Direction {
+pub enum ShowCommand {
     Start,
     Pause,
     /// To the end of what is on the screen.
@@ -45,7 +45,7 @@ pub enum Direction {
 #[schemars(rename = "Scene")]
 pub struct ShowState {
     pub event: String,
-    pub phase: Phase,
+    pub phase: ShowPhase,
     pub running: bool,
     pub speed: f64,
     /// The id of the match on the screen.
@@ -66,7 +66,7 @@ impl ShowState {
     pub(super) fn new(event: &str) -> ShowState {
         ShowState {
             event: event.into(),
-            phase: Phase::Waiting,
+            phase: ShowPhase::Waiting,
             running: false,
             speed: 1.0,
             match_id: None,

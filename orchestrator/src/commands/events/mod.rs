@@ -5,7 +5,7 @@ pub mod report;
 pub mod rule;
 pub mod run;
 pub mod serve;
-mod standings_text;
+pub mod standings_text;
 pub mod teams;
 
 use std::path::{Path, PathBuf};
