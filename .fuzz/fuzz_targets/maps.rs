@@ -1,7 +1,7 @@
 //! Any text is refused or read as a map of each game. A map that is read can be started, or is refused there.
 #![no_main]
 
-use mazearena_games::maze::map::{Format, Map};
+use mazearena_games::maze::map::{MapFormat, Map};
 use mazearena_games::{GAMES, Opening};
 use mazearena_text::decode;
 
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     if let Ok(map) = Map::read(&text) {
-        let again = Map::read(&map.write(Format::Text)).unwrap();
+        let again = Map::read(&map.write(MapFormat::Text)).unwrap();
         assert_eq!(again.grid, map.grid);
     }
 });

@@ -78,16 +78,16 @@ impl Daemon {
         let mut services = JoinSet::new();
         for reloader in &self.reloaders {
             let watch = reloader.clone().watch();
-            services.spawn(async { Ok(watch.await?) });
+            services.spawn(watch);
         }
         listener.set_nonblocking(true)?;
         // The standard library's queue is too short for a class that arrives at once.
         socket2::SockRef::from(&listener).listen(1024)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let serve = mazearena_site::serve(self.site.clone(), listener);
-        services.spawn(async { Ok(serve.await?) });
+        services.spawn(serve);
         let notify_spectators = mazearena_site::notify_spectators(self.site.clone());
-        services.spawn(async { Ok(notify_spectators.await?) });
+        services.spawn(notify_spectators);
         Ok(services)
     }
 }

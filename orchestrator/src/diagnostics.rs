@@ -11,10 +11,10 @@ use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 /// `warning: …`, as a command-line tool says it.
-struct Plain;
+struct PlainFormat;
 
 impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static>
-    FormatEvent<S, N> for Plain
+    FormatEvent<S, N> for PlainFormat
 {
     fn format_event(
         &self,
@@ -41,7 +41,7 @@ fn own(level: Level) -> Targets {
 pub fn start_plain(level: Level) {
     tracing_subscriber::fmt()
         .with_writer(|| Stderr)
-        .event_format(Plain)
+        .event_format(PlainFormat)
         .finish()
         .with(own(level))
         .init();

@@ -6,4 +6,4 @@ pub mod roster;
 mod upload;
 
 pub use practice::practise;
-pub use upload::{CheckedUpload, Parcel, take_upload};
+pub use upload::{CheckedUpload, UploadedFile, take_upload};

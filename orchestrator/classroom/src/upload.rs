@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::archive;
 
 /// A file that a team has uploaded.
-pub struct Parcel<'a> {
+pub struct UploadedFile<'a> {
     pub team: &'a str,
     /// When it arrived.
     pub at: Timestamp,
@@ -33,7 +33,7 @@ pub type CheckedUpload = (bool, Value);
 pub fn take_upload(
     arena: &Arena,
     event: &Event,
-    uploaded: &Parcel<'_>,
+    uploaded: &UploadedFile<'_>,
     check: impl FnOnce(&SnapshotStore, Result<Entrant, BadBot>) -> Result<CheckedUpload, Error>,
 ) -> Result<Upload, Error> {
     let store = arena.store()?;
@@ -85,7 +85,7 @@ struct UnpackedBot {
 
 /// Unpacks an upload into `folder`, and adds a snapshot of it to `snapshots`.
 fn unpack_bot(
-    uploaded: &Parcel<'_>,
+    uploaded: &UploadedFile<'_>,
     team: Member,
     game: &dyn Game,
     folder: &Path,

@@ -45,9 +45,10 @@ impl SharedFolder {
             Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let mut watcher = RecommendedWatcher::new(move |_| _ = notifier.try_send(()), config).ok();
         if let Some(watcher) = &mut watcher {
-            files
-                .iter()
-                .for_each(|file| _ = watcher.watch(parent(file), RecursiveMode::NonRecursive));
+            for file in files {
+                // A folder that cannot be watched is still polled.
+                let _ = watcher.watch(parent(file), RecursiveMode::NonRecursive);
+            }
         }
         SharedFolder {
             events,

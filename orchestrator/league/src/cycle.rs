@@ -7,7 +7,7 @@ use mazearena_referee::bot::Entrant;
 
 use crate::event::CycleSettings;
 use crate::format::{CyclePlan, CycleState, Fixture, Slot, TeamIndex};
-use crate::history::{Act, HistoryEntry, TeamStatuses};
+use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
 use crate::match_id::MatchId;
 
 /// One playing of an event's format, from its first round to its last, as far as it has got.
@@ -83,10 +83,10 @@ impl Cycle {
         }
         for entry in history.iter().filter(|entry| entry.cycle == self.number) {
             match &entry.act {
-                Act::Release { round } => {
+                HistoryAction::Release { round } => {
                     self.last_released_round = self.last_released_round.max(*round);
                 }
-                Act::Substitute {
+                HistoryAction::Substitute {
                     team, round, bot, ..
                 } => {
                     if let Some(team) = self.team_index(team) {

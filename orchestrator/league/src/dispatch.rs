@@ -10,15 +10,15 @@ use crate::match_id::MatchId;
 /// Has matches played on other machines.
 pub trait Dispatcher: Send + Sync {
     /// Returns once every match of `batch` is delivered or set aside, or the batch is no longer
-    /// wanted. It waits out any failure. `lane` names the queue: it is the same for one event of
+    /// wanted. It waits out any failure. `event_key` names the queue: it is the same for one event of
     /// one data folder, from run to run, and for nothing else.
-    fn play(&self, lane: &str, batch: &dyn Batch);
+    fn play(&self, event_key: &str, batch: &dyn Batch);
 
     /// The lane's cycle has ended, so nothing of it need be kept.
-    fn close(&self, lane: &str);
+    fn close(&self, event_key: &str);
 
     /// The workers as they are now.
-    fn fleet(&self) -> Fleet;
+    fn fleet(&self) -> FleetStatus;
 }
 
 /// Matches that can all be played at once, numbered from 0.
@@ -27,7 +27,7 @@ pub trait Batch {
     fn size(&self) -> usize;
 
     /// The match that has the number `index`.
-    fn order(&self, index: usize) -> Order;
+    fn order(&self, index: usize) -> MatchRequest;
 
     /// Where the bots' snapshots are.
     fn snapshots(&self) -> &SnapshotStore;
@@ -39,14 +39,14 @@ pub trait Batch {
     fn set_aside(&self, index: usize, cause: &str);
 
     /// Whether a ruling or a failure has overtaken the batch.
-    fn is_called_off(&self) -> bool;
+    fn is_abandoned(&self) -> bool;
 
     /// Whether the process is stopping. The same batch is then wanted at its next start.
     fn is_stopping(&self) -> bool;
 }
 
 /// A match that a dispatcher is to have played.
-pub struct Order {
+pub struct MatchRequest {
     pub id: MatchId,
     pub spec: MatchSpec,
     /// Whether its map came from a file, and so can't be generated from its seed.
@@ -55,7 +55,8 @@ pub struct Order {
 
 /// The workers, and what is waiting for them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Fleet {
+#[schemars(rename = "Fleet")]
+pub struct FleetStatus {
     /// This data folder's matches that can be played now and have no result yet.
     pub queued: u64,
     pub workers: Vec<WorkerStatus>,

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use crate::cycle::Cycle;
 use crate::error::{Error, Result};
-use crate::format::Standing;
+use crate::format::TeamStatus;
 use crate::history::TeamStatuses;
-use crate::standings::{Row, Tally};
+use crate::standings::{StandingsRow, StandingsTotals};
 use crate::store::{Filter, Store, StoredEvent};
 
 /// One team's cycle. `docs/standings.md` describes each column.
@@ -22,7 +22,7 @@ pub struct Grade {
     pub counts: bool,
     pub id: String,
     pub name: String,
-    pub status: Standing,
+    pub status: TeamStatus,
     pub rank: usize,
     pub played: u64,
     pub wins: u64,
@@ -47,7 +47,7 @@ pub struct Grade {
 
 impl Grade {
     /// The columns that come from the cycle's own standings.
-    fn from_row(event: &StoredEvent, cycle: &Cycle, row: Row) -> Grade {
+    fn from_row(event: &StoredEvent, cycle: &Cycle, row: StandingsRow) -> Grade {
         Grade {
             event: event.id.clone(),
             cycle: cycle.number,
@@ -107,7 +107,7 @@ pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
         let mut by_cycle_and_team = BTreeMap::new();
         for number in 1..=store.last_cycle(&event.id)? {
             let cycle = store.cycle(&event.id, number, &history)?;
-            let mut tally = Tally::new(&cycle.settings);
+            let mut tally = StandingsTotals::new(&cycle.settings);
             tally.add_cycle(&cycle);
             for row in tally.rows(&TeamStatuses::in_cycle(&history, number)) {
                 let key = (number, row.id.clone());

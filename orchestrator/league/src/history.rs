@@ -7,12 +7,12 @@ use jiff::Timestamp;
 use mazearena_referee::bot::Entrant;
 use serde::{Deserialize, Serialize};
 
-use crate::format::Standing;
+use crate::format::TeamStatus;
 
 /// Something that was done to an event. It is stored as JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "act", rename_all = "kebab-case")]
-pub enum Act {
+pub enum HistoryAction {
     Void {
         r#match: String,
     },
@@ -52,7 +52,7 @@ pub struct HistoryEntry {
     /// The latest cycle at the time, or 0.
     pub cycle: u32,
     #[serde(flatten)]
-    pub act: Act,
+    pub act: HistoryAction,
     pub reason: String,
 }
 
@@ -60,7 +60,7 @@ pub struct HistoryEntry {
 #[derive(Default)]
 pub(crate) struct TeamStatuses<'a> {
     /// By id. An active team is not here.
-    inactive: BTreeMap<&'a str, Standing>,
+    inactive: BTreeMap<&'a str, TeamStatus>,
 }
 
 impl<'a> TeamStatuses<'a> {
@@ -75,13 +75,15 @@ impl<'a> TeamStatuses<'a> {
         for entry in history {
             let is_in_time = entry.cycle <= cycle;
             match &entry.act {
-                Act::Disqualify { team } => {
-                    statuses.inactive.insert(team, Standing::Disqualified);
+                HistoryAction::Disqualify { team } => {
+                    statuses.inactive.insert(team, TeamStatus::Disqualified);
                 }
-                Act::Withdraw { team } if is_in_time => {
-                    statuses.inactive.insert(team, Standing::Withdrawn);
+                HistoryAction::Withdraw { team } if is_in_time => {
+                    statuses.inactive.insert(team, TeamStatus::Withdrawn);
                 }
-                Act::Reinstate { team } if is_in_time || statuses.is_disqualified(team) => {
+                HistoryAction::Reinstate { team }
+                    if is_in_time || statuses.is_disqualified(team) =>
+                {
                     statuses.inactive.remove(team.as_str());
                 }
                 _ => {}
@@ -90,11 +92,14 @@ impl<'a> TeamStatuses<'a> {
         statuses
     }
 
-    pub fn of(&self, team: &str) -> Standing {
-        self.inactive.get(team).copied().unwrap_or(Standing::Active)
+    pub fn of(&self, team: &str) -> TeamStatus {
+        self.inactive
+            .get(team)
+            .copied()
+            .unwrap_or(TeamStatus::Active)
     }
 
     pub fn is_disqualified(&self, team: &str) -> bool {
-        self.of(team) == Standing::Disqualified
+        self.of(team) == TeamStatus::Disqualified
     }
 }

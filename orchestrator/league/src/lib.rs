@@ -42,7 +42,7 @@ pub mod standings;
 pub mod store;
 pub mod trend;
 
-pub use arena::{Arena, Halt, Pace, RunProgress};
+pub use arena::{Arena, CycleProgress, CycleStop, RunProgress};
 pub use error::{Error, Result};
 pub use reloader::Reloader;
 pub use scheduler::CycleScheduler;

@@ -22,7 +22,7 @@ const MAX_STEPS: u64 = 30;
 const UNREACHED_CYCLE: u32 = u32::MAX / 2;
 
 /// One bot's short match in a rehearsal, in which it had seat 0.
-pub struct Trial {
+pub struct RehearsedBot {
     pub played: PlayedMatch,
     /// What the match cost apart from its steps after the first.
     pub overhead: Duration,
@@ -32,7 +32,7 @@ pub struct Trial {
 
 /// What a rehearsal found.
 pub struct Rehearsal {
-    pub trials: Vec<Trial>,
+    pub trials: Vec<RehearsedBot>,
     /// By how much a sleep of 1 ms overran: the median, the 99th percentile and the most.
     pub jitter: [Duration; 3],
     /// In one cycle.
@@ -97,7 +97,7 @@ fn play_and_time(
     host: &Host,
     snapshots: &SnapshotStore,
     cancellation: &Cancellation,
-) -> Result<Option<Trial>> {
+) -> Result<Option<RehearsedBot>> {
     let mut log = MemorySink::default();
     let began = Instant::now();
     let played = mazearena_referee::play(host, snapshots, spec, &mut log, cancellation)?;
@@ -109,14 +109,14 @@ fn play_and_time(
     // A bot that is out early costs its real matches no more than it cost this one.
     let has_lasted = played.result.ending == "steps";
     if !has_lasted {
-        return Ok(Some(Trial {
+        return Ok(Some(RehearsedBot {
             played,
             overhead: whole,
             step: Duration::ZERO,
         }));
     }
     let later_steps = played.result.steps.saturating_sub(1).max(1) as u32;
-    Ok(Some(Trial {
+    Ok(Some(RehearsedBot {
         played,
         overhead: whole.saturating_sub(later_time),
         step: later_time / later_steps,
@@ -131,7 +131,7 @@ fn time_after_first_step(log: &[u8], steps: u64) -> Result<Duration> {
 }
 
 /// How long a real match will take, on average over all that the bots could play.
-fn mean_match_seconds(trials: &[Trial], seats: usize, rules: &Rules) -> f64 {
+fn mean_match_seconds(trials: &[RehearsedBot], seats: usize, rules: &Rules) -> f64 {
     let mut times = Vec::new();
     for (index, trial) in trials.iter().enumerate() {
         if seats == 1 {
@@ -150,7 +150,7 @@ fn mean_match_seconds(trials: &[Trial], seats: usize, rules: &Rules) -> f64 {
 }
 
 /// Each part of a match waits for the slower of the two bots.
-fn match_seconds(first: &Trial, second: &Trial, rules: &Rules) -> f64 {
+fn match_seconds(first: &RehearsedBot, second: &RehearsedBot, rules: &Rules) -> f64 {
     let overhead = first.overhead.max(second.overhead);
     let step = first.step.max(second.step);
     overhead.as_secs_f64() + step.as_secs_f64() * rules.steps as f64

@@ -8,8 +8,8 @@ use mazearena_text::{printable, unknown};
 
 use crate::cycle::Cycle;
 use crate::error::{Error, Result};
-use crate::format::Standing;
-use crate::history::{Act, HistoryEntry, TeamStatuses};
+use crate::format::TeamStatus;
+use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
 use crate::match_id::MatchId;
 use crate::standings::has_entered;
 use crate::store::{AfterVoiding, Store};
@@ -25,7 +25,7 @@ pub enum Ruling {
     /// The match does not count, and is played again on the same seed.
     Replay(MatchId),
     /// A team, and its new status.
-    Stand(String, Standing),
+    Stand(String, TeamStatus),
     /// A team, and the bot that plays for it from the next round. That may be `upload:ID`.
     Substitute(String, String),
     /// The next held round may be played.
@@ -37,7 +37,7 @@ pub enum Ruling {
 /// A ruling that has been found to be in order.
 struct Decision {
     /// What goes into the history.
-    act: Act,
+    act: HistoryAction,
     /// What the organiser is told.
     message: String,
 }
@@ -71,10 +71,10 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
 pub fn is_start_requested(store: &Store, event: &str) -> Result<bool> {
     let last = store.last_cycle(event)?;
     let history = store.history(event)?;
-    let latest = history
-        .iter()
-        .rfind(|entry| entry.cycle == last && matches!(entry.act, Act::Start | Act::Skipped));
-    Ok(latest.is_some_and(|entry| entry.act == Act::Start))
+    let latest = history.iter().rfind(|entry| {
+        entry.cycle == last && matches!(entry.act, HistoryAction::Start | HistoryAction::Skipped)
+    });
+    Ok(latest.is_some_and(|entry| entry.act == HistoryAction::Start))
 }
 
 /// Adds a decision to the history, and brings the cycles that it bears on into line with it.
@@ -102,13 +102,13 @@ fn record(
 }
 
 /// `last` is the latest cycle. If it is 0, no cycle is affected.
-fn affected_cycles(ruling: &Ruling, act: &Act, last: u32) -> RangeInclusive<u32> {
+fn affected_cycles(ruling: &Ruling, act: &HistoryAction, last: u32) -> RangeInclusive<u32> {
     if let Ruling::Void(id) | Ruling::Replay(id) = ruling {
         return id.cycle..=id.cycle;
     }
     match act {
         // A disqualification, and its undoing, reach back to every cycle.
-        Act::Disqualify { .. } | Act::Reinstate { .. } => 1..=last,
+        HistoryAction::Disqualify { .. } | HistoryAction::Reinstate { .. } => 1..=last,
         _ => last.max(1)..=last,
     }
 }
@@ -116,7 +116,7 @@ fn affected_cycles(ruling: &Ruling, act: &Act, last: u32) -> RangeInclusive<u32>
 fn void(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
     void_existing_match(store, id, reason, AfterVoiding::KeepSlot)?;
     Ok(Decision {
-        act: Act::Void {
+        act: HistoryAction::Void {
             r#match: id.to_string(),
         },
         message: format!("{id} is void."),
@@ -126,7 +126,7 @@ fn void(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
 fn replay(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
     void_existing_match(store, id, reason, AfterVoiding::VacateSlot)?;
     Ok(Decision {
-        act: Act::Replay {
+        act: HistoryAction::Replay {
             r#match: id.to_string(),
         },
         message: format!("{id} is void, and `run` or `serve` will play it again."),
@@ -148,36 +148,36 @@ fn void_existing_match(
     Ok(())
 }
 
-fn set_status(store: &Store, event: &str, team: &str, wanted: Standing) -> Result<Decision> {
+fn set_status(store: &Store, event: &str, team: &str, wanted: TeamStatus) -> Result<Decision> {
     let history = store.history(event)?;
     let current = TeamStatuses::now(&history).of(team);
-    if current == Standing::Active && !has_entered(store, event, team)? {
+    if current == TeamStatus::Active && !has_entered(store, event, team)? {
         return Err(unknown_team(team, &latest_cycle(store, event)?));
     }
     if current == wanted {
         let status = match current {
-            Standing::Active => "active",
-            Standing::Withdrawn => "withdrawn",
-            Standing::Disqualified => "disqualified",
+            TeamStatus::Active => "active",
+            TeamStatus::Withdrawn => "withdrawn",
+            TeamStatus::Disqualified => "disqualified",
         };
         return Err(Error::organiser(format!("{team} is already {status}")));
     }
-    if current == Standing::Disqualified && wanted == Standing::Withdrawn {
+    if current == TeamStatus::Disqualified && wanted == TeamStatus::Withdrawn {
         return Err(Error::organiser(format!(
             "{team} is disqualified; reinstate it first"
         )));
     }
     Ok(match wanted {
-        Standing::Active => Decision {
-            act: Act::Reinstate { team: team.into() },
+        TeamStatus::Active => Decision {
+            act: HistoryAction::Reinstate { team: team.into() },
             message: format!("{team} is back in."),
         },
-        Standing::Withdrawn => Decision {
-            act: Act::Withdraw { team: team.into() },
+        TeamStatus::Withdrawn => Decision {
+            act: HistoryAction::Withdraw { team: team.into() },
             message: format!("{team} plays no more. Its results stand."),
         },
-        Standing::Disqualified => Decision {
-            act: Act::Disqualify { team: team.into() },
+        TeamStatus::Disqualified => Decision {
+            act: HistoryAction::Disqualify { team: team.into() },
             message: format!("{team} is disqualified. Its results are struck."),
         },
     })
@@ -213,7 +213,7 @@ fn substitute(store: &Store, event: &str, team: &str, bot: &Entrant) -> Result<D
         format!("round {round}")
     };
     Ok(Decision {
-        act: Act::Substitute {
+        act: HistoryAction::Substitute {
             team: team.into(),
             round,
             bot: Box::new(bot),
@@ -227,7 +227,7 @@ fn substitute(store: &Store, event: &str, team: &str, bot: &Entrant) -> Result<D
 /// still the one that that replaced.
 fn hash_of_own_bot(history: &[HistoryEntry], entered: &Entrant) -> Option<String> {
     for entry in history.iter().rev() {
-        if let Act::Substitute { bot, replaces, .. } = &entry.act
+        if let HistoryAction::Substitute { bot, replaces, .. } = &entry.act
             && **bot == *entered
         {
             return replaces.clone();
@@ -255,7 +255,7 @@ fn release(store: &Store, event: &str) -> Result<Decision> {
         }
     };
     Ok(Decision {
-        act: Act::Release { round },
+        act: HistoryAction::Release { round },
         message: format!("Round {round} is released."),
     })
 }
@@ -263,7 +263,7 @@ fn release(store: &Store, event: &str) -> Result<Decision> {
 fn request_start(store: &Store, event: &str) -> Result<Decision> {
     let next = store.last_cycle(event)? + 1;
     Ok(Decision {
-        act: Act::Start,
+        act: HistoryAction::Start,
         message: format!(
             "Cycle {next} will start as soon as the event is served and no cycle is under way."
         ),

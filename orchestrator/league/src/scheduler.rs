@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use crate::arena::{Arena, Halt};
+use crate::arena::{Arena, CycleStop};
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::reloader::Reloader;
@@ -107,11 +107,11 @@ impl CycleScheduler {
                     matches = pace.played;
                 })?;
         match halt {
-            Halt::Finished => {
+            CycleStop::Finished => {
                 tracing::info!(event = id, cycle, matches, "cycle finished");
                 Ok(None)
             }
-            Halt::Held(round) => {
+            CycleStop::Held(round) => {
                 tracing::info!(
                     event = id,
                     cycle,
@@ -124,7 +124,7 @@ impl CycleScheduler {
                     wake_at: None,
                 }))
             }
-            Halt::Stopped => Ok(None),
+            CycleStop::Stopped => Ok(None),
         }
     }
 

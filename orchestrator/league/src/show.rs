@@ -28,7 +28,7 @@ pub enum Cue {
 /// A pairing, as far as it has been shown.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "Bout")]
-pub struct Bout {
+pub struct ShownPairing {
     pub round: u32,
     /// Such as `semi-final` or `round 3`.
     pub stage: String,
@@ -74,7 +74,7 @@ pub fn next(projector: &Store, event: &str) -> Result<Cue> {
 }
 
 /// The pairing that a match belongs to, if it has been shown or is next in line.
-pub fn bout(projector: &Store, id: &MatchId) -> Result<Option<Bout>> {
+pub fn bout(projector: &Store, id: &MatchId) -> Result<Option<ShownPairing>> {
     let cycle = projector.ruled_cycle(&id.event, id.cycle)?;
     let plan = cycle.plan();
     let slot = id.slot;
@@ -98,7 +98,7 @@ pub fn bout(projector: &Store, id: &MatchId) -> Result<Option<Bout>> {
         None => format!("round {}", slot.round),
     };
     let winner = series.and_then(|series| series.winner);
-    Ok(Some(Bout {
+    Ok(Some(ShownPairing {
         round: slot.round,
         stage,
         number: slot.number,

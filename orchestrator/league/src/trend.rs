@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::cycle::Cycle;
 use crate::error::Result;
 use crate::history::TeamStatuses;
-use crate::standings::Tally;
+use crate::standings::StandingsTotals;
 use crate::store::{Store, StoredEvent};
 
 /// The most cycles that are given. A longer league is sampled evenly.
@@ -18,7 +18,7 @@ const MAX_POINTS: u32 = 60;
 /// The ratings as they stood after one cycle.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Point")]
-pub struct Point {
+pub struct TrendPoint {
     pub cycle: u32,
     #[schemars(with = "String")]
     pub fired: Timestamp,
@@ -26,13 +26,13 @@ pub struct Point {
     pub ratings: BTreeMap<String, [f64; 3]>,
 }
 
-impl Point {
-    fn after(cycle: &Cycle, tally: &Tally) -> Point {
+impl TrendPoint {
+    fn after(cycle: &Cycle, tally: &StandingsTotals) -> TrendPoint {
         let mut ratings = BTreeMap::new();
         for row in tally.rows(&TeamStatuses::default()) {
             ratings.insert(row.id, [row.rating, row.rating_low, row.rating_high]);
         }
-        Point {
+        TrendPoint {
             cycle: cycle.number,
             fired: cycle.fired,
             ratings,
@@ -41,16 +41,16 @@ impl Point {
 }
 
 /// A point for each cycle that the standings count.
-pub fn trend(store: &Store, event: &StoredEvent) -> Result<Vec<Point>> {
+pub fn trend(store: &Store, event: &StoredEvent) -> Result<Vec<TrendPoint>> {
     store.read(|| {
         let history = store.history(&event.id)?;
         let last = store.last_cycle(&event.id)?;
         let stride = last.div_ceil(MAX_POINTS);
         let mut points = Vec::new();
-        Tally::of_event(store, event, &history, |tally, cycle| {
+        StandingsTotals::of_event(store, event, &history, |tally, cycle| {
             // Counting back from the latest cycle keeps that one in the sample.
             if (last - cycle.number).is_multiple_of(stride) {
-                points.push(Point::after(cycle, tally));
+                points.push(TrendPoint::after(cycle, tally));
             }
         })?;
         Ok(points)

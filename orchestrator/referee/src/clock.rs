@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use mazearena_sandbox::{Meter, QUICK, Usage, Wakeup};
+use mazearena_sandbox::{Meter, QUICK_REPLY, Usage, Wakeup};
 
 use crate::log::record::Evidence;
 
@@ -141,7 +141,7 @@ impl Stopwatch {
     pub fn delivered(&mut self, now: Instant, meter: Option<&mut dyn Meter>) {
         let took = now - self.began;
         let Some(meter) = meter else { return };
-        if took <= QUICK / 4 {
+        if took <= QUICK_REPLY / 4 {
             return;
         }
         let usage = meter.read();
@@ -178,7 +178,7 @@ impl Stopwatch {
         let written_at = written_at.map(|moment| moment.clamp(earliest, wakeup.now));
         let wall = self.elapsed_at(written_at.unwrap_or(wakeup.now));
         let meter = match meter {
-            Some(meter) if wall >= QUICK => meter,
+            Some(meter) if wall >= QUICK_REPLY => meter,
             _ => return Reading::of_wall(wall),
         };
         let at_work = self.stall_at_work(wakeup);

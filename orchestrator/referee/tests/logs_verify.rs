@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mazearena_games::GAMES;
 use mazearena_referee::bot::{SnapshotStore, Source};
-use mazearena_referee::log::{MemorySink, Reader, Replay, Verdict, verify};
+use mazearena_referee::log::{MemorySink, Reader, Replay, Verification, verify};
 use mazearena_referee::rules::{Rules, parse_setting};
 use mazearena_referee::{MatchSpec, play};
 use mazearena_sandbox::{Cancellation, Host};
@@ -33,7 +33,7 @@ proptest! {
         let spec = MatchSpec { game, rules, map: Arc::new(game.generate_map(seed, seats)), seed, bots: vec![bot; seats] };
         let (mut log, unused) = (MemorySink::default(), Path::new("unused"));
         let played = play(&Host::new("mazearena".into()), &SnapshotStore::new(unused, unused), &spec, &mut log, &Cancellation::default()).unwrap();
-        prop_assert_eq!(verify(Reader::new(unused, &log.bytes[..]).unwrap()), Ok(Verdict::Sound(played.result)));
+        prop_assert_eq!(verify(Reader::new(unused, &log.bytes[..]).unwrap()), Ok(Verification::Sound(played.result)));
 
         let text = zstd::decode_all(&log.bytes[..]).unwrap();
         let header = text.iter().position(|&byte| byte == b'\n').unwrap();

@@ -10,7 +10,7 @@ use mazearena_games::{
     Action, Description, Digest, Effect, Game, MapError, Opening, Play, Registry, SeatResult,
 };
 use mazearena_referee::bot::{SnapshotStore, Source};
-use mazearena_referee::log::{MemorySink, Reader, Verdict, verify};
+use mazearena_referee::log::{MemorySink, Reader, Verification, verify};
 use mazearena_referee::rules::Rules;
 use mazearena_referee::{MatchSpec, play};
 use mazearena_sandbox::{Cancellation, Host};
@@ -167,13 +167,13 @@ fn log_of(spec: &MatchSpec) -> String {
     String::from_utf8(zstd::decode_all(&log.bytes[..]).unwrap()).unwrap()
 }
 
-fn verify_with(games: Registry, log: &str) -> Result<Verdict, BadInput> {
+fn verify_with(games: Registry, log: &str) -> Result<Verification, BadInput> {
     verify(Reader::new(Path::new("the log"), log.as_bytes())?.with_games(games))
 }
 
 #[track_caller]
-fn sound(verdict: Result<Verdict, BadInput>) -> Vec<(u64, i64)> {
-    let Ok(Verdict::Sound(result)) = verdict else {
+fn sound(verdict: Result<Verification, BadInput>) -> Vec<(u64, i64)> {
+    let Ok(Verification::Sound(result)) = verdict else {
         panic!("{verdict:?}")
     };
     result
@@ -193,7 +193,7 @@ fn a_log_plays_out_by_the_rules_that_it_was_played_by() {
     let relabelled = old.replace(r#""rules_version":1"#, r#""rules_version":2"#);
     assert!(matches!(
         verify_with(WITH_RETIRED, &relabelled),
-        Ok(Verdict::Departs(_))
+        Ok(Verification::Departs(_))
     ));
 
     let without_retired = Registry {
@@ -212,7 +212,7 @@ fn a_log_in_which_a_seat_acts_out_of_turn_departs() {
     let log =
         log_of(&spec(&VERSION_2)).replacen(r#""actions":[null,""#, r#""actions":["wait",""#, 1);
     let verdict = verify_with(WITH_RETIRED, &log);
-    let Ok(Verdict::Departs(place)) = &verdict else {
+    let Ok(Verification::Departs(place)) = &verdict else {
         panic!("{verdict:?}")
     };
     assert!(

@@ -24,7 +24,7 @@ pub struct SandboxConfig<'a> {
     pub folder: &'a Path,
     pub access: Access,
     /// Whether stdin and stdout carry messages. Otherwise stdin is empty, and stdout joins stderr.
-    pub talks: bool,
+    pub uses_stdio: bool,
     /// The one port on which it may listen.
     pub port: Option<u16>,
     pub sandbox: SandboxPolicy,

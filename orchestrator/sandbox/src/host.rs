@@ -63,7 +63,7 @@ impl Host {
     }
 
     /// How many of `wanted` two-bot matches this process has the descriptors to play at once.
-    pub fn room_for(&self, wanted: usize) -> usize {
+    pub fn max_concurrent_matches(&self, wanted: usize) -> usize {
         let Some(limit) = descriptor_limit() else {
             return wanted;
         };
@@ -83,7 +83,7 @@ impl Host {
     }
 
     /// Warns, unless the same warning has been given before.
-    pub fn say_once(&self, message: &str) {
+    pub fn warn_once(&self, message: &str) {
         self.context.warn_once(message);
     }
 

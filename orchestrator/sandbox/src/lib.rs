@@ -30,7 +30,7 @@ pub use self::copy::copy_folder;
 pub use self::fault::HostFault;
 pub use self::host::{Host, run_helper_if_asked};
 pub use self::limits::{Breach, LIMIT_CHECK_INTERVAL, Limit, Limits, SandboxPolicy};
-pub use self::meter::{Meter, QUICK, Usage};
+pub use self::meter::{Meter, QUICK_REPLY, Usage};
 pub use self::program::Program;
 pub use self::reactor::{Reactor, SocketWatcher, Waker, Wakeup};
 pub use self::sandbox::{Exit, Sandbox};

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// A reply quicker than this is charged its wall time, and a baseline this old is still used.
-pub const QUICK: Duration = Duration::from_millis(1);
+pub const QUICK_REPLY: Duration = Duration::from_millis(1);
 
 /// What a bot has used since [`Meter::start`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -92,7 +92,7 @@ impl SocketWatcher {
     }
 
     /// Wakes the reactor.
-    pub fn ring(&self) {
+    pub fn wake(&self) {
         (self.waker)();
     }
 }

@@ -48,7 +48,7 @@ pub trait Sandbox {
     }
 
     /// A new TCP socket in that network.
-    fn inner_socket(&mut self, _domain: Domain) -> Option<io::Result<Socket>> {
+    fn socket_in_own_network(&mut self, _domain: Domain) -> Option<io::Result<Socket>> {
         None
     }
 

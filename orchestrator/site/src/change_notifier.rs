@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mazearena_league::Result;
-use mazearena_league::dispatch::Fleet;
+use mazearena_league::dispatch::FleetStatus;
 use mazearena_league::live::Feed;
 use mazearena_league::store::Store;
 use mazearena_replay::FRAME_BATCH;
@@ -52,7 +52,7 @@ pub async fn notify_spectators(site: Arc<Site>) -> anyhow::Result<()> {
 struct WatchedState {
     store_revision: i64,
     live_match_ids: Vec<String>,
-    fleet: Option<Fleet>,
+    fleet: Option<FleetStatus>,
 }
 
 struct SentShowState {

@@ -14,7 +14,7 @@ use crate::counters::Counters;
 use crate::error::{ApiError, ApiResult};
 use crate::job_limiter::JobLimiter;
 use crate::lock::lock;
-use crate::show::{ShowCommand, ShowPhase, Show};
+use crate::show::{Show, ShowCommand, ShowPhase};
 use crate::store_watcher::StoreWatcher;
 use crate::subscriptions::{Subscriptions, Topic};
 

@@ -151,9 +151,9 @@ fn save_maze(map: &Map, path: Option<&Path>, format: Option<FormatFlag>) -> Resu
         .and_then(Path::extension)
         .map(|suffix| suffix.to_string_lossy().to_lowercase());
     let format = match (format, suffix.as_deref()) {
-        (Some(FormatFlag::Text), _) | (None, Some("txt" | "text")) => map::Format::Text,
-        (Some(FormatFlag::Csv), _) | (None, Some("csv")) => map::Format::Csv,
-        _ => map::Format::Json,
+        (Some(FormatFlag::Text), _) | (None, Some("txt" | "text")) => map::MapFormat::Text,
+        (Some(FormatFlag::Csv), _) | (None, Some("csv")) => map::MapFormat::Csv,
+        _ => map::MapFormat::Json,
     };
     save(&map.write(format), path)
 }

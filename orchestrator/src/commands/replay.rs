@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use mazearena_course::Playback;
 use mazearena_games::course::ViewKind;
-use mazearena_league::store::{Store, Stored};
-use mazearena_referee::log::{Fault, FaultKind, MatchResult, Reader, Replay, Verdict, verify};
+use mazearena_league::store::{Store, StoredMatch};
+use mazearena_referee::log::{Fault, FaultKind, MatchResult, Reader, Replay, Verification, verify};
 use mazearena_replay::{Recording, gif, html, summary, terminal};
 use mazearena_text::{BadInput, count, save};
 
@@ -107,7 +107,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     play_back(args, Replay::read(reader)?)
 }
 
-fn save_log(stored: &Stored, file: &Path) -> Result<Ending> {
+fn save_log(stored: &StoredMatch, file: &Path) -> Result<Ending> {
     let is_compressed = file
         .extension()
         .is_some_and(|suffix| suffix.eq_ignore_ascii_case("zst"));
@@ -121,7 +121,7 @@ fn save_log(stored: &Stored, file: &Path) -> Result<Ending> {
     Ok(Ending::Done)
 }
 
-fn print_stderr(stored: &Stored) -> Result<Ending> {
+fn print_stderr(stored: &StoredMatch) -> Result<Ending> {
     let start = stored.reader()?.begin()?;
     for (bot, stderr) in start.header().bots.iter().zip(&stored.stderr) {
         let quoted = summary::quote(stderr.lines());
@@ -141,11 +141,11 @@ fn warn_if_cut_short(result: &MatchResult) {
 
 fn print_result(path: &Path, reader: Reader<'_>) -> Result<Ending> {
     match verify(reader)? {
-        Verdict::Departs(place) => {
+        Verification::Departs(place) => {
             let cause = format!("the log departs from the rules at {place}");
             Err(BadInput::at(path, cause).into())
         }
-        Verdict::Sound(result) => {
+        Verification::Sound(result) => {
             warn_if_cut_short(&result);
             output::print_json(&result)?;
             Ok(Ending::Done)
@@ -155,21 +155,21 @@ fn print_result(path: &Path, reader: Reader<'_>) -> Result<Ending> {
 
 fn print_verification(path: &Path, reader: Reader<'_>) -> Result<Ending> {
     match verify(reader)? {
-        Verdict::Departs(place) => {
+        Verification::Departs(place) => {
             output::print(format_args!(
                 "{} departs from the rules at {place}\n",
                 path.display()
             ))?;
             Ok(Ending::CheckFailed)
         }
-        Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => {
+        Verification::Sound(result) if result.ending == MatchResult::UNFINISHED => {
             output::print(format_args!(
                 "The log is cut short after step {}. Up to there, it keeps to the rules.\n",
                 result.steps
             ))?;
             Ok(Ending::CheckFailed)
         }
-        Verdict::Sound(result) => {
+        Verification::Sound(result) => {
             let steps = count(result.steps, "step");
             let verdict = summary::verdict(&result);
             output::print(format_args!(

@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let concurrency = args.concurrency.map_or_else(runtime::cores, usize::from);
     let worker = Worker {
         name: args.name.clone().unwrap_or_else(default_name),
-        slots: host.room_for(concurrency) as u32,
+        slots: host.max_concurrent_matches(concurrency) as u32,
         snapshots: SnapshotStore::new(&cache.join("bots"), &cache.join("builds")),
         host,
         cancellation,

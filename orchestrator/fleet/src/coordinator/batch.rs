@@ -183,7 +183,7 @@ impl<'a> QueuedBatch<'a> {
 }
 
 async fn until_unwanted(batch: &dyn Batch) {
-    while !batch.is_stopping() && !batch.is_called_off() {
+    while !batch.is_stopping() && !batch.is_abandoned() {
         sleep(POLL_INTERVAL).await;
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::jetstream::Context;
-use mazearena_league::dispatch::{Batch, Dispatcher, Fleet};
+use mazearena_league::dispatch::{Batch, Dispatcher, FleetStatus};
 use mazearena_text::BadInput;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::{sleep, timeout};
@@ -74,7 +74,7 @@ impl Dispatcher for Coordinator {
         }
     }
 
-    fn fleet(&self) -> Fleet {
+    fn fleet(&self) -> FleetStatus {
         self.workers.fleet()
     }
 }

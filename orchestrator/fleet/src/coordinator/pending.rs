@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use mazearena_league::dispatch::{Batch, Order};
+use mazearena_league::dispatch::{Batch, MatchRequest};
 use mazearena_referee::PlayedMatch;
 use mazearena_sandbox::HostFault;
 use serde_json::Value;
@@ -19,17 +19,17 @@ const MAX_FAILURES: u32 = 3;
 pub(super) struct PendingJob {
     /// Its match's number in the batch.
     index: usize,
-    pub order: Order,
+    pub order: MatchRequest,
     pub map: JobMap,
     /// The job as it is sent.
     pub payload: Vec<u8>,
     /// What a worker last said of it on the present queue.
-    pub last_attempt: Option<Attempt>,
+    pub last_attempt: Option<FailedAttempt>,
     failures: u32,
 }
 
 /// What a worker said of a delivery that has brought no result.
-pub(super) enum Attempt {
+pub(super) enum FailedAttempt {
     /// It was about to play the match with nothing else under way.
     Alone,
     /// It was stopped.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use futures_util::StreamExt;
-use mazearena_league::dispatch::{Fleet, WorkerStatus};
+use mazearena_league::dispatch::{FleetStatus, WorkerStatus};
 use mazearena_referee::log::{MatchResult, Status};
 use mazearena_text::{count, printable};
 
@@ -65,7 +65,7 @@ impl WorkerRegistry {
             .sum()
     }
 
-    pub fn fleet(&self) -> Fleet {
+    pub fn fleet(&self) -> FleetStatus {
         let entries = self.entries();
         let mut workers: Vec<WorkerStatus> = entries
             .workers
@@ -73,7 +73,7 @@ impl WorkerRegistry {
             .map(|worker| worker.status.clone())
             .collect();
         workers.sort_by(|a, b| a.name.cmp(&b.name));
-        Fleet {
+        FleetStatus {
             queued: entries.unfinished.values().sum::<usize>() as u64,
             workers,
         }

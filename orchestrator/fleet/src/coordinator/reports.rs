@@ -4,13 +4,13 @@ use std::io::Cursor;
 use std::path::Path;
 
 use async_nats::jetstream::object_store::ObjectStore;
-use mazearena_league::dispatch::Order;
+use mazearena_league::dispatch::MatchRequest;
 use mazearena_referee::PlayedMatch;
 use mazearena_referee::log::{Reader, verify_against};
 use mazearena_text::{BadInput, printable};
 
 use super::objects::take_log;
-use super::pending::{Attempt, PendingJobs};
+use super::pending::{FailedAttempt, PendingJobs};
 use super::registry::WorkerRegistry;
 use crate::error::ServerError;
 use crate::messages::{JobOutcome, JobReport, VERSION};
@@ -56,13 +56,13 @@ pub(super) async fn handle(
                 }
             }
         }
-        JobOutcome::Alone => job.last_attempt = Some(Attempt::Alone),
-        JobOutcome::HandedBack => job.last_attempt = Some(Attempt::HandedBack),
+        JobOutcome::Alone => job.last_attempt = Some(FailedAttempt::Alone),
+        JobOutcome::HandedBack => job.last_attempt = Some(FailedAttempt::HandedBack),
         JobOutcome::Failed(cause) => {
             let cause = printable(&cause, 500);
             let message = format!("worker {worker} could not play it: {cause}");
             tracing::warn!("{}: {message}", job.order.id);
-            job.last_attempt = Some(Attempt::Failed(message));
+            job.last_attempt = Some(FailedAttempt::Failed(message));
         }
         JobOutcome::Exhausted => {
             let last_attempt = job.last_attempt.take();
@@ -72,22 +72,22 @@ pub(super) async fn handle(
     Ok(())
 }
 
-fn verify(log: &[u8], order: &Order) -> Result<PlayedMatch, BadInput> {
+fn verify(log: &[u8], order: &MatchRequest) -> Result<PlayedMatch, BadInput> {
     let id = order.id.to_string();
     let reader = Reader::new(Path::new(&id), Cursor::new(log))?;
     verify_against(reader, &order.spec)
 }
 
 /// Decides, from its last attempt, what becomes of a job that has used up its deliveries.
-fn handle_exhausted(jobs: &mut PendingJobs<'_>, key: &str, last_attempt: Option<Attempt>) {
+fn handle_exhausted(jobs: &mut PendingJobs<'_>, key: &str, last_attempt: Option<FailedAttempt>) {
     match last_attempt {
-        Some(Attempt::Alone) => {
+        Some(FailedAttempt::Alone) => {
             let cause =
                 format!("{MAX_DELIVERIES} workers in turn died or fell silent while they had it");
             jobs.set_aside(key, &cause);
         }
-        Some(Attempt::Failed(cause)) => jobs.count_failure(key, &cause),
+        Some(FailedAttempt::Failed(cause)) => jobs.count_failure(key, &cause),
         // Its deliveries went to workers that were stopped, or that another match killed.
-        Some(Attempt::HandedBack) | None => jobs.requeue(key),
+        Some(FailedAttempt::HandedBack) | None => jobs.requeue(key),
     }
 }

@@ -60,7 +60,7 @@ struct LeasedJob<'a> {
 }
 
 /// What a worker sends back of a match that it has played to its end.
-struct FinishedMatch {
+struct MatchOutput {
     stderr: Vec<String>,
     log: Vec<u8>,
 }
@@ -120,7 +120,7 @@ impl LeasedJob<'_> {
             return self.acknowledge().await;
         };
         if self.worker.has_secrets && spec.rules.sandbox == SandboxPolicy::Off {
-            self.worker.host.say_once(
+            self.worker.host.warn_once(
                 "this event turns the sandbox off, so its bots could read this worker's NATS \
                  credentials",
             );
@@ -170,7 +170,7 @@ impl LeasedJob<'_> {
     }
 
     /// Sends a small log with the report, and a large one ahead of it as an object.
-    async fn report_played(&self, finished: &FinishedMatch) -> Result<(), JobError> {
+    async fn report_played(&self, finished: &MatchOutput) -> Result<(), JobError> {
         let stderr = finished.stderr.clone();
         let max_payload = self.worker.connection.jetstream.client().max_payload();
         if finished.log.len() < max_payload / 2 {
@@ -260,7 +260,7 @@ fn accept_spec(json: &Value) -> Result<MatchSpec<JobMap>, HostFault> {
 }
 
 /// Plays a match on this thread.
-fn play(worker: &WorkerState, spec: &MatchSpec) -> Result<FinishedMatch, JobError> {
+fn play(worker: &WorkerState, spec: &MatchSpec) -> Result<MatchOutput, JobError> {
     let mut log = MemorySink::default();
     let played = mazearena_referee::play(
         &worker.host,
@@ -272,7 +272,7 @@ fn play(worker: &WorkerState, spec: &MatchSpec) -> Result<FinishedMatch, JobErro
     if played.result.ending == MatchResult::UNFINISHED {
         return Err(JobError::Cancelled);
     }
-    Ok(FinishedMatch {
+    Ok(MatchOutput {
         stderr: played.stderr,
         log: log.bytes,
     })

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::generate::{MazeSettings, Style};
-use super::map::{Format, Map};
+use super::map::{Map, MapFormat};
 use super::play::MazePlay;
 use super::rules::Rules;
 use crate::course::{CourseView, Perspective, ViewKind};
@@ -285,7 +285,7 @@ fn one_seed_always_gives_one_map() {
     .generate()
     .unwrap();
     assert_eq!(
-        map.write(Format::Text),
+        map.write(MapFormat::Text),
         "***********\n*      A  *\n* * ***** *\n*    o    *\n* ***** * *\n*  B      *\n***********\n"
     );
 }
@@ -333,7 +333,7 @@ fn check_generated_map(settings: MazeSettings) {
     if settings.style == Style::Braided {
         assert!(exit_counts.iter().all(|&exits| exits > 1));
     }
-    for format in [Format::Json, Format::Text, Format::Csv] {
+    for format in [MapFormat::Json, MapFormat::Text, MapFormat::Csv] {
         let read_back = Map::read(&map.write(format)).unwrap();
         assert_eq!(read_back.to_log(), map.to_log());
     }

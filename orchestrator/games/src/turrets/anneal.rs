@@ -1,23 +1,23 @@
 //! Simulated annealing, which finds good placements and proves nothing.
 
-use super::sight::{ROW, SightLines, Site};
+use super::sight::{ROW, SightLines, Spot};
 use crate::random::Random;
 
 /// The holder of a line that has no turret on it.
-const VACANT: Site = u32::MAX;
+const VACANT: Spot = u32::MAX;
 
 /// The placement that one round of annealing works on.
 pub(super) struct Annealing<'a> {
     sight: &'a SightLines,
-    candidates: &'a [Site],
+    candidates: &'a [Spot],
     /// By line, the turret that is on it.
-    holders: Vec<Site>,
+    holders: Vec<Spot>,
     turret_count: usize,
 }
 
 impl<'a> Annealing<'a> {
     /// Starts with no turret on any candidate.
-    pub fn new(sight: &'a SightLines, candidates: &'a [Site]) -> Self {
+    pub fn new(sight: &'a SightLines, candidates: &'a [Spot]) -> Self {
         Annealing {
             sight,
             candidates,
@@ -26,13 +26,13 @@ impl<'a> Annealing<'a> {
         }
     }
 
-    /// Tries as many random sites as there are candidates. A turret that is put down pushes out
+    /// Tries as many random spots as there are candidates. A turret that is put down pushes out
     /// those in its sight, and a move that loses one turret is made one time in `odds`.
     pub fn sweep(&mut self, odds: usize, random: &mut Random) {
         let count = self.candidates.len();
         for _ in 0..count {
-            let site = self.candidates[random.below(count)];
-            let lines = self.sight.lines_through(site);
+            let spot = self.candidates[random.below(count)];
+            let lines = self.sight.lines_through(spot);
             let rivals = lines.map(|line| self.holders[line]);
             let ousted = rivals.iter().filter(|&&rival| rival != VACANT).count();
             let is_accepted = match ousted {
@@ -48,7 +48,7 @@ impl<'a> Annealing<'a> {
                     self.set_holder(self.sight.lines_through(rival), VACANT);
                 }
             }
-            self.set_holder(lines, site);
+            self.set_holder(lines, spot);
             self.turret_count = self.turret_count + 1 - ousted;
         }
     }
@@ -57,15 +57,15 @@ impl<'a> Annealing<'a> {
         self.turret_count
     }
 
-    pub fn turrets(&self) -> Vec<Site> {
+    pub fn turrets(&self) -> Vec<Spot> {
         self.candidates
             .iter()
             .copied()
-            .filter(|&site| self.holders[self.sight.lines_through(site)[ROW]] == site)
+            .filter(|&spot| self.holders[self.sight.lines_through(spot)[ROW]] == spot)
             .collect()
     }
 
-    fn set_holder(&mut self, lines: [usize; 4], holder: Site) {
+    fn set_holder(&mut self, lines: [usize; 4], holder: Spot) {
         for line in lines {
             self.holders[line] = holder;
         }

@@ -1,14 +1,14 @@
-//! Shrinks the search, by dropping sites that are never better than some other.
+//! Shrinks the search, by dropping spots that are never better than some other.
 
-use super::sight::{SightLines, Site};
+use super::sight::{SightLines, Spot};
 
 /// Drops each candidate for which another in its sight sees nothing more, since that other is
 /// always as good a place.
-pub(super) fn undominated(sight: &SightLines, candidates: &[Site]) -> Vec<Site> {
+pub(super) fn undominated(sight: &SightLines, candidates: &[Spot]) -> Vec<Spot> {
     let count = candidates.len();
     let seen_from: Vec<BitSet> = candidates
         .iter()
-        .map(|&site| BitSet::new(count, |other| sight.sees(site, candidates[other])))
+        .map(|&spot| BitSet::new(count, |other| sight.sees(spot, candidates[other])))
         .collect();
     let mut kept = BitSet::new(count, |_| true);
     loop {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::map::drawn_turrets;
-use super::sight::{SightLines, Site};
+use super::sight::{SightLines, Spot};
 use super::solve::{Effort, solve};
 use crate::castle::Map;
 use crate::digest::Digest;
@@ -53,26 +53,26 @@ impl TurretsPuzzle {
 
     fn place(&mut self, positions: &[Position]) -> PuzzleStatus {
         let sight = SightLines::new(&self.map);
-        let mut sites = vec![sight.own_turret];
+        let mut spots = vec![sight.own_turret];
         for &position in positions {
-            let Some(site) = self.site_at(&sight, position) else {
+            let Some(spot) = self.spot_at(&sight, position) else {
                 return PuzzleStatus::Failed(format!(
                     "put a turret at {position:?}, which is not floor"
                 ));
             };
-            if site != sight.own_turret {
-                sites.push(site);
+            if spot != sight.own_turret {
+                spots.push(spot);
             }
         }
-        self.turrets = sites.iter().map(|&site| sight.cell(site)).collect();
+        self.turrets = spots.iter().map(|&spot| sight.cell(spot)).collect();
 
-        if let Some(pair) = sight.clash(&sites) {
-            let [one, other] = pair.map(|site| self.grid().position(sight.cell(site)));
+        if let Some(pair) = sight.clash(&spots) {
+            let [one, other] = pair.map(|spot| self.grid().position(sight.cell(spot)));
             return PuzzleStatus::Failed(format!(
                 "put turrets at {one:?} and {other:?}, which see each other"
             ));
         }
-        let placed = sites.len();
+        let placed = spots.len();
         match self.wanted {
             Some(wanted) if wanted != placed => PuzzleStatus::Failed(format!(
                 "placed {placed} turrets, and {wanted} were asked for"
@@ -81,12 +81,12 @@ impl TurretsPuzzle {
         }
     }
 
-    fn site_at(&self, sight: &SightLines, [row, column]: Position) -> Option<Site> {
+    fn spot_at(&self, sight: &SightLines, [row, column]: Position) -> Option<Spot> {
         let grid = self.grid();
         if row >= grid.height() || column >= grid.width() {
             return None;
         }
-        sight.site(grid.cell([row, column]))
+        sight.spot(grid.cell([row, column]))
     }
 
     /// Whether a line of a solver's output could be a row of this map.

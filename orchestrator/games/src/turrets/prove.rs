@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions, Variable};
 
-use super::sight::{COLUMN, FALLING_DIAGONAL, RISING_DIAGONAL, ROW, SightLines, Site};
+use super::sight::{COLUMN, FALLING_DIAGONAL, RISING_DIAGONAL, ROW, SightLines, Spot};
 
 /// The longest side of a square that is added to the integer program.
 const MAX_SQUARE_SIDE: usize = 4;
@@ -14,7 +14,7 @@ const MAX_SQUARE_SIDE: usize = 4;
 #[derive(Default)]
 pub(super) struct Proof {
     /// One such placement.
-    pub placement: Option<Vec<Site>>,
+    pub placement: Option<Vec<Spot>>,
     /// No such placement has more turrets than this.
     pub bound: Option<usize>,
 }
@@ -22,7 +22,7 @@ pub(super) struct Proof {
 /// Looks for the largest placement on `candidates`, among those with at least `least` turrets.
 pub(super) fn prove(
     sight: &SightLines,
-    candidates: &[Site],
+    candidates: &[Spot],
     least: usize,
     time_limit: Duration,
 ) -> Proof {
@@ -60,9 +60,9 @@ pub(super) fn prove(
     }
     if let Some(solution) = solved.solution() {
         let mut chosen = Vec::new();
-        for (&variable, &site) in variables.iter().zip(candidates) {
+        for (&variable, &spot) in variables.iter().zip(candidates) {
             if solution.var_value(variable) > 0.5 {
-                chosen.push(site);
+                chosen.push(spot);
             }
         }
         if chosen.len() >= least && sight.clash(&chosen).is_none() {
@@ -82,16 +82,16 @@ fn sum_of(variables: impl Iterator<Item = Variable>) -> Vec<(Variable, f64)> {
 /// Finds sets of candidates, by index, that all see each other.
 struct CliqueFinder<'a> {
     sight: &'a SightLines,
-    candidates: &'a [Site],
+    candidates: &'a [Spot],
     /// By line, the candidates that are on it.
     lines: Vec<Vec<usize>>,
 }
 
 impl<'a> CliqueFinder<'a> {
-    fn new(sight: &'a SightLines, candidates: &'a [Site]) -> Self {
+    fn new(sight: &'a SightLines, candidates: &'a [Spot]) -> Self {
         let mut lines = vec![Vec::new(); sight.line_count];
-        for (index, &site) in candidates.iter().enumerate() {
-            for line in sight.lines_through(site) {
+        for (index, &spot) in candidates.iter().enumerate() {
+            for line in sight.lines_through(spot) {
                 lines[line].push(index);
             }
         }
@@ -142,11 +142,11 @@ impl<'a> CliqueFinder<'a> {
     }
 
     fn can_join(&self, clique: &[usize], index: usize) -> bool {
-        let site = self.candidates[index];
+        let spot = self.candidates[index];
         !clique.contains(&index)
             && clique
                 .iter()
-                .all(|&member| self.sight.sees(self.candidates[member], site))
+                .all(|&member| self.sight.sees(self.candidates[member], spot))
     }
 
     /// The candidates on the line through one of them.

@@ -4,9 +4,9 @@ use crate::castle::Map;
 use crate::grid::{Cell, Move};
 
 /// A cell that a turret can stand on, by its number in a [`SightLines`].
-pub(super) type Site = u32;
+pub(super) type Spot = u32;
 
-/// The directions of the lines through a site, as indexes into [`SightLines::lines_through`].
+/// The directions of the lines through a spot, as indexes into [`SightLines::lines_through`].
 pub(super) const ROW: usize = 0;
 pub(super) const COLUMN: usize = 1;
 pub(super) const FALLING_DIAGONAL: usize = 2;
@@ -14,13 +14,13 @@ pub(super) const RISING_DIAGONAL: usize = 3;
 
 /// The floor, numbered densely, and the runs of it along rows, columns and diagonals.
 pub(super) struct SightLines {
-    /// By site, in ascending order.
+    /// By spot, in ascending order.
     cells: Vec<Cell>,
-    /// By site, the numbers of the four lines through it.
+    /// By spot, the numbers of the four lines through it.
     lines: Vec<[u32; 4]>,
     pub line_count: usize,
-    /// The site of the map's own turret.
-    pub own_turret: Site,
+    /// The spot of the map's own turret.
+    pub own_turret: Spot,
     /// The fewest lines in any one direction, which no placement can exceed.
     pub bound: usize,
 }
@@ -42,8 +42,8 @@ impl SightLines {
             ];
             let mut through_cell = [0; 4];
             for (direction, previous) in previous_by_direction.iter().enumerate() {
-                if let Ok(site) = cells.binary_search(previous) {
-                    through_cell[direction] = lines[site][direction];
+                if let Ok(spot) = cells.binary_search(previous) {
+                    through_cell[direction] = lines[spot][direction];
                 } else {
                     through_cell[direction] = line_count as u32;
                     line_count += 1;
@@ -53,7 +53,7 @@ impl SightLines {
             lines.push(through_cell);
         }
         SightLines {
-            own_turret: cells.binary_search(&map.start).unwrap_or(0) as Site,
+            own_turret: cells.binary_search(&map.start).unwrap_or(0) as Spot,
             cells,
             lines,
             line_count,
@@ -61,44 +61,44 @@ impl SightLines {
         }
     }
 
-    /// The site that `cell` is, unless it is a wall or the goal.
-    pub fn site(&self, cell: Cell) -> Option<Site> {
+    /// The spot that `cell` is, unless it is a wall or the goal.
+    pub fn spot(&self, cell: Cell) -> Option<Spot> {
         let index = self.cells.binary_search(&cell).ok()?;
-        Some(index as Site)
+        Some(index as Spot)
     }
 
-    pub fn cell(&self, site: Site) -> Cell {
-        self.cells[site as usize]
+    pub fn cell(&self, spot: Spot) -> Cell {
+        self.cells[spot as usize]
     }
 
     /// The cell of the map's own turret, and then those of `added`.
-    pub fn cells_with_own(&self, added: &[Site]) -> Vec<Cell> {
+    pub fn cells_with_own(&self, added: &[Spot]) -> Vec<Cell> {
         let mut cells = vec![self.cell(self.own_turret)];
-        cells.extend(added.iter().map(|&site| self.cell(site)));
+        cells.extend(added.iter().map(|&spot| self.cell(spot)));
         cells
     }
 
-    /// The numbers of the lines through a site, by direction.
+    /// The numbers of the lines through a spot, by direction.
     #[inline]
-    pub fn lines_through(&self, site: Site) -> [usize; 4] {
-        self.lines[site as usize].map(|line| line as usize)
+    pub fn lines_through(&self, spot: Spot) -> [usize; 4] {
+        self.lines[spot as usize].map(|line| line as usize)
     }
 
-    pub fn sees(&self, one: Site, other: Site) -> bool {
+    pub fn sees(&self, one: Spot, other: Spot) -> bool {
         let one = &self.lines[one as usize];
         let other = &self.lines[other as usize];
         (0..4).any(|direction| one[direction] == other[direction])
     }
 
-    /// The sites that the map's own turret leaves free.
-    pub fn candidates(&self) -> Vec<Site> {
-        (0..self.cells.len() as Site)
-            .filter(|&site| !self.sees(site, self.own_turret))
+    /// The spots that the map's own turret leaves free.
+    pub fn candidates(&self) -> Vec<Spot> {
+        (0..self.cells.len() as Spot)
+            .filter(|&spot| !self.sees(spot, self.own_turret))
             .collect()
     }
 
     /// Two of `turrets` that see each other, if any do.
-    pub fn clash(&self, turrets: &[Site]) -> Option<[Site; 2]> {
+    pub fn clash(&self, turrets: &[Spot]) -> Option<[Spot; 2]> {
         let mut holders = vec![None; self.line_count];
         for &turret in turrets {
             for line in self.lines_through(turret) {

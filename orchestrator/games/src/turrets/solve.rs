@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::anneal::Annealing;
 use super::dominance::undominated;
 use super::prove::prove;
-use super::sight::{SightLines, Site};
+use super::sight::{SightLines, Spot};
 use crate::castle::Map;
 use crate::grid::Cell;
 use crate::random::Random;
@@ -102,15 +102,15 @@ pub fn scatter(map: &Map, random: &mut Random) -> Vec<Cell> {
     random.shuffle(&mut candidates);
     let mut is_held = vec![false; sight.line_count];
     let mut added = Vec::new();
-    for site in candidates {
-        let lines = sight.lines_through(site);
+    for spot in candidates {
+        let lines = sight.lines_through(spot);
         if lines.iter().any(|&line| is_held[line]) {
             continue;
         }
         for line in lines {
             is_held[line] = true;
         }
-        added.push(site);
+        added.push(spot);
     }
     sight.cells_with_own(&added)
 }
@@ -118,16 +118,16 @@ pub fn scatter(map: &Map, random: &mut Random) -> Vec<Cell> {
 /// The state of a search. Its counts are of the turrets that it adds to the map's own.
 struct PlacementSearch<'a> {
     sight: &'a SightLines,
-    candidates: Vec<Site>,
+    candidates: Vec<Spot>,
     wanted: Option<usize>,
-    best: Vec<Site>,
+    best: Vec<Spot>,
     /// It is proved that no more than this can be added.
     bound: usize,
     random: Random,
 }
 
 impl<'a> PlacementSearch<'a> {
-    fn new(sight: &'a SightLines, candidates: Vec<Site>, wanted_in_all: Option<usize>) -> Self {
+    fn new(sight: &'a SightLines, candidates: Vec<Spot>, wanted_in_all: Option<usize>) -> Self {
         PlacementSearch {
             sight,
             wanted: wanted_in_all.map(|count| count.saturating_sub(1)),

@@ -18,7 +18,7 @@ use mazearena_sandbox::{Cancellation, Host};
 
 use self::pair::LoggedMatch;
 pub use self::pair::{FailedBot, Pair};
-pub use self::result::{ComparisonResult};
+pub use self::result::ComparisonResult;
 pub use self::sprt::Sprt;
 pub use self::tally::Tally;
 
@@ -60,7 +60,7 @@ impl Comparison<'_> {
         let next_number = &AtomicU64::new(0);
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            for _ in 0..self.host.room_for(self.concurrency) {
+            for _ in 0..self.host.max_concurrent_matches(self.concurrency) {
                 let sender = sender.clone();
                 scope.spawn(move || self.play_pairs(next_number, sender));
             }

@@ -6,7 +6,7 @@ use mazearena_text::count;
 use super::data_folder::Arena;
 use crate::error::Result;
 use crate::event::Event;
-use crate::history::Act;
+use crate::history::HistoryAction;
 use crate::schedule::{DueFirings, Schedule};
 use crate::store::Store;
 
@@ -55,5 +55,5 @@ fn mark_handled(store: &Store, event: &Event, schedule: &Schedule, due: DueFirin
 
 fn record_skip(store: &Store, event: &Event, reason: &str) -> Result<()> {
     tracing::warn!(event = event.id, "{reason}");
-    store.add_to_history(&event.id, &Act::Skipped, reason)
+    store.add_to_history(&event.id, &HistoryAction::Skipped, reason)
 }

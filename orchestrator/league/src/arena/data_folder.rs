@@ -10,7 +10,7 @@ use mazearena_referee::bot::SnapshotStore;
 use mazearena_sandbox::{Cancellation, Host, HostFault};
 use mazearena_text::BadInput;
 
-use crate::dispatch::{Dispatcher, Fleet};
+use crate::dispatch::{Dispatcher, FleetStatus};
 use crate::error::{Error, Result};
 use crate::live::LiveMatches;
 use crate::store::Store;
@@ -30,20 +30,20 @@ pub struct Arena {
     pub snapshots: SnapshotStore,
     /// The matches under way, for whoever would watch them.
     pub live_matches: Arc<LiveMatches>,
-    pub(super) remote: Option<Remote>,
+    pub(super) remote: Option<RemoteRunner>,
     _lock: File,
 }
 
 /// Where matches go when they are not played here.
-pub(super) struct Remote {
+pub(super) struct RemoteRunner {
     pub dispatcher: Box<dyn Dispatcher>,
     /// Tells this data folder from every other, and from a copy of itself.
     folder_id: String,
 }
 
-impl Remote {
+impl RemoteRunner {
     /// The name of the event's queue.
-    pub fn lane(&self, event: &str) -> String {
+    pub fn event_key(&self, event: &str) -> String {
         format!("{} {event}", self.folder_id)
     }
 }
@@ -69,7 +69,7 @@ impl Arena {
         let path =
             fs::canonicalize(&self.folder).map_err(|error| BadInput::at(&self.folder, error))?;
         let folder_id = format!("{} {}", self.store()?.identity()?, path.display());
-        self.remote = Some(Remote {
+        self.remote = Some(RemoteRunner {
             dispatcher,
             folder_id,
         });
@@ -77,7 +77,7 @@ impl Arena {
     }
 
     /// The workers, if there is a dispatcher.
-    pub fn fleet(&self) -> Option<Fleet> {
+    pub fn fleet(&self) -> Option<FleetStatus> {
         self.remote.as_ref().map(|remote| remote.dispatcher.fleet())
     }
 

@@ -6,8 +6,8 @@ use super::data_folder::Arena;
 use super::seeding;
 use crate::error::Result;
 use crate::event::{Event, MAX_TEAMS};
-use crate::format::Standing;
-use crate::history::{Act, HistoryEntry, TeamStatuses};
+use crate::format::TeamStatus;
+use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
 use crate::snapshots::{snapshot_all, snapshot_team};
 use crate::store::{Member, Store};
 
@@ -28,7 +28,7 @@ impl Arena {
             name_from_roster(&mut entrants, store.teams()?);
         }
         let statuses = TeamStatuses::now(&history);
-        entrants.retain(|entrant| statuses.of(&entrant.id) == Standing::Active);
+        entrants.retain(|entrant| statuses.of(&entrant.id) == TeamStatus::Active);
         entrants.truncate(MAX_TEAMS);
         for entrant in &mut entrants {
             if let Some(substitute) = substitute_in_force(&history, entrant) {
@@ -55,7 +55,7 @@ fn name_from_roster(entrants: &mut [Entrant], roster: Vec<Member>) {
 /// The team's latest substitute, unless the team has changed its own bot since.
 fn substitute_in_force<'a>(history: &'a [HistoryEntry], own: &Entrant) -> Option<&'a Entrant> {
     for entry in history.iter().rev() {
-        if let Act::Substitute {
+        if let HistoryAction::Substitute {
             team,
             bot,
             replaces,

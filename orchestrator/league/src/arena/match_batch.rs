@@ -9,7 +9,7 @@ use mazearena_referee::{Failure, MatchSpec, PlayedMatch};
 
 use super::data_folder::Arena;
 use crate::cycle::Cycle;
-use crate::dispatch::{Batch, Order};
+use crate::dispatch::{Batch, MatchRequest};
 use crate::format::Fixture;
 use crate::live::LiveLog;
 use crate::specs::SpecMaker;
@@ -24,7 +24,7 @@ pub(super) struct MatchBatch<'a> {
     specs: &'a SpecMaker,
     /// The index of the first fixture that no thread has taken.
     next: AtomicUsize,
-    is_called_off: AtomicBool,
+    is_abandoned: AtomicBool,
 }
 
 impl<'a> MatchBatch<'a> {
@@ -40,13 +40,13 @@ impl<'a> MatchBatch<'a> {
             history_mark,
             specs,
             next: AtomicUsize::new(0),
-            is_called_off: AtomicBool::new(false),
+            is_abandoned: AtomicBool::new(false),
         }
     }
 
     /// Lets no more of its matches begin.
-    pub fn call_off(&self) {
-        self.is_called_off.store(true, Ordering::Relaxed);
+    pub fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
     }
 
     /// The index of a fixture that no other thread will play, if one is left.
@@ -75,7 +75,7 @@ pub(super) struct BatchRunner<'a> {
 impl BatchRunner<'_> {
     /// Plays on this machine, until no fixture is left.
     pub fn play_locally(&self) {
-        while !self.is_called_off() && !self.is_stopping() {
+        while !self.is_abandoned() && !self.is_stopping() {
             let Some(index) = self.batch.take_next() else {
                 break;
             };
@@ -84,7 +84,7 @@ impl BatchRunner<'_> {
     }
 
     fn play_fixture(&self, index: usize) -> Result<FinishedMatch, Failure> {
-        let Order { id, spec, .. } = self.order(index);
+        let MatchRequest { id, spec, .. } = self.order(index);
         let mut log = LiveLog::new(self.arena.live_matches.clone(), id, &spec.bots);
         let played = self.play(&spec, &mut log)?;
         Ok(FinishedMatch {
@@ -144,7 +144,7 @@ impl BatchRunner<'_> {
         let sent = self.results.send(result);
         if sent.is_err() {
             // Nobody is left to store results.
-            self.batch.call_off();
+            self.batch.abandon();
         }
     }
 }
@@ -154,10 +154,10 @@ impl Batch for BatchRunner<'_> {
         self.batch.fixtures.len()
     }
 
-    fn order(&self, index: usize) -> Order {
+    fn order(&self, index: usize) -> MatchRequest {
         let cycle = self.batch.cycle;
         let fixture = self.batch.fixtures[index];
-        Order {
+        MatchRequest {
             id: cycle.match_id(fixture.slot),
             spec: self.batch.specs.spec(fixture.slot, cycle.bots(&fixture)),
             has_map_file: !cycle.settings.maps.is_empty(),
@@ -178,7 +178,7 @@ impl Batch for BatchRunner<'_> {
     }
 
     fn set_aside(&self, index: usize, cause: &str) {
-        let Order { id, spec, .. } = self.order(index);
+        let MatchRequest { id, spec, .. } = self.order(index);
         let reason = format!("set aside: {cause}");
         tracing::error!(
             "{id} is {reason}. It does not count; \
@@ -187,8 +187,8 @@ impl Batch for BatchRunner<'_> {
         self.send(self.play_without_bots(index, spec, reason));
     }
 
-    fn is_called_off(&self) -> bool {
-        self.batch.is_called_off.load(Ordering::Relaxed)
+    fn is_abandoned(&self) -> bool {
+        self.batch.is_abandoned.load(Ordering::Relaxed)
     }
 
     fn is_stopping(&self) -> bool {

@@ -11,5 +11,5 @@ mod seeding;
 mod store_results;
 
 pub use self::data_folder::Arena;
-pub use self::play_cycle::{Halt, Pace};
+pub use self::play_cycle::{CycleProgress, CycleStop};
 pub use self::run_event::RunProgress;

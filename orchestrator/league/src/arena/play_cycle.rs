@@ -17,7 +17,7 @@ use crate::store::Store;
 
 /// Why playing a cycle came to a stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub enum CycleStop {
     Finished,
     /// This round waits for the organiser's release.
     Held(u32),
@@ -27,7 +27,7 @@ pub enum Halt {
 
 /// How far a cycle has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pace {
+pub struct CycleProgress {
     pub played: u64,
     /// About how many matches the cycle has in all.
     pub total: u64,
@@ -41,8 +41,8 @@ impl Arena {
         event: &str,
         number: u32,
         concurrency: usize,
-        report: &mut dyn FnMut(Pace),
-    ) -> Result<Halt> {
+        report: &mut dyn FnMut(CycleProgress),
+    ) -> Result<CycleStop> {
         let mut prepared = None;
         while !self.cancellation.is_cancelled() {
             // One transaction, so that no ruling comes between the plan and the mark.
@@ -51,7 +51,7 @@ impl Arena {
                 Ok((cycle, plan, store.history_mark(event)?))
             })?;
             let played = cycle.state.records.len() as u64;
-            let mut progress = Pace {
+            let mut progress = CycleProgress {
                 played,
                 total: played + plan.matches_left(),
             };
@@ -60,12 +60,12 @@ impl Arena {
             let mut fixtures = plan.fixtures;
             let Some(first) = fixtures.first() else {
                 if let Some(remote) = &self.remote {
-                    remote.dispatcher.close(&remote.lane(event));
+                    remote.dispatcher.close(&remote.event_key(event));
                 }
-                return Ok(Halt::Finished);
+                return Ok(CycleStop::Finished);
             };
             if cycle.is_held(first) {
-                return Ok(Halt::Held(first.slot.round));
+                return Ok(CycleStop::Held(first.slot.round));
             }
             fixtures.retain(|fixture| !cycle.is_held(fixture));
 
@@ -83,7 +83,7 @@ impl Arena {
                 report(progress);
             })?;
         }
-        Ok(Halt::Stopped)
+        Ok(CycleStop::Stopped)
     }
 
     /// Loads the cycle's maps, builds its bots, and warns of those that will forfeit.
@@ -130,10 +130,13 @@ impl Arena {
                 results: sender,
             };
             if let Some(remote) = &self.remote {
-                let lane = remote.lane(&batch.cycle.event);
-                scope.spawn(move || remote.dispatcher.play(&lane, &runner));
+                let event_key = remote.event_key(&batch.cycle.event);
+                scope.spawn(move || remote.dispatcher.play(&event_key, &runner));
             } else {
-                let threads = self.host.room_for(concurrency).min(batch.fixtures.len());
+                let threads = self
+                    .host
+                    .max_concurrent_matches(concurrency)
+                    .min(batch.fixtures.len());
                 for runner in std::iter::repeat_n(runner, threads) {
                     scope.spawn(move || runner.play_locally());
                 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use mazearena_text::BadInput;
 
 use super::data_folder::Arena;
-use super::play_cycle::{Halt, Pace};
+use super::play_cycle::{CycleProgress, CycleStop};
 use crate::error::Result;
 use crate::event::Event;
 use crate::ruling::is_start_requested;
@@ -21,7 +21,7 @@ pub enum RunProgress {
     /// The event's last cycle had finished, and no other was asked for.
     AlreadyPlayed,
     /// A cycle has got this far.
-    Playing(Pace),
+    Playing(CycleProgress),
     /// Play has stopped, for whatever reason, an error included. It may go on later.
     Stopped,
     /// This round waits for the organiser's release.
@@ -63,12 +63,12 @@ impl Arena {
             });
             report(RunProgress::Stopped);
             match halt? {
-                Halt::Finished => {}
-                Halt::Held(round) => {
+                CycleStop::Finished => {}
+                CycleStop::Held(round) => {
                     report(RunProgress::Held { round });
                     self.wait_for_ruling(&store, event, history_mark)?;
                 }
-                Halt::Stopped => return Ok(None),
+                CycleStop::Stopped => return Ok(None),
             }
         }
         let stored_event = store.event(Some(&event.id))?;

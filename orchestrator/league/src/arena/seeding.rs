@@ -59,7 +59,7 @@ fn order_in_file(path: &Path) -> Result<Vec<String>> {
 fn order_in_event(store: &Store, id: &str) -> Result<Vec<String>> {
     let event = store.event(Some(id))?;
     if event.is_staged {
-        let public = store.backstage()?.seen_by(Audience::Public);
+        let public = store.open_for_organiser()?.seen_by(Audience::Public);
         if public.is_under_way(id)? {
             return Err(Error::organiser(format!(
                 "{id} is staged, and its order would give its results away; show it first"

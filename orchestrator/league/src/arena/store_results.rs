@@ -40,12 +40,12 @@ pub(super) fn store_results(
                 Ok(finished) if was_cut_short(&finished) => {}
                 Ok(finished) => matches.push(finished),
                 Err(failure) => {
-                    batch.call_off();
+                    batch.abandon();
                     last_failure = Some(failure);
                 }
             }
         }
-        let stored = store_group(store, batch, matches).inspect_err(|_| batch.call_off())?;
+        let stored = store_group(store, batch, matches).inspect_err(|_| batch.abandon())?;
         report(stored);
     }
     match last_failure {
@@ -89,7 +89,7 @@ fn store_group(
     mut matches: Vec<FinishedMatch>,
 ) -> Result<u64> {
     if has_history_grown(store, batch)? {
-        batch.call_off();
+        batch.abandon();
     }
     if matches.is_empty() {
         return Ok(0);

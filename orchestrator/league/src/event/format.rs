@@ -4,7 +4,7 @@ use mazearena_text::BadInput;
 
 use super::file::EventFile;
 use super::keys::value;
-use crate::format::{Format, Kind};
+use crate::format::{Format, FormatKind};
 
 /// The most points that a match can give or take.
 const MAX_POINTS: f64 = 1000.0;
@@ -37,12 +37,12 @@ pub(super) fn read(file: &EventFile<'_>) -> Result<Format, BadInput> {
     })
 }
 
-fn read_kind(file: &EventFile<'_>) -> Result<Kind, BadInput> {
+fn read_kind(file: &EventFile<'_>) -> Result<FormatKind, BadInput> {
     let game = file.game.description();
     let default = if game.seats.contains(&2) {
-        Kind::RoundRobin
+        FormatKind::RoundRobin
     } else {
-        Kind::TimeTrial
+        FormatKind::TimeTrial
     };
     let kind = value(&file.keys.format).unwrap_or(default);
     if !game.seats.contains(&kind.seats()) {

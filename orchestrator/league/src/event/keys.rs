@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, json};
 use toml::Spanned;
 
-use crate::format::Kind;
+use crate::format::FormatKind;
 
 /// The value of a key that may be left out, with its place in the text.
 pub(super) type Given<T> = Option<Spanned<T>>;
@@ -25,8 +25,8 @@ pub(super) struct RawEvent {
     #[schemars(with = "Option<String>")]
     pub game: Given<String>,
     /// The default is `round-robin`.
-    #[schemars(with = "Option<Kind>")]
-    pub format: Given<Kind>,
+    #[schemars(with = "Option<FormatKind>")]
+    pub format: Given<FormatKind>,
     /// The source of every match's seed.
     #[schemars(with = "Option<u64>")]
     pub seed: Given<i64>,

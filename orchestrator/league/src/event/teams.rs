@@ -11,7 +11,7 @@ use super::file::EventFile;
 use super::keys::RawEvent;
 use super::patterns::has_wildcard;
 use super::settings::TeamSettings;
-use crate::format::{Format, Kind};
+use crate::format::{Format, FormatKind};
 
 /// The most matches in one cycle.
 const MAX_MATCHES: u64 = 5_000_000;
@@ -148,7 +148,7 @@ fn check_ids_differ(file: &EventFile<'_>, ids: &[&str]) -> Result<(), BadInput> 
 
 fn check_match_count(file: &EventFile<'_>, format: &Format, teams: usize) -> Result<(), BadInput> {
     let round_robin_matches = (teams * teams.saturating_sub(1)) as u64 * u64::from(format.pairs);
-    if format.kind == Kind::RoundRobin && round_robin_matches > MAX_MATCHES {
+    if format.kind == FormatKind::RoundRobin && round_robin_matches > MAX_MATCHES {
         let cause = format!("a cycle may have at most {MAX_MATCHES} matches");
         return Err(file.error_at(&file.keys.pairs, cause));
     }

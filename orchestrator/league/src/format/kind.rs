@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 /// A kind of format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+#[schemars(rename = "Kind")]
+pub enum FormatKind {
     RoundRobin,
     Swiss,
     Knockout,

@@ -2,7 +2,7 @@
 //!
 //! To add a format:
 //!
-//! 1. Name it in [`Kind`], in `kind.rs`.
+//! 1. Name it in [`FormatKind`], in `kind.rs`.
 //! 2. Give it a file with a `DEFINITION`. `gauntlet.rs` is the shortest example.
 //! 3. Add its line to `registry.rs`, the one place that goes from a kind to its code.
 //! 4. Add it to `KINDS` in `tests.rs`, whose checks then run on it.
@@ -33,10 +33,10 @@ mod time_trial;
 #[cfg(test)]
 mod tests;
 
-pub use self::kind::Kind;
+pub use self::kind::FormatKind;
 pub use self::plan::Series;
 pub(crate) use self::plan::{CyclePlan, Fixture};
 pub(crate) use self::points_table::{PointsTable, Ranked, RankingKey, rank};
 pub use self::settings::Format;
 pub(crate) use self::state::{CycleState, MatchRecord, TeamResult};
-pub use self::state::{Slot, Standing, TeamIndex};
+pub use self::state::{Slot, TeamIndex, TeamStatus};

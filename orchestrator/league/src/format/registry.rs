@@ -1,7 +1,7 @@
 //! The one place that goes from a format's kind to its code.
 
 use super::definition::FormatDefinition;
-use super::kind::Kind;
+use super::kind::FormatKind;
 use super::plan::CyclePlan;
 use super::planner::Planner;
 use super::points_table::RankBy;
@@ -9,16 +9,16 @@ use super::settings::Format;
 use super::state::CycleState;
 use super::{double_knockout, gauntlet, groups_knockout, knockout, round_robin, swiss, time_trial};
 
-impl Kind {
+impl FormatKind {
     fn definition(self) -> FormatDefinition {
         match self {
-            Kind::RoundRobin => round_robin::DEFINITION,
-            Kind::Swiss => swiss::DEFINITION,
-            Kind::Knockout => knockout::DEFINITION,
-            Kind::DoubleKnockout => double_knockout::DEFINITION,
-            Kind::GroupsKnockout => groups_knockout::DEFINITION,
-            Kind::Gauntlet => gauntlet::DEFINITION,
-            Kind::TimeTrial => time_trial::DEFINITION,
+            FormatKind::RoundRobin => round_robin::DEFINITION,
+            FormatKind::Swiss => swiss::DEFINITION,
+            FormatKind::Knockout => knockout::DEFINITION,
+            FormatKind::DoubleKnockout => double_knockout::DEFINITION,
+            FormatKind::GroupsKnockout => groups_knockout::DEFINITION,
+            FormatKind::Gauntlet => gauntlet::DEFINITION,
+            FormatKind::TimeTrial => time_trial::DEFINITION,
         }
     }
 

@@ -6,7 +6,7 @@ use super::plan::Fixture;
 use super::planner::Planner;
 use super::points_table::PointsTable;
 use super::settings::DEFAULT_POINTS;
-use super::state::{CycleState, MatchRecord, Slot, Standing, TeamIndex};
+use super::state::{CycleState, MatchRecord, Slot, TeamIndex, TeamStatus};
 
 /// Who won a series, and on what.
 pub(super) struct SeriesDecision {
@@ -111,10 +111,10 @@ impl SeriesMatches {
 }
 
 /// Someone must go through even if both teams have left. More is better.
-fn claim_to_walkover(status: Standing) -> u8 {
+fn claim_to_walkover(status: TeamStatus) -> u8 {
     match status {
-        Standing::Active => 2,
-        Standing::Withdrawn => 1,
-        Standing::Disqualified => 0,
+        TeamStatus::Active => 2,
+        TeamStatus::Withdrawn => 1,
+        TeamStatus::Disqualified => 0,
     }
 }

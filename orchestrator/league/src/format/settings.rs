@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::kind::Kind;
+use super::kind::FormatKind;
 
 /// The usual points for a win, a draw and a loss.
 pub(super) const DEFAULT_POINTS: [f64; 3] = [1.0, 0.5, 0.0];
@@ -12,7 +12,7 @@ pub(super) const DEFAULT_POINTS: [f64; 3] = [1.0, 0.5, 0.0];
 /// It is stored as JSON with every cycle, so a new field needs a `#[serde(default)]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Format {
-    pub kind: Kind,
+    pub kind: FormatKind,
     /// How many seeds each pairing plays, each from both seats.
     pub pairs: u32,
     /// How many rounds a Swiss has.
@@ -32,7 +32,7 @@ pub struct Format {
 
 impl Format {
     /// The default settings.
-    pub fn of(kind: Kind) -> Format {
+    pub fn of(kind: FormatKind) -> Format {
         Format {
             kind,
             pairs: 2,

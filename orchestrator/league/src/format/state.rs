@@ -103,7 +103,7 @@ impl MatchRecord {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "Standing")]
-pub enum Standing {
+pub enum TeamStatus {
     #[default]
     Active,
     /// Its results stand, and it plays no more.
@@ -124,7 +124,7 @@ pub(crate) struct SwissRound {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CycleState {
     /// By team.
-    pub statuses: Vec<Standing>,
+    pub statuses: Vec<TeamStatus>,
     pub records: BTreeMap<Slot, MatchRecord>,
     pub swiss_rounds: Vec<SwissRound>,
 }
@@ -133,7 +133,7 @@ impl CycleState {
     /// A cycle in which every team is active and nothing has been played.
     pub fn new(teams: usize) -> CycleState {
         CycleState {
-            statuses: vec![Standing::Active; teams],
+            statuses: vec![TeamStatus::Active; teams],
             ..CycleState::default()
         }
     }
@@ -148,11 +148,11 @@ impl CycleState {
     }
 
     pub fn is_active(&self, team: TeamIndex) -> bool {
-        self.statuses[team] == Standing::Active
+        self.statuses[team] == TeamStatus::Active
     }
 
     pub fn is_disqualified(&self, team: TeamIndex) -> bool {
-        self.statuses[team] == Standing::Disqualified
+        self.statuses[team] == TeamStatus::Disqualified
     }
 
     pub fn are_both_active(&self, [first, second]: [TeamIndex; 2]) -> bool {

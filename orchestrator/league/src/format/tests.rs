@@ -8,14 +8,14 @@ use super::plan::Credit;
 use super::points_table::RankBy;
 use super::*;
 
-const KINDS: [Kind; 7] = [
-    Kind::RoundRobin,
-    Kind::Swiss,
-    Kind::Knockout,
-    Kind::DoubleKnockout,
-    Kind::GroupsKnockout,
-    Kind::Gauntlet,
-    Kind::TimeTrial,
+const KINDS: [FormatKind; 7] = [
+    FormatKind::RoundRobin,
+    FormatKind::Swiss,
+    FormatKind::Knockout,
+    FormatKind::DoubleKnockout,
+    FormatKind::GroupsKnockout,
+    FormatKind::Gauntlet,
+    FormatKind::TimeTrial,
 ];
 
 /// A match that the seat `winner` won, or else a draw.
@@ -73,7 +73,7 @@ fn play_out(
                 fixture
                     .teams
                     .iter()
-                    .all(|&team| state.statuses[team] == Standing::Active)
+                    .all(|&team| state.statuses[team] == TeamStatus::Active)
             );
             assert_eq!(state.records.insert(fixture.slot, play(fixture)), None);
         }
@@ -139,7 +139,7 @@ fn every_format_holds_for_2_to_65_entrants() {
     }
 }
 
-fn assert_all_play_and_none_twice_in_a_round(kind: Kind, state: &CycleState, case: &str) {
+fn assert_all_play_and_none_twice_in_a_round(kind: FormatKind, state: &CycleState, case: &str) {
     let all = pairings(state);
     let turns: BTreeSet<(u32, TeamIndex)> = all
         .iter()
@@ -168,20 +168,20 @@ fn assert_seats_are_swapped(state: &CycleState, case: &str) {
 }
 
 /// What is true of one kind alone, once its cycle is over.
-fn assert_own_rules_hold(kind: Kind, state: &CycleState, plan: &CyclePlan, case: &str) {
+fn assert_own_rules_hold(kind: FormatKind, state: &CycleState, plan: &CyclePlan, case: &str) {
     let teams = state.team_count();
     let all = pairings(state);
     match kind {
-        Kind::RoundRobin => {
+        FormatKind::RoundRobin => {
             assert_eq!(all.len(), teams * (teams - 1) / 2, "{case}");
             assert_eq!(meetings(state).len(), all.len(), "{case}");
         }
-        Kind::Gauntlet => {
+        FormatKind::Gauntlet => {
             assert_eq!(all.len(), teams - 1, "{case}");
             assert!(all.values().all(|pair| pair[0] == 0), "{case}");
         }
-        Kind::TimeTrial => assert_eq!(state.records.len(), teams, "{case}"),
-        Kind::Swiss => {
+        FormatKind::TimeTrial => assert_eq!(state.records.len(), teams, "{case}"),
+        FormatKind::Swiss => {
             let rounds = &state.swiss_rounds;
             let byes: Vec<TeamIndex> = rounds.iter().filter_map(|round| round.bye).collect();
             assert_eq!(
@@ -193,15 +193,19 @@ fn assert_own_rules_hold(kind: Kind, state: &CycleState, plan: &CyclePlan, case:
             assert_eq!(plan.credits, credits.collect::<Vec<_>>(), "{case}");
             assert_eq!(meetings(state).len(), all.len(), "{case}: a rematch");
         }
-        Kind::Knockout | Kind::DoubleKnockout => {
-            let lives = if kind == Kind::DoubleKnockout { 2 } else { 1 };
+        FormatKind::Knockout | FormatKind::DoubleKnockout => {
+            let lives = if kind == FormatKind::DoubleKnockout {
+                2
+            } else {
+                1
+            };
             let mut survivors = state.teams();
             survivors.retain(|&team| series_lost(plan, team) != lives);
             assert_eq!(survivors, champions(plan), "{case}");
             assert_eq!(champions(plan).len(), 1, "{case}");
             assert!(series_lost(plan, champions(plan)[0]) < lives, "{case}");
         }
-        Kind::GroupsKnockout => {
+        FormatKind::GroupsKnockout => {
             assert_eq!(champions(plan).len(), 1, "{case}");
             assert_eq!(series_lost(plan, champions(plan)[0]), 0, "{case}");
         }
@@ -211,7 +215,7 @@ fn assert_own_rules_hold(kind: Kind, state: &CycleState, plan: &CyclePlan, case:
 fn assert_size_and_reach_when_seeds_hold(format: &Format, teams: usize, case: &str) {
     let mut state = CycleState::new(teams);
     let plan = play_out(format, &mut state, higher_seed_wins);
-    let spare_final = if format.kind == Kind::DoubleKnockout {
+    let spare_final = if format.kind == FormatKind::DoubleKnockout {
         2
     } else {
         0
@@ -241,7 +245,7 @@ proptest! {
         teams in 2..=9usize,
         seed in 0..1000u64,
     ) {
-        let format = Format { pairs: 1, rounds: Some(teams as u32 - 1), ..Format::of(Kind::Swiss) };
+        let format = Format { pairs: 1, rounds: Some(teams as u32 - 1), ..Format::of(FormatKind::Swiss) };
         let mut state = CycleState::new(teams);
         let mut random = Random::new(seed, "results");
         play_out(&format, &mut state, |fixture| record(fixture.teams, Some(random.below(2))));
@@ -255,7 +259,7 @@ proptest! {
         seed in 0..1000u64,
     ) {
         let format = Format { pairs: 1, third_place: true, ..Format::of(KINDS[kind]) };
-        let statuses = [Standing::Active, Standing::Withdrawn, Standing::Disqualified];
+        let statuses = [TeamStatus::Active, TeamStatus::Withdrawn, TeamStatus::Disqualified];
         let mut state = CycleState::new(teams);
         let mut random = Random::new(seed, "results");
         for _ in 0..5 {
@@ -277,7 +281,7 @@ proptest! {
 fn the_best_seeds_get_the_byes_and_third_place_is_played() {
     let format = Format {
         third_place: true,
-        ..Format::of(Kind::Knockout)
+        ..Format::of(FormatKind::Knockout)
     };
     let mut state = CycleState::new(6);
     let plan = play_out(&format, &mut state, higher_seed_wins);
@@ -297,7 +301,7 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
     let format = Format {
         pairs: 1,
         extra_pairs: 2,
-        ..Format::of(Kind::Knockout)
+        ..Format::of(FormatKind::Knockout)
     };
     let decide = |play: &dyn Fn(&Fixture) -> MatchRecord| {
         let mut state = CycleState::new(2);
@@ -329,7 +333,7 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
 fn a_changed_winner_makes_stale_all_that_depended_on_it_and_nothing_else() {
     let format = Format {
         pairs: 1,
-        ..Format::of(Kind::Knockout)
+        ..Format::of(FormatKind::Knockout)
     };
     let mut state = CycleState::new(8);
     play_out(&format, &mut state, higher_seed_wins);
@@ -360,7 +364,7 @@ fn group_mates_do_not_meet_again_at_once() {
     for teams in [8, 12, 16, 20, 28] {
         let format = Format {
             pairs: 1,
-            ..Format::of(Kind::GroupsKnockout)
+            ..Format::of(FormatKind::GroupsKnockout)
         };
         let mut state = CycleState::new(teams);
         play_out(&format, &mut state, higher_seed_wins);

@@ -1,7 +1,7 @@
 //! Chooses the cycles that count, and puts an event's standings together.
 
-use super::fields::{Row, SeatBias, Standings};
-use super::tally::Tally;
+use super::fields::{SeatBias, Standings, StandingsRow};
+use super::tally::StandingsTotals;
 use crate::cycle::Cycle;
 use crate::error::Result;
 use crate::history::{HistoryEntry, TeamStatuses};
@@ -14,7 +14,7 @@ impl Standings {
         store.read(|| {
             let history = store.history(&event.id)?;
             let mut is_practice = false;
-            let tally = Tally::of_event(store, event, &history, |_, cycle| {
+            let tally = StandingsTotals::of_event(store, event, &history, |_, cycle| {
                 // The latest cycle comes last, so it decides.
                 is_practice = !event.counts(cycle.fired);
             })?;
@@ -36,22 +36,22 @@ impl Standings {
     }
 }
 
-impl Tally {
+impl StandingsTotals {
     /// Sums the cycles that an event's standings are over, oldest first, and calls `after_cycle`
     /// after each. Call it within [`Store::read`].
     pub fn of_event(
         store: &Store,
         event: &StoredEvent,
         history: &[HistoryEntry],
-        mut after_cycle: impl FnMut(&Tally, &Cycle),
-    ) -> Result<Tally> {
+        mut after_cycle: impl FnMut(&StandingsTotals, &Cycle),
+    ) -> Result<StandingsTotals> {
         let last = store.last_cycle(&event.id)?;
         if last == 0 {
-            return Ok(Tally::new(&event.terms));
+            return Ok(StandingsTotals::new(&event.terms));
         }
         let latest = store.cycle(&event.id, last, history)?;
         let is_practice = !event.counts(latest.fired);
-        let mut tally = Tally::new(&latest.settings);
+        let mut tally = StandingsTotals::new(&latest.settings);
         for number in 1..last {
             let cycle = store.cycle(&event.id, number, history)?;
             if (is_practice || event.counts(cycle.fired)) && are_comparable(&cycle, &latest) {
@@ -71,7 +71,7 @@ fn are_comparable(first: &Cycle, second: &Cycle) -> bool {
         && first.settings.format.kind.seats() == second.settings.format.kind.seats()
 }
 
-fn cross_table(tally: &Tally, rows: &[Row]) -> Vec<Vec<Option<[u64; 3]>>> {
+fn cross_table(tally: &StandingsTotals, rows: &[StandingsRow]) -> Vec<Vec<Option<[u64; 3]>>> {
     let teams: Vec<_> = rows
         .iter()
         .map(|row| tally.indexes_by_id[&row.id])
@@ -88,7 +88,7 @@ fn cross_table(tally: &Tally, rows: &[Row]) -> Vec<Vec<Option<[u64; 3]>>> {
     table
 }
 
-fn seat_bias(tally: &Tally) -> Option<SeatBias> {
+fn seat_bias(tally: &StandingsTotals) -> Option<SeatBias> {
     let totals = tally.first_seat;
     if totals.matches == 0 {
         return None;

@@ -3,19 +3,19 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::format::{Kind, Series, Standing};
+use crate::format::{FormatKind, Series, TeamStatus};
 
 /// An event's standings, as `standings --json` gives them. `docs/standings.md` describes each field.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Standings {
     pub event: String,
     pub name: String,
-    pub format: Kind,
+    pub format: FormatKind,
     pub cycles: u32,
     pub practice: bool,
     pub finished: bool,
     pub matches: u64,
-    pub standings: Vec<Row>,
+    pub standings: Vec<StandingsRow>,
     /// By row, then by column, both in the order of `standings`: wins, draws and losses.
     pub cross_table: Vec<Vec<Option<[u64; 3]>>>,
     pub seat_bias: Option<SeatBias>,
@@ -24,7 +24,8 @@ pub struct Standings {
 
 /// One team's line.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Row {
+#[schemars(rename = "Row")]
+pub struct StandingsRow {
     pub id: String,
     pub name: String,
     pub rank: usize,
@@ -40,7 +41,7 @@ pub struct Row {
     pub credited: u64,
     pub forfeits: u64,
     pub score: i64,
-    pub status: Standing,
+    pub status: TeamStatus,
     #[serde(flatten)]
     pub trial: Option<TimeTrialTotals>,
 }

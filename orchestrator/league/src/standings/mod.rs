@@ -2,7 +2,7 @@
 //!
 //! To add a field to the standings:
 //!
-//! 1. Declare it in `fields.rs`: in [`Row`] if each team has one, or else in [`Standings`].
+//! 1. Declare it in `fields.rs`: in [`StandingsRow`] if each team has one, or else in [`Standings`].
 //! 2. Fill it in, in `rows.rs` for a row and in `compute.rs` for the whole.
 //! 3. If it needs a new sum over the matches, keep that in `tally.rs`.
 //!
@@ -15,5 +15,5 @@ mod solo;
 mod tally;
 
 pub use self::compute::has_entered;
-pub use self::fields::{Row, SeatBias, Standings, TimeTrialTotals};
-pub(crate) use self::tally::Tally;
+pub use self::fields::{SeatBias, Standings, StandingsRow, TimeTrialTotals};
+pub(crate) use self::tally::StandingsTotals;

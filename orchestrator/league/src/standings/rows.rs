@@ -1,15 +1,15 @@
 //! Ranks the teams of a tally, and fills in each one's row.
 
-use super::fields::{Row, TimeTrialTotals};
-use super::tally::Tally;
-use crate::format::{Ranked, RankingKey, Standing, TeamIndex, rank};
+use super::fields::{StandingsRow, TimeTrialTotals};
+use super::tally::StandingsTotals;
+use crate::format::{Ranked, RankingKey, TeamIndex, TeamStatus, rank};
 use crate::history::TeamStatuses;
 use crate::rating::Ratings;
 
-impl Tally {
+impl StandingsTotals {
     /// The rows, best first.
-    pub fn rows(&self, statuses: &TeamStatuses<'_>) -> Vec<Row> {
-        let statuses: Vec<Standing> = self
+    pub fn rows(&self, statuses: &TeamStatuses<'_>) -> Vec<StandingsRow> {
+        let statuses: Vec<TeamStatus> = self
             .teams
             .iter()
             .map(|team| statuses.of(&team.id))
@@ -19,7 +19,7 @@ impl Tally {
         let mut rows = Vec::new();
         for (place, &ranked) in ranking.iter().enumerate() {
             let is_tied_with_next = ranking.get(place + 1).is_some_and(|next| {
-                statuses[next.index] != Standing::Disqualified
+                statuses[next.index] != TeamStatus::Disqualified
                     && ratings.are_tied(ranked.index, next.index)
             });
             rows.push(self.row(ranked, statuses[ranked.index], &ratings, is_tied_with_next));
@@ -30,14 +30,14 @@ impl Tally {
     fn row(
         &self,
         ranked: Ranked,
-        status: Standing,
+        status: TeamStatus,
         ratings: &Ratings,
         tied_with_next: bool,
-    ) -> Row {
+    ) -> StandingsRow {
         let team = &self.teams[ranked.index];
         let totals = self.table.totals(ranked.index);
         let rating = ratings.of(ranked.index).rounded(1);
-        let mut row = Row {
+        let mut row = StandingsRow {
             id: team.id.clone(),
             name: team.name.clone(),
             rank: ranked.rank,
@@ -73,12 +73,12 @@ impl Tally {
 
     /// By team. The disqualified come last. Then a knockout goes by how far each team got, and only
     /// then do the results count.
-    fn ranking_keys(&self, statuses: &[Standing]) -> Vec<RankingKey> {
+    fn ranking_keys(&self, statuses: &[TeamStatus]) -> Vec<RankingKey> {
         let mut keys = Vec::new();
         for (team, by_results) in self.keys_by_results().into_iter().enumerate() {
             let eligibility = match statuses[team] {
-                Standing::Disqualified => 0.0,
-                Standing::Active | Standing::Withdrawn => 1.0,
+                TeamStatus::Disqualified => 0.0,
+                TeamStatus::Active | TeamStatus::Withdrawn => 1.0,
             };
             let mut key = vec![eligibility, f64::from(self.reach_of(team))];
             key.extend(by_results);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::solo::{Merit, SoloTotals};
 use crate::cycle::Cycle;
 use crate::event::CycleSettings;
-use crate::format::{Kind, MatchRecord, PointsTable, Series, Slot, TeamIndex, TeamResult};
+use crate::format::{FormatKind, MatchRecord, PointsTable, Series, Slot, TeamIndex, TeamResult};
 use crate::rating::PairResults;
 
 /// A team that has entered at least one of the cycles.
@@ -31,8 +31,8 @@ struct CountedMatch {
 
 /// The sums that standings are made from. Teams are numbered here as they first appear, and not as
 /// in any one cycle.
-pub(crate) struct Tally {
-    pub(super) kind: Kind,
+pub(crate) struct StandingsTotals {
+    pub(super) kind: FormatKind,
     pub(super) ranks_by_time: bool,
     pub(super) teams: Vec<TalliedTeam>,
     pub(super) indexes_by_id: BTreeMap<String, TeamIndex>,
@@ -47,11 +47,11 @@ pub(crate) struct Tally {
     pub(super) bracket: Vec<Series<String>>,
 }
 
-impl Tally {
+impl StandingsTotals {
     /// An empty tally that ranks by the format, the points and the game of `settings`.
-    pub fn new(settings: &CycleSettings) -> Tally {
+    pub fn new(settings: &CycleSettings) -> StandingsTotals {
         let game = mazearena_games::find(&settings.game);
-        Tally {
+        StandingsTotals {
             kind: settings.format.kind,
             ranks_by_time: game.is_ok_and(|game| game.description().ranks_by_time),
             teams: Vec::new(),

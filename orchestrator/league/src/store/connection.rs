@@ -67,7 +67,7 @@ impl Store {
     }
 
     /// A new connection to the same folder, which reads for the organiser and so sees everything.
-    pub fn backstage(&self) -> Result<Store> {
+    pub fn open_for_organiser(&self) -> Result<Store> {
         Store::open(&self.folder)
     }
 

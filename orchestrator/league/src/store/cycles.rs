@@ -15,7 +15,7 @@ use crate::cycle::Cycle;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::format::{CyclePlan, MatchRecord, Slot, TeamIndex};
-use crate::history::{Act, HistoryEntry};
+use crate::history::{HistoryAction, HistoryEntry};
 
 /// A row of `matches`, as a cycle needs it.
 struct MatchRow {
@@ -192,7 +192,7 @@ impl Store {
         const REASON: &str = "a result that led to it has changed";
         let id = cycle.match_id(slot);
         self.void_match(&id, REASON, AfterVoiding::VacateSlot)?;
-        let act = Act::Void {
+        let act = HistoryAction::Void {
             r#match: id.to_string(),
         };
         self.add_to_history(&cycle.event, &act, REASON)?;

@@ -8,7 +8,7 @@ use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
 use crate::error::{Error, Result};
 use crate::event::{CycleSettings, Event};
-use crate::history::Act;
+use crate::history::HistoryAction;
 
 /// An event as the store knows it.
 #[derive(Clone, Debug)]
@@ -87,7 +87,7 @@ impl Store {
                     event = event.id,
                     "the rules have changed for the next cycle: {changes}"
                 );
-                self.add_to_history(&event.id, &Act::RulesChanged, &changes)?;
+                self.add_to_history(&event.id, &HistoryAction::RulesChanged, &changes)?;
             }
             Ok(())
         })

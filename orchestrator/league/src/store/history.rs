@@ -6,10 +6,15 @@ use rusqlite::params;
 use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
 use crate::error::Result;
-use crate::history::{Act, HistoryEntry};
+use crate::history::{HistoryAction, HistoryEntry};
 
 impl Store {
-    pub(crate) fn add_to_history(&self, event: &str, act: &Act, reason: &str) -> Result<()> {
+    pub(crate) fn add_to_history(
+        &self,
+        event: &str,
+        act: &HistoryAction,
+        reason: &str,
+    ) -> Result<()> {
         let insert = "INSERT INTO history (event, at, cycle, reason, act) VALUES (?, ?, ?, ?, ?)";
         let now = Timestamp::now().as_second();
         let cycle = self.last_cycle(event)?;

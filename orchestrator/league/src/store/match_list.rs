@@ -15,7 +15,7 @@ use crate::match_id::MatchId;
 /// A stored match as `matches --json` gives it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Summary")]
-pub struct Summary {
+pub struct MatchSummary {
     pub id: String,
     pub event: String,
     pub cycle: u32,
@@ -61,7 +61,7 @@ impl Filter {
         }
     }
 
-    fn accepts(&self, summary: &Summary) -> bool {
+    fn accepts(&self, summary: &MatchSummary) -> bool {
         let is_playing = |team: &String| {
             summary
                 .result
@@ -75,8 +75,12 @@ impl Filter {
     }
 }
 
-impl Summary {
-    fn read(row: &Row<'_>, event: &str, statuses: &TeamStatuses<'_>) -> rusqlite::Result<Summary> {
+impl MatchSummary {
+    fn read(
+        row: &Row<'_>,
+        event: &str,
+        statuses: &TeamStatuses<'_>,
+    ) -> rusqlite::Result<MatchSummary> {
         let id = MatchId {
             event: event.into(),
             cycle: row.get(0)?,
@@ -85,7 +89,7 @@ impl Summary {
         };
         let result = read_json(row, 7)?;
         let void_reason: Option<String> = row.get(5)?;
-        Ok(Summary {
+        Ok(MatchSummary {
             id: id.to_string(),
             event: id.event,
             cycle: id.cycle,
@@ -113,7 +117,7 @@ impl Store {
         &self,
         event: &str,
         filter: &Filter,
-        mut visit: impl FnMut(Summary) -> std::result::Result<bool, E>,
+        mut visit: impl FnMut(MatchSummary) -> std::result::Result<bool, E>,
     ) -> std::result::Result<(), E> {
         let history = self.history(event)?;
         let statuses = TeamStatuses::now(&history);
@@ -125,7 +129,7 @@ impl Store {
         let start = filter.start(event);
         let summaries = query
             .query_map(match_key(&start), |row| {
-                Summary::read(row, event, &statuses)
+                MatchSummary::read(row, event, &statuses)
             })
             .map_err(Error::from)?;
         for summary in summaries {

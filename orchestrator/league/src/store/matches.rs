@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use mazearena_referee::PlayedMatch;
-use mazearena_referee::log::{MatchResult, Reader, Verdict, verify};
+use mazearena_referee::log::{MatchResult, Reader, Verification, verify};
 use mazearena_text::{BadInput, printable};
 use rusqlite::{ToSql, params, params_from_iter};
 
@@ -13,7 +13,7 @@ use super::connection::Store;
 use super::result_columns::{RESULT_COLUMNS, ResultColumns, code_of_result};
 use crate::error::{Error, Result};
 use crate::format::TeamIndex;
-use crate::history::Act;
+use crate::history::HistoryAction;
 use crate::match_id::MatchId;
 
 /// A match that is ready to be stored.
@@ -39,7 +39,7 @@ pub(crate) enum AfterVoiding {
 }
 
 /// A stored match, with its log and its bots' stderr.
-pub struct Stored {
+pub struct StoredMatch {
     id: String,
     pub log: Vec<u8>,
     pub stderr: Vec<String>,
@@ -47,7 +47,7 @@ pub struct Stored {
     columns: ResultColumns,
 }
 
-impl Stored {
+impl StoredMatch {
     /// Starts reading the log.
     pub fn reader(&self) -> std::result::Result<Reader<'static>, BadInput> {
         Reader::new(Path::new(&self.id), Cursor::new(self.log.clone()))
@@ -57,11 +57,11 @@ impl Stored {
     pub fn departure(&self) -> Option<String> {
         let id = &self.id;
         match self.reader().and_then(verify) {
-            Ok(Verdict::Sound(result)) if self.agrees_with(&result) => None,
-            Ok(Verdict::Sound(_)) => Some(format!(
+            Ok(Verification::Sound(result)) if self.agrees_with(&result) => None,
+            Ok(Verification::Sound(_)) => Some(format!(
                 "{id}: the stored result is not the one that its log gives"
             )),
-            Ok(Verdict::Departs(place)) => Some(format!("{id}: {place}")),
+            Ok(Verification::Departs(place)) => Some(format!("{id}: {place}")),
             Err(error) => Some(error.0),
         }
     }
@@ -81,7 +81,7 @@ impl Store {
         let details = self.insert_details(new)?;
         self.insert_match(new, details)?;
         if let Some(reason) = &new.void_reason {
-            let act = Act::Void {
+            let act = HistoryAction::Void {
                 r#match: new.id.to_string(),
             };
             self.add_to_history(&new.id.event, &act, reason)?;
@@ -153,14 +153,14 @@ impl Store {
     }
 
     /// One match's log and stderr.
-    pub fn stored(&self, id: &MatchId) -> Result<Stored> {
+    pub fn stored(&self, id: &MatchId) -> Result<StoredMatch> {
         let is_visible = self.visibility_condition(&id.event)?;
         let select = format!(
             "SELECT {RESULT_COLUMNS}, result, stderr, log
              FROM matches JOIN details ON details.id = details WHERE {IS_MATCH} AND {is_visible}"
         );
         let stored = self.select_optional(&select, match_key(id), |row| {
-            Ok(Stored {
+            Ok(StoredMatch {
                 id: id.to_string(),
                 columns: ResultColumns::read(row)?,
                 result: read_json(row, 8)?,

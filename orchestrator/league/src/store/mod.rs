@@ -22,13 +22,13 @@ mod visibility;
 
 pub use self::connection::{Audience, Store};
 pub use self::events::StoredEvent;
-pub use self::match_list::{Filter, Summary};
-pub use self::matches::Stored;
+pub use self::match_list::{Filter, MatchSummary};
+pub use self::matches::StoredMatch;
 pub(crate) use self::matches::{AfterVoiding, NewMatch};
 pub use self::practice::Practice;
 pub use self::teams::Member;
 pub use self::tokens::Bearer;
 pub(crate) use self::uploads::AcceptedUpload;
 pub use self::uploads::Upload;
-pub use crate::history::{Act, HistoryEntry};
+pub use crate::history::{HistoryAction, HistoryEntry};
 pub use crate::match_id::MatchId;

@@ -7,7 +7,7 @@ use rusqlite::params;
 use super::columns::{IS_MATCH, match_key, read_json};
 use super::connection::{Audience, Store};
 use crate::error::Result;
-use crate::format::{Kind, Slot};
+use crate::format::{FormatKind, Slot};
 use crate::match_id::MatchId;
 
 /// The match that is in a slot now, whatever its take.
@@ -131,6 +131,6 @@ impl Store {
 /// How much of a pair an audience has seen, and of what kind of cycle.
 struct PairProgress {
     is_cycle_open: bool,
-    kind: Kind,
+    kind: FormatKind,
     visible_matches: u32,
 }

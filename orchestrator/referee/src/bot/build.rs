@@ -125,7 +125,7 @@ impl Build<'_> {
             program,
             folder: &self.folder,
             access: Access::Build,
-            talks: false,
+            uses_stdio: false,
             port: None,
             sandbox: self.entrant.sandbox_policy(self.rules),
             limits: self.limits(),

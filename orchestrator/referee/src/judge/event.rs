@@ -7,7 +7,7 @@ use crate::forfeit::{Breakdown, NoAnswer, StartSign};
 
 /// Something that a bot did, as its transport saw it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Event {
+pub(crate) enum BotEvent {
     /// It sent a line.
     Line(String),
     /// A file bot wrote a line that takes the place of whatever it has answered in this step.

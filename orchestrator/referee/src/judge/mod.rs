@@ -1,7 +1,7 @@
 //! The judge: the one place that decides time-outs, faults and forfeits.
 //!
 //! It is a pure state machine. It starts no process, does no I/O and has no clock of its own. It is
-//! given [`Event`]s and clock readings, and gives a verdict for each step.
+//! given [`BotEvent`]s and clock readings, and gives a verdict for each step.
 
 mod answers;
 mod event;
@@ -17,7 +17,7 @@ mod tests;
 mod timeouts;
 mod turn;
 
-pub(crate) use event::{Event, StepClock, TransportKind};
+pub(crate) use event::{BotEvent, StepClock, TransportKind};
 pub use reply::{FileLine, is_action};
 pub use shared_folder::{SharedFolderBot, is_step_due};
 pub(crate) use state::{Ask, FollowUp, Judge, Review, StepTerms};

@@ -9,7 +9,7 @@ use std::time::Instant;
 use mazearena_games::{Action, Effect, Play};
 use mazearena_sandbox::Breach;
 
-use super::event::{Event, StepClock, TransportKind};
+use super::event::{BotEvent, StepClock, TransportKind};
 use super::solver;
 use super::state::{Ask, FollowUp, Judge, Phase, Review, StepTerms, WAIT};
 use super::turn::{LastStep, StepVerdict};
@@ -64,31 +64,32 @@ impl Judge<'_> {
     /// Takes something that the bot did. `play` is the state that it was asked about.
     pub fn on_event(
         &mut self,
-        event: Event,
+        event: BotEvent,
         play: &dyn Play,
         clock: &mut impl StepClock,
     ) -> FollowUp {
         let is_reply = matches!(
             event,
-            Event::Line(_) | Event::Malformed(_) | Event::NoAnswer(_)
+            BotEvent::Line(_) | BotEvent::Malformed(_) | BotEvent::NoAnswer(_)
         );
         if is_reply && self.is_behind {
             return self.catch_up(clock);
         }
         match event {
-            Event::Line(line) => self.on_line(line, clock),
-            Event::Replacement(line) => self.on_replacement(line, clock),
+            BotEvent::Line(line) => self.on_line(line, clock),
+            BotEvent::Replacement(line) => self.on_replacement(line, clock),
             // The rest mean something only while an answer is awaited.
             _ if self.phase != Phase::Thinking => {}
-            Event::PortOpened => self.take_answer("ready".into(), clock),
-            Event::Pass => self.take_answer(WAIT.into(), clock),
-            Event::Malformed(text) => self.on_malformed(&text, clock),
-            Event::NoAnswer(how) => self.on_no_answer(how, clock),
-            Event::SolverEnded { output, crash } => match solver::read_answer(play, &output, crash)
-            {
-                Ok(actions) => self.take_plan(actions, clock),
-                Err(reason) => self.forfeit_later(reason),
-            },
+            BotEvent::PortOpened => self.take_answer("ready".into(), clock),
+            BotEvent::Pass => self.take_answer(WAIT.into(), clock),
+            BotEvent::Malformed(text) => self.on_malformed(&text, clock),
+            BotEvent::NoAnswer(how) => self.on_no_answer(how, clock),
+            BotEvent::SolverEnded { output, crash } => {
+                match solver::read_answer(play, &output, crash) {
+                    Ok(actions) => self.take_plan(actions, clock),
+                    Err(reason) => self.forfeit_later(reason),
+                }
+            }
         }
         FollowUp::Nothing
     }

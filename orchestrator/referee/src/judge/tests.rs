@@ -8,7 +8,7 @@ use mazearena_sandbox::{Breach, Limit, Usage};
 use self::Input::*;
 use super::TransportKind::{Files, Http, InProcess, OneShot, Stdio};
 use super::turn::StepVerdict;
-use super::{Ask, Event, FollowUp, Judge, Review, StepClock, StepTerms, TransportKind};
+use super::{Ask, BotEvent, FollowUp, Judge, Review, StepClock, StepTerms, TransportKind};
 use crate::clock::Reading;
 use crate::forfeit::{Breakdown, NoAnswer};
 use crate::log::FaultKind;
@@ -19,7 +19,7 @@ use crate::rules::{Rules, parse_setting};
 enum Input {
     /// The bot sends a line.
     Says(&'static str, u64),
-    Does(Event, u64),
+    Does(BotEvent, u64),
     /// The referee wakes, and finds nothing.
     Silence(u64),
     /// The same, and the bot has been waiting for a core all that time.
@@ -71,7 +71,7 @@ struct Harness<'r> {
 }
 
 impl Harness<'_> {
-    fn wake(&mut self, event: Option<Event>, reading: Reading) {
+    fn wake(&mut self, event: Option<BotEvent>, reading: Reading) {
         let mut clock = FixedClock {
             now: self.began + reading.charged,
             reading,
@@ -94,7 +94,9 @@ impl Harness<'_> {
 
     fn feed(&mut self, input: Input) {
         match input {
-            Says(line, at) => self.wake(Some(Event::Line(line.into())), Reading::of_wall(ms(at))),
+            Says(line, at) => {
+                self.wake(Some(BotEvent::Line(line.into())), Reading::of_wall(ms(at)))
+            }
             Does(event, at) => self.wake(Some(event), Reading::of_wall(ms(at))),
             Silence(at) => self.wake(None, Reading::of_wall(ms(at))),
             Queued(at) => {
@@ -269,7 +271,7 @@ fn steps_missed_in_a_row_forfeit() {
             ),
         ],
     );
-    let empty = Does(Event::NoAnswer(NoAnswer::EmptyReturn), 1);
+    let empty = Does(BotEvent::NoAnswer(NoAnswer::EmptyReturn), 1);
     judge(
         InProcess,
         "max_missed=1",
@@ -297,7 +299,7 @@ fn a_bot_has_its_start_time_to_show_that_it_has_started() {
             "1 InvalidAction, 1 Timeout, SlowStart: did not say `ready` within the start-up time of 100ms; it said `hello`",
         )],
     );
-    judge_from(0, Http, "", &[(&[Does(Event::PortOpened, 100)], "")]);
+    judge_from(0, Http, "", &[(&[Does(BotEvent::PortOpened, 100)], "")]);
     judge_from(
         0,
         Http,
@@ -363,7 +365,7 @@ fn an_answer_for_another_step_is_extra_unless_replies_come_paired() {
 
 #[test]
 fn a_malformed_reply_is_a_pass_and_one_fault() {
-    let malformed = |at| Does(Event::Malformed("status 500".into()), at);
+    let malformed = |at| Does(BotEvent::Malformed("status 500".into()), at);
     judge(
         Http,
         "",
@@ -433,8 +435,8 @@ fn a_file_bots_late_action_is_played_in_the_next_step() {
             (&[], "not asked, plays up, claims 2.5"),
             (&[Silence(101), Says("left", 150)], "1 Timeout"),
             (&[], "not asked, plays left"),
-            (&[Does(Event::Pass, 130)], "1 Timeout"),
-            (&[Does(Event::Pass, 1)], "plays wait"),
+            (&[Does(BotEvent::Pass, 130)], "1 Timeout"),
+            (&[Does(BotEvent::Pass, 1)], "plays wait"),
         ],
     );
 }
@@ -480,11 +482,11 @@ fn a_file_bot_that_is_silent_after_a_wall_is_told_so() {
 
 #[test]
 fn a_file_bots_action_after_its_stop_replaces_the_pass() {
-    let action = Does(Event::Replacement("left".into()), 50);
+    let action = Does(BotEvent::Replacement("left".into()), 50);
     judge(
         Files,
         "",
-        &[(&[Does(Event::Pass, 1), action], "plays left")],
+        &[(&[Does(BotEvent::Pass, 1), action], "plays left")],
     );
 }
 
@@ -545,7 +547,7 @@ fn the_rest_of_a_turn_is_waited_for_by_the_bots_own_clock() {
             began,
         );
         judge.start_thinking();
-        judge.on_event(Event::Line("up".into()), &*play, &mut clock(10, 10));
+        judge.on_event(BotEvent::Line("up".into()), &*play, &mut clock(10, 10));
         let follow_up = judge.review(review, &mut clock(wall, charged));
         assert_eq!(
             follow_up == FollowUp::StopSettling,
@@ -560,7 +562,7 @@ fn the_rest_of_a_turn_is_waited_for_by_the_bots_own_clock() {
 fn a_solvers_route_is_judged_whole() {
     let prints = |output: &str| {
         Does(
-            Event::SolverEnded {
+            BotEvent::SolverEnded {
                 output: output.into(),
                 crash: None,
             },
@@ -603,7 +605,7 @@ fn a_solvers_route_is_judged_whole() {
     ] {
         judge(OneShot, "", &[(&[prints(output)], expected)]);
     }
-    let crash = Event::SolverEnded {
+    let crash = BotEvent::SolverEnded {
         output: "3 RRD".into(),
         crash: Some(Breakdown::Killed(11)),
     };

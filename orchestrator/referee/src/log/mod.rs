@@ -16,6 +16,6 @@ pub use record::{
 };
 pub use replay::Replay;
 pub(crate) use verify::play_again;
-pub use verify::{Verdict, verify, verify_against};
+pub use verify::{Verification, verify, verify_against};
 pub(crate) use write::Writer;
 pub use write::{FileSink, MemorySink, Sink};

@@ -11,7 +11,7 @@ use crate::{MatchSpec, PlayedMatch};
 
 /// What re-simulating a log found.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Verdict {
+pub enum Verification {
     /// It keeps to the rules. If it was cut short, the result's ending is [`MatchResult::UNFINISHED`].
     Sound(MatchResult),
     /// The first place where it does not, and how.
@@ -19,7 +19,7 @@ pub enum Verdict {
 }
 
 /// Checks every step of a log, and its result.
-pub fn verify(mut reader: Reader<'_>) -> Result<Verdict, BadInput> {
+pub fn verify(mut reader: Reader<'_>) -> Result<Verification, BadInput> {
     let progress = reader.begin()?;
     verify_rest(reader, progress)
 }
@@ -34,8 +34,8 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<Played
     let bots = progress.header().bots.clone();
     let cut_short = reader.error("the log has no result");
     match verify_rest(reader, progress)? {
-        Verdict::Sound(result) if result.ending == MatchResult::UNFINISHED => Err(cut_short),
-        Verdict::Sound(result) => Ok(PlayedMatch {
+        Verification::Sound(result) if result.ending == MatchResult::UNFINISHED => Err(cut_short),
+        Verification::Sound(result) => Ok(PlayedMatch {
             result,
             bots,
             stderr: Vec::new(),
@@ -43,7 +43,7 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<Played
             habits: Vec::new(),
             forfeits: Vec::new(),
         }),
-        Verdict::Departs(place) => Err(BadInput(format!(
+        Verification::Departs(place) => Err(BadInput(format!(
             "the log departs from the rules at {place}"
         ))),
     }
@@ -74,11 +74,11 @@ fn is_same_bot(logged: &LoggedBot, bot: &Entrant) -> bool {
         && logged.transport == bot.launch.transport()
 }
 
-fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verdict, BadInput> {
+fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verification, BadInput> {
     while let Some(line) = reader.next_line()? {
         let line_number = reader.line_number();
         let departs = |place: &str, cause: String| {
-            Ok(Verdict::Departs(format!(
+            Ok(Verification::Departs(format!(
                 "line {line_number}, {place}: {cause}"
             )))
         };
@@ -94,15 +94,15 @@ fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verdict
                 }
                 if reader.next_line()?.is_some() {
                     let line_number = reader.line_number();
-                    return Ok(Verdict::Departs(format!(
+                    return Ok(Verification::Departs(format!(
                         "line {line_number}: the log goes on after its result"
                     )));
                 }
-                return Ok(Verdict::Sound(result));
+                return Ok(Verification::Sound(result));
             }
         }
     }
-    Ok(Verdict::Sound(MatchResult {
+    Ok(Verification::Sound(MatchResult {
         ending: MatchResult::UNFINISHED.into(),
         ..progress.result()
     }))

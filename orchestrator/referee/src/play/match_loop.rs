@@ -17,7 +17,7 @@ use crate::log::{
 use crate::played::PlayedMatch;
 use crate::rules::Clock;
 use crate::spec::MatchSpec;
-use crate::transport::{self, Absent, Request, Transport, TransportError};
+use crate::transport::{self, MissingBot, Request, Transport, TransportError};
 
 /// How many times a match is tried before a failing host is given up on.
 const ATTEMPTS: u32 = 3;
@@ -151,7 +151,7 @@ impl<'h> Match<'h> {
             };
             let mut transport = match opened {
                 Ok(transport) => transport,
-                Err(TransportError::Bot(breakdown)) => Box::new(Absent(breakdown)),
+                Err(TransportError::Bot(breakdown)) => Box::new(MissingBot(breakdown)),
                 Err(TransportError::Host(fault)) => return Err(fault.into()),
             };
             let metering = metering(spec.rules.clock, bot, &mut *transport, &*reactor);

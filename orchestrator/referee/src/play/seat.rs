@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use mazearena_games::Play;
-use mazearena_sandbox::{HostFault, LIMIT_CHECK_INTERVAL, Meter, QUICK, Sandbox, Wakeup};
+use mazearena_sandbox::{HostFault, LIMIT_CHECK_INTERVAL, Meter, QUICK_REPLY, Sandbox, Wakeup};
 
 use super::timer::{ClockAtWakeup, Metering, Timer};
 use crate::clock::Stopwatch;
@@ -159,7 +159,7 @@ impl<'h> Seat<'h> {
             stopwatch.delivered(now, self.meter());
         }
         self.timer.stopwatch = stopwatch;
-        self.timer.next_reading = now + QUICK.min(self.judge.allowance());
+        self.timer.next_reading = now + QUICK_REPLY.min(self.judge.allowance());
         if self.judge.can_decide_at_once() {
             self.on_wakeup(progress, &Wakeup::at(now))?;
         }
@@ -176,7 +176,7 @@ impl<'h> Seat<'h> {
         if self.is_in_process() {
             return None;
         }
-        let pause_at = self.judge.idle_since()? + QUICK;
+        let pause_at = self.judge.idle_since()? + QUICK_REPLY;
         let meter = self.meter()?;
         if now < pause_at {
             return Some(pause_at);
@@ -273,15 +273,17 @@ impl<'h> Seat<'h> {
             .map_or(LIMIT_CHECK_INTERVAL, |meter| meter.interval(allowance));
         if self.transport.needs_polling() {
             let thinking_for = now - self.timer.stopwatch.began;
-            interval = interval.min(QUICK.max(thinking_for / 8));
+            interval = interval.min(QUICK_REPLY.max(thinking_for / 8));
         }
-        self.timer.next_reading = now + interval.min(time_left + QUICK / 4);
+        self.timer.next_reading = now + interval.min(time_left + QUICK_REPLY / 4);
     }
 
     /// Writes the judge's verdict into this seat's part of `step`.
     pub fn write_verdict(&mut self, progress: &Progress, step: &mut Step) {
         let verdict = self.judge.end_step(progress.play());
-        self.timer.was_slow = verdict.charged.is_some_and(|charged| charged >= QUICK);
+        self.timer.was_slow = verdict
+            .charged
+            .is_some_and(|charged| charged >= QUICK_REPLY);
         step.actions[self.index] = verdict.action;
         step.claimed_ms[self.index] = verdict.claimed_ms;
         step.us[self.index] = verdict.charged.map(|charged| charged.as_micros() as u64);

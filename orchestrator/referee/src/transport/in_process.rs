@@ -5,7 +5,7 @@ use mazearena_protocol::Handler;
 use super::interface::{Inbox, Transport, TransportError};
 use super::message::Message;
 use crate::forfeit::{Breakdown, NoAnswer};
-use crate::judge::{Event, TransportKind};
+use crate::judge::{BotEvent, TransportKind};
 
 pub(super) struct InProcess {
     handler: Box<dyn Handler>,
@@ -43,7 +43,7 @@ impl Transport for InProcess {
     fn listen(&mut self, inbox: &mut Inbox) -> Result<(), TransportError> {
         inbox.add_lines(&self.reply);
         if inbox.events.is_empty() {
-            inbox.events.push(Event::NoAnswer(NoAnswer::EmptyReturn));
+            inbox.events.push(BotEvent::NoAnswer(NoAnswer::EmptyReturn));
         }
         Ok(())
     }

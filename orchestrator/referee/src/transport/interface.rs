@@ -6,7 +6,7 @@ use mazearena_sandbox::{Exit, HostFault, Sandbox};
 
 use super::message::Message;
 use crate::forfeit::Breakdown;
-use crate::judge::{Event, TransportKind};
+use crate::judge::{BotEvent, TransportKind};
 
 /// Why a transport can't go on.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ impl From<HostFault> for TransportError {
 /// What a transport has heard.
 #[derive(Default)]
 pub(crate) struct Inbox {
-    pub events: Vec<Event>,
+    pub events: Vec<BotEvent>,
     /// When the bot wrote them, if the transport can tell.
     pub written_at: Option<Instant>,
 }
@@ -52,7 +52,7 @@ impl Inbox {
                 Ok(line) => line.to_owned(),
                 Err(_) => String::from_utf8_lossy(line).into_owned(),
             };
-            self.events.push(Event::Line(line));
+            self.events.push(BotEvent::Line(line));
         }
     }
 }
@@ -106,9 +106,9 @@ pub(crate) trait Transport {
 }
 
 /// Stands in for a bot that could not be set up, and reports why as soon as it is used.
-pub(crate) struct Absent(pub Breakdown);
+pub(crate) struct MissingBot(pub Breakdown);
 
-impl Transport for Absent {
+impl Transport for MissingBot {
     fn kind(&self) -> TransportKind {
         TransportKind::InProcess
     }

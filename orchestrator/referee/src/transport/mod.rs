@@ -10,6 +10,6 @@ mod one_shot;
 mod open;
 mod stdio;
 
-pub(crate) use interface::{Absent, Inbox, Transport, TransportError};
+pub(crate) use interface::{Inbox, MissingBot, Transport, TransportError};
 pub(crate) use message::{Message, Request};
 pub(crate) use open::Opener;

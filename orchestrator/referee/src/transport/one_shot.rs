@@ -9,7 +9,7 @@ use mazearena_sandbox::{Exit, HostFault, Sandbox};
 use super::interface::{Inbox, Transport, TransportError, cause_of_exit, check_host};
 use super::message::Message;
 use crate::forfeit::{Breakdown, Flood, RefereeFile};
-use crate::judge::{Event, TransportKind};
+use crate::judge::{BotEvent, TransportKind};
 
 /// The name under which a solver finds its map.
 const MAP_FILE: &str = "mazearena-map.txt";
@@ -90,7 +90,7 @@ impl Transport for OneShot<'_> {
         };
         self.has_ended = true;
         let output = mazearena_text::decode(&self.output).into_owned();
-        inbox.events.push(Event::SolverEnded { output, crash });
+        inbox.events.push(BotEvent::SolverEnded { output, crash });
         Ok(())
     }
 

@@ -145,7 +145,7 @@ impl<'h> Opener<'_, 'h> {
             program,
             folder: self.folder,
             access,
-            talks: !matches!(bot.launch, Launch::Files { .. } | Launch::Http { .. }),
+            uses_stdio: !matches!(bot.launch, Launch::Files { .. } | Launch::Http { .. }),
             port,
             sandbox: bot.sandbox_policy(&self.spec.rules),
             limits: self.spec.rules.limits,

@@ -11,7 +11,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 use super::board;
-use super::playhead::Playback;
+use super::playhead::PlayheadState;
 use crate::summary;
 
 const PANEL_WIDTH: u16 = 32;
@@ -20,7 +20,7 @@ const GAP: u16 = 2;
 const PROGRESS_BAR_WIDTH: usize = 30;
 const KEYS: &str = "space pause  ←→ step  0-9 PgUp PgDn seek  +- speed  q leave";
 
-pub(super) fn draw(frame: &mut Frame<'_>, replay: &mut Replay, playback: &Playback) {
+pub(super) fn draw(frame: &mut Frame<'_>, replay: &mut Replay, playback: &PlayheadState) {
     let [main, bottom_line] =
         Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
     let [board_area, _] =
@@ -47,7 +47,7 @@ pub(super) fn draw(frame: &mut Frame<'_>, replay: &mut Replay, playback: &Playba
 }
 
 /// The step and the speed, and under them a progress bar.
-fn progress_lines(replay: &Replay, playback: &Playback) -> Vec<Line<'static>> {
+fn progress_lines(replay: &Replay, playback: &PlayheadState) -> Vec<Line<'static>> {
     let total = if playback.is_live {
         replay.latest().rules().steps
     } else {

@@ -18,7 +18,7 @@ pub(super) enum KeyRequest {
 }
 
 /// The state of the playhead in one picture.
-pub(super) struct Playback {
+pub(super) struct PlayheadState {
     pub step: u64,
     /// Steps a second.
     pub speed: f64,
@@ -52,7 +52,7 @@ impl Playhead {
     }
 
     /// Moves on by the time since the last call, but not past `last_step`.
-    pub fn advance(&mut self, last_step: u64, is_live: bool) -> Playback {
+    pub fn advance(&mut self, last_step: u64, is_live: bool) -> PlayheadState {
         let now = Instant::now();
         if !self.is_paused {
             self.position += (now - self.advanced_at).as_secs_f64() * self.speed;
@@ -67,7 +67,7 @@ impl Playhead {
         } else if self.at_end_since.is_none() {
             self.at_end_since = Some(now);
         }
-        Playback {
+        PlayheadState {
             step: self.position as u64,
             speed: self.speed,
             is_paused: self.is_paused,

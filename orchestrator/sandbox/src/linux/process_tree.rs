@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::procfs::{proportional_memory, thread_ids};
 use super::tracked_thread::TrackedThread;
 use crate::limits::LIMIT_CHECK_INTERVAL;
-use crate::meter::{Meter, QUICK, Usage};
+use crate::meter::{Meter, QUICK_REPLY, Usage};
 
 /// Threads beyond these have their files opened for each reading, to spare descriptors.
 const THREADS_KEPT_OPEN: usize = 4;
@@ -71,7 +71,7 @@ impl ProcessTree {
             gone: Usage::default(),
             scan_number: 0,
             // Long enough ago that the first baseline needs a scan.
-            scanned_at: Instant::now() - 2 * QUICK,
+            scanned_at: Instant::now() - 2 * QUICK_REPLY,
             scan_cost: Duration::ZERO,
             frequent_scan_steps_left: 0,
             was_idle: false,
@@ -278,7 +278,7 @@ impl Meter for ProcessTree {
     fn start(&mut self, now: Instant, exact: bool) {
         let was_paused = self.is_paused();
         let must_be_exact = exact || was_paused;
-        let is_stale = now.saturating_duration_since(self.scanned_at) > QUICK;
+        let is_stale = now.saturating_duration_since(self.scanned_at) > QUICK_REPLY;
         if must_be_exact || is_stale {
             self.scan();
         }
@@ -328,7 +328,9 @@ impl Meter for ProcessTree {
             allowance / 10
         };
         let affordable = 8 * self.scan_cost;
-        wanted.max(affordable).clamp(QUICK, LIMIT_CHECK_INTERVAL)
+        wanted
+            .max(affordable)
+            .clamp(QUICK_REPLY, LIMIT_CHECK_INTERVAL)
     }
 
     fn pause(&mut self) {

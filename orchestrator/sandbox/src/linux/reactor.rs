@@ -24,14 +24,14 @@ use super::thread_meter::{ThreadMeter, thread_cpu};
 use crate::config::SandboxConfig;
 use crate::context::HostContext;
 use crate::fault::HostFault;
-use crate::meter::{Meter, QUICK};
+use crate::meter::{Meter, QUICK_REPLY};
 use crate::reactor::{Reactor, SocketWatcher, Waker, Wakeup};
 use crate::sandbox::Sandbox;
 
 /// A sleep shorter than this was no sleep: something was ready already.
 const NO_SLEEP: Duration = Duration::from_micros(30);
 /// A delay shorter than this is not worth accounting for.
-const NEGLIGIBLE: Duration = QUICK.checked_div(4).unwrap();
+const NEGLIGIBLE: Duration = QUICK_REPLY.checked_div(4).unwrap();
 /// A timer that is later than this, with no wait for a core to show for it, was held up by a stall.
 const TIMER_SLACK: Duration = Duration::from_micros(500);
 
@@ -120,13 +120,13 @@ impl<'h> LinuxReactor<'h> {
         let mut waited = Duration::ZERO;
         // The thread may lose its core in the first reading.
         for _ in 0..2 {
-            if now - self.counters.read_at > QUICK {
+            if now - self.counters.read_at > QUICK_REPLY {
                 waited += self.counters.refresh(now);
                 now = Instant::now();
             }
         }
         let not_queued = (now - self.previous_wakeup).saturating_sub(waited);
-        let stall = if not_queued > QUICK {
+        let stall = if not_queued > QUICK_REPLY {
             let worked = thread_cpu().saturating_sub(cpu_before);
             not_queued.saturating_sub(worked)
         } else {
@@ -260,7 +260,7 @@ mod tests {
         while thread_cpu() < end {}
         let wakeup = wake_at_once(&mut reactor);
         assert!(
-            wakeup.stall_at_work + work <= wakeup.now - wakeup.previous + QUICK,
+            wakeup.stall_at_work + work <= wakeup.now - wakeup.previous + QUICK_REPLY,
             "{wakeup:?}"
         );
     }

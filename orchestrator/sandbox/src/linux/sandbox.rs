@@ -14,7 +14,7 @@ use super::pipes::{Pipes, READ_BYTES};
 use super::poller::{Poller, Token};
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
-use super::supervisor::{Channel, Report, Request, Supervisor};
+use super::supervisor::{Channel, Request, Supervisor, SupervisorReport};
 use crate::fault::HostFault;
 use crate::limits::Breach;
 use crate::meter::Meter;
@@ -33,17 +33,19 @@ pub(super) struct SandboxStatus {
 }
 
 impl SandboxStatus {
-    fn record(&mut self, report: Report) {
+    fn record(&mut self, report: SupervisorReport) {
         match report {
-            Report::Ready => self.is_set_up = true,
-            Report::Ended { wait_status } => self.record_exit(exit_of(wait_status)),
-            Report::NeverStarted { errno } => {
+            SupervisorReport::Ready => self.is_set_up = true,
+            SupervisorReport::Ended { wait_status } => self.record_exit(exit_of(wait_status)),
+            SupervisorReport::NeverStarted { errno } => {
                 let reason = io::Error::from_raw_os_error(errno).to_string();
                 self.record_exit(Exit::NeverStarted(reason));
             }
-            Report::Failed { errno } => self.record_failure(io::Error::from_raw_os_error(errno)),
+            SupervisorReport::Failed { errno } => {
+                self.record_failure(io::Error::from_raw_os_error(errno))
+            }
             // Whoever asks for a socket waits for the answer.
-            Report::Socket(_) | Report::NoSocket { .. } => {}
+            SupervisorReport::Socket(_) | SupervisorReport::NoSocket { .. } => {}
         }
     }
 
@@ -91,7 +93,7 @@ impl LinuxSandbox<'_> {
     /// Waits for the supervisor's first report, which says whether it could set the sandbox up.
     pub fn wait_until_set_up(&mut self) -> io::Result<()> {
         match self.channel.receive()? {
-            Report::Failed { errno } => Err(io::Error::from_raw_os_error(errno)),
+            SupervisorReport::Failed { errno } => Err(io::Error::from_raw_os_error(errno)),
             report => {
                 self.status.record(report);
                 Ok(())
@@ -112,8 +114,10 @@ impl LinuxSandbox<'_> {
         self.channel.send(Request::Socket(family))?;
         loop {
             match self.channel.receive()? {
-                Report::Socket(socket) => return Ok(socket.into()),
-                Report::NoSocket { errno } => return Err(io::Error::from_raw_os_error(errno)),
+                SupervisorReport::Socket(socket) => return Ok(socket.into()),
+                SupervisorReport::NoSocket { errno } => {
+                    return Err(io::Error::from_raw_os_error(errno));
+                }
                 other => self.status.record(other),
             }
         }
@@ -174,7 +178,7 @@ impl Sandbox for LinuxSandbox<'_> {
         self.protections.network
     }
 
-    fn inner_socket(&mut self, domain: Domain) -> Option<io::Result<Socket>> {
+    fn socket_in_own_network(&mut self, domain: Domain) -> Option<io::Result<Socket>> {
         if self.has_own_network() {
             Some(self.request_socket(domain))
         } else {

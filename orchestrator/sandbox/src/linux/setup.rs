@@ -107,7 +107,9 @@ impl<'h> SandboxSetup<'_, 'h> {
     }
 
     fn build(&self, namespaces: Namespaces) -> Result<LinuxSandbox<'h>, StartError> {
-        let containment = self.prepare_containment(namespaces)?;
+        let containment = self
+            .prepare_containment(namespaces)
+            .map_err(StartError::System)?;
         let works_in_copy = containment.layout.works_in_copy;
         let mut sandbox = self.start(containment)?;
 
@@ -119,10 +121,10 @@ impl<'h> SandboxSetup<'_, 'h> {
             Namespaces::WithNetwork => true,
         };
         if must_confirm || works_in_copy {
-            sandbox.wait_until_set_up()?;
+            sandbox.wait_until_set_up().map_err(StartError::System)?;
         }
         if works_in_copy {
-            copy_folder(self.config.folder, &sandbox.home)?;
+            copy_folder(self.config.folder, &sandbox.home).map_err(StartError::System)?;
         }
         Ok(sandbox)
     }
@@ -183,12 +185,17 @@ impl<'h> SandboxSetup<'_, 'h> {
 
     /// Starts the supervisor, and puts the sandbox together around it.
     fn start(&self, containment: Containment<'h>) -> Result<LinuxSandbox<'h>, StartError> {
-        let (pipes, bot_stdio) = Pipes::new(self.poller, self.config.talks)?;
-        let (channel, supervisor_end) = Channel::new()?;
-        let channel_token = self.poller.watch_readable(&channel)?;
+        let (pipes, bot_stdio) =
+            Pipes::new(self.poller, self.config.uses_stdio).map_err(StartError::System)?;
+        let (channel, supervisor_end) = Channel::new().map_err(StartError::System)?;
+        let channel_token = self
+            .poller
+            .watch_readable(&channel)
+            .map_err(StartError::System)?;
+        let config = supervisor_config(self.config, &containment).map_err(StartError::System)?;
         let supervisor = Supervisor::start(
             &self.state.launchers,
-            &supervisor_config(self.config, &containment)?,
+            &config,
             &descriptors(&bot_stdio, &supervisor_end, &containment),
         )?;
 

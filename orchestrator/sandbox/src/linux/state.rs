@@ -112,7 +112,7 @@ mod tests {
     use super::*;
 
     fn fail_with(errno: i32) -> Result<(), StartError> {
-        Err(io::Error::from_raw_os_error(errno).into())
+        Err(StartError::System(io::Error::from_raw_os_error(errno)))
     }
 
     #[test]

@@ -52,7 +52,7 @@ impl PortableSandbox {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         Ok(PortableSandbox {
             command,
-            uses_stdio: config.talks,
+            uses_stdio: config.uses_stdio,
             waker,
             child: None,
             exit: None,

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use mazearena_league::event::Event;
-use mazearena_league::format::Kind;
+use mazearena_league::format::FormatKind;
 use mazearena_league::store::StoredEvent;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -18,7 +18,7 @@ pub struct EventSummary {
     id: String,
     name: String,
     game: String,
-    format: Kind,
+    format: FormatKind,
     /// How many have started.
     cycles: u32,
     /// Whether there are results still to come in a cycle that has started.

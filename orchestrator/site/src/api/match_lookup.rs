@@ -14,7 +14,7 @@ use crate::lock::lock;
 use crate::request::Caller;
 
 /// A finished match that the caller may see.
-pub struct FinishedMatch {
+pub struct VisibleMatch {
     event: String,
     pub log: Vec<u8>,
     pub result: MatchResult,
@@ -37,7 +37,7 @@ pub struct MatchVisibility {
     pub last_visible_step: Option<u64>,
 }
 
-pub fn finished_match(caller: &Caller, id: &str) -> ApiResult<FinishedMatch> {
+pub fn finished_match(caller: &Caller, id: &str) -> ApiResult<VisibleMatch> {
     find_finished(caller, id)?.ok_or_else(no_such_match)
 }
 
@@ -92,19 +92,19 @@ pub fn with_recording<T>(
     Ok(view(recording, visibility))
 }
 
-fn find_finished(caller: &Caller, id: &str) -> ApiResult<Option<FinishedMatch>> {
+fn find_finished(caller: &Caller, id: &str) -> ApiResult<Option<VisibleMatch>> {
     match Practice::number(id) {
         Some(number) => find_practice(caller, number),
         None => find_stored(caller, parse_match_id(id)?),
     }
 }
 
-fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<FinishedMatch>> {
+fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<VisibleMatch>> {
     let Some((practice, log)) = caller.store.practice(number)? else {
         return Ok(None);
     };
     caller.check_may_act_for(&practice.team)?;
-    Ok(Some(FinishedMatch {
+    Ok(Some(VisibleMatch {
         event: practice.event,
         log,
         result: practice.result,
@@ -113,7 +113,7 @@ fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<FinishedMatch
     }))
 }
 
-fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<FinishedMatch>> {
+fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<VisibleMatch>> {
     let stored = match caller.store.stored(&id) {
         Ok(stored) => stored,
         // The store takes an id that it can't find for the organiser's mistake.
@@ -121,7 +121,7 @@ fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<FinishedMatch>>
         Err(error) => return Err(error.into()),
     };
     let is_sealed = caller.store.is_sealed(&id)?;
-    Ok(Some(FinishedMatch {
+    Ok(Some(VisibleMatch {
         event: id.event,
         log: stored.log,
         result: stored.result,

@@ -2,7 +2,7 @@
 
 use mazearena_games::json::tree;
 use mazearena_league::Error;
-use mazearena_league::store::{Filter, Store, Summary};
+use mazearena_league::store::{Filter, MatchSummary, Store};
 use mazearena_replay::{Frame, Synopsis};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -65,7 +65,7 @@ pub async fn list(
     Path(path): Path<EventPath>,
     Anyone(caller): Anyone,
     Query(query): Query<MatchListQuery>,
-) -> ApiResult<JsonResponse<Vec<Summary>>> {
+) -> ApiResult<JsonResponse<Vec<MatchSummary>>> {
     caller
         .run(move |caller| {
             let page_size = query.page_size();

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use mazearena_league::dispatch::Fleet;
+use mazearena_league::dispatch::FleetStatus;
 use mazearena_league::store::Store;
 
 use crate::counters::{Counters, LAST_STATUS_CLASS};
@@ -59,7 +59,7 @@ fn add_live_activity(text: &mut MetricsText, site: &Site) {
         .value(site.subscriptions.count());
 }
 
-fn add_fleet(text: &mut MetricsText, fleet: &Fleet) {
+fn add_fleet(text: &mut MetricsText, fleet: &FleetStatus) {
     let mut slots: u64 = 0;
     let mut busy_slots: u64 = 0;
     for worker in &fleet.workers {

@@ -1,6 +1,6 @@
 //! The organiser's rulings, and an event's history of them.
 
-use mazearena_league::format::Standing;
+use mazearena_league::format::TeamStatus;
 use mazearena_league::ruling::{self, Ruling};
 use mazearena_league::store::MatchId;
 use schemars::JsonSchema;
@@ -90,9 +90,9 @@ fn to_ruling(act: RulingAct, event: &str) -> ApiResult<Ruling> {
     let ruling = match act {
         RulingAct::Void { r#match } => Ruling::Void(match_in_event(&r#match, event)?),
         RulingAct::Replay { r#match } => Ruling::Replay(match_in_event(&r#match, event)?),
-        RulingAct::Withdraw { team } => Ruling::Stand(team, Standing::Withdrawn),
-        RulingAct::Disqualify { team } => Ruling::Stand(team, Standing::Disqualified),
-        RulingAct::Reinstate { team } => Ruling::Stand(team, Standing::Active),
+        RulingAct::Withdraw { team } => Ruling::Stand(team, TeamStatus::Withdrawn),
+        RulingAct::Disqualify { team } => Ruling::Stand(team, TeamStatus::Disqualified),
+        RulingAct::Reinstate { team } => Ruling::Stand(team, TeamStatus::Active),
         RulingAct::Substitute { team, bot } => {
             check_is_not_a_folder(&bot)?;
             Ruling::Substitute(team, bot)

@@ -5,7 +5,7 @@
 
 use mazearena_league::standings::Standings;
 use mazearena_league::store::{Store, StoredEvent};
-use mazearena_league::trend::{Point, trend};
+use mazearena_league::trend::{TrendPoint, trend};
 use serde::Serialize;
 
 use crate::cache::ResponseKey;
@@ -46,7 +46,7 @@ pub async fn shown_standings(
 pub async fn ratings(
     Path(path): Path<EventPath>,
     Anyone(caller): Anyone,
-) -> ApiResult<JsonResponse<Vec<Point>>> {
+) -> ApiResult<JsonResponse<Vec<TrendPoint>>> {
     caller
         .run(move |caller| cached(caller, &caller.store, &path.event, "ratings", trend))
         .await

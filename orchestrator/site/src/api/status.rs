@@ -1,6 +1,6 @@
 //! The state of the daemon and its workers.
 
-use mazearena_league::dispatch::Fleet;
+use mazearena_league::dispatch::FleetStatus;
 
 use crate::error::ApiResult;
 use crate::request::Anyone;
@@ -10,7 +10,7 @@ pub async fn health() -> TextResponse {
     TextResponse("ok\n".into())
 }
 
-pub async fn workers(Anyone(caller): Anyone) -> ApiResult<JsonResponse<Option<Fleet>>> {
+pub async fn workers(Anyone(caller): Anyone) -> ApiResult<JsonResponse<Option<FleetStatus>>> {
     caller
         .run(|caller| JsonResponse::new(&caller.site.arena.fleet()))
         .await

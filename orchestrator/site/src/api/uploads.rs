@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
-use mazearena_classroom::{Parcel, take_upload};
+use mazearena_classroom::{UploadedFile, take_upload};
 use mazearena_games::json::tree;
 use mazearena_kit::check::{Report, check};
 use mazearena_league::event::Event;
@@ -121,7 +121,7 @@ async fn receive(
     check_deadline(&job.event, arrived)?;
 
     job.run(move |job| {
-        let received = Parcel {
+        let received = UploadedFile {
             team: &job.team,
             at: arrived,
             name: name.as_deref(),
@@ -148,7 +148,7 @@ fn check_deadline(event: &Event, now: Timestamp) -> ApiResult<()> {
 }
 
 /// Tries the bot as `mazearena check` would, and keeps it if it passes.
-fn check_and_store(job: &TeamJob, received: &Parcel<'_>) -> ApiResult<Upload> {
+fn check_and_store(job: &TeamJob, received: &UploadedFile<'_>) -> ApiResult<Upload> {
     let TeamJob { site, event, team } = job;
     let (game, rules) = event.terms.rules()?;
     let is_solo = event.terms.format.kind.seats() == 1;

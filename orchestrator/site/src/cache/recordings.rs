@@ -17,7 +17,7 @@ const MAX_RECORDINGS: usize = 6;
 /// Where a recording comes from.
 enum LogSource {
     /// A finished match, by its id.
-    Stored(String),
+    StoredMatch(String),
     /// A match that is played again has the same id, so a live one is known by its feed.
     Live(Arc<Feed>),
 }
@@ -25,7 +25,7 @@ enum LogSource {
 impl PartialEq for LogSource {
     fn eq(&self, other: &LogSource) -> bool {
         match (self, other) {
-            (LogSource::Stored(id), LogSource::Stored(other)) => id == other,
+            (LogSource::StoredMatch(id), LogSource::StoredMatch(other)) => id == other,
             (LogSource::Live(feed), LogSource::Live(other)) => Arc::ptr_eq(feed, other),
             _ => false,
         }
@@ -51,7 +51,7 @@ impl RecordingCache {
         view: impl FnOnce(&mut Recording) -> T,
     ) -> Result<T, BadInput> {
         let open_log = || Reader::new(Path::new(id), Cursor::new(log));
-        self.with_recording(LogSource::Stored(id.into()), open_log, view)
+        self.with_recording(LogSource::StoredMatch(id.into()), open_log, view)
     }
 
     /// Calls `view` with the recording of a live match, as far as it has been played.

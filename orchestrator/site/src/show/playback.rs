@@ -170,16 +170,19 @@ impl Show {
                 Ok(())
             }
             ShowPhase::Playing => self.reveal_results(store, |_| false),
-            ShowPhase::Waiting | ShowPhase::Held | ShowPhase::Result | ShowPhase::Table | ShowPhase::Winner => {
-                self.follow_next_cue(store)
-            }
+            ShowPhase::Waiting
+            | ShowPhase::Held
+            | ShowPhase::Result
+            | ShowPhase::Table
+            | ShowPhase::Winner => self.follow_next_cue(store),
         }
     }
 
     /// Clears the screen, and goes on to whatever the event has next.
     fn follow_next_cue(&mut self, store: &Store) -> Result<()> {
         let cue = show::next(store, &self.state.event)?;
-        let has_pairing_ended = self.state.phase == ShowPhase::Result && !self.continues_pairing(&cue);
+        let has_pairing_ended =
+            self.state.phase == ShowPhase::Result && !self.continues_pairing(&cue);
         self.clear_screen();
         match cue {
             Cue::End => self.enter(ShowPhase::Winner),
@@ -216,7 +219,7 @@ impl Show {
 
     fn put_on_screen(&mut self, store: &Store, id: MatchId) -> Result<()> {
         // The projector's view does not have the match until its result is revealed.
-        let stored = store.backstage()?.stored(&id)?;
+        let stored = store.open_for_organiser()?.stored(&id)?;
         let recording = Recording::read(stored.reader()?)?;
         self.state.match_id = Some(id.to_string());
         self.state.bout = show::bout(store, &id)?;

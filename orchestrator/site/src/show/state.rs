@@ -1,6 +1,6 @@
 //! What the API says of a show, and the commands that it takes for one.
 
-use mazearena_league::show::Bout;
+use mazearena_league::show::ShownPairing;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ pub struct ShowState {
     /// The id of the match on the screen.
     #[serde(rename = "match")]
     pub match_id: Option<String>,
-    pub bout: Option<Bout>,
+    pub bout: Option<ShownPairing>,
     /// The latest step shown.
     pub step: u64,
     /// Steps a second.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use indicatif::HumanDuration;
 use mazearena_games::json::tree;
 use mazearena_league::event::Event;
-use mazearena_league::rehearsal::{Rehearsal, Trial, rehearse};
+use mazearena_league::rehearsal::{Rehearsal, RehearsedBot, rehearse};
 use mazearena_referee::log::Status;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count};
@@ -34,7 +34,7 @@ fn ms(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-fn has_failed(trial: &Trial) -> bool {
+fn has_failed(trial: &RehearsedBot) -> bool {
     trial.played.result.players[0].status == Status::Forfeited
 }
 
@@ -113,7 +113,7 @@ fn describe(event: &Event, rehearsal: &Rehearsal) -> String {
 }
 
 /// A table of the bots, and why any of them failed.
-fn describe_bots(trials: &[Trial]) -> String {
+fn describe_bots(trials: &[RehearsedBot]) -> String {
     let mut table = Columns::new([
         "Team",
         "Trial",

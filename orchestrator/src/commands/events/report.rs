@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::standings::{Standings, has_entered};
-use mazearena_league::store::{Filter, Store, StoredEvent, Summary};
+use mazearena_league::store::{Filter, MatchSummary, Store, StoredEvent};
 use mazearena_replay::summary;
 use mazearena_text::{BadInput, Spreadsheet, count, printable};
 use serde_json::{Value, json};
@@ -106,7 +106,7 @@ pub fn matches(args: &MatchesArgs) -> Result<Ending> {
         with_void: args.all,
         ..Filter::default()
     };
-    let for_each_match = |print: &mut dyn FnMut(&Summary) -> io::Result<()>| {
+    let for_each_match = |print: &mut dyn FnMut(&MatchSummary) -> io::Result<()>| {
         store.each_match(&event.id, &filter, |summary| {
             print(&summary)?;
             anyhow::Ok(true)
@@ -135,7 +135,7 @@ pub fn matches(args: &MatchesArgs) -> Result<Ending> {
     Ok(Ending::Done)
 }
 
-fn spreadsheet_row(listed: &Summary) -> Value {
+fn spreadsheet_row(listed: &MatchSummary) -> Value {
     let mut row = json!({
         "id": listed.id,
         "cycle": listed.cycle,
@@ -153,7 +153,7 @@ fn spreadsheet_row(listed: &Summary) -> Value {
     row
 }
 
-fn text_line(listed: &Summary) -> String {
+fn text_line(listed: &MatchSummary) -> String {
     let teams: Vec<&str> = listed
         .result
         .players

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use mazearena_games::json::tree;
-use mazearena_league::format::Standing;
+use mazearena_league::format::TeamStatus;
 use mazearena_league::ruling::{Ruling, rule};
-use mazearena_league::store::{Act, MatchId, Store};
+use mazearena_league::store::{HistoryAction, MatchId, Store};
 use mazearena_text::Columns;
 
 use super::required_data;
@@ -62,9 +62,9 @@ pub fn run(args: &Args) -> Result<Ending> {
     let ruling = match &args.command {
         Command::Void { r#match } => Ruling::Void(r#match.parse()?),
         Command::Replay { r#match } => Ruling::Replay(r#match.parse()?),
-        Command::Withdraw { team } => Ruling::Stand(team.clone(), Standing::Withdrawn),
-        Command::Disqualify { team } => Ruling::Stand(team.clone(), Standing::Disqualified),
-        Command::Reinstate { team } => Ruling::Stand(team.clone(), Standing::Active),
+        Command::Withdraw { team } => Ruling::Stand(team.clone(), TeamStatus::Withdrawn),
+        Command::Disqualify { team } => Ruling::Stand(team.clone(), TeamStatus::Disqualified),
+        Command::Reinstate { team } => Ruling::Stand(team.clone(), TeamStatus::Active),
         Command::Substitute { team, bot } => Ruling::Substitute(team.clone(), bot.clone()),
         Command::Release => Ruling::Release,
         Command::Start => Ruling::Start,
@@ -104,7 +104,7 @@ fn list(store: &Store, event: Option<&str>, as_json: bool) -> Result<Ending> {
 }
 
 /// The act's name as JSON has it, and what it was about.
-fn describe(act: &Act) -> String {
+fn describe(act: &HistoryAction) -> String {
     let fields = tree(act);
     let words: Vec<&str> = ["act", "match", "team"]
         .iter()

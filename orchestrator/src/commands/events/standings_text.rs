@@ -1,22 +1,22 @@
 //! Standings for a terminal.
 
-use mazearena_league::format::{Kind, Standing};
-use mazearena_league::standings::{Row, Standings};
+use mazearena_league::format::{FormatKind, TeamStatus};
+use mazearena_league::standings::{Standings, StandingsRow};
 use mazearena_text::{Columns, count};
 
 /// A cross table of more teams than this is too wide to read, and is left to `--json`.
 const MAX_CROSS_TABLE: usize = 16;
 
-fn label(row: &Row) -> String {
+fn label(row: &StandingsRow) -> String {
     let name = if row.name == row.id {
         row.id.clone()
     } else {
         format!("{} ({})", row.name, row.id)
     };
     match row.status {
-        Standing::Active => name,
-        Standing::Withdrawn => format!("{name}, withdrawn"),
-        Standing::Disqualified => format!("{name}, disqualified"),
+        TeamStatus::Active => name,
+        TeamStatus::Withdrawn => format!("{name}, withdrawn"),
+        TeamStatus::Disqualified => format!("{name}, disqualified"),
     }
 }
 
@@ -38,7 +38,10 @@ pub fn describe(standings: &Standings, team: Option<&str>) -> String {
     if !standings.bracket.is_empty() {
         text += &format!("\n{}", bracket(standings, team));
     }
-    let is_bracket_enough = matches!(standings.format, Kind::Knockout | Kind::DoubleKnockout);
+    let is_bracket_enough = matches!(
+        standings.format,
+        FormatKind::Knockout | FormatKind::DoubleKnockout
+    );
     if (2..=MAX_CROSS_TABLE).contains(&standings.standings.len()) && !is_bracket_enough {
         text += &format!("\n{}", cross_table(standings, team));
     }
@@ -60,7 +63,7 @@ fn heading(standings: &Standings) -> String {
     heading
 }
 
-fn is_wanted(row: &Row, team: Option<&str>) -> bool {
+fn is_wanted(row: &StandingsRow, team: Option<&str>) -> bool {
     team.is_none_or(|team| row.id == team)
 }
 
@@ -68,7 +71,7 @@ fn table(standings: &Standings, team: Option<&str>) -> Columns {
     let has_credits = standings.standings.iter().any(|row| row.credited > 0);
     let mut headings = vec![">Rank", "Team", ">Played"];
     match standings.format {
-        Kind::TimeTrial => headings.extend([">Score", ">Actions", ">Fewest", ">Thinking ms"]),
+        FormatKind::TimeTrial => headings.extend([">Score", ">Actions", ">Fewest", ">Thinking ms"]),
         _ if has_credits => headings.extend([">Won", ">Drawn", ">Lost", ">Credited", ">Points"]),
         _ => headings.extend([">Won", ">Drawn", ">Lost", ">Points"]),
     }
@@ -84,7 +87,7 @@ fn table(standings: &Standings, team: Option<&str>) -> Columns {
     table
 }
 
-fn cells(row: &Row, has_credits: bool) -> Vec<String> {
+fn cells(row: &StandingsRow, has_credits: bool) -> Vec<String> {
     let mut cells = vec![row.rank.to_string(), label(row), row.played.to_string()];
     if let Some(solo) = row.trial {
         cells.extend([

@@ -47,14 +47,14 @@ impl DraftMap {
 
 /// One line of a map file.
 #[derive(Clone, Copy)]
-pub(super) struct FileLine<'a> {
+pub(super) struct MapLine<'a> {
     /// Counted from 1.
     pub number: usize,
     pub text: &'a str,
 }
 
-pub(super) fn numbered_lines(text: &str) -> impl Iterator<Item = FileLine<'_>> + Clone {
+pub(super) fn numbered_lines(text: &str) -> impl Iterator<Item = MapLine<'_>> + Clone {
     (1..)
         .zip(text.lines())
-        .map(|(number, text)| FileLine { number, text })
+        .map(|(number, text)| MapLine { number, text })
 }

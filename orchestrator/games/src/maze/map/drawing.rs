@@ -2,7 +2,7 @@
 
 use mazearena_text::printable;
 
-use super::draft::{DraftMap, FileLine, numbered_lines};
+use super::draft::{DraftMap, MapLine, numbered_lines};
 use crate::map_error::MapError;
 
 pub(super) fn recognises(text: &str) -> bool {
@@ -51,7 +51,7 @@ fn has_walls_at_both_ends(line: &str) -> bool {
 }
 
 /// The lines from the top border to the bottom one.
-fn find_drawing<'a>(lines: &'a [FileLine<'a>]) -> Result<&'a [FileLine<'a>], MapError> {
+fn find_drawing<'a>(lines: &'a [MapLine<'a>]) -> Result<&'a [MapLine<'a>], MapError> {
     let lines = &lines[find_top_border(lines)..];
     let below_top = lines[1..]
         .iter()
@@ -71,7 +71,7 @@ fn find_drawing<'a>(lines: &'a [FileLine<'a>]) -> Result<&'a [FileLine<'a>], Map
 }
 
 /// The index of the first border that has a row under it, or else of the first border.
-fn find_top_border(lines: &[FileLine<'_>]) -> usize {
+fn find_top_border(lines: &[MapLine<'_>]) -> usize {
     lines
         .windows(2)
         .position(|pair| is_border(pair[0].text) && has_walls_at_both_ends(pair[1].text))
@@ -84,7 +84,7 @@ fn is_stray_row(line: &str, border_length: usize) -> bool {
     line.chars().count().abs_diff(border_length) <= 1 && line.contains('*')
 }
 
-fn check_length(line: FileLine<'_>, border_length: usize) -> Result<(), MapError> {
+fn check_length(line: MapLine<'_>, border_length: usize) -> Result<(), MapError> {
     let length = line.text.chars().count();
     if length != border_length {
         return Err(MapError(format!(
@@ -96,7 +96,7 @@ fn check_length(line: FileLine<'_>, border_length: usize) -> Result<(), MapError
 }
 
 /// Puts one row's walls, coin and bots on the draft. Each bot is named by its letter.
-fn read_row(draft: &mut DraftMap, row: u32, line: FileLine<'_>) -> Result<(), MapError> {
+fn read_row(draft: &mut DraftMap, row: u32, line: MapLine<'_>) -> Result<(), MapError> {
     let inside_border = line.text.chars().skip(1);
     for (column, symbol) in (0..draft.grid.width()).zip(inside_border) {
         let position = [row, column].map(i64::from);

@@ -6,7 +6,7 @@ use crate::map_error::MapError;
 
 /// A form of map file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum MapFormat {
     /// The course's solo or battle metadata.
     Json,
     /// The drawing that `display` prints.
@@ -32,11 +32,11 @@ impl Map {
     }
 
     /// The map as a file.
-    pub fn write(&self, format: Format) -> String {
+    pub fn write(&self, format: MapFormat) -> String {
         match format {
-            Format::Json => metadata::write(self),
-            Format::Text => self.scene().to_text(self.starts.len()),
-            Format::Csv => spreadsheet::write(self),
+            MapFormat::Json => metadata::write(self),
+            MapFormat::Text => self.scene().to_text(self.starts.len()),
+            MapFormat::Csv => spreadsheet::write(self),
         }
     }
 }

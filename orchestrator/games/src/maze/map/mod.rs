@@ -7,5 +7,5 @@ mod metadata;
 mod model;
 mod spreadsheet;
 
-pub use self::format::Format;
+pub use self::format::MapFormat;
 pub use self::model::{Map, Start};

@@ -2,7 +2,7 @@
 
 use mazearena_text::printable;
 
-use super::draft::{DraftBot, DraftMap, FileLine, numbered_lines};
+use super::draft::{DraftBot, DraftMap, MapLine, numbered_lines};
 use super::model::Map;
 use crate::grid::MAX_SIDE;
 use crate::map_error::MapError;
@@ -61,7 +61,7 @@ pub(super) fn read(text: &str) -> Result<DraftMap, MapError> {
     let title = file.find_title()?;
     let rows = file.rows().filter(|line| Some(line.number) != title);
 
-    let first = rows.clone().next().unwrap_or(FileLine {
+    let first = rows.clone().next().unwrap_or(MapLine {
         number: 1,
         text: "",
     });
@@ -182,11 +182,11 @@ impl<'a> CsvFile<'a> {
         line.contains(char::from(self.separator)) && !line.trim_start().starts_with("sep=")
     }
 
-    fn rows(&self) -> impl Iterator<Item = FileLine<'a>> + Clone {
+    fn rows(&self) -> impl Iterator<Item = MapLine<'a>> + Clone {
         numbered_lines(self.text).filter(|line| self.is_row(line.text))
     }
 
-    fn fields(&self, line: FileLine<'_>) -> Result<Vec<String>, MapError> {
+    fn fields(&self, line: MapLine<'_>) -> Result<Vec<String>, MapError> {
         let number = line.number;
         self.split(line.text)
             .ok_or_else(|| MapError(format!("line {number} has more than {MAX_SIDE} cells")))

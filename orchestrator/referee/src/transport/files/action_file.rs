@@ -9,7 +9,7 @@ use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::lines::{News, Seen};
+use super::lines::{NewLines, TakenLines};
 
 /// The largest action file.
 pub(super) const MAX_BYTES: u64 = 16 << 20;
@@ -102,7 +102,7 @@ struct Pending {
 /// An action file that is followed by its name, since it may be replaced.
 pub struct ActionFile {
     path: PathBuf,
-    seen: Seen,
+    seen: TakenLines,
     /// The version last taken in full.
     taken: Option<Version>,
 
@@ -116,7 +116,7 @@ impl ActionFile {
     pub fn new(path: PathBuf) -> ActionFile {
         ActionFile {
             path,
-            seen: Seen::default(),
+            seen: TakenLines::default(),
             taken: None,
             pending: None,
             written_at: None,
@@ -220,7 +220,7 @@ impl ActionFile {
             _ => now,
         };
         let is_finished = is_closed || now - first_seen >= STILL;
-        let unreadable = News {
+        let unreadable = NewLines {
             lines: Vec::new(),
             is_pending: true,
         };
@@ -240,7 +240,12 @@ impl ActionFile {
         Ok(news.lines)
     }
 
-    fn read(&mut self, file: &mut File, version: Version, is_finished: bool) -> io::Result<News> {
+    fn read(
+        &mut self,
+        file: &mut File,
+        version: Version,
+        is_finished: bool,
+    ) -> io::Result<NewLines> {
         let length = version.length as usize;
         let old = &self.seen.bytes;
         let is_long = old.len() > 2 * WINDOW;

@@ -15,7 +15,7 @@ const SAME_MOMENT: Duration = Duration::from_micros(10);
 
 /// What a bot has been seen to do in any step.
 #[derive(Default)]
-struct Learnt {
+struct KnownHabits {
     /// Whether it has acted in a step that is over.
     is_known: bool,
     stops: bool,
@@ -56,7 +56,7 @@ pub(super) enum CleanExit {
 /// One file bot's way of ending its turn, and how far it has got in this step.
 #[derive(Default)]
 pub(super) struct Handshake {
-    learnt: Learnt,
+    learnt: KnownHabits,
     step: ThisStep,
 }
 

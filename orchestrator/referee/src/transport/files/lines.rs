@@ -5,7 +5,7 @@ use mazearena_text::{decode, wide_encoding};
 
 /// What has been taken from one action file.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Seen {
+pub(super) struct TakenLines {
     /// The file's bytes, as far as they have been taken.
     pub bytes: Vec<u8>,
     /// Whether the file has grown at its end, which an overwritten one never does.
@@ -14,7 +14,7 @@ pub(super) struct Seen {
 
 /// New lines, oldest first.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct News {
+pub(super) struct NewLines {
     pub lines: Vec<String>,
     /// There may be more once the writer has finished.
     pub is_pending: bool,
@@ -54,7 +54,7 @@ fn length_of_whole_lines(piece: &[u8], start: &[u8]) -> usize {
     (line_break + break_length).min(piece.len())
 }
 
-impl Seen {
+impl TakenLines {
     /// Whether the next action could leave the file's contents as they are.
     pub fn could_be_repeated(&self) -> bool {
         !self.appends && !self.bytes.is_empty()
@@ -62,7 +62,7 @@ impl Seen {
 
     /// Compares a file that has been written to with what was seen before. `is_finished` says that
     /// the writer is done.
-    pub fn compare(&mut self, content: Vec<u8>, is_finished: bool) -> News {
+    pub fn compare(&mut self, content: Vec<u8>, is_finished: bool) -> NewLines {
         if let Some(added) = content.strip_prefix(&self.bytes[..])
             && !added.is_empty()
             && !self.is_revised_by(added)
@@ -79,7 +79,7 @@ impl Seen {
         let lines = if is_prepended {
             new[..new.len() - old.len()].iter().rev().cloned().collect()
         } else if new.is_empty() || may_be_half_written {
-            return News {
+            return NewLines {
                 lines: Vec::new(),
                 is_pending: !new.is_empty(),
             };
@@ -94,7 +94,7 @@ impl Seen {
             self.appends = true;
         }
         self.bytes = content;
-        News {
+        NewLines {
             lines,
             is_pending: false,
         }
@@ -116,7 +116,7 @@ impl Seen {
     }
 
     /// Takes what was added at the end of the file.
-    pub fn append(&mut self, added: &[u8], is_finished: bool) -> News {
+    pub fn append(&mut self, added: &[u8], is_finished: bool) -> NewLines {
         let start = if self.bytes.is_empty() {
             added
         } else {
@@ -132,7 +132,7 @@ impl Seen {
             self.appends = true;
         }
         self.bytes.extend_from_slice(&added[..length]);
-        News {
+        NewLines {
             lines,
             is_pending: length < added.len(),
         }
@@ -145,7 +145,7 @@ mod tests {
 
     /// What each version of a file adds, when the writer has closed it.
     fn follow(versions: &[&str]) -> Vec<String> {
-        let mut seen = Seen::default();
+        let mut seen = TakenLines::default();
         versions
             .iter()
             .map(|version| {
@@ -186,7 +186,7 @@ mod tests {
 
     #[test]
     fn a_rewrite_seen_half_done_adds_nothing() {
-        let mut seen = Seen::default();
+        let mut seen = TakenLines::default();
         seen.compare("up\n".into(), true);
         seen.compare("up\nleft\n".into(), true);
         for part in ["", "up\n", "up\nle", "up\nleft\n", "up\nleft\ndo"] {
@@ -206,7 +206,7 @@ mod tests {
                 .flat_map(u16::to_le_bytes)
                 .collect::<Vec<u8>>()
         };
-        let mut seen = Seen::default();
+        let mut seen = TakenLines::default();
         assert_eq!(seen.compare(wide("\u{feff}up\r\n"), false).lines, ["up"]);
         assert_eq!(
             seen.compare(wide("\u{feff}up\r\nleft\r\n"), false).lines,

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use cap_std::fs::{Dir, OpenOptions};
 use mazearena_games::course::{Perspective, RewrittenMetadata};
 use mazearena_sandbox::file_watcher::{FileWatcher, Subscription};
-use mazearena_sandbox::{Exit, HostFault, QUICK, Sandbox, Waker};
+use mazearena_sandbox::{Exit, HostFault, QUICK_REPLY, Sandbox, Waker};
 
 use super::action_file::{self, ActionFile, Version, open_regular, written_at};
 use super::handshake::{CleanExit, Handshake};
 use super::layout::Layout;
 use crate::bot::launch::METADATA_FILE;
 use crate::forfeit::{Breakdown, Flood, NoAnswer, RefereeFile};
-use crate::judge::{Event, TransportKind};
+use crate::judge::{BotEvent, TransportKind};
 use crate::transport::interface::{Inbox, Transport, TransportError, check_running};
 use crate::transport::message::{Message, Request};
 
@@ -251,11 +251,11 @@ impl<'h> Files<'h> {
             let Some(first) = lines.next() else { continue };
             let is_replacement = self.handshake.on_action(index, file.written_at);
             if is_replacement {
-                inbox.events.push(Event::Replacement(first));
+                inbox.events.push(BotEvent::Replacement(first));
             } else {
-                inbox.events.push(Event::Line(first));
+                inbox.events.push(BotEvent::Line(first));
             }
-            inbox.events.extend(lines.map(Event::Line));
+            inbox.events.extend(lines.map(BotEvent::Line));
             inbox.written_at = file.written_at;
         }
         Ok(())
@@ -295,7 +295,7 @@ impl<'h> Files<'h> {
         if says_stop {
             let is_pass = self.handshake.on_stop(rewrite.written_at);
             if is_pass {
-                inbox.events.push(Event::Pass);
+                inbox.events.push(BotEvent::Pass);
                 inbox.written_at = rewrite.written_at;
             }
         }
@@ -306,7 +306,7 @@ impl<'h> Files<'h> {
         self.is_running = false;
         match self.handshake.on_clean_exit() {
             CleanExit::EndOfTurn => {}
-            CleanExit::NoAction => inbox.events.push(Event::NoAnswer(NoAnswer::Exited)),
+            CleanExit::NoAction => inbox.events.push(BotEvent::NoAnswer(NoAnswer::Exited)),
             CleanExit::OfPreviousStep => {
                 self.empty_action_files()?;
                 self.launch()?;
@@ -359,7 +359,7 @@ impl Transport for Files<'_> {
         let mut closed = self.closed();
         // File events can be late or lost, so everything is read after any pause, and therefore at
         // the deadline too.
-        if has_exited || self.last_poll.elapsed() >= QUICK / 2 {
+        if has_exited || self.last_poll.elapsed() >= QUICK_REPLY / 2 {
             changed = FileSet::ALL;
             self.last_poll = Instant::now();
         }

@@ -13,7 +13,7 @@ use super::port::PortLease;
 use super::response::Response;
 use crate::bot::url::parse_url;
 use crate::forfeit::{Breakdown, NoAnswer};
-use crate::judge::{Event, TransportKind};
+use crate::judge::{BotEvent, TransportKind};
 use crate::transport::interface::{Inbox, Transport, TransportError, check_running};
 use crate::transport::message::{Message, Request};
 
@@ -133,7 +133,7 @@ impl<'h> Http<'h> {
         let inner = self
             .sandbox
             .as_mut()
-            .and_then(|sandbox| sandbox.inner_socket(domain));
+            .and_then(|sandbox| sandbox.socket_in_own_network(domain));
         inner.unwrap_or_else(|| Socket::new(domain, Type::STREAM, None))
     }
 
@@ -184,7 +184,7 @@ impl<'h> Http<'h> {
         }
     }
 
-    fn report(&mut self, event: Event, inbox: &mut Inbox) {
+    fn report(&mut self, event: BotEvent, inbox: &mut Inbox) {
         self.awaiting = Awaiting::Nothing;
         inbox.events.push(event);
     }
@@ -199,7 +199,7 @@ impl<'h> Http<'h> {
         match self.on_connection(|connection, _| {
             connection.is_connected().map_err(RequestError::Unanswered)
         }) {
-            Ok(true) => self.report(Event::PortOpened, inbox),
+            Ok(true) => self.report(BotEvent::PortOpened, inbox),
             Ok(false) => {}
             Err(RequestError::Host(fault)) => return Err(fault),
             Err(_) => self.disconnect(),
@@ -220,7 +220,7 @@ impl<'h> Http<'h> {
                 Err(RequestError::Host(fault)) => return Err(fault),
                 Err(RequestError::Malformed(what)) => {
                     self.disconnect();
-                    self.report(Event::Malformed(what), inbox);
+                    self.report(BotEvent::Malformed(what), inbox);
                 }
                 Err(RequestError::Unanswered(_)) if retries > 0 => {
                     self.disconnect();
@@ -231,7 +231,7 @@ impl<'h> Http<'h> {
                 Err(RequestError::Unanswered(error)) => {
                     self.disconnect();
                     self.report(
-                        Event::NoAnswer(NoAnswer::RequestFailed(error.to_string())),
+                        BotEvent::NoAnswer(NoAnswer::RequestFailed(error.to_string())),
                         inbox,
                     );
                 }
@@ -240,12 +240,12 @@ impl<'h> Http<'h> {
         Ok(())
     }
 
-    fn event_of(&self, response: &Response) -> Event {
+    fn event_of(&self, response: &Response) -> BotEvent {
         let body = mazearena_text::decode(&response.body).trim().to_owned();
         match response.status {
-            200 if self.posts_bare_view && !body.starts_with('{') => Event::Malformed(body),
-            200 => Event::Line(body),
-            status => Event::Malformed(format!("status {status}: {body}")),
+            200 if self.posts_bare_view && !body.starts_with('{') => BotEvent::Malformed(body),
+            200 => BotEvent::Line(body),
+            status => BotEvent::Malformed(format!("status {status}: {body}")),
         }
     }
 }
@@ -312,7 +312,7 @@ impl Transport for Http<'_> {
             Ok(()) => {}
             Err(RequestError::Host(fault)) => return Err(fault.into()),
             // The next wake-up meets the same failure, and deals with it.
-            Err(_) => self.sockets.ring(),
+            Err(_) => self.sockets.wake(),
         }
         Ok(())
     }
@@ -325,7 +325,7 @@ impl Transport for Http<'_> {
             Awaiting::Nothing => {}
             // Somebody else's server is taken to be up.
             Awaiting::OpenPort { .. } if self.sandbox.is_none() => {
-                self.report(Event::PortOpened, inbox)
+                self.report(BotEvent::PortOpened, inbox)
             }
             Awaiting::OpenPort { last_tried } => self.try_port(last_tried, inbox)?,
             Awaiting::Reply { .. } => self.collect_reply(inbox)?,

@@ -15,7 +15,7 @@ use rustix::process::{
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use super::channel::Report;
+use super::channel::SupervisorReport;
 use super::config::{Descriptors, SupervisorConfig};
 use super::sys::{self, Stack};
 use crate::linux::seccomp;
@@ -78,7 +78,7 @@ extern "C" fn bot_main(setup: *mut c_void) -> c_int {
     let setup = unsafe { &*setup.cast::<BotSetup<'_>>() };
     let report = match setup.confine() {
         Ok(()) => report_of_execute_error(setup.execute_with_retries()),
-        Err(error) => Report::Failed {
+        Err(error) => SupervisorReport::Failed {
             errno: error.raw_os_error(),
         },
     };
@@ -87,11 +87,13 @@ extern "C" fn bot_main(setup: *mut c_void) -> c_int {
 }
 
 /// Decides whether the host or the bot is to blame that a program was not executed.
-fn report_of_execute_error(error: Errno) -> Report {
+fn report_of_execute_error(error: Errno) -> SupervisorReport {
     let errno = error.raw_os_error();
     match error {
-        Errno::NOMEM | Errno::AGAIN | Errno::NFILE | Errno::TXTBSY => Report::Failed { errno },
-        _ => Report::NeverStarted { errno },
+        Errno::NOMEM | Errno::AGAIN | Errno::NFILE | Errno::TXTBSY => {
+            SupervisorReport::Failed { errno }
+        }
+        _ => SupervisorReport::NeverStarted { errno },
     }
 }
 

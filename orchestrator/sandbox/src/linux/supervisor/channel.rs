@@ -45,7 +45,7 @@ impl Request {
 
 /// What a supervisor tells the referee.
 #[derive(Debug)]
-pub(crate) enum Report {
+pub(crate) enum SupervisorReport {
     /// The sandbox is set up.
     Ready,
     /// The host failed.
@@ -68,17 +68,17 @@ const NEVER_STARTED: i32 = 2;
 const ENDED: i32 = 3;
 const SOCKET: i32 = 4;
 
-impl Report {
+impl SupervisorReport {
     /// Sends the report, without allocating. A referee that has gone needs none, so an error is
     /// seldom of interest.
     pub(super) fn send(&self, channel: BorrowedFd<'_>) -> rustix::io::Result<()> {
         let (kind, number) = match *self {
-            Report::Ready => (READY, 0),
-            Report::Failed { errno } => (FAILED, errno),
-            Report::NeverStarted { errno } => (NEVER_STARTED, errno),
-            Report::Ended { wait_status } => (ENDED, wait_status),
-            Report::Socket(_) => (SOCKET, 0),
-            Report::NoSocket { errno } => (SOCKET, errno),
+            SupervisorReport::Ready => (READY, 0),
+            SupervisorReport::Failed { errno } => (FAILED, errno),
+            SupervisorReport::NeverStarted { errno } => (NEVER_STARTED, errno),
+            SupervisorReport::Ended { wait_status } => (ENDED, wait_status),
+            SupervisorReport::Socket(_) => (SOCKET, 0),
+            SupervisorReport::NoSocket { errno } => (SOCKET, errno),
         };
         let words = [kind.to_ne_bytes(), number.to_ne_bytes()];
         let data = [IoSlice::new(words.as_flattened())];
@@ -86,7 +86,7 @@ impl Report {
         let sockets;
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut ancillary = SendAncillaryBuffer::new(&mut space);
-        if let Report::Socket(socket) = self {
+        if let SupervisorReport::Socket(socket) = self {
             sockets = [socket.as_fd()];
             ancillary.push(SendAncillaryMessage::ScmRights(&sockets));
         }
@@ -94,18 +94,18 @@ impl Report {
         Ok(())
     }
 
-    fn decode(kind: i32, number: i32, socket: Option<OwnedFd>) -> Report {
+    fn decode(kind: i32, number: i32, socket: Option<OwnedFd>) -> SupervisorReport {
         match kind {
-            READY => Report::Ready,
-            NEVER_STARTED => Report::NeverStarted { errno: number },
-            ENDED => Report::Ended {
+            READY => SupervisorReport::Ready,
+            NEVER_STARTED => SupervisorReport::NeverStarted { errno: number },
+            ENDED => SupervisorReport::Ended {
                 wait_status: number,
             },
             SOCKET => match socket {
-                Some(socket) => Report::Socket(socket),
-                None => Report::NoSocket { errno: number },
+                Some(socket) => SupervisorReport::Socket(socket),
+                None => SupervisorReport::NoSocket { errno: number },
             },
-            _ => Report::Failed { errno: number },
+            _ => SupervisorReport::Failed { errno: number },
         }
     }
 }
@@ -133,12 +133,12 @@ impl Channel {
     }
 
     /// Waits for the next report.
-    pub fn receive(&self) -> io::Result<Report> {
+    pub fn receive(&self) -> io::Result<SupervisorReport> {
         self.receive_with(RecvFlags::empty())
     }
 
     /// The next report, if one has come.
-    pub fn try_receive(&self) -> io::Result<Option<Report>> {
+    pub fn try_receive(&self) -> io::Result<Option<SupervisorReport>> {
         match self.receive_with(RecvFlags::DONTWAIT) {
             Ok(report) => Ok(Some(report)),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
@@ -146,7 +146,7 @@ impl Channel {
         }
     }
 
-    fn receive_with(&self, flags: RecvFlags) -> io::Result<Report> {
+    fn receive_with(&self, flags: RecvFlags) -> io::Result<SupervisorReport> {
         let mut words = [[0u8; 4]; 2];
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut ancillary = RecvAncillaryBuffer::new(&mut space);
@@ -166,7 +166,7 @@ impl Channel {
             _ => None,
         };
         let [kind, number] = words.map(i32::from_ne_bytes);
-        Ok(Report::decode(kind, number, socket))
+        Ok(SupervisorReport::decode(kind, number, socket))
     }
 
     /// Tells the supervisor to kill the bot and to end.

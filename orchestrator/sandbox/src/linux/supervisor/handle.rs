@@ -20,7 +20,7 @@ pub(crate) enum StartError {
     Launcher(io::Error),
     /// The system refused a step of the set-up.
     #[error(transparent)]
-    System(#[from] io::Error),
+    System(io::Error),
 }
 
 /// A running supervisor. Dropping this waits for it to end, so shut its channel down first.

@@ -34,7 +34,7 @@ mod pool;
 mod process;
 mod sys;
 
-pub(super) use self::channel::{Channel, Report, Request};
+pub(super) use self::channel::{Channel, Request, SupervisorReport};
 pub(super) use self::config::{Descriptors, NamespaceConfig, SupervisorConfig};
 pub(super) use self::handle::{StartError, Supervisor};
 pub(crate) use self::launcher::run_launcher_if_asked;

@@ -12,7 +12,7 @@ use rustix::process::{
 };
 
 use super::bot::BotStarter;
-use super::channel::{Report, Request};
+use super::channel::{Request, SupervisorReport};
 use super::config::{Descriptors, SupervisorConfig};
 use super::{namespaces, sys};
 use crate::linux::procfs::numbers;
@@ -24,7 +24,7 @@ const ANY_CHILD: WaitOptions = WaitOptions::from_bits_retain(libc::__WALL as u32
 pub(super) fn run(config: &SupervisorConfig, descriptors: Descriptors<'_>) {
     if let Err(error) = set_up_and_serve(config, &descriptors) {
         let errno = error.raw_os_error();
-        _ = Report::Failed { errno }.send(descriptors.channel);
+        _ = SupervisorReport::Failed { errno }.send(descriptors.channel);
     }
     kill_descendants(config);
 }
@@ -38,7 +38,7 @@ fn set_up_and_serve(config: &SupervisorConfig, descriptors: &Descriptors<'_>) ->
         starter: BotStarter::new(config, descriptors)?,
         bot: None,
     };
-    _ = Report::Ready.send(descriptors.channel);
+    _ = SupervisorReport::Ready.send(descriptors.channel);
     server.serve()
 }
 
@@ -98,10 +98,10 @@ impl RequestServer<'_> {
     /// Makes a socket in the bot's network, and sends it to the referee.
     fn send_socket(&self, family: AddressFamily) {
         let sent = socket_with(family, SocketType::STREAM, SocketFlags::CLOEXEC, None)
-            .and_then(|socket| Report::Socket(socket).send(self.channel));
+            .and_then(|socket| SupervisorReport::Socket(socket).send(self.channel));
         if let Err(error) = sent {
             let errno = error.raw_os_error();
-            _ = Report::NoSocket { errno }.send(self.channel);
+            _ = SupervisorReport::NoSocket { errno }.send(self.channel);
         }
     }
 
@@ -112,7 +112,7 @@ impl RequestServer<'_> {
         while let Ok(Some((child, status))) = wait(ANY_CHILD | WaitOptions::NOHANG) {
             if Some(child) == self.bot {
                 let wait_status = status.as_raw();
-                _ = Report::Ended { wait_status }.send(self.channel);
+                _ = SupervisorReport::Ended { wait_status }.send(self.channel);
             }
         }
     }
