@@ -1,5 +1,5 @@
-//! The daemon. Each event has a task that watches its files and one that plays its cycles. Matches run on threads of
-//! their own, so nothing here is ever on a bot's clock.
+//! The daemon. Each event has a task that watches its files and one that plays its cycles. Matches
+//! run on threads of their own, so nothing here is ever on a bot's clock.
 
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -68,7 +68,7 @@ impl Daemon {
         let mut schedulers = JoinSet::new();
         for reloader in &self.reloaders {
             let scheduler = CycleScheduler::new(self.arena.clone(), reloader.clone())?;
-            schedulers.spawn(async { Ok(scheduler.keep().await?) });
+            schedulers.spawn(async { Ok(scheduler.run().await?) });
         }
         Ok(schedulers)
     }
@@ -78,16 +78,14 @@ impl Daemon {
         let mut services = JoinSet::new();
         for reloader in &self.reloaders {
             let watch = reloader.clone().watch();
-            services.spawn(watch);
+            services.spawn(async { Ok(watch.await?) });
         }
         listener.set_nonblocking(true)?;
         // The standard library's queue is too short for a class that arrives at once.
         socket2::SockRef::from(&listener).listen(1024)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
-        let serve = mazearena_site::serve(self.site.clone(), listener);
-        services.spawn(serve);
-        let notify_spectators = mazearena_site::notify_spectators(self.site.clone());
-        services.spawn(notify_spectators);
+        services.spawn(mazearena_site::serve(self.site.clone(), listener));
+        services.spawn(mazearena_site::notify_spectators(self.site.clone()));
         Ok(services)
     }
 }

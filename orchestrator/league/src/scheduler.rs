@@ -47,7 +47,7 @@ impl CycleScheduler {
     }
 
     /// Runs until the arena is cancelled. Work that fails is logged and tried again.
-    pub async fn keep(mut self) -> Result<()> {
+    pub async fn run(mut self) -> Result<()> {
         let mut not_before = Instant::now();
         while !self.arena.cancellation.is_cancelled() {
             if Instant::now() < not_before || !self.may_have_work() {
