@@ -5,9 +5,17 @@
 //! 1. Name it in [`FormatKind`], in `kind.rs`.
 //! 2. Give it a file with a `DEFINITION`. `gauntlet.rs` is the shortest example.
 //! 3. Add its line to `registry.rs`, the one place that goes from a kind to its code.
-//! 4. Add it to `KINDS` in `tests.rs`, whose checks then run on it.
+//! 4. Add it to `KINDS` and `assert_own_rules_hold` in `tests.rs`, whose checks then run on it, and
+//!    to the formats that `tests/e2e/events.rs` plays.
+//! 5. Describe it in `docs/events.md` and `docs/standings.md`. Then write the event file's schema
+//!    again, with `WRITE_GENERATED=1 tests/run generated`.
 //!
-//! A setting of its own goes in [`Format`], and is read from the event file in `event/format.rs`.
+//! A setting of its own goes in [`Format`] and `event/keys.rs`, and is checked in
+//! `event/format.rs`. A format that ranks teams by something other than points sets
+//! `CyclePlan::reach`.
+//!
+//! Standings are shown with a cross table. To hide it, see `FORMATS_WITHOUT_CROSS_TABLE` in the
+//! site's `web/pages/standings.js`, and `is_bracket_enough` in the binary's `standings_text.rs`.
 
 // What the formats are made of.
 mod bracket;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
 use super::matches::AfterVoiding;
-use super::result_columns::{RESULT_COLUMNS, ResultColumns};
+use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns};
 use crate::cycle::Cycle;
 use crate::error::{Error, Result};
 use crate::event::Event;
@@ -32,14 +32,15 @@ impl MatchRow {
     const COLUMNS: &str = "round, pairing, number, take, team0, team1, void IS NOT NULL, vacated";
 
     fn read(row: &Row<'_>) -> rusqlite::Result<MatchRow> {
-        let teams: [u32; 2] = [row.get(12)?, row.get(13)?];
+        let number = |index: usize| row.get::<_, u32>(AFTER_RESULT + index);
+        let teams = [number(4)?, number(5)?];
         Ok(MatchRow {
             columns: ResultColumns::read(row)?,
-            slot: Slot::new(row.get(8)?, row.get(9)?, row.get(10)?),
-            take: row.get(11)?,
+            slot: Slot::new(number(0)?, number(1)?, number(2)?),
+            take: number(3)?,
             teams: teams.map(|team| team as TeamIndex),
-            is_void: row.get(14)?,
-            is_vacated: row.get(15)?,
+            is_void: row.get(AFTER_RESULT + 6)?,
+            is_vacated: row.get(AFTER_RESULT + 7)?,
         })
     }
 

@@ -10,7 +10,7 @@ use rusqlite::{ToSql, params, params_from_iter};
 
 use super::columns::{IS_MATCH, match_key, read_json, to_json};
 use super::connection::Store;
-use super::result_columns::{RESULT_COLUMNS, ResultColumns, code_of_result};
+use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns, code_of_result};
 use crate::error::{Error, Result};
 use crate::format::TeamIndex;
 use crate::history::HistoryAction;
@@ -163,9 +163,9 @@ impl Store {
             Ok(StoredMatch {
                 id: id.to_string(),
                 columns: ResultColumns::read(row)?,
-                result: read_json(row, 8)?,
-                stderr: read_json(row, 9)?,
-                log: row.get(10)?,
+                result: read_json(row, AFTER_RESULT)?,
+                stderr: read_json(row, AFTER_RESULT + 1)?,
+                log: row.get(AFTER_RESULT + 2)?,
             })
         })?;
         stored.ok_or_else(|| {

@@ -10,6 +10,9 @@ use crate::format::TeamResult;
 pub(super) const RESULT_COLUMNS: &str =
     "mark0, mark1, score0, score1, actions, fewest, micros, tie_break";
 
+/// How many they are, and so the index of the first column after them.
+pub(super) const AFTER_RESULT: usize = 8;
+
 /// What standings need of a match. In solo play, both seats hold the same.
 #[derive(PartialEq)]
 pub(super) struct ResultColumns {
