@@ -1,4 +1,5 @@
-//! However an action file is rewritten, the lines found in it are whole, and a file that is only added to gives each once.
+//! However an action file is rewritten, the lines found in it are whole, and a file that is only
+//! added to gives each once.
 #![no_main]
 
 #[path = "../../orchestrator/referee/src/transport/files/lines.rs"]

@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = roster::parse(Path::new("roster.csv"), &text);
     std::fs::write(room.path().join("bot.toml"), bytes).unwrap();
     _ = Source::of_upload(room.path(), mazearena_games::GAMES[0]);
-    // With no absolute path, no `..` and no escape, an event names nothing outside its empty folder.
+    // With no absolute path, no `..` and no escape, an event names nothing outside its empty
+    // folder.
     if !["\"/", "'/", "\n/", "..", "\\", "~"]
         .iter()
         .any(|way_out| text.contains(way_out))

@@ -1,4 +1,5 @@
-//! Any text is refused or read as a map of each game. A map that is read can be started, or is refused there.
+//! Any text is refused or read as a map of each game. A map that is read can be started, or is
+//! refused there.
 #![no_main]
 
 use mazearena_games::maze::map::{MapFormat, Map};

@@ -1,4 +1,5 @@
-//! Whatever a bot says, as an HTTP response, as lines or as a solver's output, every game can play it.
+//! Whatever a bot says, as an HTTP response, as lines or as a solver's output, every game can play
+//! it.
 #![no_main]
 
 #[path = "../../orchestrator/referee/src/transport/http/response.rs"]

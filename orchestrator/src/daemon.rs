@@ -35,8 +35,8 @@ impl Daemon {
         })
     }
 
-    /// Serves until `work` is done, or until SIGTERM or Ctrl-C, which gives `None`. `work` begins once
-    /// the daemon is up.
+    /// Serves until `work` is done, or until SIGTERM or Ctrl-C, which gives `None`. `work` begins
+    /// once the daemon is up.
     pub fn run<T>(
         self,
         listener: TcpListener,

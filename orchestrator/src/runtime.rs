@@ -40,7 +40,8 @@ pub fn cache_folder(name: &str) -> Option<PathBuf> {
     Some(folder)
 }
 
-/// A store for one command. Its snapshots go with the folder, and its builds stay in the user's cache.
+/// A store for one command. Its snapshots go with the folder, and its builds stay in the user's
+/// cache.
 pub fn temporary_snapshots(host: &Host) -> Result<(SnapshotStore, TempDir)> {
     let folder = host.temporary_folder()?;
     let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));

@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use mazearena_games::Game;
 use mazearena_league::event::Event;
-use mazearena_league::store::{Member, Upload};
+use mazearena_league::store::{RosterTeam, Upload};
 use mazearena_league::{Arena, Error};
 use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_referee::{BadBot, Failure};
@@ -23,8 +23,13 @@ pub struct UploadedFile<'a> {
     pub file: &'a Path,
 }
 
-/// What the check of an upload found: whether the bot may play, and the report for its team.
-pub type CheckedUpload = (bool, Value);
+/// What the check of an upload found.
+pub struct CheckedUpload {
+    /// Whether the bot may play.
+    pub has_passed: bool,
+    /// The report for its team.
+    pub report: Value,
+}
 
 /// Unpacks an upload, has `check` judge it, and records it. If it passes, it becomes the team's
 /// bot, and if not, the team's last good bot stays.
@@ -60,7 +65,7 @@ pub fn take_upload(
         Err(Failure::Team(error)) => Err(error),
         Err(other) => return Err(other.into()),
     };
-    let (has_passed, report) = check(&scratch_snapshots, bot)?;
+    let CheckedUpload { has_passed, report } = check(&scratch_snapshots, bot)?;
 
     let mut accepted = None;
     if has_passed && let Some(source) = source {
@@ -86,7 +91,7 @@ struct UnpackedBot {
 /// Unpacks an upload into `folder`, and adds a snapshot of it to `snapshots`.
 fn unpack_bot(
     uploaded: &UploadedFile<'_>,
-    team: Member,
+    team: RosterTeam,
     game: &dyn Game,
     folder: &Path,
     snapshots: &SnapshotStore,

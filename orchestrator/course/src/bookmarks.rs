@@ -17,7 +17,8 @@ pub struct Bookmarks {
     version: u32,
     pub steps: u64,
     pub coins: u64,
-    /// By action file's name: how far it has been read, and how many of the lines read are still to play.
+    /// By action file's name: how far it has been read, and how many of the lines read are still to
+    /// play.
     pub files: BTreeMap<String, (Bookmark, usize)>,
 }
 
@@ -50,8 +51,8 @@ impl Bookmarks {
         Ok(bookmarks)
     }
 
-    /// Saves these and the metadata's new `text` as one. Both change at the moment when the bookmarks
-    /// are replaced.
+    /// Saves these and the metadata's new `text` as one. Both change at the moment when the
+    /// bookmarks are replaced.
     pub fn save(&self, metadata: &Path, text: &str) -> io::Result<()> {
         let draft = companion(metadata, &format!("step-{}", self.steps));
         fs::write(&draft, text)?;

@@ -13,8 +13,8 @@ use mazearena_text::BadInput;
 use crate::folder::SharedFolder;
 use crate::metadata::Metadata;
 
-/// In a battle, `move` with nothing else changed may be a rival's stale write. After this long it is
-/// a new turn.
+/// In a battle, `move` with nothing else changed may be a rival's stale write. After this long it
+/// is a new turn.
 const SAME_TURN: Duration = Duration::from_millis(300);
 
 /// A turn in which the bot has written an action.
@@ -108,8 +108,8 @@ impl CourseBot<'_> {
             .map(|other| map.starts[other].cell)
             .collect();
         let way = self.navigator.next(&map.grid, position, coin, &rivals);
-        // The course's own updaters know no `wait`. In a battle a bare `stop` passes, and alone there
-        // is no hurry.
+        // The course's own updaters know no `wait`. In a battle a bare `stop` passes, and alone
+        // there is no hurry.
         if way != Move::Wait || metadata.step().is_some() {
             let mut line = way.to_string();
             if is_battle(metadata) {

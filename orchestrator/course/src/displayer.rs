@@ -35,8 +35,8 @@ impl<'a> Displayer<'a> {
         }
     }
 
-    /// Waits for a picture that differs from the last. Asking for it tells the updater that the last
-    /// has been drawn.
+    /// Waits for a picture that differs from the last. Asking for it tells the updater that the
+    /// last has been drawn.
     pub fn next_picture(&mut self) -> Result<Picture, BadInput> {
         loop {
             if let Some((metadata, _)) = &self.shown {

@@ -186,9 +186,9 @@ impl<'a> Updater<'a> {
         }
     }
 
-    /// Reads the statuses and the action files, and mends the metadata if a late write has spoilt it.
-    /// Says whether a rival's write has undone a bot's `stop`. That bot then answers once more, which
-    /// must be waited out.
+    /// Reads the statuses and the action files, and mends the metadata if a late write has spoilt
+    /// it. Says whether a rival's write has undone a bot's `stop`. That bot then answers once more,
+    /// which must be waited out.
     fn read_battle(&mut self, on_disk: &Metadata) -> Result<bool, BadInput> {
         let is_stale = on_disk.map != self.metadata.map;
         for feed in &mut self.feeds {

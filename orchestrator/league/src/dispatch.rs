@@ -10,8 +10,8 @@ use crate::match_id::MatchId;
 /// Has matches played on other machines.
 pub trait Dispatcher: Send + Sync {
     /// Returns once every match of `batch` is delivered or set aside, or the batch is no longer
-    /// wanted. It waits out any failure. `event_key` names the queue: it is the same for one event of
-    /// one data folder, from run to run, and for nothing else.
+    /// wanted. It waits out any failure. `event_key` names the queue: it is the same for one event
+    /// of one data folder, from run to run, and for nothing else.
     fn play(&self, event_key: &str, batch: &dyn Batch);
 
     /// The lane's cycle has ended, so nothing of it need be kept.
@@ -27,7 +27,7 @@ pub trait Batch {
     fn size(&self) -> usize;
 
     /// The match that has the number `index`.
-    fn order(&self, index: usize) -> MatchRequest;
+    fn request(&self, index: usize) -> MatchRequest;
 
     /// Where the bots' snapshots are.
     fn snapshots(&self) -> &SnapshotStore;

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::format::TeamStatus;
 use crate::history::TeamStatuses;
 use crate::standings::{StandingsRow, StandingsTotals};
-use crate::store::{Filter, Store, StoredEvent};
+use crate::store::{MatchFilter, Store, StoredEvent};
 
 /// One team's cycle. `docs/standings.md` describes each column.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -114,7 +114,7 @@ pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
                 by_cycle_and_team.insert(key, Grade::from_row(event, &cycle, row));
             }
         }
-        store.each_match::<Error>(&event.id, &Filter::default(), |summary| {
+        store.each_match::<Error>(&event.id, &MatchFilter::default(), |summary| {
             for (player, version) in summary.result.players.iter().zip(&summary.versions) {
                 let key = (summary.cycle, player.id.clone());
                 let Some(grade) = by_cycle_and_team.get_mut(&key) else {

@@ -25,7 +25,7 @@ pub enum Ruling {
     /// The match does not count, and is played again on the same seed.
     Replay(MatchId),
     /// A team, and its new status.
-    Stand(String, TeamStatus),
+    SetStatus(String, TeamStatus),
     /// A team, and the bot that plays for it from the next round. That may be `upload:ID`.
     Substitute(String, String),
     /// The next held round may be played.
@@ -56,7 +56,7 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
     match ruling {
         Ruling::Void(id) => enact(&|| void(store, id, reason)),
         Ruling::Replay(id) => enact(&|| replay(store, id, reason)),
-        Ruling::Stand(team, status) => enact(&|| set_status(store, event, team, *status)),
+        Ruling::SetStatus(team, status) => enact(&|| set_status(store, event, team, *status)),
         Ruling::Substitute(team, bot) => {
             // Copying a bot can take a while, so it is done before the store is locked.
             let bot = snapshot_substitute(store, event, bot)?;
@@ -140,7 +140,7 @@ fn void_existing_match(
     after: AfterVoiding,
 ) -> Result<()> {
     // This refuses an id that no match has.
-    store.stored(id)?;
+    store.stored_match(id)?;
     let has_changed = store.void_match(id, reason, after)?;
     if !has_changed {
         return Err(Error::organiser(format!("{id} is already void")));

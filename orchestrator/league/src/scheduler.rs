@@ -124,7 +124,7 @@ impl CycleScheduler {
                     wake_at: None,
                 }))
             }
-            CycleStop::Stopped => Ok(None),
+            CycleStop::Cancelled => Ok(None),
         }
     }
 

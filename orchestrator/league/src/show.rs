@@ -16,7 +16,7 @@ use crate::store::Store;
 
 /// What the show has next.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cue {
+pub enum NextInShow {
     /// A match that has been played.
     Match(MatchId),
     /// The next match has not been played yet. It may wait for the release of its round.
@@ -50,31 +50,31 @@ pub struct PairingSide {
 }
 
 /// The next thing to show. Void matches are passed over, and count as shown.
-pub fn next(projector: &Store, event: &str) -> Result<Cue> {
+pub fn next(projector: &Store, event: &str) -> Result<NextInShow> {
     let number = projector.last_cycle(event)?;
     if number == 0 {
-        return Ok(Cue::Wait { is_held: false });
+        return Ok(NextInShow::Wait { is_held: false });
     }
     loop {
         let cycle = projector.ruled_cycle(event, number)?;
         let plan = cycle.plan();
         let Some(fixture) = plan.fixtures.first() else {
-            return Ok(Cue::End);
+            return Ok(NextInShow::End);
         };
         let Some(played) = projector.match_in_slot(event, number, fixture.slot)? else {
-            return Ok(Cue::Wait {
+            return Ok(NextInShow::Wait {
                 is_held: cycle.is_held(fixture),
             });
         };
         if !played.is_void {
-            return Ok(Cue::Match(played.id));
+            return Ok(NextInShow::Match(played.id));
         }
         projector.reveal(&played.id)?;
     }
 }
 
 /// The pairing that a match belongs to, if it has been shown or is next in line.
-pub fn bout(projector: &Store, id: &MatchId) -> Result<Option<ShownPairing>> {
+pub fn shown_pairing(projector: &Store, id: &MatchId) -> Result<Option<ShownPairing>> {
     let cycle = projector.ruled_cycle(&id.event, id.cycle)?;
     let plan = cycle.plan();
     let slot = id.slot;

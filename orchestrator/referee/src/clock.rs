@@ -1,7 +1,8 @@
 //! What a bot is charged for one step.
 //!
 //! ```text
-//! charged = max(CPU time of its whole process tree, wall time − its wait for a core − the referee's delay)
+//! charged = max(CPU time of its whole process tree, wall time − its wait for a core − the
+//! referee's delay)
 //! ```
 
 use std::time::{Duration, Instant};
@@ -50,8 +51,8 @@ impl Reading {
         }
     }
 
-    /// The time that the bot has surely used. The kernel counts a wait only once it has ended, so for
-    /// a bot that is still runnable that is its CPU time alone.
+    /// The time that the bot has surely used. The kernel counts a wait only once it has ended, so
+    /// for a bot that is still runnable that is its CPU time alone.
     pub fn certain(&self) -> Duration {
         match self.usage {
             Some(usage) if usage.runnable => usage.cpu,
@@ -66,8 +67,9 @@ impl Reading {
         })
     }
 
-    /// Call this once the bot has answered. If it never slept on the way, then whatever is neither its
-    /// CPU time nor a wait was taken by a hypervisor or by interrupts, and must not make it late.
+    /// Call this once the bot has answered. If it never slept on the way, then whatever is neither
+    /// its CPU time nor a wait was taken by a hypervisor or by interrupts, and must not make it
+    /// late.
     pub fn answered(mut self, allowance: Duration) -> Reading {
         if let Some(usage) = self.usage
             && usage.unbroken
@@ -79,8 +81,8 @@ impl Reading {
         self
     }
 
-    /// Compares the time of a bot that has not answered with its `allowance`. If it is late, the charge
-    /// becomes the time that proves it.
+    /// Compares the time of a bot that has not answered with its `allowance`. If it is late, the
+    /// charge becomes the time that proves it.
     pub fn against(&mut self, allowance: Duration, host_wait: Option<Duration>) -> Deadline {
         if self.certain() > allowance {
             self.charged = self.certain();
@@ -93,7 +95,8 @@ impl Reading {
         if self.served <= allowance + host_wait {
             return Deadline::NotReached;
         }
-        // Many threads that each wait a little add up to more than the wall time. That is no starvation.
+        // Many threads that each wait a little add up to more than the wall time. That is no
+        // starvation.
         let own = self.served.saturating_sub(usage.longest_wait);
         if own > allowance && (!usage.runnable || usage.busy_threads > 1) {
             self.charged = own;
@@ -135,9 +138,9 @@ impl Stopwatch {
         }
     }
 
-    /// Call this once the request is out. If that took long, the referee lost its core either before the
-    /// bot could see the request, or after. Only a bot that has already run and gone to sleep shows that
-    /// it was after.
+    /// Call this once the request is out. If that took long, the referee lost its core either
+    /// before the bot could see the request, or after. Only a bot that has already run and gone to
+    /// sleep shows that it was after.
     pub fn delivered(&mut self, now: Instant, meter: Option<&mut dyn Meter>) {
         let took = now - self.began;
         let Some(meter) = meter else { return };
@@ -196,8 +199,9 @@ impl Stopwatch {
         Reading::metered(wall, served.saturating_sub(self.stalled), usage)
     }
 
-    /// Makes the wall time of a `reading` that ended at `now` span all of its CPU time, since a bot that
-    /// has not answered runs on while the referee delivers and reads. The charge stays as it is.
+    /// Makes the wall time of a `reading` that ended at `now` span all of its CPU time, since a bot
+    /// that has not answered runs on while the referee delivers and reads. The charge stays as it
+    /// is.
     pub fn cut_off(&self, mut reading: Reading, now: Instant) -> Reading {
         if reading.usage.is_some() {
             reading.wall = now - self.asked;
@@ -360,7 +364,8 @@ mod tests {
         );
     }
 
-    /// What a bot whose step began at `began` is charged at `wakeup`, and at another wakeup 6 ms later.
+    /// What a bot whose step began at `began` is charged at `wakeup`, and at another wakeup 6 ms
+    /// later.
     fn charges(began: Instant, wakeup: Wakeup) -> [Duration; 2] {
         let mut stopwatch = Stopwatch::start(began);
         [wakeup, Wakeup::at(wakeup.now + ms(6))].map(|wakeup| {

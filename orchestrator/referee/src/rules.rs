@@ -186,8 +186,8 @@ impl Rules {
         Rules::read(game, &table).map_err(|error| BadInput(error.message))
     }
 
-    /// The rules of a log, with which to run a bot here. A log may be anybody's, so it has no say in what
-    /// a bot can do on this host.
+    /// The rules of a log, with which to run a bot here. A log may be anybody's, so it has no say
+    /// in what a bot can do on this host.
     pub fn without_host_rules(logged: &Table) -> Table {
         const HOST_RULES: [&str; 6] = [
             "sandbox",

@@ -193,7 +193,8 @@ impl SavedPair<'_> {
     }
 }
 
-/// Saves the logs where `match` keeps its own. The worst is saved last, so a bare `replay` shows it.
+/// Saves the logs where `match` keeps its own. The worst is saved last, so a bare `replay` shows
+/// it.
 fn save_worst_pairs(result: &ComparisonResult) -> Vec<SavedPair<'_>> {
     let mut saved: Vec<_> = result.worst.iter().rev().map(save_pair).collect();
     saved.reverse();

@@ -23,7 +23,8 @@ pub struct BotArgs {
     /// The action file to add lines to
     #[arg(short = 'o', long, value_name = "ACTIONS")]
     output: PathBuf,
-    /// Which of a battle's bots to be [default: the one that the action file is named after, else the first]
+    /// Which of a battle's bots to be [default: the one that the action file is named after, else
+    /// the first]
     #[arg(long)]
     name: Option<String>,
 }

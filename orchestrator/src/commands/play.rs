@@ -22,10 +22,12 @@ pub struct Args {
     bots: Vec<String>,
     #[command(flatten)]
     rules: RuleFlags,
-    /// Load library bots into this process: much faster, with no sandbox and no protection from a crash or a hang
+    /// Load library bots into this process: much faster, with no sandbox and no protection from a
+    /// crash or a hang
     #[arg(long)]
     trust: bool,
-    /// Where to write the log, compressed if it ends in .zst [default: a new file in your state folder]
+    /// Where to write the log, compressed if it ends in .zst [default: a new file in your state
+    /// folder]
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// Show the match in the terminal as it is played

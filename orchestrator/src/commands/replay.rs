@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let reader = match &args.data {
         None => Reader::open(&path)?,
         Some(data) => {
-            let stored = Store::open(data)?.stored(&path.to_string_lossy().parse()?)?;
+            let stored = Store::open(data)?.stored_match(&path.to_string_lossy().parse()?)?;
             if let Some(file) = &args.save {
                 return save_log(&stored, file);
             }

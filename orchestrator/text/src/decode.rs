@@ -5,6 +5,10 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+/// The detector takes its hint as a country's domain. A name or two is too little to tell the Latin
+/// encodings apart, and this one settles it for Windows-1252.
+const WESTERN_DOMAIN: &[u8] = b"uk";
+
 /// Which UTF-16 a file that begins with `start` is in, if any. No library finds UTF-16 that has no
 /// byte-order mark, so that is told here by its zero bytes.
 pub fn wide_encoding(start: &[u8]) -> Option<&'static Encoding> {
@@ -29,7 +33,7 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
 }
 
 /// Ctrl-Z is how DOS programs end a file.
@@ -66,6 +70,15 @@ mod tests {
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes), "café\nup\n", "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_short_windows_1252_file_is_not_taken_for_another_encoding() {
+        for name in ["naïve", "£5 club", "Ðan", "Søren", "Ærø", "Größe", "“A”"] {
+            let text = format!("name = '{name}'\n");
+            let (bytes, _, _) = encoding_rs::WINDOWS_1252.encode(&text);
+            assert_eq!(decode(&bytes), text);
         }
     }
 }

@@ -15,7 +15,8 @@ pub const MAX_MAP_BYTES: u64 = 256 << 20;
 /// The largest `bot.toml` or event file.
 pub const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-/// The organiser's fault: something that the user gave can't be used. The message has the place and the cause.
+/// The organiser's fault: something that the user gave can't be used. The message has the place and
+/// the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct BadInput(pub String);

@@ -20,14 +20,16 @@ pub struct Toml<'a> {
 }
 
 impl Toml<'_> {
-    /// Parses the file, in any letter case. An unknown key or word is an error that suggests the nearest one.
+    /// Parses the file, in any letter case. An unknown key or word is an error that suggests the
+    /// nearest one.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, BadInput> {
         let mut table = DeTable::parse(self.text).map_err(|error| self.explain(&error))?;
         self.fold_case(table.get_mut(), false)?;
         T::deserialize(toml::Deserializer::from(table)).map_err(|error| self.explain(&error))
     }
 
-    /// Lowers the case of keys, and of the values that are fixed words. The keys of `[teams]` are ids, and keep theirs.
+    /// Lowers the case of keys, and of the values that are fixed words. The keys of `[teams]` are
+    /// ids, and keep theirs.
     fn fold_case(&self, table: &mut DeTable<'_>, has_ids: bool) -> Result<(), BadInput> {
         for (mut key, mut value) in std::mem::take(table) {
             let written = key.get_ref().clone();

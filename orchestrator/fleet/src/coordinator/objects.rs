@@ -39,7 +39,7 @@ impl<'a> InputUploader<'a> {
 
     /// Uploads those of a job's bots and map that the server does not have.
     pub async fn upload_for(&mut self, job: &PendingJob) -> Result<(), FleetError> {
-        let spec = &job.order.spec;
+        let spec = &job.request.spec;
         for hash in spec.bots.iter().filter_map(|bot| bot.hash.as_ref()) {
             if !self.is_on_server(hash).await? {
                 self.put_bot(hash, job).await?;
@@ -76,7 +76,7 @@ impl<'a> InputUploader<'a> {
         if let Err(error) = self.objects.put(hash, &mut archive).await {
             let message = format!(
                 "a bot of {} can't be put on the server, whose store may be full: {error}",
-                job.order.id
+                job.request.id
             );
             return Err(ServerError::new(message).into());
         }

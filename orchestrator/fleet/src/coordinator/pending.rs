@@ -19,7 +19,7 @@ const MAX_FAILURES: u32 = 3;
 pub(super) struct PendingJob {
     /// Its match's number in the batch.
     index: usize,
-    pub order: MatchRequest,
+    pub request: MatchRequest,
     pub map: JobMap,
     /// The job as it is sent.
     pub payload: Vec<u8>,
@@ -99,9 +99,9 @@ impl<'a> PendingJobs<'a> {
     }
 
     fn make_job(&mut self, index: usize) -> Result<PendingJob, HostFault> {
-        let order = self.batch.order(index);
-        let map = if order.has_map_file {
-            let hash = self.map_hash(&order.spec.map);
+        let request = self.batch.request(index);
+        let map = if request.has_map_file {
+            let hash = self.map_hash(&request.spec.map);
             JobMap::Stored { hash }
         } else {
             JobMap::Generated
@@ -109,12 +109,12 @@ impl<'a> PendingJobs<'a> {
         let job = Job {
             version: VERSION.into(),
             namespace: self.namespace.into(),
-            id: order.id.to_string(),
-            spec: order.spec.clone().with_map(map.clone()),
+            id: request.id.to_string(),
+            spec: request.spec.clone().with_map(map.clone()),
         };
         Ok(PendingJob {
             index,
-            order,
+            request,
             map,
             payload: serde_json::to_vec(&job).map_err(host_fault)?,
             last_attempt: None,

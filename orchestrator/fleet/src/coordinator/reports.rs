@@ -41,11 +41,11 @@ pub(super) async fn handle(
                 None => Some(attached_log.to_vec()),
             };
             let Some(log) = log else {
-                tracing::warn!("{}: its log is no longer on the server", job.order.id);
+                tracing::warn!("{}: its log is no longer on the server", job.request.id);
                 jobs.count_failure(key, "its logs were lost on the NATS server");
                 return Ok(());
             };
-            match verify(&log, &job.order) {
+            match verify(&log, &job.request) {
                 Ok(played) => {
                     workers.warn_of_failed_starts(&worker, &played.result);
                     jobs.deliver(key, PlayedMatch { stderr, ..played }, log, worker);
@@ -61,7 +61,7 @@ pub(super) async fn handle(
         JobOutcome::Failed(cause) => {
             let cause = printable(&cause, 500);
             let message = format!("worker {worker} could not play it: {cause}");
-            tracing::warn!("{}: {message}", job.order.id);
+            tracing::warn!("{}: {message}", job.request.id);
             job.last_attempt = Some(FailedAttempt::Failed(message));
         }
         JobOutcome::Exhausted => {
@@ -72,10 +72,10 @@ pub(super) async fn handle(
     Ok(())
 }
 
-fn verify(log: &[u8], order: &MatchRequest) -> Result<PlayedMatch, BadInput> {
-    let id = order.id.to_string();
+fn verify(log: &[u8], request: &MatchRequest) -> Result<PlayedMatch, BadInput> {
+    let id = request.id.to_string();
     let reader = Reader::new(Path::new(&id), Cursor::new(log))?;
-    verify_against(reader, &order.spec)
+    verify_against(reader, &request.spec)
 }
 
 /// Decides, from its last attempt, what becomes of a job that has used up its deliveries.

@@ -9,7 +9,7 @@ use crate::event::{Event, MAX_TEAMS};
 use crate::format::TeamStatus;
 use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
 use crate::snapshots::{snapshot_all, snapshot_team};
-use crate::store::{Member, Store};
+use crate::store::{RosterTeam, Store};
 
 impl Arena {
     /// The bot that would play for `team` if a cycle began now, rulings aside: a snapshot of the
@@ -41,7 +41,7 @@ impl Arena {
 }
 
 /// Gives its name on the roster to each team that has no other.
-fn name_from_roster(entrants: &mut [Entrant], roster: Vec<Member>) {
+fn name_from_roster(entrants: &mut [Entrant], roster: Vec<RosterTeam>) {
     for team in roster {
         let unnamed = entrants
             .iter_mut()

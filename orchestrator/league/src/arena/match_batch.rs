@@ -154,7 +154,7 @@ impl Batch for BatchRunner<'_> {
         self.batch.fixtures.len()
     }
 
-    fn order(&self, index: usize) -> MatchRequest {
+    fn request(&self, index: usize) -> MatchRequest {
         let cycle = self.batch.cycle;
         let fixture = self.batch.fixtures[index];
         MatchRequest {

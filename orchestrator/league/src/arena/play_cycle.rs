@@ -22,7 +22,7 @@ pub enum CycleStop {
     /// This round waits for the organiser's release.
     Held(u32),
     /// The arena was cancelled.
-    Stopped,
+    Cancelled,
 }
 
 /// How far a cycle has got.
@@ -83,7 +83,7 @@ impl Arena {
                 report(progress);
             })?;
         }
-        Ok(CycleStop::Stopped)
+        Ok(CycleStop::Cancelled)
     }
 
     /// Loads the cycle's maps, builds its bots, and warns of those that will forfeit.

@@ -68,7 +68,7 @@ impl Arena {
                     report(RunProgress::Held { round });
                     self.wait_for_ruling(&store, event, history_mark)?;
                 }
-                CycleStop::Stopped => return Ok(None),
+                CycleStop::Cancelled => return Ok(None),
             }
         }
         let stored_event = store.event(Some(&event.id))?;

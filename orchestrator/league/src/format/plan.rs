@@ -59,8 +59,8 @@ pub(crate) struct CyclePlan {
     /// A Swiss round that has just been made, and must be stored.
     pub new_swiss_rounds: Vec<SwissRound>,
     pub bracket: Vec<Series>,
-    /// How far each team has got, as in a knockout. More is better. It ranks before points, but only
-    /// in the standings of a single cycle.
+    /// How far each team has got, as in a knockout. More is better. It ranks before points, but
+    /// only in the standings of a single cycle.
     pub reach: Option<Vec<u32>>,
 }
 

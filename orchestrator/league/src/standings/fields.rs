@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use crate::format::{FormatKind, Series, TeamStatus};
 
-/// An event's standings, as `standings --json` gives them. `docs/standings.md` describes each field.
+/// An event's standings, as `standings --json` gives them. `docs/standings.md` describes each
+/// field.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Standings {
     pub event: String,

@@ -34,7 +34,7 @@ pub struct MatchSummary {
 
 /// Which matches to list.
 #[derive(Clone, Debug, Default)]
-pub struct Filter {
+pub struct MatchFilter {
     pub team: Option<String>,
     /// Only those that this team is in as well.
     pub opponent: Option<String>,
@@ -46,7 +46,7 @@ pub struct Filter {
     pub after: Option<MatchId>,
 }
 
-impl Filter {
+impl MatchFilter {
     /// The place just before the first match that could be listed.
     fn start(&self, event: &str) -> MatchId {
         let event = event.to_owned();
@@ -116,7 +116,7 @@ impl Store {
     pub fn each_match<E: From<Error>>(
         &self,
         event: &str,
-        filter: &Filter,
+        filter: &MatchFilter,
         mut visit: impl FnMut(MatchSummary) -> std::result::Result<bool, E>,
     ) -> std::result::Result<(), E> {
         let history = self.history(event)?;
@@ -145,7 +145,7 @@ impl Store {
         Ok(())
     }
 
-    fn listing_query(&self, event: &str, filter: &Filter) -> Result<String> {
+    fn listing_query(&self, event: &str, filter: &MatchFilter) -> Result<String> {
         let beyond = if filter.is_reversed { '<' } else { '>' };
         let way = if filter.is_reversed { "DESC" } else { "ASC" };
         let is_visible = self.visibility_condition(event)?;

@@ -153,7 +153,7 @@ impl Store {
     }
 
     /// One match's log and stderr.
-    pub fn stored(&self, id: &MatchId) -> Result<StoredMatch> {
+    pub fn stored_match(&self, id: &MatchId) -> Result<StoredMatch> {
         let is_visible = self.visibility_condition(&id.event)?;
         let select = format!(
             "SELECT {RESULT_COLUMNS}, result, stderr, log

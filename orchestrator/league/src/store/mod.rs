@@ -22,11 +22,11 @@ mod visibility;
 
 pub use self::connection::{Audience, Store};
 pub use self::events::StoredEvent;
-pub use self::match_list::{Filter, MatchSummary};
+pub use self::match_list::{MatchFilter, MatchSummary};
 pub use self::matches::StoredMatch;
 pub(crate) use self::matches::{AfterVoiding, NewMatch};
 pub use self::practice::Practice;
-pub use self::teams::Member;
+pub use self::teams::RosterTeam;
 pub use self::tokens::Bearer;
 pub(crate) use self::uploads::AcceptedUpload;
 pub use self::uploads::Upload;

@@ -12,7 +12,7 @@ use crate::event::MAX_TEAMS;
 /// A team on the roster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[schemars(rename = "Member")]
-pub struct Member {
+pub struct RosterTeam {
     pub id: String,
     pub name: String,
     /// Whether it has a token that is not revoked.
@@ -23,12 +23,12 @@ pub struct Member {
 
 impl Store {
     /// The roster, in the order of its import.
-    pub fn teams(&self) -> Result<Vec<Member>> {
+    pub fn teams(&self) -> Result<Vec<RosterTeam>> {
         let select = "SELECT id, name,
                           id IN (SELECT team FROM tokens WHERE revoked IS NULL AND team IS NOT NULL)
                       FROM teams ORDER BY rowid";
         self.select_all(select, [], |row| {
-            Ok(Member {
+            Ok(RosterTeam {
                 id: row.get(0)?,
                 name: row.get(1)?,
                 has_token: row.get(2)?,
@@ -38,7 +38,7 @@ impl Store {
     }
 
     /// One team of the roster.
-    pub fn team(&self, id: &str) -> Result<Member> {
+    pub fn team(&self, id: &str) -> Result<RosterTeam> {
         let teams = self.teams()?;
         if teams.is_empty() {
             let cause = "the roster is empty; import one with `mazearena teams import`";
@@ -55,7 +55,7 @@ impl Store {
 
     /// Adds teams, given as ids and names, and gives each new one a token. One that is there keeps
     /// its token, and takes the new name.
-    pub fn enrol(&self, teams: &[(String, String)]) -> Result<Vec<Member>> {
+    pub fn enrol(&self, teams: &[(String, String)]) -> Result<Vec<RosterTeam>> {
         self.write(|| {
             let known = self.teams()?;
             let mut members = Vec::new();
@@ -72,17 +72,17 @@ impl Store {
         })
     }
 
-    fn enrol_team(&self, id: &str, name: &str, before: Option<&Member>) -> Result<Member> {
+    fn enrol_team(&self, id: &str, name: &str, before: Option<&RosterTeam>) -> Result<RosterTeam> {
         let upsert = "INSERT INTO teams VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?2";
         self.connection.execute(upsert, [id, name])?;
         if let Some(before) = before {
-            return Ok(Member {
+            return Ok(RosterTeam {
                 name: name.into(),
                 ..before.clone()
             });
         }
         let token = self.add_token(&Bearer::Team(id.into()))?;
-        Ok(Member {
+        Ok(RosterTeam {
             id: id.into(),
             name: name.into(),
             has_token: true,

@@ -122,8 +122,8 @@ impl SnapshotStore {
         Ok(self.snapshots.join(hash).is_dir())
     }
 
-    /// The inverse of [`SnapshotStore::pack`] with `.` for its top. What comes out must have `hash`.
-    /// The archive was a good snapshot once, so no failure here is the team's.
+    /// The inverse of [`SnapshotStore::pack`] with `.` for its top. What comes out must have
+    /// `hash`. The archive was a good snapshot once, so no failure here is the team's.
     pub fn unpack(&self, hash: &str, archive: impl Read) -> Result<(), HostFault> {
         let cannot = HostFault::cannot("unpack a bot's snapshot");
         let draft = self.new_draft().map_err(&cannot)?;
@@ -151,7 +151,8 @@ impl SnapshotStore {
         }
     }
 
-    /// Builds the bot unless this version is built already, and says why it can't play, if it can't.
+    /// Builds the bot unless this version is built already, and says why it can't play, if it
+    /// can't.
     pub fn build(
         &self,
         host: &Host,

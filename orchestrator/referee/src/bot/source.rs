@@ -29,8 +29,8 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path starts
-    /// from `base`.
+    /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path
+    /// starts from `base`.
     pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadBot> {
         if let Some(name) = house_name(argument) {
             let bot = mazearena_bots::find(game.description().name, name).map_err(BadBot)?;
@@ -57,8 +57,8 @@ impl Source {
         Ok(source)
     }
 
-    /// Reads a folder that a team sent. Its commands may run only its own files and the usual tools,
-    /// since naming a program lets the bot read that program's installation.
+    /// Reads a folder that a team sent. Its commands may run only its own files and the usual
+    /// tools, since naming a program lets the bot read that program's installation.
     pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, BadBot> {
         let mut source = Source::find(".", folder, game)?;
         for command in [source.entrant.launch.command(), &source.entrant.build] {

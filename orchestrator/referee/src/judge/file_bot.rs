@@ -63,8 +63,8 @@ impl FileBotPolicy {
         self.late_action.take()
     }
 
-    /// The game played `action` in `step`. A bot that says `stop` or exits answers every step, so it
-    /// does not `wait_to_move`.
+    /// The game played `action` in `step`. A bot that says `stop` or exits answers every step, so
+    /// it does not `wait_to_move`.
     pub fn on_played(&mut self, step: u64, action: &Action, effect: Effect, waits_to_move: bool) {
         let is_stuck = effect == Effect::BlockedByRival && waits_to_move;
         self.blocked_move = is_stuck.then(|| action.clone());

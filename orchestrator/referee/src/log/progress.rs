@@ -1,4 +1,5 @@
-//! A match so far. The live match, the replay and the verifier all advance it with the same function.
+//! A match so far. The live match, the replay and the verifier all advance it with the same
+//! function.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -140,8 +141,8 @@ impl Progress {
         }
     }
 
-    /// Plays `step`, and fills in what follows from the rules: its `order`, its `blocked` faults and its
-    /// `hash`.
+    /// Plays `step`, and fills in what follows from the rules: its `order`, its `blocked` faults
+    /// and its `hash`.
     pub(crate) fn advance(&mut self, step: &mut Step) {
         for forfeit in &step.forfeits {
             self.play.remove(forfeit.seat);

@@ -41,7 +41,8 @@ pub struct LoggedBot {
     pub protections: Vec<String>,
 }
 
-/// One step. Step 0 is start-up. Lists are indexed by seat, except `order` and `retried`, which hold seats.
+/// One step. Step 0 is start-up. Lists are indexed by seat, except `order` and `retried`, which
+/// hold seats.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Step {
     pub step: u64,
@@ -149,7 +150,8 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// A time in milliseconds, rounded up to the microsecond, so that the narrowest miss is still over its limit.
+    /// A time in milliseconds, rounded up to the microsecond, so that the narrowest miss is still
+    /// over its limit.
     pub(crate) fn ms(time: Duration) -> f64 {
         time.as_nanos().div_ceil(1000) as f64 / 1000.0
     }
@@ -229,7 +231,8 @@ pub struct Player {
     pub tie_break: Option<i64>,
     pub status: Status,
     pub reason: Option<String>,
-    /// The kind of its forfeit. Absent if it did not forfeit, and from results of the first release.
+    /// The kind of its forfeit. Absent if it did not forfeit, and from results of the first
+    /// release.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forfeit_code: Option<ForfeitCode>,
     pub actions: u64,

@@ -12,7 +12,8 @@ use crate::{MatchSpec, PlayedMatch};
 /// What re-simulating a log found.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verification {
-    /// It keeps to the rules. If it was cut short, the result's ending is [`MatchResult::UNFINISHED`].
+    /// It keeps to the rules. If it was cut short, the result's ending is
+    /// [`MatchResult::UNFINISHED`].
     Sound(MatchResult),
     /// The first place where it does not, and how.
     Departs(String),

@@ -16,7 +16,8 @@ const BUFFER_BYTES: usize = 1 << 15;
 
 /// Where a log goes.
 pub trait Sink {
-    /// Starts a log. It is called again when a void match is played afresh, and must then drop what it has.
+    /// Starts a log. It is called again when a void match is played afresh, and must then drop what
+    /// it has.
     fn begin(&mut self) -> io::Result<()>;
     /// Takes whole lines. With `flush`, they should be readable even if this process is killed.
     fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()>;
@@ -30,7 +31,8 @@ pub trait Sink {
 
 fn encoder<W: Write>(writer: W) -> io::Result<Encoder<'static, W>> {
     let mut encoder = Encoder::new(writer, 1)?;
-    // Steps repeat only their near neighbours, and small tables are quick to set up and stay in cache.
+    // Steps repeat only their near neighbours, and small tables are quick to set up and stay in
+    // cache.
     encoder.window_log(16)?;
     encoder.set_parameter(zstd::zstd_safe::CParameter::HashLog(12))?;
     encoder.include_checksum(true)?;

@@ -36,7 +36,8 @@ pub struct Retraced {
     pub stderr: String,
 }
 
-/// Starts only the bot in `seat` of `spec`, which is otherwise the recorded match's. The game follows the log.
+/// Starts only the bot in `seat` of `spec`, which is otherwise the recorded match's. The game
+/// follows the log.
 pub fn retrace(
     host: &Host,
     snapshots: &SnapshotStore,

@@ -32,8 +32,9 @@ impl Library {
                 .source()
                 .map_or_else(|| error.to_string(), ToString::to_string)
         };
-        // SAFETY: loading runs the library's initialisers, and nothing can show that its functions have the types that
-        // the ABI gives them. So this runs in a sandboxed child, unless the organiser vouches for the library.
+        // SAFETY: loading runs the library's initialisers, and nothing can show that its functions
+        // have the types that the ABI gives them. So this runs in a sandboxed child, unless the
+        // organiser vouches for the library.
         unsafe {
             let library = Box::leak(Box::new(libloading::Library::new(path).map_err(explain)?));
             let version = library
@@ -72,7 +73,8 @@ impl Handler for Library {
         self.input.push(0);
         let input = self.input.as_ptr().cast();
         let output = self.reply.as_mut_ptr().cast();
-        // SAFETY: the handle is the library's own, and both buffers have the lengths given, as the ABI promises.
+        // SAFETY: the handle is the library's own, and both buffers have the lengths given, as the
+        // ABI promises.
         let length = unsafe {
             (self.message)(
                 self.bot,
@@ -101,7 +103,8 @@ impl Drop for Library {
     }
 }
 
-/// Plays the library at `path` on this process's stdin and stdout. What the library prints goes to stderr.
+/// Plays the library at `path` on this process's stdin and stdout. What the library prints goes to
+/// stderr.
 pub fn serve_library(path: &Path) -> io::Result<()> {
     let replies = take_stdout()?;
     let mut library = Library::load(path).map_err(io::Error::other)?;

@@ -114,7 +114,7 @@ fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<VisibleMatch>
 }
 
 fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<VisibleMatch>> {
-    let stored = match caller.store.stored(&id) {
+    let stored = match caller.store.stored_match(&id) {
         Ok(stored) => stored,
         // The store takes an id that it can't find for the organiser's mistake.
         Err(Error::Organiser(_)) => return Ok(None),

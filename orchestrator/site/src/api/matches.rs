@@ -2,7 +2,7 @@
 
 use mazearena_games::json::tree;
 use mazearena_league::Error;
-use mazearena_league::store::{Filter, MatchSummary, Store};
+use mazearena_league::store::{MatchFilter, MatchSummary, Store};
 use mazearena_replay::{Frame, Synopsis};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,12 +42,12 @@ impl MatchListQuery {
             .clamp(1, MAX_PAGE_SIZE)
     }
 
-    fn into_filter(self) -> ApiResult<Filter> {
+    fn into_filter(self) -> ApiResult<MatchFilter> {
         let after = match non_empty(self.after) {
             Some(id) => Some(id.parse()?),
             None => None,
         };
-        Ok(Filter {
+        Ok(MatchFilter {
             team: non_empty(self.team),
             opponent: non_empty(self.opponent),
             is_reversed: self.reverse,
@@ -81,7 +81,7 @@ pub async fn list(
 fn read_page(
     store: &Store,
     event: &str,
-    filter: &Filter,
+    filter: &MatchFilter,
     size: usize,
 ) -> Result<Vec<Value>, Error> {
     let mut page = Vec::new();

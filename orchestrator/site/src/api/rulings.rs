@@ -90,9 +90,9 @@ fn to_ruling(act: RulingAct, event: &str) -> ApiResult<Ruling> {
     let ruling = match act {
         RulingAct::Void { r#match } => Ruling::Void(match_in_event(&r#match, event)?),
         RulingAct::Replay { r#match } => Ruling::Replay(match_in_event(&r#match, event)?),
-        RulingAct::Withdraw { team } => Ruling::Stand(team, TeamStatus::Withdrawn),
-        RulingAct::Disqualify { team } => Ruling::Stand(team, TeamStatus::Disqualified),
-        RulingAct::Reinstate { team } => Ruling::Stand(team, TeamStatus::Active),
+        RulingAct::Withdraw { team } => Ruling::SetStatus(team, TeamStatus::Withdrawn),
+        RulingAct::Disqualify { team } => Ruling::SetStatus(team, TeamStatus::Disqualified),
+        RulingAct::Reinstate { team } => Ruling::SetStatus(team, TeamStatus::Active),
         RulingAct::Substitute { team, bot } => {
             check_is_not_a_folder(&bot)?;
             Ruling::Substitute(team, bot)

@@ -1,7 +1,7 @@
 //! The roster, and teams' tokens.
 
 use mazearena_classroom::roster;
-use mazearena_league::store::{Bearer, Member};
+use mazearena_league::store::{Bearer, RosterTeam};
 use mazearena_text::text_of;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub struct TeamPath {
 #[derive(Serialize, JsonSchema)]
 pub struct Identity {
     organiser: bool,
-    team: Option<Member>,
+    team: Option<RosterTeam>,
 }
 
 pub async fn me(TeamOrOrganiser(caller): TeamOrOrganiser) -> ApiResult<JsonResponse<Identity>> {
@@ -39,7 +39,9 @@ pub async fn me(TeamOrOrganiser(caller): TeamOrOrganiser) -> ApiResult<JsonRespo
         .await
 }
 
-pub async fn roster(OrganiserOnly(caller): OrganiserOnly) -> ApiResult<JsonResponse<Vec<Member>>> {
+pub async fn roster(
+    OrganiserOnly(caller): OrganiserOnly,
+) -> ApiResult<JsonResponse<Vec<RosterTeam>>> {
     caller
         .run(|caller| JsonResponse::new(&caller.store.teams()?))
         .await
@@ -48,7 +50,7 @@ pub async fn roster(OrganiserOnly(caller): OrganiserOnly) -> ApiResult<JsonRespo
 pub async fn import_roster(
     OrganiserOnly(caller): OrganiserOnly,
     FileBody(file): FileBody,
-) -> ApiResult<JsonResponse<Vec<Member>>> {
+) -> ApiResult<JsonResponse<Vec<RosterTeam>>> {
     caller
         .run(move |caller| {
             let name_in_errors = std::path::Path::new("the roster");
@@ -63,7 +65,7 @@ pub async fn replace_token(
     Path(path): Path<TeamPath>,
     OrganiserOnly(caller): OrganiserOnly,
     _: IgnoredBody,
-) -> ApiResult<JsonResponse<Member>> {
+) -> ApiResult<JsonResponse<RosterTeam>> {
     caller
         .run(move |caller| {
             let token = caller.store.issue_token(&Bearer::Team(path.team.clone()))?;
@@ -78,7 +80,7 @@ pub async fn revoke_token(
     Path(path): Path<TeamPath>,
     OrganiserOnly(caller): OrganiserOnly,
     _: IgnoredBody,
-) -> ApiResult<JsonResponse<Member>> {
+) -> ApiResult<JsonResponse<RosterTeam>> {
     caller
         .run(move |caller| {
             caller

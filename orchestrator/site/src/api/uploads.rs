@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
-use mazearena_classroom::{UploadedFile, take_upload};
+use mazearena_classroom::{CheckedUpload, UploadedFile, take_upload};
 use mazearena_games::json::tree;
 use mazearena_kit::check::{Report, check};
 use mazearena_league::event::Event;
@@ -151,7 +151,7 @@ fn check_deadline(event: &Event, now: Timestamp) -> ApiResult<()> {
 fn check_and_store(job: &TeamJob, received: &UploadedFile<'_>) -> ApiResult<Upload> {
     let TeamJob { site, event, team } = job;
     let (game, rules) = event.terms.rules()?;
-    let is_solo = event.terms.format.kind.seats() == 1;
+    let is_solo = event.terms.format.kind.is_solo();
     let cancellation = &site.arena.cancellation;
     let upload = take_upload(&site.arena, event, received, |snapshots, bot| {
         let report = match bot {
@@ -166,7 +166,10 @@ fn check_and_store(job: &TeamJob, received: &UploadedFile<'_>) -> ApiResult<Uplo
             )?,
             Err(bad_bot) => Report::unreadable(&bad_bot.0),
         };
-        Ok((report.passed, tree(report)))
+        Ok(CheckedUpload {
+            has_passed: report.passed,
+            report: tree(report),
+        })
     })?;
     site.counters.count_upload(upload.accepted);
     tracing::info!(

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use mazearena_league::format::Slot;
-use mazearena_league::show::Cue;
+use mazearena_league::show::NextInShow;
 use mazearena_league::store::{MatchId, Store};
 use mazearena_league::{Error, Result, show};
 use mazearena_replay::{FRAME_BATCH, Frame, Recording, summary};
@@ -185,11 +185,11 @@ impl Show {
             self.state.phase == ShowPhase::Result && !self.continues_pairing(&cue);
         self.clear_screen();
         match cue {
-            Cue::End => self.enter(ShowPhase::Winner),
+            NextInShow::End => self.enter(ShowPhase::Winner),
             _ if has_pairing_ended => self.enter(ShowPhase::Table),
-            Cue::Wait { is_held: true } => self.enter(ShowPhase::Held),
-            Cue::Wait { is_held: false } => self.enter(ShowPhase::Waiting),
-            Cue::Match(id) => {
+            NextInShow::Wait { is_held: true } => self.enter(ShowPhase::Held),
+            NextInShow::Wait { is_held: false } => self.enter(ShowPhase::Waiting),
+            NextInShow::Match(id) => {
                 self.put_on_screen(store, id)?;
                 self.enter(ShowPhase::Countdown);
             }
@@ -198,8 +198,8 @@ impl Show {
     }
 
     /// Whether `cue` is another match of the pairing on the screen.
-    fn continues_pairing(&self, cue: &Cue) -> bool {
-        let Cue::Match(next) = cue else {
+    fn continues_pairing(&self, cue: &NextInShow) -> bool {
+        let NextInShow::Match(next) = cue else {
             return false;
         };
         let Some(MatchOnScreen { id, .. }) = &self.on_screen else {
@@ -219,10 +219,10 @@ impl Show {
 
     fn put_on_screen(&mut self, store: &Store, id: MatchId) -> Result<()> {
         // The projector's view does not have the match until its result is revealed.
-        let stored = store.open_for_organiser()?.stored(&id)?;
+        let stored = store.open_for_organiser()?.stored_match(&id)?;
         let recording = Recording::read(stored.reader()?)?;
         self.state.match_id = Some(id.to_string());
-        self.state.bout = show::bout(store, &id)?;
+        self.state.bout = show::shown_pairing(store, &id)?;
         self.on_screen = Some(MatchOnScreen { id, recording });
         Ok(())
     }

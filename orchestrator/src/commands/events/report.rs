@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::standings::{Standings, has_entered};
-use mazearena_league::store::{Filter, MatchSummary, Store, StoredEvent};
+use mazearena_league::store::{MatchFilter, MatchSummary, Store, StoredEvent};
 use mazearena_replay::summary;
 use mazearena_text::{BadInput, Spreadsheet, count, printable};
 use serde_json::{Value, json};
@@ -101,10 +101,10 @@ pub fn export(args: &Args) -> Result<Ending> {
 /// Streams its rows, since an event may have very many.
 pub fn matches(args: &MatchesArgs) -> Result<Ending> {
     let (store, event) = args.report.open()?;
-    let filter = Filter {
+    let filter = MatchFilter {
         team: args.report.team.clone(),
         with_void: args.all,
-        ..Filter::default()
+        ..MatchFilter::default()
     };
     let for_each_match = |print: &mut dyn FnMut(&MatchSummary) -> io::Result<()>| {
         store.each_match(&event.id, &filter, |summary| {
@@ -174,16 +174,16 @@ pub fn verify(args: &VerifyArgs) -> Result<Ending> {
         output::print(format_args!("The database is damaged: {damage}\n"))?;
         return Ok(Ending::CheckFailed);
     }
-    let every_match = Filter {
+    let every_match = MatchFilter {
         with_void: true,
-        ..Filter::default()
+        ..MatchFilter::default()
     };
     let mut checked = 0u64;
     let mut failed = 0u64;
     for event in store.events()? {
         store.each_match(&event.id, &every_match, |listed| {
             checked += 1;
-            if let Some(departure) = store.stored(&listed.id.parse()?)?.departure() {
+            if let Some(departure) = store.stored_match(&listed.id.parse()?)?.departure() {
                 failed += 1;
                 output::print(format_args!("{departure}\n"))?;
             }

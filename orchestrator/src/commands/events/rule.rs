@@ -62,9 +62,9 @@ pub fn run(args: &Args) -> Result<Ending> {
     let ruling = match &args.command {
         Command::Void { r#match } => Ruling::Void(r#match.parse()?),
         Command::Replay { r#match } => Ruling::Replay(r#match.parse()?),
-        Command::Withdraw { team } => Ruling::Stand(team.clone(), TeamStatus::Withdrawn),
-        Command::Disqualify { team } => Ruling::Stand(team.clone(), TeamStatus::Disqualified),
-        Command::Reinstate { team } => Ruling::Stand(team.clone(), TeamStatus::Active),
+        Command::Withdraw { team } => Ruling::SetStatus(team.clone(), TeamStatus::Withdrawn),
+        Command::Disqualify { team } => Ruling::SetStatus(team.clone(), TeamStatus::Disqualified),
+        Command::Reinstate { team } => Ruling::SetStatus(team.clone(), TeamStatus::Active),
         Command::Substitute { team, bot } => Ruling::Substitute(team.clone(), bot.clone()),
         Command::Release => Ruling::Release,
         Command::Start => Ruling::Start,

@@ -31,7 +31,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Add the teams of a CSV file with the columns id and name, and print each new team's token as CSV
+    /// Add the teams of a CSV file with the columns id and name, and print each new team's token as
+    /// CSV
     Import { roster: PathBuf },
     /// Show the roster
     List,

@@ -13,9 +13,11 @@ use super::lines::{NewLines, TakenLines};
 
 /// The largest action file.
 pub(super) const MAX_BYTES: u64 = 16 << 20;
-/// A longer history is compared only at its two ends, so that a step's cost does not grow with the match.
+/// A longer history is compared only at its two ends, so that a step's cost does not grow with the
+/// match.
 const WINDOW: usize = 4096;
-/// With no word that the writer has closed a file, it counts as finished after lying still this long.
+/// With no word that the writer has closed a file, it counts as finished after lying still this
+/// long.
 const STILL: Duration = Duration::from_millis(10);
 
 /// What tells one version of a file from the next.
@@ -133,8 +135,8 @@ impl ActionFile {
         }
     }
 
-    /// Goes on from `bookmark`, and returns the lines before it. A file that has been replaced starts
-    /// afresh.
+    /// Goes on from `bookmark`, and returns the lines before it. A file that has been replaced
+    /// starts afresh.
     pub fn resume(&mut self, folder: &Dir, bookmark: &Bookmark) -> Vec<String> {
         let lines = self.new_lines(folder, true).unwrap_or_default();
         let content = std::mem::take(&mut self.seen).bytes;
@@ -155,7 +157,8 @@ impl ActionFile {
         &self.path
     }
 
-    /// Whether its writer has been adding lines that end in a newline, so that its closing the file tells nothing.
+    /// Whether its writer has been adding lines that end in a newline, so that its closing the file
+    /// tells nothing.
     pub(super) fn appends_whole_lines(&self) -> bool {
         self.seen.appends && self.seen.bytes.ends_with(b"\n")
     }
@@ -180,7 +183,8 @@ impl ActionFile {
         Ok(())
     }
 
-    /// Backdates the file, so that overwriting it with the same word shows even where timestamps are coarse.
+    /// Backdates the file, so that overwriting it with the same word shows even where timestamps
+    /// are coarse.
     pub(super) fn backdate(&mut self, folder: &Dir) {
         if self.seen.could_be_repeated()
             && let Ok((file, metadata)) =
@@ -197,7 +201,8 @@ impl ActionFile {
         }
     }
 
-    /// The lines written since the last call, oldest first. `is_closed` says that the writer is known to be done.
+    /// The lines written since the last call, oldest first. `is_closed` says that the writer is
+    /// known to be done.
     ///
     /// # Errors
     /// The file is larger than the limit. One that is missing or unreadable just has no lines.

@@ -1,4 +1,5 @@
-//! Finds what is new in an action file by comparing contents, whether the bot appends, prepends or rewrites.
+//! Finds what is new in an action file by comparing contents, whether the bot appends, prepends or
+//! rewrites.
 
 use mazearena_games::course::split_claim;
 use mazearena_text::{decode, wide_encoding};
