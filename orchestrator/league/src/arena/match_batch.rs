@@ -84,7 +84,7 @@ impl BatchRunner<'_> {
     }
 
     fn play_fixture(&self, index: usize) -> Result<FinishedMatch, Failure> {
-        let MatchRequest { id, spec, .. } = self.order(index);
+        let MatchRequest { id, spec, .. } = self.request(index);
         let mut log = LiveLog::new(self.arena.live_matches.clone(), id, &spec.bots);
         let played = self.play(&spec, &mut log)?;
         Ok(FinishedMatch {
@@ -178,7 +178,7 @@ impl Batch for BatchRunner<'_> {
     }
 
     fn set_aside(&self, index: usize, cause: &str) {
-        let MatchRequest { id, spec, .. } = self.order(index);
+        let MatchRequest { id, spec, .. } = self.request(index);
         let reason = format!("set aside: {cause}");
         tracing::error!(
             "{id} is {reason}. It does not count; \

@@ -164,7 +164,7 @@ impl PointsTable {
     }
 
     /// `teams`, best first. The higher seed breaks a last tie.
-    pub fn request(&self, teams: &[TeamIndex], rank_by: RankBy) -> Vec<TeamIndex> {
+    pub fn order(&self, teams: &[TeamIndex], rank_by: RankBy) -> Vec<TeamIndex> {
         let ranked = rank(&self.ranking_keys(teams, rank_by));
         ranked.iter().map(|entry| teams[entry.index]).collect()
     }
