@@ -11,6 +11,7 @@ mod disk;
 mod layout;
 mod limit_check;
 mod pipes;
+mod placement;
 mod poller;
 mod process_tree;
 mod procfs;

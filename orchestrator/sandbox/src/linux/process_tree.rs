@@ -101,6 +101,11 @@ impl ProcessTree {
         self.threads.len().saturating_sub(1)
     }
 
+    /// The id of the bot's thread, if the last scans found no other.
+    pub fn only_thread_id(&self) -> Option<Pid> {
+        Pid::from_raw(self.only_thread()?.process)
+    }
+
     /// The bot's bytes of memory at the last scan. A page counts for each process that shares it.
     pub fn rough_memory(&self) -> u64 {
         let processes = self.processes.keys();

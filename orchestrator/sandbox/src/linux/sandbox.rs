@@ -3,14 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Instant;
 
 use rustix::net::AddressFamily;
+use rustix::process::Pid;
 use socket2::{Domain, Socket};
 use tempfile::TempDir;
 
 use super::cgroup::CgroupLease;
 use super::limit_check::LimitCheck;
 use super::pipes::{Pipes, READ_BYTES};
+use super::placement::{MessagePace, wake_on_this_core};
 use super::poller::{Poller, Token};
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
@@ -72,6 +75,7 @@ fn exit_of(wait_status: i32) -> Exit {
 pub(super) struct LinuxSandbox<'h> {
     pub poller: Rc<Poller>,
     pub pipes: Pipes,
+    pub pace: MessagePace,
     pub channel: Channel,
     /// Ready when there is a report, or when stdin can take more of its backlog.
     pub channel_token: Token,
@@ -109,6 +113,15 @@ impl LinuxSandbox<'_> {
         }
     }
 
+    /// Counts a message, and returns the bot's thread if that should wake on the referee's core. A
+    /// bot with several threads is left alone, since a thread that it starts could inherit the core.
+    fn thread_to_move(&mut self) -> Option<Pid> {
+        if !self.pace.count_message(Instant::now) {
+            return None;
+        }
+        self.tree.as_ref()?.only_thread_id()
+    }
+
     fn request_socket(&mut self, domain: Domain) -> io::Result<Socket> {
         let family = AddressFamily::from_raw(i32::from(domain) as u16);
         self.channel.send(Request::Socket(family))?;
@@ -138,7 +151,13 @@ impl Sandbox for LinuxSandbox<'_> {
     }
 
     fn send(&mut self, bytes: &[u8]) {
-        if let Err(error) = self.pipes.write(bytes, self.channel_token) {
+        let thread_to_move = self.thread_to_move();
+        let mut write = || self.pipes.write(bytes, self.channel_token);
+        let written = match thread_to_move {
+            Some(thread) => wake_on_this_core(thread, write),
+            None => write(),
+        };
+        if let Err(error) = written {
             self.status.failure = Some(HostFault::cannot("watch a pipe")(error));
         }
     }

@@ -6,14 +6,17 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Instant;
 
 use rustix::process::{getegid, geteuid};
+use rustix::thread::sched_getcpu;
 
 use super::cgroup::CgroupLease;
 use super::disk::{self, DiskCheck};
 use super::layout::FolderLayout;
 use super::limit_check::LimitCheck;
 use super::pipes::{BotStdio, Pipes};
+use super::placement::MessagePace;
 use super::poller::Poller;
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
@@ -215,6 +218,7 @@ impl<'h> SandboxSetup<'_, 'h> {
         Ok(LinuxSandbox {
             poller: self.poller.clone(),
             pipes,
+            pace: MessagePace::new(Instant::now()),
             channel,
             channel_token,
             status: SandboxStatus::default(),
@@ -273,6 +277,7 @@ fn supervisor_config(
     }
     let max_file_size = disk::hard_limit(layout.allowed_bytes);
     Ok(SupervisorConfig {
+        referee_core: sched_getcpu(),
         namespaces: namespace_config(config, containment)?,
         working_folder: c_string(working_folder)?,
         program,

@@ -24,6 +24,8 @@ pub(crate) struct SupervisorConfig {
     pub landlock_rights: Option<LandlockRights>,
     pub seccomp: Option<FilterOptions>,
     pub max_file_size: Option<u64>,
+    /// The core that the match's thread is on, where its supervisor begins too.
+    pub referee_core: usize,
 }
 
 /// The identity, mounts and network of a sandbox that has namespaces.
