@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+use serde::{Deserialize, Serialize};
 
 /// How many messages a bot is sent between two looks at its pace.
 const MESSAGES_PER_LOOK: u32 = 32;
@@ -42,36 +43,52 @@ impl MessagePace {
     }
 }
 
-/// Moves the calling thread to `core`, if it is allowed there.
-pub(super) fn move_to_core(core: usize) {
-    if sched_getcpu() != core {
-        restrict_during(None, core, || {});
+/// The cores that a thread may run on. It is empty if the kernel does not say, and then its methods
+/// do nothing. A refusal by the kernel only costs speed, so none is reported.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct AllowedCores(Vec<usize>);
+
+impl AllowedCores {
+    /// Those of `thread`, or else of the caller.
+    pub fn of(thread: Option<Pid>) -> AllowedCores {
+        let Ok(set) = sched_getaffinity(thread) else {
+            return AllowedCores::default();
+        };
+        let cores = (0..CpuSet::MAX_CPU).filter(|&core| set.is_set(core));
+        AllowedCores(cores.take(set.count() as usize).collect())
+    }
+
+    /// Keeps `thread` to the caller's core, if that is one of these, until [`Self::give_to`].
+    pub fn hold_on_this_core(&self, thread: Pid) {
+        let core = sched_getcpu();
+        if self.0.contains(&core) {
+            AllowedCores(vec![core]).give_to(Some(thread));
+        }
+    }
+
+    /// Lets `thread`, or else the caller, run on these cores and no others.
+    pub fn give_to(&self, thread: Option<Pid>) {
+        let mut set = CpuSet::new();
+        for &core in &self.0 {
+            set.set(core);
+        }
+        _ = sched_setaffinity(thread, &set);
     }
 }
 
 /// Runs `wake`, so that the sleeping `thread` wakes on the caller's core, if it is allowed there.
 pub(super) fn wake_on_this_core<T>(thread: Pid, wake: impl FnOnce() -> T) -> T {
-    restrict_during(Some(thread), sched_getcpu(), wake)
-}
-
-/// Keeps `thread`, or else the caller, to `core` while `action` runs. A refusal only costs speed.
-fn restrict_during<T>(thread: Option<Pid>, core: usize, action: impl FnOnce() -> T) -> T {
-    let Ok(allowed) = sched_getaffinity(thread) else {
-        return action();
-    };
-    if core >= CpuSet::MAX_CPU || !allowed.is_set(core) {
-        return action();
-    }
-    let mut only_core = CpuSet::new();
-    only_core.set(core);
-    _ = sched_setaffinity(thread, &only_core);
-    let result = action();
-    _ = sched_setaffinity(thread, &allowed);
+    let cores = AllowedCores::of(Some(thread));
+    cores.hold_on_this_core(thread);
+    let result = wake();
+    cores.give_to(Some(thread));
     result
 }
 
 #[cfg(test)]
 mod tests {
+    use rustix::thread::gettid;
+
     use super::*;
 
     /// The numbers of the messages that bring the bot over, of 100 that are `step` apart.
@@ -90,22 +107,19 @@ mod tests {
     }
 
     #[test]
-    fn a_thread_that_was_moved_keeps_all_its_cores() {
-        let allowed = sched_getaffinity(None).unwrap();
-        for core in (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)) {
-            assert_eq!(restrict_during(None, core, sched_getcpu), core);
-            assert_eq!(sched_getaffinity(None).unwrap(), allowed);
-        }
+    fn a_thread_is_held_on_one_core_only_while_it_is_woken() {
+        let before = AllowedCores::of(None);
+        let during = wake_on_this_core(gettid(), || AllowedCores::of(None));
+        assert_eq!(during.0.len(), 1);
+        assert_eq!(AllowedCores::of(None), before);
     }
 
     #[test]
-    fn a_thread_is_not_moved_to_a_core_that_it_was_not_given() {
-        let own_core = sched_getcpu();
-        let mut given = CpuSet::new();
-        given.set(own_core);
-        sched_setaffinity(None, &given).unwrap();
-        for core in [0, 1, CpuSet::MAX_CPU] {
-            assert_eq!(restrict_during(None, core, sched_getcpu), own_core);
-        }
+    fn a_thread_whose_cores_are_unknown_is_left_alone() {
+        let before = AllowedCores::of(None);
+        let unknown = AllowedCores::default();
+        unknown.hold_on_this_core(gettid());
+        unknown.give_to(None);
+        assert_eq!(AllowedCores::of(None), before);
     }
 }

@@ -114,7 +114,7 @@ impl LinuxSandbox<'_> {
     }
 
     /// Counts a message, and returns the bot's thread if that should wake on the referee's core. A
-    /// bot with several threads is left alone, since a thread that it starts could inherit the core.
+    /// bot that starts threads is left alone, since one could inherit the hold on that core.
     fn thread_to_move(&mut self) -> Option<Pid> {
         if !self.pace.count_message(Instant::now) {
             return None;

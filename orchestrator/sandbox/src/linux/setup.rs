@@ -9,14 +9,13 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use rustix::process::{getegid, geteuid};
-use rustix::thread::sched_getcpu;
 
 use super::cgroup::CgroupLease;
 use super::disk::{self, DiskCheck};
 use super::layout::FolderLayout;
 use super::limit_check::LimitCheck;
 use super::pipes::{BotStdio, Pipes};
-use super::placement::MessagePace;
+use super::placement::{AllowedCores, MessagePace};
 use super::poller::Poller;
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
@@ -277,7 +276,6 @@ fn supervisor_config(
     }
     let max_file_size = disk::hard_limit(layout.allowed_bytes);
     Ok(SupervisorConfig {
-        referee_core: sched_getcpu(),
         namespaces: namespace_config(config, containment)?,
         working_folder: c_string(working_folder)?,
         program,
@@ -290,6 +288,7 @@ fn supervisor_config(
             .then(LandlockRights::of_kernel),
         seccomp: containment.seccomp,
         max_file_size: config.is_confined().then_some(max_file_size),
+        cores: AllowedCores::of(None),
     })
 }
 

@@ -5,6 +5,7 @@ use std::os::fd::BorrowedFd;
 
 use serde::{Deserialize, Serialize};
 
+use crate::linux::placement::AllowedCores;
 use crate::linux::ruleset::LandlockRights;
 use crate::linux::seccomp::FilterOptions;
 
@@ -24,8 +25,8 @@ pub(crate) struct SupervisorConfig {
     pub landlock_rights: Option<LandlockRights>,
     pub seccomp: Option<FilterOptions>,
     pub max_file_size: Option<u64>,
-    /// The core that the match's thread is on, where its supervisor begins too.
-    pub referee_core: usize,
+    /// Those of the match's thread, which the bot inherits.
+    pub cores: AllowedCores,
 }
 
 /// The identity, mounts and network of a sandbox that has namespaces.

@@ -19,7 +19,6 @@ use super::config::{Descriptors, SupervisorConfig};
 use super::launcher_protocol::{StartRequest, receive_request, send_reply};
 use super::sys::Stack;
 use super::{process, sys};
-use crate::linux::placement::move_to_core;
 use crate::linux::scheduling::request_short_time_slice;
 
 /// The argument that makes the binary a launcher. Its stdin is then its socket to the referee.
@@ -102,7 +101,8 @@ impl Launcher {
     /// Answers requests until the referee closes the socket, or is killed.
     fn serve(&mut self) -> ! {
         while let Ok(request) = receive_request(&self.socket) {
-            move_to_core(request.config.referee_core);
+            // The referee held this process on its own core, to wake it there.
+            request.config.cores.give_to(None);
             self.start_supervisor(request);
         }
         exit(0)

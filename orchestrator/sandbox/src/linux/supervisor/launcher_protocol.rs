@@ -131,7 +131,7 @@ mod tests {
             landlock_rights: None,
             seccomp: None,
             max_file_size: None,
-            referee_core: 0,
+            cores: Default::default(),
         };
         let file = tempfile::tempfile().unwrap();
         let descriptors = Descriptors {

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rustix::process::Pid;
+
 use super::config::{Descriptors, SupervisorConfig};
 use super::launcher;
 use super::launcher_protocol::{StartReply, receive_reply, send_request};
@@ -73,6 +75,9 @@ impl LauncherPool {
         descriptors: &Descriptors<'_>,
     ) -> io::Result<LauncherProcess> {
         while let Some(launcher) = self.take_idle() {
+            // This thread sleeps until the reply, so its own core is the quickest to wake it on.
+            let pid = Pid::from_child(&launcher.child);
+            config.cores.hold_on_this_core(pid);
             // This fails if the launcher was killed while it was idle.
             let sent = send_request(&launcher.socket, config, descriptors);
             if sent.is_ok() {
