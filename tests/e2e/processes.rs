@@ -1,6 +1,8 @@
 //! Nothing outlives a match, however it ends.
 
-use crate::support::{BINARY, Running, Scratch, assert_has, eventually, processes_marked};
+use std::fs;
+
+use crate::support::{BINARY, Running, Scratch, assert_has, eventually, processes_marked, signal};
 
 /// Leaves a grandchild in a session of its own, deaf to polite signals.
 const DAEMON: &str = r#"if step == 1:
@@ -67,6 +69,45 @@ fn ctrl_c_leaves_a_readable_log_and_no_processes() {
         scratch.run("replay log.jsonl.zst --text").ok().stdout,
         "Step 2",
     );
+}
+
+/// The children of `parent` that have the process name `name`.
+fn children_named(parent: u32, name: &str) -> Vec<u32> {
+    let mut children = Vec::new();
+    for thread in fs::read_dir(format!("/proc/{parent}/task")).unwrap() {
+        let list = fs::read_to_string(thread.unwrap().path().join("children")).unwrap_or_default();
+        for child in list.split_whitespace() {
+            let its_name = fs::read_to_string(format!("/proc/{child}/comm")).unwrap_or_default();
+            if its_name.trim() == name {
+                children.push(child.parse().unwrap());
+            }
+        }
+    }
+    children
+}
+
+#[test]
+fn killing_the_sandboxs_own_processes_voids_the_match() {
+    for names in [&["bot-supervisor"][..], &["bot-launcher", "bot-supervisor"]] {
+        let scratch = Scratch::new();
+        let running = hanging_match(&scratch, "sandbox=require");
+        let hang_marker = format!("{}-hang", scratch.marker());
+        let first_hang = processes_marked(&hang_marker);
+        let victims: Vec<u32> = names
+            .iter()
+            .flat_map(|name| children_named(running.id(), name))
+            .collect();
+        assert_eq!(victims.len(), names.len());
+
+        signal("KILL", &victims);
+        eventually("the match to be played again", || {
+            let mut hanging = processes_marked(&hang_marker).into_iter();
+            hanging.find(|process| !first_hang.contains(process))
+        });
+        running.signal("INT");
+        assert_has(running.finish().stderr, "the match is void");
+        scratch.assert_no_processes();
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{BINARY, Output, Running, Scratch, assert_has, run};
+use crate::support::{BINARY, Output, Running, Scratch, assert_has, column, run};
 
 /// The ways in which a host can differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -301,4 +301,22 @@ fn a_missing_protection_is_said_once_or_refused() {
     let refused = scratch.run("match bot --set sandbox=require");
     assert_eq!(refused.code, Some(3));
     assert_has(refused.stderr, "the rules require the sandbox");
+}
+
+#[test]
+fn bots_of_one_match_after_another_keep_all_the_referees_cores() {
+    let scratch = Scratch::new();
+    let script = "import os; print(os.sched_getaffinity(0))";
+    let cores = scratch.run_program("python3", &["-c", script]).ok().stdout;
+    // No move to the referee's core is under way in these two steps.
+    let code = format!("if step in (1, 200): assert os.sched_getaffinity(0) == {cores}");
+    scratch.scripted_bot("teams/a", &code);
+    scratch.scripted_bot("teams/b", &code);
+    let event = "bots = ['teams/*']\npairs = 2\nconcurrency = 1\n\
+                 rules.steps = 200\nrules.move_time = '20s'";
+    scratch.write("cup.toml", event);
+    scratch.run("run cup.toml --data data").ok();
+    let standings = scratch.data("standings");
+    assert_eq!(standings["matches"], 4);
+    assert_eq!(column(&standings["standings"], "forfeits"), [0, 0]);
 }

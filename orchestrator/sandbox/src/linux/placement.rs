@@ -11,7 +11,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity}
 use serde::{Deserialize, Serialize};
 
 /// How many messages a bot is sent between two looks at its pace.
-const MESSAGES_PER_LOOK: u32 = 32;
+const MESSAGES_PER_LOOK: u32 = 16;
 /// A bot whose steps take longer than this gains more from a core of its own.
 const QUICK_STEP: Duration = Duration::from_micros(200);
 
@@ -91,18 +91,18 @@ mod tests {
 
     use super::*;
 
-    /// The numbers of the messages that bring the bot over, of 100 that are `step` apart.
+    /// The numbers of the messages that bring the bot over, of 50 that are `step` apart.
     fn messages_that_move_the_bot(step: Duration) -> Vec<u32> {
         let start = Instant::now();
         let mut pace = MessagePace::new(start);
-        (1..=100)
+        (1..=50)
             .filter(|&number| pace.count_message(|| start + step * number))
             .collect()
     }
 
     #[test]
     fn only_a_quick_bot_is_brought_to_the_referees_core() {
-        assert_eq!(messages_that_move_the_bot(QUICK_STEP), [32, 64, 96]);
+        assert_eq!(messages_that_move_the_bot(QUICK_STEP), [16, 32, 48]);
         assert!(messages_that_move_the_bot(QUICK_STEP * 2).is_empty());
     }
 
