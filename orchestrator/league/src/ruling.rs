@@ -26,8 +26,8 @@ pub enum Ruling {
     Replay(MatchId),
     /// A team, and its new status.
     SetStatus(String, TeamStatus),
-    /// A team, and the bot that plays for it from the next round. That may be `upload:ID`.
-    Substitute(String, String),
+    /// Another bot plays for a team from the next round. The bot may be `upload:ID`.
+    Substitute { team: String, bot: String },
     /// The next held round may be played.
     Release,
     /// A new cycle, at once.
@@ -57,7 +57,7 @@ pub fn rule(store: &Store, event: &str, ruling: &Ruling, reason: &str) -> Result
         Ruling::Void(id) => enact(&|| void(store, id, reason)),
         Ruling::Replay(id) => enact(&|| replay(store, id, reason)),
         Ruling::SetStatus(team, status) => enact(&|| set_status(store, event, team, *status)),
-        Ruling::Substitute(team, bot) => {
+        Ruling::Substitute { team, bot } => {
             // Copying a bot can take a while, so it is done before the store is locked.
             let bot = snapshot_substitute(store, event, bot)?;
             enact(&|| substitute(store, event, team, &bot))

@@ -8,6 +8,7 @@ mod tests;
 use std::path::Path;
 
 use mazearena_league::event::MAX_TEAMS;
+use mazearena_league::store::NewTeam;
 use mazearena_referee::bot::manifest::MAX_NAME;
 use mazearena_text::{BadInput, printable};
 
@@ -22,7 +23,7 @@ struct ListedTeam {
 }
 
 /// Each team's id and name. Without headings, those are the first two columns.
-pub fn parse(path: &Path, text: &str) -> Result<Vec<(String, String)>, BadInput> {
+pub fn parse(path: &Path, text: &str) -> Result<Vec<NewTeam>, BadInput> {
     let rows = read_rows(path, text)?;
     let layout = RosterLayout::of(&rows);
     let mut teams = Vec::new();
@@ -35,7 +36,11 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<(String, String)>, BadInput>
         let cause = "there are no teams; write the headings `id,name` and a row for each";
         return Err(BadInput::at(path, cause));
     }
-    Ok(teams.into_iter().map(|team| (team.id, team.name)).collect())
+    let new_team = |team: ListedTeam| NewTeam {
+        id: team.id,
+        name: team.name,
+    };
+    Ok(teams.into_iter().map(new_team).collect())
 }
 
 fn read_team(row: &RosterRow, layout: &RosterLayout) -> Result<ListedTeam, String> {

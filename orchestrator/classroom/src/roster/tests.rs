@@ -1,7 +1,8 @@
 use super::*;
 
 fn read(text: &str) -> Result<Vec<(String, String)>, String> {
-    parse(Path::new("roster.csv"), text).map_err(|error| error.0)
+    let teams = parse(Path::new("roster.csv"), text).map_err(|error| error.0)?;
+    Ok(teams.into_iter().map(|team| (team.id, team.name)).collect())
 }
 
 #[test]

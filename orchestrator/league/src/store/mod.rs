@@ -26,7 +26,7 @@ pub use self::match_list::{MatchFilter, MatchSummary};
 pub use self::matches::StoredMatch;
 pub(crate) use self::matches::{AfterVoiding, NewMatch};
 pub use self::practice::Practice;
-pub use self::teams::RosterTeam;
+pub use self::teams::{NewTeam, RosterTeam};
 pub use self::tokens::Bearer;
 pub(crate) use self::uploads::AcceptedUpload;
 pub use self::uploads::Upload;

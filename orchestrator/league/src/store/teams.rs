@@ -21,6 +21,13 @@ pub struct RosterTeam {
     pub token: Option<String>,
 }
 
+/// A team to put on the roster.
+#[derive(Debug)]
+pub struct NewTeam {
+    pub id: String,
+    pub name: String,
+}
+
 impl Store {
     /// The roster, in the order of its import.
     pub fn teams(&self) -> Result<Vec<RosterTeam>> {
@@ -53,13 +60,13 @@ impl Store {
         }
     }
 
-    /// Adds teams, given as ids and names, and gives each new one a token. One that is there keeps
-    /// its token, and takes the new name.
-    pub fn enrol(&self, teams: &[(String, String)]) -> Result<Vec<RosterTeam>> {
+    /// Adds teams, and gives each new one a token. One that is there keeps its token, and takes the
+    /// new name.
+    pub fn enrol(&self, teams: &[NewTeam]) -> Result<Vec<RosterTeam>> {
         self.write(|| {
             let known = self.teams()?;
             let mut members = Vec::new();
-            for (id, name) in teams {
+            for NewTeam { id, name } in teams {
                 let before = known.iter().find(|team| team.id == *id);
                 members.push(self.enrol_team(id, name, before)?);
             }

@@ -95,7 +95,7 @@ fn to_ruling(act: RulingAct, event: &str) -> ApiResult<Ruling> {
         RulingAct::Reinstate { team } => Ruling::SetStatus(team, TeamStatus::Active),
         RulingAct::Substitute { team, bot } => {
             check_is_not_a_folder(&bot)?;
-            Ruling::Substitute(team, bot)
+            Ruling::Substitute { team, bot }
         }
         RulingAct::Release => Ruling::Release,
         RulingAct::Start => Ruling::Start,

@@ -65,7 +65,10 @@ pub fn run(args: &Args) -> Result<Ending> {
         Command::Withdraw { team } => Ruling::SetStatus(team.clone(), TeamStatus::Withdrawn),
         Command::Disqualify { team } => Ruling::SetStatus(team.clone(), TeamStatus::Disqualified),
         Command::Reinstate { team } => Ruling::SetStatus(team.clone(), TeamStatus::Active),
-        Command::Substitute { team, bot } => Ruling::Substitute(team.clone(), bot.clone()),
+        Command::Substitute { team, bot } => Ruling::Substitute {
+            team: team.clone(),
+            bot: bot.clone(),
+        },
         Command::Release => Ruling::Release,
         Command::Start => Ruling::Start,
         Command::List { json } => return list(&store, args.event.as_deref(), *json),
