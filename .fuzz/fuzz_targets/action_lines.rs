@@ -7,8 +7,9 @@
 mod lines;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut rewritten, mut appended, mut found) =
-        (lines::TakenLines::default(), lines::TakenLines::default(), Vec::new());
+    let mut rewritten = lines::TakenLines::default();
+    let mut appended = lines::TakenLines::default();
+    let mut found = Vec::new();
     for (index, version) in bytes.split(|&byte| byte == b'|').enumerate() {
         for line in rewritten.compare(version.into(), index % 3 > 0).lines {
             assert!(!line.is_empty() && !line.contains('\n'));

@@ -2,7 +2,7 @@
 //! refused there.
 #![no_main]
 
-use mazearena_games::maze::map::{MapFormat, Map};
+use mazearena_games::maze::map::{Map, MapFormat};
 use mazearena_games::{GAMES, Opening};
 use mazearena_text::decode;
 
