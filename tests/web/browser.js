@@ -8,6 +8,12 @@ import { TIMEOUT_MS } from './fixtures.js';
 
 /** @import {Browser, BrowserContextOptions, Locator, Page} from 'playwright-core' */
 
+/**
+ * What `fetch` throws when a request fails, and also when the page is left during a request. Only a
+ * failure makes the browser log an error of its own, so that error is the one that counts.
+ */
+const FETCH_ENDED = /^TypeError: Failed to fetch/;
+
 export function launch() {
   const executablePath = process.env.PATH.split(':')
     .map((folder) => path.join(folder, 'chromium'))
@@ -54,7 +60,9 @@ export async function visit(browser, address, options = {}) {
   const errors = collectErrors(page);
   page.finish = async (expected = /^$/) => {
     await context.close();
-    const unexpected = errors.filter((error) => !expected.test(error));
+    const unexpected = errors
+      .filter((error) => !FETCH_ENDED.test(error))
+      .filter((error) => !expected.test(error));
     assert.deepEqual(unexpected, []);
   };
   await page.goto(address);
