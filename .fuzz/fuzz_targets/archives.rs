@@ -2,18 +2,19 @@
 #![no_main]
 
 use mazearena_classroom::archive::unpack;
+use mazearena_referee::Failure;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let room = tempfile::tempdir().unwrap();
-    let (sent, out) = (room.path().join("sent"), room.path().join("deep/out"));
+    let folder = tempfile::tempdir().unwrap();
+    let sent = folder.path().join("sent");
+    let out = folder.path().join("deep/out");
     std::fs::write(&sent, bytes).unwrap();
-    // No upload may pass for a failure of the host.
-    assert!(
-        unpack(&sent, None, &out)
-            .unwrap()
-            .map_or(true, |top| top.starts_with(&out))
-    );
-    for entry in walkdir::WalkDir::new(room.path())
+    match unpack(&sent, None, &out) {
+        Ok(top) => assert!(top.starts_with(&out)),
+        // No upload may pass for a failure of the host or of the organiser.
+        Err(failure) => assert!(matches!(failure, Failure::Team(_))),
+    }
+    for entry in walkdir::WalkDir::new(folder.path())
         .into_iter()
         .map(Result::unwrap)
     {

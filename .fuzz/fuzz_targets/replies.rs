@@ -36,12 +36,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .map(|play| play.duplicate())
             .collect::<Vec<_>>()
     }) {
-        for line in play
-            .read_answer(&text)
-            .unwrap_or_else(|| text.lines().map(String::from).collect())
-            .iter()
-            .take(20)
-        {
+        let lines = play
+            .one_shot()
+            .and_then(|one_shot| one_shot.read_answer(&text))
+            .unwrap_or_else(|| text.lines().map(String::from).collect());
+        for line in lines.iter().take(20) {
             mazearena_referee::is_action(line, &*play);
             let Some(action) = play
                 .action(line)
