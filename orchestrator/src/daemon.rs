@@ -6,10 +6,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use mazearena_league::event::Event;
+use mazearena_league::event::MAX_TEAMS;
 use mazearena_league::{Arena, CycleScheduler, Reloader};
-use mazearena_sandbox::Host;
 use mazearena_site::Site;
 use tokio::task::{JoinError, JoinSet};
+
+/// The listener, and what tokio keeps open for its events and for signals.
+const OWN_DESCRIPTORS: usize = 7;
+/// A scheduler's connection to the store.
+const DESCRIPTORS_PER_EVENT: usize = 2;
+/// Every team may have an upload waiting, and requests and events need threads beside those.
+const MAX_BLOCKING_THREADS: usize = MAX_TEAMS + 512;
 
 /// A daemon that has not started yet.
 pub struct Daemon {
@@ -20,14 +27,16 @@ pub struct Daemon {
 
 impl Daemon {
     /// Enters `events` in the arena's store.
-    pub fn new(host: Arc<Host>, arena: Arena, events: Vec<Event>) -> Result<Daemon> {
+    pub fn new(arena: Arena, events: Vec<Event>) -> Result<Daemon> {
         arena.register(&events)?;
+        let descriptors = arena.host.descriptors();
+        descriptors.set_aside(OWN_DESCRIPTORS + events.len() * DESCRIPTORS_PER_EVENT);
         let arena = Arc::new(arena);
         let reloaders: Vec<_> = events
             .into_iter()
             .map(|event| Arc::new(Reloader::new(arena.clone(), event)))
             .collect();
-        let site = Arc::new(Site::new(host, arena.clone(), &reloaders)?);
+        let site = Arc::new(Site::new(arena.clone(), &reloaders)?);
         Ok(Daemon {
             arena,
             reloaders,
@@ -44,6 +53,7 @@ impl Daemon {
     ) -> Result<Option<T>> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
+            .max_blocking_threads(MAX_BLOCKING_THREADS)
             .build()?;
         runtime.block_on(async {
             let stop = stop_signal()?;

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use mazearena_games::random::MAX_SEED;
 use mazearena_referee::bot::SnapshotStore;
-use mazearena_sandbox::{Cancellation, Host};
-use tempfile::TempDir;
+use mazearena_sandbox::{Cancellation, Host, TemporaryFolder};
 
 use crate::exit;
 
@@ -42,10 +41,15 @@ pub fn cache_folder(name: &str) -> Option<PathBuf> {
 
 /// A store for one command. Its snapshots go with the folder, and its builds stay in the user's
 /// cache.
-pub fn temporary_snapshots(host: &Host) -> Result<(SnapshotStore, TempDir)> {
+pub fn temporary_snapshots(host: &Host) -> Result<(SnapshotStore, TemporaryFolder)> {
     let folder = host.temporary_folder()?;
-    let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));
-    Ok((SnapshotStore::new(folder.path(), &builds), folder))
+    let snapshots = SnapshotStore::temporary(folder.path(), &builds_folder(&folder));
+    Ok((snapshots, folder))
+}
+
+/// Where a command's builds go: in the user's cache, or else in its `temporary` folder.
+pub fn builds_folder(temporary: &TemporaryFolder) -> PathBuf {
+    cache_folder("builds").unwrap_or_else(|| temporary.path().join("builds"))
 }
 
 /// A seed that nobody chose.

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
-use crate::support::{ReservedPort, Scratch, assert_has, run};
+use crate::support::{ReservedPort, Scratch, assert_has, column, run};
 
 /// Makes `bot` a server that runs `code` for each request: see `tests/bots/server.py`.
 fn http_bot(scratch: &Scratch, code: &str, more: &str) {
@@ -158,7 +158,7 @@ fn a_started_bot_has_its_port_and_no_other_network() {
             "attempts = [
     lambda: socket.create_connection({address}),
     lambda: socket.socket(type=socket.SOCK_DGRAM),
-    lambda: socket.socket(socket.AF_UNIX),
+    lambda: socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM),
     lambda: socket.socket().sendto(b'x', socket.MSG_FASTOPEN, {address}),
     lambda: socket.create_server(('127.0.0.1', {spare})),
 ]
@@ -206,12 +206,61 @@ fn two_sinatra_robots_on_port_4567_meet_a_python_one() {
 }
 
 #[test]
-fn without_network_namespaces_a_clash_of_ports_is_the_hosts_fault() {
+fn without_network_namespaces_a_clash_of_ports_forfeits_one_bot() {
     let scratch = Scratch::without("network");
     let port = ReservedPort::new();
     http_bot(&scratch, "", &format!("port = {}", port.number));
     scratch.play("bot --steps 2").finisher();
-    let output = scratch.run("match bot bot");
-    assert_eq!(output.code, Some(3));
-    assert_has(output.stderr, "two bots insist on port");
+    let clash = scratch.play("bot bot --steps 2");
+    clash.finisher();
+    let second = &clash.json()["players"][1];
+    assert_has(second["reason"].as_str().unwrap(), "listen on $PORT");
+
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let number = taken.local_addr().unwrap().port();
+    http_bot(&scratch, "", &format!("port = {number}"));
+    scratch.play("bot").forfeits(&format!("insists on port {number}"));
+}
+
+#[test]
+fn bots_that_insist_on_ports_take_turns_and_none_forfeits() {
+    let scratch = Scratch::without("network");
+    let ports = [(); 3].map(|()| ReservedPort::new());
+    for (team, port) in ["a", "b", "c"].into_iter().zip(&ports) {
+        scratch.copy("tests/bots/server.py", &format!("teams/{team}/bot.py"));
+        let command = ["python3", "bot.py", "{port}", ""];
+        let port = format!("port = {}", port.number);
+        scratch.manifest(&format!("teams/{team}"), "http", &command, &port);
+    }
+    let event = "bots = ['teams/*']\npairs = 1\nconcurrency = 6\n\
+                 rules.steps = 3\nrules.move_time = '20s'";
+    scratch.write("cup.toml", event);
+    let standings = scratch.data("run cup.toml");
+    assert_eq!(column(&standings["standings"], "forfeits"), [0, 0, 0]);
+}
+
+#[test]
+fn a_request_that_the_bot_has_read_is_never_sent_again() {
+    let scratch = Scratch::new();
+    let code = "print('got', body['step'], file=sys.stderr)
+if body['step'] == 2: reply, close = None, True";
+    http_bot(&scratch, code, "");
+    let output = scratch.play("bot --steps 4 --move-time 20s");
+    for step in 1..=4 {
+        let count = output.stderr.matches(&format!("got {step}")).count();
+        assert_eq!(count, 1, "{}", output.stderr);
+    }
+    assert_eq!(output.finisher()["faults"]["timeout"], 1);
+}
+
+#[test]
+fn a_bot_that_closes_as_an_unread_request_arrives_misses_nothing() {
+    let scratch = Scratch::new();
+    let code = "import select
+out.sendall(b'HTTP/1.1 200 OK\\r\\nContent-Length: 4\\r\\n\\r\\nwait')
+select.select([out], [], [])
+reply, close = None, True";
+    http_bot(&scratch, code, "");
+    let player = scratch.play("bot --steps 20 --move-time 20s").finisher();
+    assert_eq!(player["faults"]["timeout"], 0, "{player}");
 }

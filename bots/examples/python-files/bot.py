@@ -3,6 +3,8 @@
 It walks the shortest way to the coin, and keeps the course's rule: one action, then none until its position changes.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import time

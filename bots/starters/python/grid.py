@@ -1,5 +1,7 @@
 """Finding the way on a board. A cell is (row, column), counted from the top left."""
 
+from __future__ import annotations
+
 from collections import deque
 from typing import Any
 

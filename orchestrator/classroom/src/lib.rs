@@ -4,6 +4,8 @@ pub mod archive;
 mod practice;
 pub mod roster;
 mod upload;
+mod upload_files;
 
 pub use practice::practise;
-pub use upload::{CheckedUpload, UploadedFile, take_upload};
+pub use upload::{check_upload, check_uploads_left_waiting};
+pub use upload_files::{IncomingUpload, unchecked_uploads};

@@ -19,12 +19,16 @@ const MAX_DURATION: Duration = Duration::from_secs(60);
 /// Plays a team's bot against the house bot `opponent`, or alone in a solo event, and records the
 /// match.
 pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Result<Practice> {
-    let store = arena.store()?;
-    let Some(bot) = arena.current_bot(&store, event, team)? else {
+    let Some(bot) = arena.with_store(|store| arena.current_bot(store, event, team))? else {
         let cause = "the team has no bot yet; upload one first";
         return Err(Error::Team(BadBot(cause.into())));
     };
     let spec = practice_spec(event, bot, opponent)?;
+    // A slow build must not keep other teams' turns waiting.
+    arena
+        .snapshots
+        .build(&arena.host, &spec.bots[0], &spec.rules, &arena.cancellation)?;
+    let _turn = arena.host.trials.wait(&arena.cancellation)?;
     let mut log = MemorySink::default();
     let played = mazearena_referee::play(
         &arena.host,
@@ -36,7 +40,7 @@ pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Res
     if played.result.ending == MatchResult::UNFINISHED {
         return Err(Error::Host(HostFault("the daemon is stopping".into())));
     }
-    store.add_practice(&event.id, team, &played, &log.bytes)
+    arena.with_store(|store| store.add_practice(&event.id, team, &played, &log.bytes))
 }
 
 /// The seed and the map are new ones, so that practice tells nothing of the event's own.
@@ -46,7 +50,7 @@ fn practice_spec(event: &Event, bot: Entrant, opponent: &str) -> Result<MatchSpe
     if !event.terms.format.kind.is_solo() {
         let house_bot = format!("house:{}", opponent.trim_start_matches("house:"));
         // The team chose its opponent, so an unknown one is the team's mistake.
-        let source = Source::find(&house_bot, Path::new(""), game).map_err(Error::Team)?;
+        let source = Source::find(&house_bot, Path::new(""), game)?;
         bots.push(source.entrant);
     }
     let duration = rules.duration.unwrap_or(MAX_DURATION).min(MAX_DURATION);

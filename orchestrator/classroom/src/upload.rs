@@ -1,86 +1,18 @@
-//! Taking in a bot that a team has uploaded.
+//! Checking a bot that a team has uploaded.
 
 use std::path::Path;
+use std::{fs, thread};
 
-use jiff::Timestamp;
-use mazearena_games::Game;
+use mazearena_games::json::tree;
+use mazearena_kit::check::{Report, check};
 use mazearena_league::event::Event;
-use mazearena_league::store::{RosterTeam, Upload};
-use mazearena_league::{Arena, Error};
+use mazearena_league::store::{Upload, WaitingUpload};
+use mazearena_league::{Arena, Error, Result};
 use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_referee::{BadBot, Failure};
-use serde_json::Value;
 
 use crate::archive;
-
-/// A file that a team has uploaded.
-pub struct UploadedFile<'a> {
-    pub team: &'a str,
-    /// When it arrived.
-    pub at: Timestamp,
-    /// The name that it had on the team's machine, if that is known.
-    pub name: Option<&'a str>,
-    pub file: &'a Path,
-}
-
-/// What the check of an upload found.
-pub struct CheckedUpload {
-    /// Whether the bot may play.
-    pub has_passed: bool,
-    /// The report for its team.
-    pub report: Value,
-}
-
-/// Unpacks an upload, has `check` judge it, and records it. If it passes, it becomes the team's
-/// bot, and if not, the team's last good bot stays.
-///
-/// `check` is given the bot and the store that holds its snapshot, or else why it can't be read.
-pub fn take_upload(
-    arena: &Arena,
-    event: &Event,
-    uploaded: &UploadedFile<'_>,
-    check: impl FnOnce(&SnapshotStore, Result<Entrant, BadBot>) -> Result<CheckedUpload, Error>,
-) -> Result<Upload, Error> {
-    let store = arena.store()?;
-    let (game, _) = event.terms.rules()?;
-    let team = store.team(uploaded.team)?;
-    // A bot that is refused leaves nothing in the data folder.
-    let scratch = arena.host.temporary_folder()?;
-    let scratch = scratch.path();
-    let scratch_snapshots = SnapshotStore::new(&scratch.join("snapshots"), &scratch.join("builds"));
-
-    let unpacked = unpack_bot(
-        uploaded,
-        team,
-        game,
-        &scratch.join("sent"),
-        &scratch_snapshots,
-    );
-    let mut source = None;
-    let bot = match unpacked {
-        Ok(unpacked) => {
-            source = Some(unpacked.source);
-            Ok(event.configure_bot(unpacked.snapshot))
-        }
-        Err(Failure::Team(error)) => Err(error),
-        Err(other) => return Err(other.into()),
-    };
-    let CheckedUpload { has_passed, report } = check(&scratch_snapshots, bot)?;
-
-    let mut accepted = None;
-    if has_passed && let Some(source) = source {
-        let bot = arena.snapshots.add(&source)?;
-        arena.snapshots.sync(&bot)?;
-        accepted = Some(bot);
-    }
-    store.add_upload(
-        event,
-        uploaded.team,
-        uploaded.at,
-        accepted.as_ref(),
-        &report,
-    )
-}
+use crate::upload_files::{path_of, unchecked_uploads};
 
 /// An upload that could be read as a bot.
 struct UnpackedBot {
@@ -88,33 +20,124 @@ struct UnpackedBot {
     snapshot: Entrant,
 }
 
-/// Unpacks an upload into `folder`, and adds a snapshot of it to `snapshots`.
-fn unpack_bot(
-    uploaded: &UploadedFile<'_>,
-    team: RosterTeam,
-    game: &dyn Game,
-    folder: &Path,
-    snapshots: &SnapshotStore,
-) -> Result<UnpackedBot, Failure> {
-    let bot_folder = archive::unpack(uploaded.file, uploaded.name, folder)?;
-    let mut source = Source::of_upload(&bot_folder, game)
-        .map_err(|error| without_folder(&error, &bot_folder))?;
-    source.entrant.id = team.id;
-    source.entrant.name = team.name;
-    let snapshot = snapshots.add(&source)?;
-    Ok(UnpackedBot { source, snapshot })
+/// Tries an upload as `mazearena check` would under the rules of `event`, and records the report. If
+/// it passes, it becomes the team's bot, and if not, the team's last good bot stays.
+///
+/// # Errors
+/// The host or the organiser is at fault. The upload then goes on waiting.
+pub fn check_upload(arena: &Arena, event: &Event, upload: &WaitingUpload) -> Result<Upload> {
+    // A bot that is refused leaves nothing in the data folder.
+    let scratch = arena.host.temporary_folder()?;
+    let scratch = scratch.path();
+    let snapshots = SnapshotStore::temporary(&scratch.join("snapshots"), &scratch.join("builds"));
+
+    let unpacked = unpack_bot(arena, event, upload, &scratch.join("sent"), &snapshots);
+    let (mut report, source) = match unpacked {
+        Ok(bot) => {
+            let entrant = event.configure_bot(bot.snapshot);
+            (
+                try_bot(arena, event, &entrant, &snapshots)?,
+                Some(bot.source),
+            )
+        }
+        Err(Error::Team(error)) => (Report::unreadable(&error.0), None),
+        Err(other) => return Err(other),
+    };
+
+    let checked = arena.with_store(|store| {
+        let mut accepted = None;
+        if let Some(source) = source.filter(|_| report.passed) {
+            match arena.snapshots.add(&source) {
+                Ok(bot) => accepted = Some(bot),
+                Err(Failure::Team(error)) => {
+                    report = Report::unreadable(&error.seen_from(scratch).0)
+                }
+                Err(other) => return Err(other.into()),
+            }
+        }
+        store.finish_upload(upload, accepted.as_ref(), &tree(&report))
+    })?;
+    // If it stays, the next start removes it.
+    _ = fs::remove_file(path_of(arena, upload));
+    tracing::info!(
+        event = event.id,
+        team = upload.team,
+        accepted = checked.accepted,
+        "a bot was uploaded"
+    );
+    Ok(checked)
 }
 
-/// Where the upload was unpacked means nothing to its team, so the error leaves that out.
-fn without_folder(error: &BadBot, folder: &Path) -> BadBot {
-    let folder = folder.display();
-    let mut message = error.0.clone();
-    for prefix in [
-        format!("{folder}/./"),
-        format!("{folder}/.: "),
-        format!("{folder}/"),
-    ] {
-        message = message.replace(&prefix, "");
+/// Checks the uploads for `event` that a daemon stored before it was stopped.
+pub fn check_uploads_left_waiting(arena: &Arena, event: &Event) -> Result<()> {
+    let mut waiting = unchecked_uploads(arena)?;
+    waiting.retain(|upload| upload.could_play_in(event));
+    thread::scope(|scope| {
+        let checks: Vec<_> = waiting
+            .iter()
+            .map(|upload| scope.spawn(|| check_upload(arena, event, upload)))
+            .collect();
+        for check in checks {
+            check
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        }
+        Ok(())
+    })
+}
+
+/// Unpacks an upload into `folder`, and adds a snapshot of it to `snapshots`.
+fn unpack_bot(
+    arena: &Arena,
+    event: &Event,
+    upload: &WaitingUpload,
+    folder: &Path,
+    snapshots: &SnapshotStore,
+) -> Result<UnpackedBot> {
+    let (game, _) = event.terms.rules()?;
+    let file = path_of(arena, upload);
+    if file.try_exists().is_ok_and(|exists| !exists) {
+        let cause = "its file is no longer on the server; upload it again";
+        return Err(BadBot(cause.into()).into());
     }
-    BadBot(message)
+    let _turn = arena.host.trials.wait(&arena.cancellation)?;
+    arena.with_store(|store| {
+        let team = store.team(&upload.team)?;
+        let bot_folder = archive::unpack(&file, upload.sent_name.as_deref(), folder)?;
+        // Where the upload was unpacked means nothing to its team.
+        let without_folder = |failure| match failure {
+            Failure::Team(error) => Failure::Team(BadBot::seen_from(error, &bot_folder)),
+            other => other,
+        };
+        let mut source = Source::of_upload(&bot_folder, game).map_err(without_folder)?;
+        source.entrant.id = team.id;
+        source.entrant.name = team.name;
+        let snapshot = snapshots.add(&source).map_err(without_folder)?;
+        Ok(UnpackedBot { source, snapshot })
+    })
+}
+
+fn try_bot(
+    arena: &Arena,
+    event: &Event,
+    bot: &Entrant,
+    snapshots: &SnapshotStore,
+) -> Result<Report> {
+    let Arena {
+        host, cancellation, ..
+    } = arena;
+    let (game, rules) = event.terms.rules()?;
+    let is_solo = event.terms.format.kind.is_solo();
+    // The check would build it too, but would keep other teams' trials waiting meanwhile.
+    snapshots.build(host, bot, &rules, cancellation)?;
+    let _turn = host.trials.wait(cancellation)?;
+    Ok(check(
+        host,
+        snapshots,
+        game,
+        &rules,
+        bot,
+        is_solo,
+        cancellation,
+    )?)
 }

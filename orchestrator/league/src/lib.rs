@@ -15,12 +15,14 @@
 //!
 //! - [`Event::configure_bot`](event::Event::configure_bot) gives a bot the team's settings.
 //! - [`Arena::current_bot`] is the bot that a team has now.
-//! - [`Store::add_upload`](store::Store::add_upload) and
+//! - [`Store::add_upload`](store::Store::add_upload),
+//!   [`Store::finish_upload`](store::Store::finish_upload) and
 //!   [`Store::add_practice`](store::Store::add_practice) keep what came of it.
 
 mod arena;
 mod cycle;
 pub mod dispatch;
+mod entrants;
 mod error;
 pub mod event;
 pub mod export;

@@ -4,17 +4,20 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mazearena_referee::bot::{SnapshotStore, Source};
-use mazearena_referee::log::{MatchResult, MemorySink, Reader, Replay};
+use mazearena_kit::check::{Report, check};
+use mazearena_referee::bot::{Entrant, Launch, SnapshotStore, Source};
+use mazearena_referee::log::{MatchResult, MemorySink, Reader, Replay, Status};
 use mazearena_referee::rules::Rules;
 use mazearena_referee::{MatchSpec, PlayedMatch};
 use mazearena_sandbox::{Cancellation, Host};
 
+use crate::entrants::current_entrants;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::format::Slot;
-use crate::snapshots::snapshot_all;
+use crate::snapshots::TeamFolders;
 use crate::specs::SpecMaker;
+use crate::store::Store;
 
 /// The most steps in each bot's match.
 const MAX_STEPS: u64 = 30;
@@ -24,10 +27,23 @@ const UNREACHED_CYCLE: u32 = u32::MAX / 2;
 /// One bot's short match in a rehearsal, in which it had seat 0.
 pub struct RehearsedBot {
     pub played: PlayedMatch,
+    /// What `check` says of it, unless it is a house bot.
+    pub report: Option<Report>,
     /// What the match cost apart from its steps after the first.
     pub overhead: Duration,
     /// The mean cost of those steps.
     pub step: Duration,
+}
+
+impl RehearsedBot {
+    pub fn has_forfeited(&self) -> bool {
+        self.played.result.players[0].status == Status::Forfeited
+    }
+
+    /// Whether it passed its check, and also played the event's own match to the end.
+    pub fn has_passed(&self) -> bool {
+        !self.has_forfeited() && self.report.as_ref().is_none_or(|report| report.passed)
+    }
 }
 
 /// What a rehearsal found.
@@ -43,31 +59,46 @@ pub struct Rehearsal {
     pub estimate: Duration,
 }
 
+/// A data folder whose uploads and rulings a rehearsal is to heed.
+pub struct RehearsalData<'a> {
+    pub store: &'a Store,
+    /// Its snapshots, with their builds kept outside it.
+    pub snapshots: &'a SnapshotStore,
+}
+
 /// Rehearses an event, leaving nothing in any data folder.
 pub fn rehearse(
     event: &Event,
+    data: Option<RehearsalData<'_>>,
     host: &Host,
     snapshots: &SnapshotStore,
     cancellation: &Cancellation,
 ) -> Result<Rehearsal> {
     let maps = event.maps.iter().map(|map| map.content.clone()).collect();
-    let specs = SpecMaker::new(&event.terms, UNREACHED_CYCLE, maps)?;
+    let specs = SpecMaker::new(&event.terms, &event.id, UNREACHED_CYCLE, maps)?;
     let format = &event.terms.format;
     let seats = format.kind.seats();
-    // No team chose this opponent, so if the game lacks it, that is no team's failure.
-    let opponent = Source::find("house:random", Path::new(""), specs.game)
-        .map_err(|error| Error::organiser(error.0))?
-        .entrant;
+    let entrants = match &data {
+        Some(data) => current_entrants(data.store, event, snapshots)?,
+        None => TeamFolders::of(event, None)?.snapshot_all(Vec::new(), snapshots)?,
+    };
 
     let mut trials = Vec::new();
-    for entrant in snapshot_all(event, Vec::new(), snapshots)? {
-        snapshots.build(host, &entrant, &specs.rules, cancellation)?;
-        let mut bots = vec![entrant, opponent.clone()];
-        bots.truncate(seats);
-        let mut spec = specs.spec(Slot::new(1, 1, 1), bots);
-        let steps = spec.rules.steps.min(MAX_STEPS);
-        spec.rules = spec.rules.with(spec.game, "steps", steps)?;
-        let Some(trial) = play_and_time(&spec, host, snapshots, cancellation)? else {
+    for entrant in entrants {
+        let is_in_data = snapshots
+            .folder(&entrant)
+            .is_some_and(|folder| !folder.exists());
+        let trier = BotTrier {
+            specs: &specs,
+            is_solo: format.kind.is_solo(),
+            host,
+            snapshots: match &data {
+                Some(data) if is_in_data => data.snapshots,
+                _ => snapshots,
+            },
+            cancellation,
+        };
+        let Some(trial) = trier.try_bot(entrant)? else {
             break;
         };
         trials.push(trial);
@@ -79,7 +110,7 @@ pub fn rehearse(
         format.match_count(trials.len())
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let parallel = event.concurrency.min(cores);
+    let parallel = host.max_concurrent_matches(event.concurrency).min(cores);
     let seconds =
         mean_match_seconds(&trials, seats, &specs.rules) * matches as f64 / parallel as f64;
     Ok(Rehearsal {
@@ -91,36 +122,80 @@ pub fn rehearse(
     })
 }
 
-/// Returns `None` if the match was cancelled.
-fn play_and_time(
-    spec: &MatchSpec,
-    host: &Host,
-    snapshots: &SnapshotStore,
-    cancellation: &Cancellation,
-) -> Result<Option<RehearsedBot>> {
-    let mut log = MemorySink::default();
-    let began = Instant::now();
-    let played = mazearena_referee::play(host, snapshots, spec, &mut log, cancellation)?;
-    let whole = began.elapsed();
-    if played.result.ending == MatchResult::UNFINISHED {
-        return Ok(None);
-    }
-    let later_time = time_after_first_step(&log.bytes, played.result.steps)?;
-    // A bot that is out early costs its real matches no more than it cost this one.
-    let has_lasted = played.result.ending == "steps";
-    if !has_lasted {
-        return Ok(Some(RehearsedBot {
+/// What is needed to try one bot.
+struct BotTrier<'a> {
+    specs: &'a SpecMaker,
+    is_solo: bool,
+    host: &'a Host,
+    snapshots: &'a SnapshotStore,
+    cancellation: &'a Cancellation,
+}
+
+impl BotTrier<'_> {
+    /// Returns `None` if it was cancelled.
+    fn try_bot(&self, bot: Entrant) -> Result<Option<RehearsedBot>> {
+        // This builds the bot too, so that the match is timed without that.
+        let report = self.check(&bot)?;
+        let spec = self.short_match(bot)?;
+        let mut log = MemorySink::default();
+        let began = Instant::now();
+        let played = mazearena_referee::play(
+            self.host,
+            self.snapshots,
+            &spec,
+            &mut log,
+            self.cancellation,
+        )?;
+        let whole = began.elapsed();
+        if played.result.ending == MatchResult::UNFINISHED {
+            return Ok(None);
+        }
+        // A bot that is out early costs its real matches no more than it cost this one.
+        let has_lasted = played.result.ending == "steps";
+        let later_time = if has_lasted {
+            time_after_first_step(&log.bytes, played.result.steps)?
+        } else {
+            Duration::ZERO
+        };
+        let later_steps = played.result.steps.saturating_sub(1).max(1) as u32;
+        Ok(Some(RehearsedBot {
             played,
-            overhead: whole,
-            step: Duration::ZERO,
-        }));
+            report,
+            overhead: whole.saturating_sub(later_time),
+            step: later_time / later_steps,
+        }))
     }
-    let later_steps = played.result.steps.saturating_sub(1).max(1) as u32;
-    Ok(Some(RehearsedBot {
-        played,
-        overhead: whole.saturating_sub(later_time),
-        step: later_time / later_steps,
-    }))
+
+    fn check(&self, bot: &Entrant) -> Result<Option<Report>> {
+        let SpecMaker { game, rules, .. } = self.specs;
+        Ok(match &bot.launch {
+            Launch::House { .. } => None,
+            Launch::Broken { reason } => Some(Report::unreadable(reason)),
+            _ => Some(check(
+                self.host,
+                self.snapshots,
+                *game,
+                rules,
+                bot,
+                self.is_solo,
+                self.cancellation,
+            )?),
+        })
+    }
+
+    fn short_match(&self, bot: Entrant) -> Result<MatchSpec> {
+        let mut bots = vec![bot];
+        if !self.is_solo {
+            // No team chose this opponent, so if the game lacks it, that is no team's failure.
+            let opponent = Source::find("house:random", Path::new(""), self.specs.game)
+                .map_err(|error| Error::organiser(error.to_string()))?;
+            bots.push(opponent.entrant);
+        }
+        let mut spec = self.specs.spec(Slot::new(1, 1, 1), bots);
+        let steps = spec.rules.steps.min(MAX_STEPS);
+        spec.rules = spec.rules.with(spec.game, "steps", steps)?;
+        Ok(spec)
+    }
 }
 
 /// The time that seat 0 took over all steps but the first.

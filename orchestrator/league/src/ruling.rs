@@ -183,16 +183,14 @@ fn set_status(store: &Store, event: &str, team: &str, wanted: TeamStatus) -> Res
     })
 }
 
-/// Finds the bot that the organiser named, and makes sure that its snapshot is on the disk.
+/// Finds the bot that the organiser named, and takes its snapshot.
 fn snapshot_substitute(store: &Store, event: &str, bot: &str) -> Result<Entrant> {
     let snapshots = store.snapshots();
     let (game, _) = store.event(Some(event))?.terms.rules()?;
-    let entrant = match bot.strip_prefix("upload:") {
-        Some(id) => store.uploaded_bot(id, game.description().name)?,
-        None => snapshots.add(&Source::find(bot, Path::new(""), game)?)?,
-    };
-    snapshots.sync(&entrant)?;
-    Ok(entrant)
+    match bot.strip_prefix("upload:") {
+        Some(id) => store.uploaded_bot(id, game.description().name),
+        None => Ok(snapshots.add(&Source::find(bot, Path::new(""), game)?)?),
+    }
 }
 
 fn substitute(store: &Store, event: &str, team: &str, bot: &Entrant) -> Result<Decision> {

@@ -16,6 +16,8 @@ use crate::store::Store;
 /// How often the clock and the rulings are looked at. A long sleep would miss a clock that was set,
 /// or a suspend.
 const TICK: Duration = Duration::from_millis(100);
+/// How often a cycle that waits for the checks of uploads looks at them.
+const UPLOAD_POLL: Duration = Duration::from_millis(250);
 /// How long to wait after a failure, such as a full disk.
 const RETRY_DELAY: Duration = Duration::from_secs(15);
 
@@ -61,7 +63,9 @@ impl CycleScheduler {
             });
             let (scheduler, result) = task.await.map_err(Error::lost_task)?;
             self = scheduler;
-            if let Err(error) = result {
+            if let Err(error) = result
+                && !self.arena.cancellation.is_cancelled()
+            {
                 tracing::error!(
                     event = self.reloader.current().id,
                     "{error}; trying again in {} s",
@@ -101,11 +105,11 @@ impl CycleScheduler {
     fn play(&self, event: Arc<Event>, cycle: u32, history_mark: i64) -> Result<Option<Idle>> {
         let id = event.id.as_str();
         let mut matches = 0;
-        let halt =
-            self.arena
-                .play_cycle(&self.store, id, cycle, event.concurrency, &mut |pace| {
-                    matches = pace.played;
-                })?;
+        let halt = self
+            .arena
+            .play_cycle(&self.store, &event, cycle, &mut |pace| {
+                matches = pace.played;
+            })?;
         match halt {
             CycleStop::Finished => {
                 tracing::info!(event = id, cycle, matches, "cycle finished");
@@ -128,6 +132,12 @@ impl CycleScheduler {
         }
     }
 
+    /// Whether an upload that met the deadline has yet to be stored or checked. It passes from the
+    /// one state to the other, so they are looked at in that order.
+    fn has_unchecked_uploads(&self, event: &Event) -> Result<bool> {
+        Ok(self.reloader.has_uploads_being_stored() || self.store.awaits_uploads(event)?)
+    }
+
     /// Returns what to wait for, if there is nothing more to do now.
     fn start_if_due(&self, before: Option<Idle>, mut history_mark: i64) -> Result<Option<Idle>> {
         // File events can be missed, so a cycle never starts without a fresh look.
@@ -142,15 +152,15 @@ impl CycleScheduler {
 
         let deadline = event.upload_deadline();
         let is_past_deadline = deadline.is_some_and(|deadline| deadline <= Timestamp::now());
-        if is_past_deadline && self.reloader.has_uploads_being_checked() {
-            std::thread::sleep(TICK);
-            return Ok(None);
-        }
         let is_new_cup = event.is_cup() && store.last_cycle(id)? == 0;
         // A cup that takes uploads waits for its deadline, or without one, for the organiser.
         let is_cup_due = is_new_cup && (event.uploads.is_none() || is_past_deadline);
 
         if due.is_some() || is_cup_due || is_start_requested(store, id)? {
+            if is_past_deadline && self.has_unchecked_uploads(&event)? {
+                std::thread::sleep(UPLOAD_POLL);
+                return Ok(None);
+            }
             let begun = self.arena.begin_cycle(store, &event, due)?;
             if let Some(cycle) = begun {
                 tracing::info!(event = id, cycle, "cycle started");

@@ -1,98 +1,148 @@
 //! Takes the snapshots with which teams play, from their folders or from their uploads.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mazearena_games::Game;
 use mazearena_referee::bot::manifest::MAX_NAME;
-use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
+use mazearena_referee::bot::{Entrant, OthersFiles, SnapshotStore, Source};
 use mazearena_referee::{BadBot, Failure};
 use mazearena_text::printable;
 
 use crate::error::Result;
 use crate::event::{Event, TeamEntry};
-use crate::store::AcceptedUpload;
+use crate::store::{AcceptedUpload, Store};
 
-/// Takes a snapshot of every team's bot, and gives it the team's settings. Teams that have only an
-/// upload come last.
-pub(crate) fn snapshot_all(
-    event: &Event,
-    mut uploads: Vec<AcceptedUpload>,
-    snapshots: &SnapshotStore,
-) -> Result<Vec<Entrant>> {
-    let (game, _) = event.terms.rules()?;
-    let mut bots: Vec<Entrant> = Vec::new();
-    for entry in event.entry_list.entries() {
-        if bots.iter().any(|bot| bot.id == entry.id) {
-            let path = printable(&entry.bot, 300);
-            tracing::warn!(
-                "{path} is left out, since another team has the id {}",
-                entry.id
-            );
-            continue;
-        }
-        let upload = uploads
-            .extract_if(.., |upload| upload.bot.id == entry.id)
-            .next();
-        bots.push(newer_bot(event, game, &entry, upload, snapshots)?);
-    }
-    bots.extend(uploads.into_iter().map(|upload| upload.bot));
-    Ok(bots
-        .into_iter()
-        .map(|bot| event.configure_bot(bot))
-        .collect())
+/// The bots that an event file enters now, and where each team's files and the organiser's are.
+pub(crate) struct TeamFolders<'a> {
+    event: &'a Event,
+    game: &'static dyn Game,
+    entries: Vec<TeamEntry>,
+    places: Vec<PathBuf>,
+    team_ids: Vec<String>,
 }
 
-/// As [`snapshot_all`], for one team. It is `None` if the team has neither an entry nor an upload.
-pub(crate) fn snapshot_team(
-    event: &Event,
-    team: &str,
-    uploads: Vec<AcceptedUpload>,
-    snapshots: &SnapshotStore,
-) -> Result<Option<Entrant>> {
-    let upload = uploads.into_iter().find(|upload| upload.bot.id == team);
-    let entries = event.entry_list.entries();
-    let Some(entry) = entries.iter().find(|entry| entry.id == team) else {
-        return Ok(upload.map(|upload| event.configure_bot(upload.bot)));
-    };
-    let (game, _) = event.terms.rules()?;
-    let bot = newer_bot(event, game, entry, upload, snapshots)?;
-    Ok(Some(event.configure_bot(bot)))
+impl<'a> TeamFolders<'a> {
+    pub fn of(event: &'a Event, store: Option<&Store>) -> Result<TeamFolders<'a>> {
+        let entries = event.entry_list.entries()?;
+        let bots = entries.iter().filter_map(|entry| entry.path.as_deref());
+        let organisers = event.files().chain(store.map(Store::folder));
+        let mut places: Vec<PathBuf> = bots.filter_map(place_of_entry).collect();
+        places.extend(organisers.filter_map(|path| fs::canonicalize(path).ok()));
+        Ok(TeamFolders {
+            event,
+            game: event.terms.rules()?.0,
+            team_ids: entries.iter().map(|entry| entry.id.clone()).collect(),
+            entries,
+            places,
+        })
+    }
+
+    /// Takes a snapshot of every team's bot, and gives it the team's settings. Teams that have only
+    /// an upload come last.
+    pub fn snapshot_all(
+        &self,
+        mut uploads: Vec<AcceptedUpload>,
+        snapshots: &SnapshotStore,
+    ) -> Result<Vec<Entrant>> {
+        let mut bots: Vec<Entrant> = Vec::new();
+        for entry in &self.entries {
+            if bots.iter().any(|bot| bot.id == entry.id) {
+                let path = printable(&entry.bot, 300);
+                tracing::warn!(
+                    "{path} is left out, since another team has the id {}",
+                    entry.id
+                );
+                continue;
+            }
+            let upload = uploads
+                .extract_if(.., |upload| upload.bot.id == entry.id)
+                .next();
+            bots.push(self.newer_bot(entry, upload, snapshots)?);
+        }
+        bots.extend(uploads.into_iter().map(|upload| upload.bot));
+        Ok(bots
+            .into_iter()
+            .map(|bot| self.event.configure_bot(bot))
+            .collect())
+    }
+
+    /// The same for one team. It is `None` if the team has neither an entry nor an upload.
+    pub fn snapshot_team(
+        &self,
+        team: &str,
+        uploads: Vec<AcceptedUpload>,
+        snapshots: &SnapshotStore,
+    ) -> Result<Option<Entrant>> {
+        let upload = uploads.into_iter().find(|upload| upload.bot.id == team);
+        let bot = match self.entries.iter().find(|entry| entry.id == team) {
+            Some(entry) => Some(self.newer_bot(entry, upload, snapshots)?),
+            None => upload.map(|upload| upload.bot),
+        };
+        Ok(bot.map(|bot| self.event.configure_bot(bot)))
+    }
+
+    /// The newer of a team's folder and its upload. A folder that can't be read is entered all the
+    /// same, to forfeit.
+    fn newer_bot(
+        &self,
+        entry: &TeamEntry,
+        upload: Option<AcceptedUpload>,
+        snapshots: &SnapshotStore,
+    ) -> Result<Entrant> {
+        let others = OthersFiles {
+            places: &self.places,
+            team_ids: &self.team_ids,
+        };
+        let source = Source::find_among(&entry.bot, Path::new(""), self.game, &others);
+        if let Some(upload) = upload {
+            let is_upload_newer = match &source {
+                Ok(source) => !was_saved_after(source, upload.at),
+                Err(failure) => matches!(failure, Failure::Team(_)),
+            };
+            if is_upload_newer {
+                return Ok(upload.bot);
+            }
+        }
+        let mut bot = match source.and_then(|source| snapshots.add(&source)) {
+            Ok(bot) => bot,
+            Err(Failure::Team(error)) => self.broken_bot(entry, error),
+            Err(other) => return Err(other.into()),
+        };
+        let has_own_name = bot.name != bot.id;
+        if !has_own_name {
+            bot.name = printable(&entry.id, MAX_NAME);
+        }
+        bot.id.clone_from(&entry.id);
+        Ok(bot)
+    }
+
+    /// The reason is shown to everyone, so it leaves out where the organiser keeps things.
+    fn broken_bot(&self, entry: &TeamEntry, mut error: BadBot) -> Entrant {
+        let path = Path::new(&entry.bot);
+        let base = &self.event.entry_list.base;
+        if path.starts_with(base) {
+            error = error.seen_from(base);
+        }
+        let real = fs::canonicalize(path).unwrap_or_default();
+        for folder in [path.parent(), real.parent()].into_iter().flatten() {
+            error = error.seen_from(folder);
+        }
+        Source::broken(&entry.id, error.0).entrant
+    }
 }
 
-/// The newer of a team's folder and its upload. A folder that can't be read is entered all the
-/// same, to forfeit.
-fn newer_bot(
-    event: &Event,
-    game: &dyn Game,
-    entry: &TeamEntry,
-    upload: Option<AcceptedUpload>,
-    snapshots: &SnapshotStore,
-) -> Result<Entrant> {
-    let source = Source::find(&entry.bot, Path::new(""), game);
-    if let Some(upload) = upload {
-        let is_folder_newer = source
-            .as_ref()
-            .is_ok_and(|source| was_saved_after(source, upload.at));
-        if !is_folder_newer {
-            return Ok(upload.bot);
-        }
+/// Where a bot's entry is. If the entry itself is a link, that is not followed.
+fn place_of_entry(path: &Path) -> Option<PathBuf> {
+    if !path.is_symlink() {
+        return fs::canonicalize(path).ok();
     }
-    let snapshot = match source {
-        Ok(source) => snapshots.add(&source),
-        Err(error) => Err(Failure::Team(error)),
-    };
-    let mut bot = match snapshot {
-        Ok(bot) => bot,
-        Err(Failure::Team(error)) => broken_bot(event, entry, &error),
-        Err(other) => return Err(other.into()),
-    };
-    let has_own_name = bot.name != bot.id;
-    if !has_own_name {
-        bot.name = printable(&entry.id, MAX_NAME);
-    }
-    bot.id.clone_from(&entry.id);
-    Ok(bot)
+    Some(
+        fs::canonicalize(path.parent()?)
+            .ok()?
+            .join(path.file_name()?),
+    )
 }
 
 fn was_saved_after(source: &Source, moment: Timestamp) -> bool {
@@ -100,10 +150,4 @@ fn was_saved_after(source: &Source, moment: Timestamp) -> bool {
         return false;
     };
     Timestamp::try_from(saved).is_ok_and(|saved| saved > moment)
-}
-
-fn broken_bot(event: &Event, entry: &TeamEntry, error: &BadBot) -> Entrant {
-    // The reason is shown to everyone, so it leaves out where the organiser keeps things.
-    let base = format!("{}/", event.entry_list.base.display());
-    Source::broken(&entry.id, error.0.replace(&base, "")).entrant
 }

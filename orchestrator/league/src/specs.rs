@@ -10,7 +10,7 @@ use mazearena_referee::rules::Rules;
 use mazearena_text::BadInput;
 use serde_json::Value;
 
-use crate::event::CycleSettings;
+use crate::event::{CycleSettings, SeedScheme};
 use crate::format::Slot;
 
 /// Makes the specs of one cycle's matches.
@@ -18,6 +18,7 @@ pub(crate) struct SpecMaker {
     pub game: &'static dyn Game,
     pub rules: Rules,
     settings: CycleSettings,
+    event: String,
     cycle: u32,
     /// With none, each match's map is generated from its seed.
     maps: Vec<Arc<Value>>,
@@ -26,6 +27,7 @@ pub(crate) struct SpecMaker {
 impl SpecMaker {
     pub fn new(
         settings: &CycleSettings,
+        event: &str,
         cycle: u32,
         maps: Vec<Arc<Value>>,
     ) -> Result<SpecMaker, BadInput> {
@@ -34,12 +36,14 @@ impl SpecMaker {
             game,
             rules,
             settings: settings.clone(),
+            event: event.into(),
             cycle,
             maps,
         })
     }
 
     pub fn spec(&self, slot: Slot, bots: Vec<Entrant>) -> MatchSpec {
+        let slot = self.slot_for_seed(slot);
         let seed = self.seed(slot);
         let map = match self.map_from_file(slot) {
             Some(map) => map,
@@ -54,9 +58,29 @@ impl SpecMaker {
         }
     }
 
+    /// The slot whose seed and map `slot` is played on.
+    fn slot_for_seed(&self, slot: Slot) -> Slot {
+        let settings = &self.settings;
+        if settings.seed_scheme.has_common_pairs(settings.format.kind) {
+            Slot::new(1, 1, slot.number)
+        } else {
+            slot
+        }
+    }
+
+    /// What makes the seeds hard to guess, and different from those of any other event that has the
+    /// same secret.
+    fn secret(&self) -> String {
+        match (&self.settings.secret, self.settings.seed_scheme) {
+            (None, _) => String::new(),
+            (Some(secret), SeedScheme::V1) => secret.clone(),
+            (Some(secret), SeedScheme::V2) => format!("{secret}/event {}", self.event),
+        }
+    }
+
     /// Each pair has its own seed, except that in solo play every team gets the same.
     fn seed(&self, slot: Slot) -> u64 {
-        let secret = self.settings.secret.as_deref().unwrap_or_default();
+        let secret = self.secret();
         let cycle = self.cycle;
         let round = slot.round;
         let pairing = if self.settings.format.kind.is_solo() {

@@ -10,7 +10,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use mazearena_sandbox::HostFault;
-use mazearena_text::BadInput;
+use mazearena_text::{BadInput, printable};
 
 /// A bot's files can't be used. The message has the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +26,20 @@ impl BadBot {
     /// An error that a reader found in one of the bot's own files.
     pub fn in_own_file(error: BadInput) -> BadBot {
         BadBot(error.0)
+    }
+
+    /// The same error, naming its files from inside `folder`, for a reader who must not learn where
+    /// that is.
+    pub fn seen_from(self, folder: &Path) -> BadBot {
+        let folder = printable(&folder.to_string_lossy(), usize::MAX);
+        let mut message = self.0;
+        for after in ["/./", "/.: ", "/", ": "] {
+            if let Some(rest) = message.strip_prefix(&format!("{folder}{after}")) {
+                message = rest.into();
+                break;
+            }
+        }
+        BadBot(message)
     }
 }
 

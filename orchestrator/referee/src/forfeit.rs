@@ -41,6 +41,10 @@ pub enum Breakdown {
     BuildFailed(Box<Breakdown>),
     /// Its build was still running after this long.
     RanTooLong(Duration),
+    /// Its build did nothing for this long.
+    Hung(Duration),
+    /// Its build left this, which can't be kept.
+    LeftBehind(String),
     /// Its program ended with this status.
     Exited(i32),
     /// Its program was ended by this signal.
@@ -67,6 +71,8 @@ pub enum StartFailure {
     NotInFolder(String),
     /// Its command names a program that this host does not have.
     NotInstalled(String),
+    /// It insists on this port, which its rival or another program has.
+    PortTaken(u16),
     /// It could not be read, loaded or executed, for this cause.
     Unusable(String),
 }
@@ -205,7 +211,10 @@ impl Breakdown {
             Breakdown::CouldNotStart(_)
             | Breakdown::NotFound(_)
             | Breakdown::UnsuitedTransport(_) => ForfeitCode::CouldNotStart,
-            Breakdown::BuildFailed(_) | Breakdown::RanTooLong(_) => ForfeitCode::BuildFailed,
+            Breakdown::BuildFailed(_)
+            | Breakdown::RanTooLong(_)
+            | Breakdown::Hung(_)
+            | Breakdown::LeftBehind(_) => ForfeitCode::BuildFailed,
             Breakdown::Exited(0) => ForfeitCode::Exited,
             Breakdown::Exited(_) | Breakdown::Killed(_) | Breakdown::CallFailed(_) => {
                 ForfeitCode::Crashed
@@ -213,7 +222,7 @@ impl Breakdown {
             Breakdown::PassedLimit(breach) => match breach.limit {
                 Limit::Memory => ForfeitCode::MemoryLimit,
                 Limit::Processes => ForfeitCode::ProcessLimit,
-                Limit::Disk => ForfeitCode::DiskLimit,
+                Limit::Disk | Limit::UnreadableFolder => ForfeitCode::DiskLimit,
             },
             Breakdown::Flooded(_) => ForfeitCode::Flooded,
             Breakdown::InTheWay { .. } => ForfeitCode::FileInTheWay,
@@ -294,6 +303,12 @@ impl fmt::Display for Breakdown {
             Breakdown::CouldNotStart(failure) => write!(out, "could not start: {failure}"),
             Breakdown::BuildFailed(cause) => write!(out, "its build failed: it {cause}"),
             Breakdown::RanTooLong(limit) => write!(out, "ran for over {}", format_duration(*limit)),
+            Breakdown::Hung(limit) => write!(
+                out,
+                "did nothing for {}; a build has no network and no input to wait for",
+                format_duration(*limit)
+            ),
+            Breakdown::LeftBehind(what) => write!(out, "left {what}"),
             Breakdown::Exited(0) => write!(out, "exited before the match was over"),
             Breakdown::Exited(status) => write!(out, "crashed: exit status {status}"),
             Breakdown::Killed(6) => write!(out, "crashed: aborted (signal 6)"),
@@ -305,6 +320,12 @@ impl fmt::Display for Breakdown {
                     Limit::Memory => ("memory", ByteSize(*allowed).to_string()),
                     Limit::Processes => ("processes", format!("{allowed} processes and threads")),
                     Limit::Disk => ("disk", ByteSize(*allowed).to_string()),
+                    Limit::UnreadableFolder => {
+                        return out.write_str(
+                            "made a folder that is unreadable or too deep, so that its use of the \
+                             disk can't be measured; leave folders readable and shallow",
+                        );
+                    }
                 };
                 write!(
                     out,
@@ -342,6 +363,11 @@ impl fmt::Display for StartFailure {
                 out,
                 "`{}` is not installed on this host",
                 printable(name, 100)
+            ),
+            StartFailure::PortTaken(port) => write!(
+                out,
+                "it insists on port {port}, which its rival or another program has; \
+                 listen on $PORT, and take `port` out of bot.toml"
             ),
             StartFailure::Unusable(cause) => out.write_str(cause),
         }

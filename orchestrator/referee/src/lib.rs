@@ -7,6 +7,7 @@ pub mod bot;
 mod clock;
 mod failure;
 pub mod forfeit;
+mod host_paths;
 mod judge;
 pub mod log;
 mod play;

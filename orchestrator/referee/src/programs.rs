@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
+use mazearena_sandbox::shortage::ok_or_note;
+
 /// The folders of `PATH`. Relative ones are left out, since bots run in folders of their own.
 pub(crate) fn search_path() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
@@ -54,7 +56,7 @@ fn behind_shim(shim: &Path) -> Option<PathBuf> {
     let output = Command::new(shim)
         .args(["-ISc", "import sys; print(sys.executable)"])
         .stdin(Stdio::null())
-        .output()
-        .ok()?;
+        .output();
+    let output = ok_or_note(output)?;
     find(String::from_utf8_lossy(&output.stdout).trim())
 }

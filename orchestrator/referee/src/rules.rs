@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::host_paths::public_name;
 use crate::programs;
 
 const DEFAULT_PYTHON: &str = "python3";
@@ -67,7 +68,7 @@ pub struct Rules {
     pub limits: Limits,
     pub readable: Vec<PathBuf>,
     pub python: String,
-    /// Every rule in force, the game's own included, as logs hold them.
+    /// Every rule in force, the game's own included.
     pub table: Table,
 }
 
@@ -184,6 +185,36 @@ impl Rules {
         let mut table = self.table.clone();
         table.insert(key.into(), value.into());
         Rules::read(game, &table).map_err(|error| BadInput(error.message))
+    }
+
+    /// The rules as a log holds them. A log is public, so it has no path of the host.
+    pub fn as_logged(&self) -> Table {
+        let mut table = self.table.clone();
+        for path in Rules::paths_in(&mut table) {
+            *path = public_name(path).into();
+        }
+        table
+    }
+
+    /// The values in `table` that can be paths of the host: `python`, and then those of `readable`.
+    pub fn paths_in(table: &mut Table) -> Vec<&mut String> {
+        let mut python = Vec::new();
+        let mut readable = Vec::new();
+        for (key, value) in table.iter_mut() {
+            match (key.as_str(), value) {
+                ("python", value) => python.push(value),
+                ("readable", Value::Array(paths)) => readable.extend(paths),
+                ("readable", path) => readable.push(path),
+                _ => {}
+            }
+        }
+        let values = python.into_iter().chain(readable);
+        values
+            .filter_map(|value| match value {
+                Value::String(path) => Some(path),
+                _ => None,
+            })
+            .collect()
     }
 
     /// The rules of a log, with which to run a bot here. A log may be anybody's, so it has no say

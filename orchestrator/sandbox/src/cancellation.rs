@@ -6,15 +6,30 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// A request to stop, shared by whoever may make it and the work that heeds it. Clones share one
 /// request. Matches and builds look at it several times a second.
 #[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
+pub struct Cancellation {
+    is_requested: Arc<AtomicBool>,
+    parent: Option<Arc<Cancellation>>,
+}
 
 impl Cancellation {
+    /// One for a part of the work, which can also be stopped by itself.
+    pub fn child(&self) -> Cancellation {
+        Cancellation {
+            is_requested: Arc::default(),
+            parent: Some(Arc::new(self.clone())),
+        }
+    }
+
     /// Asks all work that was given this to stop.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.is_requested.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.is_requested.load(Ordering::Relaxed)
+            || self
+                .parent
+                .as_deref()
+                .is_some_and(Cancellation::is_cancelled)
     }
 }

@@ -5,12 +5,12 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use crate::limits::{Limits, SandboxPolicy};
-use crate::program::Program;
+use crate::program::{HOME_PLACEHOLDER, Program};
 
 /// What a program may do with the bot's folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// Read it. It writes to a scratch folder.
+    /// Work in a private copy of its smaller entries, and only read the rest.
     Read,
     /// Work in a private copy of it.
     Copy,
@@ -49,7 +49,13 @@ impl SandboxConfig<'_> {
         }
         variables.insert("TMPDIR".into(), home.into());
         for (name, value) in &self.program.environment {
-            variables.insert(name.into(), value.clone());
+            let value = match value.to_str() {
+                Some(text) => text
+                    .replace(HOME_PLACEHOLDER, &home.to_string_lossy())
+                    .into(),
+                None => value.clone(),
+            };
+            variables.insert(name.into(), value);
         }
         variables
     }

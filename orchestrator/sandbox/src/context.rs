@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use tempfile::TempDir;
-
+use crate::descriptors::DescriptorBudget;
 use crate::fault::HostFault;
+use crate::folders::TemporaryFolder;
 use crate::limits::SandboxPolicy;
 use crate::workspace::Workspace;
 
 /// The variable that names features to do without, separated by commas.
 const WITHOUT: &str = "MAZEARENA_WITHOUT";
+/// The command that turns those features on again.
+pub(crate) const UNSET_WITHOUT: &str = "unset MAZEARENA_WITHOUT";
 
 /// Something that a host may lack, and that can be turned off to try the fallback.
 #[derive(Clone, Copy)]
@@ -38,11 +40,12 @@ impl Feature {
     }
 }
 
-/// The features, warnings and temporary folders of a host, on any system.
+/// The features, warnings, temporary folders and descriptors of a host, on any system.
 pub(crate) struct HostContext {
     disabled_features: String,
     warnings_given: Mutex<BTreeSet<String>>,
     pub workspace: Workspace,
+    pub descriptors: DescriptorBudget,
 }
 
 impl HostContext {
@@ -51,13 +54,24 @@ impl HostContext {
             disabled_features: std::env::var(WITHOUT).unwrap_or_default(),
             warnings_given: Mutex::default(),
             workspace: Workspace::default(),
+            descriptors: DescriptorBudget::new(raise_descriptor_limit()),
         }
     }
 
     /// Whether `feature` may be used, if the system has it.
     pub fn is_enabled(&self, feature: Feature) -> bool {
-        let mut disabled = self.disabled_features.split(',');
-        !disabled.any(|name| name.trim() == feature.name())
+        !self.disabled_names().any(|name| name == feature.name())
+    }
+
+    /// The first version of Landlock that is to be done without, as in `landlock-3`.
+    #[cfg(target_os = "linux")]
+    pub fn first_disabled_landlock(&self) -> Option<u8> {
+        self.disabled_names()
+            .find_map(|name| name.strip_prefix("landlock-")?.parse().ok())
+    }
+
+    fn disabled_names(&self) -> impl Iterator<Item = &str> {
+        self.disabled_features.split(',').map(str::trim)
     }
 
     pub fn warn_once(&self, message: &str) {
@@ -89,9 +103,27 @@ impl HostContext {
         }
     }
 
-    pub fn temporary_folder(&self) -> Result<TempDir, HostFault> {
+    pub fn temporary_folder(&self) -> Result<TemporaryFolder, HostFault> {
         self.workspace
             .folder_on_disk()
             .map_err(HostFault::cannot("make a temporary folder"))
     }
+}
+
+/// Raises the limit on descriptors as far as it goes, and returns it. A soft limit of 1,024 is
+/// common, and too few for many matches at once.
+#[cfg(unix)]
+fn raise_descriptor_limit() -> usize {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+    const MOST: u64 = 1 << 16;
+
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = Some(limit.maximum.unwrap_or(MOST).min(MOST));
+    _ = setrlimit(Resource::Nofile, limit);
+    getrlimit(Resource::Nofile).current.unwrap_or(MOST) as usize
+}
+
+#[cfg(not(unix))]
+fn raise_descriptor_limit() -> usize {
+    usize::MAX
 }

@@ -5,7 +5,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{
@@ -13,6 +14,9 @@ use notify::{
 };
 
 use crate::reactor::Waker;
+
+/// Tells the watcher's thread when the event that it has just been given came about.
+pub(crate) type EventClock = Box<dyn FnMut() -> Instant + Send>;
 
 /// What events have said of one bot's files. Each field has a bit for each file, in the order in
 /// which they were subscribed.
@@ -25,7 +29,16 @@ pub struct Hints {
     pub muted: AtomicU32,
     /// Files whose closing is not worth waking for.
     pub closing_muted: AtomicU32,
+    /// When each file's latest event came about.
+    event_times: Mutex<Vec<Option<Instant>>>,
     waker: Waker,
+}
+
+impl Hints {
+    /// When the latest event of the file at `index` came about, if it has had one.
+    pub fn event_time(&self, index: usize) -> Option<Instant> {
+        lock(&self.event_times)[index]
+    }
 }
 
 /// What happened to a file.
@@ -49,28 +62,30 @@ impl FileChange {
 /// Where the events of one file are recorded.
 struct WatchedFile {
     hints: Arc<Hints>,
-    bit: u32,
+    index: usize,
 }
 
 impl WatchedFile {
-    fn record(&self, change: FileChange) {
+    fn record(&self, change: FileChange, at: Option<Instant>) {
         let hints = &self.hints;
+        let bit = 1 << self.index;
+        lock(&hints.event_times)[self.index] = at;
         if change == FileChange::Written {
-            hints.closed.fetch_and(!self.bit, Ordering::SeqCst);
+            hints.closed.fetch_and(!bit, Ordering::SeqCst);
         } else {
-            hints.closed.fetch_or(self.bit, Ordering::SeqCst);
+            hints.closed.fetch_or(bit, Ordering::SeqCst);
         }
 
         let mut muted = hints.muted.load(Ordering::SeqCst);
         if change == FileChange::Closed {
             muted |= hints.closing_muted.load(Ordering::SeqCst);
         }
-        if muted & self.bit != 0 {
+        if muted & bit != 0 {
             return;
         }
 
         // If earlier changes have not been taken yet, the reactor has been woken already.
-        let changed_before = hints.changed.fetch_or(self.bit, Ordering::SeqCst);
+        let changed_before = hints.changed.fetch_or(bit, Ordering::SeqCst);
         if changed_before == 0 {
             (hints.waker)();
         }
@@ -79,18 +94,18 @@ impl WatchedFile {
 
 type WatchedFiles = HashMap<PathBuf, WatchedFile>;
 
-fn dispatch(files: &WatchedFiles, event: notify::Result<Event>) {
+fn dispatch(files: &WatchedFiles, event: notify::Result<Event>, at: Instant) {
     match event {
         Ok(event) if !event.need_rescan() => {
             let change = FileChange::of(&event);
             for file in event.paths.iter().filter_map(|path| files.get(path)) {
-                file.record(change);
+                file.record(change, Some(at));
             }
         }
         // Events were lost, so any file may have changed.
         _ => {
             for file in files.values() {
-                file.record(FileChange::Written);
+                file.record(FileChange::Written, None);
             }
         }
     }
@@ -103,14 +118,14 @@ pub struct FileWatcher {
 }
 
 impl FileWatcher {
-    /// `on_thread` runs once on the watcher's own thread.
-    pub fn start(on_thread: fn()) -> notify::Result<FileWatcher> {
+    /// `make_clock` runs once on the watcher's own thread.
+    pub(crate) fn start(make_clock: fn() -> EventClock) -> notify::Result<FileWatcher> {
         let files = Arc::new(Mutex::default());
         let files_in_handler = files.clone();
-        let first_event = Once::new();
+        let mut clock = None;
         let handler = move |event| {
-            first_event.call_once(on_thread);
-            dispatch(&lock(&files_in_handler), event);
+            let at = clock.get_or_insert_with(make_clock)();
+            dispatch(&lock(&files_in_handler), event, at);
         };
         // Opens and reads are left out, or every read by either side would be an event.
         let kinds =
@@ -129,12 +144,13 @@ impl FileWatcher {
             closed: AtomicU32::new(0),
             muted: AtomicU32::new(0),
             closing_muted: AtomicU32::new(0),
+            event_times: Mutex::new(vec![None; files.len()]),
             waker,
         });
         for (index, path) in files.iter().enumerate() {
             let file = WatchedFile {
                 hints: hints.clone(),
-                bit: 1 << index,
+                index,
             };
             lock(&self.files).insert(path.clone(), file);
         }

@@ -2,19 +2,27 @@
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::time::Duration;
 
-use tempfile::TempDir;
-
-use crate::context::{Feature, HostContext};
+use crate::context::{Feature, HostContext, UNSET_WITHOUT};
+use crate::descriptors::DescriptorBudget;
 use crate::fault::HostFault;
-use crate::file_watcher::FileWatcher;
+use crate::file_watcher::{EventClock, FileWatcher};
+use crate::folders::TemporaryFolder;
 #[cfg(target_os = "linux")]
 use crate::linux;
+use crate::missing::MissingProtection;
 use crate::portable::PortableReactor;
 use crate::reactor::Reactor;
+use crate::turns::{TurnLimits, TurnQueue};
 
-/// How many descriptors are set aside for a match of two bots.
-const DESCRIPTORS_PER_MATCH: u64 = 64;
+/// A compiler can use every core and much memory, and a check plays several matches at once, so few
+/// of each run at a time.
+const TEAMS_JOBS: TurnLimits = TurnLimits {
+    usual: 2,
+    patience: Duration::from_secs(5),
+    most: 8,
+};
 
 /// Runs this process as the sandbox's helper, and never returns, if its arguments ask for that.
 ///
@@ -28,6 +36,10 @@ pub fn run_helper_if_asked() {
 pub struct Host {
     /// The `mazearena` binary, whose hidden commands are the helpers of a match.
     pub own_program: PathBuf,
+    /// The builds that are under way, or waiting.
+    pub builds: TurnQueue,
+    /// The same for what teams ask to have played: checks of uploads, and practice matches.
+    pub trials: TurnQueue,
     context: HostContext,
     file_watcher: OnceLock<Option<FileWatcher>>,
     #[cfg(target_os = "linux")]
@@ -38,6 +50,8 @@ impl Host {
     /// `own_program` is the `mazearena` binary.
     pub fn new(own_program: PathBuf) -> Host {
         Host {
+            builds: TurnQueue::new(TEAMS_JOBS),
+            trials: TurnQueue::new(TEAMS_JOBS),
             context: HostContext::from_environment(),
             file_watcher: OnceLock::new(),
             #[cfg(target_os = "linux")]
@@ -58,16 +72,13 @@ impl Host {
 
     /// A new private folder. It is removed when it is dropped, or at the next start if this process
     /// is killed.
-    pub fn temporary_folder(&self) -> Result<TempDir, HostFault> {
+    pub fn temporary_folder(&self) -> Result<TemporaryFolder, HostFault> {
         self.context.temporary_folder()
     }
 
     /// How many of `wanted` two-bot matches this process has the descriptors to play at once.
     pub fn max_concurrent_matches(&self, wanted: usize) -> usize {
-        let Some(limit) = descriptor_limit() else {
-            return wanted;
-        };
-        let allowed = (limit / DESCRIPTORS_PER_MATCH).saturating_sub(1).max(1) as usize;
+        let allowed = self.descriptors().matches_at_once();
         if allowed < wanted {
             self.context.warn_once(&format!(
                 "the limit on open files allows {allowed} matches at once, not {wanted}; \
@@ -77,9 +88,26 @@ impl Host {
         allowed.min(wanted)
     }
 
-    /// How many descriptors can be given to other uses than matches.
-    pub fn spare_descriptors(&self) -> usize {
-        descriptor_limit().map_or(usize::MAX, |limit| (limit / 2) as usize)
+    pub fn descriptors(&self) -> &DescriptorBudget {
+        &self.context.descriptors
+    }
+
+    /// The protections that a sandbox does not get here. It finds them by setting one up.
+    pub fn missing_protections(&self) -> Result<Vec<MissingProtection>, HostFault> {
+        #[cfg(target_os = "linux")]
+        if self.context.is_enabled(Feature::Linux) {
+            return linux::LinuxReactor::new(&self.context, &self.linux)?.missing_protections();
+        }
+        let remedy = if self.context.is_enabled(Feature::Linux) {
+            "run mazearena on Linux, or under WSL 2"
+        } else {
+            UNSET_WITHOUT
+        };
+        Ok(vec![MissingProtection {
+            name: "sandbox",
+            effect: "Bots run with no sandbox, on the wall clock, and uploaded bots won't play",
+            remedy: remedy.into(),
+        }])
     }
 
     /// Warns, unless the same warning has been given before.
@@ -98,7 +126,7 @@ impl Host {
         if !self.context.is_enabled(Feature::FileEvents) {
             return None;
         }
-        match FileWatcher::start(request_short_time_slice) {
+        match FileWatcher::start(event_clock) {
             Ok(watcher) => Some(watcher),
             Err(error) => {
                 tracing::warn!("no file events ({error}), so file bots are polled");
@@ -108,17 +136,9 @@ impl Host {
     }
 }
 
-#[cfg(unix)]
-fn descriptor_limit() -> Option<u64> {
-    rustix::process::getrlimit(rustix::process::Resource::Nofile).current
-}
-
-#[cfg(not(unix))]
-fn descriptor_limit() -> Option<u64> {
-    None
-}
-
-fn request_short_time_slice() {
+fn event_clock() -> EventClock {
     #[cfg(target_os = "linux")]
-    linux::request_short_time_slice();
+    return linux::wakeup_clock();
+    #[cfg(not(target_os = "linux"))]
+    return Box::new(std::time::Instant::now);
 }

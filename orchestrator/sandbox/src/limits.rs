@@ -36,6 +36,8 @@ pub enum Limit {
     Memory,
     Processes,
     Disk,
+    /// It has a folder that can't be read, and so could hide anything from the limit on disk.
+    UnreadableFolder,
 }
 
 /// A limit that a program has passed.
@@ -51,7 +53,7 @@ impl Limit {
         let allowed = match self {
             Limit::Memory => limits.memory,
             Limit::Processes => limits.processes,
-            Limit::Disk => limits.disk,
+            Limit::Disk | Limit::UnreadableFolder => limits.disk,
         };
         Breach {
             limit: self,

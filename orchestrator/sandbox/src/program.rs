@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+/// In the value of a program's variable, this stands for the bot's writable folder.
+pub const HOME_PLACEHOLDER: &str = "{home}";
+
 /// A command that is ready to run.
 #[derive(Clone, Debug, Default)]
 pub struct Program {

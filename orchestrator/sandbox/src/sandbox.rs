@@ -8,6 +8,7 @@ use socket2::{Domain, Socket};
 use crate::fault::HostFault;
 use crate::limits::Breach;
 use crate::meter::Meter;
+use crate::shortage::is_shortage;
 
 /// How a program ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +26,14 @@ pub trait Sandbox {
 
     /// The bot's writable folder, by a path that the referee can use.
     fn home(&self) -> PathBuf;
+
+    /// The folder that the program starts in, by the path that it uses.
+    fn working_folder(&self) -> PathBuf;
+
+    /// Whether it is the host's doing that the referee's write in [`Sandbox::home`] failed so.
+    fn is_hosts_doing(&self, error: &io::Error) -> bool {
+        is_shortage(error)
+    }
 
     /// Writes to stdin. What does not fit now follows during later calls to `receive`.
     fn send(&mut self, bytes: &[u8]);
@@ -53,7 +62,10 @@ pub trait Sandbox {
     }
 
     /// The limit that the bot has passed, if any.
-    fn breach(&mut self) -> Option<Breach>;
+    ///
+    /// # Errors
+    /// The bot is within its limits, and the kernel shows that the host has failed it.
+    fn breach(&mut self) -> Result<Option<Breach>, HostFault>;
 
     fn meter(&mut self) -> Option<&mut dyn Meter>;
 

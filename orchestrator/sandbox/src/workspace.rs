@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use tempfile::TempDir;
+use crate::folders::{self, TemporaryFolder};
 
 const ROOT_PREFIX: &str = "mazearena-work-";
 const LOCK_FILE: &str = "lock";
@@ -26,14 +26,14 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// A new folder in the system's temporary folder.
-    pub fn folder_on_disk(&self) -> io::Result<TempDir> {
+    pub fn folder_on_disk(&self) -> io::Result<TemporaryFolder> {
         new_folder(&self.on_disk, || fs::canonicalize(std::env::temp_dir()))
     }
 
     /// A new folder on a tmpfs, if there is one that allows execution and has `bytes` free.
     /// Otherwise it is on disk.
     #[cfg(target_os = "linux")]
-    pub fn folder_in_memory_if_possible(&self, bytes: u64) -> io::Result<TempDir> {
+    pub fn folder_in_memory_if_possible(&self, bytes: u64) -> io::Result<TemporaryFolder> {
         if shared_memory_can_hold(bytes) {
             new_folder(&self.in_memory, || Ok(SHARED_MEMORY.into()))
         } else {
@@ -46,32 +46,42 @@ impl Workspace {
 fn new_folder(
     slot: &Mutex<Option<Root>>,
     parent: fn() -> io::Result<PathBuf>,
-) -> io::Result<TempDir> {
+) -> io::Result<TemporaryFolder> {
     let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
     let root = match &mut *slot {
         Some(root) => root,
         empty => empty.insert(Root::create(&parent()?)?),
     };
-    tempfile::Builder::new()
+    let folder = tempfile::Builder::new()
         .prefix("")
-        .tempdir_in(root.folder.path())
+        .tempdir_in(root.folder.path())?;
+    Ok(folder.into())
 }
 
 #[cfg(target_os = "linux")]
 fn shared_memory_can_hold(bytes: u64) -> bool {
-    use rustix::fs::{Access, StatVfsMountFlags, access, statvfs};
+    use rustix::fs::{Access, access, statvfs};
 
     let Ok(space) = statvfs(SHARED_MEMORY) else {
         return false;
     };
     let free = space.f_bavail.saturating_mul(space.f_frsize);
-    let allows_execution = !space.f_flag.contains(StatVfsMountFlags::NOEXEC);
-    free > bytes && allows_execution && access(SHARED_MEMORY, Access::WRITE_OK).is_ok()
+    free > bytes
+        && allows_execution(Path::new(SHARED_MEMORY))
+        && access(SHARED_MEMORY, Access::WRITE_OK).is_ok()
+}
+
+/// Whether programs can be run from the file system of `folder`.
+#[cfg(target_os = "linux")]
+pub(crate) fn allows_execution(folder: &Path) -> bool {
+    use rustix::fs::{StatVfsMountFlags, statvfs};
+
+    statvfs(folder).is_ok_and(|space| !space.f_flag.contains(StatVfsMountFlags::NOEXEC))
 }
 
 /// A private folder that this process has locked.
 struct Root {
-    folder: TempDir,
+    folder: TemporaryFolder,
     _lock: File,
 }
 
@@ -89,7 +99,7 @@ impl Root {
         lock.lock()?;
         fs::rename(unnamed, folder.path().join(LOCK_FILE))?;
         Ok(Root {
-            folder,
+            folder: folder.into(),
             _lock: lock,
         })
     }
@@ -101,7 +111,7 @@ fn remove_abandoned_roots(parent: &Path) -> io::Result<()> {
             && entry.file_type().is_ok_and(|kind| kind.is_dir());
         if is_root && is_abandoned(&entry.path()) {
             // If this fails, the next start tries again.
-            _ = fs::remove_dir_all(entry.path());
+            _ = folders::remove(&entry.path());
         }
     }
     Ok(())

@@ -119,7 +119,11 @@ impl OperationOutput for ApiError {
         operation: &mut Operation,
     ) -> Option<openapi::Response> {
         let mut response = Json::<ApiError>::operation_response(context, operation)?;
-        response.description = "Refused".into();
+        response.description = "Refused. The status is 400 for a body or a query that can't be \
+            used, 401 for a token that is missing or wrong, 403 for one that does not allow it, \
+            404 for an event, a team, a match or an upload that does not exist, 413 for too large \
+            a body, 429 for too many requests, and 503 for a failure of the server"
+            .into();
         Some(response)
     }
 }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{ApiError, ApiResult};
 use crate::lock::lock;
@@ -15,8 +14,6 @@ use crate::lock::lock;
 /// For uploads and practice matches together.
 const JOBS_PER_TEAM: Quota =
     Quota::per_minute(NonZeroU32::new(2).unwrap()).allow_burst(NonZeroU32::new(30).unwrap());
-/// How many teams' bots are built or played at once. The others wait their turn.
-const MAX_RUNNING_JOBS: usize = 2;
 /// How long a team is told to wait while its last job is unfinished.
 const BUSY_RETRY_AFTER: Duration = Duration::from_secs(5);
 
@@ -24,7 +21,6 @@ const BUSY_RETRY_AFTER: Duration = Duration::from_secs(5);
 pub struct JobLimiter {
     rate_limiter: DefaultKeyedRateLimiter<String>,
     busy_teams: Mutex<BTreeSet<String>>,
-    run_permits: Arc<Semaphore>,
 }
 
 impl Default for JobLimiter {
@@ -32,7 +28,6 @@ impl Default for JobLimiter {
         JobLimiter {
             rate_limiter: RateLimiter::keyed(JOBS_PER_TEAM),
             busy_teams: Mutex::default(),
-            run_permits: Arc::new(Semaphore::new(MAX_RUNNING_JOBS)),
         }
     }
 }
@@ -55,13 +50,12 @@ impl JobLimiter {
         Ok(())
     }
 
-    pub fn release(&self, team: &str) {
-        lock(&self.busy_teams).remove(team);
+    /// Marks `team` as busy, whatever its limits.
+    pub fn mark_busy(&self, team: String) {
+        lock(&self.busy_teams).insert(team);
     }
 
-    /// Waits until a job may run. It may for as long as the permit is held.
-    pub async fn wait_for_turn(&self) -> ApiResult<OwnedSemaphorePermit> {
-        let permit = self.run_permits.clone().acquire_owned().await;
-        permit.map_err(ApiError::host_fault)
+    pub fn release(&self, team: &str) {
+        lock(&self.busy_teams).remove(team);
     }
 }

@@ -9,6 +9,7 @@ mod assets;
 mod blocking;
 mod cache;
 mod change_notifier;
+mod connections;
 mod counters;
 mod error;
 mod job_limiter;
@@ -23,6 +24,7 @@ mod site;
 mod store_watcher;
 mod subscriptions;
 mod team_job;
+mod upload_checks;
 
 pub use self::change_notifier::notify_spectators;
 pub use self::server::serve;

@@ -10,7 +10,7 @@ use aide::axum::routing::{delete_with, get_with, post_with, put_with};
 use aide::transform::TransformOperation;
 use axum::Router;
 use axum::http::StatusCode;
-use axum::routing::{get, post, put};
+use axum::routing::{get, post};
 use mazearena_league::store::Upload;
 
 use crate::api::{
@@ -142,11 +142,12 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
     ApiRouter::new()
         .api_route(
             "/api/events/{event}/uploads",
-            post_with(uploads::upload, describe_upload),
+            post_with(uploads::upload, describe_upload).put_with(uploads::upload, describe_upload),
         )
         .api_route(
             "/api/events/{event}/uploads/{name}",
-            put_with(uploads::upload_named, describe_upload),
+            put_with(uploads::upload_named, describe_upload)
+                .post_with(uploads::upload_named, describe_upload),
         )
         .api_route(
             "/api/events/{event}/practice",
@@ -182,15 +183,10 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
                 op.summary("The end of each bot's stderr; null for a rival's")
             }),
         )
-        // An upload is taken by either method, whichever way its URL ends.
-        .route("/api/events/{event}/uploads", put(uploads::upload))
+        // `curl -T` adds the file's name to a URL that ends in a slash, unless it sends stdin.
         .route(
             "/api/events/{event}/uploads/",
             post(uploads::upload).put(uploads::upload),
-        )
-        .route(
-            "/api/events/{event}/uploads/{name}",
-            post(uploads::upload_named),
         )
 }
 

@@ -21,15 +21,13 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
 use tower_http::set_header::response::SetMultipleResponseHeadersLayer;
 
+use crate::connections::{Activity, Connection, Connections};
 use crate::error::ApiError;
-use crate::routes;
 use crate::site::Site;
+use crate::{routes, upload_checks};
 
-/// Further connections wait in the system's queue.
-const MAX_CONNECTIONS: usize = 2000;
 /// The most bytes in a request's first line and headers.
 const MAX_HEAD: usize = 16 << 10;
 /// What the kernel holds for a client that has stopped reading.
@@ -47,19 +45,21 @@ const MAX_ADDRESSES: usize = 10_000;
 /// Answers requests until it is cancelled.
 pub async fn serve(site: Arc<Site>, listener: TcpListener) -> Result<()> {
     let router = router_with_layers(&site);
-    // Spectators must never take the descriptors that matches need.
-    let max_connections = MAX_CONNECTIONS.min(site.host.spare_descriptors());
-    let connection_permits = Arc::new(Semaphore::new(max_connections));
+    upload_checks::resume(&site)?;
+    let connections = Connections::new(site.max_connections);
     loop {
-        let permit = connection_permits.clone().acquire_owned().await?;
         let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(PAUSE_AFTER_FAILED_ACCEPT).await;
             continue;
         };
+        let place = connections.admit().await;
         let router = router.clone();
         tokio::spawn(async move {
-            serve_connection(stream, peer, router).await;
-            drop(permit);
+            let connection = place.connection.clone();
+            tokio::select! {
+                () = serve_connection(stream, peer, connection, router) => {}
+                () = place.is_wanted_back() => {}
+            }
         });
     }
 }
@@ -68,7 +68,7 @@ fn router_with_layers(site: &Arc<Site>) -> Router {
     let rate_limiter = Arc::new(RateLimiter::keyed(REQUESTS_PER_ADDRESS));
     // A request meets these from first to last.
     let layers = (
-        from_fn_with_state(site.clone(), count_response),
+        from_fn_with_state(site.clone(), keep_track),
         default_headers(),
         from_fn_with_state(rate_limiter, limit_rate),
     );
@@ -87,8 +87,17 @@ fn default_headers() -> SetMultipleResponseHeadersLayer<Response> {
     ])
 }
 
-async fn count_response(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+/// Notes what the connection is doing, and counts the response.
+async fn keep_track(
+    State(site): State<Arc<Site>>,
+    Extension(connection): Extension<Connection>,
+    request: Request,
+    next: Next,
+) -> Response {
+    connection.begin(Activity::Waiting);
     let response = next.run(request).await;
+    let activity = response.extensions().get().copied();
+    connection.begin(activity.unwrap_or(Activity::Idle));
     site.counters.count_response(response.status());
     response
 }
@@ -111,7 +120,12 @@ async fn limit_rate(
     }
 }
 
-async fn serve_connection(stream: TcpStream, peer: SocketAddr, router: Router) {
+async fn serve_connection(
+    stream: TcpStream,
+    peer: SocketAddr,
+    connection: Connection,
+    router: Router,
+) {
     // The options only make things better, so a connection is served without them too.
     _ = stream.set_nodelay(true);
     #[cfg(target_os = "linux")]
@@ -121,6 +135,7 @@ async fn serve_connection(stream: TcpStream, peer: SocketAddr, router: Router) {
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: hyper::Request<Incoming>| {
         request.extensions_mut().insert(peer);
+        request.extensions_mut().insert(connection.clone());
         router.call(request)
     });
     let mut options = http1::Builder::new();

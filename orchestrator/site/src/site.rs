@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use mazearena_league::live::Feed;
 use mazearena_league::store::{Audience, Store};
 use mazearena_league::{Arena, Reloader, Result};
-use mazearena_sandbox::Host;
 use tokio::sync::Semaphore;
 
 use crate::cache::{RecordingCache, ResponseCache};
@@ -20,16 +19,27 @@ use crate::subscriptions::{Subscriptions, Topic};
 
 /// How many requests may read the store at once. It bounds the memory and the cores that they take.
 const MAX_READERS: usize = 3;
+const MAX_CONNECTIONS: usize = 2000;
+/// So many are served, however low the limit on descriptors.
+const MIN_CONNECTIONS: usize = 6;
+/// A request may use the store for two audiences, with a descriptor for each database and its log.
+const DESCRIPTORS_PER_REQUEST: usize = 4;
+/// The stores of the site's own watchers, a connection that waits for a place, and the file of an
+/// upload while a piece of it is written.
+const OWN_DESCRIPTORS: usize = 6;
 
 /// The state that every request shares.
 pub struct Site {
-    pub(crate) host: Arc<Host>,
     pub(crate) arena: Arc<Arena>,
     /// By id. The store may hold other events, which can be read but take no uploads and have no
     /// show.
     pub(crate) served_events: BTreeMap<String, ServedEvent>,
     pub(crate) store_watcher: StoreWatcher,
+    /// For each request that has the store open, but for the organiser's writes.
     pub(crate) reader_permits: Arc<Semaphore>,
+    /// For those, so that they do not queue behind the readers.
+    pub(crate) organiser_permit: Arc<Semaphore>,
+    pub(crate) max_connections: usize,
     pub(crate) response_cache: ResponseCache,
     pub(crate) recording_cache: RecordingCache,
     pub(crate) subscriptions: Arc<Subscriptions>,
@@ -44,8 +54,9 @@ pub struct ServedEvent {
 }
 
 impl Site {
-    /// A site that serves the event of each of `reloaders`.
-    pub fn new(host: Arc<Host>, arena: Arc<Arena>, reloaders: &[Arc<Reloader>]) -> Result<Site> {
+    /// A site that serves the event of each of `reloaders`. It takes a share of the descriptors that
+    /// are left, so it is to be made last.
+    pub fn new(arena: Arc<Arena>, reloaders: &[Arc<Reloader>]) -> Result<Site> {
         arena.live_matches.turn_on();
         let mut served_events = BTreeMap::new();
         for reloader in reloaders {
@@ -57,12 +68,20 @@ impl Site {
             served_events.insert(id, served);
         }
         let store_watcher = StoreWatcher::new(arena.store()?);
+        let descriptors = arena.host.descriptors();
+        let readers = if descriptors.is_tight() {
+            1
+        } else {
+            MAX_READERS
+        };
+        descriptors.set_aside(OWN_DESCRIPTORS + (readers + 1) * DESCRIPTORS_PER_REQUEST);
         Ok(Site {
-            host,
+            max_connections: descriptors.set_aside_half(MIN_CONNECTIONS, MAX_CONNECTIONS),
             arena,
             served_events,
             store_watcher,
-            reader_permits: Arc::new(Semaphore::new(MAX_READERS)),
+            reader_permits: Arc::new(Semaphore::new(readers)),
+            organiser_permit: Arc::new(Semaphore::new(1)),
             response_cache: ResponseCache::default(),
             recording_cache: RecordingCache::default(),
             subscriptions: Arc::default(),

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use mazearena_league::event::Event;
+use mazearena_league::Reloader;
 
-use crate::blocking::run_blocking;
 use crate::error::{ApiError, ApiResult};
 use crate::request::Caller;
 use crate::site::Site;
@@ -12,7 +11,8 @@ use crate::site::Site;
 /// An upload or a practice match that is under way. A team has one at a time.
 pub struct TeamJob {
     pub site: Arc<Site>,
-    pub event: Arc<Event>,
+    /// Of the event that it is for.
+    pub reloader: Arc<Reloader>,
     pub team: String,
 }
 
@@ -20,29 +20,29 @@ impl TeamJob {
     /// Begins a job for the caller's team, or for the team that the organiser names.
     pub fn begin(caller: &Caller, event: &str, named_team: Option<&str>) -> ApiResult<TeamJob> {
         let site = caller.site.clone();
-        let event = site.served_event(event)?.reloader.current();
+        let reloader = site.served_event(event)?.reloader.clone();
         let team = caller.resolve_team(named_team)?;
-        if event.uploads.is_none() {
+        if reloader.current().uploads.is_none() {
             return Err(ApiError::forbidden(
                 "this event takes no uploads; that needs an [uploads] table in its file",
             ));
         }
         site.job_limiter.reserve(team.clone())?;
-        Ok(TeamJob { site, event, team })
+        Ok(TeamJob {
+            site,
+            reloader,
+            team,
+        })
     }
 
-    /// Runs `work` when its turn comes. It goes on to its end even if the client leaves.
-    pub async fn run<T: Send + 'static>(
-        self,
-        work: impl FnOnce(&TeamJob) -> ApiResult<T> + Send + 'static,
-    ) -> ApiResult<T> {
-        let task = tokio::spawn(async move {
-            let permit = self.site.job_limiter.wait_for_turn().await?;
-            let result = run_blocking(move || work(&self)).await;
-            drop(permit);
-            result
-        });
-        task.await.map_err(ApiError::host_fault)?
+    /// Takes up a job that an earlier run of the daemon had let in.
+    pub fn resume(site: Arc<Site>, reloader: Arc<Reloader>, team: String) -> TeamJob {
+        site.job_limiter.mark_busy(team.clone());
+        TeamJob {
+            site,
+            reloader,
+            team,
+        }
     }
 }
 

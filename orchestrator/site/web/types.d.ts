@@ -161,6 +161,7 @@ interface Upload {
   team: string;
   at: string;
   accepted: boolean;
+  checking: boolean;
   version: string | null;
   report: { findings: Finding[]; trials: unknown[]; stderr: string };
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use mazearena_kit::check::{Report, Severity, check};
+use mazearena_kit::check::{Finding, Report, Severity, check};
 use mazearena_referee::bot::Source;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count};
@@ -69,15 +69,7 @@ fn describe(name: &str, report: &Report) -> String {
         text += &format!("{}\n", table_of_matches(report));
     }
     for finding in &report.findings {
-        let level = match finding.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-        };
-        let detail = summary::quote(finding.detail.as_deref().unwrap_or_default().lines());
-        text += &format!(
-            "{level}: {}\nhelp: {}\n{detail}\n",
-            finding.problem, finding.advice
-        );
+        text += &format!("{}\n", describe_finding(finding));
     }
     let verdict = match report.findings.len() {
         _ if !report.passed => "fails the check".into(),
@@ -85,6 +77,18 @@ fn describe(name: &str, report: &Report) -> String {
         warnings => format!("passes the check, with {}", count(warnings, "warning")),
     };
     format!("{text}{name} {verdict}.\n")
+}
+
+pub fn describe_finding(finding: &Finding) -> String {
+    let level = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+    };
+    let detail = summary::quote(finding.detail.as_deref().unwrap_or_default().lines());
+    format!(
+        "{level}: {}\nhelp: {}\n{detail}",
+        finding.problem, finding.advice
+    )
 }
 
 fn table_of_matches(report: &Report) -> Columns {

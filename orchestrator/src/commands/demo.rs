@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let data = folder.path().join("data");
     let arena = Arena::own(&data, host.clone(), Cancellation::default())?;
     let store = arena.store()?;
-    let daemon = Daemon::new(host, arena, vec![Event::load(&event_file)?])?;
+    let daemon = Daemon::new(arena, vec![Event::load(&event_file)?])?;
     let listener = listen()?;
     let demo = Demo {
         store,

@@ -52,9 +52,9 @@ pub struct GenerateArgs {
     /// The game
     #[arg(long, default_value = DEFAULT_GAME)]
     game: String,
-    /// The kind of maze
-    #[arg(long, default_value = "braided")]
-    style: StyleFlag,
+    /// The kind of maze [default: braided]
+    #[arg(long)]
+    style: Option<StyleFlag>,
     /// Rows and columns
     #[arg(long, value_name = "N", default_value_t = 21)]
     size: u32,
@@ -64,9 +64,9 @@ pub struct GenerateArgs {
     /// Rows, if not --size
     #[arg(long, value_name = "N")]
     height: Option<u32>,
-    /// How many starts to place. For more than one, the maze is symmetric
-    #[arg(long, value_name = "N", default_value_t = 2)]
-    bots: usize,
+    /// How many starts to place in a maze. For more than one, it is symmetric [default: 2]
+    #[arg(long, value_name = "N")]
+    bots: Option<usize>,
     /// The same seed gives the same map [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = seed_parser())]
     seed: Option<u64>,
@@ -175,15 +175,16 @@ fn generate(args: &GenerateArgs) -> Result<()> {
     let path = args.destination.output.as_deref();
     if is_maze(game) {
         let settings = MazeSettings {
-            style: args.style.style(),
+            style: args.style.unwrap_or(StyleFlag::Braided).style(),
             width,
             height,
-            bots: args.bots,
+            bots: args.bots.unwrap_or(2),
             seed,
         };
         let map = settings.generate().map_err(|error| BadInput(error.0))?;
         save_maze(&map, path, args.destination.format)?;
     } else if let Some(maker) = game.map_maker() {
+        refuse_maze_flags(args, game)?;
         let text = maker
             .generate_file(seed, [width, height])
             .map_err(|error| BadInput(error.0))?;
@@ -196,6 +197,26 @@ fn generate(args: &GenerateArgs) -> Result<()> {
         output::note(format_args!("Seed {seed}."));
     }
     Ok(())
+}
+
+/// The other games' maps have one style and one form, and one start.
+fn refuse_maze_flags(args: &GenerateArgs, game: &dyn Game) -> Result<(), BadInput> {
+    let flag = if args.style.is_some() {
+        "--style"
+    } else if args.bots.is_some_and(|bots| bots != 1) {
+        "--bots"
+    } else if matches!(
+        args.destination.format,
+        Some(FormatFlag::Json | FormatFlag::Csv)
+    ) {
+        "--format"
+    } else {
+        return Ok(());
+    };
+    let name = game.description().name;
+    Err(BadInput(format!(
+        "{flag} is for the maze. A map of {name} is text, of one style, for one bot"
+    )))
 }
 
 /// What `map check` says of a maze.

@@ -1,6 +1,6 @@
 //! The command line. Each command has a module with its flags.
 
-mod check;
+pub mod check;
 mod compare;
 mod course;
 mod demo;

@@ -12,6 +12,9 @@ use crate::diagnostics::LogFormat;
 use crate::exit::Ending;
 use crate::runtime;
 
+/// The event loop, the connection to the server, and the fetching of one bot.
+const OWN_DESCRIPTORS: usize = 12;
+
 #[derive(clap::Args)]
 #[command(after_help = "SIGTERM or Ctrl-C hands its matches back to the queue.
 
@@ -50,11 +53,14 @@ pub fn run(args: &Args) -> Result<Ending> {
             None => temporary.insert(host.temporary_folder()?).path().into(),
         },
     };
+    let snapshots = SnapshotStore::new(&cache.join("bots"), &cache.join("builds"));
+    snapshots.remove_abandoned_drafts();
+    host.descriptors().set_aside(OWN_DESCRIPTORS);
     let concurrency = args.concurrency.map_or_else(runtime::cores, usize::from);
     let worker = Worker {
         name: args.name.clone().unwrap_or_else(default_name),
         slots: host.max_concurrent_matches(concurrency) as u32,
-        snapshots: SnapshotStore::new(&cache.join("bots"), &cache.join("builds")),
+        snapshots,
         host,
         cancellation,
     };

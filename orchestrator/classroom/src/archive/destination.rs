@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use mazearena_referee::Failure;
 
-use super::failures::{damaged_archive, host_fault, refused, refused_entry};
+use super::failures::{host_fault, read_failure, refused, refused_entry};
 
 /// The most that an upload may expand to.
 pub(super) const MAX_BYTES: u64 = 128 << 20;
@@ -85,7 +85,7 @@ impl<'a> UnpackFolder<'a> {
     fn copy(&mut self, mut content: impl Read, mut out: impl Write) -> Result<(), Failure> {
         let mut buffer = [0; 1 << 15];
         loop {
-            let length = content.read(&mut buffer).map_err(damaged_archive)?;
+            let length = content.read(&mut buffer).map_err(read_failure)?;
             if length == 0 {
                 return Ok(());
             }
@@ -133,6 +133,10 @@ fn creation_failure(name: &str, error: io::Error) -> Failure {
         io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
             refused_entry(name, "is in the archive twice")
         }
+        io::ErrorKind::InvalidFilename | io::ErrorKind::InvalidInput => refused_entry(
+            name,
+            "is a name that the server's disk can't take; rename it",
+        ),
         _ => host_fault(error),
     }
 }

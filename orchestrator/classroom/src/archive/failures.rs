@@ -5,6 +5,7 @@ use std::io;
 
 use mazearena_referee::{BadBot, Failure};
 use mazearena_sandbox::HostFault;
+use mazearena_sandbox::shortage::is_shortage;
 use mazearena_text::printable;
 
 /// The team must send something else.
@@ -23,6 +24,15 @@ pub(super) fn damaged_archive(error: impl Display) -> Failure {
     refused(format!(
         "the archive can't be read ({error}); make it again as a plain zip"
     ))
+}
+
+/// Reading from an archive failed, either in its decoder or on the host's disk.
+pub(super) fn read_failure(error: io::Error) -> Failure {
+    if is_shortage(&error) {
+        host_fault(error)
+    } else {
+        damaged_archive(error)
+    }
 }
 
 /// The host's own files failed, as they do on a full disk.

@@ -8,7 +8,7 @@ use mazearena_text::decode;
 use tar::{Archive, EntryType};
 
 use super::destination::{EntryKind, UnpackFolder};
-use super::failures::damaged_archive;
+use super::failures::read_failure;
 
 /// Enough for an entry's own header, with a long name.
 const MAX_HEADER_BYTES: u64 = 64 << 10;
@@ -21,8 +21,8 @@ pub(super) fn unpack(input: impl Read, folder: &mut UnpackFolder<'_>) -> Result<
         input,
         bytes_left: &bytes_left,
     });
-    for entry in archive.entries().map_err(damaged_archive)? {
-        let entry = entry.map_err(damaged_archive)?;
+    for entry in archive.entries().map_err(read_failure)? {
+        let entry = entry.map_err(read_failure)?;
         let kind = match entry.header().entry_type() {
             EntryType::Regular | EntryType::Continuous => EntryKind::File,
             EntryType::Directory | EntryType::XGlobalHeader => EntryKind::Folder,

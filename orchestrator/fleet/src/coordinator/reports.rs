@@ -60,8 +60,12 @@ pub(super) async fn handle(
         JobOutcome::HandedBack => job.last_attempt = Some(FailedAttempt::HandedBack),
         JobOutcome::Failed(cause) => {
             let cause = printable(&cause, 500);
-            let message = format!("worker {worker} could not play it: {cause}");
-            tracing::warn!("{}: {message}", job.request.id);
+            tracing::warn!(
+                "{}: worker {worker} could not play it: {cause}",
+                job.request.id
+            );
+            // A void match's reason is public, and the cause may name the worker's paths.
+            let message = format!("worker {worker} could not play it, as the log explains");
             job.last_attempt = Some(FailedAttempt::Failed(message));
         }
         JobOutcome::Exhausted => {

@@ -35,6 +35,8 @@ fn explain_forfeit(reason: &ForfeitReason, trial: &PlayedTrial, bot: &Entrant) -
         Some(could_not_start(failure))
     } else if let Some(finding) = missing_module(trial) {
         Some(finding)
+    } else if stderr::was_refused_fork_server(&trial.stderr) {
+        Some(start_method())
     } else if is_crash(reason) {
         Some(crash(reason, trial))
     } else if is_early_exit(reason) {
@@ -68,6 +70,10 @@ fn is_early_exit(reason: &ForfeitReason) -> bool {
 
 fn could_not_start(failure: &StartFailure) -> Finding {
     let problem = format!("It could not start: {failure}.");
+    if let StartFailure::PortTaken(_) = failure {
+        let advice = "The referee puts a free port in $PORT, and in place of {port} in `command`.";
+        return Finding::error("port-taken", problem, advice);
+    }
     let advice = "Check the spelling of `command` and `build` in bot.toml. If it is right, \
                   install the program, or ask the organiser to.";
     Finding::error("missing-interpreter", problem, advice)
@@ -79,6 +85,15 @@ fn missing_module(trial: &PlayedTrial) -> Option<Finding> {
     let advice = "Bots run with no network and nothing is installed for them. Use the standard \
                   library, put the module in the bot's folder, or ask the organiser to install it.";
     Some(Finding::error("missing-module", problem, advice))
+}
+
+fn start_method() -> Finding {
+    let problem = "It starts processes by `forkserver`, which is Python's default from 3.14. That \
+                   needs a Unix socket, which the sandbox can't allow on this host.";
+    let advice = "Use the start method `fork` or `spawn`: call \
+                  multiprocessing.set_start_method(\"spawn\") before anything else, or use \
+                  multiprocessing.get_context(\"spawn\").";
+    Finding::error("start-method", problem, advice)
 }
 
 /// A sentence with the reason for a forfeit, and where it happened.

@@ -129,7 +129,7 @@ impl TrialRunner<'_> {
             && !self.is_solo
         {
             let rival = Source::find(house_bot, Path::new(""), self.game)
-                .map_err(|error| BadInput(error.0))?;
+                .map_err(|error| BadInput(error.to_string()))?;
             bots.insert(1 - trial.seat, rival.entrant);
         }
         Ok(bots)

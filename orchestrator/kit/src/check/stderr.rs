@@ -30,18 +30,12 @@ pub(super) fn missing_module(stderr: &str) -> Option<&str> {
         .rfind(|line| MISSING_MODULE_SIGNS.iter().any(|sign| line.contains(sign)))
 }
 
-fn tidy(line: &str) -> String {
-    let words = line.split_inclusive([' ', '"', '(']);
-    let shortened: String = words.map(shorten_path).collect();
-    printable(&shortened.replace('\t', "    "), MAX_LINE_LENGTH)
+/// Whether Python's `multiprocessing` failed because it was refused a Unix socket, which its start
+/// method `forkserver` needs.
+pub(super) fn was_refused_fork_server(stderr: &str) -> bool {
+    stderr.contains("forkserver") && stderr.contains("PermissionError")
 }
 
-/// A traceback names the copy that the bot ran from, and its author knows only the file's name.
-fn shorten_path(word: &str) -> &str {
-    let is_in_copy =
-        word.starts_with('/') && word.contains("/mazearena") && !word.contains("/lib/");
-    match word.rsplit_once('/') {
-        Some((_, file_name)) if is_in_copy => file_name,
-        _ => word,
-    }
+fn tidy(line: &str) -> String {
+    printable(&line.replace('\t', "    "), MAX_LINE_LENGTH)
 }

@@ -1,16 +1,28 @@
 //! Starting a cycle.
 
 use jiff::Timestamp;
-use mazearena_text::count;
+use mazearena_referee::bot::Entrant;
+use mazearena_sandbox::Work;
+use mazearena_text::{BadInput, count};
 
 use super::data_folder::Arena;
+use super::seeding;
+use crate::entrants::current_entrants;
 use crate::error::Result;
 use crate::event::Event;
 use crate::history::HistoryAction;
 use crate::schedule::{DueFirings, Schedule};
+use crate::snapshots::TeamFolders;
 use crate::store::Store;
 
 impl Arena {
+    /// The bot that would play for `team` if a cycle began now, rulings aside: a snapshot of the
+    /// newer of its folder and its upload, with the team's settings. `None` if it has neither.
+    pub fn current_bot(&self, store: &Store, event: &Event, team: &str) -> Result<Option<Entrant>> {
+        let uploads = store.latest_accepted_uploads(event)?;
+        TeamFolders::of(event, Some(store))?.snapshot_team(team, uploads, &self.snapshots)
+    }
+
     /// Starts the event's next cycle with snapshots of its bots, for the firings in `due` or else
     /// on request. Returns its number, or `None` if too few teams are there to play.
     pub fn begin_cycle(
@@ -19,11 +31,17 @@ impl Arena {
         event: &Event,
         due: Option<DueFirings>,
     ) -> Result<Option<u32>> {
-        let entrants = self.entrants(store, event)?;
-        // The snapshots must be on the disk before a cycle refers to them.
-        for entrant in &entrants {
-            self.snapshots.sync(entrant)?;
-        }
+        let lease = self
+            .host
+            .descriptors()
+            .lease(Work::Files, &self.cancellation)?;
+        let mut entrants = current_entrants(store, event, &self.snapshots)?;
+        seeding::sort(&mut entrants, store, event)?;
+        drop(lease);
+        // Teams may have joined since the file was checked.
+        let size_check = event.terms.format.check_size(entrants.len());
+        size_check.map_err(|cause| BadInput::at(&event.path, cause))?;
+        self.snapshots.forget_failed_builds();
         store.write(|| {
             if let (Some(due), Some(schedule)) = (due, &event.schedule) {
                 mark_handled(store, event, schedule, due)?;

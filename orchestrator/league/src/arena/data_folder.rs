@@ -7,7 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mazearena_referee::bot::SnapshotStore;
-use mazearena_sandbox::{Cancellation, Host, HostFault};
+use mazearena_sandbox::shortage::is_shortage;
+use mazearena_sandbox::{Cancellation, Host, HostFault, Work};
 use mazearena_text::BadInput;
 
 use crate::dispatch::{Dispatcher, FleetStatus};
@@ -52,12 +53,13 @@ impl Arena {
     /// Takes ownership of `folder`, making it if need be.
     pub fn own(folder: &Path, host: Arc<Host>, cancellation: Cancellation) -> Result<Arena> {
         let lock = lock_folder(folder)?;
-        let store = Store::create(folder)?;
+        let snapshots = Store::create(folder)?.snapshots();
+        snapshots.remove_abandoned_drafts();
         Ok(Arena {
             folder: folder.into(),
             host,
             cancellation,
-            snapshots: store.snapshots(),
+            snapshots,
             live_matches: Arc::default(),
             remote: None,
             _lock: lock,
@@ -79,6 +81,20 @@ impl Arena {
     /// The workers, if there is a dispatcher.
     pub fn fleet(&self) -> Option<FleetStatus> {
         self.remote.as_ref().map(|remote| remote.dispatcher.fleet())
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Runs `work` with a connection to the store, once there are descriptors for that and for a
+    /// few files.
+    pub fn with_store<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        let _lease = self
+            .host
+            .descriptors()
+            .lease(Work::Files, &self.cancellation)?;
+        work(&self.store()?)
     }
 
     /// A new connection to the folder's store.
@@ -125,11 +141,13 @@ fn try_lock_for_a_while(file: &File) -> io::Result<bool> {
     Ok(false)
 }
 
-/// A full disk is the host's failure. Anything else is wrong with the folder that the organiser
+/// A shortage is the host's failure. Anything else is wrong with the folder that the organiser
 /// chose.
 fn unusable_folder(folder: &Path, error: io::Error) -> Error {
     if error.kind() == io::ErrorKind::StorageFull {
         Error::Host(HostFault(format!("{}: the disk is full", folder.display())))
+    } else if is_shortage(&error) {
+        Error::Host(HostFault(format!("{}: {error}", folder.display())))
     } else {
         let cause = format!("can't be used as a data folder: {error}");
         Error::Organiser(BadInput::at(folder, cause))

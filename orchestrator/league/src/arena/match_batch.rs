@@ -1,19 +1,35 @@
 //! Matches that can all be played at once, by a pool of threads or through a dispatcher.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::SyncSender;
+use std::time::Duration;
 
 use mazearena_referee::bot::{Launch, SnapshotStore};
 use mazearena_referee::log::{MemorySink, Sink};
 use mazearena_referee::{Failure, MatchSpec, PlayedMatch};
 
+use super::builds::CycleBuilds;
 use super::data_folder::Arena;
 use crate::cycle::Cycle;
 use crate::dispatch::{Batch, MatchRequest};
 use crate::format::Fixture;
 use crate::live::LiveLog;
+use crate::lock::lock;
 use crate::specs::SpecMaker;
 use crate::store::NewMatch;
+
+/// How soon a thread with nothing to play notices that a build has ended.
+const BUILD_POLL: Duration = Duration::from_millis(20);
+
+/// What a thread of the pool is to do next.
+enum NextFixture {
+    /// Play the one at this index.
+    Play(usize),
+    WaitForBuilds,
+    NoneLeft,
+}
 
 /// The fixtures of a cycle that can be played now. None depends on another's result.
 pub(super) struct MatchBatch<'a> {
@@ -22,8 +38,9 @@ pub(super) struct MatchBatch<'a> {
     /// How far the event's history went when the batch was planned.
     pub history_mark: i64,
     specs: &'a SpecMaker,
-    /// The index of the first fixture that no thread has taken.
-    next: AtomicUsize,
+    builds: &'a CycleBuilds,
+    /// The indexes of the fixtures that no thread has taken.
+    untaken: Mutex<VecDeque<usize>>,
     is_abandoned: AtomicBool,
 }
 
@@ -32,6 +49,7 @@ impl<'a> MatchBatch<'a> {
         cycle: &'a Cycle,
         fixtures: &'a [Fixture],
         specs: &'a SpecMaker,
+        builds: &'a CycleBuilds,
         history_mark: i64,
     ) -> MatchBatch<'a> {
         MatchBatch {
@@ -39,7 +57,8 @@ impl<'a> MatchBatch<'a> {
             fixtures,
             history_mark,
             specs,
-            next: AtomicUsize::new(0),
+            builds,
+            untaken: Mutex::new((0..fixtures.len()).collect()),
             is_abandoned: AtomicBool::new(false),
         }
     }
@@ -49,10 +68,20 @@ impl<'a> MatchBatch<'a> {
         self.is_abandoned.store(true, Ordering::Relaxed);
     }
 
-    /// The index of a fixture that no other thread will play, if one is left.
-    fn take_next(&self) -> Option<usize> {
-        let index = self.next.fetch_add(1, Ordering::Relaxed);
-        (index < self.fixtures.len()).then_some(index)
+    /// Takes a fixture that no other thread will play. Those that wait for a build go to the back.
+    fn take_next(&self) -> NextFixture {
+        let mut untaken = lock(&self.untaken);
+        if untaken.is_empty() {
+            return NextFixture::NoneLeft;
+        }
+        let is_ready = |&index: &usize| !self.builds.hold_up(&self.fixtures[index]);
+        let Some(held_up) = untaken.iter().position(is_ready) else {
+            return NextFixture::WaitForBuilds;
+        };
+        untaken.rotate_left(held_up);
+        untaken
+            .pop_front()
+            .map_or(NextFixture::NoneLeft, NextFixture::Play)
     }
 }
 
@@ -76,10 +105,11 @@ impl BatchRunner<'_> {
     /// Plays on this machine, until no fixture is left.
     pub fn play_locally(&self) {
         while !self.is_abandoned() && !self.is_stopping() {
-            let Some(index) = self.batch.take_next() else {
-                break;
-            };
-            self.send(self.play_fixture(index));
+            match self.batch.take_next() {
+                NextFixture::Play(index) => self.send(self.play_fixture(index)),
+                NextFixture::WaitForBuilds => std::thread::sleep(BUILD_POLL),
+                NextFixture::NoneLeft => break,
+            }
         }
     }
 

@@ -1,8 +1,8 @@
 //! The [`Arena`]: the one process that owns a data folder, starts its cycles and plays them.
 
 mod begin_cycle;
+mod builds;
 mod data_folder;
-mod entrants;
 mod match_batch;
 mod play_cycle;
 mod register;

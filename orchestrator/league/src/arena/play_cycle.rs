@@ -4,14 +4,15 @@
 use std::sync::mpsc;
 use std::thread;
 
-use mazearena_referee::bot::{Entrant, Launch};
-use mazearena_referee::rules::Rules;
+use mazearena_text::BadInput;
 
+use super::builds::CycleBuilds;
 use super::data_folder::Arena;
 use super::match_batch::{BatchRunner, MatchBatch};
 use super::store_results::{BACKLOG, store_results};
 use crate::cycle::Cycle;
 use crate::error::Result;
+use crate::event::Event;
 use crate::specs::SpecMaker;
 use crate::store::Store;
 
@@ -38,11 +39,36 @@ impl Arena {
     pub fn play_cycle(
         &self,
         store: &Store,
-        event: &str,
+        event: &Event,
         number: u32,
-        concurrency: usize,
         report: &mut dyn FnMut(CycleProgress),
     ) -> Result<CycleStop> {
+        let teams = store.team_count(&event.id, number)?;
+        let builds = CycleBuilds::new(self, teams);
+        thread::scope(|scope| {
+            let prepare = |cycle: &Cycle| {
+                let specs = self.specs_of(store, event, cycle)?;
+                builds.start(scope, self, cycle, &specs.rules);
+                Ok(specs)
+            };
+            let stop = self.play_batches(store, event, number, &builds, &prepare, report);
+            builds.stop();
+            stop
+        })
+    }
+
+    /// `prepare` is called before the first batch.
+    fn play_batches(
+        &self,
+        store: &Store,
+        event: &Event,
+        number: u32,
+        builds: &CycleBuilds,
+        prepare: &dyn Fn(&Cycle) -> Result<SpecMaker>,
+        report: &mut dyn FnMut(CycleProgress),
+    ) -> Result<CycleStop> {
+        let concurrency = event.concurrency;
+        let event = event.id.as_str();
         let mut prepared = None;
         while !self.cancellation.is_cancelled() {
             // One transaction, so that no ruling comes between the plan and the mark.
@@ -71,13 +97,9 @@ impl Arena {
 
             let specs = match &prepared {
                 Some(specs) => specs,
-                None => match self.prepare(store, &cycle) {
-                    Ok(specs) => prepared.insert(specs),
-                    Err(_) if self.cancellation.is_cancelled() => break,
-                    Err(error) => return Err(error),
-                },
+                None => prepared.insert(prepare(&cycle)?),
             };
-            let batch = MatchBatch::new(&cycle, &fixtures, specs, history_mark);
+            let batch = MatchBatch::new(&cycle, &fixtures, specs, builds, history_mark);
             self.play_batch(store, &batch, concurrency, &mut |stored| {
                 progress.played += stored;
                 report(progress);
@@ -86,33 +108,17 @@ impl Arena {
         Ok(CycleStop::Cancelled)
     }
 
-    /// Loads the cycle's maps, builds its bots, and warns of those that will forfeit.
-    fn prepare(&self, store: &Store, cycle: &Cycle) -> Result<SpecMaker> {
-        let specs = SpecMaker::new(&cycle.settings, cycle.number, store.maps_of(cycle)?)?;
-        for entrant in &cycle.entrants {
-            if let Some(reason) = self.build(entrant, &specs.rules)? {
-                tracing::warn!(
-                    event = cycle.event,
-                    "{} will forfeit its matches: {reason}",
-                    entrant.id
-                );
-            }
+    fn specs_of(&self, store: &Store, event: &Event, cycle: &Cycle) -> Result<SpecMaker> {
+        let settings = event.after_move(cycle.settings.clone());
+        let specs = SpecMaker::new(&settings, &event.id, cycle.number, store.maps_of(cycle)?)?;
+        // No bot must lose for a path that the organiser has taken away since the cycle began.
+        if self.remote.is_none()
+            && let Err(error) = specs.rules.check_host()
+        {
+            let cause = format!("in cycle {}, {}", cycle.number, error.message);
+            return Err(BadInput::at(&event.path, cause).into());
         }
         Ok(specs)
-    }
-
-    /// Builds a bot, unless workers will. Returns why it will forfeit, if that is known now.
-    fn build(&self, entrant: &Entrant, rules: &Rules) -> Result<Option<String>> {
-        if let Launch::Broken { reason } = &entrant.launch {
-            return Ok(Some(reason.clone()));
-        }
-        if self.remote.is_some() {
-            return Ok(None);
-        }
-        let failed_build = self
-            .snapshots
-            .build(&self.host, entrant, rules, &self.cancellation)?;
-        Ok(failed_build.map(|build| build.reason.to_string()))
     }
 
     fn play_batch(

@@ -34,7 +34,10 @@ impl Arena {
             return Ok(());
         }
         let cycle = store.cycle(&event.id, last, &[])?;
-        let Some(changes) = cycle.settings.describe_changes(&event.terms) else {
+        let Some(changes) = event
+            .after_move(cycle.settings)
+            .describe_changes(&event.terms)
+        else {
             return Ok(());
         };
         let cause = format!(

@@ -44,7 +44,10 @@ impl Arena {
         let is_idle = store.open_cycle(&event.id)?.is_none();
         if is_idle && (new_cycle || is_cycle_owed(&store, event)?) {
             store.register(event)?;
-            let begun = self.begin_cycle(&store, event, None)?;
+            let begun = match self.begin_cycle(&store, event, None) {
+                Err(_) if self.cancellation.is_cancelled() => return Ok(None),
+                begun => begun?,
+            };
             if begun.is_none() {
                 return Err(BadInput::at(&event.path, "there are too few teams to play").into());
             }
@@ -58,7 +61,7 @@ impl Arena {
 
         while let Some(cycle) = store.open_cycle(&event.id)? {
             let history_mark = store.history_mark(&event.id)?;
-            let halt = self.play_cycle(&store, &event.id, cycle, event.concurrency, &mut |pace| {
+            let halt = self.play_cycle(&store, event, cycle, &mut |pace| {
                 report(RunProgress::Playing(pace))
             });
             report(RunProgress::Stopped);

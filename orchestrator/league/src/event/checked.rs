@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::bot::manifest::MAX_NAME;
+use mazearena_referee::rules::Rules;
 use mazearena_text::printable;
 use serde_json::Value;
 
@@ -59,6 +60,25 @@ impl Event {
             bot.name = printable(name, MAX_NAME);
         }
         self.terms.apply_to(bot)
+    }
+
+    /// `stored` settings as they are now that the event's folder may have been moved. A path in
+    /// their rules follows the event file if the file still gives it, from its own folder.
+    pub(crate) fn after_move(&self, mut stored: CycleSettings) -> CycleSettings {
+        let mut rules_now = self.terms.rules.clone();
+        let paths_now = Rules::paths_in(&mut rules_now);
+        for (then, now) in Rules::paths_in(&mut stored.rules)
+            .into_iter()
+            .zip(paths_now)
+        {
+            if let Ok(as_written) = Path::new(now).strip_prefix(&self.entry_list.base)
+                && Path::new(then).is_absolute()
+                && Path::new(then).ends_with(as_written)
+            {
+                then.clone_from(now);
+            }
+        }
+        stored
     }
 
     /// Whether the event has no schedule, and so only the one cycle unless another is asked for.

@@ -64,8 +64,12 @@ fn read_zone(file: &EventFile<'_>, given: &Given<String>) -> Result<Option<TimeZ
     let name = name.get_ref();
     let Ok(zone) = TimeZone::get(name) else {
         let shown = printable(name, 60);
-        let nearest = nearest_zone_name(name);
-        let cause = format!("unknown time zone `{shown}`; use a name such as `{nearest}`");
+        let cause = if jiff::tz::db().available().next().is_none() {
+            format!("this host knows no time zones, so not `{shown}`; install the package `tzdata`")
+        } else {
+            let nearest = nearest_zone_name(name);
+            format!("unknown time zone `{shown}`; use a name such as `{nearest}`")
+        };
         return Err(file.error_at(given, cause));
     };
     Ok(Some(zone))
@@ -78,7 +82,7 @@ fn nearest_zone_name(name: &str) -> String {
         .available()
         .map(|zone| zone.to_string())
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .unwrap_or_else(|| "Europe/Berlin".into())
+        .unwrap_or_default()
 }
 
 fn read_moment(

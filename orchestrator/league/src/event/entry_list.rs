@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use mazearena_referee::bot::Source;
+use mazearena_sandbox::HostFault;
 use mazearena_text::printable;
 
 use super::patterns::{fixed_prefix, has_wildcard, matching_paths};
@@ -45,13 +46,13 @@ pub(crate) struct EntryList {
 
 impl EntryList {
     /// Every team, in the order of the file. A bot that two patterns match is entered once.
-    pub fn entries(&self) -> Vec<TeamEntry> {
+    pub fn entries(&self) -> Result<Vec<TeamEntry>, HostFault> {
         let mut matched = Vec::new();
         for pattern in &self.patterns {
-            matched.extend(self.expand(pattern));
+            matched.extend(self.expand(pattern)?);
         }
         for named in &self.named_bots {
-            if let Some(mut entry) = self.expand(&named.pattern).into_iter().next() {
+            if let Some(mut entry) = self.expand(&named.pattern)?.into_iter().next() {
                 entry.id.clone_from(&named.id);
                 matched.push(entry);
             }
@@ -62,11 +63,11 @@ impl EntryList {
                 entries.push(entry);
             }
         }
-        entries
+        Ok(entries)
     }
 
     /// The teams that one pattern enters now.
-    pub(super) fn expand(&self, pattern: &str) -> Vec<TeamEntry> {
+    pub(super) fn expand(&self, pattern: &str) -> Result<Vec<TeamEntry>, HostFault> {
         if Source::is_pathless(pattern) {
             let is_url = pattern.contains("://");
             let id = if is_url {
@@ -74,13 +75,13 @@ impl EntryList {
             } else {
                 pattern.to_lowercase()
             };
-            return vec![TeamEntry {
+            return Ok(vec![TeamEntry {
                 id: printable(&id, MAX_ID),
                 bot: pattern.into(),
                 path: None,
-            }];
+            }]);
         }
-        let mut paths = matching_paths(&self.base, pattern);
+        let mut paths = matching_paths(&self.base, pattern)?;
         if has_wildcard(pattern) {
             paths.retain(|path| Source::could_be_a_bot(path));
         }
@@ -89,7 +90,7 @@ impl EntryList {
             bot: path.to_string_lossy().into(),
             path: Some(path),
         };
-        paths.into_iter().map(entry).collect()
+        Ok(paths.into_iter().map(entry).collect())
     }
 
     /// The folders in which a bot could appear or change.

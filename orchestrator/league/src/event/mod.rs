@@ -18,4 +18,4 @@ mod teams;
 pub use self::checked::{Event, Uploads};
 pub use self::entry_list::MAX_TEAMS;
 pub(crate) use self::entry_list::TeamEntry;
-pub use self::settings::{CycleSettings, TeamSettings};
+pub use self::settings::{CycleSettings, SeedScheme, TeamSettings};

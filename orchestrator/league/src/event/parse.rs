@@ -12,7 +12,7 @@ use super::checked::{Event, MapFile};
 use super::entry_list::MAX_ID;
 use super::file::EventFile;
 use super::keys::{RawEvent, span, value};
-use super::settings::CycleSettings;
+use super::settings::{CycleSettings, SeedScheme};
 use super::{dates, format, rules, teams};
 
 /// The most characters in an event's name.
@@ -75,6 +75,7 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
         format,
         seed: seed.unwrap_or(0),
         secret,
+        seed_scheme: SeedScheme::V2,
         rules: rules.table,
         maps: maps.iter().map(content_hash).collect(),
         hold: keys.hold,

@@ -2,27 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
+use mazearena_sandbox::HostFault;
+use mazearena_sandbox::shortage::is_shortage;
+
 pub(super) fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
 /// The paths that `pattern` matches, sorted, leaving out hidden ones. A path that exists is taken
 /// as it is.
-pub(super) fn matching_paths(base: &Path, pattern: &str) -> Vec<PathBuf> {
+pub(super) fn matching_paths(base: &Path, pattern: &str) -> Result<Vec<PathBuf>, HostFault> {
     let pattern = pattern.replace('\\', "/");
     let literal = base.join(&pattern);
     if !has_wildcard(&pattern) || literal.exists() {
-        return vec![literal];
+        return Ok(vec![literal]);
     }
     let escaped_base = glob::Pattern::escape(&base.to_string_lossy());
     let whole = Path::new(&escaped_base).join(pattern.trim_end_matches('/'));
     let Ok(paths) = glob::glob(&whole.to_string_lossy()) else {
-        return Vec::new();
+        return Ok(Vec::new());
     };
-    paths
-        .filter_map(Result::ok)
-        .filter(|path| !is_hidden(path))
-        .collect()
+    let mut matched = Vec::new();
+    for path in paths {
+        match path {
+            Ok(path) if !is_hidden(&path) => matched.push(path),
+            // A folder that the host could not list just now must not pass for an empty one.
+            Err(error) if is_shortage(error.error()) => return Err(HostFault(error.to_string())),
+            _ => {}
+        }
+    }
+    Ok(matched)
 }
 
 fn is_hidden(path: &Path) -> bool {

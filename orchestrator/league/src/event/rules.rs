@@ -73,7 +73,8 @@ pub(super) fn read_maps(
     let mut maps = Vec::new();
     for pattern in &file.keys.maps {
         let at_pattern = |cause: BadInput| file.toml.error(pattern.span(), cause);
-        let paths = matching_paths(&file.base, pattern.get_ref());
+        let paths = matching_paths(&file.base, pattern.get_ref())
+            .map_err(|fault| at_pattern(BadInput(fault.0)))?;
         if paths.is_empty() {
             let cause = BadInput::at(Path::new(pattern.get_ref()), "no map matches this");
             return Err(at_pattern(cause));

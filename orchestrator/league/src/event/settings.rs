@@ -11,7 +11,7 @@ use mazearena_text::BadInput;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::format::Format;
+use crate::format::{Format, FormatKind};
 
 /// What a cycle is played under. It is stored with the cycle as JSON, in the column `terms`, and
 /// can't change once the cycle has started.
@@ -21,6 +21,9 @@ pub struct CycleSettings {
     pub format: Format,
     pub seed: u64,
     pub secret: Option<String>,
+    /// How matches get their seeds. A cycle keeps the scheme that it started with.
+    #[serde(default)]
+    pub seed_scheme: SeedScheme,
     pub rules: Table,
     /// The maps' content hashes.
     pub maps: Vec<String>,
@@ -29,6 +32,23 @@ pub struct CycleSettings {
     pub files: FileOptions,
     /// By team's id.
     pub teams: BTreeMap<String, TeamSettings>,
+}
+
+/// A version of the way in which matches get their seeds and maps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SeedScheme {
+    /// The event's id plays no part, and each pairing of a gauntlet has its own seeds.
+    #[default]
+    V1,
+    /// With a secret, the event's id is mixed in. All the pairings of a gauntlet share their seeds.
+    V2,
+}
+
+impl SeedScheme {
+    /// Whether every pairing of a format of two seats plays the same seeds.
+    pub(crate) fn has_common_pairs(self, kind: FormatKind) -> bool {
+        self != SeedScheme::V1 && kind.has_common_seeds()
+    }
 }
 
 /// What the organiser has set for one team.
@@ -61,7 +81,11 @@ impl CycleSettings {
     /// How `newer` differs, in words, or `None` if it does not. The secret itself is never shown.
     pub(crate) fn describe_changes(&self, newer: &CycleSettings) -> Option<String> {
         let mut changes = Vec::new();
-        list_changes("", &tree(self), &tree(newer), &mut changes);
+        let comparable = CycleSettings {
+            seed_scheme: newer.seed_scheme,
+            ..self.clone()
+        };
+        list_changes("", &tree(comparable), &tree(newer), &mut changes);
         if changes.is_empty() {
             return None;
         }

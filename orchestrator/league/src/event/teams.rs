@@ -11,10 +11,7 @@ use super::file::EventFile;
 use super::keys::RawEvent;
 use super::patterns::has_wildcard;
 use super::settings::TeamSettings;
-use crate::format::{Format, FormatKind};
-
-/// The most matches in one cycle.
-const MAX_MATCHES: u64 = 5_000_000;
+use crate::format::Format;
 
 pub(super) fn read_entry_list(
     file: &EventFile<'_>,
@@ -29,11 +26,13 @@ pub(super) fn read_entry_list(
     for pattern in bot_patterns(&file.keys).iter().chain(named_bots) {
         check_pattern(file, &list, pattern)?;
     }
-    let entries = list.entries();
+    let entries = list.entries().map_err(|fault| BadInput(fault.0))?;
     let ids: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
     check_team_count(file, format, ids.len())?;
     check_ids_differ(file, &ids)?;
-    check_match_count(file, format, ids.len())?;
+    format
+        .check_size(ids.len())
+        .map_err(|cause| file.error_at(&file.keys.pairs, cause))?;
     check_team_tables(file, &ids)?;
     Ok(list)
 }
@@ -113,7 +112,11 @@ fn check_pattern(
             .map_err(|error| file.toml.error(pattern.span(), error))?;
         return Ok(());
     }
-    let mut paths = list.expand(text).into_iter().filter_map(|entry| entry.path);
+    let mut paths = list
+        .expand(text)
+        .map_err(|fault| BadInput(fault.0))?
+        .into_iter()
+        .filter_map(|entry| entry.path);
     let has_bot = paths.any(|path| path.exists());
     let may_be_empty = has_wildcard(text) && can_teams_join_later(&file.keys);
     if !has_bot && !may_be_empty {
@@ -142,15 +145,6 @@ fn check_ids_differ(file: &EventFile<'_>, ids: &[&str]) -> Result<(), BadInput> 
             let cause = format!("two teams have the id `{id}`; rename one's folder");
             return Err(file.error_at(&file.keys.bots, cause));
         }
-    }
-    Ok(())
-}
-
-fn check_match_count(file: &EventFile<'_>, format: &Format, teams: usize) -> Result<(), BadInput> {
-    let round_robin_matches = (teams * teams.saturating_sub(1)) as u64 * u64::from(format.pairs);
-    if format.kind == FormatKind::RoundRobin && round_robin_matches > MAX_MATCHES {
-        let cause = format!("a cycle may have at most {MAX_MATCHES} matches");
-        return Err(file.error_at(&file.keys.pairs, cause));
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::planner::Planner;
 use super::points_table::RankBy;
+use super::settings::Format;
 
 /// All that sets one format apart from the others.
 pub(super) struct FormatDefinition {
@@ -11,6 +12,11 @@ pub(super) struct FormatDefinition {
     /// What orders the standings of a format with two seats. In a knockout, how far a team got
     /// comes before this.
     pub rank_by: RankBy,
+    /// Whether all its pairings play the same seeds, so that teams which never meet can be compared.
+    pub has_common_seeds: bool,
+    /// How many pairings a cycle of so many teams has, or a little more. With one seat, each team's
+    /// turns count as a pairing.
+    pub most_pairings: fn(&Format, u64) -> u64,
     /// Goes through the cycle from its first round, and tells the planner of every pairing.
     pub plan: fn(&mut Planner<'_>),
 }

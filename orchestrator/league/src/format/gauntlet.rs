@@ -8,6 +8,11 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     // Challengers play more matches than the rest.
     rank_by: RankBy::PointsPerMatch,
+    has_common_seeds: true,
+    most_pairings: |format, teams| {
+        let challengers = u64::from(format.challengers).min(teams - 1);
+        challengers * (teams - challengers)
+    },
     plan,
 };
 

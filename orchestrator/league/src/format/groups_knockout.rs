@@ -4,25 +4,38 @@ use super::bracket::Seeding;
 use super::definition::FormatDefinition;
 use super::planner::Planner;
 use super::points_table::RankBy;
+use super::settings::Format;
 use super::state::TeamIndex;
 use super::{knockout, round_robin};
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::Points,
+    has_common_seeds: false,
+    most_pairings,
     plan,
 };
 
 /// About how many teams a group has, unless the organiser says how many groups there are.
 const DEFAULT_GROUP_SIZE: usize = 4;
 
+fn group_count(format: &Format, teams: usize) -> usize {
+    let wanted = match format.groups {
+        Some(groups) => groups as usize,
+        None => teams / DEFAULT_GROUP_SIZE,
+    };
+    wanted.clamp(1, teams / 2)
+}
+
+fn most_pairings(format: &Format, teams: u64) -> u64 {
+    let largest_group = teams.div_ceil(group_count(format, teams as usize) as u64);
+    let in_groups = teams * (largest_group - 1) / 2;
+    in_groups + teams
+}
+
 fn plan(planner: &mut Planner<'_>) {
     let team_count = planner.state.team_count();
-    let wanted_groups = match planner.format.groups {
-        Some(groups) => groups as usize,
-        None => team_count / DEFAULT_GROUP_SIZE,
-    };
-    let group_count = wanted_groups.clamp(1, team_count / 2);
+    let group_count = group_count(planner.format, team_count);
     let mut groups = vec![Vec::new(); group_count];
     for team in 0..team_count {
         groups[group_of(team, group_count)].push(team);

@@ -9,6 +9,9 @@ use super::settings::Format;
 use super::state::CycleState;
 use super::{double_knockout, gauntlet, groups_knockout, knockout, round_robin, swiss, time_trial};
 
+/// The most matches in one cycle.
+const MAX_MATCHES: u64 = 5_000_000;
+
 impl FormatKind {
     fn definition(self) -> FormatDefinition {
         match self {
@@ -32,6 +35,10 @@ impl FormatKind {
         self.seats() == 1
     }
 
+    pub(crate) fn has_common_seeds(self) -> bool {
+        self.definition().has_common_seeds
+    }
+
     pub(crate) fn rank_by(self) -> RankBy {
         self.definition().rank_by
     }
@@ -43,6 +50,21 @@ impl Format {
         let mut planner = Planner::new(self, state);
         (self.kind.definition().plan)(&mut planner);
         planner.finish()
+    }
+
+    /// Refuses a cycle of `teams` that would be too large, without planning it.
+    pub(crate) fn check_size(&self, teams: usize) -> Result<(), String> {
+        let definition = self.kind.definition();
+        if teams < definition.seats {
+            return Ok(());
+        }
+        let per_pairing = definition.seats as u64 * u64::from(self.pairs);
+        if (definition.most_pairings)(self, teams as u64) * per_pairing > MAX_MATCHES {
+            return Err(format!(
+                "a cycle may have at most {MAX_MATCHES} matches; lower `pairs`"
+            ));
+        }
+        Ok(())
     }
 
     /// How many matches a cycle of `teams` has, if no series is level.

@@ -8,6 +8,8 @@ use super::state::TeamIndex;
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::Points,
+    has_common_seeds: false,
+    most_pairings: |_, teams| teams * (teams - 1) / 2,
     plan,
 };
 

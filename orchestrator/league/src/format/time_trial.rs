@@ -9,6 +9,8 @@ use super::state::Slot;
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 1,
     rank_by: RankBy::Points,
+    has_common_seeds: false,
+    most_pairings: |_, teams| teams,
     plan,
 };
 

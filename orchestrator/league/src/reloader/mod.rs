@@ -17,12 +17,13 @@ pub struct Reloader {
     event: Mutex<Arc<Event>>,
     /// What was wrong at the last reload, so that it is said once. Reloads take turns by this lock.
     last_error: Mutex<Option<String>>,
-    /// Each upload that is being checked holds a clone.
+    /// Each upload that is being stored holds a clone.
     upload_guard: Arc<()>,
 }
 
 impl Reloader {
     pub fn new(arena: Arc<Arena>, event: Event) -> Reloader {
+        FolderWatcher::set_descriptors_aside(arena.host.descriptors());
         Reloader {
             arena,
             event: Mutex::new(Arc::new(event)),
@@ -32,12 +33,12 @@ impl Reloader {
     }
 
     /// While this is held, no cycle starts after the deadline, since an upload that came in time is
-    /// still being checked.
+    /// not in the store yet.
     pub fn hold_for_upload(&self) -> Arc<()> {
         self.upload_guard.clone()
     }
 
-    pub(crate) fn has_uploads_being_checked(&self) -> bool {
+    pub(crate) fn has_uploads_being_stored(&self) -> bool {
         Arc::strong_count(&self.upload_guard) > 1
     }
 
@@ -85,7 +86,7 @@ impl Reloader {
 
     /// Reloads the event whenever its files change. It runs until it is dropped.
     pub async fn watch(self: Arc<Self>) -> Result<()> {
-        let mut watcher = FolderWatcher::new();
+        let mut watcher = FolderWatcher::new(self.arena.host.descriptors());
         loop {
             let event = self.current();
             watcher.watch_folders_of(&event);
@@ -106,7 +107,7 @@ impl Reloader {
         {
             self.reload();
         }
-        for entry in event.entry_list.entries() {
+        for entry in event.entry_list.entries().unwrap_or_default() {
             if let Some(bot) = &entry.path
                 && changes.paths.iter().any(|path| path.starts_with(bot))
             {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use mazearena_sandbox::DescriptorBudget;
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::Notify;
 
@@ -17,6 +18,9 @@ const SETTLE_TIME: Duration = Duration::from_millis(200);
 const POLL_INTERVAL: Duration = Duration::from_secs(30);
 /// How many changed paths are remembered between two looks.
 const MAX_PATHS: usize = 10_000;
+
+/// What the system's watcher keeps open.
+const DESCRIPTORS: usize = 3;
 
 /// What has happened since the last look.
 pub(super) struct FileChanges {
@@ -51,8 +55,22 @@ impl ReportedPaths {
 }
 
 impl FolderWatcher {
-    pub fn new() -> FolderWatcher {
+    /// Makes room in the budget for a watcher that is to be made. With a tight one, it will poll.
+    pub fn set_descriptors_aside(descriptors: &DescriptorBudget) {
+        if !descriptors.is_tight() {
+            descriptors.set_aside(DESCRIPTORS);
+        }
+    }
+
+    pub fn new(descriptors: &DescriptorBudget) -> FolderWatcher {
         let reported = Arc::new(ReportedPaths::default());
+        if descriptors.is_tight() {
+            return FolderWatcher {
+                system_watcher: None,
+                watched: BTreeSet::new(),
+                reported,
+            };
+        }
         let handler = {
             let reported = reported.clone();
             move |report| reported.add(report)

@@ -71,9 +71,18 @@ impl Store {
         Store::open(&self.folder)
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The folder's snapshots and builds.
     pub fn snapshots(&self) -> SnapshotStore {
-        SnapshotStore::new(&self.folder.join("bots"), &self.folder.join("builds"))
+        self.snapshots_built_in(&self.folder.join("builds"))
+    }
+
+    /// The folder's snapshots, with their builds kept elsewhere.
+    pub fn snapshots_built_in(&self, builds: &Path) -> SnapshotStore {
+        SnapshotStore::new(&self.folder.join("bots"), builds)
     }
 
     /// Does all of `work` or none of it.

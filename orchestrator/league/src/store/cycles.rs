@@ -67,6 +67,14 @@ impl Store {
         self.select_one(select, [event], |row| row.get(0))
     }
 
+    /// How many teams a cycle began with.
+    pub(crate) fn team_count(&self, event: &str, number: u32) -> Result<usize> {
+        let select =
+            "SELECT json_array_length(entrants) FROM cycles WHERE event = ? AND number = ?";
+        let count: u32 = self.select_one(select, params![event, number], |row| row.get(0))?;
+        Ok(count as usize)
+    }
+
     /// Adds the event's next cycle, with its maps, and returns its number.
     pub(crate) fn add_cycle(
         &self,

@@ -81,7 +81,7 @@ impl Store {
                 self.select_optional(select, [&event.id], |row| read_json(row, 0))?;
             self.save_event(event)?;
             if let Some(before) = before
-                && let Some(changes) = before.describe_changes(&event.terms)
+                && let Some(changes) = event.after_move(before).describe_changes(&event.terms)
             {
                 tracing::info!(
                     event = event.id,

@@ -1,7 +1,7 @@
 //! Listing an event's matches.
 
 use mazearena_referee::log::MatchResult;
-use rusqlite::Row;
+use rusqlite::{Row, ToSql, params_from_iter};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,6 +11,12 @@ use crate::error::{Error, Result};
 use crate::format::Slot;
 use crate::history::TeamStatuses;
 use crate::match_id::MatchId;
+
+/// The condition that a team is in a match. It reads only the narrow tables, so that no result is
+/// parsed but those that are listed.
+const HAS_TEAM: &str = "
+    AND (SELECT place IN (team0, team1) FROM entries
+         WHERE entries.event = ?1 AND team = ? AND entries.cycle = matches.cycle)";
 
 /// A stored match as `matches --json` gives it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -61,17 +67,9 @@ impl MatchFilter {
         }
     }
 
-    fn accepts(&self, summary: &MatchSummary) -> bool {
-        let is_playing = |team: &String| {
-            summary
-                .result
-                .players
-                .iter()
-                .any(|player| player.id == *team)
-        };
-        self.team.as_ref().is_none_or(is_playing)
-            && self.opponent.as_ref().is_none_or(is_playing)
-            && (self.with_void || summary.void.is_none())
+    /// The teams that must be in a match.
+    fn teams(&self) -> impl Iterator<Item = &String> {
+        self.team.iter().chain(&self.opponent)
     }
 }
 
@@ -127,14 +125,16 @@ impl Store {
             .prepare_cached(&select)
             .map_err(Error::from)?;
         let start = filter.start(event);
+        let mut values = match_key(&start).to_vec();
+        values.extend(filter.teams().map(|team| team as &dyn ToSql));
         let summaries = query
-            .query_map(match_key(&start), |row| {
+            .query_map(params_from_iter(values), |row| {
                 MatchSummary::read(row, event, &statuses)
             })
             .map_err(Error::from)?;
         for summary in summaries {
             let summary = summary.map_err(Error::from)?;
-            if !filter.accepts(&summary) {
+            if summary.void.is_some() && !filter.with_void {
                 continue;
             }
             let wants_more = visit(summary)?;
@@ -149,11 +149,12 @@ impl Store {
         let beyond = if filter.is_reversed { '<' } else { '>' };
         let way = if filter.is_reversed { "DESC" } else { "ASC" };
         let is_visible = self.visibility_condition(event)?;
+        let has_teams = HAS_TEAM.repeat(filter.teams().count());
         Ok(format!(
             "SELECT cycle, round, pairing, number, take, void, bots, result, worker
-             FROM matches JOIN details ON details.id = details
+             FROM matches CROSS JOIN details ON details.id = details
              WHERE event = ? AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?)
-                 AND {is_visible}
+                 AND {is_visible} {has_teams}
              ORDER BY cycle {way}, round {way}, pairing {way}, number {way}, take {way}"
         ))
     }

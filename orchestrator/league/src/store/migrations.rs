@@ -17,6 +17,7 @@ pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 const MIGRATIONS: &[M<'_>] = &[
     M::up(include_str!("schema-1.sql")),
     M::up(include_str!("schema-2.sql")),
+    M::up(include_str!("schema-3.sql")),
 ];
 const LATEST: usize = MIGRATIONS.len();
 

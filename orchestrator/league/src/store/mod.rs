@@ -29,6 +29,6 @@ pub use self::practice::Practice;
 pub use self::teams::{NewTeam, RosterTeam};
 pub use self::tokens::Bearer;
 pub(crate) use self::uploads::AcceptedUpload;
-pub use self::uploads::Upload;
+pub use self::uploads::{Upload, WaitingUpload};
 pub use crate::history::{HistoryAction, HistoryEntry};
 pub use crate::match_id::MatchId;

@@ -7,6 +7,7 @@ use rusqlite::params;
 use super::columns::{IS_MATCH, match_key, read_json};
 use super::connection::{Audience, Store};
 use crate::error::Result;
+use crate::event::SeedScheme;
 use crate::format::{FormatKind, Slot};
 use crate::match_id::MatchId;
 
@@ -55,14 +56,15 @@ impl Store {
     }
 
     /// Whether a match's seed is also that of a match that the audience has not seen played. A pair
-    /// shares one seed, and so does a round of solo play.
+    /// shares one seed, a round of solo play does too, and a gauntlet
+    /// has the same seeds throughout.
     pub fn is_sealed(&self, id: &MatchId) -> Result<bool> {
         if self.audience == Audience::Organiser {
             return Ok(false);
         }
         let is_visible = self.visibility_condition(&id.event)?;
         let select = format!(
-            "SELECT is_open, terms -> '$.format.kind', (
+            "SELECT is_open, terms -> '$.format.kind', ifnull(terms -> '$.seed_scheme', '\"V1\"'), (
                  SELECT count(*) FROM matches
                  WHERE event = ?1 AND cycle = ?2 AND round = ?3 AND pairing = ?4
                      AND number IN (?5, ?5 + 1) AND NOT vacated AND {is_visible}
@@ -80,12 +82,14 @@ impl Store {
             Ok(PairProgress {
                 is_cycle_open: row.get(0)?,
                 kind: read_json(row, 1)?,
-                visible_matches: row.get(2)?,
+                scheme: read_json(row, 2)?,
+                visible_matches: row.get(3)?,
             })
         })?;
         let has_more_to_come =
             progress.is_cycle_open || (self.hides(&id.event)? && self.is_under_way(&id.event)?);
-        Ok(has_more_to_come && (progress.kind.is_solo() || progress.visible_matches < 2))
+        let is_shared = progress.kind.is_solo() || progress.scheme.has_common_pairs(progress.kind);
+        Ok(has_more_to_come && (is_shared || progress.visible_matches < 2))
     }
 
     /// The match in `slot`, whether or not it has been shown.
@@ -132,5 +136,6 @@ impl Store {
 struct PairProgress {
     is_cycle_open: bool,
     kind: FormatKind,
+    scheme: SeedScheme,
     visible_matches: u32,
 }

@@ -6,15 +6,18 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mazearena_sandbox::{
-    Access, Cancellation, Exit, Host, HostFault, Limits, SandboxConfig, copy_folder,
+    Access, Cancellation, Exit, Host, HostFault, Limits, Reactor, Sandbox, SandboxConfig, Turn,
+    Work, folders, shortage,
 };
 
+use super::build_clock::BuildClock;
+use super::built_folder::{self, SealError};
 use super::entrant::Entrant;
 use super::toolchain::{self, Purpose};
 use crate::forfeit::{Breakdown, ForfeitReason};
+use crate::host_paths::HostPaths;
 use crate::rules::Rules;
 
-const TIME_LIMIT: Duration = Duration::from_secs(600);
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// Compilers need more than bots do. A larger limit in the rules still counts.
 const LEAST_LIMITS: Limits = Limits {
@@ -40,6 +43,18 @@ impl Ready {
             output,
         }
     }
+
+    /// Whether the build failed by taking too long, and so would be slow to try again.
+    pub fn has_run_out_of_time(&self) -> bool {
+        let Ready::BuildFailed {
+            breakdown: Breakdown::BuildFailed(cause),
+            ..
+        } = self
+        else {
+            return false;
+        };
+        matches!(**cause, Breakdown::RanTooLong(_) | Breakdown::Hung(_))
+    }
 }
 
 /// A build that failed.
@@ -62,27 +77,40 @@ pub(super) struct Build<'a> {
 }
 
 impl Build<'_> {
-    /// Builds a copy of `snapshot`, unless a marker beside the folder says that this has been done.
+    /// Builds a copy of `snapshot`, unless that has been done.
     pub fn run_once(&self, snapshot: &Path) -> Result<Ready, HostFault> {
-        let fault = |error: io::Error| {
-            HostFault(format!(
-                "can't build {} in {}: {error}",
-                self.entrant.id,
-                self.folder.display()
-            ))
-        };
-        let _lock = self.lock().map_err(fault)?;
-        let marker = self.folder.with_extension("built");
-        if marker.exists() && self.folder.is_dir() {
+        let descriptors = self.host.descriptors();
+        let lease = descriptors.lease(Work::Files, self.cancellation)?;
+        if self.is_done()? {
+            return Ok(Ready::Folder(self.folder.clone()));
+        }
+        drop(lease);
+
+        let turn = self.host.builds.wait(self.cancellation)?;
+        let _lease = descriptors.lease(Work::Build, self.cancellation)?;
+        let _lock = self.lock().map_err(|error| self.fault(error))?;
+        if self.is_done()? {
             return Ok(Ready::Folder(self.folder.clone()));
         }
         tracing::info!("building {}", self.entrant.id);
-        self.start_from(snapshot).map_err(fault)?;
-        let ready = self.run_command()?;
-        if let Ready::Folder(_) = ready {
-            File::create(marker).map_err(fault)?;
+        let ready = self.build_afresh(snapshot, turn);
+        if !matches!(ready, Ok(Ready::Folder(_))) {
+            // It may be what filled the disk. If it stays, the next try removes it.
+            _ = folders::remove(&self.folder);
         }
-        Ok(ready)
+        ready
+    }
+
+    fn is_done(&self) -> Result<bool, HostFault> {
+        built_folder::is_sealed(&self.folder).map_err(|error| self.fault(error))
+    }
+
+    fn fault(&self, error: io::Error) -> HostFault {
+        let folder = self.folder.display();
+        HostFault(format!(
+            "can't build {} in {folder}: {error}",
+            self.entrant.id
+        ))
     }
 
     /// Keeps other processes from the same build.
@@ -93,12 +121,21 @@ impl Build<'_> {
         Ok(lock)
     }
 
-    fn start_from(&self, snapshot: &Path) -> io::Result<()> {
-        if self.folder.exists() {
-            fs::remove_dir_all(&self.folder)?;
+    fn build_afresh(&self, snapshot: &Path, turn: Turn<'_>) -> Result<Ready, HostFault> {
+        built_folder::remove(&self.folder)
+            .and_then(|()| folders::copy(snapshot, &self.folder))
+            .map_err(|error| self.fault(error))?;
+        shortage::forget();
+        let failure = self.run_command(turn)?;
+        shortage::check()?;
+        if let Some(failed) = failure {
+            return Ok(failed);
         }
-        fs::create_dir(&self.folder)?;
-        copy_folder(snapshot, &self.folder)
+        match built_folder::seal(&self.folder) {
+            Ok(()) => Ok(Ready::Folder(self.folder.clone())),
+            Err(SealError::Team(cause)) => Ok(Ready::failed(cause, String::new())),
+            Err(SealError::Host(error)) => Err(self.fault(error)),
+        }
     }
 
     fn limits(&self) -> Limits {
@@ -110,7 +147,8 @@ impl Build<'_> {
         }
     }
 
-    fn run_command(&self) -> Result<Ready, HostFault> {
+    /// Returns how the command failed, if it did. None of its processes is left by then.
+    fn run_command(&self, turn: Turn<'_>) -> Result<Option<Ready>, HostFault> {
         let program = match toolchain::resolve(
             &self.entrant.build,
             &self.folder,
@@ -118,7 +156,7 @@ impl Build<'_> {
             Purpose::Build,
         ) {
             Ok(program) => program,
-            Err(cause) => return Ok(Ready::failed(cause, String::new())),
+            Err(cause) => return Ok(Some(Ready::failed(cause, String::new()))),
         };
         let mut reactor = self.host.reactor()?;
         let mut sandbox = reactor.open(&SandboxConfig {
@@ -130,27 +168,45 @@ impl Build<'_> {
             sandbox: self.entrant.sandbox_policy(self.rules),
             limits: self.limits(),
         })?;
+        let failure = self.watch(&mut *reactor, &mut *sandbox, turn);
+        let output = HostPaths::new(self.rules, &[&self.folder]).hide_in(sandbox.close());
+        let failure = failure.map_err(|fault| self.fault(io::Error::other(fault)))?;
+        Ok(failure.map(|cause| Ready::failed(cause, output)))
+    }
+
+    /// Launches the command and waits for its end. Returns why it failed, if it did.
+    fn watch(
+        &self,
+        reactor: &mut dyn Reactor<'_>,
+        sandbox: &mut dyn Sandbox,
+        turn: Turn<'_>,
+    ) -> Result<Option<Breakdown>, HostFault> {
+        let mut turn = Some(turn);
+        let mut clock = BuildClock::start(Instant::now());
         sandbox.launch()?;
-        let began = Instant::now();
-        let cause = loop {
+        loop {
             let wakeup = reactor.wait(Instant::now(), Instant::now() + CHECK_INTERVAL);
             sandbox.receive(&mut Vec::new());
             if self.cancellation.is_cancelled() {
-                return Err(HostFault("interrupted while building".into()));
+                return Err(HostFault("it was interrupted".into()));
             }
             if let Some(fault) = sandbox.failure() {
                 return Err(fault.clone());
             }
-            if let Some(breach) = sandbox.breach() {
-                break Breakdown::PassedLimit(breach);
+            if let Some(breach) = sandbox.breach()? {
+                return Ok(Some(Breakdown::PassedLimit(breach)));
             }
             match sandbox.exit() {
-                Some(Exit::Code(0)) => return Ok(Ready::Folder(self.folder.clone())),
-                Some(exit) => break exit.clone().into(),
-                None if wakeup.now - began > TIME_LIMIT => break Breakdown::RanTooLong(TIME_LIMIT),
+                Some(Exit::Code(0)) => return Ok(None),
+                Some(exit) => return Ok(Some(exit.clone().into())),
                 None => {}
             }
-        };
-        Ok(Ready::failed(cause, sandbox.close()))
+            clock.advance(wakeup.now, sandbox.meter().map(|meter| meter.read()));
+            if let Some(overrun) = clock.overrun() {
+                return Ok(Some(overrun));
+            }
+            // A build that is only waiting takes nothing from the next.
+            turn.take_if(|_| clock.is_idle());
+        }
     }
 }

@@ -1,18 +1,20 @@
 //! Which files belong to a bot.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use mazearena_text::{MAX_CONFIG_BYTES, read_text};
-use walkdir::{DirEntry, WalkDir};
+use mazearena_sandbox::folders;
+use mazearena_text::{MAX_CONFIG_BYTES, printable};
+use walkdir::DirEntry;
 
-use crate::failure::BadBot;
+use super::own_files::{read_failure, read_own_text};
+use crate::failure::{BadBot, Failure};
 
 /// The most files in one bot.
 const MAX_FILES: usize = 50_000;
-const MAX_SCRIPT_BYTES: u64 = 16 << 20;
+/// The longest path inside a bot's folder. It leaves room for wherever that folder is copied to.
+const MAX_PATH_BYTES: usize = 2048;
+const MAX_DEPTH: usize = 100;
 /// What tools leave in a folder, and no bot needs.
 const LITTER: [&str; 5] = [
     ".git",
@@ -31,17 +33,34 @@ pub(super) fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
         .any(|suffix| found.eq_ignore_ascii_case(suffix))
 }
 
+/// Says what is wrong with a path inside a bot's folder, if it is too long or too deep.
+pub(super) fn check_path(inner: &Path) -> Result<(), String> {
+    if inner.as_os_str().len() <= MAX_PATH_BYTES && inner.iter().count() <= MAX_DEPTH {
+        return Ok(());
+    }
+    Err(format!(
+        "the path `{}`, which has over {MAX_DEPTH} levels or {MAX_PATH_BYTES} bytes; shorten it",
+        printable(&inner.to_string_lossy(), 60)
+    ))
+}
+
 /// Everything beneath `folder/start`, relative to `folder` and sorted. No link is followed.
-pub(super) fn files_under(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, BadBot> {
-    let entries = WalkDir::new(folder.join(start)).min_depth(1).into_iter();
+pub(super) fn files_under(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let prebuilt = PrebuiltFolders::of(folder)?;
+    let walk = folders::walk(&folder.join(start)).follow_root_links(true);
+    let entries = walk.min_depth(1).into_iter();
     let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| is_wanted(folder, entry)) {
-        let entry = entry.map_err(|error| BadBot::at(folder, error))?;
+    for entry in entries.filter_entry(|entry| is_wanted(entry, &prebuilt)) {
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(folder).to_owned();
+            read_failure(&path, folders::cause_of(error))
+        })?;
         if files.len() == MAX_FILES {
-            let cause = format!("a bot may have at most {MAX_FILES} files");
-            return Err(BadBot::at(folder, cause));
+            let cause = format!("a bot may have at most {MAX_FILES} files; remove some");
+            return Err(BadBot::at(folder, cause).into());
         }
         if let Ok(file) = entry.path().strip_prefix(folder) {
+            check_path(file).map_err(|what| BadBot::at(folder, format!("it has {what}")))?;
             files.push(file.to_path_buf());
         }
     }
@@ -49,71 +68,40 @@ pub(super) fn files_under(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, B
     Ok(files)
 }
 
-fn is_wanted(folder: &Path, entry: &DirEntry) -> bool {
+fn is_wanted(entry: &DirEntry, prebuilt: &PrebuiltFolders) -> bool {
     if LITTER.iter().any(|name| entry.file_name() == *name) {
         return false;
     }
     // Cargo and other tools mark their output folders with this file.
     let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-    !is_cache || runs_prebuilt_from(folder, entry.file_name())
+    !is_cache || prebuilt.has(entry.file_name())
 }
 
-/// Whether the bot in `folder` runs something from `subfolder` without building it first.
-fn runs_prebuilt_from(folder: &Path, subfolder: &OsStr) -> bool {
-    let path = folder.join("bot.toml");
-    if !path.is_file() {
-        return false;
-    }
-    let manifest = read_text(&path, MAX_CONFIG_BYTES).unwrap_or_default();
-    let builds = manifest
-        .lines()
-        .any(|line| line.trim_start().starts_with("build"));
-    !builds && manifest.contains(&format!("{}/", subfolder.to_string_lossy()))
+/// The subfolders from which a bot runs something without building it first.
+struct PrebuiltFolders {
+    /// Its `bot.toml`, or nothing if that has a build.
+    manifest: String,
 }
 
-/// A lone script, with the siblings that it imports or names. The rest of its folder may be
-/// anybody's.
-pub(super) fn script_and_its_siblings(folder: &Path, script: &str) -> Result<Vec<PathBuf>, BadBot> {
-    let entries = fs::read_dir(folder).map_err(|error| BadBot::at(folder, error))?;
-    let siblings: Vec<PathBuf> = entries
-        .flatten()
-        .map(|entry| entry.file_name().into())
-        .collect();
-    let mut taken = BTreeSet::new();
-    let mut to_read = vec![PathBuf::from(script)];
-    while let Some(file) = to_read.pop() {
-        let path = folder.join(&file);
-        let is_new = taken.insert(file.clone());
-        if !is_new || path.is_symlink() {
-            continue;
+impl PrebuiltFolders {
+    fn of(folder: &Path) -> Result<PrebuiltFolders, Failure> {
+        let mut manifest = match read_own_text(&folder.join("bot.toml"), MAX_CONFIG_BYTES) {
+            Ok(text) => text,
+            // Whoever reads it as a manifest says what is wrong with it.
+            Err(Failure::Team(_)) => String::new(),
+            Err(other) => return Err(other),
+        };
+        let builds = manifest
+            .lines()
+            .any(|line| line.trim_start().starts_with("build"));
+        if builds {
+            manifest.clear();
         }
-        if path.is_dir() {
-            to_read.extend(files_under(folder, &file)?);
-        } else if has_suffix(&path, &["py"]) || file == Path::new(script) {
-            let code = read_text(&path, MAX_SCRIPT_BYTES).map_err(BadBot::in_own_file)?;
-            let imported = words_in_imports(&code);
-            for sibling in &siblings {
-                let name = sibling.to_string_lossy();
-                let is_imported = imported.contains(name.trim_end_matches(".py"));
-                if is_imported || (folder.join(sibling).is_file() && is_quoted_in(&code, &name)) {
-                    to_read.push(sibling.clone());
-                }
-            }
-        }
+        Ok(PrebuiltFolders { manifest })
     }
-    Ok(taken.into_iter().collect())
-}
 
-fn words_in_imports(code: &str) -> BTreeSet<&str> {
-    code.lines()
-        .filter(|line| line.contains("import "))
-        .flat_map(|line| line.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'))
-        .collect()
-}
-
-/// Whether `code` has a string that is the file's `name`, or a path that ends in it.
-fn is_quoted_in(code: &str, name: &str) -> bool {
-    ['"', '\''].into_iter().any(|quote| {
-        code.contains(&format!("{quote}{name}{quote}")) || code.contains(&format!("/{name}{quote}"))
-    })
+    fn has(&self, subfolder: &OsStr) -> bool {
+        let mention = format!("{}/", subfolder.to_string_lossy());
+        self.manifest.contains(&mention)
+    }
 }

@@ -14,6 +14,9 @@ pub(crate) const ACTION_FILE: &str = "action.txt";
 /// The longest display name, in characters.
 pub const MAX_NAME: usize = 64;
 const MAX_SLOT: usize = 7;
+/// The most bytes in one name of a path, on any usual disk, and in a whole path that a bot names.
+const MAX_PART_BYTES: usize = 255;
+const MAX_PATH_BYTES: usize = 1024;
 
 /// How a bot is started and spoken to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,6 +143,11 @@ pub(crate) fn inner_path(key: &str, path: &str) -> Result<String, String> {
     let inner = names.join("/");
     if inner.is_empty() || inner == METADATA_FILE || inner.contains('\0') {
         return Err(refusal());
+    }
+    if inner.len() > MAX_PATH_BYTES || names.iter().any(|name| name.len() > MAX_PART_BYTES) {
+        return Err(format!(
+            "`{key}` is too long; give a name of at most {MAX_PART_BYTES} bytes"
+        ));
     }
     Ok(inner)
 }

@@ -1,11 +1,18 @@
 //! From what a user names on the command line to a bot that is ready to start.
 
 mod build;
+mod build_clock;
+mod built_folder;
 mod content_hash;
+mod draft;
+pub mod durable;
 mod entrant;
 mod file_list;
 pub(crate) mod launch;
+mod lone_script;
 pub mod manifest;
+mod others_files;
+mod own_files;
 mod snapshots;
 mod source;
 pub(crate) mod toolchain;
@@ -15,5 +22,6 @@ pub use build::FailedBuild;
 pub(crate) use build::Ready;
 pub use entrant::Entrant;
 pub use launch::{FileOptions, Launch};
+pub use others_files::OthersFiles;
 pub use snapshots::SnapshotStore;
 pub use source::Source;

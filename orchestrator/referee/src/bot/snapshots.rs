@@ -1,17 +1,17 @@
 //! Snapshots of bots, named by content hash, and their builds.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use mazearena_sandbox::{Cancellation, Host, HostFault};
-use tempfile::TempDir;
-use walkdir::WalkDir;
+use mazearena_sandbox::{Cancellation, Host, HostFault, folders};
 
 use super::build::{Build, FailedBuild, Ready};
-use super::content_hash::{CopyError, check_size, copy_and_hash};
+use super::content_hash::{check_size, copy_and_hash};
+use super::draft::{self, Draft};
+use super::durable;
 use super::entrant::Entrant;
 use super::source::Source;
 use crate::failure::Failure;
@@ -25,7 +25,9 @@ type BuildSlot = Arc<Mutex<Option<Ready>>>;
 pub struct SnapshotStore {
     snapshots: PathBuf,
     builds: PathBuf,
-    /// By hash. A failure is not remembered beyond this process, since the host may be mended.
+    /// Whether snapshots must survive a power cut.
+    is_durable: bool,
+    /// By hash. Only a failure that is the team's is remembered, and only by this process.
     tried: Mutex<BTreeMap<String, BuildSlot>>,
 }
 
@@ -36,8 +38,22 @@ impl SnapshotStore {
         SnapshotStore {
             snapshots: absolute(snapshots),
             builds: absolute(builds),
+            is_durable: true,
             tried: Mutex::default(),
         }
+    }
+
+    /// As [`SnapshotStore::new`], for snapshots that end with this process.
+    pub fn temporary(snapshots: &Path, builds: &Path) -> SnapshotStore {
+        SnapshotStore {
+            is_durable: false,
+            ..SnapshotStore::new(snapshots, builds)
+        }
+    }
+
+    /// Removes what a process left that was killed while it took a snapshot.
+    pub fn remove_abandoned_drafts(&self) {
+        draft::remove_abandoned(&self.snapshots);
     }
 
     /// Takes a snapshot, so that later edits to the bot change nothing.
@@ -46,56 +62,30 @@ impl SnapshotStore {
         if source.files.is_empty() {
             return Ok(entrant);
         }
-        match self.take_snapshot(&source.folder, &source.files) {
-            Ok(hash) => entrant.hash = Some(hash),
-            Err(CopyError::Team(error)) => return Err(error.into()),
-            Err(CopyError::Host(error)) => {
-                let place = self.snapshots.display();
-                return Err(HostFault(format!("can't copy a bot into {place}: {error}")).into());
-            }
-        }
+        entrant.hash = Some(self.take_snapshot(&source.folder, &source.files)?);
         Ok(entrant)
     }
 
-    /// A folder that is deleted unless it is renamed.
-    fn new_draft(&self) -> io::Result<TempDir> {
-        fs::create_dir_all(&self.snapshots)?;
-        tempfile::Builder::new()
-            .prefix(".draft-")
-            .tempdir_in(&self.snapshots)
-    }
-
-    fn take_snapshot(&self, folder: &Path, files: &[PathBuf]) -> Result<String, CopyError> {
-        check_size(folder, files).map_err(CopyError::Team)?;
-        let draft = self.new_draft().map_err(CopyError::Host)?;
+    /// A snapshot gets its name only once all of it is on the disk.
+    fn take_snapshot(&self, folder: &Path, files: &[PathBuf]) -> Result<String, Failure> {
+        let action = format!("copy a bot into {}", self.snapshots.display());
+        let cannot = HostFault::cannot(&action);
+        check_size(folder, files)?;
+        let draft = Draft::new(&self.snapshots).map_err(&cannot)?;
         let hash = copy_and_hash(folder, files, draft.path())?;
         let place = self.snapshots.join(&hash);
-        match fs::rename(draft.path(), &place) {
-            Err(error) if !place.is_dir() => Err(CopyError::Host(error)),
-            _ => Ok(hash),
+        if self.is_durable && !place.is_dir() {
+            durable::sync_tree(draft.path()).map_err(&cannot)?;
         }
-    }
-
-    /// Makes sure that a snapshot would survive a power cut.
-    pub fn sync(&self, entrant: &Entrant) -> Result<(), HostFault> {
-        let Some(folder) = self.folder(entrant) else {
-            return Ok(());
-        };
-        // Only Unix can open a folder in order to flush it.
-        if !cfg!(unix) {
-            return Ok(());
+        if let Err(error) = fs::rename(draft.path(), &place)
+            && !place.is_dir()
+        {
+            return Err(cannot(error).into());
         }
-        let sync = |path: &Path| {
-            File::open(path)
-                .and_then(|file| file.sync_all())
-                .map_err(HostFault::cannot("save a bot's snapshot"))
-        };
-        for entry in WalkDir::new(folder).into_iter().flatten() {
-            if !entry.path_is_symlink() {
-                sync(entry.path())?;
-            }
+        if self.is_durable {
+            durable::sync(&self.snapshots).map_err(&cannot)?;
         }
-        sync(&self.snapshots)
+        Ok(hash)
     }
 
     /// Where a bot's snapshot is, if it has files.
@@ -126,16 +116,13 @@ impl SnapshotStore {
     /// `hash`. The archive was a good snapshot once, so no failure here is the team's.
     pub fn unpack(&self, hash: &str, archive: impl Read) -> Result<(), HostFault> {
         let cannot = HostFault::cannot("unpack a bot's snapshot");
-        let draft = self.new_draft().map_err(&cannot)?;
+        let draft = Draft::new(&self.snapshots).map_err(&cannot)?;
         tar::Archive::new(archive)
             .unpack(draft.path())
             .map_err(&cannot)?;
         let mut files = Vec::new();
-        for entry in WalkDir::new(draft.path())
-            .min_depth(1)
-            .into_iter()
-            .flatten()
-        {
+        for entry in folders::walk(draft.path()).min_depth(1) {
+            let entry = entry.map_err(folders::cause_of).map_err(&cannot)?;
             if let Ok(file) = entry.path().strip_prefix(draft.path()) {
                 files.push(file.to_path_buf());
             }
@@ -146,8 +133,7 @@ impl SnapshotStore {
             Ok(found) => Err(HostFault(format!(
                 "the bot that came for {hash} has the hash {found}"
             ))),
-            Err(CopyError::Team(error)) => Err(HostFault(error.0)),
-            Err(CopyError::Host(error)) => Err(cannot(error)),
+            Err(failure) => Err(HostFault(failure.to_string())),
         }
     }
 
@@ -208,6 +194,17 @@ impl SnapshotStore {
         let ready = build.run_once(&snapshot)?;
         *slot = Some(ready.clone());
         Ok(ready)
+    }
+
+    /// Has failed builds tried again, since a missing tool may have been installed. Those that ran
+    /// out of time would only hold things up again.
+    pub fn forget_failed_builds(&self) {
+        let tried = self.tried.lock().unwrap_or_else(PoisonError::into_inner);
+        for mut slot in tried.values().filter_map(|slot| slot.try_lock().ok()) {
+            slot.take_if(|ready| {
+                matches!(ready, Ready::BuildFailed { .. }) && !ready.has_run_out_of_time()
+            });
+        }
     }
 
     fn build_slot(&self, hash: &str) -> BuildSlot {

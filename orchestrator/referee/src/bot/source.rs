@@ -1,19 +1,22 @@
 //! Works out what kind of bot a path or a name is.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
 use mazearena_games::{Game, Protocol};
-use mazearena_text::{MAX_CONFIG_BYTES, Toml, printable, read_text};
+use mazearena_text::{MAX_CONFIG_BYTES, Toml, printable};
 
 use super::entrant::Entrant;
-use super::file_list::{files_under, has_suffix, script_and_its_siblings};
+use super::file_list::{files_under, has_suffix};
 use super::launch::{FileOptions, Launch, MAX_NAME};
+use super::lone_script::script_and_its_siblings;
 use super::manifest::{Manifest, file_bot_command};
+use super::others_files::OthersFiles;
+use super::own_files::{not_regular, read_failure, read_own_text};
 use super::toolchain;
 use super::url::parse_url;
-use crate::failure::BadBot;
+use crate::failure::{BadBot, Failure};
 
 const KINDS_OF_BOT: &str =
     "a bot is `house:NAME`, a folder, a .py file, a shared library or an http:// URL";
@@ -31,7 +34,17 @@ pub struct Source {
 impl Source {
     /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path
     /// starts from `base`.
-    pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, BadBot> {
+    pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, Failure> {
+        Source::find_among(argument, base, game, &OthersFiles::default())
+    }
+
+    /// As [`Source::find`], for a bot that must be kept from the files of `others`.
+    pub fn find_among(
+        argument: &str,
+        base: &Path,
+        game: &dyn Game,
+        others: &OthersFiles<'_>,
+    ) -> Result<Source, Failure> {
         if let Some(name) = house_name(argument) {
             let bot = mazearena_bots::find(game.description().name, name).map_err(BadBot)?;
             let launch = Launch::House {
@@ -52,14 +65,15 @@ impl Source {
             return Ok(Source::new(argument, launch, base, Vec::new()));
         }
         let path = base.join(argument);
-        let source = Source::of_path(&path)?;
+        let source = Source::of_path(&path, others)?;
+        source.check_programs(&path, others)?;
         check_transport(&source.entrant.launch, game).map_err(|cause| BadBot::at(&path, cause))?;
         Ok(source)
     }
 
     /// Reads a folder that a team sent. Its commands may run only its own files and the usual
     /// tools, since naming a program lets the bot read that program's installation.
-    pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, BadBot> {
+    pub fn of_upload(folder: &Path, game: &dyn Game) -> Result<Source, Failure> {
         let mut source = Source::find(".", folder, game)?;
         for command in [source.entrant.launch.command(), &source.entrant.build] {
             if let Some(program) = command.first()
@@ -69,7 +83,7 @@ impl Source {
                     "an uploaded bot can't run `{}`; name a program such as `python3`, or a file of its own as `./run`",
                     printable(program, 100)
                 );
-                return Err(BadBot::at(&folder.join("bot.toml"), cause));
+                return Err(BadBot::at(&folder.join("bot.toml"), cause).into());
             }
         }
         source.entrant.uploaded = true;
@@ -130,22 +144,48 @@ impl Source {
         }
     }
 
-    fn of_path(path: &Path) -> Result<Source, BadBot> {
-        let metadata = fs::metadata(path)
-            .map_err(|error| BadBot::at(path, format!("{error}; {KINDS_OF_BOT}")))?;
+    fn of_path(path: &Path, others: &OthersFiles<'_>) -> Result<Source, Failure> {
+        let metadata = match fs::metadata(path) {
+            Ok(metadata) => metadata,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Err(BadBot::at(path, format!("{error}; {KINDS_OF_BOT}")).into());
+            }
+            Err(error) => return Err(read_failure(path, error)),
+        };
+        if others.are_linked_by(path) {
+            let cause = "it is a link to somebody else's files; put the bot itself there";
+            return Err(BadBot::at(path, cause).into());
+        }
         if metadata.is_dir() {
-            Source::of_folder(path)
+            Source::of_folder(path, others)
         } else if Source::could_be_a_bot(path) {
-            Source::of_file(path)
+            Source::of_file(path, others)
         } else if file_name(path).eq_ignore_ascii_case("bot.toml") {
-            Source::of_folder(&path.with_file_name("."))
+            Source::of_folder(&path.with_file_name("."), others)
         } else {
-            Err(BadBot::at(path, KINDS_OF_BOT))
+            Err(BadBot::at(path, KINDS_OF_BOT).into())
         }
     }
 
-    fn of_file(path: &Path) -> Result<Source, BadBot> {
-        let real = fs::canonicalize(path).map_err(|error| BadBot::at(path, error))?;
+    /// A bot may read the program that it names, so that must not be a rival's.
+    fn check_programs(&self, path: &Path, others: &OthersFiles<'_>) -> Result<(), BadBot> {
+        let own = fs::canonicalize(path).unwrap_or_default();
+        for command in [self.entrant.launch.command(), &self.entrant.build] {
+            if let Some(program) = command.first()
+                && others.hold_program(Path::new(program), &own)
+            {
+                let cause = "it runs a program that is somebody else's; name one of its own files";
+                return Err(BadBot::at(path, cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn of_file(path: &Path, others: &OthersFiles<'_>) -> Result<Source, Failure> {
+        if !path.is_file() {
+            return Err(not_regular(path));
+        }
+        let real = fs::canonicalize(path).map_err(|error| read_failure(path, error))?;
         let folder = real.parent().unwrap_or(Path::new("/"));
         let name = file_name(&real);
         let id = Source::id_of(path);
@@ -154,7 +194,7 @@ impl Source {
                 command: file_bot_command(&name),
                 files: FileOptions::default(),
             };
-            let files = script_and_its_siblings(folder, &name)?;
+            let files = script_and_its_siblings(folder, &name, others)?;
             return Ok(Source::new(&id, launch, folder, files));
         }
         let launch = Launch::Library {
@@ -164,8 +204,11 @@ impl Source {
         Ok(Source::new(&id, launch, folder, vec![name.into()]))
     }
 
-    fn of_folder(folder: &Path) -> Result<Source, BadBot> {
-        let files = files_under(folder, Path::new(""))?;
+    fn of_folder(folder: &Path, others: &OthersFiles<'_>) -> Result<Source, Failure> {
+        let real = fs::canonicalize(folder).map_err(|error| read_failure(folder, error))?;
+        let not_its_own = others.beneath(&real, &real);
+        let mut files = files_under(folder, Path::new(""))?;
+        files.retain(|file| !not_its_own.iter().any(|other| file.starts_with(other)));
         let top_names: Vec<String> = files
             .iter()
             .filter(|file| file.components().count() == 1)
@@ -235,26 +278,25 @@ fn main_script(names: &[String]) -> Option<&str> {
 }
 
 /// Reads the `bot.toml` among a folder's `names`. A folder that has a script needs none.
-fn read_manifest(folder: &Path, names: &[String]) -> Result<Manifest, BadBot> {
+fn read_manifest(folder: &Path, names: &[String]) -> Result<Manifest, Failure> {
     let script = main_script(names);
     let parse = |path: &Path, text: &str| {
-        Manifest::parse(&Toml { path, text }, script).map_err(BadBot::in_own_file)
+        let manifest = Manifest::parse(&Toml { path, text }, script);
+        Ok(manifest.map_err(BadBot::in_own_file)?)
     };
     // Notepad adds `.txt` without showing it.
     let Some(name) = find_name(names, "bot.toml").or(find_name(names, "bot.toml.txt")) else {
         if script.is_none() {
-            return Err(BadBot::at(
-                folder,
-                "the folder has neither bot.py nor bot.toml",
-            ));
+            let cause = "the folder has neither bot.py nor bot.toml; add one";
+            return Err(BadBot::at(folder, cause).into());
         }
         return parse(folder, "");
     };
     let path = folder.join(name);
     if path.is_symlink() || !path.is_file() {
-        return Err(BadBot::at(&path, "not a regular file"));
+        return Err(not_regular(&path));
     }
-    let text = read_text(&path, MAX_CONFIG_BYTES).map_err(BadBot::in_own_file)?;
+    let text = read_own_text(&path, MAX_CONFIG_BYTES)?;
     parse(&path, &text)
 }
 

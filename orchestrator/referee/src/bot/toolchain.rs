@@ -11,9 +11,11 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
-use mazearena_sandbox::Program;
+use mazearena_sandbox::shortage::ok_or_note;
+use mazearena_sandbox::{HOME_PLACEHOLDER, Program};
 
 use crate::forfeit::{Breakdown, StartFailure};
+use crate::host_paths::public_name;
 use crate::programs;
 use crate::rules::Rules;
 
@@ -43,15 +45,37 @@ const PARTS: [&str; 16] = [
     "plugins",
     "pyenv.d",
 ];
+/// What Go keeps in its own folder, beside those.
+const GO_PARTS: [&str; 3] = ["src", "go.env", "VERSION"];
+/// What .NET keeps beside its program.
+const DOTNET_PARTS: [&str; 5] = ["host", "shared", "sdk", "sdk-manifests", "packs"];
 
 /// What any script might call on.
 static HOST_INTERPRETERS: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
-    INTERPRETERS
+    let mut parts: BTreeSet<PathBuf> = INTERPRETERS
         .into_iter()
         .filter_map(programs::find)
         .flat_map(|program| installation(&program))
-        .collect()
+        .collect();
+    if let Some(root) = real_path_of("go").and_then(|go| prefix_of(&go))
+        && root.join("pkg/tool").is_dir()
+    {
+        parts.extend(GO_PARTS.map(|part| root.join(part)));
+    }
+    if let Some(root) = &*DOTNET_ROOT {
+        parts.extend(DOTNET_PARTS.map(|part| root.join(part)));
+    }
+    parts
 });
+
+static DOTNET_ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+    let root = real_path_of("dotnet")?.parent()?.to_path_buf();
+    root.join("host/fxr").is_dir().then_some(root)
+});
+
+fn real_path_of(name: &str) -> Option<PathBuf> {
+    fs::canonicalize(programs::find(name)?).ok()
+}
 
 /// What a command is run for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +99,9 @@ pub(crate) fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> 
         ("OMP_NUM_THREADS", "1".into()),
         ("OPENBLAS_NUM_THREADS", "1".into()),
         ("MKL_NUM_THREADS", "1".into()),
+        // .NET would otherwise want a memory file of terabytes, and a socket for debuggers.
+        ("DOTNET_EnableWriteXorExecute", "0".into()),
+        ("DOTNET_EnableDiagnostics", "0".into()),
     ];
     Program {
         path,
@@ -112,7 +139,7 @@ pub(crate) fn resolve(
 fn locate(name: &str, folder: &Path, rules: &Rules) -> Result<PathBuf, StartFailure> {
     if is_python(name) {
         return programs::find_python(&rules.python)
-            .ok_or_else(|| StartFailure::NotInstalled(rules.python.clone()));
+            .ok_or_else(|| StartFailure::NotInstalled(public_name(&rules.python).into()));
     }
     let in_folder = || {
         folder
@@ -134,7 +161,8 @@ fn is_python(name: &str) -> bool {
 
 fn is_own_binary(program: &Path, folder: &Path) -> bool {
     let path = folder.join(program);
-    if program.is_absolute() || path.is_symlink() || !path.is_file() {
+    let needs_dotnet = path.with_added_extension("runtimeconfig.json").exists();
+    if program.is_absolute() || path.is_symlink() || !path.is_file() || needs_dotnet {
         return false;
     }
     let mut magic = [0; 4];
@@ -166,7 +194,7 @@ fn is_beside_interpreter(part: &Path) -> bool {
 
 /// What is in `folder`, or nothing if it can't be read.
 fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten();
+    let entries = ok_or_note(fs::read_dir(folder)).into_iter().flatten();
     entries.flatten().map(|entry| entry.path())
 }
 
@@ -187,12 +215,17 @@ fn grant_interpreters(program: &mut Program, rules: &Rules) {
     let path = env::join_paths(folders).unwrap_or_default();
     program.environment.push(("PATH", path));
 
-    // Java would otherwise size its heap from the host's memory.
+    // Java would otherwise size its heap from the host's memory, and it heeds no `$TMPDIR`.
     let java = format!(
-        "-XX:MaxRAM={} -XX:MaxRAMPercentage=60 -XX:-UsePerfData",
+        "-XX:MaxRAM={} -XX:MaxRAMPercentage=60 -XX:-UsePerfData \
+         \"-Djava.io.tmpdir={HOME_PLACEHOLDER}\" \"-Duser.home={HOME_PLACEHOLDER}\"",
         rules.limits.memory
     );
     program.environment.push(("JDK_JAVA_OPTIONS", java.into()));
+
+    if let Some(root) = &*DOTNET_ROOT {
+        program.environment.push(("DOTNET_ROOT", root.into()));
+    }
 
     let user_base = home().join(".local");
     for library in entries_of(&user_base.join("lib")) {
@@ -226,7 +259,7 @@ fn prefix_of(program: &Path) -> Option<PathBuf> {
 
 /// The prefix of the Python that a venv's `program` is based on.
 fn base_of_venv(program: &Path) -> Option<PathBuf> {
-    let settings = fs::read_to_string(prefix_of(program)?.join("pyvenv.cfg")).ok()?;
+    let settings = ok_or_note(fs::read_to_string(prefix_of(program)?.join("pyvenv.cfg")))?;
     let bin = settings
         .lines()
         .find_map(|line| line.strip_prefix("home = "))?;

@@ -54,7 +54,7 @@ fn difference_from_spec(header: &Header, spec: &MatchSpec) -> Option<&'static st
     let game = spec.game.description();
     if header.game != game.name
         || header.rules_version != game.rules_version
-        || header.rules != spec.rules.table
+        || header.rules != spec.rules.as_logged()
     {
         return Some("its rules");
     }

@@ -5,12 +5,15 @@ use std::time::{Duration, Instant};
 
 use mazearena_games::Play;
 use mazearena_games::random::derive_seed;
-use mazearena_sandbox::{Cancellation, Host, HostFault, LIMIT_CHECK_INTERVAL, Reactor};
+use mazearena_sandbox::{
+    Cancellation, Host, HostFault, LIMIT_CHECK_INTERVAL, Lease, Reactor, Work, shortage,
+};
 
 use super::seat::Seat;
 use super::timer::Metering;
 use crate::bot::{Entrant, Launch, Ready, SnapshotStore};
 use crate::failure::Failure;
+use crate::host_paths::HostPaths;
 use crate::log::{
     self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer,
 };
@@ -19,8 +22,8 @@ use crate::rules::Clock;
 use crate::spec::MatchSpec;
 use crate::transport::{self, MissingBot, Request, Transport, TransportError};
 
-/// How many times a match is tried before a failing host is given up on.
-const ATTEMPTS: u32 = 3;
+/// How long a failing host is given to recover before each further attempt at a match.
+const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 /// How long a bot has to exit by itself after the end message.
 const EXIT_TIME: Duration = Duration::from_millis(200);
 /// How many of each bot's time-outs are kept for the summary. The log has them all.
@@ -39,17 +42,19 @@ pub fn play(
     sink: &mut dyn Sink,
     cancellation: &Cancellation,
 ) -> Result<PlayedMatch, Failure> {
-    let mut attempt = 1;
+    let mut delays = RETRY_DELAYS.into_iter();
     loop {
         let all_seats = 0..spec.bots.len();
-        match Match::set_up(host, snapshots, spec, all_seats, cancellation)?.run(sink) {
-            Ok(played) => return Ok(played),
-            Err(fault) if attempt == ATTEMPTS || cancellation.is_cancelled() => {
-                return Err(fault.into());
-            }
-            Err(fault) => tracing::warn!("the match is void, and is played again: {fault}"),
-        }
-        attempt += 1;
+        let attempt = Match::set_up(host, snapshots, spec, all_seats, cancellation)
+            .and_then(|attempt| Ok(attempt.run(sink)?));
+        let Err(Failure::Host(fault)) = &attempt else {
+            return attempt;
+        };
+        let Some(delay) = delays.next().filter(|_| !cancellation.is_cancelled()) else {
+            return attempt;
+        };
+        tracing::warn!("the match is void, and is played again: {fault}");
+        std::thread::sleep(delay);
     }
 }
 
@@ -59,11 +64,13 @@ pub(super) struct Match<'h> {
     pub seats: Vec<Seat<'h>>,
     reactor: Box<dyn Reactor<'h> + 'h>,
     pub progress: Progress,
-    /// What each seat's failed build printed. It stands in for the bot's stderr.
-    build_output: Vec<String>,
+    /// Each seat's folder, or what its failed build printed, which stands in for its stderr.
+    builds: Vec<Ready>,
     /// The latest reading of the time, which saves taking more.
     now: Instant,
     next_limit_check: Instant,
+    /// It comes last, so that it is given back once everything has been closed.
+    _lease: Lease<'h>,
 }
 
 fn header(spec: &MatchSpec, bots: Vec<LoggedBot>) -> Header {
@@ -73,11 +80,15 @@ fn header(spec: &MatchSpec, bots: Vec<LoggedBot>) -> Header {
         version: log::VERSION,
         game: game.name.into(),
         rules_version: game.rules_version,
-        rules: spec.rules.table.clone(),
+        rules: spec.rules.as_logged(),
         seed: spec.seed,
         bots,
         map: spec.map.clone(),
     }
+}
+
+fn is_house(bot: &Entrant) -> bool {
+    matches!(bot.launch, Launch::House { .. })
 }
 
 /// How a bot can be metered under the `clock` rule.
@@ -90,7 +101,7 @@ fn metering(
     if clock == Clock::Wall {
         return Metering::None;
     }
-    if matches!(bot.launch, Launch::House { .. }) {
+    if is_house(bot) {
         return reactor
             .thread_meter()
             .map_or(Metering::None, Metering::Thread);
@@ -125,29 +136,38 @@ impl<'h> Match<'h> {
         cancellation: &'h Cancellation,
     ) -> Result<Match<'h>, Failure> {
         let play: Box<dyn Play> = spec.open()?;
+        // A build takes descriptors of its own, so it comes before the match's lease.
+        let mut builds = Vec::new();
+        for bot in &spec.bots[seated.clone()] {
+            builds.push(snapshots.ready(host, bot, &spec.rules, cancellation)?);
+        }
+        let outside = spec.bots[seated.clone()]
+            .iter()
+            .filter(|bot| !is_house(bot));
+        let work = Work::Match {
+            bots: outside.count(),
+        };
+        let lease = host.descriptors().lease(work, cancellation)?;
+        shortage::forget();
+
         let mut reactor = host.reactor()?;
         let mut bots: Vec<LoggedBot> = spec.bots.iter().map(Entrant::logged).collect();
         let mut seats = Vec::new();
-        let mut build_output = Vec::new();
-        for index in seated {
+        for (index, build) in seated.zip(&builds) {
             let bot = &spec.bots[index];
-            let opened = match snapshots.ready(host, bot, &spec.rules, cancellation)? {
+            let opened = match build {
                 Ready::Folder(folder) => {
-                    build_output.push(String::new());
                     let opener = transport::Opener {
                         host,
                         reactor: &mut *reactor,
                         spec,
                         seat: index,
-                        folder: &folder,
+                        folder,
                         cancellation,
                     };
                     opener.open(&*play)
                 }
-                Ready::BuildFailed { breakdown, output } => {
-                    build_output.push(output);
-                    Err(TransportError::Bot(breakdown))
-                }
+                Ready::BuildFailed { breakdown, .. } => Err(TransportError::Bot(breakdown.clone())),
             };
             let mut transport = match opened {
                 Ok(transport) => transport,
@@ -174,9 +194,10 @@ impl<'h> Match<'h> {
             seats,
             reactor,
             progress,
-            build_output,
+            builds,
             now,
             next_limit_check: now + LIMIT_CHECK_INTERVAL,
+            _lease: lease,
         })
     }
 
@@ -239,7 +260,8 @@ impl<'h> Match<'h> {
         if !self.seats.iter().all(Seat::is_in_process) {
             self.ask_other_bots()?;
         }
-        self.wait_for_answers()
+        self.wait_for_answers()?;
+        shortage::check()
     }
 
     /// These go first and alone: while one runs, nobody else's reply could be timed.
@@ -289,8 +311,9 @@ impl<'h> Match<'h> {
             }
             if self.now >= self.next_limit_check {
                 for seat in &mut self.seats {
-                    seat.check_limits(self.now);
+                    seat.check_limits(self.now)?;
                 }
+                shortage::check()?;
                 self.next_limit_check = self.now + LIMIT_CHECK_INTERVAL;
             }
         }
@@ -348,12 +371,17 @@ impl<'h> Match<'h> {
         for seat in &mut self.seats {
             seat.dismiss();
         }
-        let mut stderr = std::mem::take(&mut self.build_output);
-        for (seat, text) in self.seats.iter_mut().zip(&mut stderr) {
-            if let Some(sandbox) = seat.sandbox() {
-                *text = sandbox.close();
-            }
-        }
-        stderr
+        let rules = self.progress.rules();
+        let seats = self.seats.iter_mut().zip(&self.builds);
+        seats
+            .map(|(seat, build)| match (build, seat.sandbox()) {
+                (Ready::BuildFailed { output, .. }, _) => output.clone(),
+                (Ready::Folder(folder), Some(sandbox)) => {
+                    let copy = sandbox.working_folder();
+                    HostPaths::new(rules, &[folder, &copy]).hide_in(sandbox.close())
+                }
+                (Ready::Folder(_), None) => String::new(),
+            })
+            .collect()
     }
 }

@@ -186,13 +186,16 @@ impl<'h> Seat<'h> {
     }
 
     /// Checks the bot's use of memory, processes and disk.
-    pub fn check_limits(&mut self, now: Instant) {
+    pub fn check_limits(&mut self, now: Instant) -> Result<(), HostFault> {
         if self.judge.is_out() {
-            return;
+            return Ok(());
         }
-        if let Some(breach) = self.sandbox().and_then(|sandbox| sandbox.breach()) {
+        if let Some(sandbox) = self.sandbox()
+            && let Some(breach) = sandbox.breach()?
+        {
             self.judge.on_breach(breach, now);
         }
+        Ok(())
     }
 
     /// Brings whatever the bot has done before the judge.

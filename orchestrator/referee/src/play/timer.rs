@@ -6,7 +6,7 @@ use mazearena_sandbox::{Meter, Wakeup};
 
 use crate::clock::{Reading, Stopwatch};
 use crate::judge::StepClock;
-use crate::transport::Transport;
+use crate::transport::{Transport, WriteTime};
 
 /// Where a seat's use of the host is read from.
 pub(super) enum Metering {
@@ -58,7 +58,7 @@ pub(super) struct ClockAtWakeup<'a> {
     pub transport: &'a mut dyn Transport,
     pub wakeup: &'a Wakeup,
     /// When the bot wrote what has just been found, if its transport can tell.
-    pub written_at: Option<Instant>,
+    pub written_at: Option<WriteTime>,
 }
 
 impl ClockAtWakeup<'_> {
@@ -78,7 +78,11 @@ impl StepClock for ClockAtWakeup<'_> {
     }
 
     fn read_at_answer(&mut self) -> Reading {
-        self.read_at(self.written_at)
+        let began = self.timer.stopwatch.began;
+        self.read_at(
+            self.written_at
+                .map(|written| written.moment(self.wakeup, began)),
+        )
     }
 
     fn read_unanswered(&mut self) -> Reading {

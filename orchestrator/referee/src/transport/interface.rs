@@ -1,11 +1,13 @@
 //! What every transport does.
 
-use std::time::{Duration, Instant};
+use std::io;
+use std::time::Duration;
 
 use mazearena_sandbox::{Exit, HostFault, Sandbox};
 
 use super::message::Message;
-use crate::forfeit::Breakdown;
+use super::write_time::WriteTime;
+use crate::forfeit::{Breakdown, RefereeFile};
 use crate::judge::{BotEvent, TransportKind};
 
 /// Why a transport can't go on.
@@ -32,7 +34,7 @@ impl From<HostFault> for TransportError {
 pub(crate) struct Inbox {
     pub events: Vec<BotEvent>,
     /// When the bot wrote them, if the transport can tell.
-    pub written_at: Option<Instant>,
+    pub written_at: Option<WriteTime>,
 }
 
 impl Inbox {
@@ -138,15 +140,35 @@ pub(super) fn check_host(sandbox: &dyn Sandbox) -> Result<(), HostFault> {
 pub(super) fn check_running(sandbox: &mut dyn Sandbox) -> Result<(), TransportError> {
     check_host(sandbox)?;
     match sandbox.exit().cloned() {
-        Some(exit) => Err(cause_of_exit(sandbox, exit).into()),
+        Some(exit) => Err(cause_of_exit(sandbox, exit)?.into()),
         None => Ok(()),
     }
 }
 
 /// A limit that the bot has passed explains its `exit` better than the exit's status does.
-pub(super) fn cause_of_exit(sandbox: &mut dyn Sandbox, exit: Exit) -> Breakdown {
-    match sandbox.breach() {
+pub(super) fn cause_of_exit(sandbox: &mut dyn Sandbox, exit: Exit) -> Result<Breakdown, HostFault> {
+    Ok(match sandbox.breach()? {
         Some(breach) => Breakdown::PassedLimit(breach),
         None => exit.into(),
+    })
+}
+
+/// A failure to write `file` in a bot's folder is the bot's doing, unless the kernel says that the
+/// host has run out of something.
+pub(super) fn blame_write(
+    sandbox: &mut dyn Sandbox,
+    file: RefereeFile,
+    error: &io::Error,
+) -> TransportError {
+    match sandbox.breach() {
+        Err(fault) => fault.into(),
+        Ok(Some(breach)) => Breakdown::PassedLimit(breach).into(),
+        Ok(None) if sandbox.is_hosts_doing(error) => {
+            HostFault::cannot("write in a bot's folder")(error).into()
+        }
+        Ok(None) => {
+            let cause = error.to_string();
+            Breakdown::InTheWay { file, cause }.into()
+        }
     }
 }

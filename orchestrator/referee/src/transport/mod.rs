@@ -9,7 +9,9 @@ mod message;
 mod one_shot;
 mod open;
 mod stdio;
+mod write_time;
 
 pub(crate) use interface::{Inbox, MissingBot, Transport, TransportError};
 pub(crate) use message::{Message, Request};
 pub(crate) use open::Opener;
+pub(crate) use write_time::WriteTime;

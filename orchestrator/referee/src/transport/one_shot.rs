@@ -6,7 +6,7 @@ use cap_std::fs::{Dir, OpenOptions};
 use mazearena_games::Question;
 use mazearena_sandbox::{Exit, HostFault, Sandbox};
 
-use super::interface::{Inbox, Transport, TransportError, cause_of_exit, check_host};
+use super::interface::{Inbox, Transport, TransportError, blame_write, cause_of_exit, check_host};
 use super::message::Message;
 use crate::forfeit::{Breakdown, Flood, RefereeFile};
 use crate::judge::{BotEvent, TransportKind};
@@ -37,7 +37,7 @@ pub(super) struct OneShot<'h> {
 impl<'h> OneShot<'h> {
     /// Puts the map in the solver's folder.
     pub fn new(
-        sandbox: Box<dyn Sandbox + 'h>,
+        mut sandbox: Box<dyn Sandbox + 'h>,
         question: &Question,
     ) -> Result<OneShot<'h>, TransportError> {
         let folder = Dir::open_ambient_dir(sandbox.home(), cap_std::ambient_authority())
@@ -47,10 +47,7 @@ impl<'h> OneShot<'h> {
         folder
             .open_with(MAP_FILE, OpenOptions::new().write(true).create_new(true))
             .and_then(|mut file| file.write_all(question.map.as_bytes()))
-            .map_err(|error| Breakdown::InTheWay {
-                file: RefereeFile::Map,
-                cause: error.to_string(),
-            })?;
+            .map_err(|error| blame_write(&mut *sandbox, RefereeFile::Map, &error))?;
         Ok(OneShot {
             sandbox,
             output: Vec::new(),
@@ -86,7 +83,7 @@ impl Transport for OneShot<'_> {
         let crash = match self.sandbox.exit().cloned() {
             None => return Ok(()),
             Some(Exit::Code(0)) => None,
-            Some(exit) => Some(cause_of_exit(&mut *self.sandbox, exit)),
+            Some(exit) => Some(cause_of_exit(&mut *self.sandbox, exit)?),
         };
         self.has_ended = true;
         let output = mazearena_text::decode(&self.output).into_owned();

@@ -15,6 +15,7 @@ use super::stdio::Stdio;
 use crate::bot::toolchain::{self, Purpose};
 use crate::bot::{FileOptions, Launch};
 use crate::forfeit::{Breakdown, StartFailure};
+use crate::host_paths::HostPaths;
 use crate::spec::MatchSpec;
 
 type Opened<'h> = Result<Box<dyn Transport + 'h>, TransportError>;
@@ -68,7 +69,9 @@ impl<'h> Opener<'_, 'h> {
             return Err(Breakdown::CouldNotStart(StartFailure::NotInFolder(name.into())).into());
         }
         if is_trusted {
-            let library = Library::load(&path).map_err(Breakdown::unusable)?;
+            let library = Library::load(&path).map_err(|cause| {
+                Breakdown::unusable(HostPaths::new(&self.spec.rules, &[self.folder]).hide_in(cause))
+            })?;
             return Ok(Box::new(InProcess::new(Box::new(library))));
         }
         let arguments = vec![HOST_COMMAND.into(), Path::new(".").join(name).into()];
@@ -83,7 +86,7 @@ impl<'h> Opener<'_, 'h> {
         let mut lease = None;
         let port = match fixed_port {
             Some(port) => port,
-            None => lease.insert(PortLease::any(self.cancellation)?).port(),
+            None => lease.insert(PortLease::any()?).port(),
         };
         let command: Vec<String> = command
             .iter()
@@ -93,7 +96,7 @@ impl<'h> Opener<'_, 'h> {
         program.environment.push(("PORT", port.to_string().into()));
         let sandbox = self.sandbox(program, Access::Read, Some(port))?;
         if lease.is_none() && !sandbox.has_own_network() {
-            lease = Some(PortLease::of(port, self.cancellation)?);
+            lease = Some(PortLease::fixed(port, self.cancellation)?);
         }
         Ok(Box::new(Http::in_sandbox(
             sandbox,

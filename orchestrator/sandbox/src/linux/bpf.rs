@@ -1,8 +1,8 @@
 //! The parts of a seccomp filter that are written as BPF instructions.
 
 use libc::{
-    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, ENOSYS, EPERM,
-    SECCOMP_RET_ERRNO, SYS_clone3, c_int, c_long, sock_filter,
+    BPF_ABS, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, ENOSYS,
+    SECCOMP_RET_ALLOW, SECCOMP_RET_ERRNO, SYS_clone3, c_int, c_long, sock_filter,
 };
 
 /// The calls of the x32 ABI have numbers from here on.
@@ -17,15 +17,30 @@ pub(super) fn load_call_and_hide_unfilterable() -> Vec<sock_filter> {
         statement(BPF_LD | BPF_W | BPF_ABS, 0),
         jump(BPF_JGE, FIRST_X32_CALL, 1, 0),
         jump(BPF_JEQ, SYS_clone3 as u32, 0, 1),
-        fail_with(ENOSYS),
+        return_action(fail_with(ENOSYS)),
     ]
 }
 
-/// Denies the loaded call if it is one of `calls`. Any other goes on to the next instruction.
-pub(super) fn deny_calls(mut calls: Vec<c_long>) -> Vec<sock_filter> {
+/// Ends with `action` if the loaded call is one of `calls`. Any other goes on to the next
+/// instruction.
+pub(super) fn answer_calls(mut calls: Vec<c_long>, action: u32) -> Vec<sock_filter> {
+    if calls.is_empty() {
+        return Vec::new();
+    }
     calls.sort_unstable();
     let mut program = search(&calls, 0);
-    program.push(fail_with(EPERM));
+    program.push(return_action(action));
+    program
+}
+
+/// Makes a whole filter go on to the next instruction, wherever it would have allowed the call.
+pub(super) fn go_on_if_allowed(mut program: Vec<sock_filter>) -> Vec<sock_filter> {
+    let allow = return_action(SECCOMP_RET_ALLOW);
+    for (steps_after, step) in program.iter_mut().rev().enumerate() {
+        if (step.code, step.k) == (allow.code, allow.k) {
+            *step = statement(BPF_JMP | BPF_JA, steps_after as u32);
+        }
+    }
     program
 }
 
@@ -60,8 +75,13 @@ fn linear_search(calls: &[c_long], beyond: u8) -> Vec<sock_filter> {
     program
 }
 
-fn fail_with(errno: c_int) -> sock_filter {
-    statement(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | errno as u32)
+/// The action that skips a call and returns `errno`. With 0, the call seems to have worked.
+pub(super) fn fail_with(errno: c_int) -> u32 {
+    SECCOMP_RET_ERRNO | errno as u32
+}
+
+pub(super) fn return_action(action: u32) -> sock_filter {
+    statement(BPF_RET | BPF_K, action)
 }
 
 fn statement(code: u32, operand: u32) -> sock_filter {

@@ -1,7 +1,6 @@
 //! Hard caps on a bot's memory and processes, where this process may make cgroups beneath its own.
 
 use std::fs::File;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -9,16 +8,21 @@ use std::{fs, io};
 
 use super::procfs::{ProcFile, field};
 use crate::limits::{Limit, Limits};
+use crate::shortage::ok_or_note;
 
 const ROOT: &str = "/sys/fs/cgroup";
 /// A cgroup's name is this, the id of the process that made it, a dash and a number.
 const PREFIX: &str = "mazearena-";
+/// The cgroup that this process moves into, under version 2.
+const REFEREE: &str = "referee";
 
 /// The names of the files that differ between the two versions of cgroups.
 struct FileNames {
     join: &'static str,
     memory_limit: &'static str,
     memory_events: &'static str,
+    /// The most memory that was used, where the events do not say whose limit was reached.
+    memory_peak: Option<&'static str>,
 }
 
 const VERSION_1: FileNames = FileNames {
@@ -27,11 +31,13 @@ const VERSION_1: FileNames = FileNames {
     join: "tasks",
     memory_limit: "memory.limit_in_bytes",
     memory_events: "memory.oom_control",
+    memory_peak: Some("memory.max_usage_in_bytes"),
 };
 const VERSION_2: FileNames = FileNames {
     join: "cgroup.procs",
     memory_limit: "memory.max",
     memory_events: "memory.events",
+    memory_peak: None,
 };
 
 /// A cgroup's folder for each controller. Under version 2 they are the same folder.
@@ -65,14 +71,14 @@ pub(super) struct CgroupPool {
 }
 
 impl CgroupPool {
-    /// Finds out whether cgroups can be used, by making one.
-    pub fn detect(limits: Limits) -> Option<CgroupPool> {
-        let membership = fs::read_to_string("/proc/self/cgroup").ok()?;
+    /// Makes one cgroup, to show that they can be used.
+    pub fn detect(limits: Limits) -> io::Result<CgroupPool> {
+        let membership = fs::read_to_string("/proc/self/cgroup")?;
         let pool = match own_version_1_folders(&membership) {
             Some(parent) => CgroupPool::new(&VERSION_1, parent),
             None => {
-                let own = own_folder(&membership, "")?;
-                enable_version_2_controllers(&own).ok()?;
+                let own = own_folder(&membership, "").ok_or(io::ErrorKind::Unsupported)?;
+                let own = enable_version_2_controllers(own)?;
                 let parent = Folders {
                     memory: own.clone(),
                     processes: own,
@@ -83,8 +89,8 @@ impl CgroupPool {
         for parent in pool.parent.distinct() {
             remove_abandoned_cgroups(parent);
         }
-        pool.lease(limits).ok()?.give_back();
-        Some(pool)
+        pool.lease(limits, false)?.give_back();
+        Ok(pool)
     }
 
     fn new(file_names: &'static FileNames, parent: Folders) -> CgroupPool {
@@ -97,11 +103,12 @@ impl CgroupPool {
     }
 
     /// An empty cgroup with these limits.
-    pub fn lease(&self, limits: Limits) -> io::Result<CgroupLease<'_>> {
-        let cgroup = match self.take_idle(limits) {
+    pub fn lease(&self, limits: Limits, keeps_files_open: bool) -> io::Result<CgroupLease<'_>> {
+        let mut cgroup = match self.take_idle(limits) {
             Some(cgroup) => cgroup,
             None => self.create(limits)?,
         };
+        cgroup.keep_files_open(keeps_files_open);
         Ok(CgroupLease { cgroup, pool: self })
     }
 
@@ -117,17 +124,15 @@ impl CgroupPool {
         let name = format!("{PREFIX}{}-{number}", std::process::id());
         let folders = self.parent.child(&name);
         // It is made first, so that dropping it removes the folders if a step fails.
-        let mut cgroup = Cgroup {
+        let cgroup = Cgroup {
             limits,
-            join_files: Vec::new(),
-            memory_events: ProcFile::new(folders.memory.join(names.memory_events), true),
-            process_events: ProcFile::new(folders.processes.join("pids.events"), true),
+            file_names: names,
+            memory_events: ProcFile::new(folders.memory.join(names.memory_events), false),
+            process_events: ProcFile::new(folders.processes.join("pids.events"), false),
             folders,
         };
         for folder in cgroup.folders.distinct() {
             fs::create_dir(folder)?;
-            let join_file = File::options().write(true).open(folder.join(names.join))?;
-            cgroup.join_files.push(join_file);
         }
 
         let Folders { memory, processes } = &cgroup.folders;
@@ -150,7 +155,7 @@ pub(super) struct CgroupLease<'h> {
 impl CgroupLease<'_> {
     /// Returns the cgroup, which must be empty. One whose counters show a breach is not used again.
     pub fn give_back(mut self) {
-        if self.cgroup.enforced_limit().is_none() {
+        if self.cgroup.enforcement().is_none() && self.cgroup.reset().is_ok() {
             let idle = self.pool.idle.lock();
             idle.unwrap_or_else(PoisonError::into_inner)
                 .push(self.cgroup);
@@ -158,32 +163,78 @@ impl CgroupLease<'_> {
     }
 }
 
+/// Whose limit made the kernel kill one of a cgroup's processes, or refuse it one.
+pub(super) enum Enforcement {
+    Own(Limit),
+    HostsMemory,
+    HostsProcesses,
+}
+
 /// One bot's cgroup.
 pub(super) struct Cgroup {
     folders: Folders,
     limits: Limits,
-    join_files: Vec<File>,
+    file_names: &'static FileNames,
     memory_events: ProcFile,
     process_events: ProcFile,
 }
 
 impl Cgroup {
     /// A process joins the cgroup by writing `0` to each of these.
-    pub fn join_files(&self) -> Vec<BorrowedFd<'_>> {
-        self.join_files.iter().map(File::as_fd).collect()
+    pub fn open_join_files(&self) -> io::Result<Vec<File>> {
+        let open = |folder: &Path| {
+            let path = folder.join(self.file_names.join);
+            File::options().write(true).open(path)
+        };
+        self.folders.distinct().into_iter().map(open).collect()
     }
 
-    /// The limit that the kernel has had to enforce, if any.
-    pub fn enforced_limit(&mut self) -> Option<Limit> {
+    /// What the kernel has had to enforce, if anything.
+    pub fn enforcement(&mut self) -> Option<Enforcement> {
         let mut buffer = Vec::new();
         if event_count(&mut self.memory_events, "oom_kill ", &mut buffer) > 0 {
-            Some(Limit::Memory)
-        } else if event_count(&mut self.process_events, "max ", &mut buffer) > 0 {
-            Some(Limit::Processes)
-        } else {
-            None
+            if self.has_reached_memory_limit() {
+                return Some(Enforcement::Own(Limit::Memory));
+            }
+            return Some(Enforcement::HostsMemory);
+        }
+        if event_count(&mut self.process_events, "max ", &mut buffer) > 0 {
+            // Kernels before 6.1 have no such file.
+            let peak = read_number(&self.folders.processes.join("pids.peak"));
+            if peak.is_none_or(|peak| peak >= self.limits.processes) {
+                return Some(Enforcement::Own(Limit::Processes));
+            }
+            return Some(Enforcement::HostsProcesses);
+        }
+        None
+    }
+
+    fn has_reached_memory_limit(&mut self) -> bool {
+        let Some(peak_file) = self.file_names.memory_peak else {
+            return event_count(&mut self.memory_events, "\noom ", &mut Vec::new()) > 0;
+        };
+        // The charge that is refused does not count towards the peak.
+        let nearly_all = self.limits.memory - self.limits.memory / 16;
+        read_number(&self.folders.memory.join(peak_file)).is_none_or(|peak| peak >= nearly_all)
+    }
+
+    fn keep_files_open(&mut self, keep_open: bool) {
+        self.memory_events.keep_open(keep_open);
+        self.process_events.keep_open(keep_open);
+    }
+
+    /// Makes it ready to lie idle, and then to serve another bot.
+    fn reset(&mut self) -> io::Result<()> {
+        self.keep_files_open(false);
+        match self.file_names.memory_peak {
+            Some(peak_file) => fs::write(self.folders.memory.join(peak_file), "0"),
+            None => Ok(()),
         }
     }
+}
+
+fn read_number(path: &Path) -> Option<u64> {
+    ok_or_note(fs::read_to_string(path))?.trim().parse().ok()
 }
 
 impl Drop for Cgroup {
@@ -198,6 +249,17 @@ impl Drop for Cgroup {
 fn event_count(events: &mut ProcFile, label: &str, buffer: &mut Vec<u8>) -> u64 {
     let count = events.read(buffer).and_then(|text| field(text, label));
     count.unwrap_or(0)
+}
+
+/// The file that counts the processes that were killed for want of memory in this process's own
+/// cgroup, if there is one.
+pub(super) fn own_oom_counter() -> Option<PathBuf> {
+    let membership = ok_or_note(fs::read_to_string("/proc/self/cgroup"))?;
+    let counter = match own_folder(&membership, "memory") {
+        Some(folder) => folder.join(VERSION_1.memory_events),
+        None => own_folder(&membership, "")?.join("memory.events.local"),
+    };
+    counter.exists().then_some(counter)
 }
 
 fn own_version_1_folders(membership: &str) -> Option<Folders> {
@@ -220,16 +282,27 @@ fn own_folder(membership: &str, controller: &str) -> Option<PathBuf> {
 /// Moves this process into a child of its cgroup, because under version 2 a cgroup that has
 /// controlled children can hold no process. That works only where this process is alone in a cgroup
 /// that was delegated to it, as by systemd's `Delegate=yes`.
-fn enable_version_2_controllers(own: &Path) -> io::Result<()> {
+/// Returns the cgroup beneath which others can then be made.
+fn enable_version_2_controllers(mut own: PathBuf) -> io::Result<PathBuf> {
+    // An earlier try may have got this far.
+    if own.ends_with(REFEREE) {
+        own.pop();
+    } else {
+        move_into_child(&own)?;
+    }
+    fs::write(own.join("cgroup.subtree_control"), "+memory +pids")?;
+    Ok(own)
+}
+
+fn move_into_child(own: &Path) -> io::Result<()> {
     let controllers = fs::read_to_string(own.join("cgroup.controllers"))?;
     let members = fs::read_to_string(own.join("cgroup.procs"))?;
     let is_alone = members.trim() == std::process::id().to_string();
     if !is_alone || !controllers.contains("memory") || !controllers.contains("pids") {
         return Err(io::ErrorKind::Unsupported.into());
     }
-    fs::create_dir_all(own.join("referee"))?;
-    fs::write(own.join("referee/cgroup.procs"), "0")?;
-    fs::write(own.join("cgroup.subtree_control"), "+memory +pids")
+    fs::create_dir_all(own.join(REFEREE))?;
+    fs::write(own.join(REFEREE).join("cgroup.procs"), "0")
 }
 
 /// Removes the cgroups of processes that were killed.

@@ -1,11 +1,15 @@
 //! The limit on what a bot writes.
 
 use std::fs::Metadata;
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use walkdir::WalkDir;
+use super::full_disk::{self, FULL_BYTES};
+use crate::folders;
+use crate::limits::Limit;
+use crate::shortage::{self, is_shortage};
 
 /// Space past the disk limit, so that passing it can be told from reaching it.
 const MARGIN_BYTES: u64 = 1 << 16;
@@ -28,18 +32,30 @@ pub(super) fn tmpfs_options(allowed_bytes: u64) -> String {
     format!("size={size},nr_inodes={entries},mode=700")
 }
 
-/// The bytes that `folder` counts for, or `u64::MAX` as soon as they are more than `stop_at`.
-pub(super) fn folder_size(folder: &Path, stop_at: u64) -> u64 {
+/// The bytes that `top` and all beneath it count for, or `u64::MAX` as soon as they are more than
+/// `stop_at`.
+pub(super) fn folder_size(top: &Path, stop_at: u64) -> io::Result<u64> {
     let mut total: u64 = 0;
-    for entry in WalkDir::new(folder).into_iter().flatten() {
-        if let Ok(metadata) = entry.metadata() {
-            total = total.saturating_add(entry_size(&metadata));
+    for entry in folders::walk(top) {
+        let metadata = entry.and_then(|entry| entry.metadata());
+        match metadata.map_err(folders::cause_of) {
+            Ok(metadata) => total = total.saturating_add(entry_size(&metadata)),
+            Err(error) if has_gone(&error) => {}
+            Err(error) => return Err(error),
         }
         if total > stop_at {
-            return u64::MAX;
+            return Ok(u64::MAX);
         }
     }
-    total
+    Ok(total)
+}
+
+/// Whether an entry was removed or replaced during the walk.
+fn has_gone(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 fn entry_size(metadata: &Metadata) -> u64 {
@@ -55,36 +71,81 @@ pub(super) struct DiskCheck {
     /// Folders of the host, which must be walked.
     folders: Vec<PathBuf>,
     allowed_bytes: u64,
+    /// The room that must be left on their disk, for a failure to be the program's own.
+    needed_room: u64,
+    /// What the last walk found in them.
+    used_bytes: u64,
+    /// The first of them whose disk was found full at a walk.
+    found_full: Option<PathBuf>,
     next_walk: Instant,
 }
 
 impl DiskCheck {
-    pub fn new(tmpfs: Option<PathBuf>, folders: Vec<PathBuf>, allowed_bytes: u64) -> DiskCheck {
+    pub fn new(
+        tmpfs: Option<PathBuf>,
+        folders: Vec<PathBuf>,
+        allowed_bytes: u64,
+        needed_room: u64,
+    ) -> DiskCheck {
         DiskCheck {
             tmpfs,
             folders,
             allowed_bytes,
+            needed_room,
+            used_bytes: 0,
+            found_full: None,
             next_walk: Instant::now(),
         }
     }
 
-    /// Whether the limit is passed. Unless `must_walk`, folders are not walked soon after the last
-    /// time.
-    pub fn is_passed(&mut self, must_walk: bool) -> bool {
+    /// The limit that is passed, if one is. Unless `must_walk`, folders are not walked soon after
+    /// the last time.
+    pub fn passed_limit(&mut self, must_walk: bool) -> Option<Limit> {
         if self.is_tmpfs_full() {
-            return true;
+            return Some(Limit::Disk);
         }
         let began = Instant::now();
         let is_walk_due = must_walk || began >= self.next_walk;
         if self.folders.is_empty() || !is_walk_due {
-            return false;
+            return None;
         }
-        let mut used: u64 = 0;
-        for folder in &self.folders {
-            used = used.saturating_add(folder_size(folder, self.allowed_bytes));
-        }
+        let walked = self.walk();
         self.next_walk = began + WALK_SPACING * began.elapsed();
-        used > self.allowed_bytes
+        match walked {
+            Ok(()) => (self.used_bytes > self.allowed_bytes).then_some(Limit::Disk),
+            Err(error) if is_shortage(&error) => {
+                shortage::note(&error);
+                None
+            }
+            Err(_) => Some(Limit::UnreadableFolder),
+        }
+    }
+
+    fn walk(&mut self) -> io::Result<()> {
+        self.used_bytes = 0;
+        for folder in &self.folders {
+            let size = folder_size(folder, self.allowed_bytes)?;
+            self.used_bytes = self.used_bytes.saturating_add(size);
+            if full_disk::has_less_than(folder, FULL_BYTES) {
+                self.found_full.get_or_insert_with(|| folder.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// For a program that has failed: a folder of the host in which it may have lacked room,
+    /// through no greed of its own.
+    pub fn full_folder(&self) -> Option<&Path> {
+        let is_short = |folder: &&PathBuf| {
+            full_disk::has_less_than(folder, self.needed_room)
+                || full_disk::refuses(folder, self.needed_room)
+        };
+        let mut folders = self.folders.iter();
+        let folder = self
+            .found_full
+            .as_ref()
+            .or_else(|| folders.find(is_short))?;
+        (!full_disk::is_hoard(folder, self.used_bytes)).then_some(folder)
     }
 
     fn is_tmpfs_full(&self) -> bool {

@@ -1,28 +1,71 @@
 //! Where a bot works, and which folders it may read and write.
 
-use std::io;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-use tempfile::TempDir;
+use std::{fs, io};
 
 use super::disk::folder_size;
 use crate::config::{Access, SandboxConfig};
-use crate::workspace::{SHARED_MEMORY, Workspace};
+use crate::folders::TemporaryFolder;
+use crate::workspace::{SHARED_MEMORY, Workspace, allows_execution};
+
+/// The working folder of a bot that has [`Access::Read`], inside its home.
+const WORKING_FOLDER: &str = "bot-folder";
+/// How much of such a bot's folder is copied for each match.
+const MOST_COPIED_TO_READ: u64 = 4 << 20;
+/// How much of any other bot's is. It is enough for the largest snapshot.
+const MOST_COPIED_TO_WRITE: u64 = 5 << 28;
+/// What a link in a copy counts for.
+const LINK_BYTES: u64 = 8192;
 
 /// The folders of one sandbox, by the paths that the bot uses.
 pub(super) struct FolderLayout {
     /// The bot's writable folder. With namespaces, a tmpfs of its own is mounted there.
     pub home: PathBuf,
     /// Holds `home`, unless that is `/dev/shm`.
-    pub temporary_folder: Option<TempDir>,
-    /// Whether the bot's folder is to be copied to `home`, for the bot to work in.
-    pub works_in_copy: bool,
+    pub temporary_folder: Option<TemporaryFolder>,
+    pub working_folder: PathBuf,
+    /// Present if the working folder is a copy of the bot's.
+    pub copy: Option<CopyPlan>,
     /// What it may read, beyond the system's own folders.
     pub readable: Vec<PathBuf>,
     /// The folders of the host that it may write in.
     pub writable: Vec<PathBuf>,
     /// The most that the folders that it writes in may hold, with what they start with.
     pub allowed_bytes: u64,
+}
+
+/// How a bot's folder is copied for it to work in.
+pub(super) struct CopyPlan {
+    /// The entries that are too large to copy. Each becomes a link to the original.
+    pub linked: Vec<OsString>,
+    bytes: u64,
+}
+
+impl CopyPlan {
+    /// Copies the smallest entries of `folder`, up to `most` bytes.
+    fn new(folder: &Path, most: u64) -> io::Result<CopyPlan> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            entries.push((folder_size(&entry.path(), most)?, entry.file_name()));
+        }
+        entries.sort();
+
+        let mut copied_bytes = 0;
+        let mut linked = Vec::new();
+        for (size, name) in entries {
+            if size <= most - copied_bytes {
+                copied_bytes += size;
+            } else {
+                linked.push(name);
+            }
+        }
+        Ok(CopyPlan {
+            bytes: copied_bytes + LINK_BYTES * (linked.len() as u64 + 1),
+            linked,
+        })
+    }
 }
 
 impl FolderLayout {
@@ -33,22 +76,24 @@ impl FolderLayout {
         has_landlock: bool,
     ) -> io::Result<FolderLayout> {
         let is_build = config.access == Access::Build;
-        let works_in_copy = match config.access {
-            Access::Copy => true,
-            Access::Build => false,
-            // Where nothing would keep the snapshot read-only, the bot gets a copy too.
-            Access::Read => !has_namespaces && !has_landlock,
+        let is_original_protected = has_namespaces || has_landlock;
+        let mut copy = match config.access {
+            Access::Build => None,
+            Access::Read if is_original_protected => {
+                Some(CopyPlan::new(config.folder, MOST_COPIED_TO_READ)?)
+            }
+            Access::Read | Access::Copy => {
+                Some(CopyPlan::new(config.folder, MOST_COPIED_TO_WRITE)?)
+            }
         };
-
-        let mut allowed_bytes = config.limits.disk;
-        if works_in_copy || is_build {
-            allowed_bytes += folder_size(config.folder, u64::MAX);
-        }
+        let starting_bytes = match &copy {
+            Some(copy) => copy.bytes,
+            None => folder_size(config.folder, u64::MAX)?,
+        };
+        let allowed_bytes = config.limits.disk + starting_bytes;
 
         let mut readable: Vec<PathBuf> = config.program.readable.iter().cloned().collect();
-        if !works_in_copy {
-            readable.push(config.folder.into());
-        }
+        readable.push(config.folder.into());
 
         // Python's multiprocessing needs a writable /dev/shm, so the bot's tmpfs goes there if it
         // can.
@@ -64,6 +109,17 @@ impl FolderLayout {
             None => PathBuf::from(SHARED_MEMORY),
         };
 
+        let can_run_copy = has_namespaces || allows_execution(&home);
+        if config.access == Access::Read && is_original_protected && !can_run_copy {
+            copy = None;
+        }
+        let working_folder = match (&copy, config.access) {
+            (None, _) => config.folder.into(),
+            // Some tools won't take `$TMPDIR` itself for a project's folder.
+            (Some(_), Access::Read) => home.join(WORKING_FOLDER),
+            (Some(_), _) => home.clone(),
+        };
+
         let mut writable = Vec::new();
         if is_build {
             writable.push(config.folder.into());
@@ -75,7 +131,8 @@ impl FolderLayout {
         Ok(FolderLayout {
             home,
             temporary_folder,
-            works_in_copy,
+            working_folder,
+            copy,
             readable,
             writable,
             allowed_bytes,

@@ -1,15 +1,22 @@
 //! The Linux reactor and sandbox.
 //!
 //! - `reactor` and `poller` wait for a match's bots, with one epoll set.
-//! - `setup` builds a `sandbox` from what the kernel has: a folder `layout`, `pipes`, a Landlock
-//!   `ruleset`, a `seccomp` filter, a `cgroup`, and a `supervisor` process in new namespaces.
+//! - `setup` builds a `sandbox` from what the kernel has: a folder `layout`, `pipes`, a
+//!   `seccomp` filter, a `cgroup`, and a `supervisor` process, which sets up new namespaces and
+//!   Landlock. `diagnosis` says what the kernel lacks.
 //! - `process_tree` meters a bot through `procfs`, and `limit_check` holds it to its limits.
+//!   `oom` and `full_disk` are the evidence that the host failed, and not the bot.
 
+mod argument_rules;
 mod bpf;
 mod cgroup;
+mod diagnosis;
 mod disk;
+mod full_disk;
+mod landlock_version;
 mod layout;
 mod limit_check;
+mod oom;
 mod pipes;
 mod placement;
 mod poller;
@@ -17,7 +24,6 @@ mod process_tree;
 mod procfs;
 mod protections;
 mod reactor;
-mod ruleset;
 mod sandbox;
 mod scheduling;
 mod seccomp;
@@ -26,8 +32,9 @@ mod state;
 mod supervisor;
 mod thread_meter;
 mod tracked_thread;
+mod wakeup_clock;
 
 pub(crate) use self::reactor::LinuxReactor;
-pub(crate) use self::scheduling::request_short_time_slice;
 pub(crate) use self::state::LinuxState;
 pub(crate) use self::supervisor::run_launcher_if_asked;
+pub(crate) use self::wakeup_clock::wakeup_clock;

@@ -59,11 +59,12 @@ pub(super) struct ProcessTree {
     was_idle: bool,
     /// The processes that have been stopped, in that order.
     paused: Vec<i32>,
+    keeps_files_open: bool,
     buffer: Vec<u8>,
 }
 
 impl ProcessTree {
-    pub fn new(supervisor: i32) -> ProcessTree {
+    pub fn new(supervisor: i32, keeps_files_open: bool) -> ProcessTree {
         ProcessTree {
             supervisor,
             threads: BTreeMap::new(),
@@ -76,6 +77,7 @@ impl ProcessTree {
             frequent_scan_steps_left: 0,
             was_idle: false,
             paused: Vec::new(),
+            keeps_files_open,
             buffer: Vec::new(),
         }
     }
@@ -176,7 +178,7 @@ impl ProcessTree {
         interval: Duration,
         children: &mut Vec<i32>,
     ) -> Option<u64> {
-        let keep_open = self.threads.len() < THREADS_KEPT_OPEN;
+        let keep_open = self.keeps_files_open && self.threads.len() < THREADS_KEPT_OPEN;
         let thread = self
             .threads
             .entry(id)

@@ -5,6 +5,8 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::shortage::ok_or_note;
+
 const PAGE_BYTES: usize = 4096;
 /// No record in these files is longer.
 const RECORD_BYTES: usize = 64;
@@ -52,11 +54,18 @@ impl ProcFile {
         }
     }
 
+    pub fn keep_open(&mut self, keep_open: bool) {
+        self.keep_open = keep_open;
+        if !keep_open {
+            self.file = None;
+        }
+    }
+
     /// The file's text, or `None` once its thread has gone.
     pub fn read<'a>(&mut self, buffer: &'a mut Vec<u8>) -> Option<&'a [u8]> {
         let file = match self.file.take() {
             Some(file) => file,
-            None => File::open(&self.path).ok()?,
+            None => ok_or_note(File::open(&self.path))?,
         };
         let mut length = 0;
         loop {
@@ -64,7 +73,7 @@ impl ProcFile {
             if buffer.len() < end {
                 buffer.resize(end, 0);
             }
-            let read = file.read_at(&mut buffer[length..end], length as u64).ok()?;
+            let read = ok_or_note(file.read_at(&mut buffer[length..end], length as u64))?;
             length += read;
             // The kernel fills a page with whole records, so a read that leaves space for another
             // was the last.
@@ -105,7 +114,7 @@ impl ProcFile {
 /// The bytes of a process's memory that no file backs, with each shared page divided among those
 /// that share it. This is slow.
 pub(super) fn proportional_memory(process: i32) -> Option<u64> {
-    let text = std::fs::read(format!("/proc/{process}/smaps_rollup")).ok()?;
+    let text = ok_or_note(std::fs::read(format!("/proc/{process}/smaps_rollup")))?;
     if text.is_empty() {
         return None;
     }
@@ -116,7 +125,7 @@ pub(super) fn proportional_memory(process: i32) -> Option<u64> {
 
 /// The ids of a process's threads.
 pub(super) fn thread_ids(process: i32) -> Option<impl Iterator<Item = i32>> {
-    let entries = std::fs::read_dir(format!("/proc/{process}/task")).ok()?;
+    let entries = ok_or_note(std::fs::read_dir(format!("/proc/{process}/task")))?;
     let names = entries.flatten().map(|entry| entry.file_name());
     Some(names.filter_map(|name| name.to_str()?.parse().ok()))
 }
@@ -127,7 +136,7 @@ fn after<'a>(text: &'a [u8], label: &str) -> Option<&'a [u8]> {
 }
 
 /// The first number after `label`.
-pub(super) fn field(text: &[u8], label: &str) -> Option<u64> {
+pub(crate) fn field(text: &[u8], label: &str) -> Option<u64> {
     numbers(after(text, label)?).next()
 }
 

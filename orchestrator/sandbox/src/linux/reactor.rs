@@ -15,16 +15,20 @@ use rustix::time::{
 };
 use socket2::Socket;
 
+use super::diagnosis;
 use super::poller::{Poller, Token};
 use super::procfs::{ProcFile, SchedStat};
 use super::scheduling::request_short_time_slice;
 use super::setup::SandboxSetup;
 use super::state::LinuxState;
 use super::thread_meter::{ThreadMeter, thread_cpu};
-use crate::config::SandboxConfig;
+use crate::config::{Access, SandboxConfig};
 use crate::context::HostContext;
 use crate::fault::HostFault;
+use crate::limits::{Limits, SandboxPolicy};
 use crate::meter::{Meter, QUICK_REPLY};
+use crate::missing::MissingProtection;
+use crate::program::Program;
 use crate::reactor::{Reactor, SocketWatcher, Waker, Wakeup};
 use crate::sandbox::Sandbox;
 
@@ -114,6 +118,40 @@ impl<'h> LinuxReactor<'h> {
         })
     }
 
+    /// Sets up the sandbox of a server, which wants every protection, and sees what it gets.
+    pub fn missing_protections(&self) -> Result<Vec<MissingProtection>, HostFault> {
+        let folder = self.context.temporary_folder()?;
+        let config = SandboxConfig {
+            program: Program::default(),
+            folder: folder.path(),
+            access: Access::Read,
+            uses_stdio: false,
+            port: Some(u16::MAX),
+            sandbox: SandboxPolicy::Auto,
+            limits: Limits {
+                memory: 1 << 30,
+                processes: 1,
+                disk: 1 << 20,
+            },
+        };
+        let setup = self.setup(&config);
+        let had = setup.open_strongest()?.protections;
+        Ok(diagnosis::missing_protections(
+            self.context,
+            had,
+            setup.landlock(),
+        ))
+    }
+
+    fn setup<'a>(&'a self, config: &'a SandboxConfig<'a>) -> SandboxSetup<'a, 'h> {
+        SandboxSetup {
+            context: self.context,
+            state: self.state,
+            poller: &self.poller,
+            config,
+        }
+    }
+
     /// Brings the counters up to date before a wait.
     fn account_for_work(&mut self, mut now: Instant) -> EndOfWork {
         let cpu_before = self.counters.last.cpu;
@@ -164,13 +202,7 @@ impl<'h> LinuxReactor<'h> {
 
 impl<'h> Reactor<'h> for LinuxReactor<'h> {
     fn open(&mut self, config: &SandboxConfig<'_>) -> Result<Box<dyn Sandbox + 'h>, HostFault> {
-        let setup = SandboxSetup {
-            context: self.context,
-            state: self.state,
-            poller: &self.poller,
-            config,
-        };
-        Ok(Box::new(setup.open()?))
+        Ok(Box::new(self.setup(config).open()?))
     }
 
     fn wait(&mut self, now: Instant, until: Instant) -> Wakeup {

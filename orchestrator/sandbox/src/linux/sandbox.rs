@@ -8,7 +8,6 @@ use std::time::Instant;
 use rustix::net::AddressFamily;
 use rustix::process::Pid;
 use socket2::{Domain, Socket};
-use tempfile::TempDir;
 
 use super::cgroup::CgroupLease;
 use super::limit_check::LimitCheck;
@@ -17,11 +16,13 @@ use super::placement::{MessagePace, wake_on_this_core};
 use super::poller::{Poller, Token};
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
-use super::supervisor::{Channel, Request, Supervisor, SupervisorReport};
+use super::supervisor::{Channel, Request, StartError, Supervisor, SupervisorReport};
 use crate::fault::HostFault;
+use crate::folders::TemporaryFolder;
 use crate::limits::Breach;
 use crate::meter::Meter;
 use crate::sandbox::{Exit, Sandbox};
+use crate::shortage::is_shortage;
 
 /// What a sandbox's supervisor has reported.
 #[derive(Default)]
@@ -44,7 +45,7 @@ impl SandboxStatus {
                 let reason = io::Error::from_raw_os_error(errno).to_string();
                 self.record_exit(Exit::NeverStarted(reason));
             }
-            SupervisorReport::Failed { errno } => {
+            SupervisorReport::Failed { errno } | SupervisorReport::NoNamespaces { errno } => {
                 self.record_failure(io::Error::from_raw_os_error(errno))
             }
             // Whoever asks for a socket waits for the answer.
@@ -90,14 +91,17 @@ pub(super) struct LinuxSandbox<'h> {
     pub protections: Protections,
     /// The bot's writable folder, by a path that the referee can use.
     pub home: PathBuf,
-    pub _temporary_folder: Option<TempDir>,
+    pub working_folder: PathBuf,
+    pub _temporary_folder: Option<TemporaryFolder>,
 }
 
 impl LinuxSandbox<'_> {
     /// Waits for the supervisor's first report, which says whether it could set the sandbox up.
-    pub fn wait_until_set_up(&mut self) -> io::Result<()> {
-        match self.channel.receive()? {
-            SupervisorReport::Failed { errno } => Err(io::Error::from_raw_os_error(errno)),
+    pub fn wait_until_set_up(&mut self) -> Result<(), StartError> {
+        let cause = io::Error::from_raw_os_error;
+        match self.channel.receive().map_err(StartError::System)? {
+            SupervisorReport::NoNamespaces { errno } => Err(StartError::Namespaces(cause(errno))),
+            SupervisorReport::Failed { errno } => Err(StartError::System(cause(errno))),
             report => {
                 self.status.record(report);
                 Ok(())
@@ -148,6 +152,16 @@ impl Sandbox for LinuxSandbox<'_> {
 
     fn home(&self) -> PathBuf {
         self.home.clone()
+    }
+
+    fn working_folder(&self) -> PathBuf {
+        self.working_folder.clone()
+    }
+
+    fn is_hosts_doing(&self, error: &io::Error) -> bool {
+        // Only the bot can fill a tmpfs of its own, though it may have emptied it again since.
+        let is_own_disk = self.protections.namespaces && error.kind() == io::ErrorKind::StorageFull;
+        is_shortage(error) && !is_own_disk
     }
 
     fn send(&mut self, bytes: &[u8]) {
@@ -205,11 +219,11 @@ impl Sandbox for LinuxSandbox<'_> {
         }
     }
 
-    fn breach(&mut self) -> Option<Breach> {
-        if !self.status.is_set_up {
-            return None;
-        }
-        self.limit_check.as_mut()?.breach(
+    fn breach(&mut self) -> Result<Option<Breach>, HostFault> {
+        let Some(check) = self.limit_check.as_mut().filter(|_| self.status.is_set_up) else {
+            return Ok(None);
+        };
+        check.breach(
             self.status.exit.as_ref(),
             self.tree.as_mut(),
             self.cgroup.as_mut().map(|lease| &mut lease.cgroup),

@@ -1,42 +1,66 @@
-//! The system calls that a bot is denied. Each fails with an error, and the bot plays on.
+//! The system calls that a bot is denied, or that its supervisor's broker judges. A denied call
+//! fails with an error, and the bot plays on.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use libc::*;
-use seccompiler::SeccompCmpOp::{MaskedEq, Ne};
-use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
-    SeccompFilter, SeccompRule,
-};
+use seccompiler::BackendError;
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
 use serde::{Deserialize, Serialize};
 
-use super::bpf;
+use super::argument_rules::ArgumentRules;
+use super::bpf::{self, fail_with};
+use super::landlock_version::LandlockVersion;
 
-/// What a filter lets through, because another mechanism contains it.
+/// What else contains the program, and what it is. The filter denies what nothing else contains.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct FilterOptions {
-    /// Where signals can't leave the bot.
-    pub allows_signals: bool,
-    /// Where everything outside its folder is mounted read-only. Also for a build, which can't work
-    /// without `chmod`.
-    pub allows_file_attributes: bool,
-    /// Where the mounts or Landlock restrict truncation.
-    pub allows_truncation: bool,
-    /// Where a cgroup counts memory that belongs to no process.
-    pub allows_memory_files: bool,
-    /// For a server, which Landlock or a network of its own keeps to its port.
-    pub allows_listening: bool,
+    pub has_namespaces: bool,
+    pub landlock: LandlockVersion,
+    pub has_cgroup: bool,
+    pub has_broker: bool,
+    pub is_build: bool,
+    /// Landlock or a network of its own keeps a server to its port.
+    pub is_server: bool,
+}
+
+impl FilterOptions {
+    /// Whether a broker would let more ordinary programs run. It leaves to Landlock what it does
+    /// not do itself, so there is none without that.
+    pub fn wants_broker(self) -> bool {
+        let lacks_something = !self.has_namespaces || self.landlock < LandlockVersion::MOVES;
+        self.landlock >= LandlockVersion::FILES && lacks_something
+    }
+
+    fn contains_signals(self) -> bool {
+        self.has_namespaces || self.landlock >= LandlockVersion::SIGNALS
+    }
+
+    fn contains_truncation(self) -> bool {
+        self.has_namespaces || self.landlock >= LandlockVersion::TRUNCATION
+    }
+
+    /// A read-only mount does not keep a bot from a socket's file, so only Landlock will do.
+    fn contains_unix_sockets(self) -> bool {
+        self.landlock >= LandlockVersion::UNIX_SOCKETS
+    }
+
+    /// With neither read-only mounts nor a broker, a build is let change any file's attributes,
+    /// since it can't work without `chmod`.
+    fn allows_file_attributes(self) -> bool {
+        self.has_namespaces || (self.is_build && !self.has_broker)
+    }
 }
 
 /// Not yet in `libc` for every architecture. New calls have one number on all of them.
-const SYS_FCHMODAT2: c_long = 452;
+pub(super) const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
+const SYS_FILE_SETATTR: c_long = 469;
 
 const ALWAYS_DENIED: &[c_long] = &[
-    // The network, and ways round this filter.
-    SYS_connect,
+    // A way round this filter.
     SYS_io_uring_setup,
     // Other processes.
     SYS_ptrace,
@@ -46,7 +70,6 @@ const ALWAYS_DENIED: &[c_long] = &[
     SYS_perf_event_open,
     // Starving itself, to pass a hang off as the host's fault.
     SYS_setpriority,
-    SYS_sched_setaffinity,
     SYS_sched_setscheduler,
     SYS_sched_setparam,
     SYS_sched_setattr,
@@ -76,12 +99,26 @@ const ALWAYS_DENIED: &[c_long] = &[
     SYS_userfaultfd,
 ];
 
-const FILE_ATTRIBUTES: &[c_long] = &[
+/// These seem to work, and do nothing. .NET gives up if it can't set a thread's cores.
+const IGNORED: &[c_long] = &[SYS_sched_setaffinity];
+
+const MODES_OWNERS_AND_TIMES: &[c_long] = &[
     SYS_fchmod,
     SYS_fchmodat,
     SYS_FCHMODAT2,
     SYS_fchown,
     SYS_fchownat,
+    SYS_utimensat,
+    #[cfg(target_arch = "x86_64")]
+    SYS_chmod,
+    #[cfg(target_arch = "x86_64")]
+    SYS_chown,
+    #[cfg(target_arch = "x86_64")]
+    SYS_lchown,
+];
+
+/// Programs that copy a file do without these where its disk has none.
+const OTHER_FILE_ATTRIBUTES: &[c_long] = &[
     SYS_setxattr,
     SYS_lsetxattr,
     SYS_fsetxattr,
@@ -90,18 +127,14 @@ const FILE_ATTRIBUTES: &[c_long] = &[
     SYS_lremovexattr,
     SYS_fremovexattr,
     SYS_REMOVEXATTRAT,
-];
-#[cfg(target_arch = "x86_64")]
-const OLD_FILE_ATTRIBUTES: &[c_long] = &[
-    SYS_chmod,
-    SYS_chown,
-    SYS_lchown,
+    SYS_FILE_SETATTR,
+    #[cfg(target_arch = "x86_64")]
     SYS_utime,
+    #[cfg(target_arch = "x86_64")]
     SYS_utimes,
+    #[cfg(target_arch = "x86_64")]
     SYS_futimesat,
 ];
-#[cfg(not(target_arch = "x86_64"))]
-const OLD_FILE_ATTRIBUTES: &[c_long] = &[];
 
 const SIGNALS: &[c_long] = &[
     SYS_kill,
@@ -109,8 +142,40 @@ const SIGNALS: &[c_long] = &[
     SYS_tgkill,
     SYS_rt_sigqueueinfo,
     SYS_rt_tgsigqueueinfo,
-    SYS_pidfd_send_signal,
 ];
+
+const RENAMES: &[c_long] = &[
+    SYS_renameat2,
+    #[cfg(not(target_arch = "riscv64"))]
+    SYS_renameat,
+    #[cfg(target_arch = "x86_64")]
+    SYS_rename,
+];
+
+const LINKS: &[c_long] = &[
+    SYS_linkat,
+    #[cfg(target_arch = "x86_64")]
+    SYS_link,
+];
+
+/// The call with which libc removes a semaphore.
+#[cfg(target_arch = "x86_64")]
+const UNLINK: c_long = SYS_unlink;
+#[cfg(not(target_arch = "x86_64"))]
+const UNLINK: c_long = SYS_unlinkat;
+
+/// The calls that open a file, each with the place of its flags.
+const OPENS: &[(c_long, u8)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
+
+/// Requests of `fcntl` and `ioctl` that `libc` lacks.
+const F_SETOWN_EX: c_int = 15;
+const FIOSETOWN: c_int = 0x8901;
+const SIOCSPGRP: c_int = 0x8902;
+const FS_IOC_FSSETXATTR: c_int = 0x401c_5820;
 
 /// The bits of a socket's type that are not flags.
 const SOCKET_TYPE_MASK: u64 = 0xf;
@@ -126,122 +191,148 @@ pub(super) fn filter(options: FilterOptions) -> Option<Arc<[sock_filter]>> {
         .clone()
 }
 
-/// seccompiler checks the architecture and the arguments. The rest is written out, since it can't
-/// express the first part, and spends five instructions on each plain denial, which makes the
-/// filter slow to install.
+/// seccompiler checks the architecture and the arguments. The rest is written out, since it spends
+/// five instructions on each plain denial, which makes the filter slow to install.
 fn compile(options: FilterOptions) -> Result<Arc<[sock_filter]>, BackendError> {
-    let by_argument = SeccompFilter::new(
-        argument_rules(options)?.by_call,
-        SeccompAction::Allow,
-        SeccompAction::Errno(EPERM as u32),
-        std::env::consts::ARCH.try_into()?,
-    )?;
-
-    let mut filter = bpf::load_call_and_hide_unfilterable();
-    filter.extend(bpf::deny_calls(denied_calls(options)));
-    for step in BpfProgram::try_from(by_argument)? {
-        filter.push(sock_filter {
-            code: step.code,
-            jt: step.jt,
-            jf: step.jf,
-            k: step.k,
-        });
+    let mut filter = denied_arguments(options)?.compile(fail_with(EPERM))?;
+    filter.extend(bpf::load_call_and_hide_unfilterable());
+    filter.extend(bpf::answer_calls(denied_calls(options), fail_with(EPERM)));
+    filter.extend(bpf::answer_calls(IGNORED.into(), fail_with(0)));
+    if !options.allows_file_attributes() {
+        let unsupported = fail_with(EOPNOTSUPP);
+        filter.extend(bpf::answer_calls(OTHER_FILE_ATTRIBUTES.into(), unsupported));
     }
+    if !options.contains_truncation() {
+        // It hides its flags.
+        filter.extend(bpf::answer_calls(vec![SYS_openat2], fail_with(ENOSYS)));
+    }
+    if options.has_broker {
+        let calls = brokered_calls(options);
+        filter.extend(bpf::answer_calls(calls, SECCOMP_RET_USER_NOTIF));
+        if !options.has_namespaces {
+            filter.extend(opens_of_shared_memory()?.compile(SECCOMP_RET_USER_NOTIF)?);
+        }
+    }
+    filter.push(bpf::return_action(SECCOMP_RET_ALLOW));
     Ok(filter.into())
 }
 
 /// The calls that are denied whatever their arguments.
 fn denied_calls(options: FilterOptions) -> Vec<c_long> {
     let mut denied = ALWAYS_DENIED.to_vec();
-    if !options.allows_listening {
-        denied.extend([SYS_socket, SYS_bind]);
+    if !options.contains_unix_sockets() {
+        denied.push(SYS_connect);
+        if !options.is_server {
+            denied.extend([SYS_socket, SYS_bind]);
+        }
     }
-    if !options.allows_signals {
-        denied.extend(SIGNALS);
+    if !options.contains_signals() {
+        denied.push(SYS_pidfd_send_signal);
     }
-    if !options.allows_file_attributes {
-        denied.extend(FILE_ATTRIBUTES);
-        denied.extend(OLD_FILE_ATTRIBUTES);
+    if !options.has_broker {
+        denied.extend(calls_that_reach_outside(options));
     }
-    if !options.allows_truncation {
+    if !options.contains_truncation() {
         denied.push(SYS_truncate);
     }
-    if !options.allows_memory_files {
+    // Only a cgroup counts memory that belongs to no process.
+    if !options.has_cgroup {
         denied.push(SYS_memfd_create);
     }
     denied
 }
 
-/// The calls that are denied only with certain arguments.
-fn argument_rules(options: FilterOptions) -> Result<ArgumentRules, BackendError> {
-    let mut rules = ArgumentRules::default();
-    rules.deny_flag(SYS_clone, 0, CLONE_NEWUSER)?;
-    // Another process's limits.
-    rules.deny_unless(SYS_prlimit64, 0, &[0])?;
-    // A datagram socket can send to any address without connecting.
-    rules.deny(SYS_socketpair, 1, MaskedEq(SOCKET_TYPE_MASK), &[SOCK_DGRAM])?;
-    rules.deny(SYS_socketpair, 1, MaskedEq(SOCKET_TYPE_MASK), &[SOCK_RAW])?;
-    rules.deny_unless(SYS_socketpair, 0, &[AF_UNIX])?;
-    if !options.allows_file_attributes {
-        // With no path, it changes a file that the bot has opened.
-        rules.deny_unless(SYS_utimensat, 1, &[0])?;
+/// The calls that only a broker can keep within the sandbox.
+fn calls_that_reach_outside(options: FilterOptions) -> Vec<c_long> {
+    let mut calls = Vec::new();
+    if !options.contains_signals() {
+        calls.extend(SIGNALS);
     }
-    if options.allows_listening {
-        // Only TCP sockets. `SOCK_STREAM` is 1, and every other type has one of these bits.
-        rules.deny_unless(SYS_socket, 0, &[AF_INET, AF_INET6])?;
-        rules.deny_unless(SYS_socket, 2, &[0, IPPROTO_TCP])?;
-        for type_bit in [2, 4, 8] {
-            rules.deny_flag(SYS_socket, 1, type_bit)?;
-        }
-        // "Fast open" connects without `connect`.
-        rules.deny_flag(SYS_sendto, 3, MSG_FASTOPEN)?;
-        rules.deny_flag(SYS_sendmsg, 2, MSG_FASTOPEN)?;
-        rules.deny_flag(SYS_sendmmsg, 3, MSG_FASTOPEN)?;
+    if !options.allows_file_attributes() {
+        calls.extend(MODES_OWNERS_AND_TIMES);
+    }
+    calls
+}
+
+fn brokered_calls(options: FilterOptions) -> Vec<c_long> {
+    let mut calls = calls_that_reach_outside(options);
+    calls.extend(LINKS);
+    if options.landlock < LandlockVersion::MOVES {
+        calls.extend(RENAMES);
+    }
+    if !options.has_namespaces {
+        calls.push(UNLINK);
+    }
+    calls
+}
+
+/// The flags with which libc opens a semaphore or shared memory. Few other files are opened so.
+fn opens_of_shared_memory() -> Result<ArgumentRules, BackendError> {
+    let mut rules = ArgumentRules::default();
+    for &(call, flags) in OPENS {
+        rules.add_flags(call, flags, O_RDWR | O_EXCL)?;
+        rules.add_flags(call, flags, O_RDWR | O_NOFOLLOW)?;
     }
     Ok(rules)
 }
 
-/// Denials that depend on an argument, which is counted from 0.
-#[derive(Default)]
-struct ArgumentRules {
-    by_call: BTreeMap<c_long, Vec<SeccompRule>>,
+/// The calls that are denied only with certain arguments.
+fn denied_arguments(options: FilterOptions) -> Result<ArgumentRules, BackendError> {
+    let mut rules = ArgumentRules::default();
+    rules.add_flags(SYS_clone, 0, CLONE_NEWUSER)?;
+    // Another process's limits.
+    rules.add_unless(SYS_prlimit64, 0, &[0])?;
+    // A lease on a file keeps others waiting who open it.
+    rules.add(SYS_fcntl, 1, Eq, F_SETLEASE)?;
+    if !options.contains_signals() {
+        // The owner of a descriptor is sent signals.
+        rules.add(SYS_fcntl, 1, Eq, F_SETOWN)?;
+        rules.add(SYS_fcntl, 1, Eq, F_SETOWN_EX)?;
+        rules.add(SYS_ioctl, 1, Eq, FIOSETOWN)?;
+        rules.add(SYS_ioctl, 1, Eq, SIOCSPGRP)?;
+    }
+    if !options.has_namespaces {
+        rules.add(SYS_ioctl, 1, Eq, FS_IOC_SETFLAGS as c_int)?;
+        rules.add(SYS_ioctl, 1, Eq, FS_IOC_FSSETXATTR)?;
+    }
+    if !options.contains_truncation() {
+        // Landlock takes these for reads, and the file is emptied all the same.
+        let mask = (O_ACCMODE | O_TRUNC) as u64;
+        for &(call, flags) in OPENS {
+            rules.add(call, flags, MaskedEq(mask), O_RDONLY | O_TRUNC)?;
+            rules.add(call, flags, MaskedEq(mask), O_ACCMODE | O_TRUNC)?;
+        }
+    }
+    deny_sockets(&mut rules, options)?;
+    Ok(rules)
 }
 
-impl ArgumentRules {
-    /// Denies `call` if `flag` is set in its argument.
-    fn deny_flag(&mut self, call: c_long, argument: u8, flag: c_int) -> Result<(), BackendError> {
-        self.deny(call, argument, MaskedEq(flag as u64), &[flag])
-    }
+/// Leaves only stream sockets: TCP ones for a server, and Unix ones where they are contained.
+fn deny_sockets(rules: &mut ArgumentRules, options: FilterOptions) -> Result<(), BackendError> {
+    // A datagram socket can send to any address without connecting.
+    rules.add(SYS_socketpair, 1, MaskedEq(SOCKET_TYPE_MASK), SOCK_DGRAM)?;
+    rules.add(SYS_socketpair, 1, MaskedEq(SOCKET_TYPE_MASK), SOCK_RAW)?;
+    rules.add_unless(SYS_socketpair, 0, &[AF_UNIX])?;
 
-    /// Denies `call` unless its argument is one of `allowed`.
-    fn deny_unless(
-        &mut self,
-        call: c_long,
-        argument: u8,
-        allowed: &[c_int],
-    ) -> Result<(), BackendError> {
-        self.deny(call, argument, Ne, allowed)
+    let mut families = Vec::new();
+    if options.contains_unix_sockets() {
+        families.push(AF_UNIX);
     }
-
-    /// Denies `call` if `comparison` holds between its argument and each of `values`.
-    fn deny(
-        &mut self,
-        call: c_long,
-        argument: u8,
-        comparison: SeccompCmpOp,
-        values: &[c_int],
-    ) -> Result<(), BackendError> {
-        let mut conditions = Vec::new();
-        for &value in values {
-            conditions.push(SeccompCondition::new(
-                argument,
-                SeccompCmpArgLen::Dword,
-                comparison.clone(),
-                value as u64,
-            )?);
-        }
-        let rule = SeccompRule::new(conditions)?;
-        self.by_call.entry(call).or_default().push(rule);
-        Ok(())
+    if options.is_server {
+        families.extend([AF_INET, AF_INET6]);
+        // "Fast open" connects without `connect`.
+        rules.add_flags(SYS_sendto, 3, MSG_FASTOPEN)?;
+        rules.add_flags(SYS_sendmsg, 2, MSG_FASTOPEN)?;
+        rules.add_flags(SYS_sendmmsg, 3, MSG_FASTOPEN)?;
     }
+    if families.is_empty() {
+        return Ok(());
+    }
+    rules.add_unless(SYS_socket, 0, &families)?;
+    rules.add_unless(SYS_socket, 2, &[0, IPPROTO_TCP])?;
+    // `SOCK_STREAM` is 1, and every other type has one of these bits.
+    for type_bit in [2, 4, 8] {
+        rules.add_flags(SYS_socket, 1, type_bit)?;
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Setting a sandbox up, with as many protections as the kernel allows.
 
-use std::ffi::{CString, OsStr};
+use std::ffi::{CString, OsStr, OsString};
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -12,23 +13,25 @@ use rustix::process::{getegid, geteuid};
 
 use super::cgroup::CgroupLease;
 use super::disk::{self, DiskCheck};
+use super::full_disk;
+use super::landlock_version::LandlockVersion;
 use super::layout::FolderLayout;
 use super::limit_check::LimitCheck;
+use super::oom::OomKills;
 use super::pipes::{BotStdio, Pipes};
 use super::placement::{AllowedCores, MessagePace};
 use super::poller::Poller;
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
-use super::ruleset::{self, LandlockRights, LandlockSupport};
 use super::sandbox::{LinuxSandbox, SandboxStatus};
 use super::seccomp::{self, FilterOptions};
 use super::state::LinuxState;
 use super::supervisor::{
-    Channel, Descriptors, NamespaceConfig, StartError, Supervisor, SupervisorConfig,
+    Channel, CopyConfig, Descriptors, LandlockConfig, NamespaceConfig, StartError, Supervisor,
+    SupervisorConfig,
 };
 use crate::config::{Access, SandboxConfig};
 use crate::context::{Feature, HostContext};
-use crate::copy::copy_folder;
 use crate::fault::HostFault;
 
 /// The namespaces that a sandbox is given.
@@ -44,7 +47,7 @@ enum Namespaces {
 struct Containment<'h> {
     protections: Protections,
     layout: FolderLayout,
-    landlock_ruleset: Option<OwnedFd>,
+    landlock: LandlockVersion,
     cgroup: Option<CgroupLease<'h>>,
     seccomp: Option<FilterOptions>,
     can_meter: bool,
@@ -60,9 +63,7 @@ pub(super) struct SandboxSetup<'a, 'h> {
 
 impl<'h> SandboxSetup<'_, 'h> {
     pub fn open(&self) -> Result<LinuxSandbox<'h>, HostFault> {
-        let sandbox = self
-            .build_strongest()
-            .map_err(HostFault::cannot("set up a bot's sandbox"))?;
+        let sandbox = self.open_strongest()?;
         if !sandbox.protections.landlock {
             self.report_missing(
                 "this kernel has no Landlock, so bots can read any file that you can",
@@ -77,6 +78,29 @@ impl<'h> SandboxSetup<'_, 'h> {
             )?;
         }
         Ok(sandbox)
+    }
+
+    /// As [`SandboxSetup::open`], with no word of what is missing.
+    pub fn open_strongest(&self) -> Result<LinuxSandbox<'h>, HostFault> {
+        self.build_strongest()
+            .map_err(HostFault::cannot("set up a bot's sandbox"))
+    }
+
+    /// The version of Landlock that this bot is to get.
+    pub fn landlock(&self) -> LandlockVersion {
+        if !self.wants(Feature::Landlock) {
+            return LandlockVersion::NONE;
+        }
+        let kernels = LandlockVersion::of_kernel();
+        match self.context.first_disabled_landlock() {
+            Some(first) => kernels.min(LandlockVersion(first.saturating_sub(1))),
+            None => kernels,
+        }
+    }
+
+    /// Whether the files that are read in every step are kept open.
+    fn keeps_files_open(&self) -> bool {
+        self.config.access != Access::Build && !self.context.descriptors.is_tight()
     }
 
     fn report_missing(&self, explanation: &str) -> Result<(), HostFault> {
@@ -112,7 +136,6 @@ impl<'h> SandboxSetup<'_, 'h> {
         let containment = self
             .prepare_containment(namespaces)
             .map_err(StartError::System)?;
-        let works_in_copy = containment.layout.works_in_copy;
         let mut sandbox = self.start(containment)?;
 
         // Once namespaces are known to work, the next bot's sandbox is prepared while this
@@ -122,11 +145,10 @@ impl<'h> SandboxSetup<'_, 'h> {
             Namespaces::WithoutNetwork => !self.state.namespaces.is_settled(),
             Namespaces::WithNetwork => true,
         };
-        if must_confirm || works_in_copy {
-            sandbox.wait_until_set_up().map_err(StartError::System)?;
-        }
-        if works_in_copy {
-            copy_folder(self.config.folder, &sandbox.home).map_err(StartError::System)?;
+        // A whole copy can take long, and the referee is about to write in it.
+        let has_whole_copy = self.config.access == Access::Copy || !self.config.is_confined();
+        if must_confirm || has_whole_copy {
+            sandbox.wait_until_set_up()?;
         }
         Ok(sandbox)
     }
@@ -134,26 +156,19 @@ impl<'h> SandboxSetup<'_, 'h> {
     fn prepare_containment(&self, namespaces: Namespaces) -> io::Result<Containment<'h>> {
         let config = self.config;
         let has_namespaces = namespaces != Namespaces::None;
-        let landlock = if self.wants(Feature::Landlock) {
-            LandlockSupport::of_kernel()
-        } else {
-            LandlockSupport::default()
-        };
+        let landlock = self.landlock();
+        let has_landlock = landlock >= LandlockVersion::FILES;
         let workspace = &self.context.workspace;
-        let layout = FolderLayout::new(config, workspace, has_namespaces, landlock.files)?;
-        let landlock_ruleset = if landlock.files {
-            ruleset::create(&layout, has_namespaces, config.port).map_err(io::Error::other)?
-        } else {
-            None
-        };
+        let layout = FolderLayout::new(config, workspace, has_namespaces, has_landlock)?;
         let cgroup = self.lease_cgroup()?;
 
         let options = FilterOptions {
-            allows_signals: has_namespaces || landlock.signals,
-            allows_file_attributes: has_namespaces || config.access == Access::Build,
-            allows_truncation: has_namespaces || landlock.truncation,
-            allows_memory_files: cgroup.is_some(),
-            allows_listening: config.port.is_some(),
+            has_namespaces,
+            landlock,
+            has_cgroup: cgroup.is_some(),
+            has_broker: false,
+            is_build: config.access == Access::Build,
+            is_server: config.port.is_some(),
         };
         let has_seccomp = config.is_confined() && seccomp::filter(options).is_some();
         let can_meter = ProcessTree::is_supported();
@@ -162,13 +177,13 @@ impl<'h> SandboxSetup<'_, 'h> {
             protections: Protections {
                 namespaces: has_namespaces,
                 network: namespaces == Namespaces::WithNetwork,
-                landlock: landlock_ruleset.is_some(),
+                landlock: has_landlock,
                 seccomp: has_seccomp,
                 cgroup: cgroup.is_some(),
                 polling: config.is_confined() && can_meter,
             },
             layout,
-            landlock_ruleset,
+            landlock,
             cgroup,
             seccomp: has_seccomp.then_some(options),
             can_meter,
@@ -179,8 +194,9 @@ impl<'h> SandboxSetup<'_, 'h> {
         if !self.config.is_confined() {
             return Ok(None);
         }
-        match self.state.cgroups(self.context, self.config.limits) {
-            Some(pool) => Ok(Some(pool.lease(self.config.limits)?)),
+        let limits = self.config.limits;
+        match self.state.cgroups(self.context, limits)? {
+            Some(pool) => Ok(Some(pool.lease(limits, self.keeps_files_open())?)),
             None => Ok(None),
         }
     }
@@ -195,10 +211,14 @@ impl<'h> SandboxSetup<'_, 'h> {
             .watch_readable(&channel)
             .map_err(StartError::System)?;
         let config = supervisor_config(self.config, &containment).map_err(StartError::System)?;
+        let join_files = match &containment.cgroup {
+            Some(lease) => lease.cgroup.open_join_files().map_err(StartError::System)?,
+            None => Vec::new(),
+        };
         let supervisor = Supervisor::start(
             &self.state.launchers,
             &config,
-            &descriptors(&bot_stdio, &supervisor_end, &containment),
+            &descriptors(&bot_stdio, &supervisor_end, &join_files),
         )?;
 
         let layout = containment.layout;
@@ -209,11 +229,16 @@ impl<'h> SandboxSetup<'_, 'h> {
             layout.home
         };
         let tmpfs = has_namespaces.then(|| home.clone());
+        let needed_room = match self.config.access {
+            Access::Build => full_disk::BUILD_BYTES,
+            Access::Read | Access::Copy => full_disk::FULL_BYTES,
+        };
         let limit_check = LimitCheck {
             limits: self.config.limits,
-            disk: DiskCheck::new(tmpfs, layout.writable, layout.allowed_bytes),
+            disk: DiskCheck::new(tmpfs, layout.writable, layout.allowed_bytes, needed_room),
+            oom_kills: containment.cgroup.is_none().then(OomKills::now),
         };
-        let tree = ProcessTree::new(supervisor.pid());
+        let tree = ProcessTree::new(supervisor.pid(), self.keeps_files_open());
         Ok(LinuxSandbox {
             poller: self.poller.clone(),
             pipes,
@@ -227,6 +252,7 @@ impl<'h> SandboxSetup<'_, 'h> {
             limit_check: self.config.is_confined().then_some(limit_check),
             protections: containment.protections,
             home,
+            working_folder: layout.working_folder,
             _temporary_folder: layout.temporary_folder,
         })
     }
@@ -240,18 +266,14 @@ fn path_in_mounts_of(pid: i32, path: &Path) -> PathBuf {
 fn descriptors<'a>(
     stdio: &'a BotStdio,
     channel: &'a OwnedFd,
-    containment: &'a Containment<'_>,
+    cgroup_join_files: &'a [File],
 ) -> Descriptors<'a> {
     Descriptors {
         stdin: stdio.stdin.as_fd(),
         stdout: stdio.stdout.as_fd(),
         stderr: stdio.stderr.as_fd(),
         channel: channel.as_fd(),
-        landlock_ruleset: containment.landlock_ruleset.as_ref().map(AsFd::as_fd),
-        cgroup_join_files: match &containment.cgroup {
-            Some(lease) => lease.cgroup.join_files(),
-            None => Vec::new(),
-        },
+        cgroup_join_files: cgroup_join_files.iter().map(File::as_fd).collect(),
     }
 }
 
@@ -260,11 +282,6 @@ fn supervisor_config(
     containment: &Containment<'_>,
 ) -> io::Result<SupervisorConfig> {
     let layout = &containment.layout;
-    let working_folder = if layout.works_in_copy {
-        &layout.home
-    } else {
-        config.folder
-    };
     let program = c_string(&config.program.path)?;
     let mut arguments = vec![program.clone()];
     for argument in &config.program.arguments {
@@ -274,20 +291,29 @@ fn supervisor_config(
     for (name, value) in config.environment(&layout.home) {
         environment.push(c_string([name, value].join(OsStr::new("=")))?);
     }
-    let max_file_size = disk::hard_limit(layout.allowed_bytes);
+    // A tmpfs caps the bot's files already, and some runtimes reserve terabytes in a memory file.
+    let writes_on_host = config.is_confined() && !layout.writable.is_empty();
+    let max_file_size = writes_on_host.then(|| disk::hard_limit(layout.allowed_bytes));
     Ok(SupervisorConfig {
         namespaces: namespace_config(config, containment)?,
-        working_folder: c_string(working_folder)?,
+        home: layout.home.clone().into(),
+        writable: os_strings(&layout.writable),
+        working_folder: c_string(&layout.working_folder)?,
+        copy: layout.copy.as_ref().map(|plan| CopyConfig {
+            original: config.folder.into(),
+            linked: plan.linked.clone(),
+        }),
         program,
         arguments,
         environment,
         drops_privileges: config.is_confined(),
-        landlock_rights: containment
-            .protections
-            .landlock
-            .then(LandlockRights::of_kernel),
+        landlock: containment.protections.landlock.then(|| LandlockConfig {
+            version: containment.landlock,
+            readable: os_strings(&layout.readable),
+            port: config.port,
+        }),
         seccomp: containment.seccomp,
-        max_file_size: config.is_confined().then_some(max_file_size),
+        max_file_size,
         cores: AllowedCores::of(None),
     })
 }
@@ -312,6 +338,10 @@ fn namespace_config(
         writable_folder,
         has_own_network: containment.protections.network,
     }))
+}
+
+fn os_strings(paths: &[PathBuf]) -> Vec<OsString> {
+    paths.iter().map(OsString::from).collect()
 }
 
 fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {

@@ -4,16 +4,15 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tempfile::TempDir;
-
 use super::child::{ChildEvent, PipedChild};
 use crate::config::{Access, SandboxConfig};
-use crate::copy::copy_folder;
 use crate::fault::HostFault;
+use crate::folders::{self, TemporaryFolder};
 use crate::limits::Breach;
 use crate::meter::Meter;
 use crate::reactor::Waker;
 use crate::sandbox::{Exit, Sandbox};
+use crate::shortage::is_shortage;
 use crate::stderr_tail::StderrTail;
 
 /// A bot that runs as a plain child process.
@@ -24,19 +23,19 @@ pub(super) struct PortableSandbox {
     child: Option<PipedChild>,
     exit: Option<Exit>,
     stderr_tail: Arc<Mutex<StderrTail>>,
-    home: TempDir,
+    home: TemporaryFolder,
 }
 
 impl PortableSandbox {
     pub fn open(
         config: &SandboxConfig<'_>,
-        home: TempDir,
+        home: TemporaryFolder,
         waker: Waker,
     ) -> Result<PortableSandbox, HostFault> {
         let folder = if config.access == Access::Build {
             config.folder
         } else {
-            copy_folder(config.folder, home.path())
+            folders::copy(config.folder, home.path())
                 .map_err(HostFault::cannot("copy a bot's folder"))?;
             home.path()
         };
@@ -73,6 +72,9 @@ impl Sandbox for PortableSandbox {
                         .map_err(HostFault::cannot("start a thread"))?;
                 self.child = Some(child);
             }
+            Err(error) if is_shortage(&error) => {
+                return Err(HostFault::cannot("start a bot")(error));
+            }
             Err(error) => self.exit = Some(Exit::NeverStarted(error.to_string())),
         }
         Ok(())
@@ -80,6 +82,13 @@ impl Sandbox for PortableSandbox {
 
     fn home(&self) -> PathBuf {
         self.home.path().into()
+    }
+
+    fn working_folder(&self) -> PathBuf {
+        self.command
+            .get_current_dir()
+            .unwrap_or(self.home.path())
+            .into()
     }
 
     fn send(&mut self, bytes: &[u8]) {
@@ -113,8 +122,8 @@ impl Sandbox for PortableSandbox {
         }
     }
 
-    fn breach(&mut self) -> Option<Breach> {
-        None
+    fn breach(&mut self) -> Result<Option<Breach>, HostFault> {
+        Ok(None)
     }
 
     fn meter(&mut self) -> Option<&mut dyn Meter> {

@@ -64,7 +64,8 @@ pub fn with_recording<T>(
         };
         let viewed = site
             .recording_cache
-            .with_stored(id, finished.log, |recording| view(recording, visibility))?;
+            .with_stored(id, finished.log, |recording| view(recording, visibility))
+            .map_err(ApiError::host_fault)?;
         return Ok(viewed);
     }
 

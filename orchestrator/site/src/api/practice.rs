@@ -4,6 +4,7 @@ use mazearena_league::store::Practice;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::blocking::run_blocking;
 use crate::error::ApiResult;
 use crate::request::{EventPath, JsonBody, Path, Query, TeamOrOrganiser, TeamQuery};
 use crate::response::JsonResponse;
@@ -28,13 +29,14 @@ pub async fn play(
     let job = caller
         .run(move |caller| TeamJob::begin(caller, &path.event, team.as_deref()))
         .await?;
-    job.run(move |job| {
+    // It goes on to its end even if the client leaves.
+    run_blocking(move || {
+        let event = job.reloader.current();
         let opponent = match &opponent {
             Some(named) => named,
-            None => best_house_bot(&job.event.terms.game),
+            None => best_house_bot(&event.terms.game),
         };
-        let practice =
-            mazearena_classroom::practise(&job.site.arena, &job.event, &job.team, opponent)?;
+        let practice = mazearena_classroom::practise(&job.site.arena, &event, &job.team, opponent)?;
         JsonResponse::new(&practice)
     })
     .await

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use aide::OperationOutput;
 use aide::generate::GenContext;
 use aide::openapi::Operation;
+use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::header::{CONTENT_TYPE, HeaderName};
@@ -15,6 +16,7 @@ use mazearena_text::printable;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::connections::Activity;
 use crate::request::Query;
 use crate::response::{DescribedResponses, describe_success};
 use crate::site::Site;
@@ -71,7 +73,12 @@ impl IntoResponse for StreamResponse {
             // nginx would otherwise hold messages back.
             (HeaderName::from_static("x-accel-buffering"), "no"),
         ];
-        (headers, Body::from_stream(chunks)).into_response()
+        (
+            headers,
+            Extension(Activity::Streaming),
+            Body::from_stream(chunks),
+        )
+            .into_response()
     }
 }
 

@@ -68,6 +68,7 @@ pub async fn replace_token(
 ) -> ApiResult<JsonResponse<RosterTeam>> {
     caller
         .run(move |caller| {
+            caller.find_team(&path.team)?;
             let token = caller.store.issue_token(&Bearer::Team(path.team.clone()))?;
             let mut team = caller.store.team(&path.team)?;
             team.token = Some(token);
@@ -83,6 +84,7 @@ pub async fn revoke_token(
 ) -> ApiResult<JsonResponse<RosterTeam>> {
     caller
         .run(move |caller| {
+            caller.find_team(&path.team)?;
             caller
                 .store
                 .revoke_token(&Bearer::Team(path.team.clone()))?;

@@ -17,12 +17,16 @@ use futures_util::StreamExt;
 use mazearena_classroom::archive::MAX_UPLOAD;
 use tokio::time::timeout;
 
+use crate::connections::{Activity, Connection};
 use crate::error::{ApiError, ApiResult};
 
 const UPLOAD_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// The body of an upload, none of which has been read yet.
-pub struct UploadBody(Body);
+pub struct UploadBody {
+    body: Body,
+    connection: Option<Connection>,
+}
 
 impl<S: Send + Sync> FromRequest<S> for UploadBody {
     type Rejection = ApiError;
@@ -36,7 +40,10 @@ impl<S: Send + Sync> FromRequest<S> for UploadBody {
                 "send the file itself as the body, as `curl -T FILE` does, and not a form",
             ));
         }
-        Ok(UploadBody(request.into_body()))
+        Ok(UploadBody {
+            connection: request.extensions().get().cloned(),
+            body: request.into_body(),
+        })
     }
 }
 
@@ -47,10 +54,17 @@ impl OperationInput for UploadBody {
 }
 
 impl UploadBody {
-    /// Writes the body to a new file as it arrives.
+    /// Adds the body to the file at `path` as it arrives.
     pub async fn save(self, path: &Path) -> ApiResult<()> {
-        let mut file = File::create(path).map_err(ApiError::host_fault)?;
-        match timeout(UPLOAD_TIMEOUT, copy(self.0, &mut file)).await {
+        let begin = |activity| {
+            if let Some(connection) = &self.connection {
+                connection.begin(activity);
+            }
+        };
+        begin(Activity::Uploading);
+        let copied = timeout(UPLOAD_TIMEOUT, copy(self.body, path)).await;
+        begin(Activity::Waiting);
+        match copied {
             Ok(result) => result,
             Err(_) => Err(ApiError::new(
                 StatusCode::REQUEST_TIMEOUT,
@@ -60,7 +74,7 @@ impl UploadBody {
     }
 }
 
-async fn copy(body: Body, file: &mut File) -> ApiResult<()> {
+async fn copy(body: Body, path: &Path) -> ApiResult<()> {
     let stated_size = body.size_hint().lower();
     if stated_size > MAX_UPLOAD {
         return Err(too_large());
@@ -73,7 +87,12 @@ async fn copy(body: Body, file: &mut File) -> ApiResult<()> {
         if received > MAX_UPLOAD {
             return Err(too_large());
         }
-        file.write_all(&chunk).map_err(ApiError::host_fault)?;
+        // The file is not kept open, so that a slow upload takes only its connection's descriptor.
+        File::options()
+            .append(true)
+            .open(path)
+            .and_then(|mut file| file.write_all(&chunk))
+            .map_err(ApiError::host_fault)?;
     }
     Ok(())
 }

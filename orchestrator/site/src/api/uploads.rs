@@ -8,9 +8,7 @@ use axum::response::{IntoResponse, Response};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
-use mazearena_classroom::{CheckedUpload, UploadedFile, take_upload};
-use mazearena_games::json::tree;
-use mazearena_kit::check::{Report, check};
+use mazearena_classroom::IncomingUpload;
 use mazearena_league::event::Event;
 use mazearena_league::store::{Store, Upload};
 use schemars::JsonSchema;
@@ -18,9 +16,10 @@ use serde::Deserialize;
 
 use super::upload_body::UploadBody;
 use crate::error::{ApiError, ApiResult};
-use crate::request::{Caller, EventPath, Path, Query, TeamOrOrganiser, TeamQuery};
+use crate::request::{EventPath, Path, Query, TeamOrOrganiser, TeamQuery, Visitor};
 use crate::response::{DescribedResponses, Download, JsonResponse};
 use crate::team_job::TeamJob;
+use crate::upload_checks;
 
 /// The path of an upload that ends in the file's name, as `curl -T` makes it.
 #[derive(Deserialize, JsonSchema)]
@@ -98,42 +97,41 @@ pub async fn upload_named(
 }
 
 async fn receive(
-    caller: Caller,
+    caller: Visitor,
     event: String,
     query: UploadQuery,
     body: UploadBody,
 ) -> ApiResult<UploadResponse> {
     let UploadQuery { name, team } = query;
-    let reloader = caller.site.served_event(&event)?.reloader.clone();
-    let job = caller
-        .run(move |caller| TeamJob::begin(caller, &event, team.as_deref()))
+    let same_caller = caller.for_later();
+    let (job, incoming) = caller
+        .run(move |caller| {
+            let job = TeamJob::begin(caller, &event, team.as_deref())?;
+            check_deadline(&job.reloader.current(), Timestamp::now())?;
+            Ok((job, IncomingUpload::new(&caller.site.arena)?))
+        })
         .await?;
-    check_deadline(&job.event, Timestamp::now())?;
-
-    let folder = job.site.host.temporary_folder()?;
-    let file = folder.path().join("upload");
-    body.save(&file).await?;
+    body.save(incoming.path()).await?;
 
     // The hold comes before the clock is read, so no cycle can start without an upload that was in
     // time.
-    let cycle_hold = reloader.hold_for_upload();
+    let cycle_hold = job.reloader.hold_for_upload();
     let arrived = Timestamp::now();
-    check_deadline(&job.event, arrived)?;
+    let event = job.reloader.current();
+    check_deadline(&event, arrived)?;
 
-    job.run(move |job| {
-        let received = UploadedFile {
-            team: &job.team,
-            at: arrived,
-            name: name.as_deref(),
-            file: &file,
-        };
-        let upload = check_and_store(job, &received);
-        // These belong to the job, which may outlast the request.
+    // A task of its own goes on even if the client leaves.
+    let storing = tokio::spawn(same_caller.run(move |caller| {
+        let stored = incoming.store(&caller.store, &event, &job.team, arrived, name)?;
         drop(cycle_hold);
-        drop(folder);
-        upload.map(UploadResponse)
+        Ok(upload_checks::start(job, stored))
+    }));
+    let checking = storing.await.map_err(ApiError::host_fault)??;
+    checking.await.map(UploadResponse).map_err(|_| {
+        let message = "the upload is stored, but the server can't check it just now; \
+                       its report will be in the team's list of uploads";
+        ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message)
     })
-    .await
 }
 
 fn check_deadline(event: &Event, now: Timestamp) -> ApiResult<()> {
@@ -145,40 +143,6 @@ fn check_deadline(event: &Event, now: Timestamp) -> ApiResult<()> {
         return Err(ApiError::forbidden(message));
     }
     Ok(())
-}
-
-/// Tries the bot as `mazearena check` would, and keeps it if it passes.
-fn check_and_store(job: &TeamJob, received: &UploadedFile<'_>) -> ApiResult<Upload> {
-    let TeamJob { site, event, team } = job;
-    let (game, rules) = event.terms.rules()?;
-    let is_solo = event.terms.format.kind.is_solo();
-    let cancellation = &site.arena.cancellation;
-    let upload = take_upload(&site.arena, event, received, |snapshots, bot| {
-        let report = match bot {
-            Ok(bot) => check(
-                &site.host,
-                snapshots,
-                game,
-                &rules,
-                &bot,
-                is_solo,
-                cancellation,
-            )?,
-            Err(bad_bot) => Report::unreadable(&bad_bot.0),
-        };
-        Ok(CheckedUpload {
-            has_passed: report.passed,
-            report: tree(report),
-        })
-    })?;
-    site.counters.count_upload(upload.accepted);
-    tracing::info!(
-        event = event.id,
-        team,
-        accepted = upload.accepted,
-        "a bot was uploaded"
-    );
-    Ok(upload)
 }
 
 pub async fn list(

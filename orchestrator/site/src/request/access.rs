@@ -10,10 +10,9 @@ use axum::extract::FromRequestParts;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use mazearena_league::store::{Audience, Bearer, Store};
+use mazearena_league::store::{Bearer, Store};
 
-use super::caller::Caller;
-use crate::blocking::run_blocking;
+use super::visitor::{StoreSession, Visitor};
 use crate::error::{ApiError, ApiResult};
 use crate::site::Site;
 
@@ -21,14 +20,14 @@ use crate::site::Site;
 pub const TOKEN_SCHEME: &str = "token";
 
 /// The caller of a public route. It needs no token, but a wrong one is refused.
-pub struct Anyone(pub Caller);
+pub struct Anyone(pub Visitor);
 
 /// A caller with a team's token or the organiser's. The handler must still check that what is
 /// asked for is the team's own.
-pub struct TeamOrOrganiser(pub Caller);
+pub struct TeamOrOrganiser(pub Visitor);
 
 /// A caller with the organiser's token.
-pub struct OrganiserOnly(pub Caller);
+pub struct OrganiserOnly(pub Visitor);
 
 /// Who may use a route.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,36 +82,25 @@ fn find_bearer(store: &Store, token: Option<&str>) -> ApiResult<Option<Bearer>> 
     }
 }
 
-async fn authenticate(request: &Parts, site: &Arc<Site>, access: Access) -> ApiResult<Caller> {
+async fn authenticate(request: &Parts, site: &Arc<Site>, access: Access) -> ApiResult<Visitor> {
     let arrived = Instant::now();
     let token = bearer_token(&request.headers);
     let is_read = request.method.is_safe();
-    let site = site.clone();
-
-    // The organiser's writes do not queue behind the readers.
-    let permit = if is_read || access != Access::OrganiserOnly {
-        let acquired = site.reader_permits.clone().acquire_owned().await;
-        Some(acquired.map_err(ApiError::host_fault)?)
+    let permits = if is_read || access != Access::OrganiserOnly {
+        site.reader_permits.clone()
     } else {
-        None
+        site.organiser_permit.clone()
     };
-
-    run_blocking(move || {
-        let store = site.arena.store()?;
-        let bearer = find_bearer(&store, token.as_deref())?;
+    let site = site.clone();
+    StoreSession::open(site.clone(), permits.clone(), move |session| {
+        let bearer = find_bearer(&session.store, token.as_deref())?;
         access.check(bearer.as_ref())?;
-        let audience = match bearer {
-            Some(Bearer::Organiser) => Audience::Organiser,
-            Some(Bearer::Team(_)) | None => Audience::Public,
-        };
-        // A write gives its permit back now, since its body may take minutes to arrive.
-        let reader_permit = if is_read { permit } else { None };
-        Ok(Caller {
+        Ok(Visitor {
             site,
             bearer,
-            store: store.seen_by(audience),
             arrived,
-            _reader_permit: reader_permit,
+            permits,
+            session: is_read.then_some(session),
         })
     })
     .await

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use mazearena_league::store::{Bearer, Store, StoredEvent};
-use tokio::sync::OwnedSemaphorePermit;
+use axum::http::StatusCode;
+use mazearena_league::Error;
+use mazearena_league::store::{Bearer, RosterTeam, Store, StoredEvent};
 
-use crate::blocking::run_blocking;
 use crate::error::{ApiError, ApiResult};
 use crate::site::Site;
 
@@ -18,24 +18,21 @@ pub struct Caller {
     /// Sees all of a staged event for the organiser, and for others only what has been shown.
     pub store: Store,
     pub arrived: Instant,
-    /// Counts a read among the store's readers until it has been answered.
-    pub(super) _reader_permit: Option<OwnedSemaphorePermit>,
 }
 
 impl Caller {
-    /// Runs a handler's work away from the thread that serves connections. All use of the store
-    /// belongs in here.
-    pub fn run<T: Send + 'static>(
-        self,
-        work: impl FnOnce(&Caller) -> ApiResult<T> + Send + 'static,
-    ) -> impl Future<Output = ApiResult<T>> {
-        run_blocking(move || work(&self))
-    }
-
     pub fn find_event(&self, id: &str) -> ApiResult<StoredEvent> {
         let events = self.store.events()?;
         let found = events.into_iter().find(|event| event.id == id);
         found.ok_or_else(|| ApiError::not_found("event"))
+    }
+
+    pub fn find_team(&self, id: &str) -> ApiResult<RosterTeam> {
+        match self.store.team(id) {
+            // The store takes an id that it can't find for the organiser's mistake.
+            Err(Error::Organiser(cause)) => Err(ApiError::new(StatusCode::NOT_FOUND, cause)),
+            found => Ok(found?),
+        }
     }
 
     /// Refuses anyone but `team` and the organiser.
@@ -56,6 +53,6 @@ impl Caller {
             return Err(ApiError::bad_request("the organiser must name a `team`"));
         };
         self.check_may_act_for(team)?;
-        Ok(self.store.team(team)?.id)
+        Ok(self.find_team(team)?.id)
     }
 }

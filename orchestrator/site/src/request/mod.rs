@@ -9,8 +9,10 @@ mod access;
 mod body;
 mod caller;
 mod parameters;
+mod visitor;
 
 pub use self::access::{Anyone, OrganiserOnly, TOKEN_SCHEME, TeamOrOrganiser};
 pub use self::body::{FileBody, IgnoredBody, JsonBody};
 pub use self::caller::Caller;
 pub use self::parameters::{EventPath, MatchPath, Path, Query, TeamQuery};
+pub use self::visitor::Visitor;

@@ -23,7 +23,7 @@ pub enum ShowPhase {
 
 /// What the organiser can ask of a show.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(tag = "action", rename_all = "kebab-case", deny_unknown_fields)]
+#[serde(tag = "action", rename_all = "kebab-case")]
 #[schemars(rename = "Direction")]
 pub enum ShowCommand {
     Start,
@@ -36,6 +36,7 @@ pub enum ShowCommand {
     Rewind,
     /// From 0.25 to 16 times the normal speed.
     Speed {
+        #[schemars(range(min = 0.25, max = 16))]
         speed: f64,
     },
 }

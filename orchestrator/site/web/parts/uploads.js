@@ -34,9 +34,7 @@ export function uploadList(uploads, token) {
  * @param {boolean} isLatestGood
  */
 function uploadSummary(upload, isLatestGood) {
-  const status = upload.accepted
-    ? tag('accepted', 'good')
-    : tag('refused', 'bad');
+  const status = statusTag(upload);
   const summary = h('summary', {}, `Upload ${upload.id} `, status, ' ');
   if (isLatestGood) {
     summary.append(tag('latest good', 'live'), ' ');
@@ -46,7 +44,18 @@ function uploadSummary(upload, isLatestGood) {
 }
 
 /** @param {Upload} upload */
-function acceptanceText({ accepted, report }) {
+function statusTag({ accepted, checking }) {
+  if (checking) {
+    return tag('being checked', 'live');
+  }
+  return accepted ? tag('accepted', 'good') : tag('refused', 'bad');
+}
+
+/** @param {Upload} upload */
+function acceptanceText({ accepted, checking, report }) {
+  if (checking) {
+    return h('p', {}, 'It is stored. Its report will appear here.');
+  }
   const text = accepted
     ? `It played ${report.trials.length} trial matches, and is accepted.`
     : 'It is not accepted. The last good bot stays in its place.';

@@ -8,23 +8,28 @@ use anyhow::Result;
 use indicatif::HumanDuration;
 use mazearena_games::json::tree;
 use mazearena_league::event::Event;
-use mazearena_league::rehearsal::{Rehearsal, RehearsedBot, rehearse};
-use mazearena_referee::log::Status;
+use mazearena_league::rehearsal::{Rehearsal, RehearsalData, RehearsedBot, rehearse};
+use mazearena_league::store::Store;
 use mazearena_replay::summary;
+use mazearena_sandbox::{Host, MissingProtection, SandboxPolicy};
 use mazearena_text::{Columns, count};
 use serde_json::{Value, json};
 
+use crate::commands::check::describe_finding;
 use crate::exit::Ending;
 use crate::{output, runtime};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The exit status is 1 if a bot forfeits its trial.\n\nExample:\n  mazearena rehearse final.toml"
+    after_help = "The exit status is 1 if a bot fails its check or forfeits its trial.\n\nExample:\n  mazearena rehearse final.toml --data data"
 )]
 pub struct Args {
     /// The event file
     #[arg(value_name = "EVENT.toml")]
     event: PathBuf,
+    /// A data folder, whose uploaded bots and substitutes are then tried too. It is not changed
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
     /// Print the findings as JSON
     #[arg(long)]
     json: bool,
@@ -34,29 +39,52 @@ fn ms(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-fn has_failed(trial: &RehearsedBot) -> bool {
-    trial.played.result.players[0].status == Status::Forfeited
-}
-
 pub fn run(args: &Args) -> Result<Ending> {
     let event = Event::load(&args.event)?;
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
-    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let rehearsal = rehearse(&event, &host, &snapshots, &cancellation);
+    let (snapshots, folder) = runtime::temporary_snapshots(&host)?;
+    let store = args.data.as_deref().map(Store::open).transpose()?;
+    let builds = runtime::builds_folder(&folder);
+    let stored_snapshots = store
+        .as_ref()
+        .map(|store| store.snapshots_built_in(&builds));
+    let data = store
+        .as_ref()
+        .zip(stored_snapshots.as_ref())
+        .map(|(store, snapshots)| RehearsalData { store, snapshots });
+    if data.is_none() && event.uploads.is_some() {
+        output::note("This event takes uploads. To try those too, give its folder with --data.");
+    }
+
+    let missing = missing_protections(&host, &event)?;
+    let rehearsal = rehearse(&event, data, &host, &snapshots, &cancellation);
     if cancellation.is_cancelled() {
         return Ok(Ending::Interrupted);
     }
-    let rehearsal = rehearsal?;
+    // What is missing may be why it failed.
+    let rehearsal = rehearsal.inspect_err(|_| output::note(describe_missing(&missing)))?;
     if args.json {
-        output::print_json(&as_json(&rehearsal))?;
+        output::print_json(&as_json(&rehearsal, &missing))?;
     } else {
-        output::print(describe(&event, &rehearsal))?;
+        output::print(describe(&event, &rehearsal, &missing))?;
     }
-    if rehearsal.trials.iter().any(has_failed) {
+    if !rehearsal.trials.iter().all(RehearsedBot::has_passed) {
         return Ok(Ending::CheckFailed);
     }
     Ok(Ending::Done)
+}
+
+fn missing_protections(host: &Host, event: &Event) -> Result<Vec<MissingProtection>> {
+    let (_, rules) = event.terms.rules()?;
+    if rules.sandbox != SandboxPolicy::Off {
+        return Ok(host.missing_protections()?);
+    }
+    Ok(vec![MissingProtection {
+        name: "sandbox",
+        effect: "Bots can do anything that you can",
+        remedy: "take `sandbox = \"off\"` out of the event file".into(),
+    }])
 }
 
 /// Every protection that any bot had, in order of name.
@@ -70,29 +98,34 @@ fn protections(rehearsal: &Rehearsal) -> Vec<&str> {
     all.into_iter().collect()
 }
 
-fn as_json(rehearsal: &Rehearsal) -> Value {
-    let bots: Vec<_> = rehearsal
-        .trials
-        .iter()
-        .map(|trial| &trial.played.result.players[0])
-        .collect();
+fn bot_as_json(trial: &RehearsedBot) -> Value {
+    let mut bot = tree(&trial.played.result.players[0]);
+    bot["passed"] = trial.has_passed().into();
+    bot["check"] = tree(&trial.report);
+    bot
+}
+
+fn as_json(rehearsal: &Rehearsal, missing: &[MissingProtection]) -> Value {
+    let bots: Vec<_> = rehearsal.trials.iter().map(bot_as_json).collect();
     let [median, p99, max] = rehearsal.jitter.map(ms);
     json!({
         "bots": bots,
         "protections": protections(rehearsal),
+        "missing_protections": missing,
         "jitter_ms": {"median": median, "p99": p99, "max": max},
         "matches": rehearsal.matches,
         "estimate_seconds": ms(rehearsal.estimate) / 1000.0,
     })
 }
 
-fn describe(event: &Event, rehearsal: &Rehearsal) -> String {
+fn describe(event: &Event, rehearsal: &Rehearsal, missing: &[MissingProtection]) -> String {
     let mut text = describe_bots(&rehearsal.trials);
     let mut protections = protections(rehearsal).join(", ");
     if protections.is_empty() {
         protections = "none in use".into();
     }
     text += &format!("\nProtections: {protections}.\n");
+    text += &describe_missing(missing);
     let [median, p99, max] = rehearsal.jitter.map(ms);
     text += &format!(
         "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"
@@ -126,7 +159,7 @@ fn describe_bots(trials: &[RehearsedBot]) -> String {
     let mut notes = String::new();
     for trial in trials {
         let player = &trial.played.result.players[0];
-        let state = if has_failed(trial) { "FAILED" } else { "ok" };
+        let state = if trial.has_passed() { "ok" } else { "FAILED" };
         let clock = tree(trial.played.bots[0].clock);
         table.row([
             player.id.clone(),
@@ -137,7 +170,7 @@ fn describe_bots(trials: &[RehearsedBot]) -> String {
             format!("{:.1}", player.time_ms.max),
             summary::faults(&player.faults),
         ]);
-        if has_failed(trial)
+        if trial.has_forfeited()
             && let Some(forfeit) = summary::why_out(player)
         {
             notes += &format!(
@@ -146,6 +179,22 @@ fn describe_bots(trials: &[RehearsedBot]) -> String {
                 summary::tail(&trial.played.stderr[0])
             );
         }
+        for finding in trial.report.iter().flat_map(|report| &report.findings) {
+            notes += &format!("\n{}: {}", player.id, describe_finding(finding));
+        }
     }
     format!("{table}{notes}")
+}
+
+fn describe_missing(missing: &[MissingProtection]) -> String {
+    let mut text = String::new();
+    for MissingProtection {
+        name,
+        effect,
+        remedy,
+    } in missing
+    {
+        text += &format!("Missing: {name}. {effect}.\n  To turn it on: {remedy}\n");
+    }
+    text
 }

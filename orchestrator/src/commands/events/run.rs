@@ -37,6 +37,11 @@ pub fn run(args: &Args) -> Result<Ending> {
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let arena = args.nats.arena(&args.data, &host, &cancellation)?;
+    let checked = mazearena_classroom::check_uploads_left_waiting(&arena, &event);
+    if cancellation.is_cancelled() {
+        return Ok(Ending::Interrupted);
+    }
+    checked?;
     let Some(standings) = run_with_progress(&arena, &event, args)? else {
         output::note(
             "Stopped. Every finished match is stored, and the same command goes on from there.",

@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         .filter(|event| event.schedule.is_some())
         .map(|event| event.id.clone())
         .collect();
-    let daemon = Daemon::new(host, arena, events)?;
+    let daemon = Daemon::new(arena, events)?;
     if args.now {
         for league in &leagues {
             rule(&store, league, &Ruling::Start, "serve --now")?;

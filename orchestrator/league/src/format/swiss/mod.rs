@@ -6,25 +6,26 @@ mod pairing;
 use super::definition::FormatDefinition;
 use super::planner::Planner;
 use super::points_table::RankBy;
+use super::settings::Format;
 use super::state::SwissRound;
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::PointsThenOpponentsPoints,
+    has_common_seeds: false,
+    most_pairings: |format, teams| u64::from(round_count(format, teams as usize)) * (teams / 2),
     plan,
 };
 
-/// Enough rounds to find a winner, and two more to sort the rest.
-fn default_round_count(teams: usize) -> u32 {
-    (teams.next_power_of_two().ilog2() + 2).min(teams as u32 - 1)
+/// By default, enough rounds to find a winner, and two more to sort the rest.
+fn round_count(format: &Format, teams: usize) -> u32 {
+    let default = (teams.next_power_of_two().ilog2() + 2).min(teams as u32 - 1);
+    format.rounds.unwrap_or(default)
 }
 
 fn plan(planner: &mut Planner<'_>) {
     let state = planner.state;
-    let round_count = match planner.format.rounds {
-        Some(rounds) => rounds,
-        None => default_round_count(state.team_count()),
-    };
+    let round_count = round_count(planner.format, state.team_count());
     let mut active = state.teams();
     active.retain(|&team| state.is_active(team));
 

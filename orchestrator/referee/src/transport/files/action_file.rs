@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use mazearena_sandbox::shortage;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -55,7 +56,12 @@ pub(super) fn open_regular(
     }
 }
 
-/// When a file was last written. A bot can set its modification time, but not this.
+/// Opens such a file for reading, if the bot has left it so that it can be.
+pub(super) fn open_to_read(folder: &Dir, path: &Path) -> Option<(File, Metadata)> {
+    shortage::ok_or_note(open_regular(folder, path, OpenOptions::new().read(true)))
+}
+
+/// A file's change time. A bot can set its modification time, but not this.
 pub(super) fn written_at(metadata: &Metadata) -> Option<Instant> {
     #[cfg(unix)]
     let written = {
@@ -68,7 +74,8 @@ pub(super) fn written_at(metadata: &Metadata) -> Option<Instant> {
     };
     #[cfg(not(unix))]
     let written = Version::of(metadata).modified;
-    Instant::now().checked_sub(written.elapsed().ok()?)
+    // A file is never later than the present, unless the clock has been set back.
+    Instant::now().checked_sub(written.elapsed().unwrap_or_default())
 }
 
 /// A place in an action file that can be stored.
@@ -109,7 +116,7 @@ pub struct ActionFile {
     taken: Option<Version>,
 
     pending: Option<Pending>,
-    /// When the lines last found were written.
+    /// The change time of the version that was last read.
     pub(super) written_at: Option<Instant>,
 }
 
@@ -187,8 +194,7 @@ impl ActionFile {
     /// are coarse.
     pub(super) fn backdate(&mut self, folder: &Dir) {
         if self.seen.could_be_repeated()
-            && let Ok((file, metadata)) =
-                open_regular(folder, &self.path, OpenOptions::new().read(true))
+            && let Some((file, metadata)) = open_to_read(folder, &self.path)
             && self.taken == Some(Version::of(&metadata))
         {
             let modified = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
@@ -207,9 +213,7 @@ impl ActionFile {
     /// # Errors
     /// The file is larger than the limit. One that is missing or unreadable just has no lines.
     pub fn new_lines(&mut self, folder: &Dir, is_closed: bool) -> io::Result<Vec<String>> {
-        let Ok((mut file, metadata)) =
-            open_regular(folder, &self.path, OpenOptions::new().read(true))
-        else {
+        let Some((mut file, metadata)) = open_to_read(folder, &self.path) else {
             return Ok(Vec::new());
         };
         let version = Version::of(&metadata);
@@ -231,6 +235,7 @@ impl ActionFile {
         };
         let news = self
             .read(&mut file, version, is_finished)
+            .inspect_err(shortage::note)
             .unwrap_or(unreadable);
         self.written_at = written_at(&metadata);
         if news.is_pending {

@@ -1,6 +1,6 @@
 //! Publishes each step in a file bot's folder, and watches the folder for its answer.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -10,14 +10,15 @@ use mazearena_games::course::{Perspective, RewrittenMetadata};
 use mazearena_sandbox::file_watcher::{FileWatcher, Subscription};
 use mazearena_sandbox::{Exit, HostFault, QUICK_REPLY, Sandbox, Waker};
 
-use super::action_file::{self, ActionFile, Version, open_regular, written_at};
+use super::action_file::{self, ActionFile, Version, open_to_read, written_at};
 use super::handshake::{CleanExit, Handshake};
 use super::layout::Layout;
 use crate::bot::launch::METADATA_FILE;
 use crate::forfeit::{Breakdown, Flood, NoAnswer, RefereeFile};
 use crate::judge::{BotEvent, TransportKind};
-use crate::transport::interface::{Inbox, Transport, TransportError, check_running};
+use crate::transport::interface::{Inbox, Transport, TransportError, blame_write, check_running};
 use crate::transport::message::{Message, Request};
+use crate::transport::write_time::WriteTime;
 
 /// Where the next metadata is written before it is renamed into place. It is a subfolder, so that
 /// writing there causes no file events.
@@ -71,7 +72,7 @@ pub(crate) struct Files<'h> {
 
 impl<'h> Files<'h> {
     pub fn new(
-        sandbox: Box<dyn Sandbox + 'h>,
+        mut sandbox: Box<dyn Sandbox + 'h>,
         layout: Layout,
         watcher: Option<&'h FileWatcher>,
         waker: Waker,
@@ -82,10 +83,7 @@ impl<'h> Files<'h> {
         let drafts = folder
             .create_dir_all(DRAFTS)
             .and_then(|()| folder.open_dir(DRAFTS))
-            .map_err(|error| Breakdown::InTheWay {
-                file: RefereeFile::Drafts(DRAFTS),
-                cause: error.to_string(),
-            })?;
+            .map_err(|error| blame_write(&mut *sandbox, RefereeFile::Drafts(DRAFTS), &error))?;
         let action_files = layout
             .action_files
             .iter()
@@ -126,26 +124,21 @@ impl<'h> Files<'h> {
         self.action_files.len()
     }
 
-    /// A failure to write in the bot's folder is the bot's doing, unless the host has run out of
-    /// something.
     fn blame(&mut self, name: &Path, error: &io::Error) -> TransportError {
-        if let Some(breach) = self.sandbox.breach() {
-            return Breakdown::PassedLimit(breach).into();
-        }
-        match error.kind() {
-            ErrorKind::AlreadyExists
-            | ErrorKind::DirectoryNotEmpty
-            | ErrorKind::InvalidInput
-            | ErrorKind::IsADirectory
-            | ErrorKind::NotADirectory
-            | ErrorKind::NotFound
-            | ErrorKind::PermissionDenied => Breakdown::InTheWay {
-                file: RefereeFile::Protocol(name.into()),
-                cause: error.to_string(),
-            }
-            .into(),
-            _ => HostFault(format!("can't write {}: {error}", name.display())).into(),
-        }
+        blame_write(
+            &mut *self.sandbox,
+            RefereeFile::Protocol(name.into()),
+            error,
+        )
+    }
+
+    /// What is known of when the watched file at `index` was written, given its change time.
+    fn write_time(&self, index: usize, changed: Option<Instant>) -> Option<WriteTime> {
+        let subscription = self.subscription.as_ref();
+        Some(WriteTime {
+            changed: changed?,
+            event: subscription.and_then(|subscription| subscription.hints.event_time(index)),
+        })
     }
 
     fn empty_action_files(&mut self) -> Result<(), TransportError> {
@@ -165,10 +158,13 @@ impl<'h> Files<'h> {
                 self.drafts
                     .open_with(DRAFT, OpenOptions::new().write(true).create_new(true))
             };
-            let mut file = create().or_else(|_| {
-                self.drafts.remove_file(DRAFT)?;
-                create()
-            })?;
+            let mut file = match create() {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    self.drafts.remove_file(DRAFT)?;
+                    create()?
+                }
+                created => created?,
+            };
             file.write_all(&self.metadata)?;
             Ok(Version::of(&file.metadata()?))
         };
@@ -236,7 +232,8 @@ impl<'h> Files<'h> {
         closed: FileSet,
         inbox: &mut Inbox,
     ) -> Result<(), TransportError> {
-        for (index, file) in self.action_files.iter_mut().enumerate() {
+        for index in 0..self.action_files.len() {
+            let file = &mut self.action_files[index];
             let may_have_news = changed.has(index) || file.is_pending();
             if !may_have_news || !self.handshake.heeds_file(index) {
                 continue;
@@ -249,23 +246,22 @@ impl<'h> Files<'h> {
             };
             let mut lines = lines.into_iter();
             let Some(first) = lines.next() else { continue };
-            let is_replacement = self.handshake.on_action(index, file.written_at);
+            let changed_at = file.written_at;
+            let is_replacement = self.handshake.on_action(index, changed_at);
             if is_replacement {
                 inbox.events.push(BotEvent::Replacement(first));
             } else {
                 inbox.events.push(BotEvent::Line(first));
             }
             inbox.events.extend(lines.map(BotEvent::Line));
-            inbox.written_at = file.written_at;
+            inbox.written_at = self.write_time(index, changed_at);
         }
         Ok(())
     }
 
     /// The metadata, if the bot has rewritten it and it is whole.
     fn read_rewrite(&mut self) -> Option<Rewrite> {
-        let path = Path::new(METADATA_FILE);
-        let (file, metadata) =
-            open_regular(&self.folder, path, OpenOptions::new().read(true)).ok()?;
+        let (file, metadata) = open_to_read(&self.folder, Path::new(METADATA_FILE))?;
         let version = Version::of(&metadata);
         // Pretty-printing makes the file several times longer, but no honest rewrite is over this.
         let longest = 20 * self.metadata.len() as u64 + (1 << 16);
@@ -296,7 +292,7 @@ impl<'h> Files<'h> {
             let is_pass = self.handshake.on_stop(rewrite.written_at);
             if is_pass {
                 inbox.events.push(BotEvent::Pass);
-                inbox.written_at = rewrite.written_at;
+                inbox.written_at = self.write_time(self.metadata_index(), rewrite.written_at);
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 use mazearena_games::json::Append;
+use mazearena_sandbox::shortage::is_shortage;
 use mazearena_sandbox::{HostFault, Sandbox, SocketWatcher};
 use socket2::{Domain, Socket, Type};
 
@@ -38,6 +39,11 @@ pub(crate) struct Http<'h> {
     /// The whole request. It is empty at start-up, which has none.
     request: Vec<u8>,
     awaiting: Awaiting,
+    /// Whether this step's request went on a connection that was open already.
+    is_connection_kept: bool,
+    /// Whether it has closed a kept connection without saying that it would. It then gets a new one
+    /// for each step, so that no request can cross with a close.
+    closes_unannounced: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +52,7 @@ enum Awaiting {
     OpenPort {
         last_tried: Instant,
     },
-    /// A server may have closed an idle connection, so fresh ones are tried.
+    /// A request that did not reach the bot is sent again, on a fresh connection. No other is.
     Reply {
         retries: usize,
     },
@@ -75,6 +81,8 @@ impl<'h> Http<'h> {
             body: Vec::new(),
             request: Vec::new(),
             awaiting: Awaiting::Nothing,
+            is_connection_kept: false,
+            closes_unannounced: false,
         }
     }
 
@@ -143,21 +151,24 @@ impl<'h> Http<'h> {
             return Ok(connection);
         }
         let Some(&address) = self.addresses.first() else {
-            return Err(RequestError::Unanswered(
+            return Err(RequestError::Undelivered(
                 io::ErrorKind::AddrNotAvailable.into(),
             ));
         };
         let socket = match self.new_socket(Domain::for_address(address)) {
             Ok(socket) => socket,
             // A host may have no IPv6, and then the bot is not there.
-            Err(error) if address.is_ipv6() => return Err(RequestError::Unanswered(error)),
+            Err(error) if address.is_ipv6() && !is_shortage(&error) => {
+                return Err(RequestError::Undelivered(error));
+            }
             Err(error) => {
                 return Err(RequestError::Host(HostFault::cannot("make a socket")(
                     error,
                 )));
             }
         };
-        let connection = HttpConnection::open(socket, address).map_err(RequestError::Unanswered)?;
+        let connection =
+            HttpConnection::open(socket, address).map_err(RequestError::Undelivered)?;
         self.sockets
             .watch(connection.socket())
             .map_err(RequestError::Host)?;
@@ -175,6 +186,7 @@ impl<'h> Http<'h> {
 
     /// Drops the connection. If it never connected, the next address is tried next.
     fn disconnect(&mut self) {
+        self.is_connection_kept = false;
         let was_connected = match self.connection.take() {
             Some(mut connection) => connection.is_connected().unwrap_or(false),
             None => false,
@@ -197,7 +209,7 @@ impl<'h> Http<'h> {
             last_tried: Instant::now(),
         };
         match self.on_connection(|connection, _| {
-            connection.is_connected().map_err(RequestError::Unanswered)
+            connection.is_connected().map_err(RequestError::Undelivered)
         }) {
             Ok(true) => self.report(BotEvent::PortOpened, inbox),
             Ok(false) => {}
@@ -207,12 +219,36 @@ impl<'h> Http<'h> {
         Ok(())
     }
 
+    /// Drops the connection of a request that came to nothing.
+    fn drop_failed_connection(&mut self) {
+        if self.is_connection_kept {
+            self.closes_unannounced = true;
+        }
+        self.disconnect();
+    }
+
+    fn report_failure(&mut self, error: &io::Error, inbox: &mut Inbox) {
+        self.drop_failed_connection();
+        let failure = NoAnswer::RequestFailed(error.to_string());
+        self.report(BotEvent::NoAnswer(failure), inbox);
+    }
+
+    /// Whether a request that was not delivered may be sent again. A bot that takes a fresh
+    /// connection and resets it has had its chance.
+    fn may_send_again(&mut self) -> bool {
+        let has_connected = self
+            .connection
+            .as_mut()
+            .is_some_and(|connection| connection.is_connected().unwrap_or(false));
+        self.is_connection_kept || !has_connected
+    }
+
     fn collect_reply(&mut self, inbox: &mut Inbox) -> Result<(), HostFault> {
         while let Awaiting::Reply { retries } = self.awaiting {
             match self.on_connection(HttpConnection::exchange) {
                 Ok(None) => break,
                 Ok(Some(response)) => {
-                    if !response.is_reusable {
+                    if !response.is_reusable || self.closes_unannounced {
                         self.disconnect();
                     }
                     self.report(self.event_of(&response), inbox);
@@ -222,18 +258,15 @@ impl<'h> Http<'h> {
                     self.disconnect();
                     self.report(BotEvent::Malformed(what), inbox);
                 }
-                Err(RequestError::Unanswered(_)) if retries > 0 => {
-                    self.disconnect();
+                Err(RequestError::Undelivered(_)) if retries > 0 && self.may_send_again() => {
+                    self.drop_failed_connection();
                     self.awaiting = Awaiting::Reply {
                         retries: retries - 1,
                     };
                 }
-                Err(RequestError::Unanswered(error)) => {
-                    self.disconnect();
-                    self.report(
-                        BotEvent::NoAnswer(NoAnswer::RequestFailed(error.to_string())),
-                        inbox,
-                    );
+                Err(RequestError::Undelivered(error)) => self.report_failure(&error, inbox),
+                Err(RequestError::Unanswered) => {
+                    self.report_failure(&io::ErrorKind::ConnectionAborted.into(), inbox)
                 }
             }
         }
@@ -300,6 +333,14 @@ impl Transport for Http<'_> {
             }
             return Ok(());
         }
+        self.is_connection_kept = self.connection.is_some();
+        if self
+            .connection
+            .as_ref()
+            .is_some_and(HttpConnection::is_closed)
+        {
+            self.drop_failed_connection();
+        }
         // Each address gets one fresh connection.
         let retries = match self.connection {
             Some(_) => self.addresses.len(),
@@ -307,7 +348,7 @@ impl Transport for Http<'_> {
         };
         self.awaiting = Awaiting::Reply { retries };
         match self.on_connection(|connection, request| {
-            connection.send(request).map_err(RequestError::Unanswered)
+            connection.send(request).map_err(RequestError::Undelivered)
         }) {
             Ok(()) => {}
             Err(RequestError::Host(fault)) => return Err(fault.into()),

@@ -1,6 +1,7 @@
 //! One non-blocking connection to an HTTP bot.
 
 use std::io::{self, ErrorKind, Read, Write};
+use std::mem::MaybeUninit;
 use std::net::SocketAddr;
 
 use mazearena_sandbox::HostFault;
@@ -10,8 +11,11 @@ use super::response::{self, MAX_BYTES, Response};
 
 /// Why a request came to nothing.
 pub(super) enum RequestError {
-    /// Not a byte came back.
-    Unanswered(io::Error),
+    /// The request did not reach the bot: it could not be connected to, or it closed the connection
+    /// without reading.
+    Undelivered(io::Error),
+    /// The bot read the request, and closed the connection without a byte.
+    Unanswered,
     /// What came back was this.
     Malformed(String),
     Host(HostFault),
@@ -97,9 +101,26 @@ impl HttpConnection {
         // A server may answer, and close, before it has read the whole request.
         let response = self.receive()?;
         if response.is_none() {
-            sent.map_err(RequestError::Unanswered)?;
+            sent.map_err(RequestError::Undelivered)?;
         }
         Ok(response)
+    }
+
+    /// Whether the bot has closed it since its last reply.
+    pub fn is_closed(&self) -> bool {
+        match self.socket.peek(&mut [MaybeUninit::uninit()]) {
+            Ok(length) => length == 0,
+            Err(error) => error.kind() != ErrorKind::WouldBlock,
+        }
+    }
+
+    /// A request that comes to a closed socket is answered with a reset. One that was read is not.
+    fn cause_of_close(&self) -> RequestError {
+        match self.socket.take_error() {
+            Ok(Some(reset)) => RequestError::Undelivered(reset),
+            Ok(None) if self.sent == 0 => RequestError::Undelivered(ErrorKind::BrokenPipe.into()),
+            Ok(None) | Err(_) => RequestError::Unanswered,
+        }
     }
 
     fn receive(&mut self) -> Result<Option<Response>, RequestError> {
@@ -108,13 +129,9 @@ impl HttpConnection {
             let length = match self.socket.read(&mut buffer) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 Err(error) if self.received.is_empty() => {
-                    return Err(RequestError::Unanswered(error));
+                    return Err(RequestError::Undelivered(error));
                 }
-                Ok(0) if self.received.is_empty() => {
-                    return Err(RequestError::Unanswered(
-                        ErrorKind::ConnectionAborted.into(),
-                    ));
-                }
+                Ok(0) if self.received.is_empty() => return Err(self.cause_of_close()),
                 Err(_) => 0,
                 Ok(length) => length,
             };

@@ -1,68 +1,72 @@
 //! Ports of the host for the bots that we start, where they have no network of their own.
 
-use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use mazearena_sandbox::{Cancellation, HostFault};
+use mazearena_sandbox::{Cancellation, HostFault, WaitingLine};
 
-/// How long a match waits for another to finish with a port.
-const PATIENCE: Duration = Duration::from_secs(600);
+use crate::forfeit::{Breakdown, StartFailure};
+use crate::transport::interface::TransportError;
+
+/// How long a bot waits for another program to finish with its port.
+const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY_INTERVAL: Duration = Duration::from_millis(20);
 /// The port that asks the system for any free one.
 const ANY_PORT: u16 = 0;
 
-/// The ports in use, each with the thread of its match.
-static LEASED: Mutex<BTreeMap<u16, ThreadId>> = Mutex::new(BTreeMap::new());
+static LEASED: WaitingLine<Vec<LeasedPort>> = WaitingLine::new(Vec::new());
 
-fn leased() -> MutexGuard<'static, BTreeMap<u16, ThreadId>> {
-    LEASED.lock().unwrap_or_else(PoisonError::into_inner)
+struct LeasedPort {
+    port: u16,
+    /// The thread of its match.
+    holder: ThreadId,
+    /// Whether its bot insists on it.
+    is_fixed: bool,
 }
 
-/// A port that no other match of this process has, until this is dropped.
+/// A port that no other bot of this process has, until this is dropped.
 pub(crate) struct PortLease(u16);
 
 /// Checks that `port` can be listened on, and returns it, or the one that the system chose.
-fn probe(port: u16) -> Result<u16, HostFault> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-        .and_then(|listener| listener.local_addr())
-        .map(|address| address.port())
-        .map_err(|error| HostFault(format!("can't give a bot port {port}: {error}")))
+fn probe(port: u16) -> std::io::Result<u16> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    Ok(listener.local_addr()?.port())
 }
 
 impl PortLease {
     /// Leases any free port.
-    pub fn any(cancellation: &Cancellation) -> Result<PortLease, HostFault> {
-        PortLease::of(ANY_PORT, cancellation)
+    pub fn any() -> Result<PortLease, HostFault> {
+        loop {
+            let port = probe(ANY_PORT).map_err(HostFault::cannot("give a bot a port"))?;
+            if LEASED.update(|leased| take(leased, port, false)) {
+                return Ok(PortLease(port));
+            }
+        }
     }
 
-    /// Leases `port`, waiting for another match to finish with it.
-    pub fn of(port: u16, cancellation: &Cancellation) -> Result<PortLease, HostFault> {
-        let began = Instant::now();
+    /// Leases the port that a bot insists on. Matches with such bots take turns, so that no two can
+    /// each hold a port that the other is waiting for.
+    pub fn fixed(port: u16, cancellation: &Cancellation) -> Result<PortLease, TransportError> {
         let this_match = thread::current().id();
-        loop {
-            let mut leased = leased();
-            if leased.contains_key(&port) {
-                // A match that waited while holding a port could wait for ever on one that does the
-                // same.
-                let holds_a_port = leased.values().any(|&holder| holder == this_match);
-                if holds_a_port || began.elapsed() >= PATIENCE || cancellation.is_cancelled() {
-                    return Err(HostFault(format!(
-                        "two bots insist on port {port}, and this host grants no network namespaces to part them"
-                    )));
-                }
-            } else {
-                let free = probe(port)?;
-                let holder = *leased.entry(free).or_insert(this_match);
-                if holder == this_match {
-                    return Ok(PortLease(free));
-                }
-            }
-            drop(leased);
-            thread::sleep(RETRY_INTERVAL);
+        let is_ours = |leased: &LeasedPort| leased.is_fixed && leased.holder == this_match;
+        let mut is_leased = false;
+        if LEASED.update(|leased| leased.iter().any(is_ours)) {
+            is_leased = LEASED.update(|leased| take(leased, port, true));
+        } else {
+            LEASED.enter(cancellation, |leased| {
+                let is_our_turn = !leased.iter().any(|leased| leased.is_fixed);
+                is_leased = is_our_turn && take(leased, port, true);
+                is_our_turn
+            })?;
         }
+        if !is_leased {
+            return Err(taken(port));
+        }
+        let lease = PortLease(port);
+        wait_until_free(port)?;
+        Ok(lease)
     }
 
     pub fn port(&self) -> u16 {
@@ -70,8 +74,44 @@ impl PortLease {
     }
 }
 
+/// Says whether `port` was there to take.
+fn take(leased: &mut Vec<LeasedPort>, port: u16, is_fixed: bool) -> bool {
+    let is_free = leased.iter().all(|other| other.port != port);
+    if is_free {
+        leased.push(LeasedPort {
+            port,
+            holder: thread::current().id(),
+            is_fixed,
+        });
+    }
+    is_free
+}
+
+fn wait_until_free(port: u16) -> Result<(), TransportError> {
+    let began = Instant::now();
+    loop {
+        match probe(port) {
+            Ok(_) => return Ok(()),
+            Err(error)
+                if !matches!(
+                    error.kind(),
+                    ErrorKind::AddrInUse | ErrorKind::PermissionDenied
+                ) =>
+            {
+                return Err(HostFault::cannot("give a bot its port")(error).into());
+            }
+            Err(_) if began.elapsed() >= PATIENCE => return Err(taken(port)),
+            Err(_) => thread::sleep(RETRY_INTERVAL),
+        }
+    }
+}
+
+fn taken(port: u16) -> TransportError {
+    Breakdown::CouldNotStart(StartFailure::PortTaken(port)).into()
+}
+
 impl Drop for PortLease {
     fn drop(&mut self) {
-        leased().remove(&self.0);
+        LEASED.update(|leased| leased.retain(|other| other.port != self.0));
     }
 }

@@ -4,7 +4,9 @@
 //! killed at any point. So it must not allocate, lock or panic.
 #![expect(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::{CString, c_char, c_int, c_void};
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,13 +14,15 @@ use libc::sock_filter;
 use rustix::io::{Errno, Result};
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, chdir, set_parent_process_death_signal, setpgid, setrlimit,
+    setsid,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 use super::channel::SupervisorReport;
 use super::config::{Descriptors, SupervisorConfig};
+use super::ruleset::BotRuleset;
 use super::sys::{self, Stack};
-use crate::linux::seccomp;
+use crate::linux::seccomp::{self, FilterOptions};
 
 const STACK_BYTES: usize = 64 << 10;
 /// How often, and how far apart, a busy program file is tried.
@@ -37,15 +41,24 @@ impl<'a> BotStarter<'a> {
     pub fn new(
         config: &'a SupervisorConfig,
         descriptors: &'a Descriptors<'a>,
+        ruleset: Option<BotRuleset>,
+        has_broker: bool,
     ) -> Result<BotStarter<'a>> {
-        let seccomp_filter = match config.seccomp {
-            Some(options) => Some(seccomp::filter(options).ok_or(Errno::NOSYS)?),
-            None => None,
-        };
+        let compile = |options| seccomp::filter(options).ok_or(Errno::NOSYS);
+        let with_broker = config
+            .seccomp
+            .filter(|_| has_broker)
+            .map(|options| FilterOptions {
+                has_broker,
+                ..options
+            });
         let setup = BotSetup {
             config,
             descriptors,
-            seccomp_filter,
+            ruleset,
+            seccomp_filter: config.seccomp.map(compile).transpose()?,
+            brokered_filter: with_broker.map(compile).transpose()?,
+            listener: Cell::new(None),
             arguments: null_terminated(&config.arguments),
             environment: null_terminated(&config.environment),
         };
@@ -56,14 +69,29 @@ impl<'a> BotStarter<'a> {
     }
 
     /// Starts the bot. It returns once the program has been executed, or has been reported as not.
-    pub fn start(&mut self) -> Result<Pid> {
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK;
+    pub fn start(&mut self) -> Result<StartedBot> {
+        // The two share their descriptors until the program is executed, so that the listener,
+        // which only the bot can make, stays with the supervisor.
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES;
         let setup = (&raw const self.setup).cast();
         // SAFETY: `CLONE_VFORK` holds this process until the child has left its memory, and
         // `bot_main` keeps to the restrictions at the top of this file.
         let cloned = unsafe { sys::clone(bot_main, &mut self.stack, flags, setup) };
-        cloned.map_err(|_| Errno::AGAIN)
+        let listener = self.setup.listener.take().map(|descriptor| {
+            // SAFETY: the child made it in this process's table, and gave it no other owner.
+            unsafe { OwnedFd::from_raw_fd(descriptor) }
+        });
+        Ok(StartedBot {
+            pid: cloned.map_err(|_| Errno::AGAIN)?,
+            listener,
+        })
     }
+}
+
+pub(super) struct StartedBot {
+    pub pid: Pid,
+    /// What its brokered calls come by, if it has a broker.
+    pub listener: Option<OwnedFd>,
 }
 
 fn null_terminated(strings: &[CString]) -> Vec<*const c_char> {
@@ -90,7 +118,7 @@ extern "C" fn bot_main(setup: *mut c_void) -> c_int {
 fn report_of_execute_error(error: Errno) -> SupervisorReport {
     let errno = error.raw_os_error();
     match error {
-        Errno::NOMEM | Errno::AGAIN | Errno::NFILE | Errno::TXTBSY => {
+        Errno::NOMEM | Errno::AGAIN | Errno::MFILE | Errno::NFILE | Errno::IO | Errno::TXTBSY => {
             SupervisorReport::Failed { errno }
         }
         _ => SupervisorReport::NeverStarted { errno },
@@ -101,7 +129,12 @@ fn report_of_execute_error(error: Errno) -> SupervisorReport {
 struct BotSetup<'a> {
     config: &'a SupervisorConfig,
     descriptors: &'a Descriptors<'a>,
+    ruleset: Option<BotRuleset>,
     seccomp_filter: Option<Arc<[sock_filter]>>,
+    /// It is installed in place of the other, if the kernel allows.
+    brokered_filter: Option<Arc<[sock_filter]>>,
+    /// Where the bot leaves the listener of that filter.
+    listener: Cell<Option<RawFd>>,
     /// These two point into `config`.
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
@@ -109,12 +142,16 @@ struct BotSetup<'a> {
 
 impl BotSetup<'_> {
     fn confine(&self) -> Result<()> {
-        setpgid(None, None)?;
+        if self.brokered_filter.is_some() {
+            // The broker lets it signal its own group, so it must not be able to join another's.
+            setsid()?;
+        } else {
+            setpgid(None, None)?;
+        }
         set_parent_process_death_signal(Some(Signal::KILL))?;
         for join_file in &self.descriptors.cgroup_join_files {
             rustix::io::write(join_file, b"0")?;
         }
-        chdir(self.config.working_folder.as_c_str())?;
         set_limit(Resource::Core, 0)?;
         if let Some(size) = self.config.max_file_size {
             // A lower hard limit of the organiser's own stays in force.
@@ -123,17 +160,28 @@ impl BotSetup<'_> {
         if self.config.drops_privileges {
             drop_privileges()?;
         }
-        if let Some(ruleset) = self.descriptors.landlock_ruleset
-            && let Some(rights) = self.config.landlock_rights
-        {
-            // With no `/proc` of its own, a bot may still read about itself.
-            sys::landlock_allow(ruleset, c"/proc/self", rights.read)?;
-            sys::landlock_restrict_self(ruleset)?;
+        if let Some(ruleset) = &self.ruleset {
+            ruleset.restrict_self()?;
         }
-        if let Some(filter) = &self.seccomp_filter {
-            sys::install_seccomp_filter(filter)?;
-        }
+        self.install_filter()?;
         sys::unblock_all_signals()
+    }
+
+    fn install_filter(&self) -> Result<()> {
+        if let Some(filter) = &self.brokered_filter {
+            match sys::install_brokered_filter(filter) {
+                // A process can have one broker, and some containers have given it theirs.
+                Err(Errno::BUSY) => {}
+                installed => {
+                    self.listener.set(Some(installed?));
+                    return Ok(());
+                }
+            }
+        }
+        match &self.seccomp_filter {
+            Some(filter) => sys::install_seccomp_filter(filter),
+            None => Ok(()),
+        }
     }
 
     /// A file that was just written stays busy while a child that another of the referee's threads
@@ -151,6 +199,10 @@ impl BotSetup<'_> {
 
     /// Returns only if it fails.
     fn execute(&self) -> Errno {
+        // A bot that is started again may have locked itself out of its own folder.
+        if let Err(error) = chdir(self.config.working_folder.as_c_str()) {
+            return error;
+        }
         // SAFETY: both lists end with a null pointer, and the rest point to strings in `config`.
         unsafe {
             libc::execve(

@@ -50,6 +50,8 @@ pub(crate) enum SupervisorReport {
     Ready,
     /// The host failed.
     Failed { errno: i32 },
+    /// The namespaces could not be set up.
+    NoNamespaces { errno: i32 },
     /// The program could not be executed.
     NeverStarted { errno: i32 },
     /// The program ended.
@@ -67,6 +69,7 @@ const FAILED: i32 = 1;
 const NEVER_STARTED: i32 = 2;
 const ENDED: i32 = 3;
 const SOCKET: i32 = 4;
+const NO_NAMESPACES: i32 = 5;
 
 impl SupervisorReport {
     /// Sends the report, without allocating. A referee that has gone needs none, so an error is
@@ -75,6 +78,7 @@ impl SupervisorReport {
         let (kind, number) = match *self {
             SupervisorReport::Ready => (READY, 0),
             SupervisorReport::Failed { errno } => (FAILED, errno),
+            SupervisorReport::NoNamespaces { errno } => (NO_NAMESPACES, errno),
             SupervisorReport::NeverStarted { errno } => (NEVER_STARTED, errno),
             SupervisorReport::Ended { wait_status } => (ENDED, wait_status),
             SupervisorReport::Socket(_) => (SOCKET, 0),
@@ -97,6 +101,7 @@ impl SupervisorReport {
     fn decode(kind: i32, number: i32, socket: Option<OwnedFd>) -> SupervisorReport {
         match kind {
             READY => SupervisorReport::Ready,
+            NO_NAMESPACES => SupervisorReport::NoNamespaces { errno: number },
             NEVER_STARTED => SupervisorReport::NeverStarted { errno: number },
             ENDED => SupervisorReport::Ended {
                 wait_status: number,

@@ -1,19 +1,28 @@
 //! What the referee gives a supervisor.
 
-use std::ffi::CString;
+use std::ffi::{CString, OsStr, OsString};
 use std::os::fd::BorrowedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::linux::landlock_version::LandlockVersion;
 use crate::linux::placement::AllowedCores;
-use crate::linux::ruleset::LandlockRights;
 use crate::linux::seccomp::FilterOptions;
 
-/// All that a supervisor needs, but for its [`Descriptors`].
-#[derive(Serialize, Deserialize)]
+/// All that a supervisor needs, but for its [`Descriptors`]. A path is an `OsString`, since it need
+/// not be UTF-8.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SupervisorConfig {
     pub namespaces: Option<NamespaceConfig>,
+    /// The bot's writable folder.
+    pub home: OsString,
+    /// The folders of the host that it may write in.
+    pub writable: Vec<OsString>,
     pub working_folder: CString,
+    /// Present if the working folder is to be made, as a copy.
+    pub copy: Option<CopyConfig>,
     pub program: CString,
     /// The first is the program's name.
     pub arguments: Vec<CString>,
@@ -21,12 +30,39 @@ pub(crate) struct SupervisorConfig {
     pub environment: Vec<CString>,
     /// Whether to drop capabilities and the right to gain any.
     pub drops_privileges: bool,
-    /// Present exactly if there is a ruleset among the descriptors.
-    pub landlock_rights: Option<LandlockRights>,
+    pub landlock: Option<LandlockConfig>,
     pub seccomp: Option<FilterOptions>,
     pub max_file_size: Option<u64>,
     /// Those of the match's thread, which the bot inherits.
     pub cores: AllowedCores,
+}
+
+impl SupervisorConfig {
+    pub(super) fn working_folder(&self) -> &Path {
+        Path::new(OsStr::from_bytes(self.working_folder.as_bytes()))
+    }
+
+    /// Every folder that the bot may write in.
+    pub(super) fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        self.writable.iter().chain([&self.home]).map(Path::new)
+    }
+}
+
+/// What a bot's working folder is copied from.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CopyConfig {
+    pub original: OsString,
+    /// The entries that become links to the original's.
+    pub linked: Vec<OsString>,
+}
+
+/// What Landlock grants a bot, beyond the system's folders and its own.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LandlockConfig {
+    pub version: LandlockVersion,
+    pub readable: Vec<OsString>,
+    /// The one port on which it may listen.
+    pub port: Option<u16>,
 }
 
 /// The identity, mounts and network of a sandbox that has namespaces.
@@ -51,39 +87,30 @@ pub(crate) struct Descriptors<'a> {
     pub stderr: BorrowedFd<'a>,
     /// The supervisor's end of its channel to the referee.
     pub channel: BorrowedFd<'a>,
-    pub landlock_ruleset: Option<BorrowedFd<'a>>,
     /// The bot joins its cgroup by writing `0` to each.
     pub cgroup_join_files: Vec<BorrowedFd<'a>>,
 }
 
 impl<'a> Descriptors<'a> {
-    /// The four that are always there, a ruleset, and the two join files of cgroups version 1.
-    pub(super) const MAX_COUNT: usize = 7;
+    /// The four that are always there, and the two join files of cgroups version 1.
+    pub(super) const MAX_COUNT: usize = 6;
 
     /// The descriptors in the order in which they are sent.
     pub(super) fn to_list(&self) -> Vec<BorrowedFd<'a>> {
         let mut list = vec![self.stdin, self.stdout, self.stderr, self.channel];
-        if let Some(ruleset) = self.landlock_ruleset {
-            list.push(ruleset);
-        }
         list.extend(&self.cgroup_join_files);
         list
     }
 
-    /// The reverse of [`Descriptors::to_list`]. It is `None` if the list is too short for `config`.
+    /// The reverse of [`Descriptors::to_list`]. It is `None` if the list is too short.
     pub(super) fn from_list(
         mut list: impl Iterator<Item = BorrowedFd<'a>>,
-        config: &SupervisorConfig,
     ) -> Option<Descriptors<'a>> {
         Some(Descriptors {
             stdin: list.next()?,
             stdout: list.next()?,
             stderr: list.next()?,
             channel: list.next()?,
-            landlock_ruleset: match config.landlock_rights {
-                Some(_) => Some(list.next()?),
-                None => None,
-            },
             cgroup_join_files: list.collect(),
         })
     }

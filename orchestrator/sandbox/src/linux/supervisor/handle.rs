@@ -18,7 +18,10 @@ pub(crate) enum StartError {
     /// No launcher could be executed or reached. This says nothing of what the kernel supports.
     #[error("its launcher failed: {0}")]
     Launcher(io::Error),
-    /// The system refused a step of the set-up.
+    /// New namespaces could not be made or set up.
+    #[error("its namespaces failed: {0}")]
+    Namespaces(io::Error),
+    /// Another step of the set-up failed.
     #[error(transparent)]
     System(io::Error),
 }
@@ -53,7 +56,10 @@ impl<'h> Supervisor<'h> {
             }),
             Err(error) => {
                 pool.give_back(launcher);
-                Err(StartError::System(error.into()))
+                match config.namespaces {
+                    Some(_) => Err(StartError::Namespaces(error.into())),
+                    None => Err(StartError::System(error.into())),
+                }
             }
         }
     }

@@ -177,7 +177,7 @@ extern "C" fn supervisor_main(start: *mut c_void) -> c_int {
         // SAFETY: this process was cloned with the descriptor open, and never closes it.
         unsafe { BorrowedFd::borrow_raw(descriptor) }
     });
-    let Some(descriptors) = Descriptors::from_list(list, &start.config) else {
+    let Some(descriptors) = Descriptors::from_list(list) else {
         return 1;
     };
     process::run(&start.config, descriptors);

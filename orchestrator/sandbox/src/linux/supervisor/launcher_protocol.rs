@@ -122,16 +122,8 @@ mod tests {
     fn a_request_larger_than_the_sockets_buffer_arrives_whole() {
         let argument = CString::new(vec![0xff; 1 << 18]).unwrap();
         let config = SupervisorConfig {
-            namespaces: None,
-            working_folder: c"/".into(),
-            program: c"bot".into(),
             arguments: vec![argument.clone()],
-            environment: Vec::new(),
-            drops_privileges: true,
-            landlock_rights: None,
-            seccomp: None,
-            max_file_size: None,
-            cores: Default::default(),
+            ..SupervisorConfig::default()
         };
         let file = tempfile::tempfile().unwrap();
         let descriptors = Descriptors {
@@ -139,7 +131,6 @@ mod tests {
             stdout: file.as_fd(),
             stderr: file.as_fd(),
             channel: file.as_fd(),
-            landlock_ruleset: None,
             cgroup_join_files: vec![file.as_fd()],
         };
         let (referee, launcher) = UnixStream::pair().unwrap();

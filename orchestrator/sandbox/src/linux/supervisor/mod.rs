@@ -19,11 +19,12 @@
 //! | --- | --- |
 //! | The referee | `pool`, `handle` |
 //! | A launcher | `launcher` |
-//! | A supervisor | `process`, `namespaces` |
+//! | A supervisor | `process`, `namespaces`, `working_copy`, `ruleset`, `broker` |
 //! | A bot, until its program is executed | `bot` |
 //! | Both ends of a socket | `config`, `launcher_protocol`, `channel` |
 
 mod bot;
+mod broker;
 mod channel;
 mod config;
 mod handle;
@@ -32,10 +33,14 @@ mod launcher_protocol;
 mod namespaces;
 mod pool;
 mod process;
+mod ruleset;
 mod sys;
+mod working_copy;
 
 pub(super) use self::channel::{Channel, Request, SupervisorReport};
-pub(super) use self::config::{Descriptors, NamespaceConfig, SupervisorConfig};
+pub(super) use self::config::{
+    CopyConfig, Descriptors, LandlockConfig, NamespaceConfig, SupervisorConfig,
+};
 pub(super) use self::handle::{StartError, Supervisor};
 pub(crate) use self::launcher::run_launcher_if_asked;
 pub(super) use self::pool::LauncherPool;

@@ -4,39 +4,40 @@ use std::ffi::CStr;
 use std::os::fd::AsFd;
 
 use rustix::fs::{Mode, OFlags};
-use rustix::io::Result;
+use rustix::io::{Errno, Result};
 use rustix::mount::{MountFlags, mount, mount_bind};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socket_with};
 
-use super::config::{Descriptors, NamespaceConfig, SupervisorConfig};
+use super::config::NamespaceConfig;
 use super::sys;
 
-/// Sets up the namespaces that this process was cloned with, if it has any.
-pub(super) fn set_up(config: &SupervisorConfig, descriptors: &Descriptors<'_>) -> Result<()> {
-    let Some(namespaces) = &config.namespaces else {
-        return Ok(());
-    };
+/// Which `/proc` a sandbox sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Proc {
+    /// One that shows only the sandbox's processes.
+    Own,
+    /// The host's, in a sandbox that has no namespaces.
+    Hosts,
+    /// The host's, though the sandbox numbers its processes otherwise.
+    Foreign,
+}
+
+/// Sets up the namespaces that this process was cloned with.
+pub(super) fn set_up(namespaces: &NamespaceConfig) -> Result<Proc> {
     map_identity(namespaces)?;
     make_host_read_only(namespaces)?;
     mount_home(namespaces)?;
-    // Containers often refuse this mount.
-    let has_own_proc = mount_proc().is_ok();
-
-    // The referee can't see these mounts, so it could not add their rules.
-    if let Some(ruleset) = descriptors.landlock_ruleset
-        && let Some(rights) = config.landlock_rights
-    {
-        sys::landlock_allow(ruleset, &namespaces.home, rights.write)?;
-        if has_own_proc {
-            sys::landlock_allow(ruleset, c"/proc", rights.read)?;
-        }
-    }
     if namespaces.has_own_network {
         let family = AddressFamily::INET;
         let socket = socket_with(family, SocketType::DGRAM, SocketFlags::CLOEXEC, None)?;
         sys::bring_loopback_up(socket.as_fd())?;
     }
-    Ok(())
+    match mount_proc() {
+        Ok(()) => Ok(Proc::Own),
+        Err(Errno::NOMEM) => Err(Errno::NOMEM),
+        // Containers often refuse this mount.
+        Err(_) => Ok(Proc::Foreign),
+    }
 }
 
 fn map_identity(namespaces: &NamespaceConfig) -> Result<()> {

@@ -1,13 +1,12 @@
 //! The system calls that the helpers need and rustix lacks. None of them allocates.
 #![expect(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_int, c_long, c_short, c_uint, c_void};
+use std::ffi::{CStr, c_char, c_int, c_long, c_short, c_uint, c_ulong, c_void};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::{io, ptr};
 
 use libc::{sock_filter, syscall};
-use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, Result};
 use rustix::process::{Pid, getpid};
 
@@ -200,7 +199,11 @@ fn set_mount_attributes(path: &CStr, flags: c_int, attributes: &MountAttributes)
 }
 
 /// Adds a rule to a Landlock ruleset, which allows `rights` beneath `folder`.
-pub(super) fn landlock_allow(ruleset: BorrowedFd<'_>, folder: &CStr, rights: u64) -> Result<()> {
+pub(super) fn landlock_allow(
+    ruleset: BorrowedFd<'_>,
+    folder: BorrowedFd<'_>,
+    rights: u64,
+) -> Result<()> {
     /// The kernel's `struct landlock_path_beneath_attr`.
     #[repr(C, packed)]
     struct PathBeneath {
@@ -209,7 +212,6 @@ pub(super) fn landlock_allow(ruleset: BorrowedFd<'_>, folder: &CStr, rights: u64
     }
     const RULE_PATH_BENEATH: c_int = 1;
 
-    let folder = rustix::fs::open(folder, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let rule = PathBeneath {
         rights,
         folder: folder.as_raw_fd(),
@@ -232,17 +234,35 @@ pub(super) fn landlock_restrict_self(ruleset: BorrowedFd<'_>) -> Result<()> {
 }
 
 pub(super) fn install_seccomp_filter(filter: &[sock_filter]) -> Result<()> {
+    install_filter(filter, 0)?;
+    Ok(())
+}
+
+/// Installs a filter that hands some calls over, and returns the descriptor that they come by.
+pub(super) fn install_brokered_filter(filter: &[sock_filter]) -> Result<RawFd> {
+    let listening = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    // From Linux 5.19, a pause need not make a call begin again that the broker is carrying out.
+    install_filter(
+        filter,
+        listening | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
+    )
+    .or_else(|_| install_filter(filter, listening))
+}
+
+fn install_filter(filter: &[sock_filter], flags: c_ulong) -> Result<RawFd> {
     let program = libc::sock_fprog {
         len: filter.len() as u16,
         filter: filter.as_ptr().cast_mut(),
     };
     // SAFETY: the kernel reads `program` and that many instructions, and writes to neither.
-    check(unsafe {
+    let returned = unsafe {
         syscall(
             libc::SYS_seccomp,
             libc::SECCOMP_SET_MODE_FILTER,
-            libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+            libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags,
             &raw const program,
         )
-    })
+    };
+    check(returned)?;
+    Ok(returned as RawFd)
 }

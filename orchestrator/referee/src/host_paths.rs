@@ -1,0 +1,73 @@
+//! Keeps the host's paths out of what teams and spectators are shown.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use crate::rules::Rules;
+
+/// What a path of the host is called in public: its last name, unless it is relative.
+pub(crate) fn public_name(path: &str) -> &str {
+    if !Path::new(path).is_absolute() {
+        return path;
+    }
+    let name = Path::new(path).file_name().and_then(|name| name.to_str());
+    name.unwrap_or(".")
+}
+
+/// The paths of the host that one bot knows of.
+pub(crate) struct HostPaths<'a> {
+    rules: &'a Rules,
+    own_folders: &'a [&'a Path],
+}
+
+impl<'a> HostPaths<'a> {
+    /// `own_folders` are where the bot's files are.
+    pub fn new(rules: &'a Rules, own_folders: &'a [&'a Path]) -> HostPaths<'a> {
+        HostPaths { rules, own_folders }
+    }
+
+    /// A bot's or a compiler's output, with its files named as its author knows them.
+    pub fn hide_in(&self, mut output: String) -> String {
+        if !output.contains(std::path::is_separator) {
+            return output;
+        }
+        let mut replacements = self.replacements();
+        replacements.sort_by_key(|(path, _)| Reverse(path.len()));
+        for (path, name) in replacements {
+            output = output.replace(&path, &name);
+        }
+        output
+    }
+
+    fn replacements(&self) -> Vec<(String, String)> {
+        let mut replacements = Vec::new();
+        for folder in self
+            .own_folders
+            .iter()
+            .filter(|folder| folder.is_absolute())
+        {
+            let folder = folder.display();
+            replacements.push((format!("{folder}/./"), String::new()));
+            replacements.push((format!("{folder}/"), String::new()));
+            replacements.push((folder.to_string(), ".".into()));
+        }
+        // A traceback names the files of a venv, and not only its interpreter.
+        let python = Path::new(&self.rules.python);
+        let installation = python.ancestors().find(|path| path.join("lib").is_dir());
+        let granted = self.rules.readable.iter().map(|path| path.as_path());
+        for path in granted.chain([python]).chain(installation) {
+            if let Some(text) = path.to_str().filter(|_| is_deep(path)) {
+                replacements.push((text.into(), public_name(text).into()));
+            }
+        }
+        if let Some(home) = dirs::home_dir().filter(|home| home.parent().is_some()) {
+            replacements.push((format!("{}/", home.display()), "~/".into()));
+        }
+        replacements
+    }
+}
+
+/// Whether `path` is absolute, and more than `/` or `/usr`, which tell nothing.
+fn is_deep(path: &Path) -> bool {
+    path.is_absolute() && path.components().count() > 2
+}

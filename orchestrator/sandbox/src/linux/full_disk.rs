@@ -1,0 +1,47 @@
+//! The kernel's evidence that a program failed because the host's disk was full.
+
+use std::path::Path;
+
+use rustix::fs::{FallocateFlags, fallocate, statvfs};
+
+use crate::shortage::is_shortage;
+
+/// A disk with less room than this is full.
+pub(super) const FULL_BYTES: u64 = 1 << 20;
+/// The same for files.
+const FULL_ENTRIES: u64 = 16;
+/// A build that fails often removes what it was writing, so a disk that is left with less room than
+/// this is taken to have been full.
+pub(super) const BUILD_BYTES: u64 = 256 << 20;
+/// A program that has itself written this much is to blame for a full disk.
+const HOARD_BYTES: u64 = 1 << 30;
+
+/// Whether the disk of `folder` has less room than `bytes`. Of a small disk, half is enough.
+pub(super) fn has_less_than(folder: &Path, bytes: u64) -> bool {
+    let Ok(space) = statvfs(folder) else {
+        return false;
+    };
+    let free = space.f_bavail.saturating_mul(space.f_frsize);
+    let lacks_entries = space.f_files > 0 && space.f_favail < FULL_ENTRIES;
+    lacks_entries || free < at_most_half(folder, bytes)
+}
+
+/// Whether the kernel refuses a new file of `bytes` in `folder`. Only this shows a user's quota.
+pub(super) fn refuses(folder: &Path, bytes: u64) -> bool {
+    let bytes = at_most_half(folder, bytes);
+    let allocated = tempfile::tempfile_in(folder)
+        .and_then(|file| Ok(fallocate(file, FallocateFlags::KEEP_SIZE, 0, bytes)?));
+    allocated.is_err_and(|error| is_shortage(&error))
+}
+
+/// Whether a program that has `written` so much has taken more than its share of the disk.
+pub(super) fn is_hoard(folder: &Path, written: u64) -> bool {
+    written >= at_most_half(folder, HOARD_BYTES)
+}
+
+fn at_most_half(folder: &Path, bytes: u64) -> u64 {
+    match statvfs(folder) {
+        Ok(space) => bytes.min(space.f_blocks.saturating_mul(space.f_frsize) / 2),
+        Err(_) => bytes,
+    }
+}
