@@ -1,14 +1,15 @@
-//! The fair clock under load: 8 matches at once, each with a 10 ms limit.
+//! How fair the clock is: under load, and between transports.
 
+use std::fs;
 use std::thread;
 
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, project};
 use crate::measure::Target::{AtLeast, AtMost};
-use crate::measure::{Target, report};
+use crate::measure::{Target, medians, report};
 
 const MATCHES: usize = 8;
 
-/// Solo matches that are played at once.
+/// Solo matches that are played at once, each with a 10 ms limit.
 struct Case {
     name: &'static str,
     /// For each match, the arguments of its bot: see `tests/bots/worker.c`.
@@ -120,4 +121,30 @@ pub fn fairness(fixture: &Fixture) {
             &format!("{late} of {moves}"),
         );
     }
+}
+
+/// The median charge in ms, in one match, of a bot that computes for 3 ms in each step.
+fn charge_for_equal_work(fixture: &Fixture, transport: &str) -> f64 {
+    let bot = format!("equal-{transport}");
+    fs::create_dir_all(fixture.path(&bot)).unwrap();
+    let code = fs::read(project().join("benches/equal_work.py")).unwrap();
+    fixture.write(&format!("{bot}/bot.py"), code);
+    fixture.write(
+        &format!("{bot}/bot.toml"),
+        format!("transport = '{transport}'\ncommand = ['python3', 'bot.py', '{transport}']"),
+    );
+    let result = fixture.json(&format!("match {bot} --steps 300 --json"));
+    result["players"][0]["time_ms"]["median"].as_f64().unwrap()
+}
+
+pub fn transports(fixture: &Fixture) {
+    let over_files = || charge_for_equal_work(fixture, "files");
+    let over_stdio = || charge_for_equal_work(fixture, "stdio");
+    let [files, stdio] = medians(5, [&over_files, &over_stdio]);
+    report(
+        "Gap in ms between 3 ms of work over files and over stdio",
+        (files - stdio).abs(),
+        AtMost(0.3),
+        &format!("{files:.3} ms and {stdio:.3} ms"),
+    );
 }

@@ -102,6 +102,31 @@ fn fill(fixture: &Fixture, data: &str, pairs: usize) -> f64 {
     daemon.process.megabytes("VmHWM")
 }
 
+/// Times pages of one team's matches in the large data folder.
+fn report_pages(fixture: &Fixture) {
+    let daemon = Daemon::start(fixture, "large.toml --data large");
+    for query in [
+        "team=t50",
+        "team=t50&opponent=t100",
+        "team=t50&reverse=true",
+    ] {
+        let route = format!("/api/events/large/matches?{query}");
+        let time_page = || {
+            seconds(|| {
+                let page = daemon.json(&route);
+                assert!(page[0]["id"].is_string(), "{page}");
+            })
+        };
+        let [median] = medians(9, [&time_page]);
+        report(
+            &format!("A page of matches with {query}, in ms"),
+            median * 1e3,
+            AtMost(50.0),
+            "",
+        );
+    }
+}
+
 pub fn scale(fixture: &Fixture) {
     fixture.run("map generate --size 7 --seed 1 -o seven.json");
     let fill_small = seconds(|| fill(fixture, "small", 1));
@@ -138,4 +163,5 @@ pub fn scale(fixture: &Fixture) {
         Target::None,
         &format!("{fill_large:.1} s / {fill_small:.1} s"),
     );
+    report_pages(fixture);
 }

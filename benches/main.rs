@@ -23,6 +23,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("speed", speed::speed),
     ("size", speed::size),
     ("clock", clock::fairness),
+    ("transports", clock::transports),
     ("league", league::throughput),
     ("store", league::scale),
     ("solvers", games::solvers),

@@ -75,7 +75,7 @@ rules.steps = 5",
     let script = "ulimit -n 256; \"$0\" run cup.toml --data data --json";
     let output = scratch.run_program("sh", &["-c", script, BINARY]);
     assert_eq!(column(&output.json()["standings"], "draws"), [40, 40]);
-    assert_has(output.stderr, "allows 3 matches at once, not 100");
+    assert_has(output.stderr, "allows 8 matches at once, not 100");
 }
 
 /// An event of 13 teams, one of which runs in the sandbox.

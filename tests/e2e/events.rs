@@ -330,6 +330,24 @@ fn rehearse_tries_every_bot_and_estimates_the_event() {
 }
 
 #[test]
+fn too_large_a_cycle_is_refused_in_every_format() {
+    let scratch = Scratch::new();
+    for format in [
+        "round-robin",
+        "swiss",
+        "knockout",
+        "double-knockout",
+        "groups-knockout",
+        "gauntlet",
+        "time-trial",
+    ] {
+        scratch.write_cup(&format!("format = '{format}'\npairs = 100000"), 60);
+        let output = scratch.run("run cup.toml --data data");
+        output.refuses(&["line 3", "at most 5000000 matches"]);
+    }
+}
+
+#[test]
 fn the_example_events_play() {
     let scratch = Scratch::new();
     for name in ["class-league.toml", "final.toml", "maps/final.json"] {

@@ -219,7 +219,9 @@ fn without_network_namespaces_a_clash_of_ports_forfeits_one_bot() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let number = taken.local_addr().unwrap().port();
     http_bot(&scratch, "", &format!("port = {number}"));
-    scratch.play("bot").forfeits(&format!("insists on port {number}"));
+    scratch
+        .play("bot")
+        .forfeits(&format!("insists on port {number}"));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! End-to-end tests of the real binary, each in a scratch folder.
 
+mod blame;
 mod check;
 mod clock;
 mod compare;
 mod course;
+mod crowds;
 mod daemon;
 mod durability;
 mod events;
@@ -11,15 +13,18 @@ mod file_bots;
 mod frozen;
 mod games;
 mod generated;
+mod hostile;
 mod http_bots;
 mod joining;
 mod languages;
+mod leaks;
 mod limits;
 mod logs;
 mod manual;
 mod maps;
 mod matches;
 mod misbehaviour;
+mod ordinary;
 mod outages;
 mod processes;
 mod rulings;

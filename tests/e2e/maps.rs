@@ -89,3 +89,12 @@ fn the_example_maps_can_be_played() {
         assert!(player["score"].as_i64() > Some(0), "{map:?}");
     }
 }
+
+#[test]
+fn flags_of_the_maze_are_refused_for_other_games() {
+    let scratch = Scratch::new();
+    for (flag, value) in [("--bots", "4"), ("--style", "rooms"), ("--format", "csv")] {
+        let output = scratch.run(&format!("map generate --game castle {flag} {value}"));
+        output.refuses(&[flag, "is for the maze"]);
+    }
+}

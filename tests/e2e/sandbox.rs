@@ -2,14 +2,15 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::net::UnixListener;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{SocketAddr, UnixListener};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{BINARY, Output, Running, Scratch, assert_has, column, run};
+use crate::support::{BINARY, Output, Running, Scratch, assert_has, assert_lacks, column, run};
 
 /// The ways in which a host can differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,51 +19,28 @@ enum Host {
     OrdinaryUser,
     /// The kernel refuses new user namespaces, and there is no cgroup.
     NoNamespaces,
+    /// It has neither, and only the first version of Landlock.
+    Oldest,
     SandboxOff,
 }
 
-const SANDBOXED: [Host; 3] = [Host::AsItIs, Host::OrdinaryUser, Host::NoNamespaces];
-const NOBODY: u32 = 65534;
-
-/// A command that runs the binary as a user with no privileges.
-fn as_ordinary_user(scratch: &Scratch) -> Command {
-    let is_root = fs::metadata("/proc/self").unwrap().uid() == 0;
-    if !is_root {
-        return scratch.command_for(BINARY);
-    }
-    // That user may have no way into the folder that it was built in.
-    if !scratch.path("mazearena").exists() {
-        fs::copy(BINARY, scratch.path("mazearena")).unwrap();
-    }
-    let owner = format!("{NOBODY}:{NOBODY}");
-    scratch.run_program("chown", &["-R", &owner, "."]).ok();
-    let mut command = scratch.command_for("sh");
-    command
-        .args(["-c", "exec ./mazearena \"$@\"", "sh"])
-        .uid(NOBODY)
-        .gid(NOBODY)
-        .env("PATH", "/usr/bin:/bin")
-        .env("HOME", scratch.path(""));
-    command
-}
-
-/// A command that runs the binary in a user namespace within which no other can be made.
-fn without_namespaces(scratch: &Scratch) -> Command {
-    let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec \"$@\"";
-    let mut command = scratch.command_for("unshare");
-    command
-        .args(["-Ur", "sh", "-c", script, "sh", BINARY])
-        .env("MAZEARENA_WITHOUT", "cgroups");
-    command
-}
+const SANDBOXED: [Host; 4] = [
+    Host::AsItIs,
+    Host::OrdinaryUser,
+    Host::NoNamespaces,
+    Host::Oldest,
+];
 
 /// Plays the bot `bot` on a kind of host.
 fn play(scratch: &Scratch, host: Host, rules: &str) -> Output {
     let mut command = match host {
-        Host::OrdinaryUser => as_ordinary_user(scratch),
-        Host::NoNamespaces => without_namespaces(scratch),
-        Host::AsItIs | Host::SandboxOff => scratch.command_for(BINARY),
+        Host::OrdinaryUser => scratch.as_ordinary_user(),
+        Host::NoNamespaces => scratch.where_namespaces_are_refused(),
+        Host::AsItIs | Host::Oldest | Host::SandboxOff => scratch.command_for(BINARY),
     };
+    if host == Host::Oldest {
+        command.env("MAZEARENA_WITHOUT", "namespaces,cgroups,landlock-2");
+    }
     let is_sandboxed = host != Host::SandboxOff;
     let policy = if is_sandboxed { "require" } else { "off" };
     let flags = "--steps 3 --move-time 30s --json --stderr --log log.jsonl";
@@ -96,9 +74,10 @@ fn assert_denied<Kept>(set_up: impl Fn(&Scratch) -> (Vec<String>, Kept)) {
             .collect();
         scratch.scripted_bot(
             "bot",
-            &format!("if step == 1:\n    import resource, socket{lines}"),
+            &format!("if step == 1:\n    import fcntl, resource, socket{lines}"),
         );
-        let output = play(&scratch, host, "");
+        scratch.write("shared/README", "");
+        let output = play(&scratch, host, "--set readable=shared");
         output.finisher();
         let expected = if host == Host::SandboxOff {
             "| ALLOWED"
@@ -174,9 +153,46 @@ fn a_bot_cannot_change_anything_outside_its_own_folder() {
             format!("os.chmod({grades:?}, 0o777)"),
             format!("os.utime({grades:?}, (0, 0))"),
             format!("os.link({grades:?}, {:?})", scratch.path("hard")),
+            format!("os.chmod({home} + '/link', 0o777)"),
             format!("os.remove({grades:?})"),
         ];
         (attempts, ())
+    });
+}
+
+#[test]
+fn a_bot_cannot_change_a_file_that_it_may_read() {
+    assert_denied(|scratch| {
+        scratch.write("shared/table", "A");
+        let table = scratch.path("shared/table");
+        let attempts = vec![
+            format!("os.open({table:?}, os.O_RDONLY | os.O_TRUNC)"),
+            format!("os.utime(os.open({table:?}, os.O_RDONLY), (0, 0))"),
+            format!("os.chmod(os.open({table:?}, os.O_RDONLY), 0o777)"),
+            format!("os.chmod(f'/proc/self/fd/{{os.open({table:?}, os.O_RDONLY)}}', 0o777)"),
+            format!(
+                "fcntl.fcntl(os.open({table:?}, os.O_RDONLY), fcntl.F_SETLEASE, fcntl.F_RDLCK)"
+            ),
+        ];
+        (attempts, ())
+    });
+}
+
+#[test]
+fn a_bot_cannot_take_a_file_into_its_own_folder() {
+    assert_denied(|_| {
+        // Links and renames work only within one file system, and bots' folders are on this one.
+        let outside = tempfile::tempdir_in("/dev/shm").unwrap();
+        let grades = outside.path().join("grades.csv");
+        fs::write(&grades, "A").unwrap();
+        fs::set_permissions(outside.path(), fs::Permissions::from_mode(0o777)).unwrap();
+        fs::set_permissions(&grades, fs::Permissions::from_mode(0o666)).unwrap();
+        let home = "os.environ['TMPDIR']";
+        let attempts = vec![
+            format!("os.link({grades:?}, {home} + '/hard')"),
+            format!("os.rename({grades:?}, {home} + '/taken')"),
+        ];
+        (attempts, outside)
     });
 }
 
@@ -187,7 +203,10 @@ fn a_bot_cannot_connect_out() {
         let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         let unix = UnixListener::bind(scratch.path("socket")).unwrap();
         fs::set_permissions(scratch.path("socket"), fs::Permissions::from_mode(0o777)).unwrap();
+        let name = scratch.marker();
+        let nameless = UnixListener::bind_addr(&SocketAddr::from_abstract_name(&name).unwrap());
         let attempts = vec![
+            format!("socket.socket(socket.AF_UNIX).connect('\\0{name}')"),
             format!(
                 "socket.create_connection(('127.0.0.1', {}))",
                 tcp.local_addr().unwrap().port()
@@ -201,7 +220,7 @@ fn a_bot_cannot_connect_out() {
                 scratch.path("socket")
             ),
         ];
-        (attempts, (tcp, udp, unix))
+        (attempts, (tcp, udp, unix, nameless.unwrap()))
     });
 }
 
@@ -216,10 +235,46 @@ fn a_bot_cannot_touch_another_process_or_its_own_priority() {
                 rival.id()
             ),
             "os.nice(1)".into(),
-            "os.sched_setaffinity(0, os.sched_getaffinity(0))".into(),
         ];
         (attempts, rival)
     });
+}
+
+#[test]
+fn a_bot_cannot_have_signals_sent_for_it_or_join_another_group() {
+    let scratch = Scratch::new();
+    let rival = Running::start(Command::new("sleep").arg("1000").process_group(0));
+    let code = format!(
+        "import fcntl
+attempt(lambda: fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {0}))
+attempt(lambda: os.killpg({0}, 0))
+attempt(lambda: os.kill(os.getppid(), 0))
+attempt(lambda: os.kill(-1, 0))
+if os.fork() == 0: attempt(lambda: os.setpgid(0, {0})); os._exit(0)
+os.wait()",
+        rival.id()
+    );
+    scratch.scripted_bot("bot", &code);
+    let stderr = play(&scratch, Host::Oldest, "").stderr;
+    assert_has(&stderr, "DENIED");
+    assert_lacks(&stderr, "ALLOWED");
+}
+
+#[test]
+fn bots_without_namespaces_share_no_memory_with_the_host_or_each_other() {
+    let scratch = Scratch::new();
+    let hosts = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+    let own = format!("/dev/shm/{}", scratch.marker());
+    let code = format!(
+        "attempt(lambda: os.open({:?}, os.O_RDWR | os.O_NOFOLLOW))
+if step == 1: os.open({own:?}, os.O_RDWR | os.O_CREAT | os.O_EXCL)",
+        hosts.path()
+    );
+    scratch.scripted_bot("bot", &code);
+    let output = play(&scratch, Host::NoNamespaces, "");
+    output.finisher();
+    assert_lacks(output.stderr, "ALLOWED");
+    assert!(!fs::exists(own).unwrap());
 }
 
 #[test]

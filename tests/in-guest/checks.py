@@ -86,6 +86,9 @@ def check_scope(report: Report, has_namespaces: bool) -> None:
         ("a bot that forks too much forfeits", scenarios.FORKER, "process_limit"),
     ]:
         report.check(f"in a delegated scope, {name}", scenarios.play_in_scope, has_namespaces, code, forfeit_code)
+    report.check("the host's want of memory is no forfeit, with cgroups", scenarios.play_on_small_host, True)
+    report.check("the host's want of memory is no forfeit, without cgroups", scenarios.play_on_small_host, False)
+    report.check("the command that rehearse gives turns cgroups on", scenarios.follow_cgroup_remedy)
 
 
 def check_service(report: Report, has_namespaces: bool) -> None:

@@ -1,4 +1,4 @@
-"""What the end-to-end tests can't try: delegated cgroups, the service unit and a 9p share."""
+"""What the end-to-end tests can't try: delegated cgroups, the kernel's OOM killer, the service unit and a 9p share."""
 
 import json
 import shutil
@@ -12,6 +12,8 @@ SERVICE_CLASS = Path("/srv/mazearena")
 SERVICE_DATA = Path("/var/lib/mazearena")
 SERVICE_CGROUP = Path("/sys/fs/cgroup/system.slice/mazearena.service")
 SITE = "http://127.0.0.1:8080"
+# The exit status.
+HOSTS_FAULT = 3
 
 # The times are long because an emulated processor is slow.
 RULES = {
@@ -61,16 +63,46 @@ def expect_forfeits(result: dict[str, Any], codes: dict[str, str | None]) -> Non
         expect(is_right, f"{player['id']} {player['status']}: {player['reason']}")
 
 
+def folder_with_bot(shell: Shell, code: str) -> Path:
+    folder = Path(shell.run("mktemp", "-d", "-p", HOME, user=USER).strip())
+    write_scripted_bot(folder / "teams/bot", code)
+    return folder
+
+
 def play_in_scope(shell: Shell, has_namespaces: bool, code: str, forfeit_code: str | None) -> None:
     """Plays one bot, with mazearena alone in a cgroup that the user's systemd delegates to it."""
-    folder = Path(shell.run("mktemp", "-d", "-p", HOME, user=USER).strip())
-    write_scripted_bot(folder / "bot", code)
+    folder = folder_with_bot(shell, code)
     scope = ["systemd-run", "--user", "--scope", "-p", "Delegate=yes"]
-    match = ["mazearena", "match", "bot", "--json", "--stderr", "--log", "log.jsonl"]
+    match = ["mazearena", "match", "teams/bot", "--json", "--stderr", "--log", "log.jsonl"]
     rules = [f"--set={rule}={value}" for rule, value in RULES.items()]
     result = shell.run(*scope, *match, *rules, user=USER, folder=folder)
     expect_protections((folder / "log.jsonl").read_text(), has_namespaces)
     expect_forfeits(json.loads(result), {"bot": forfeit_code})
+
+
+def play_on_small_host(shell: Shell, is_delegated: bool) -> None:
+    """Plays a bot that keeps within its own limit, in a scope that has less memory than that."""
+    folder = folder_with_bot(shell, HOARDER)
+    properties = ["MemoryMax=80M", "MemorySwapMax=0", "OOMPolicy=continue", f"Delegate={is_delegated}"]
+    scope = ["systemd-run", "--user", "--scope", *(f"--property={setting}" for setting in properties)]
+    rules = [f"--set={rule}={value}" for rule, value in (RULES | {"memory": "512MiB"}).items()]
+    ended = shell.attempt(*scope, "mazearena", "match", "teams/bot", *rules, user=USER, folder=folder)
+    expect(ended.returncode == HOSTS_FAULT, f"the status is {ended.returncode}: {ended.stdout}")
+    expect("memory" in ended.stderr, f"the message is: {ended.stderr}")
+
+
+def follow_cgroup_remedy(shell: Shell) -> None:
+    """Runs `rehearse` as from a shell, and again with the command that it gives for cgroups."""
+    folder = folder_with_bot(shell, GOOD)
+    copy_example_bot("python-stdio", folder / "teams/other")
+    write_cup(folder / "cup.toml")
+
+    def remedies(*prefix: str) -> dict[str, str]:
+        report = shell.run(*prefix, "mazearena", "rehearse", "cup.toml", "--json", user=USER, folder=folder)
+        return {missing["name"]: missing["remedy"] for missing in json.loads(report)["missing_protections"]}
+
+    prefix, _ = remedies()["cgroup"].split(" mazearena ")
+    expect("cgroup" not in remedies(*prefix.split()), f"`{prefix}` did not turn cgroups on")
 
 
 def get(path: str) -> str:

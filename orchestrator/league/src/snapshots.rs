@@ -95,7 +95,10 @@ impl<'a> TeamFolders<'a> {
             places: &self.places,
             team_ids: &self.team_ids,
         };
-        let source = Source::find_among(&entry.bot, Path::new(""), self.game, &others);
+        let source = match &entry.path {
+            Some(path) => Source::at(path, self.game, &others),
+            None => Source::find(&entry.bot, Path::new(""), self.game),
+        };
         if let Some(upload) = upload {
             let is_upload_newer = match &source {
                 Ok(source) => !was_saved_after(source, upload.at),
@@ -120,7 +123,7 @@ impl<'a> TeamFolders<'a> {
 
     /// The reason is shown to everyone, so it leaves out where the organiser keeps things.
     fn broken_bot(&self, entry: &TeamEntry, mut error: BadBot) -> Entrant {
-        let path = Path::new(&entry.bot);
+        let path = entry.path.as_deref().unwrap_or(Path::new(""));
         let base = &self.event.entry_list.base;
         if path.starts_with(base) {
             error = error.seen_from(base);

@@ -2,9 +2,11 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::process::Command;
 
 use serde_json::Value;
 
+use super::paths::BINARY;
 use super::process::Running;
 use super::scratch::Scratch;
 use super::wait::{eventually, wait_until};
@@ -25,6 +27,17 @@ pub struct Response {
 }
 
 impl Response {
+    fn read(mut stream: TcpStream) -> Response {
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        let status = head.split(' ').nth(1).unwrap();
+        Response {
+            status: status.parse().unwrap(),
+            body: body.into(),
+        }
+    }
+
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.body).expect(&self.body)
@@ -33,8 +46,14 @@ impl Response {
 
 impl<'a> Daemon<'a> {
     pub fn start(scratch: &'a Scratch, line: &str) -> Daemon<'a> {
+        Daemon::start_as(scratch, scratch.command_for(BINARY), line)
+    }
+
+    /// `command` runs the binary.
+    pub fn start_as(scratch: &'a Scratch, mut command: Command, line: &str) -> Daemon<'a> {
         let line = format!("serve {line} --data data --listen 127.0.0.1:0 --log-format json");
-        let running = scratch.start_logged(&line, LOG);
+        let running =
+            Running::start_logged(command.args(line.split_whitespace()), &scratch.path(LOG));
         let announcement = wait_for_message(scratch, "listening on");
         let (_, address) = announcement.rsplit_once('/').unwrap();
         Daemon {
@@ -75,19 +94,33 @@ impl<'a> Daemon<'a> {
         self.request(path, &format!("Authorization: Bearer {}\r\n", token.trim()))
     }
 
-    fn request(&self, path: &str, headers: &str) -> Response {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let request = format!("GET {path} HTTP/1.0\r\n{headers}\r\n");
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
+    pub fn connect(&self) -> TcpStream {
+        TcpStream::connect(&self.address).unwrap()
+    }
 
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        let status = head.split(' ').nth(1).unwrap();
-        Response {
-            status: status.parse().unwrap(),
-            body: body.into(),
-        }
+    fn request(&self, path: &str, headers: &str) -> Response {
+        let request = format!("GET {path} HTTP/1.0\r\n{headers}\r\n");
+        Response::read(self.send(request.as_bytes()))
+    }
+
+    fn send(&self, request: &[u8]) -> TcpStream {
+        let mut stream = self.connect();
+        stream.write_all(request).unwrap();
+        stream
+    }
+
+    /// Sends `file` to an event under `name`, and does not wait for the report.
+    pub fn begin_upload(&self, event: &str, name: &str, token: &str, file: &[u8]) -> TcpStream {
+        let head = format!(
+            "PUT /api/events/{event}/uploads/{name} HTTP/1.0\r\n\
+             Authorization: Bearer {token}\r\nContent-Length: {}\r\n\r\n",
+            file.len()
+        );
+        self.send(&[head.as_bytes(), file].concat())
+    }
+
+    pub fn upload(&self, event: &str, name: &str, token: &str, file: &[u8]) -> Response {
+        Response::read(self.begin_upload(event, name, token, file))
     }
 
     /// Sends SIGTERM, and asserts that it ends well.

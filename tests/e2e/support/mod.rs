@@ -3,6 +3,7 @@
 mod bots;
 mod daemon;
 mod events;
+mod hosts;
 mod matches;
 mod nats;
 mod output;

@@ -35,16 +35,6 @@ impl Source {
     /// Reads `house:NAME`, a folder, a `.py` file, a shared library or a URL. A relative path
     /// starts from `base`.
     pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, Failure> {
-        Source::find_among(argument, base, game, &OthersFiles::default())
-    }
-
-    /// As [`Source::find`], for a bot that must be kept from the files of `others`.
-    pub fn find_among(
-        argument: &str,
-        base: &Path,
-        game: &dyn Game,
-        others: &OthersFiles<'_>,
-    ) -> Result<Source, Failure> {
         if let Some(name) = house_name(argument) {
             let bot = mazearena_bots::find(game.description().name, name).map_err(BadBot)?;
             let launch = Launch::House {
@@ -64,10 +54,14 @@ impl Source {
             };
             return Ok(Source::new(argument, launch, base, Vec::new()));
         }
-        let path = base.join(argument);
-        let source = Source::of_path(&path, others)?;
-        source.check_programs(&path, others)?;
-        check_transport(&source.entrant.launch, game).map_err(|cause| BadBot::at(&path, cause))?;
+        Source::at(&base.join(argument), game, &OthersFiles::default())
+    }
+
+    /// Reads the bot at `path`, keeping it from the files of `others`.
+    pub fn at(path: &Path, game: &dyn Game, others: &OthersFiles<'_>) -> Result<Source, Failure> {
+        let source = Source::of_path(path, others)?;
+        source.check_programs(path, others)?;
+        check_transport(&source.entrant.launch, game).map_err(|cause| BadBot::at(path, cause))?;
         Ok(source)
     }
 
@@ -115,7 +109,7 @@ impl Source {
             Some(_) => path.into(),
             None => fs::canonicalize(path).unwrap_or_default(),
         };
-        let name = if path.is_file() {
+        let name = if path.exists() && !path.is_dir() {
             named.file_stem()
         } else {
             named.file_name()
