@@ -13,8 +13,8 @@ import machine
 import scenarios
 from machine import E2E, LOGS, REQUEST, USER, Shell, expect
 
-# A test whose name has one of these words needs a toolchain that the guest lacks.
-MISSING_TOOLCHAIN = re.compile(r"(?<![a-z])(java|dotnet)_")
+# A test whose name has this word needs a toolchain that the guest lacks.
+MISSING_TOOLCHAIN = re.compile(r"(?<![a-z])java_")
 
 
 class Report:
