@@ -47,8 +47,8 @@ const PARTS: [&str; 16] = [
 ];
 /// What Go keeps in its own folder, beside those.
 const GO_PARTS: [&str; 3] = ["src", "go.env", "VERSION"];
-/// What .NET keeps beside its program.
-const DOTNET_PARTS: [&str; 5] = ["host", "shared", "sdk", "sdk-manifests", "packs"];
+/// .NET's program, and what it keeps beside that.
+const DOTNET_PARTS: [&str; 6] = ["dotnet", "host", "shared", "sdk", "sdk-manifests", "packs"];
 
 /// What any script might call on.
 static HOST_INTERPRETERS: LazyLock<BTreeSet<PathBuf>> = LazyLock::new(|| {
