@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
+use mazearena_games::rules::Table;
+
 use crate::rules::Rules;
 
 /// What a path of the host is called in public: its last name, unless it is relative.
@@ -12,6 +14,15 @@ pub(crate) fn public_name(path: &str) -> &str {
     }
     let name = Path::new(path).file_name().and_then(|name| name.to_str());
     name.unwrap_or(".")
+}
+
+/// The rules as a log holds them, since a log is public.
+pub(crate) fn public_rules(rules: &Rules) -> Table {
+    let mut table = rules.table.clone();
+    for path in Rules::paths_in(&mut table) {
+        *path = public_name(path).into();
+    }
+    table
 }
 
 /// The paths of the host that one bot knows of.

@@ -12,7 +12,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::host_paths::public_name;
 use crate::programs;
 
 const DEFAULT_PYTHON: &str = "python3";
@@ -185,15 +184,6 @@ impl Rules {
         let mut table = self.table.clone();
         table.insert(key.into(), value.into());
         Rules::read(game, &table).map_err(|error| BadInput(error.message))
-    }
-
-    /// The rules as a log holds them. A log is public, so it has no path of the host.
-    pub fn as_logged(&self) -> Table {
-        let mut table = self.table.clone();
-        for path in Rules::paths_in(&mut table) {
-            *path = public_name(path).into();
-        }
-        table
     }
 
     /// The values in `table` that can be paths of the host: `python`, and then those of `readable`.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{FaultKind, Header, Line, LoggedBot, MatchResult, Progress, Reader, Step};
 use crate::bot::Entrant;
+use crate::host_paths::public_rules;
 use crate::rules::ExtraActions;
 use crate::{MatchSpec, PlayedMatch};
 
@@ -54,7 +55,7 @@ fn difference_from_spec(header: &Header, spec: &MatchSpec) -> Option<&'static st
     let game = spec.game.description();
     if header.game != game.name
         || header.rules_version != game.rules_version
-        || header.rules != spec.rules.as_logged()
+        || header.rules != public_rules(&spec.rules)
     {
         return Some("its rules");
     }

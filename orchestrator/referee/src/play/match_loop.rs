@@ -13,7 +13,7 @@ use super::seat::Seat;
 use super::timer::Metering;
 use crate::bot::{Entrant, Launch, Ready, SnapshotStore};
 use crate::failure::Failure;
-use crate::host_paths::HostPaths;
+use crate::host_paths::{HostPaths, public_rules};
 use crate::log::{
     self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer,
 };
@@ -80,7 +80,7 @@ fn header(spec: &MatchSpec, bots: Vec<LoggedBot>) -> Header {
         version: log::VERSION,
         game: game.name.into(),
         rules_version: game.rules_version,
-        rules: spec.rules.as_logged(),
+        rules: public_rules(&spec.rules),
         seed: spec.seed,
         bots,
         map: spec.map.clone(),
