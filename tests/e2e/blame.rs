@@ -4,7 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Scratch, assert_has, assert_has_all, column, run, wait_until};
+use crate::support::{
+    BINARY, Output, Scratch, assert_has, assert_has_all, column, run, wait_until,
+};
 
 const EVENT: &str = "bots = ['teams/*', 'house:random']\npairs = 1\n\
                      rules.steps = 3\nrules.move_time = '60s'\n";
@@ -100,27 +102,65 @@ fn a_hung_build_keeps_only_its_own_teams_matches_waiting() {
     assert_eq!(reasons(&scratch, "good"), [Value::Null, Value::Null]);
 }
 
-#[test]
-fn a_build_that_fails_for_want_of_disk_is_made_again() {
-    let scratch = Scratch::new();
-    // Like a linker, it removes what it could not finish.
-    bot_with_build(
-        &scratch,
-        "a",
-        "head -c 6000000 /dev/zero > out || { rm out; exit 1; }",
-    );
+/// Plays a cup on a disk of `size`, with a filler of `filler` bytes, and again without the filler.
+fn run_on_small_disk(scratch: &Scratch, size: &str, filler: u64) -> Output {
     scratch.write("cup.toml", EVENT);
-    let script = "mkdir data && mount -t tmpfs -o size=24m none data
-        head -c 20000000 /dev/zero > data/filler
-        \"$0\" run cup.toml --data data; echo \"status $?\" >&2
+    let script = format!(
+        "mkdir data && mount -t tmpfs -o size={size} none data
+        head -c {filler} /dev/zero > data/filler
+        \"$0\" run cup.toml --data data >&2; echo \"status $?\" >&2
         rm data/filler
-        \"$0\" run cup.toml --data data --json";
-    let output = scratch.run_program("unshare", &["-Urm", "sh", "-c", script, BINARY]);
-    assert_has_all(
-        &output.stderr,
-        &["can't build a", "the disk is full", "status 3"],
+        \"$0\" run cup.toml --data data --json"
     );
-    assert_eq!(column(&output.json()["standings"], "forfeits"), [0, 0]);
+    scratch.run_program("unshare", &["-Urm", "sh", "-c", &script, BINARY])
+}
+
+#[test]
+fn a_build_that_the_disk_spoils_is_made_again_whether_it_fails_or_not() {
+    for script in [
+        // Like a linker, it removes what it could not finish.
+        "head -c 6000000 /dev/zero > out || { rm out; exit 1; }",
+        "head -c 3000000 /dev/zero > part; cp part out; rm part",
+    ] {
+        let scratch = Scratch::new();
+        bot_with_build(&scratch, "a", script);
+        let output = run_on_small_disk(&scratch, "24m", 20_000_000);
+        assert_has_all(
+            &output.stderr,
+            &["can't build a", "the disk is full", "status 3"],
+        );
+        assert_eq!(column(&output.json()["standings"], "forfeits"), [0, 0]);
+    }
+}
+
+#[test]
+fn a_build_that_would_fill_the_disk_is_stopped_and_only_its_team_forfeits() {
+    for (size, script, cause) in [
+        ("400m", "cat /dev/zero > out; true", "disk"),
+        ("24m", "cat /dev/zero > out; true", "filled the host's disk"),
+        (
+            "24m",
+            "cat /dev/zero > out; sleep 1000",
+            "filled the host's disk",
+        ),
+    ] {
+        let scratch = Scratch::new();
+        bot_with_build(&scratch, "a", script);
+        let output = run_on_small_disk(&scratch, size, 0);
+        assert_has_all(&output.stderr, &["a will forfeit", cause, "status 0"]);
+        assert_eq!(column(&output.json()["standings"], "forfeits"), [0, 2]);
+    }
+}
+
+#[test]
+fn a_stray_copy_of_a_teams_bot_is_left_out() {
+    let scratch = Scratch::new();
+    scratch.scripted_bot("teams/a", "");
+    scratch.write("teams/a.py", "raise KeyError");
+    scratch.write("cup.toml", EVENT);
+    let output = scratch.run("run cup.toml --data data").ok();
+    assert_has(output.stderr, "a.py is left out");
+    assert_eq!(reasons(&scratch, "a"), [Value::Null, Value::Null]);
 }
 
 #[test]

@@ -116,21 +116,22 @@ fn three_events_an_upload_and_300_spectators_share_more_descriptors() {
     }
 }
 
-#[test]
-fn hung_builds_keep_no_other_team_from_its_report() {
+/// Has four teams upload a bot whose build hangs in one of the `scripts`, and then a good one.
+fn assert_hung_builds_keep_nobody_out(descriptors: u32, scripts: [&str; 4]) {
     let scratch = Scratch::new();
-    let tokens = enrol(&scratch, &["a", "b", "c", "d", "good"]);
+    let teams = ["a", "b", "c", "d", "good"];
+    let tokens = enrol(&scratch, &teams);
     scratch.write("cup.toml", UPLOADS);
-    let daemon = Daemon::start(&scratch, "cup.toml");
+    let daemon = Daemon::start_as(&scratch, scratch.with_descriptors(descriptors), "cup.toml");
     let marker = scratch.marker();
-    let idle = "sleep 1000";
-    let endless = "while :; do sleep 0.05; done";
     let mut waiting = Vec::new();
-    for (token, script) in tokens.iter().zip([idle, idle, endless, endless]) {
+    for ((team, token), script) in teams.iter().zip(&tokens).zip(scripts) {
         let archive = archive_with_build(&scratch, &format!("{script}; : {marker}"));
         waiting.push(daemon.begin_upload("cup", "bot.tar", token, &archive));
         wait_until("its build to start", || {
-            scratch.processes().len() >= waiting.len()
+            scratch
+                .read("daemon.log")
+                .contains(&format!("building {team}"))
         });
     }
     let archive = archive_with_build(&scratch, "true");
@@ -141,6 +142,20 @@ fn hung_builds_keep_no_other_team_from_its_report() {
     }
     daemon.stop();
     scratch.assert_no_processes();
+}
+
+#[test]
+fn hung_builds_keep_no_other_team_from_its_report() {
+    let idle = "sleep 1000";
+    let endless = "while :; do sleep 0.01; done";
+    assert_hung_builds_keep_nobody_out(1024, [idle, idle, endless, endless]);
+}
+
+#[test]
+fn hung_builds_give_way_when_descriptors_are_short() {
+    let idle = "sleep 1000";
+    let polling = "while :; do sleep 2; done";
+    assert_hung_builds_keep_nobody_out(64, [idle, idle, polling, polling]);
 }
 
 /// Leaves a data folder with an upload of `team`'s that a killed daemon was checking. Its build

@@ -74,6 +74,12 @@ fn no_link_or_command_reaches_a_rivals_bot() {
     scratch.manifest("teams/rival", "stdio", &["./worker"], "");
     symlink("rival", scratch.path("teams/linker")).unwrap();
     symlink("../cup.toml", scratch.path("teams/peeker.py")).unwrap();
+    scratch.write("tokens.csv", "id,token");
+    symlink("../tokens.csv", scratch.path("teams/thief.py")).unwrap();
+    scratch.compile_worker("home/rival");
+    scratch.manifest("home/rival", "stdio", &["./worker"], "");
+    symlink("../home/rival", scratch.path("teams/rival-at-home")).unwrap();
+    symlink("rival-at-home", scratch.path("teams/follower")).unwrap();
     let program = scratch.path("teams/rival/worker");
     scratch.manifest("teams/runner", "stdio", &[program.to_str().unwrap()], "");
     scratch.write(
@@ -83,7 +89,7 @@ fn no_link_or_command_reaches_a_rivals_bot() {
     scratch.data("run cup.toml");
     for played in scratch.matches("") {
         let player = &played["players"][0];
-        if player["id"] == "rival" {
+        if player["id"].as_str().unwrap().starts_with("rival") {
             assert_eq!(player["status"], "finished");
         } else {
             assert_has(player["reason"].as_str().unwrap(), "somebody else's");
@@ -177,7 +183,11 @@ fn a_gauntlet_gives_every_team_the_same_maps_and_seals_them_until_its_end() {
 
 #[test]
 fn nothing_that_is_served_has_a_path_of_the_host() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::without("namespaces");
+    let code = "paths = [os.getcwd(), os.environ['TMPDIR'], os.path.realpath('large')]
+reply = 'x' * (step % 7 * 10) + paths[step % 3]";
+    scratch.scripted_bot("class/teams/chatty", code);
+    scratch.write("class/teams/chatty/large", vec![0; 5 << 20]);
     scratch.write("shared/table.py", "def look(): raise KeyError");
     scratch.write("elsewhere/broken/bot.toml", "comand = 1");
     let shared = scratch.path("shared");
@@ -187,7 +197,7 @@ fn nothing_that_is_served_has_a_path_of_the_host() {
         "class/teams/builder",
         "stdio",
         &["true"],
-        "build = ['sh', '-c', 'pwd; false']",
+        "build = ['sh', '-c', 'pwd; mktemp; false']",
     );
     scratch.write("class/teams/library/bot.toml", "library = 'bot.toml'");
     let venv = project(".tools");
@@ -217,11 +227,14 @@ fn nothing_that_is_served_has_a_path_of_the_host() {
         "shared/table.py",
         "broken/bot.toml: line 1",
         "bot.toml: file too short",
+        "x$TMPDIR",
     ] {
         assert_has(&served, shown);
     }
     assert_lacks(&served, scratch.path("").to_str().unwrap());
     assert_lacks(&served, venv.to_str().unwrap());
+    assert_lacks(&served, "/mazearena-");
+    assert_lacks(&served, "/e2e-");
     scratch.run("verify --data data").ok();
 }
 

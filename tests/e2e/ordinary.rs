@@ -87,6 +87,15 @@ fn a_pool_by_forkserver_plays_where_unix_sockets_are_contained_and_is_explained_
 }
 
 #[test]
+fn a_manager_is_explained_where_it_cannot_have_its_socket() {
+    let scratch = Scratch::without("landlock-9");
+    let code = "import multiprocessing; multiprocessing.get_context('fork').Manager()";
+    scratch.scripted_bot("bot", code);
+    let output = scratch.run("check bot --move-time 60s");
+    assert_has_all(output.stdout, &["`multiprocessing.Manager`", "Queue"]);
+}
+
+#[test]
 fn copying_moving_and_linking_its_own_files() {
     assert_runs(
         "import shutil
@@ -128,9 +137,10 @@ open(os.path.dirname(os.path.realpath(sys.argv[0])) + '/other.log', 'w')",
 
     let scratch = Scratch::new();
     let code = "assert step > 1 or not os.path.exists('debug.log')
-open('debug.log', 'a').write('x')
+for log in ['debug.log', 'data/debug.log', 'old.log']: open(log, 'a').write('x')
 assert len(open('data/weights', 'rb').read()) == 5 << 20";
     scratch.scripted_bot("teams/large", code);
+    scratch.write("teams/large/old.log", vec![0; 5 << 20]);
     scratch.write("teams/large/data/weights", vec![0; 5 << 20]);
     let event = "bots = ['teams/*', 'house:random']\nrules.steps = 2\nrules.move_time = '100s'";
     scratch.write("cup.toml", event);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use mazearena_games::Game;
 use mazearena_referee::bot::manifest::MAX_NAME;
-use mazearena_referee::bot::{Entrant, OthersFiles, SnapshotStore, Source};
+use mazearena_referee::bot::{Entrant, OthersFiles, SnapshotStore, Source, place_of};
 use mazearena_referee::{BadBot, Failure};
 use mazearena_text::printable;
 
@@ -28,7 +28,7 @@ impl<'a> TeamFolders<'a> {
         let entries = event.entry_list.entries()?;
         let bots = entries.iter().filter_map(|entry| entry.path.as_deref());
         let organisers = event.files().chain(store.map(Store::folder));
-        let mut places: Vec<PathBuf> = bots.filter_map(place_of_entry).collect();
+        let mut places: Vec<PathBuf> = bots.filter_map(place_of).collect();
         places.extend(organisers.filter_map(|path| fs::canonicalize(path).ok()));
         Ok(TeamFolders {
             event,
@@ -134,18 +134,6 @@ impl<'a> TeamFolders<'a> {
         }
         Source::broken(&entry.id, error.0).entrant
     }
-}
-
-/// Where a bot's entry is. If the entry itself is a link, that is not followed.
-fn place_of_entry(path: &Path) -> Option<PathBuf> {
-    if !path.is_symlink() {
-        return fs::canonicalize(path).ok();
-    }
-    Some(
-        fs::canonicalize(path.parent()?)
-            .ok()?
-            .join(path.file_name()?),
-    )
 }
 
 fn was_saved_after(source: &Source, moment: Timestamp) -> bool {

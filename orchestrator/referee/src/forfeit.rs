@@ -222,7 +222,7 @@ impl Breakdown {
             Breakdown::PassedLimit(breach) => match breach.limit {
                 Limit::Memory => ForfeitCode::MemoryLimit,
                 Limit::Processes => ForfeitCode::ProcessLimit,
-                Limit::Disk | Limit::UnreadableFolder => ForfeitCode::DiskLimit,
+                Limit::Disk | Limit::UnreadableFolder | Limit::HostsDisk => ForfeitCode::DiskLimit,
             },
             Breakdown::Flooded(_) => ForfeitCode::Flooded,
             Breakdown::InTheWay { .. } => ForfeitCode::FileInTheWay,
@@ -320,6 +320,7 @@ impl fmt::Display for Breakdown {
                     Limit::Memory => ("memory", ByteSize(*allowed).to_string()),
                     Limit::Processes => ("processes", format!("{allowed} processes and threads")),
                     Limit::Disk => ("disk", ByteSize(*allowed).to_string()),
+                    Limit::HostsDisk => return out.write_str("filled the host's disk; write less"),
                     Limit::UnreadableFolder => {
                         return out.write_str(
                             "made a folder that is unreadable or too deep, so that its use of the \

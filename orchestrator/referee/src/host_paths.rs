@@ -1,11 +1,15 @@
 //! Keeps the host's paths out of what teams and spectators are shown.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mazearena_games::rules::Table;
+use mazearena_sandbox::Sandbox;
 
 use crate::rules::Rules;
+
+/// What ends a text that was too long to keep whole.
+const CUT_MARK: char = '…';
 
 /// What a path of the host is called in public: its last name, unless it is relative.
 pub(crate) fn public_name(path: &str) -> &str {
@@ -28,13 +32,26 @@ pub(crate) fn public_rules(rules: &Rules) -> Table {
 /// The paths of the host that one bot knows of.
 pub(crate) struct HostPaths<'a> {
     rules: &'a Rules,
-    own_folders: &'a [&'a Path],
+    /// Where the bot's files are.
+    own_folders: Vec<PathBuf>,
+    temporary_folder: Option<PathBuf>,
 }
 
 impl<'a> HostPaths<'a> {
-    /// `own_folders` are where the bot's files are.
-    pub fn new(rules: &'a Rules, own_folders: &'a [&'a Path]) -> HostPaths<'a> {
-        HostPaths { rules, own_folders }
+    /// For a bot whose files are in `folder`.
+    pub fn new(rules: &'a Rules, folder: &Path) -> HostPaths<'a> {
+        HostPaths {
+            rules,
+            own_folders: vec![folder.into()],
+            temporary_folder: None,
+        }
+    }
+
+    /// Adds the folders that the bot has in `sandbox`.
+    pub fn in_sandbox(mut self, sandbox: &dyn Sandbox) -> HostPaths<'a> {
+        self.own_folders.push(sandbox.working_folder());
+        self.temporary_folder = Some(sandbox.home());
+        self
     }
 
     /// A bot's or a compiler's output, with its files named as its author knows them.
@@ -44,8 +61,11 @@ impl<'a> HostPaths<'a> {
         }
         let mut replacements = self.replacements();
         replacements.sort_by_key(|(path, _)| Reverse(path.len()));
-        for (path, name) in replacements {
-            output = output.replace(&path, &name);
+        for (path, name) in &replacements {
+            output = output.replace(path, name);
+        }
+        for (path, _) in &replacements {
+            remove_cut_path(&mut output, path);
         }
         output
     }
@@ -62,6 +82,9 @@ impl<'a> HostPaths<'a> {
             replacements.push((format!("{folder}/"), String::new()));
             replacements.push((folder.to_string(), ".".into()));
         }
+        if let Some(folder) = &self.temporary_folder {
+            replacements.push((folder.display().to_string(), "$TMPDIR".into()));
+        }
         // A traceback names the files of a venv, and not only its interpreter.
         let python = Path::new(&self.rules.python);
         let installation = python.ancestors().find(|path| path.join("lib").is_dir());
@@ -75,6 +98,18 @@ impl<'a> HostPaths<'a> {
             replacements.push((format!("{}/", home.display()), "~/".into()));
         }
         replacements
+    }
+}
+
+/// Removes the beginning of `path` from the end of a `text` that was cut short there.
+fn remove_cut_path(text: &mut String, path: &str) {
+    let Some(kept) = text.strip_suffix(CUT_MARK) else {
+        return;
+    };
+    let mut starts = kept.match_indices('/').map(|(start, _)| start);
+    if let Some(start) = starts.find(|&start| path.starts_with(&kept[start..])) {
+        text.truncate(start);
+        text.push(CUT_MARK);
     }
 }
 

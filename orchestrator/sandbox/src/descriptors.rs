@@ -47,6 +47,13 @@ struct Leases {
     taken: usize,
 }
 
+impl Leases {
+    /// Work that is larger than the whole budget is tried alone.
+    fn have_room_for(&self, count: usize) -> bool {
+        self.taken == 0 || self.taken + count <= self.capacity
+    }
+}
+
 impl DescriptorBudget {
     pub(crate) fn new(limit: usize) -> DescriptorBudget {
         DescriptorBudget {
@@ -84,12 +91,11 @@ impl DescriptorBudget {
         (self.capacity() / self.cost(Work::Match { bots: 2 })).max(1)
     }
 
-    /// Waits for room for `work`. Work that is larger than the whole budget is tried alone. A
-    /// thread must not ask for a lease while it holds one.
+    /// Waits for room for `work`. A thread must not ask for a lease while it holds one.
     pub fn lease(&self, work: Work, cancellation: &Cancellation) -> Result<Lease<'_>, HostFault> {
         let count = self.cost(work);
         self.leases.enter(cancellation, |leases| {
-            let has_room = leases.taken == 0 || leases.taken + count <= leases.capacity;
+            let has_room = leases.have_room_for(count);
             if has_room {
                 leases.taken += count;
             }
@@ -99,6 +105,17 @@ impl DescriptorBudget {
             budget: self,
             count,
         })
+    }
+
+    /// Whether some work is waiting for a lease.
+    pub fn is_sought(&self) -> bool {
+        self.leases.has_waiters()
+    }
+
+    /// Whether `work` would get a lease now, without keeping other work waiting.
+    pub fn has_room_for(&self, work: Work) -> bool {
+        let count = self.cost(work);
+        !self.is_sought() && self.leases.update(|leases| leases.have_room_for(count))
     }
 
     fn capacity(&self) -> usize {

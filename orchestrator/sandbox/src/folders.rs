@@ -2,6 +2,7 @@
 //!
 //! However deep such a folder is, these use two or three descriptors and follow no link.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -22,7 +23,17 @@ pub fn cause_of(error: walkdir::Error) -> io::Error {
 
 /// Copies the file, link or folder `from` to `to`. Pipes, sockets and devices are left out.
 pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in walk(from) {
+    copy_except(from, to, &BTreeSet::new())
+}
+
+/// As [`copy`], without the entries that have these paths relative to `from`.
+pub(crate) fn copy_except(from: &Path, to: &Path, left_out: &BTreeSet<&Path>) -> io::Result<()> {
+    let is_left_out = |path: &Path| {
+        path.strip_prefix(from)
+            .is_ok_and(|inner| left_out.contains(inner))
+    };
+    let entries = walk(from).into_iter();
+    for entry in entries.filter_entry(|entry| !is_left_out(entry.path())) {
         let entry = entry.map_err(cause_of)?;
         let mut copy = to.to_path_buf();
         copy.extend(entry.path().strip_prefix(from).map_err(io::Error::other)?);

@@ -38,6 +38,8 @@ pub enum Limit {
     Disk,
     /// It has a folder that can't be read, and so could hide anything from the limit on disk.
     UnreadableFolder,
+    /// It has filled a disk of the host that is smaller than its limit.
+    HostsDisk,
 }
 
 /// A limit that a program has passed.
@@ -53,7 +55,7 @@ impl Limit {
         let allowed = match self {
             Limit::Memory => limits.memory,
             Limit::Processes => limits.processes,
-            Limit::Disk | Limit::UnreadableFolder => limits.disk,
+            Limit::Disk | Limit::UnreadableFolder | Limit::HostsDisk => limits.disk,
         };
         Breach {
             limit: self,

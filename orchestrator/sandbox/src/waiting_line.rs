@@ -67,6 +67,10 @@ impl<Room> WaitingLine<Room> {
         value
     }
 
+    pub fn has_waiters(&self) -> bool {
+        !self.lock().waiting.is_empty()
+    }
+
     fn wake_waiters(&self, state: &LineState<Room>) {
         if !state.waiting.is_empty() {
             self.changed.notify_all();

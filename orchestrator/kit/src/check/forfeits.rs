@@ -37,6 +37,8 @@ fn explain_forfeit(reason: &ForfeitReason, trial: &PlayedTrial, bot: &Entrant) -
         Some(finding)
     } else if stderr::was_refused_fork_server(&trial.stderr) {
         Some(start_method())
+    } else if stderr::was_refused_manager(&trial.stderr) {
+        Some(manager())
     } else if is_crash(reason) {
         Some(crash(reason, trial))
     } else if is_early_exit(reason) {
@@ -94,6 +96,13 @@ fn start_method() -> Finding {
                   multiprocessing.set_start_method(\"spawn\") before anything else, or use \
                   multiprocessing.get_context(\"spawn\").";
     Finding::error("start-method", problem, advice)
+}
+
+fn manager() -> Finding {
+    let problem = "It uses a `multiprocessing.Manager`. That needs a Unix socket, which the sandbox \
+                   can't allow on this host.";
+    let advice = "Share data through multiprocessing's Queue, Pipe, Value or Array instead.";
+    Finding::error("unix-socket", problem, advice)
 }
 
 /// A sentence with the reason for a forfeit, and where it happened.

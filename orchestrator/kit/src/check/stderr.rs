@@ -36,6 +36,11 @@ pub(super) fn was_refused_fork_server(stderr: &str) -> bool {
     stderr.contains("forkserver") && stderr.contains("PermissionError")
 }
 
+/// The same for its `Manager`, which needs one with any start method.
+pub(super) fn was_refused_manager(stderr: &str) -> bool {
+    stderr.contains("multiprocessing/managers.py") && stderr.contains("PermissionError")
+}
+
 fn tidy(line: &str) -> String {
     printable(&line.replace('\t', "    "), MAX_LINE_LENGTH)
 }

@@ -1,12 +1,13 @@
 //! Checks what an event file says of its teams: `bots` and `[teams.ID]`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use mazearena_referee::bot::Source;
 use mazearena_text::{BadInput, count, printable, unknown};
 use toml::Spanned;
 
-use super::entry_list::{EntryList, MAX_ID, MAX_TEAMS, NamedBot};
+use super::entry_list::{EntryList, MAX_ID, MAX_TEAMS, NamedBot, TeamEntry};
 use super::file::EventFile;
 use super::keys::RawEvent;
 use super::patterns::has_wildcard;
@@ -26,7 +27,7 @@ pub(super) fn read_entry_list(
     for pattern in bot_patterns(&file.keys).iter().chain(named_bots) {
         check_pattern(file, &list, pattern)?;
     }
-    let entries = list.entries().map_err(|fault| BadInput(fault.0))?;
+    let entries = without_stray_copies(list.entries().map_err(|fault| BadInput(fault.0))?);
     let ids: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).collect();
     check_team_count(file, format, ids.len())?;
     check_ids_differ(file, &ids)?;
@@ -137,6 +138,16 @@ fn check_team_count(file: &EventFile<'_>, format: &Format, teams: usize) -> Resu
         return Err(file.error_at(&keys.bots, cause));
     }
     Ok(())
+}
+
+/// A team that leaves both `a` and `a.py` in one folder must not stop the event. The first plays.
+fn without_stray_copies(mut entries: Vec<TeamEntry>) -> Vec<TeamEntry> {
+    let mut seen = BTreeSet::new();
+    entries.retain(|entry| match &entry.path {
+        Some(path) => seen.insert((entry.id.clone(), path.parent().map(Path::to_path_buf))),
+        None => true,
+    });
+    entries
 }
 
 fn check_ids_differ(file: &EventFile<'_>, ids: &[&str]) -> Result<(), BadInput> {

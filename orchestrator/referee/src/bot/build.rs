@@ -19,6 +19,8 @@ use crate::host_paths::HostPaths;
 use crate::rules::Rules;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
+/// How often a build that has given way looks for room.
+const RETURN_INTERVAL: Duration = Duration::from_secs(2);
 /// Compilers need more than bots do. A larger limit in the rules still counts.
 const LEAST_LIMITS: Limits = Limits {
     memory: 4 << 30,
@@ -66,6 +68,20 @@ pub struct FailedBuild {
     pub output: String,
 }
 
+/// How one try at a build ended.
+enum Attempt {
+    Finished(Ready),
+    /// It was doing nothing while other work waited for its descriptors, and is to start again.
+    GaveWay,
+}
+
+/// How a build's command ended.
+enum CommandEnd {
+    Succeeded,
+    Failed(Breakdown),
+    GaveWay,
+}
+
 /// The build of one version of one bot.
 pub(super) struct Build<'a> {
     pub host: &'a Host,
@@ -86,19 +102,44 @@ impl Build<'_> {
         }
         drop(lease);
 
+        loop {
+            match self.attempt(snapshot)? {
+                Attempt::Finished(ready) => return Ok(ready),
+                Attempt::GaveWay => self.wait_for_spare_room(),
+            }
+        }
+    }
+
+    fn attempt(&self, snapshot: &Path) -> Result<Attempt, HostFault> {
         let turn = self.host.builds.wait(self.cancellation)?;
+        let descriptors = self.host.descriptors();
         let _lease = descriptors.lease(Work::Build, self.cancellation)?;
         let _lock = self.lock().map_err(|error| self.fault(error))?;
         if self.is_done()? {
-            return Ok(Ready::Folder(self.folder.clone()));
+            return Ok(Attempt::Finished(Ready::Folder(self.folder.clone())));
         }
         tracing::info!("building {}", self.entrant.id);
-        let ready = self.build_afresh(snapshot, turn);
-        if !matches!(ready, Ok(Ready::Folder(_))) {
+        let attempt = self.build_afresh(snapshot, turn);
+        if !matches!(attempt, Ok(Attempt::Finished(Ready::Folder(_)))) {
             // It may be what filled the disk. If it stays, the next try removes it.
             _ = folders::remove(&self.folder);
         }
-        ready
+        attempt
+    }
+
+    /// It waits outside the line, so that two idle builds do not keep making each other give way.
+    fn wait_for_spare_room(&self) {
+        let mut look_at = Instant::now() + RETURN_INTERVAL;
+        while !self.cancellation.is_cancelled() {
+            std::thread::sleep(CHECK_INTERVAL);
+            if Instant::now() < look_at {
+                continue;
+            }
+            if self.host.descriptors().has_room_for(Work::Build) {
+                return;
+            }
+            look_at += RETURN_INTERVAL;
+        }
     }
 
     fn is_done(&self) -> Result<bool, HostFault> {
@@ -121,16 +162,21 @@ impl Build<'_> {
         Ok(lock)
     }
 
-    fn build_afresh(&self, snapshot: &Path, turn: Turn<'_>) -> Result<Ready, HostFault> {
+    fn build_afresh(&self, snapshot: &Path, turn: Turn<'_>) -> Result<Attempt, HostFault> {
         built_folder::remove(&self.folder)
             .and_then(|()| folders::copy(snapshot, &self.folder))
             .map_err(|error| self.fault(error))?;
         shortage::forget();
-        let failure = self.run_command(turn)?;
+        let (end, output) = self.run_command(turn)?;
         shortage::check()?;
-        if let Some(failed) = failure {
-            return Ok(failed);
-        }
+        Ok(match end {
+            CommandEnd::Succeeded => Attempt::Finished(self.seal()?),
+            CommandEnd::Failed(cause) => Attempt::Finished(Ready::failed(cause, output)),
+            CommandEnd::GaveWay => Attempt::GaveWay,
+        })
+    }
+
+    fn seal(&self) -> Result<Ready, HostFault> {
         match built_folder::seal(&self.folder) {
             Ok(()) => Ok(Ready::Folder(self.folder.clone())),
             Err(SealError::Team(cause)) => Ok(Ready::failed(cause, String::new())),
@@ -147,8 +193,8 @@ impl Build<'_> {
         }
     }
 
-    /// Returns how the command failed, if it did. None of its processes is left by then.
-    fn run_command(&self, turn: Turn<'_>) -> Result<Option<Ready>, HostFault> {
+    /// Returns how the command ended, and what it printed. None of its processes is left by then.
+    fn run_command(&self, turn: Turn<'_>) -> Result<(CommandEnd, String), HostFault> {
         let program = match toolchain::resolve(
             &self.entrant.build,
             &self.folder,
@@ -156,7 +202,7 @@ impl Build<'_> {
             Purpose::Build,
         ) {
             Ok(program) => program,
-            Err(cause) => return Ok(Some(Ready::failed(cause, String::new()))),
+            Err(cause) => return Ok((CommandEnd::Failed(cause), String::new())),
         };
         let mut reactor = self.host.reactor()?;
         let mut sandbox = reactor.open(&SandboxConfig {
@@ -168,19 +214,20 @@ impl Build<'_> {
             sandbox: self.entrant.sandbox_policy(self.rules),
             limits: self.limits(),
         })?;
-        let failure = self.watch(&mut *reactor, &mut *sandbox, turn);
-        let output = HostPaths::new(self.rules, &[&self.folder]).hide_in(sandbox.close());
-        let failure = failure.map_err(|fault| self.fault(io::Error::other(fault)))?;
-        Ok(failure.map(|cause| Ready::failed(cause, output)))
+        let end = self.watch(&mut *reactor, &mut *sandbox, turn);
+        let host_paths = HostPaths::new(self.rules, &self.folder).in_sandbox(&*sandbox);
+        let output = host_paths.hide_in(sandbox.close());
+        let end = end.map_err(|fault| self.fault(io::Error::other(fault)))?;
+        Ok((end, output))
     }
 
-    /// Launches the command and waits for its end. Returns why it failed, if it did.
+    /// Launches the command and waits for its end.
     fn watch(
         &self,
         reactor: &mut dyn Reactor<'_>,
         sandbox: &mut dyn Sandbox,
         turn: Turn<'_>,
-    ) -> Result<Option<Breakdown>, HostFault> {
+    ) -> Result<CommandEnd, HostFault> {
         let mut turn = Some(turn);
         let mut clock = BuildClock::start(Instant::now());
         sandbox.launch()?;
@@ -194,19 +241,24 @@ impl Build<'_> {
                 return Err(fault.clone());
             }
             if let Some(breach) = sandbox.breach()? {
-                return Ok(Some(Breakdown::PassedLimit(breach)));
+                return Ok(CommandEnd::Failed(Breakdown::PassedLimit(breach)));
             }
             match sandbox.exit() {
-                Some(Exit::Code(0)) => return Ok(None),
-                Some(exit) => return Ok(Some(exit.clone().into())),
+                Some(Exit::Code(0)) => return Ok(CommandEnd::Succeeded),
+                Some(exit) => return Ok(CommandEnd::Failed(exit.clone().into())),
                 None => {}
             }
             clock.advance(wakeup.now, sandbox.meter().map(|meter| meter.read()));
             if let Some(overrun) = clock.overrun() {
-                return Ok(Some(overrun));
+                return Ok(CommandEnd::Failed(overrun));
             }
-            // A build that is only waiting takes nothing from the next.
-            turn.take_if(|_| clock.is_idle());
+            if clock.is_idle() {
+                // A build that is only waiting takes nothing from the next.
+                turn.take();
+                if self.host.descriptors().is_sought() {
+                    return Ok(CommandEnd::GaveWay);
+                }
+            }
         }
     }
 }

@@ -13,6 +13,8 @@ const WALL_LIMIT: Duration = Duration::from_secs(3600);
 const IDLE_LIMIT: Duration = Duration::from_secs(60);
 /// One that has done nothing for this long is not using the host.
 const IDLE: Duration = Duration::from_millis(500);
+/// A build that works for less than this share of the time is doing nothing: it only wakes to look.
+const IDLE_SHARE: f64 = 0.02;
 /// A longer gap between two readings was the referee's or the machine's, and counts for this much.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
 
@@ -22,6 +24,8 @@ pub(super) struct BuildClock {
     wall: Duration,
     /// How long it has been doing nothing.
     idle: Duration,
+    /// Its time on a core and in the queue for one, when it began to do nothing.
+    work_before_idle: Duration,
     usage: Usage,
 }
 
@@ -31,6 +35,7 @@ impl BuildClock {
             read_at: now,
             wall: Duration::ZERO,
             idle: Duration::ZERO,
+            work_before_idle: Duration::ZERO,
             usage: Usage::default(),
         }
     }
@@ -41,9 +46,12 @@ impl BuildClock {
         self.read_at = now;
         self.wall += gap;
         let Some(usage) = usage else { return };
-        if usage.runnable || usage.cpu != self.usage.cpu {
+        let work = usage.cpu + usage.waited;
+        let work_while_idle = work.saturating_sub(self.work_before_idle);
+        if work_while_idle > (self.idle + gap).mul_f64(IDLE_SHARE) {
             self.idle = Duration::ZERO;
-        } else {
+            self.work_before_idle = work;
+        } else if !usage.runnable {
             self.idle += gap;
         }
         self.usage = usage;
@@ -95,7 +103,8 @@ mod tests {
     fn a_hung_build_is_stopped_early_and_a_crowded_one_late() {
         let too_long = Breakdown::RanTooLong(TIME_LIMIT);
         assert_eq!(stopped(0.0, 0.0), (61, Breakdown::Hung(IDLE_LIMIT)));
-        assert_eq!(stopped(0.001, 0.0), (601, too_long.clone()));
+        assert_eq!(stopped(0.001, 0.001), (61, Breakdown::Hung(IDLE_LIMIT)));
+        assert_eq!(stopped(0.05, 0.0), (601, too_long.clone()));
         assert_eq!(stopped(16.0, 40.0), (601, too_long.clone()));
         assert_eq!(stopped(0.25, 0.75), (2401, too_long.clone()));
         assert_eq!(stopped(0.001, 5.0), (3601, too_long));

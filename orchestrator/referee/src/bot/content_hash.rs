@@ -28,7 +28,7 @@ fn unwritable(from: &Path) -> impl Fn(io::Error) -> Failure {
             let cause = format!("the host's disk can't take this name ({error}); rename it");
             BadBot::at(from, cause).into()
         }
-        _ => HostFault::cannot("copy a bot's files")(error).into(),
+        _ => HostFault(format!("can't copy {}: {error}", from.display())).into(),
     }
 }
 

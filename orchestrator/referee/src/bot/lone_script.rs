@@ -11,7 +11,7 @@ use crate::failure::Failure;
 
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 /// Beside an event file, these are other events, rosters and lists of tokens.
-const ORGANISERS_SUFFIXES: [&str; 2] = ["toml", "csv"];
+pub(super) const ORGANISERS_SUFFIXES: [&str; 2] = ["toml", "csv"];
 
 /// The `script` in `folder`, with the siblings that it imports or names and that are nobody else's.
 pub(super) fn script_and_its_siblings(

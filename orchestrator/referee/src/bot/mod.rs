@@ -22,6 +22,6 @@ pub use build::FailedBuild;
 pub(crate) use build::Ready;
 pub use entrant::Entrant;
 pub use launch::{FileOptions, Launch};
-pub use others_files::OthersFiles;
+pub use others_files::{OthersFiles, place_of};
 pub use snapshots::SnapshotStore;
 pub use source::Source;

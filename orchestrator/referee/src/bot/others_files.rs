@@ -13,6 +13,15 @@ pub struct OthersFiles<'a> {
     pub team_ids: &'a [String],
 }
 
+/// Where a bot is. If `path` is itself a link, that is not followed.
+pub fn place_of(path: &Path) -> Option<PathBuf> {
+    if !path.is_symlink() {
+        return fs::canonicalize(path).ok();
+    }
+    let folder = fs::canonicalize(path.parent()?).ok()?;
+    Some(folder.join(path.file_name()?))
+}
+
 impl OthersFiles<'_> {
     /// Those of the places that are neither the bot at `own` nor a folder above it.
     fn apart_from<'p>(&'p self, own: &'p Path) -> impl Iterator<Item = &'p PathBuf> {
@@ -34,7 +43,19 @@ impl OthersFiles<'_> {
             return false;
         };
         let overlaps = |place: &PathBuf| real.starts_with(place) || place.starts_with(&real);
-        self.places.iter().any(overlaps)
+        self.places.iter().any(overlaps) || self.has_link_on_the_way_from(path)
+    }
+
+    /// Whether the link at `path` leads through another team's bot that is a link too.
+    fn has_link_on_the_way_from(&self, path: &Path) -> bool {
+        let Ok(target) = fs::read_link(path) else {
+            return false;
+        };
+        path.with_file_name(target)
+            .ancestors()
+            .filter(|step| step.is_symlink())
+            .filter_map(place_of)
+            .any(|place| self.places.contains(&place))
     }
 
     /// Whether the absolute path of a `program` leads into the files of others than the bot at `own`.

@@ -10,7 +10,7 @@ use mazearena_text::{MAX_CONFIG_BYTES, Toml, printable};
 use super::entrant::Entrant;
 use super::file_list::{files_under, has_suffix};
 use super::launch::{FileOptions, Launch, MAX_NAME};
-use super::lone_script::script_and_its_siblings;
+use super::lone_script::{ORGANISERS_SUFFIXES, script_and_its_siblings};
 use super::manifest::{Manifest, file_bot_command};
 use super::others_files::OthersFiles;
 use super::own_files::{not_regular, read_failure, read_own_text};
@@ -147,8 +147,7 @@ impl Source {
             Err(error) => return Err(read_failure(path, error)),
         };
         if others.are_linked_by(path) {
-            let cause = "it is a link to somebody else's files; put the bot itself there";
-            return Err(BadBot::at(path, cause).into());
+            return Err(links_to_others(path));
         }
         if metadata.is_dir() {
             Source::of_folder(path, others)
@@ -180,6 +179,9 @@ impl Source {
             return Err(not_regular(path));
         }
         let real = fs::canonicalize(path).map_err(|error| read_failure(path, error))?;
+        if has_suffix(&real, &ORGANISERS_SUFFIXES) {
+            return Err(links_to_others(path));
+        }
         let folder = real.parent().unwrap_or(Path::new("/"));
         let name = file_name(&real);
         let id = Source::id_of(path);
@@ -295,6 +297,11 @@ fn read_manifest(folder: &Path, names: &[String]) -> Result<Manifest, Failure> {
 }
 
 /// When a file was saved. A folder has no such time.
+fn links_to_others(path: &Path) -> Failure {
+    let cause = "it is a link to somebody else's files; put the bot itself there";
+    BadBot::at(path, cause).into()
+}
+
 fn saved_at(path: &Path) -> Option<SystemTime> {
     let metadata = fs::symlink_metadata(path).ok()?;
     if metadata.is_dir() {

@@ -326,8 +326,18 @@ impl<'h> Match<'h> {
         step.faults.clear();
         step.forfeits.clear();
         step.retried.clear();
-        for seat in &mut self.seats {
+        for (seat, build) in self.seats.iter_mut().zip(&self.builds) {
+            let earlier_faults = step.faults.len();
             seat.write_verdict(&self.progress, step);
+            let faults = &mut step.faults[earlier_faults..];
+            if !faults.is_empty()
+                && let (Ready::Folder(folder), Some(sandbox)) = (build, seat.sandbox())
+            {
+                let host_paths = HostPaths::new(self.progress.rules(), folder).in_sandbox(sandbox);
+                for fault in faults {
+                    fault.text = fault.text.take().map(|text| host_paths.hide_in(text));
+                }
+            }
         }
         self.progress.advance(step);
         for seat in &mut self.seats {
@@ -377,8 +387,8 @@ impl<'h> Match<'h> {
             .map(|(seat, build)| match (build, seat.sandbox()) {
                 (Ready::BuildFailed { output, .. }, _) => output.clone(),
                 (Ready::Folder(folder), Some(sandbox)) => {
-                    let copy = sandbox.working_folder();
-                    HostPaths::new(rules, &[folder, &copy]).hide_in(sandbox.close())
+                    let host_paths = HostPaths::new(rules, folder).in_sandbox(sandbox);
+                    host_paths.hide_in(sandbox.close())
                 }
                 (Ready::Folder(_), None) => String::new(),
             })

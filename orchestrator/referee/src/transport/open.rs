@@ -70,7 +70,7 @@ impl<'h> Opener<'_, 'h> {
         }
         if is_trusted {
             let library = Library::load(&path).map_err(|cause| {
-                Breakdown::unusable(HostPaths::new(&self.spec.rules, &[self.folder]).hide_in(cause))
+                Breakdown::unusable(HostPaths::new(&self.spec.rules, self.folder).hide_in(cause))
             })?;
             return Ok(Box::new(InProcess::new(Box::new(library))));
         }

@@ -73,8 +73,8 @@ pub(super) struct DiskCheck {
     allowed_bytes: u64,
     /// The room that must be left on their disk, for a failure to be the program's own.
     needed_room: u64,
-    /// What the last walk found in them.
-    used_bytes: u64,
+    /// The most that a walk has found in them.
+    most_used_bytes: u64,
     /// The first of them whose disk was found full at a walk.
     found_full: Option<PathBuf>,
     next_walk: Instant,
@@ -92,7 +92,7 @@ impl DiskCheck {
             folders,
             allowed_bytes,
             needed_room,
-            used_bytes: 0,
+            most_used_bytes: 0,
             found_full: None,
             next_walk: Instant::now(),
         }
@@ -112,7 +112,8 @@ impl DiskCheck {
         let walked = self.walk();
         self.next_walk = began + WALK_SPACING * began.elapsed();
         match walked {
-            Ok(()) => (self.used_bytes > self.allowed_bytes).then_some(Limit::Disk),
+            Ok(()) if self.most_used_bytes > self.allowed_bytes => Some(Limit::Disk),
+            Ok(()) => self.has_filled_disk().then_some(Limit::HostsDisk),
             Err(error) if is_shortage(&error) => {
                 shortage::note(&error);
                 None
@@ -122,30 +123,36 @@ impl DiskCheck {
     }
 
     fn walk(&mut self) -> io::Result<()> {
-        self.used_bytes = 0;
+        let mut used_bytes: u64 = 0;
         for folder in &self.folders {
             let size = folder_size(folder, self.allowed_bytes)?;
-            self.used_bytes = self.used_bytes.saturating_add(size);
+            used_bytes = used_bytes.saturating_add(size);
             if full_disk::has_less_than(folder, FULL_BYTES) {
                 self.found_full.get_or_insert_with(|| folder.clone());
             }
         }
+        self.most_used_bytes = self.most_used_bytes.max(used_bytes);
         Ok(())
     }
 
-    /// For a program that has failed: a folder of the host in which it may have lacked room,
-    /// through no greed of its own.
-    pub fn full_folder(&self) -> Option<&Path> {
+    fn has_filled_disk(&self) -> bool {
+        let is_hoard = |folder: &PathBuf| full_disk::is_hoard(folder, self.most_used_bytes);
+        self.found_full.as_ref().is_some_and(is_hoard)
+    }
+
+    /// For a program that has ended: a folder of the host in which it may have lacked room, through
+    /// no greed of its own. A disk that is only nearly full counts if the program `seems_harmed`.
+    pub fn full_folder(&self, seems_harmed: bool) -> Option<&Path> {
         let is_short = |folder: &&PathBuf| {
             full_disk::has_less_than(folder, self.needed_room)
                 || full_disk::refuses(folder, self.needed_room)
         };
-        let mut folders = self.folders.iter();
+        let mut folders = self.folders.iter().filter(|_| seems_harmed);
         let folder = self
             .found_full
             .as_ref()
             .or_else(|| folders.find(is_short))?;
-        (!full_disk::is_hoard(folder, self.used_bytes)).then_some(folder)
+        (!full_disk::is_hoard(folder, self.most_used_bytes)).then_some(folder)
     }
 
     fn is_tmpfs_full(&self) -> bool {

@@ -39,6 +39,24 @@ pub(super) fn is_hoard(folder: &Path, written: u64) -> bool {
     written >= at_most_half(folder, HOARD_BYTES)
 }
 
+/// The most that one build may add to the disk of `folder`, so that it is stopped while there is
+/// still room for everybody else.
+pub(super) fn share_for_build(folder: &Path) -> u64 {
+    let Ok(space) = statvfs(folder) else {
+        return u64::MAX;
+    };
+    let half_of_free = space.f_bavail.saturating_mul(space.f_frsize) / 2;
+    half_of_free
+        .max(at_most_half(folder, HOARD_BYTES))
+        .max(BUILD_BYTES)
+}
+
+/// Whether a program's `output` has the system's words for a write that found no room.
+pub(super) fn is_complained_of(output: &str) -> bool {
+    let output = output.to_lowercase();
+    output.contains("no space left on device") || output.contains("disk quota exceeded")
+}
+
 fn at_most_half(folder: &Path, bytes: u64) -> u64 {
     match statvfs(folder) {
         Ok(space) => bytes.min(space.f_blocks.saturating_mul(space.f_frsize) / 2),

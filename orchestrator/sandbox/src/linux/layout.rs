@@ -1,10 +1,11 @@
 //! Where a bot works, and which folders it may read and write.
 
-use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
+use super::copy_plan::CopyPlan;
 use super::disk::folder_size;
+use super::full_disk;
 use crate::config::{Access, SandboxConfig};
 use crate::folders::TemporaryFolder;
 use crate::workspace::{SHARED_MEMORY, Workspace, allows_execution};
@@ -15,8 +16,6 @@ const WORKING_FOLDER: &str = "bot-folder";
 const MOST_COPIED_TO_READ: u64 = 4 << 20;
 /// How much of any other bot's is. It is enough for the largest snapshot.
 const MOST_COPIED_TO_WRITE: u64 = 5 << 28;
-/// What a link in a copy counts for.
-const LINK_BYTES: u64 = 8192;
 
 /// The folders of one sandbox, by the paths that the bot uses.
 pub(super) struct FolderLayout {
@@ -31,41 +30,10 @@ pub(super) struct FolderLayout {
     pub readable: Vec<PathBuf>,
     /// The folders of the host that it may write in.
     pub writable: Vec<PathBuf>,
+    /// The most that it may add to them.
+    pub added_bytes: u64,
     /// The most that the folders that it writes in may hold, with what they start with.
     pub allowed_bytes: u64,
-}
-
-/// How a bot's folder is copied for it to work in.
-pub(super) struct CopyPlan {
-    /// The entries that are too large to copy. Each becomes a link to the original.
-    pub linked: Vec<OsString>,
-    bytes: u64,
-}
-
-impl CopyPlan {
-    /// Copies the smallest entries of `folder`, up to `most` bytes.
-    fn new(folder: &Path, most: u64) -> io::Result<CopyPlan> {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            entries.push((folder_size(&entry.path(), most)?, entry.file_name()));
-        }
-        entries.sort();
-
-        let mut copied_bytes = 0;
-        let mut linked = Vec::new();
-        for (size, name) in entries {
-            if size <= most - copied_bytes {
-                copied_bytes += size;
-            } else {
-                linked.push(name);
-            }
-        }
-        Ok(CopyPlan {
-            bytes: copied_bytes + LINK_BYTES * (linked.len() as u64 + 1),
-            linked,
-        })
-    }
 }
 
 impl FolderLayout {
@@ -87,10 +55,14 @@ impl FolderLayout {
             }
         };
         let starting_bytes = match &copy {
-            Some(copy) => copy.bytes,
+            Some(copy) => copy.bytes(),
             None => folder_size(config.folder, u64::MAX)?,
         };
-        let allowed_bytes = config.limits.disk + starting_bytes;
+        let mut added_bytes = config.limits.disk;
+        if is_build {
+            added_bytes = added_bytes.min(full_disk::share_for_build(config.folder));
+        }
+        let allowed_bytes = added_bytes + starting_bytes;
 
         let mut readable: Vec<PathBuf> = config.program.readable.iter().cloned().collect();
         readable.push(config.folder.into());
@@ -135,6 +107,7 @@ impl FolderLayout {
             copy,
             readable,
             writable,
+            added_bytes,
             allowed_bytes,
         })
     }

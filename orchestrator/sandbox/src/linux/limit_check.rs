@@ -2,6 +2,7 @@
 
 use super::cgroup::{Cgroup, Enforcement};
 use super::disk::DiskCheck;
+use super::full_disk;
 use super::oom::OomKills;
 use super::process_tree::ProcessTree;
 use crate::fault::HostFault;
@@ -21,13 +22,15 @@ pub(super) struct LimitCheck {
 }
 
 impl LimitCheck {
-    /// The limit that the bot has passed, if any. `exit` is how it ended, if it has.
+    /// The limit that the bot has passed, if any. `exit` is how it ended, if it has, and `stderr`
+    /// gives the end of what it printed.
     ///
     /// # Errors
     /// The bot is within its limits, and the kernel shows that the host has failed it.
     pub fn breach(
         &mut self,
         exit: Option<&Exit>,
+        stderr: impl FnOnce() -> String,
         mut tree: Option<&mut ProcessTree>,
         cgroup: Option<&mut Cgroup>,
     ) -> Result<Option<Breach>, HostFault> {
@@ -43,8 +46,8 @@ impl LimitCheck {
         if let Some(limit) = passed {
             return Ok(Some(limit.breach(&self.limits)));
         }
-        if let Some(exit) = exit.filter(|exit| **exit != Exit::Code(0)) {
-            self.check_host_after(exit)?;
+        if let Some(exit) = exit {
+            self.check_host_after(exit, &stderr())?;
         }
         Ok(None)
     }
@@ -70,11 +73,13 @@ impl LimitCheck {
         }
     }
 
-    fn check_host_after(&self, failure: &Exit) -> Result<(), HostFault> {
-        if self.oom_kills.is_some_and(|kills| kills.explain(failure)) {
+    fn check_host_after(&self, exit: &Exit, stderr: &str) -> Result<(), HostFault> {
+        if self.oom_kills.is_some_and(|kills| kills.explain(exit)) {
             return Err(HostFault(OUT_OF_MEMORY.into()));
         }
-        match self.disk.full_folder() {
+        // A script can go on past a failed write, and end well with half of its work.
+        let seems_harmed = *exit != Exit::Code(0) || full_disk::is_complained_of(stderr);
+        match self.disk.full_folder(seems_harmed) {
             Some(folder) => Err(HostFault(format!(
                 "the disk is full, or nearly so, at {}; free some space and go on",
                 folder.display()

@@ -10,6 +10,7 @@
 mod argument_rules;
 mod bpf;
 mod cgroup;
+mod copy_plan;
 mod diagnosis;
 mod disk;
 mod full_disk;

@@ -225,6 +225,7 @@ impl Sandbox for LinuxSandbox<'_> {
         };
         check.breach(
             self.status.exit.as_ref(),
+            || self.pipes.stderr_text(),
             self.tree.as_mut(),
             self.cgroup.as_mut().map(|lease| &mut lease.cgroup),
         )

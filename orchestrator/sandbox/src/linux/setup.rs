@@ -33,6 +33,7 @@ use super::supervisor::{
 use crate::config::{Access, SandboxConfig};
 use crate::context::{Feature, HostContext};
 use crate::fault::HostFault;
+use crate::limits::Limits;
 
 /// The namespaces that a sandbox is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -234,7 +235,10 @@ impl<'h> SandboxSetup<'_, 'h> {
             Access::Read | Access::Copy => full_disk::FULL_BYTES,
         };
         let limit_check = LimitCheck {
-            limits: self.config.limits,
+            limits: Limits {
+                disk: layout.added_bytes,
+                ..self.config.limits
+            },
             disk: DiskCheck::new(tmpfs, layout.writable, layout.allowed_bytes, needed_room),
             oom_kills: containment.cgroup.is_none().then(OomKills::now),
         };
@@ -301,7 +305,7 @@ fn supervisor_config(
         working_folder: c_string(&layout.working_folder)?,
         copy: layout.copy.as_ref().map(|plan| CopyConfig {
             original: config.folder.into(),
-            linked: plan.linked.clone(),
+            too_large: os_strings(&plan.too_large),
         }),
         program,
         arguments,

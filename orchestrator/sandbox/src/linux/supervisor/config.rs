@@ -52,8 +52,8 @@ impl SupervisorConfig {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct CopyConfig {
     pub original: OsString,
-    /// The entries that become links to the original's.
-    pub linked: Vec<OsString>,
+    /// The files and folders beneath it that are not copied.
+    pub too_large: Vec<OsString>,
 }
 
 /// What Landlock grants a bot, beyond the system's folders and its own.

@@ -1,25 +1,20 @@
 //! Copies a bot's folder for it to work in, while the referee goes on to the next bot.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::io;
 use std::os::unix::fs::symlink;
 use std::path::Path;
-use std::{fs, io};
 
 use super::config::CopyConfig;
 use crate::folders;
 
+/// What is too large to copy becomes a link to the original, which can only be read.
 pub(super) fn make(config: &CopyConfig, working_folder: &Path) -> io::Result<()> {
-    let linked: BTreeSet<&OsString> = config.linked.iter().collect();
-    fs::create_dir_all(working_folder)?;
-    for entry in fs::read_dir(&config.original)? {
-        let entry = entry?;
-        let copy = working_folder.join(entry.file_name());
-        if linked.contains(&entry.file_name()) {
-            symlink(entry.path(), copy)?;
-        } else {
-            folders::copy(&entry.path(), &copy)?;
-        }
+    let original = Path::new(&config.original);
+    let too_large: BTreeSet<&Path> = config.too_large.iter().map(Path::new).collect();
+    folders::copy_except(original, working_folder, &too_large)?;
+    for inner in too_large {
+        symlink(original.join(inner), working_folder.join(inner))?;
     }
     Ok(())
 }
