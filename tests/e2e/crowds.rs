@@ -111,7 +111,7 @@ fn three_events_an_upload_and_300_spectators_share_64_descriptors() {
 
 #[test]
 fn three_events_an_upload_and_300_spectators_share_more_descriptors() {
-    for limit in [200, 512] {
+    for limit in [200, 512, 1024] {
         assert_no_faults_with_descriptors(limit);
     }
 }
