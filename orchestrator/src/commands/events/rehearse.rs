@@ -27,7 +27,7 @@ pub struct Args {
     /// The event file
     #[arg(value_name = "EVENT.toml")]
     event: PathBuf,
-    /// A data folder, whose uploaded bots and substitutes are then tried too. It is not changed
+    /// A data folder, whose uploaded bots and substitutes are then tried too. No result is stored
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Print the findings as JSON
