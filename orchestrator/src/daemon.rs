@@ -5,8 +5,7 @@ use std::net::TcpListener;
 use std::sync::Arc;
 
 use anyhow::Result;
-use mazearena_league::event::Event;
-use mazearena_league::event::MAX_TEAMS;
+use mazearena_league::event::{Event, MAX_TEAMS};
 use mazearena_league::{Arena, CycleScheduler, Reloader};
 use mazearena_site::Site;
 use tokio::task::{JoinError, JoinSet};

@@ -5,7 +5,7 @@ use std::{fs, thread};
 
 use mazearena_games::random::Random;
 
-use crate::support::{BINARY, Scratch, assert_has, assert_has_all, column};
+use crate::support::{BINARY, Scratch, assert_has, assert_has_all, column, run};
 
 #[test]
 fn a_newer_or_damaged_database_is_left_alone() {
@@ -72,8 +72,8 @@ bots = ['teams/a']
 teams.b.bot = 'teams/a'
 rules.steps = 5",
     );
-    let script = "ulimit -n 256; \"$0\" run cup.toml --data data --json";
-    let output = scratch.run_program("sh", &["-c", script, BINARY]);
+    let mut command = scratch.with_descriptors(256);
+    let output = run(command.args(["run", "cup.toml", "--data", "data", "--json"]));
     assert_eq!(column(&output.json()["standings"], "draws"), [40, 40]);
     assert_has(output.stderr, "allows 8 matches at once, not 100");
 }

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// How soon a sleeper notices a request.
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A request to stop, shared by whoever may make it and the work that heeds it. Clones share one
 /// request. Matches and builds look at it several times a second.
@@ -23,6 +27,14 @@ impl Cancellation {
     /// Asks all work that was given this to stop.
     pub fn cancel(&self) {
         self.is_requested.store(true, Ordering::Relaxed);
+    }
+
+    /// Sleeps for about `time`, or until the work is asked to stop.
+    pub fn sleep(&self, time: Duration) {
+        let began = Instant::now();
+        while began.elapsed() < time && !self.is_cancelled() {
+            std::thread::sleep(LOOK_INTERVAL);
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -1,12 +1,11 @@
 //! Checks stored uploads, for as long as it takes the host to manage it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mazearena_classroom::{check_upload, unchecked_uploads};
 use mazearena_league::store::{Upload, WaitingUpload};
 use mazearena_league::{Reloader, Result};
-use mazearena_sandbox::Cancellation;
 use tokio::sync::oneshot;
 
 use crate::site::Site;
@@ -14,7 +13,6 @@ use crate::team_job::TeamJob;
 
 /// How long to wait after a failure, such as a full disk.
 const RETRY_DELAY: Duration = Duration::from_secs(15);
-const CANCELLATION_POLL: Duration = Duration::from_millis(100);
 
 /// Begins to check `upload`. The receiver gets its record, unless the first try fails. The team is
 /// free for another job by then.
@@ -37,7 +35,7 @@ pub fn start(job: TeamJob, upload: WaitingUpload) -> oneshot::Receiver<Upload> {
                 RETRY_DELAY.as_secs()
             );
             sender = None;
-            sleep_unless_cancelled(RETRY_DELAY, cancellation);
+            cancellation.sleep(RETRY_DELAY);
         };
         site.counters.count_upload(checked.accepted);
         drop(job);
@@ -47,13 +45,6 @@ pub fn start(job: TeamJob, upload: WaitingUpload) -> oneshot::Receiver<Upload> {
         }
     });
     receiver
-}
-
-fn sleep_unless_cancelled(time: Duration, cancellation: &Cancellation) {
-    let began = Instant::now();
-    while began.elapsed() < time && !cancellation.is_cancelled() {
-        std::thread::sleep(CANCELLATION_POLL);
-    }
 }
 
 /// Begins to check the uploads that were waiting when the daemon last stopped.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
@@ -33,24 +33,27 @@ impl BadInput {
 
 /// Reads a text file of at most `limit` bytes, however it was saved.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
-    let file = File::open(path).map_err(|error| BadInput::at(path, error))?;
+    let bytes = File::open(path)
+        .and_then(|file| read_at_most(file, limit))
+        .map_err(|error| BadInput::at(path, error))?;
+    text_of(path, &bytes)
+}
+
+/// Reads all of `file`, or gives an error that states the `limit` if it has more bytes.
+pub fn read_at_most(file: File, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || {
-        BadInput::at(
-            path,
-            format!("the file is larger than the limit of {}", ByteSize(limit)),
-        )
+        let cause = format!("the file is larger than the limit of {}", ByteSize(limit));
+        io::Error::new(io::ErrorKind::FileTooLarge, cause)
     };
     if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
         return Err(too_large());
     }
     let mut bytes = Vec::new();
-    file.take(limit + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| BadInput::at(path, error))?;
+    file.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
-    text_of(path, &bytes)
+    Ok(bytes)
 }
 
 /// Decodes the content of the file at `path`.

@@ -11,7 +11,7 @@ mod wording;
 
 pub use columns::Columns;
 pub use decode::{decode, wide_encoding};
-pub use input::{BadInput, MAX_CONFIG_BYTES, MAX_MAP_BYTES, read_text, text_of};
+pub use input::{BadInput, MAX_CONFIG_BYTES, MAX_MAP_BYTES, read_at_most, read_text, text_of};
 pub use spreadsheet::Spreadsheet;
 pub use toml_file::Toml;
 pub use wording::{count, printable, unknown};

@@ -56,8 +56,8 @@ impl Store {
     }
 
     /// Whether a match's seed is also that of a match that the audience has not seen played. A pair
-    /// shares one seed, a round of solo play does too, and a gauntlet
-    /// has the same seeds throughout.
+    /// shares one seed, a round of solo play does too, and a gauntlet has the same seeds
+    /// throughout.
     pub fn is_sealed(&self, id: &MatchId) -> Result<bool> {
         if self.audience == Audience::Organiser {
             return Ok(false);

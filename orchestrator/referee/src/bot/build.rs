@@ -129,16 +129,11 @@ impl Build<'_> {
 
     /// It waits outside the line, so that two idle builds do not keep making each other give way.
     fn wait_for_spare_room(&self) {
-        let mut look_at = Instant::now() + RETURN_INTERVAL;
         while !self.cancellation.is_cancelled() {
-            std::thread::sleep(CHECK_INTERVAL);
-            if Instant::now() < look_at {
-                continue;
-            }
+            self.cancellation.sleep(RETURN_INTERVAL);
             if self.host.descriptors().has_room_for(Work::Build) {
                 return;
             }
-            look_at += RETURN_INTERVAL;
         }
     }
 

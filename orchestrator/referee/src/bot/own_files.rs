@@ -1,13 +1,12 @@
 //! Reading a team's own files, and saying whose fault it is if that fails.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use bytesize::ByteSize;
 use mazearena_sandbox::HostFault;
 use mazearena_sandbox::shortage::is_shortage;
-use mazearena_text::text_of;
+use mazearena_text::{read_at_most, text_of};
 
 use crate::failure::{BadBot, Failure};
 
@@ -48,14 +47,7 @@ pub(super) fn not_regular(path: &Path) -> Failure {
 
 /// Reads a text file of at most `limit` bytes, however it was saved.
 pub(super) fn read_own_text(path: &Path, limit: u64) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    open_own_file(path)?
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| read_failure(path, error))?;
-    if bytes.len() as u64 > limit {
-        let cause = format!("the file is larger than the limit of {}", ByteSize(limit));
-        return Err(BadBot::at(path, cause).into());
-    }
+    let file = open_own_file(path)?;
+    let bytes = read_at_most(file, limit).map_err(|error| read_failure(path, error))?;
     Ok(text_of(path, &bytes).map_err(BadBot::in_own_file)?)
 }

@@ -296,12 +296,12 @@ fn read_manifest(folder: &Path, names: &[String]) -> Result<Manifest, Failure> {
     parse(&path, &text)
 }
 
-/// When a file was saved. A folder has no such time.
 fn links_to_others(path: &Path) -> Failure {
     let cause = "it is a link to somebody else's files; put the bot itself there";
     BadBot::at(path, cause).into()
 }
 
+/// When a file was saved. A folder has no such time.
 fn saved_at(path: &Path) -> Option<SystemTime> {
     let metadata = fs::symlink_metadata(path).ok()?;
     if metadata.is_dir() {

@@ -37,6 +37,7 @@ impl CopyPlan {
     }
 
     fn add_entries(&mut self, top: &Path, inner: &Path, most: u64) -> io::Result<()> {
+        // The folder is closed before its entries are walked, which spares a descriptor.
         let mut entries = Vec::new();
         for entry in fs::read_dir(top.join(inner))? {
             entries.push(inner.join(entry?.file_name()));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rustix::fs::{FallocateFlags, fallocate, statvfs};
+use rustix::fs::{FallocateFlags, StatVfs, fallocate, statvfs};
 
 use crate::shortage::is_shortage;
 
@@ -21,9 +21,8 @@ pub(super) fn has_less_than(folder: &Path, bytes: u64) -> bool {
     let Ok(space) = statvfs(folder) else {
         return false;
     };
-    let free = space.f_bavail.saturating_mul(space.f_frsize);
     let lacks_entries = space.f_files > 0 && space.f_favail < FULL_ENTRIES;
-    lacks_entries || free < at_most_half(folder, bytes)
+    lacks_entries || free_bytes(&space) < bytes.min(half_of_disk(&space))
 }
 
 /// Whether the kernel refuses a new file of `bytes` in `folder`. Only this shows a user's quota.
@@ -45,10 +44,8 @@ pub(super) fn share_for_build(folder: &Path) -> u64 {
     let Ok(space) = statvfs(folder) else {
         return u64::MAX;
     };
-    let half_of_free = space.f_bavail.saturating_mul(space.f_frsize) / 2;
-    half_of_free
-        .max(at_most_half(folder, HOARD_BYTES))
-        .max(BUILD_BYTES)
+    let hoard = HOARD_BYTES.min(half_of_disk(&space));
+    (free_bytes(&space) / 2).max(hoard).max(BUILD_BYTES)
 }
 
 /// Whether a program's `output` has the system's words for a write that found no room.
@@ -59,7 +56,15 @@ pub(super) fn is_complained_of(output: &str) -> bool {
 
 fn at_most_half(folder: &Path, bytes: u64) -> u64 {
     match statvfs(folder) {
-        Ok(space) => bytes.min(space.f_blocks.saturating_mul(space.f_frsize) / 2),
+        Ok(space) => bytes.min(half_of_disk(&space)),
         Err(_) => bytes,
     }
+}
+
+fn half_of_disk(space: &StatVfs) -> u64 {
+    space.f_blocks.saturating_mul(space.f_frsize) / 2
+}
+
+fn free_bytes(space: &StatVfs) -> u64 {
+    space.f_bavail.saturating_mul(space.f_frsize)
 }
