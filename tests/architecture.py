@@ -34,8 +34,12 @@ def code_of(file):
     return re.sub(r"(?m)^\s*//.*$", "", code)
 
 
+def is_test(path):
+    return "tests" in path.with_suffix("").parts
+
+
 def source_files(folder):
-    files = [file for file in folder.rglob("*.rs") if file.stem != "tests"]
+    files = [file for file in folder.rglob("*.rs") if not is_test(file.relative_to(folder))]
     assert files, f"{folder} has no source"
     return files
 

@@ -140,6 +140,9 @@ fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
         "staged": false,
         "served": true,
         "uploads": null,
+        "house_bots": ["random", "sloppy", "shortest", "champion"],
+        "waiting_for": null,
+        "held_round": null,
     }]);
     assert_eq!(daemon.get("/api/events").json(), events);
     assert_eq!(

@@ -37,6 +37,8 @@ pub struct Description {
     pub protocols: &'static [Protocol],
     /// Whether thinking time ranks solo results that are otherwise equal.
     pub ranks_by_time: bool,
+    /// What its results' `tie_break` counts, if they have one.
+    pub tie_break: Option<&'static str>,
 }
 
 impl Description {

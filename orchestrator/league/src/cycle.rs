@@ -110,6 +110,13 @@ impl Cycle {
         self.entrants.iter().position(|entrant| entrant.id == id)
     }
 
+    /// The latest round in which `team` has a finished match, or 0.
+    pub fn last_round_of(&self, team: TeamIndex) -> u32 {
+        let mut records = self.state.records.iter();
+        let last = records.rfind(|(_, record)| record.teams.contains(&team));
+        last.map_or(0, |(slot, _)| slot.round)
+    }
+
     pub fn plan(&self) -> CyclePlan {
         self.settings.format.plan(&self.state)
     }

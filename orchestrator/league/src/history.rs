@@ -19,6 +19,10 @@ pub enum HistoryAction {
     Replay {
         r#match: String,
     },
+    /// The match counts again.
+    Unvoid {
+        r#match: String,
+    },
     Withdraw {
         team: String,
     },
@@ -56,11 +60,17 @@ pub struct HistoryEntry {
     pub reason: String,
 }
 
+/// How a team has left an event.
+enum Departure<'a> {
+    Withdrawn,
+    Disqualified { reason: &'a str },
+}
+
 /// Which teams a history has withdrawn or disqualified.
 #[derive(Default)]
 pub(crate) struct TeamStatuses<'a> {
     /// By id. An active team is not here.
-    inactive: BTreeMap<&'a str, TeamStatus>,
+    inactive: BTreeMap<&'a str, Departure<'a>>,
 }
 
 impl<'a> TeamStatuses<'a> {
@@ -76,10 +86,13 @@ impl<'a> TeamStatuses<'a> {
             let is_in_time = entry.cycle <= cycle;
             match &entry.act {
                 HistoryAction::Disqualify { team } => {
-                    statuses.inactive.insert(team, TeamStatus::Disqualified);
+                    let reason = &entry.reason;
+                    statuses
+                        .inactive
+                        .insert(team, Departure::Disqualified { reason });
                 }
                 HistoryAction::Withdraw { team } if is_in_time => {
-                    statuses.inactive.insert(team, TeamStatus::Withdrawn);
+                    statuses.inactive.insert(team, Departure::Withdrawn);
                 }
                 HistoryAction::Reinstate { team }
                     if is_in_time || statuses.is_disqualified(team) =>
@@ -93,10 +106,19 @@ impl<'a> TeamStatuses<'a> {
     }
 
     pub fn of(&self, team: &str) -> TeamStatus {
-        self.inactive
-            .get(team)
-            .copied()
-            .unwrap_or(TeamStatus::Active)
+        match self.inactive.get(team) {
+            None => TeamStatus::Active,
+            Some(Departure::Withdrawn) => TeamStatus::Withdrawn,
+            Some(Departure::Disqualified { .. }) => TeamStatus::Disqualified,
+        }
+    }
+
+    /// The organiser's reason, if the team is disqualified.
+    pub fn disqualified_for(&self, team: &str) -> Option<&'a str> {
+        match self.inactive.get(team)? {
+            Departure::Disqualified { reason } => Some(reason),
+            Departure::Withdrawn => None,
+        }
     }
 
     pub fn is_disqualified(&self, team: &str) -> bool {

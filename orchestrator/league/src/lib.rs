@@ -42,6 +42,7 @@ mod snapshots;
 mod specs;
 pub mod standings;
 pub mod store;
+mod timeline;
 pub mod trend;
 
 pub use arena::{Arena, CycleProgress, CycleStop, RunProgress};

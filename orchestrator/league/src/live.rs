@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::log::{MemorySink, Sink};
 
@@ -40,6 +41,8 @@ pub struct Feed {
     pub id: MatchId,
     /// In seat order.
     pub names: Vec<String>,
+    /// Tells this attempt from any other at the same match.
+    pub began: Timestamp,
     lines: Mutex<Vec<u8>>,
 }
 
@@ -105,6 +108,7 @@ impl LiveLog {
         let feed = Arc::new(Feed {
             id: self.id.clone(),
             names: self.names.clone(),
+            began: Timestamp::now(),
             lines: Mutex::new(first_lines.into()),
         });
         lock(&self.live_matches.feeds).push(feed.clone());

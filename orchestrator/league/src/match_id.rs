@@ -18,6 +18,21 @@ pub struct MatchId {
     pub take: u32,
 }
 
+impl MatchId {
+    /// A multiple of this is added to the number of a take that is set aside before it is shown.
+    pub(crate) const OUT_OF_SIGHT: u32 = 1000;
+
+    pub(crate) fn is_out_of_sight(&self) -> bool {
+        self.take > MatchId::OUT_OF_SIGHT
+    }
+
+    /// The error for an id that no match has.
+    pub(crate) fn not_found(&self) -> Error {
+        let id = printable(&self.to_string(), 300);
+        Error::organiser(format!("there is no match {id}"))
+    }
+}
+
 impl fmt::Display for MatchId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Slot {

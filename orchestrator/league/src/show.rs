@@ -1,35 +1,68 @@
 //! The order in which a show puts an event's matches on the projector: that in which they would be
 //! played one at a time. It goes by what has been shown alone, so even the order gives nothing
 //! away.
-//!
-//! Each function here takes a store that reads for
-//! [`Audience::Projector`](crate::store::Audience::Projector).
 
+use std::io::Cursor;
+use std::path::Path;
+
+use mazearena_referee::log::Reader;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::cycle::Cycle;
 use crate::error::Result;
-use crate::format::{CyclePlan, Slot, TeamIndex};
+use crate::format::{BracketSection, CyclePlan, Fixture, Slot, TeamIndex, TeamStatus};
 use crate::match_id::MatchId;
-use crate::store::Store;
+use crate::store::{Place, Store, Take, TakeFilter, View};
+use crate::timeline::reconcile_show;
 
 /// What the show has next.
 #[derive(Clone, Debug, PartialEq)]
 pub enum NextInShow {
     /// A match that has been played.
-    Match(MatchId),
+    Match(ShowMatch),
     /// The next match has not been played yet. It may wait for the release of its round.
     Wait { is_held: bool },
     /// All has been shown.
     End,
 }
 
+/// A stored match that a show has come to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShowMatch {
+    pub id: MatchId,
+    /// A ruling can give its id to another match, but not this.
+    key: i64,
+    fixture: Fixture,
+}
+
+/// Whether the rulings let a match be shown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum MatchStanding {
+    Counts,
+    /// It keeps its place in the show, but does not count. The words are for the audience.
+    Void(String),
+    /// It has no place in the show now. The words are for the audience.
+    CalledOff(String),
+}
+
+/// How many matches a skip reveals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stretch {
+    Match,
+    Pairing,
+    /// The series for third place is a round of its own here.
+    Round,
+}
+
 /// A pairing, as far as it has been shown.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "Bout")]
 pub struct ShownPairing {
+    pub cycle: u32,
     pub round: u32,
+    /// Its number in its round, as in the ids of its matches.
+    pub pairing: u32,
     /// Such as `semi-final` or `round 3`.
     pub stage: String,
     /// The match's number within the pairing.
@@ -37,6 +70,8 @@ pub struct ShownPairing {
     pub sides: Vec<PairingSide>,
     /// The id of the team that goes through, once a knockout series is decided.
     pub winner: Option<String>,
+    /// `points`, `score`, `seed` or `walkover`.
+    pub decided_by: Option<&'static str>,
 }
 
 /// One team of a pairing.
@@ -47,128 +82,222 @@ pub struct PairingSide {
     pub name: String,
     /// One for each match won, and a half for each drawn.
     pub points: f64,
+    /// Its total score in those matches.
+    pub score: i64,
 }
 
-/// The next thing to show. Void matches are passed over, and count as shown.
-pub fn next(projector: &Store, event: &str) -> Result<NextInShow> {
-    let number = projector.last_cycle(event)?;
-    if number == 0 {
-        return Ok(NextInShow::Wait { is_held: false });
+impl ShowMatch {
+    fn of(take: &Take) -> ShowMatch {
+        ShowMatch {
+            id: take.id.clone(),
+            key: take.key,
+            fixture: take.fixture(),
+        }
     }
-    loop {
-        let cycle = projector.ruled_cycle(event, number)?;
+
+    /// Starts reading its log, whether or not it has been shown.
+    pub fn reader(&self, store: &Store) -> Result<Reader<'static>> {
+        let log = Cursor::new(store.log_of_take(self.key)?);
+        Ok(Reader::new(Path::new(&self.id.to_string()), log)?)
+    }
+
+    /// How the match stands in the store now.
+    fn take(&self, store: &Store) -> Result<Option<Take>> {
+        let id = &self.id;
+        let takes = store.takes(&id.event, id.cycle, TakeFilter::InSlot(id.slot))?;
+        Ok(takes.into_iter().find(|take| take.key == self.key))
+    }
+}
+
+/// The latest cycle of an event, as far as its show has got.
+pub struct ShowProgress<'a> {
+    store: &'a Store,
+    cycle: Cycle,
+    plan: CyclePlan,
+}
+
+impl<'a> ShowProgress<'a> {
+    /// `None` if the event has not started.
+    pub fn of(store: &'a Store, event: &str) -> Result<Option<ShowProgress<'a>>> {
+        let number = store.last_cycle(event)?;
+        if number == 0 {
+            return Ok(None);
+        }
+        let cycle = store.ruled_cycle_in(View::Shown, event, number)?;
         let plan = cycle.plan();
-        let Some(fixture) = plan.fixtures.first() else {
+        Ok(Some(ShowProgress { store, cycle, plan }))
+    }
+
+    /// Whether any match has been shown.
+    pub fn has_begun(&self) -> Result<bool> {
+        self.store
+            .has_shown_any(&self.cycle.event, self.cycle.number)
+    }
+
+    /// Whether nothing is left to show.
+    pub fn is_over(&self) -> bool {
+        self.plan.fixtures.is_empty()
+    }
+
+    pub fn next(&self) -> Result<NextInShow> {
+        let Some(fixture) = self.plan.fixtures.first() else {
             return Ok(NextInShow::End);
         };
-        let Some(played) = projector.match_in_slot(event, number, fixture.slot)? else {
-            return Ok(NextInShow::Wait {
-                is_held: cycle.is_held(fixture),
-            });
+        Ok(match self.take_for(fixture)? {
+            Some(take) => NextInShow::Match(ShowMatch::of(&take)),
+            None => NextInShow::Wait {
+                is_held: self.cycle.is_held(fixture),
+            },
+        })
+    }
+
+    /// The timeline's match for a fixture, if it has been played.
+    fn take_for(&self, fixture: &Fixture) -> Result<Option<Take>> {
+        let Cycle { event, number, .. } = &self.cycle;
+        let take = self.store.take_in_slot(event, *number, fixture.slot)?;
+        Ok(take.filter(|take| take.teams == fixture.teams))
+    }
+
+    /// The pairing of the next match other than `on_screen`, if its teams are known.
+    pub fn upcoming(&self, on_screen: Option<&ShowMatch>) -> Option<ShownPairing> {
+        let on_screen = on_screen.map(|on_screen| on_screen.fixture);
+        let mut fixtures = self.plan.fixtures.iter();
+        let next = fixtures.find(|&&fixture| Some(fixture) != on_screen)?;
+        Some(self.pairing_of(*next))
+    }
+
+    /// The pairing that a match belongs to, unless a later cycle has started.
+    pub fn pairing(&self, shown: &ShowMatch) -> Option<ShownPairing> {
+        let is_current = shown.id.cycle == self.cycle.number;
+        is_current.then(|| self.pairing_of(shown.fixture))
+    }
+
+    fn pairing_of(&self, Fixture { slot, teams }: Fixture) -> ShownPairing {
+        // The seats change from match to match, and the sides of the screen do not.
+        let teams = slot.seat_order(teams);
+        let kind = self.cycle.settings.format.kind;
+        let series = self.plan.series_of(slot);
+        let stage = match series {
+            Some(series) => series.stage.clone(),
+            None if kind.is_solo() => format!("map {}", slot.round),
+            None => format!("round {}", slot.round),
         };
-        if !played.is_void {
-            return Ok(NextInShow::Match(played.id));
-        }
-        projector.reveal(&played.id)?;
-    }
-}
-
-/// The pairing that a match belongs to, if it has been shown or is next in line.
-pub fn shown_pairing(projector: &Store, id: &MatchId) -> Result<Option<ShownPairing>> {
-    let cycle = projector.ruled_cycle(&id.event, id.cycle)?;
-    let plan = cycle.plan();
-    let slot = id.slot;
-    let Some(seated) = seated_teams(&cycle, &plan, slot) else {
-        return Ok(None);
-    };
-    // The seats change from match to match, and the sides of the screen do not.
-    let teams = slot.seat_order(seated);
-    let kind = cycle.settings.format.kind;
-    let sides = teams[..kind.seats()]
-        .iter()
-        .map(|&team| side(&cycle, team, slot))
-        .collect();
-    let series = plan
-        .bracket
-        .iter()
-        .find(|series| series.round == slot.round && series.teams == teams.map(Some));
-    let stage = match series {
-        Some(series) => series.stage.clone(),
-        None if kind.is_solo() => format!("map {}", slot.round),
-        None => format!("round {}", slot.round),
-    };
-    let winner = series.and_then(|series| series.winner);
-    Ok(Some(ShownPairing {
-        round: slot.round,
-        stage,
-        number: slot.number,
-        sides,
-        winner: winner.map(|team| cycle.entrants[team].id.clone()),
-    }))
-}
-
-fn seated_teams(cycle: &Cycle, plan: &CyclePlan, slot: Slot) -> Option<[TeamIndex; 2]> {
-    match plan.fixtures.iter().find(|fixture| fixture.slot == slot) {
-        Some(fixture) => Some(fixture.teams),
-        None => Some(cycle.state.records.get(&slot)?.teams),
-    }
-}
-
-/// A team, with its points from the matches of a pairing that have been shown, up to `last`.
-fn side(cycle: &Cycle, team: TeamIndex, last: Slot) -> PairingSide {
-    let mut points = 0.0;
-    for (slot, record) in cycle.state.records_of_pairing(last.round, last.pairing) {
-        if slot.number <= last.number && !record.is_void {
-            points += record.result_of(team).share();
+        let own_series = series.filter(|series| series.teams == teams.map(Some));
+        let winner = own_series.and_then(|series| series.winner);
+        let sides = teams[..kind.seats()].iter();
+        ShownPairing {
+            cycle: self.cycle.number,
+            round: slot.round,
+            pairing: slot.pairing,
+            stage,
+            number: slot.number,
+            sides: sides.map(|&team| self.side(team, slot)).collect(),
+            winner: winner.map(|team| self.cycle.entrants[team].id.clone()),
+            decided_by: own_series.and_then(|series| series.decided_by),
         }
     }
-    let entrant = &cycle.entrants[team];
-    PairingSide {
-        id: entrant.id.clone(),
-        name: entrant.name.clone(),
-        points,
-    }
-}
 
-/// Reveals `id`, and then each match that follows it for as long as `goes_on` holds. Returns the
-/// last that it revealed.
-pub fn reveal_while(
-    projector: &Store,
-    id: &MatchId,
-    goes_on: impl Fn(Slot) -> bool,
-) -> Result<MatchId> {
-    projector.write(|| {
-        projector.reveal(id)?;
-        let mut last = id.clone();
-        // What is revealed can make further fixtures known, so the cycle is planned again.
-        loop {
-            let cycle = projector.ruled_cycle(&id.event, id.cycle)?;
-            match reveal_planned(projector, &cycle, &goes_on)? {
-                Some(revealed) if revealed != last => last = revealed,
-                _ => return Ok(last),
+    /// A team, with its totals from the matches of `slot`'s pairing that have been shown and count.
+    fn side(&self, team: TeamIndex, slot: Slot) -> PairingSide {
+        let entrant = &self.cycle.entrants[team];
+        let mut side = PairingSide {
+            id: entrant.id.clone(),
+            name: entrant.name.clone(),
+            points: 0.0,
+            score: 0,
+        };
+        let state = &self.cycle.state;
+        for (_, record) in state.records_of_pairing(slot.round, slot.pairing) {
+            let seat = record.teams.iter().position(|&own| own == team);
+            if let Some(seat) = seat
+                && state.counts(record)
+            {
+                side.points += record.results[seat].share();
+                side.score += record.scores[seat];
             }
         }
-    })
-}
-
-/// Reveals the cycle's next matches, up to one that is unplayed or that `goes_on` refuses. Returns
-/// the last that it revealed.
-fn reveal_planned(
-    projector: &Store,
-    cycle: &Cycle,
-    goes_on: impl Fn(Slot) -> bool,
-) -> Result<Option<MatchId>> {
-    let mut last = None;
-    for fixture in cycle.plan().fixtures {
-        if !goes_on(fixture.slot) {
-            break;
-        }
-        let Some(played) = projector.match_in_slot(&cycle.event, cycle.number, fixture.slot)?
-        else {
-            break;
-        };
-        projector.reveal(&played.id)?;
-        last = Some(played.id);
+        side
     }
-    Ok(last)
+
+    /// What the rulings so far make of a match that is on the screen.
+    pub fn standing(&self, shown: &ShowMatch) -> Result<MatchStanding> {
+        let called_off = |words: &str| Ok(MatchStanding::CalledOff(words.into()));
+        let take = shown.take(self.store)?;
+        let Some(take) = take.filter(|take| take.id.cycle == self.cycle.number) else {
+            return called_off("The event starts again.");
+        };
+        if let Some(name) = self.team_with(TeamStatus::Disqualified, &take) {
+            return called_off(&format!("{name} is disqualified, so this match is void."));
+        }
+        let is_next =
+            take.place == Place::InTimeline && self.plan.fixtures.contains(&take.fixture());
+        let has_place = is_next || take.is_in_show();
+        match (&take.void, has_place) {
+            (None, true) => Ok(MatchStanding::Counts),
+            (Some(reason), true) => Ok(MatchStanding::Void(format!(
+                "This match is void. The reason: {reason}"
+            ))),
+            (Some(reason), false) if take.place == Place::Replaced => called_off(&format!(
+                "This match is void, and is played again. The reason: {reason}"
+            )),
+            (_, false) => match self.team_with(TeamStatus::Withdrawn, &take) {
+                Some(name) => called_off(&format!("{name} has withdrawn.")),
+                None => called_off("A ruling has called this match off."),
+            },
+        }
+    }
+
+    /// The name of a team in a match that has `status`.
+    fn team_with(&self, status: TeamStatus, take: &Take) -> Option<&str> {
+        let mut teams = take.teams.into_iter();
+        let team = teams.find(|&team| self.cycle.state.statuses[team] == status)?;
+        Some(&self.cycle.entrants[team].name)
+    }
+
+    /// Reveals `first`, which must have a place in the show, and the played matches that follow it
+    /// in the same stretch. Returns the last that it revealed. Call it within a transaction.
+    pub fn reveal(&mut self, first: &ShowMatch, stretch: Stretch) -> Result<ShowMatch> {
+        let mut last = first.clone();
+        let mut takes = Vec::from_iter(first.take(self.store)?);
+        // What is revealed can make further fixtures known, so the cycle is planned again.
+        while !takes.is_empty() {
+            for mut take in takes {
+                take.is_shown = true;
+                self.store.save_take(&take)?;
+                last = ShowMatch::of(&take);
+            }
+            (self.cycle, self.plan) = reconcile_show(self.store, &first.id.event, first.id.cycle)?;
+            takes = self.next_takes_in(stretch, first.id.slot)?;
+        }
+        Ok(last)
+    }
+
+    /// The next matches, up to one that is unplayed or is not in the stretch that has `first`.
+    fn next_takes_in(&self, stretch: Stretch, first: Slot) -> Result<Vec<Take>> {
+        let mut takes = Vec::new();
+        for fixture in &self.plan.fixtures {
+            if !self.go_together(stretch, first, fixture.slot) {
+                break;
+            }
+            let Some(take) = self.take_for(fixture)? else {
+                break;
+            };
+            takes.push(take);
+        }
+        Ok(takes)
+    }
+
+    fn go_together(&self, stretch: Stretch, one: Slot, other: Slot) -> bool {
+        let is_for_third_place = |slot| {
+            let series = self.plan.series_of(slot);
+            series.is_some_and(|series| series.section == BracketSection::ThirdPlace)
+        };
+        match stretch {
+            Stretch::Match => false,
+            Stretch::Pairing => one.is_in_pairing_with(other),
+            Stretch::Round => {
+                one.round == other.round && is_for_third_place(one) == is_for_third_place(other)
+            }
+        }
+    }
 }

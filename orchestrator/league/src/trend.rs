@@ -15,6 +15,8 @@ use crate::store::{Store, StoredEvent};
 /// The most cycles that are given. A longer league is sampled evenly.
 const MAX_POINTS: u32 = 60;
 
+type RatingsById = BTreeMap<String, [f64; 3]>;
+
 /// The ratings as they stood after one cycle.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "Point")]
@@ -23,21 +25,34 @@ pub struct TrendPoint {
     #[schemars(with = "String")]
     pub fired: Timestamp,
     /// By team's id: the rating, and the ends of its interval.
-    pub ratings: BTreeMap<String, [f64; 3]>,
+    pub ratings: RatingsById,
+    /// The same from this cycle's matches alone. These show a change in a team, whereas `ratings`
+    /// also spread out as matches add up.
+    pub cycle_ratings: RatingsById,
+    /// Whether all of the cycle has been played.
+    pub finished: bool,
 }
 
 impl TrendPoint {
     fn after(cycle: &Cycle, tally: &StandingsTotals) -> TrendPoint {
-        let mut ratings = BTreeMap::new();
-        for row in tally.rows(&TeamStatuses::default()) {
-            ratings.insert(row.id, [row.rating, row.rating_low, row.rating_high]);
-        }
+        let mut alone = StandingsTotals::new(&cycle.settings);
+        alone.add_cycle(cycle);
         TrendPoint {
             cycle: cycle.number,
             fired: cycle.fired,
-            ratings,
+            ratings: ratings_of(tally),
+            cycle_ratings: ratings_of(&alone),
+            finished: alone.is_latest_cycle_finished(),
         }
     }
+}
+
+fn ratings_of(tally: &StandingsTotals) -> RatingsById {
+    let mut ratings = BTreeMap::new();
+    for row in tally.rows(&TeamStatuses::default()) {
+        ratings.insert(row.id, [row.rating, row.rating_low, row.rating_high]);
+    }
+    ratings
 }
 
 /// A point for each cycle that the standings count.

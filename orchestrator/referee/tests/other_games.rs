@@ -32,6 +32,7 @@ const fn turn_maze(rules_version: u32, points: i64) -> TurnMaze {
         default_steps: 6,
         protocols: &[],
         ranks_by_time: false,
+        tie_break: None,
     };
     TurnMaze {
         description,

@@ -20,6 +20,9 @@ pub struct ChartSpan {
     ms: Vec<f64>,
     /// The first fault. A blocked move is given only if there was no other kind.
     faults: Vec<Option<FaultMark>>,
+    /// The forfeits in these steps. This list is not by seat.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    forfeits: Vec<ForfeitMark>,
 }
 
 /// A fault's place on the chart.
@@ -30,6 +33,13 @@ struct FaultMark {
     kind: FaultKind,
 }
 
+/// A forfeit's place on the chart.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+struct ForfeitMark {
+    step: u64,
+    seat: usize,
+}
+
 impl ChartSpan {
     fn of_step(step: &Step, play: &dyn Play) -> ChartSpan {
         let seats = step.actions.len();
@@ -38,6 +48,7 @@ impl ChartSpan {
             scores: (0..seats).map(|seat| play.result(seat).score).collect(),
             ms: vec![0.0; step.us.len()],
             faults: vec![None; seats],
+            forfeits: Vec::new(),
         };
         // Step 0 is start-up, whose time would dwarf every move's.
         if step.step > 0 {
@@ -51,6 +62,12 @@ impl ChartSpan {
                 kind: fault.kind,
             };
             span.add_fault(fault.seat, mark);
+        }
+        for forfeit in &step.forfeits {
+            span.forfeits.push(ForfeitMark {
+                step: step.step,
+                seat: forfeit.seat,
+            });
         }
         span
     }
@@ -73,6 +90,7 @@ impl ChartSpan {
     fn join(&mut self, later: ChartSpan) {
         self.step = later.step;
         self.scores = later.scores;
+        self.forfeits.extend(later.forfeits);
         for (longest, ms) in self.ms.iter_mut().zip(later.ms) {
             *longest = longest.max(ms);
         }

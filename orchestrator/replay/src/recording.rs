@@ -89,6 +89,7 @@ impl Recording {
             step_limit: latest.rules().steps,
             result: None,
             verdict: None,
+            tie_break: None,
             chart: Vec::new(),
         };
         if let Some(horizon) = horizon {
@@ -99,6 +100,7 @@ impl Recording {
         if self.replay.is_whole() {
             let result = self.result();
             synopsis.verdict = Some(summary::verdict(&result));
+            synopsis.tie_break = summary::tie_break_name(&result);
             synopsis.result = Some(result);
         }
         synopsis

@@ -10,6 +10,8 @@ use mazearena_text::{Columns, count, printable};
 const STDERR_LINES: usize = 15;
 /// How many time-outs of each bot are shown.
 const TIMEOUTS: usize = 20;
+/// How many characters a verdict gives of the reason why a bot is out.
+const MAX_CAUSE: usize = 120;
 
 /// A bot's name, with its letter if a rival has the same name.
 fn label(result: &MatchResult, seat: usize) -> String {
@@ -42,32 +44,63 @@ pub fn verdict(result: &MatchResult) -> String {
     let when = when_it_ended(result);
 
     if players.len() == 1 {
-        return solo_verdict(winner, &when);
+        return solo_verdict(result, &when);
     }
     if players
         .iter()
         .all(|player| player.status == Status::Forfeited)
     {
-        return format!("No winner: every bot forfeited, {when}.");
+        let causes: Vec<String> = (0..players.len())
+            .map(|seat| how_it_left(result, seat))
+            .collect();
+        return format!("No winner: {}.", causes.join(", and "));
     }
     if winners.len() > 1 {
         return format!("A draw: {names} each scored {} {when}.", winner.score);
     }
-    let runner_up = players
-        .iter()
-        .filter(|player| player.rank != 1)
-        .min_by_key(|player| player.rank);
-    match runner_up {
-        Some(other) if winner.status == Status::Finished && other.status != Status::Finished => {
-            format!("{names} wins {when}, as the last bot left.")
+    let others = (0..players.len()).filter(|&seat| players[seat].rank != 1);
+    let Some(runner_up) = others.min_by_key(|&seat| players[seat].rank) else {
+        return format!("{names} wins {when}.");
+    };
+    let other = &players[runner_up];
+    if winner.status == Status::Finished && other.status != Status::Finished {
+        let cause = how_it_left(result, runner_up);
+        return match result.steps {
+            0 => format!("{names} wins, because {cause}."),
+            _ => format!("{names} wins {when}, because {cause}."),
+        };
+    }
+    if winner.score > other.score {
+        return format!(
+            "{names} wins on score, {} to {}, {when}.",
+            winner.score, other.score
+        );
+    }
+    let tie_break = tie_break_name(result).unwrap_or("the game's tie-break");
+    match (winner.tie_break, other.tie_break) {
+        (Some(more), Some(less)) => {
+            format!("{names} wins on {tie_break}, {more} to {less}, {when}.")
         }
-        Some(other) if winner.score > other.score => {
-            format!(
-                "{names} wins on score, {} to {}, {when}.",
-                winner.score, other.score
-            )
-        }
-        _ => format!("{names} wins on the game's tie-break, {when}."),
+        _ => format!("{names} wins on {tie_break}, {when}."),
+    }
+}
+
+/// What the game's tie-break counts, if it has one.
+pub(crate) fn tie_break_name(result: &MatchResult) -> Option<&'static str> {
+    mazearena_games::find(&result.game)
+        .ok()?
+        .description()
+        .tie_break
+}
+
+/// Such as `Ada crashed: exit status 1`, for a bot that did not finish. Any advice is left out.
+fn how_it_left(result: &MatchResult, seat: usize) -> String {
+    let name = label(result, seat);
+    let reason = result.players[seat].reason.as_deref().unwrap_or("is out");
+    let cause = printable(reason.split("; ").next().unwrap_or(reason), MAX_CAUSE);
+    match cause.strip_prefix("its ") {
+        Some(rest) => format!("{name}'s {rest}"),
+        None => format!("{name} {cause}"),
     }
 }
 
@@ -82,15 +115,22 @@ fn when_it_ended(result: &MatchResult) -> String {
     }
 }
 
-fn solo_verdict(player: &Player, when: &str) -> String {
+fn solo_verdict(result: &MatchResult, when: &str) -> String {
+    let player = &result.players[0];
     let actions = count(player.actions, "action");
-    let scored = format!(
+    let mut verdict = format!(
         "{} scored {} {when}, with {actions}",
         player.name, player.score
     );
+    if let (Some(name), Some(figure)) = (tie_break_name(result), player.tie_break) {
+        verdict += &format!(" and {figure} {name}");
+    }
+    if player.status != Status::Finished {
+        return format!("{verdict}. {}.", how_it_left(result, 0));
+    }
     match player.fewest_actions {
-        Some(fewest) => format!("{scored}; the fewest possible is {fewest}."),
-        None => format!("{scored}."),
+        Some(fewest) => format!("{verdict}; the fewest possible is {fewest}."),
+        None => format!("{verdict}."),
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Synopsis {
     pub result: Option<MatchResult>,
     /// The result in a sentence.
     pub verdict: Option<String>,
+    /// What the result's `tie_break` counts, if the game has one.
+    pub tie_break: Option<&'static str>,
     /// The match in at most 500 spans of steps.
     pub chart: Vec<ChartSpan>,
 }

@@ -2,13 +2,11 @@
 // team or a bot wrote can become markup.
 
 /**
- * A function under `on…` is a listener, and `--…` sets a CSS variable. `false`, `null` and
+ * A function under `on…` is a handler, and `--…` sets a CSS variable. `false`, `null` and
  * `undefined` set nothing.
  * @typedef {Record<string, AttributeValue | ((event: any) => unknown)>} Attributes
  * @typedef {string | number | boolean | null | undefined} AttributeValue
  */
-
-const FOCUSABLE = 'a, button, input, select, summary, [tabindex]';
 
 /** Okabe and Ito's colours, lightened for a dark page. A letter or a name goes with each. */
 const COLOURS = [
@@ -35,7 +33,7 @@ function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (isAbsent(value)) continue;
     if (typeof value === 'function') {
-      element.addEventListener(name.slice('on'.length), value);
+      Object.assign(element, { [name]: value });
     } else if (name.startsWith('--')) {
       element.style.setProperty(name, String(value));
     } else {
@@ -81,34 +79,13 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** @param {Element} parent */
-function focusables(parent) {
-  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(FOCUSABLE)]);
-}
-
-/** @param {Element} parent */
-function scrollers(parent) {
-  return [...parent.querySelectorAll('.scroll')];
-}
-
 /**
- * Replaces an element's content, and keeps the keyboard's place and any scrolling in it.
+ * Replaces an element's content.
  * @param {Element} parent
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
-  const focusIndex = focusables(parent).findIndex(
-    (element) => element === document.activeElement,
-  );
-  const offsets = scrollers(parent).map((element) => ({
-    left: element.scrollLeft,
-    top: element.scrollTop,
-  }));
   parent.replaceChildren(...toNodes(children));
-  for (const [index, element] of scrollers(parent).entries()) {
-    if (offsets[index]) element.scrollTo(offsets[index]);
-  }
-  focusables(parent)[focusIndex]?.focus({ preventScroll: true });
 }
 
 /**

@@ -52,6 +52,20 @@ interface Figure {
 interface FigureUpdate extends Omit<Figure, 'drawing'> {
   drawing?: number;
 }
+/** The measurements behind a time-out. */
+interface Evidence {
+  limit_ms: number;
+  charged_ms: number;
+  wall_ms: number;
+  cpu_ms: number | null;
+  wait_ms: number | null;
+}
+interface Fault {
+  seat: number;
+  kind: string;
+  text?: string;
+  evidence?: Evidence;
+}
 interface Frame {
   step: number;
   whole: boolean;
@@ -62,7 +76,7 @@ interface Frame {
   live: boolean[];
   actions: (string | null)[];
   ms: (number | null)[];
-  faults: { seat: number; kind: string; text?: string }[];
+  faults: Fault[];
   forfeits: { seat: number; reason: string }[];
 }
 /** A frame with all that is on the board, by id. */
@@ -73,7 +87,7 @@ interface FullFrame extends Frame {
 /** How a seat's figures are told from the others. */
 interface SeatStyle {
   colour: string;
-  /** A letter. */
+  /** One or two characters. */
   mark: string;
 }
 interface BoardLayout {
@@ -86,6 +100,7 @@ interface ChartSpan {
   scores: number[];
   ms: number[];
   faults: ({ step: number; kind: string } | null)[];
+  forfeits?: { step: number; seat: number }[];
 }
 interface Synopsis {
   game: string;
@@ -96,8 +111,16 @@ interface Synopsis {
   step_limit: number;
   result: Result | null;
   verdict: string | null;
+  /** What the game's tie-break counts. */
+  tie_break: string | null;
   chart: ChartSpan[];
   event?: string;
+  event_name?: string;
+  /** Why it does not count, if it does not. */
+  void?: string | null;
+  practice?: boolean;
+  /** Changes if a live match starts again. */
+  began?: string | null;
   live?: boolean;
   sealed?: boolean;
 }
@@ -108,6 +131,7 @@ interface Player {
   name: string;
   rank: number;
   score: number;
+  tie_break?: number;
   status: string;
   /** Words for the reader. To learn why a seat forfeited, use `forfeit_code`. */
   reason: string | null;

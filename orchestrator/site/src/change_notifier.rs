@@ -63,7 +63,7 @@ struct SentShowState {
 /// The sender of the stream's messages. It remembers what it has sent, so as to send only news.
 struct ChangeNotifier {
     site: Arc<Site>,
-    projector_store: Store,
+    store: Store,
     last_tick: Instant,
     announced: WatchedState,
     /// When `changed` or a keep-alive was last sent.
@@ -78,7 +78,7 @@ impl ChangeNotifier {
     fn new(site: Arc<Site>) -> Result<ChangeNotifier> {
         let now = Instant::now();
         Ok(ChangeNotifier {
-            projector_store: site.projector_store()?,
+            store: site.arena.store()?,
             site,
             last_tick: now,
             announced: WatchedState::default(),
@@ -113,7 +113,7 @@ impl ChangeNotifier {
         let site = self.site.clone();
         for (event, served) in &site.served_events {
             let mut show = lock(&served.show);
-            if let Err(error) = show.advance(&self.projector_store, elapsed) {
+            if let Err(error) = show.advance(&self.store, elapsed) {
                 tracing::error!(event, "the show is paused: {error}");
                 show.pause();
             }
@@ -132,7 +132,7 @@ impl ChangeNotifier {
             if sent.state == state && now - sent.at < SHOW_REPEAT_INTERVAL {
                 return;
             }
-            if sent.state.match_id == state.match_id {
+            if sent.state.match_id == state.match_id && sent.state.step <= state.step {
                 first_step = sent.state.step + 1;
             }
         }

@@ -9,7 +9,9 @@ use aide::axum::ApiRouter;
 use aide::axum::routing::{delete_with, get_with, post_with, put_with};
 use aide::transform::TransformOperation;
 use axum::Router;
-use axum::http::StatusCode;
+use axum::http::header::ACCEPT;
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use mazearena_league::store::Upload;
 
@@ -38,6 +40,9 @@ pub fn router() -> Router<Arc<Site>> {
     let mut router = openapi::router_with_document("/api/openapi.json", api_routes);
     for path in PAGES {
         router = router.route(path, get(assets::page));
+        if !path.ends_with('/') {
+            router = router.route(&format!("{path}/"), get(assets::page));
+        }
     }
     router
         .route("/assets/{*path}", get(assets::file))
@@ -239,8 +244,15 @@ fn organiser_routes() -> ApiRouter<Arc<Site>> {
         )
 }
 
-async fn no_such_route() -> ApiError {
-    ApiError::not_found("page or route")
+/// A browser gets the site's own document, which says that there is no such page.
+async fn no_such_route(uri: Uri, headers: HeaderMap) -> Response {
+    let accepted = headers.get(ACCEPT).and_then(|types| types.to_str().ok());
+    let wants_page = accepted.is_some_and(|types| types.contains("text/html"));
+    if wants_page && !uri.path().starts_with("/api/") {
+        let page = assets::page(HeaderMap::new()).await;
+        return (StatusCode::NOT_FOUND, page).into_response();
+    }
+    ApiError::not_found("page or route").into_response()
 }
 
 async fn no_such_method() -> ApiError {

@@ -8,7 +8,7 @@ use mazearena_league::store::{Audience, Store};
 use mazearena_league::{Arena, Reloader, Result};
 use tokio::sync::Semaphore;
 
-use crate::cache::{RecordingCache, ResponseCache};
+use crate::cache::{RecentAnswers, RecordingCache, ResponseCache};
 use crate::counters::Counters;
 use crate::error::{ApiError, ApiResult};
 use crate::job_limiter::JobLimiter;
@@ -42,6 +42,7 @@ pub struct Site {
     pub(crate) max_connections: usize,
     pub(crate) response_cache: ResponseCache,
     pub(crate) recording_cache: RecordingCache,
+    pub(crate) recent_answers: RecentAnswers,
     pub(crate) subscriptions: Arc<Subscriptions>,
     pub(crate) job_limiter: JobLimiter,
     pub(crate) counters: Counters,
@@ -84,6 +85,7 @@ impl Site {
             organiser_permit: Arc::new(Semaphore::new(1)),
             response_cache: ResponseCache::default(),
             recording_cache: RecordingCache::default(),
+            recent_answers: RecentAnswers::default(),
             subscriptions: Arc::default(),
             job_limiter: JobLimiter::default(),
             counters: Counters::default(),
@@ -96,7 +98,7 @@ impl Site {
             return Ok(());
         };
         let mut show = lock(&served.show);
-        show.apply(&self.projector_store()?, command)
+        show.apply(&self.arena.store()?, command, None)
     }
 
     /// Where an event's show has got to.

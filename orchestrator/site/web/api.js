@@ -13,6 +13,7 @@ const SAVE_TIME_MS = 60_000;
  * @property {string | null} [token]
  * @property {string} [method] By default POST if there is a body, and GET if there is none.
  * @property {unknown} [body] A file is sent as it is, and anything else as JSON.
+ * @property {string} [requestId] A write that has one acts once, however often it is sent.
  */
 
 /** An error that says why a request was not carried out, in a sentence for the reader. */
@@ -36,6 +37,11 @@ export function url(parts, ...values) {
   return String.raw(parts, ...values.map(encodeURIComponent));
 }
 
+/** `randomUUID` would do, but a site that is served over plain HTTP does not have it. */
+export function newRequestId() {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
 /** @param {unknown} body */
 function encodeBody(body) {
   if (body === undefined || body instanceof Blob) {
@@ -48,11 +54,18 @@ function encodeBody(body) {
  * @param {string} path
  * @param {RequestOptions} options
  */
-async function request(path, { token, method, body }) {
+async function request(path, { token, method, body, requestId }) {
   const defaultMethod = body === undefined ? 'GET' : 'POST';
+  const headers = new Headers();
+  if (token) {
+    headers.set('Authorization', `Bearer ${token}`);
+  }
+  if (requestId) {
+    headers.set('Idempotency-Key', requestId);
+  }
   const response = await fetch(path, {
     method: method ?? defaultMethod,
-    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    headers,
     body: encodeBody(body),
   });
   if (response.ok || response.status === UPLOAD_NOT_ACCEPTED) {

@@ -1,6 +1,7 @@
 // Draws the page that the address names.
 
 import { fill, h } from './dom.js';
+import { keepScrollPosition } from './scroll-memory.js';
 
 /**
  * @typedef {object} Page A module in pages/.
@@ -34,15 +35,19 @@ const ROUTES = [
 
 /** @param {HTMLElement} main */
 async function drawCurrentPage(main) {
+  const path = location.pathname.replace(/(.)\/$/, '$1');
   for (const route of ROUTES) {
-    const found = route.path.exec(location.pathname);
+    const found = route.path.exec(path);
     if (found) {
+      history.replaceState(null, '', path + location.search + location.hash);
       const page = await route.load();
       const parameters = found.slice(1).map(decodeURIComponent);
       await page.drawPage(main, ...parameters);
+      keepScrollPosition();
       return;
     }
   }
+  throw new Error('There is no page at this address.');
 }
 
 /**

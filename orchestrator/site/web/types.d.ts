@@ -17,10 +17,23 @@ interface EventListing {
   /** Whether the daemon has its file, and so plays it and can show it. */
   served: boolean;
   uploads: { deadline: string | null; opponents: string[] } | null;
+  house_bots: string[];
+  waiting_for:
+    | 'start'
+    | 'deadline'
+    | 'checks'
+    | 'teams'
+    | 'release'
+    | 'workers'
+    | 'matches'
+    | 'show'
+    | 'schedule'
+    | null;
+  held_round: number | null;
 }
 
-/** One team's line in the standings. */
-interface StandingsRow {
+/** One team's line in any table. It also has a field for each measure that ranks the table. */
+interface GroupRow {
   id: string;
   name: string;
   rank: number;
@@ -29,23 +42,51 @@ interface StandingsRow {
   draws: number;
   losses: number;
   points: number;
+  status: string;
+  /** The wins that it was given for byes. */
+  byes: number;
+  walkovers: number;
+  /** The field that puts it above the next team. */
+  ahead_on: string | null;
+}
+
+/** One team's line in the standings. */
+interface StandingsRow extends GroupRow {
   rating: number;
   rating_low: number;
   rating_high: number;
   tied_with_next: boolean;
   forfeits: number;
-  status: string;
-  /** Only in a time trial. */
-  actions?: number;
+  disqualified_for: string | null;
+}
+
+/** One of the measures that order a table. */
+interface Criterion {
+  field: string;
+  name: string;
+}
+
+interface GroupTable {
+  name: string;
+  /** How many go on to the knockout. */
+  places: number;
+  ranked_by: Criterion[];
+  ranking_rule: string;
+  standings: GroupRow[];
 }
 
 /** A pairing in a bracket. */
 interface Series {
   round: number;
+  pairing: number;
   stage: string;
+  section: 'main' | 'lower' | 'third-place';
   /** A team is null if it is not known yet, or if the other has a bye. */
   teams: (string | null)[];
+  seeds: (number | null)[];
+  sources: ({ round: number; pairing: number; is_loser: boolean } | null)[];
   points: number[];
+  scores: number[];
   winner: string | null;
   decided_by: string | null;
 }
@@ -65,15 +106,24 @@ interface Standings {
   /** Its rows and columns are in the order of `standings`. */
   cross_table: (HeadToHead | null)[][];
   bracket: Series[];
+  byes: Series[];
+  groups: GroupTable[];
+  /** How many count. */
+  cycles: number;
+  latest_cycle: number;
+  points_for: [win: number, draw: number, loss: number];
+  ranked_by: Criterion[];
+  ranking_rule: string;
   seat_bias: { first_seat: number; low: number; high: number } | null;
 }
 
-/** The ratings after one cycle. */
+/** The ratings of one cycle. */
 interface RatingPoint {
   cycle: number;
   fired: string;
-  /** By the team's id. */
-  ratings: Record<string, [rating: number, low: number, high: number]>;
+  finished: boolean;
+  /** From its own matches alone, by the team's id. */
+  cycle_ratings: Record<string, [rating: number, low: number, high: number]>;
 }
 
 /** A finished match of an event. */
@@ -84,6 +134,8 @@ interface Match extends Result {
   round: number;
   /** Why the match does not count, if it does not. */
   void?: string;
+  /** Whether its cycle is practice. */
+  practice?: boolean;
 }
 
 /** A match that is being played. */
@@ -97,16 +149,20 @@ interface ShowSide {
   id: string;
   name: string;
   points: number;
+  score: number;
 }
 
 /** The pairing that is on the projector. */
 interface ShowPairing {
+  cycle: number;
   round: number;
+  pairing: number;
   stage: string;
   /** Which of its matches is on the screen. */
   number: number;
   sides: ShowSide[];
   winner: string | null;
+  decided_by: string | null;
 }
 
 /** A show at one moment. */
@@ -130,6 +186,22 @@ interface ShowScene {
   /** Whole seconds left of a countdown. */
   count: number | null;
   verdict: string | null;
+  /** Whether a ruling has made the match on the screen void, or has called it off. */
+  void: boolean;
+  next: ShowPairing | null;
+  /** Whether any result has been shown. */
+  begun: boolean;
+}
+
+/** What the parts of the organiser's page share. */
+interface ConsoleContext {
+  event: EventListing;
+  token: string;
+  /** By id. */
+  teams: Map<string, StandingsRow>;
+  dialog: import('./console/dialog.js').Dialog;
+  /** Tells the organiser what a ruling has done. */
+  announce: (text: string) => void;
 }
 
 /** A team on the roster. */

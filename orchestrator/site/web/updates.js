@@ -1,6 +1,20 @@
 // Keeps a page up to date with the daemon's stream of server-sent events.
 
 const RECONNECT_DELAY_MS = 2000;
+/** How long a page holds still for a press that has not been released. */
+const MAX_PRESS_MS = 2000;
+/** A click comes this soon after its release, also on a touch screen. */
+const CLICK_DELAY_MS = 100;
+
+/** Settles once the reader is not in the middle of a click. */
+let clickEnded = Promise.resolve();
+addEventListener('pointerdown', () => {
+  clickEnded = new Promise((resolve) => {
+    const release = () => setTimeout(resolve, CLICK_DELAY_MS);
+    addEventListener('pointerup', release, { once: true });
+    setTimeout(resolve, MAX_PRESS_MS);
+  });
+});
 
 /** @typedef {Record<string, (data: any) => unknown>} Handlers By the name of the message. */
 
@@ -90,6 +104,8 @@ export async function loadAndDraw(load, draw) {
     const json = JSON.stringify(data);
     if (json !== drawnJson) {
       drawnJson = json;
+      // Rows could otherwise change places between the press and the release.
+      await clickEnded;
       draw(data);
     }
   }

@@ -14,7 +14,7 @@ use mazearena_league::store::{Bearer, Store};
 use mazearena_sandbox::Cancellation;
 use mazearena_site::{ShowCommand, ShowPhase, Site};
 
-use super::events::standings_text;
+use super::events::{serve, standings_text};
 use super::rule_flags::seed_parser;
 use crate::daemon::Daemon;
 use crate::exit::Ending;
@@ -22,12 +22,17 @@ use crate::{output, runtime};
 
 const CUP: &str = include_str!("demo.toml");
 const ID: &str = "demo";
+/// At this speed, the cup's eight matches take about 90 seconds to show.
+const SPEED: f64 = 1.5;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The source of the mazes and the coins [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = seed_parser())]
     seed: Option<u64>,
+    /// Where to serve the show [default: 127.0.0.1:8080, or else a free port]
+    #[arg(long, value_name = "ADDRESS", value_parser = serve::address)]
+    listen: Option<SocketAddr>,
 }
 
 async fn wait_until(holds: impl Fn() -> mazearena_league::Result<bool>) -> Result<()> {
@@ -38,7 +43,7 @@ async fn wait_until(holds: impl Fn() -> mazearena_league::Result<bool>) -> Resul
 }
 
 /// Listens on the usual port, or else on any free one.
-fn listen() -> Result<TcpListener> {
+fn listen_locally() -> Result<TcpListener> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     bind(8080)
         .or_else(|_| bind(0))
@@ -55,7 +60,10 @@ pub fn run(args: &Args) -> Result<Ending> {
     let arena = Arena::own(&data, host.clone(), Cancellation::default())?;
     let store = arena.store()?;
     let daemon = Daemon::new(arena, vec![Event::load(&event_file)?])?;
-    let listener = listen()?;
+    let listener = match args.listen {
+        Some(address) => serve::listen_on(address)?,
+        None => listen_locally()?,
+    };
     let demo = Demo {
         store,
         site: daemon.site.clone(),
@@ -109,6 +117,7 @@ impl Demo {
         ));
         output::note("The show starts when you open it. Ctrl-C ends the demo.");
         wait_until(|| Ok(site.show_has_spectators(ID))).await?;
+        site.command_show(ID, ShowCommand::Speed { speed: SPEED })?;
         site.command_show(ID, ShowCommand::Start)?;
         wait_until(|| Ok(site.show_phase(ID) == Some(ShowPhase::Winner))).await
     }

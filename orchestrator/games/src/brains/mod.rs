@@ -33,6 +33,7 @@ static DESCRIPTION: Description = Description {
     default_steps: 3000,
     protocols: &[Protocol::BareViewHttp],
     ranks_by_time: false,
+    tie_break: Some("damage to zombies"),
 };
 
 impl Game for Brains {

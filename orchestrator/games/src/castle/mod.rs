@@ -23,6 +23,7 @@ static DESCRIPTION: Description = Description {
     default_steps: 10_000,
     protocols: &[Protocol::OneShot],
     ranks_by_time: true,
+    tie_break: None,
 };
 
 impl Game for Castle {

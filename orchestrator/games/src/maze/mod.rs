@@ -32,6 +32,7 @@ static DESCRIPTION: Description = Description {
     default_steps: 500,
     protocols: &[Protocol::CourseFiles],
     ranks_by_time: false,
+    tie_break: None,
 };
 
 impl Game for Maze {

@@ -19,6 +19,8 @@ pub(crate) enum Kind {
     Goal,
     Dragon,
     Turret,
+    /// A turret that sees another.
+    ClashingTurret,
     Zombie,
     BitingZombie,
     Corpse,
@@ -33,6 +35,7 @@ impl Kind {
             Kind::Goal => &GOAL,
             Kind::Dragon => &DRAGON,
             Kind::Turret => &TURRET,
+            Kind::ClashingTurret => &CLASHING_TURRET,
             Kind::Zombie => &ZOMBIE,
             Kind::BitingZombie => &BITING_ZOMBIE,
             Kind::Corpse => &CORPSE,
@@ -227,6 +230,21 @@ static TURRET: LazyLock<Look> = LazyLock::new(|| {
             wide: None,
         },
     }
+});
+
+/// A red turret, with a cross over it.
+static CLASHING_TURRET: LazyLock<Look> = LazyLock::new(|| {
+    let cross = "M-.5-.38-.38-.5.5.38.38.5zM.38-.5.5-.38-.38.5-.5.38z";
+    let mut look = TURRET.clone();
+    look.drawing.shapes = vec![
+        Shape::glow(1.3, RED),
+        Shape::disc(0.28, RED),
+        Shape::path(cross, RED),
+    ];
+    look.marker.colour = RED;
+    look.glyph.character = Some('!');
+    look.glyph.colour = Some(TERMINAL_ORANGE);
+    look
 });
 
 static ZOMBIE: LazyLock<Look> = LazyLock::new(|| zombie(GREEN));

@@ -33,6 +33,7 @@ static DESCRIPTION: Description = Description {
     default_steps: 1,
     protocols: &[Protocol::OneShot],
     ranks_by_time: true,
+    tie_break: None,
 };
 
 /// Reads the `k` rule: how many turrets are asked for. Its 0 asks for the most, and is `None` here.

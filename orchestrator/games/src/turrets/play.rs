@@ -25,12 +25,15 @@ pub(super) struct TurretsPuzzle {
     wanted: Option<usize>,
     /// The map's own comes first.
     turrets: Vec<Cell>,
+    /// Two that see each other, if any do.
+    clash: Option<[Cell; 2]>,
 }
 
 impl TurretsPuzzle {
     pub fn new(map: Map, wanted: Option<usize>) -> TurretsPuzzle {
         TurretsPuzzle {
             turrets: vec![map.start],
+            clash: None,
             map,
             wanted,
         }
@@ -66,8 +69,11 @@ impl TurretsPuzzle {
         }
         self.turrets = spots.iter().map(|&spot| sight.cell(spot)).collect();
 
-        if let Some(pair) = sight.clash(&spots) {
-            let [one, other] = pair.map(|spot| self.grid().position(sight.cell(spot)));
+        self.clash = sight
+            .clash(&spots)
+            .map(|pair| pair.map(|spot| sight.cell(spot)));
+        if let Some(pair) = self.clash {
+            let [one, other] = pair.map(|cell| self.grid().position(cell));
             return PuzzleStatus::Failed(format!(
                 "put turrets at {one:?} and {other:?}, which see each other"
             ));
@@ -158,7 +164,11 @@ impl Puzzle for TurretsPuzzle {
     fn sprites(&self) -> Vec<Sprite> {
         let mut sprites = vec![self.sprite(Kind::Goal, self.map.goal)];
         for &turret in &self.turrets {
-            sprites.push(self.sprite(Kind::Turret, turret));
+            let kind = match self.clash {
+                Some(pair) if pair.contains(&turret) => Kind::ClashingTurret,
+                _ => Kind::Turret,
+            };
+            sprites.push(self.sprite(kind, turret));
         }
         sprites
     }

@@ -18,7 +18,7 @@ use crate::format::Fixture;
 use crate::live::LiveLog;
 use crate::lock::lock;
 use crate::specs::SpecMaker;
-use crate::store::NewMatch;
+use crate::store::{NEVER_PLAYED, NewMatch};
 
 /// How soon a thread with nothing to play notices that a build has ended.
 const BUILD_POLL: Duration = Duration::from_millis(20);
@@ -209,7 +209,7 @@ impl Batch for BatchRunner<'_> {
 
     fn set_aside(&self, index: usize, cause: &str) {
         let MatchRequest { id, spec, .. } = self.request(index);
-        let reason = format!("set aside: {cause}");
+        let reason = format!("{NEVER_PLAYED}{cause}");
         tracing::error!(
             "{id} is {reason}. It does not count; \
              `mazearena rule replay {id} --data DIR --reason TEXT` tries it again"

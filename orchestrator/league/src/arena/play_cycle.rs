@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::event::Event;
 use crate::specs::SpecMaker;
 use crate::store::Store;
+use crate::timeline::{Reconciled, reconcile};
 
 /// Why playing a cycle came to a stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +74,7 @@ impl Arena {
         while !self.cancellation.is_cancelled() {
             // One transaction, so that no ruling comes between the plan and the mark.
             let (cycle, plan, history_mark) = store.write(|| {
-                let (cycle, plan) = store.reconcile_cycle(event, number)?;
+                let Reconciled { cycle, plan, .. } = reconcile(store, event, number)?;
                 Ok((cycle, plan, store.history_mark(event)?))
             })?;
             let played = cycle.state.records.len() as u64;

@@ -12,6 +12,7 @@ use super::match_batch::{FinishedMatch, MatchBatch};
 use crate::error::Result;
 use crate::format::Fixture;
 use crate::store::Store;
+use crate::timeline::{Reconciled, reconcile};
 
 /// How many results can wait for the disk before the threads that play do.
 pub(super) const BACKLOG: usize = 256;
@@ -117,7 +118,9 @@ fn drop_unwanted(
     matches: &mut Vec<FinishedMatch>,
 ) -> Result<()> {
     let before = batch.cycle;
-    let (now, plan) = store.reconcile_cycle(&before.event, before.number)?;
+    let Reconciled {
+        cycle: now, plan, ..
+    } = reconcile(store, &before.event, before.number)?;
     let wanted: BTreeSet<Fixture> = plan.fixtures.into_iter().collect();
     matches.retain(|finished| {
         let id = &finished.to_store.id;

@@ -1,6 +1,6 @@
 //! The bracket that all knockouts share. It is worked out from the first round forwards.
 
-use super::plan::Series;
+use super::plan::{BracketSection, CyclePlan, Series, SeriesSource};
 use super::planner::Planner;
 use super::series::SeriesMatches;
 use super::state::{Slot, TeamIndex};
@@ -59,6 +59,7 @@ impl Seeding {
         let side = |seed| BracketSide {
             occupant: self.occupant(seed),
             after_round: earlier_rounds,
+            source: None,
             is_stale: false,
         };
         seeds.into_iter().map(side).collect()
@@ -79,6 +80,7 @@ pub(super) struct BracketSide {
     pub occupant: Occupant,
     /// The round after which it is known.
     pub after_round: u32,
+    pub source: Option<SeriesSource>,
     /// Whether the matches that led to it have just become stale.
     pub is_stale: bool,
 }
@@ -103,6 +105,21 @@ pub(super) struct SeriesResult {
 pub(super) struct RoundResult {
     pub winners: Vec<BracketSide>,
     pub losers: Vec<BracketSide>,
+}
+
+/// What a series is called, and where it is drawn.
+pub(super) struct Stage {
+    pub name: String,
+    pub section: BracketSection,
+}
+
+impl Stage {
+    pub fn new(name: impl Into<String>, section: BracketSection) -> Stage {
+        Stage {
+            name: name.into(),
+            section,
+        }
+    }
 }
 
 /// The name of the round that `sides` teams start.
@@ -160,7 +177,7 @@ impl<'p, 'a> Bracket<'p, 'a> {
     }
 
     /// Adds a series for each two neighbours in `sides`.
-    pub fn add_round(&mut self, sides: &[BracketSide], stage: &str) -> RoundResult {
+    pub fn add_round(&mut self, sides: &[BracketSide], stage: &Stage) -> RoundResult {
         let mut round = RoundResult::default();
         for neighbours in sides.chunks(2) {
             let series = self.add_series([neighbours[0], neighbours[1]], stage);
@@ -171,7 +188,7 @@ impl<'p, 'a> Bracket<'p, 'a> {
     }
 
     /// Adds a series, in the first round in which both its sides are known.
-    pub fn add_series(&mut self, sides: [BracketSide; 2], stage: &str) -> SeriesResult {
+    pub fn add_series(&mut self, sides: [BracketSide; 2], stage: &Stage) -> SeriesResult {
         let round = sides[0].after_round.max(sides[1].after_round) + 1;
         let pairing = self.next_pairing(round);
         let is_stale = sides.iter().any(|side| side.is_stale)
@@ -179,41 +196,78 @@ impl<'p, 'a> Bracket<'p, 'a> {
         if is_stale {
             self.mark_stale_after(Slot::new(round, pairing, 0));
         }
-        let side = |occupant| BracketSide {
-            occupant,
+        let undecided = |is_loser| BracketSide {
+            occupant: Occupant::Undecided,
             after_round: round,
+            source: Some(SeriesSource {
+                round,
+                pairing,
+                is_loser,
+            }),
             is_stale,
         };
         let mut result = SeriesResult {
-            winner: side(Occupant::Undecided),
-            loser: side(Occupant::Undecided),
+            winner: undecided(false),
+            loser: undecided(true),
         };
-        let mut series = Series {
-            round,
-            stage: stage.into(),
-            teams: sides.map(BracketSide::team),
-            points: [0.0; 2],
-            winner: None,
-            decided_by: None,
-        };
+        let mut series = self.unplayed_series(round, pairing, sides, stage);
         match sides.map(|side| side.occupant) {
-            [occupant, Occupant::Bye] | [Occupant::Bye, occupant] => {
-                return SeriesResult {
-                    winner: side(occupant),
-                    loser: side(Occupant::Bye),
-                };
-            }
+            [_, Occupant::Bye] => return self.pass_through(sides[0], series, result),
+            [Occupant::Bye, _] => return self.pass_through(sides[1], series, result),
             [Occupant::Team(first), Occupant::Team(second)] => {
-                self.contest(&mut series, pairing, [first, second], is_stale);
+                self.contest(&mut series, [first, second], is_stale);
                 if let Some(winner) = series.winner {
                     let loser = if winner == first { second } else { first };
-                    result.winner = side(Occupant::Team(winner));
-                    result.loser = side(Occupant::Team(loser));
+                    result.winner.occupant = Occupant::Team(winner);
+                    result.loser.occupant = Occupant::Team(loser);
                 }
             }
             _ => self.planner.expect_later_pairings(1),
         }
         self.planner.plan.bracket.push(series);
+        result
+    }
+
+    fn unplayed_series(
+        &self,
+        round: u32,
+        pairing: u32,
+        sides: [BracketSide; 2],
+        stage: &Stage,
+    ) -> Series {
+        let teams = sides.map(BracketSide::team);
+        Series {
+            round,
+            stage: stage.name.clone(),
+            teams,
+            points: [0.0; 2],
+            winner: None,
+            decided_by: None,
+            pairing,
+            section: stage.section,
+            seeds: teams.map(|team| Some(self.seeding.seed_of(team?)? + 1)),
+            scores: [0; 2],
+            sources: sides.map(|side| side.source),
+        }
+    }
+
+    /// Settles a series in which `side` has no opponent. Only a bye in the first round is drawn. A
+    /// later one is left out, and its side still comes from where it did.
+    fn pass_through(
+        &mut self,
+        side: BracketSide,
+        mut series: Series,
+        mut result: SeriesResult,
+    ) -> SeriesResult {
+        result.winner.occupant = side.occupant;
+        result.loser.occupant = Occupant::Bye;
+        if side.source.is_some() {
+            result.winner.source = side.source;
+        } else {
+            series.winner = side.team();
+            series.decided_by = Some("bye");
+            self.planner.plan.byes.push(series);
+        }
         result
     }
 
@@ -251,17 +305,13 @@ impl<'p, 'a> Bracket<'p, 'a> {
     }
 
     /// Fills in the series' points, and then its winner, or else adds its fixtures to the plan.
-    fn contest(
-        &mut self,
-        series: &mut Series,
-        pairing: u32,
-        teams: [TeamIndex; 2],
-        is_stale: bool,
-    ) {
+    fn contest(&mut self, series: &mut Series, teams: [TeamIndex; 2], is_stale: bool) {
+        let pairing = series.pairing;
         let matches = SeriesMatches::gather(self.planner, series.round, pairing, teams, is_stale);
         series.points = matches.points();
+        series.scores = matches.scores();
         // A changed result can decide a series before extra pairs that it has already played.
-        if matches.unplayed.is_empty() {
+        if matches.unplayed.is_empty() && !self.planner.state.is_either_disqualified(teams) {
             self.mark_stale_after(Slot::new(series.round, pairing, matches.count));
         }
         let [first_seed, second_seed] = teams.map(|team| self.seeding.seed_of(team));
@@ -272,5 +322,33 @@ impl<'p, 'a> Bracket<'p, 'a> {
             }
             None => self.planner.plan.fixtures.extend(matches.unplayed),
         }
+    }
+}
+
+impl CyclePlan {
+    /// How far a team has got, in a few words, if the cycle has a bracket.
+    pub fn describe_reach(&self, team: TeamIndex) -> Option<String> {
+        let words = match self.reach.as_ref()?[team] {
+            STILL_IN if self.fixtures.is_empty() => "winner",
+            STILL_IN => "still in",
+            NOT_QUALIFIED => "groups",
+            _ => {
+                let own = |series: &&Series| series.teams.contains(&Some(team));
+                let last = self.bracket.iter().rfind(own)?;
+                return Some(describe_exit(last, team));
+            }
+        };
+        Some(words.into())
+    }
+}
+
+/// The place of a team that is out, given its last series.
+fn describe_exit(last: &Series, team: TeamIndex) -> String {
+    match (last.section, last.winner) {
+        (BracketSection::ThirdPlace, None) => stage_name(4),
+        (BracketSection::ThirdPlace, Some(winner)) if winner == team => "third place".into(),
+        (BracketSection::ThirdPlace, Some(_)) => "fourth place".into(),
+        (BracketSection::Lower, _) => format!("lower bracket, round {}", last.round),
+        (BracketSection::Main, _) => last.stage.clone(),
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct FormatDefinition {
     pub rank_by: RankBy,
     /// Whether all its pairings play the same seeds, so that teams which never meet can be compared.
     pub has_common_seeds: bool,
+    /// Whether it ends in a bracket, which decides its winner.
+    pub has_bracket: bool,
     /// How many pairings a cycle of so many teams has, or a little more. With one seat, each team's
     /// turns count as a pairing.
     pub most_pairings: fn(&Format, u64) -> u64,

@@ -1,8 +1,9 @@
 //! A double knockout: a team drops to the lower bracket at its first lost series, and is out at its
 //! second.
 
-use super::bracket::{Bracket, BracketSide, Occupant, Seeding, stage_name};
+use super::bracket::{Bracket, BracketSide, Occupant, Seeding, Stage, stage_name};
 use super::definition::FormatDefinition;
+use super::plan::BracketSection;
 use super::planner::Planner;
 use super::points_table::RankBy;
 
@@ -10,6 +11,7 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::Points,
     has_common_seeds: false,
+    has_bracket: true,
     most_pairings: |_, teams| 2 * teams,
     plan,
 };
@@ -20,8 +22,8 @@ fn plan(planner: &mut Planner<'_>) {
     let mut lower = Vec::new();
     let mut bracket = Bracket::new(planner, seeding);
     for depth in 0..upper.len().ilog2() {
-        let stage = format!("upper {}", stage_name(upper.len()));
-        let round = bracket.add_round(&upper, &stage);
+        let name = format!("upper {}", stage_name(upper.len()));
+        let round = bracket.add_round(&upper, &Stage::new(name, BracketSection::Main));
         upper = round.winners;
         let mut dropped = round.losers;
         // Dropping in on the far side puts off rematches.
@@ -51,7 +53,7 @@ fn interleave(first: &[BracketSide], second: &[BracketSide]) -> Vec<BracketSide>
 
 /// Returns the winners.
 fn add_lower_round(bracket: &mut Bracket<'_, '_>, sides: &[BracketSide]) -> Vec<BracketSide> {
-    let round = bracket.add_round(sides, "lower bracket");
+    let round = bracket.add_round(sides, &Stage::new("lower bracket", BracketSection::Lower));
     bracket.knock_out(&round.losers);
     round.winners
 }
@@ -62,16 +64,16 @@ fn add_finals(
     upper: BracketSide,
     lower: BracketSide,
 ) -> BracketSide {
-    const SECOND_FINAL: &str = "second final";
-    let first = bracket.add_series([upper, lower], "final");
+    let second_final = Stage::new("second final", BracketSection::Main);
+    let first = bracket.add_series([upper, lower], &Stage::new("final", BracketSection::Main));
     if first.winner.occupant == Occupant::Undecided {
-        let second = bracket.add_series([first.winner, first.loser], SECOND_FINAL);
+        let second = bracket.add_series([first.winner, first.loser], &second_final);
         return second.loser;
     }
     let has_upper_lost =
         first.loser.occupant != Occupant::Bye && first.winner.occupant == lower.occupant;
     if has_upper_lost {
-        let second = bracket.add_series([first.loser, first.winner], SECOND_FINAL);
+        let second = bracket.add_series([first.loser, first.winner], &second_final);
         return second.loser;
     }
     // An empty series makes stale any second final that was played before a result changed.
@@ -79,6 +81,6 @@ fn add_finals(
         occupant: Occupant::Bye,
         ..first.winner
     };
-    bracket.add_series([empty; 2], SECOND_FINAL);
+    bracket.add_series([empty; 2], &second_final);
     first.loser
 }

@@ -9,6 +9,7 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     // Challengers play more matches than the rest.
     rank_by: RankBy::PointsPerMatch,
     has_common_seeds: true,
+    has_bracket: false,
     most_pairings: |format, teams| {
         let challengers = u64::from(format.challengers).min(teams - 1);
         challengers * (teams - challengers)

@@ -2,8 +2,10 @@
 
 use super::bracket::Seeding;
 use super::definition::FormatDefinition;
+use super::plan::{Group, GroupStage};
 use super::planner::Planner;
 use super::points_table::RankBy;
+use super::ranking::Measure;
 use super::settings::Format;
 use super::state::TeamIndex;
 use super::{knockout, round_robin};
@@ -12,6 +14,7 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::Points,
     has_common_seeds: false,
+    has_bracket: true,
     most_pairings,
     plan,
 };
@@ -50,12 +53,21 @@ fn plan(planner: &mut Planner<'_>) {
 
     // A knockout needs two teams, even if there is only one group.
     let places = (planner.format.advance as usize).max(2usize.div_ceil(group_count));
+    let teams = groups.iter().map(|group| group.len().min(places)).sum();
+    let stage = GroupStage {
+        groups: groups
+            .into_iter()
+            .map(|group| rank_group(planner, group))
+            .collect(),
+        places,
+        table: planner.table.clone(),
+    };
     let seeding = if planner.is_all_played() {
-        Seeding::Known(qualifiers(planner, &groups, places))
+        Seeding::Known(qualifiers(&stage))
     } else {
-        let teams = groups.iter().map(|group| group.len().min(places)).sum();
         Seeding::Undecided { teams }
     };
+    planner.plan.group_stage = Some(stage);
     let group_rounds = round_robin::round_count(largest_group) as u32;
     knockout::plan_after(planner, seeding, group_rounds);
 }
@@ -69,19 +81,26 @@ fn group_of(team: TeamIndex, group_count: usize) -> usize {
     }
 }
 
-/// The teams in the first `places` of each group, in seeding order: all the winners come first.
-fn qualifiers(planner: &Planner<'_>, groups: &[Vec<TeamIndex>], places: usize) -> Vec<TeamIndex> {
-    let mut orders = Vec::new();
-    for group in groups {
-        let mut order = planner.table.order(group, RankBy::Points);
-        order.sort_by_key(|&team| planner.state.is_disqualified(team));
-        orders.push(order);
+fn rank_group(planner: &Planner<'_>, teams: Vec<TeamIndex>) -> Group {
+    let mut ranking = planner.table.ranking(&teams, RankBy::Points);
+    ranking.first_by(Measure::Status, |index| {
+        planner.state.statuses[teams[index]].eligibility()
+    });
+    ranking.then_by(Measure::Seed, |index| -(teams[index] as f64));
+    Group { teams, ranking }
+}
+
+/// The teams that go on from each group, in seeding order: all the winners come first.
+fn qualifiers(stage: &GroupStage) -> Vec<TeamIndex> {
+    let mut qualifiers = Vec::new();
+    for group in &stage.groups {
+        for placing in group.ranking.placings().iter().take(stage.places) {
+            qualifiers.push((placing.rank, group.teams[placing.index]));
+        }
     }
-    let mut seeds = Vec::new();
-    for place in 0..places {
-        seeds.extend(orders.iter().filter_map(|order| order.get(place)));
-    }
-    keep_groups_apart(&mut seeds, groups.len());
+    qualifiers.sort_by_key(|&(rank, _)| rank);
+    let mut seeds: Vec<TeamIndex> = qualifiers.into_iter().map(|(_, team)| team).collect();
+    keep_groups_apart(&mut seeds, stage.groups.len());
     seeds
 }
 

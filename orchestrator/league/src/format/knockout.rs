@@ -1,7 +1,8 @@
 //! A single knockout: a team that loses a series is out.
 
-use super::bracket::{Bracket, Seeding, stage_name};
+use super::bracket::{Bracket, Seeding, Stage, stage_name};
 use super::definition::FormatDefinition;
+use super::plan::BracketSection;
 use super::planner::Planner;
 use super::points_table::RankBy;
 
@@ -9,6 +10,7 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::Points,
     has_common_seeds: false,
+    has_bracket: true,
     most_pairings: |_, teams| teams,
     plan,
 };
@@ -24,10 +26,12 @@ pub(super) fn plan_after(planner: &mut Planner<'_>, seeding: Seeding, earlier_ro
     let mut sides = seeding.first_round(earlier_rounds);
     let mut bracket = Bracket::new(planner, seeding);
     while sides.len() > 1 {
-        let round = bracket.add_round(&sides, &stage_name(sides.len()));
+        let stage = Stage::new(stage_name(sides.len()), BracketSection::Main);
+        let round = bracket.add_round(&sides, &stage);
         bracket.knock_out(&round.losers);
         if sides.len() == 4 && has_third_place {
-            let play_off = bracket.add_round(&round.losers, "third place");
+            let stage = Stage::new("third place", BracketSection::ThirdPlace);
+            let play_off = bracket.add_round(&round.losers, &stage);
             bracket.award_third_place(play_off.winners[0]);
         }
         sides = round.winners;

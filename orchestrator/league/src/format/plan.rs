@@ -3,21 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::state::{Slot, SwissRound, TeamIndex};
-
-/// A match to play, with its teams in seat order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Fixture {
-    pub slot: Slot,
-    pub teams: [TeamIndex; 2],
-}
-
-/// Matches that a team is given as wins without playing them: a Swiss bye, or a walkover.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Credit {
-    pub team: TeamIndex,
-    pub matches: u32,
-}
+use super::points_table::{Credit, PointsTable};
+use super::ranking::Ranking;
+use super::state::{Fixture, Slot, SwissRound, TeamIndex};
 
 /// A knockout pairing, for showing the bracket.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -28,8 +16,35 @@ pub struct Series<Name = TeamIndex> {
     pub teams: [Option<Name>; 2],
     pub points: [f64; 2],
     pub winner: Option<Name>,
-    /// `points`, `score`, `seed` or `walkover`.
+    /// `points`, `score`, `seed`, `walkover` or `bye`.
     pub decided_by: Option<&'static str>,
+    /// Its number in its round, as in the ids of its matches.
+    pub pairing: u32,
+    pub section: BracketSection,
+    /// Each team's seed in the bracket, where 1 is the best.
+    pub seeds: [Option<usize>; 2],
+    /// Each team's total score in its matches.
+    pub scores: [i64; 2],
+    /// The series that each team comes from. `None` in the first round.
+    pub sources: [Option<SeriesSource>; 2],
+}
+
+/// A part of a bracket that is drawn apart from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BracketSection {
+    /// The whole of a single knockout, or the upper bracket and the finals of a double one.
+    Main,
+    Lower,
+    ThirdPlace,
+}
+
+/// The earlier series whose winner or loser is one side of a series.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct SeriesSource {
+    pub round: u32,
+    pub pairing: u32,
+    pub is_loser: bool,
 }
 
 impl Series {
@@ -42,8 +57,30 @@ impl Series {
             points: self.points,
             winner: self.winner.map(&name),
             decided_by: self.decided_by,
+            pairing: self.pairing,
+            section: self.section,
+            seeds: self.seeds,
+            scores: self.scores,
+            sources: self.sources,
         }
     }
+}
+
+/// The groups that come before a knockout.
+#[derive(Clone, Debug)]
+pub(crate) struct GroupStage {
+    pub groups: Vec<Group>,
+    /// How many teams go on from each.
+    pub places: usize,
+    /// The results of the groups' matches alone.
+    pub table: PointsTable,
+}
+
+/// One group, with what ranks its teams.
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub teams: Vec<TeamIndex>,
+    pub ranking: Ranking,
 }
 
 /// What is left of a cycle, and what follows from its results so far.
@@ -59,6 +96,9 @@ pub(crate) struct CyclePlan {
     /// A Swiss round that has just been made, and must be stored.
     pub new_swiss_rounds: Vec<SwissRound>,
     pub bracket: Vec<Series>,
+    /// The places in the bracket's first round whose teams go through without an opponent.
+    pub byes: Vec<Series>,
+    pub group_stage: Option<GroupStage>,
     /// How far each team has got, as in a knockout. More is better. It ranks before points, but
     /// only in the standings of a single cycle.
     pub reach: Option<Vec<u32>>,
@@ -68,5 +108,12 @@ impl CyclePlan {
     /// About how many matches are still to be played.
     pub fn matches_left(&self) -> u64 {
         self.fixtures.len() as u64 + self.later_matches
+    }
+
+    /// The series that a match belongs to, if it is in a bracket.
+    pub fn series_of(&self, slot: Slot) -> Option<&Series> {
+        self.bracket
+            .iter()
+            .find(|series| series.round == slot.round && series.pairing == slot.pairing)
     }
 }

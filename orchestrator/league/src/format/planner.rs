@@ -1,9 +1,9 @@
 //! Builds a plan from the pairings that a format names.
 
-use super::plan::{Credit, CyclePlan, Fixture};
-use super::points_table::PointsTable;
+use super::plan::CyclePlan;
+use super::points_table::{Credit, PointsTable};
 use super::settings::Format;
-use super::state::{CycleState, Slot, TeamIndex};
+use super::state::{CycleState, Fixture, Slot, TeamIndex};
 
 /// A plan that is being made, with what it is made from.
 pub(super) struct Planner<'a> {
@@ -28,29 +28,33 @@ impl<'a> Planner<'a> {
     /// become fixtures, or walkovers if a team has left.
     pub fn add_pairing(&mut self, round: u32, pairing: u32, teams: [TeamIndex; 2]) {
         let is_struck = self.state.is_either_disqualified(teams);
-        let can_be_played = self.state.are_both_active(teams);
         let mut walkovers = 0;
         for number in 1..=self.format.matches_per_pairing() {
             let slot = Slot::new(round, pairing, number);
+            let fixture = Fixture {
+                slot,
+                teams: slot.seat_order(teams),
+            };
             match self.state.records.get(&slot) {
                 Some(record) if !is_struck => self.table.add(record),
-                _ if can_be_played => self.plan.fixtures.push(Fixture {
-                    slot,
-                    teams: slot.seat_order(teams),
-                }),
+                _ if self.state.is_to_come(&fixture) => self.plan.fixtures.push(fixture),
                 _ => walkovers += 1,
             }
         }
         for team in teams {
-            self.credit(team, walkovers);
+            self.credit(Credit {
+                team,
+                matches: walkovers,
+                is_bye: false,
+            });
         }
     }
 
-    /// Gives `team` wins that it does not play, unless it has left.
-    pub fn credit(&mut self, team: TeamIndex, matches: u32) {
-        if matches > 0 && self.state.is_active(team) {
-            self.plan.credits.push(Credit { team, matches });
-            self.table.credit(team, matches);
+    /// Gives a team wins that it does not play, unless it has left.
+    pub fn credit(&mut self, credit: Credit) {
+        if credit.matches > 0 && self.state.is_active(credit.team) {
+            self.plan.credits.push(credit);
+            self.table.credit(credit);
         }
     }
 

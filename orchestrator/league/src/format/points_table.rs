@@ -1,8 +1,8 @@
 //! Points, and the tie-breaks between teams that are level on them.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::ranking::{Measure, Ranking};
 use super::state::{MatchRecord, TeamIndex, TeamResult};
 
 /// Counts of matches by result. A forfeit is a loss.
@@ -34,6 +34,8 @@ pub(crate) struct TeamTotals {
     pub forfeits: u64,
     /// Wins that were not played.
     pub credits: u64,
+    /// Those of them that are for byes. The rest are for walkovers.
+    pub byes: u64,
     pub scored: i64,
     pub conceded: i64,
     /// By opponent.
@@ -50,8 +52,13 @@ pub(crate) enum RankBy {
     PointsThenOpponentsPoints,
 }
 
-/// The numbers that rank a team. They are compared in order, and more is better.
-pub(crate) type RankingKey = Vec<f64>;
+/// Matches that a team is given as wins without playing them: a Swiss bye, or a walkover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Credit {
+    pub team: TeamIndex,
+    pub matches: u32,
+    pub is_bye: bool,
+}
 
 /// Every team's totals over some matches.
 #[derive(Clone, Debug)]
@@ -93,8 +100,12 @@ impl PointsTable {
         }
     }
 
-    pub fn credit(&mut self, team: TeamIndex, matches: u32) {
-        self.teams[team].credits += u64::from(matches);
+    pub fn credit(&mut self, credit: Credit) {
+        let totals = &mut self.teams[credit.team];
+        totals.credits += u64::from(credit.matches);
+        if credit.is_bye {
+            totals.byes += u64::from(credit.matches);
+        }
     }
 
     pub fn totals(&self, team: TeamIndex) -> &TeamTotals {
@@ -109,87 +120,62 @@ impl PointsTable {
         })
     }
 
-    /// Rounded, so that values such as 0.1 add up to equal totals.
     fn points_for(&self, results: WinDrawLoss) -> f64 {
         let [win, draw, loss] = self.points;
         let exact =
             results.wins as f64 * win + results.draws as f64 * draw + results.losses as f64 * loss;
-        (exact * 1e6).round() / 1e6
+        rounded(exact)
     }
 
-    /// What ranks each of `teams` among them.
-    pub fn ranking_keys(&self, teams: &[TeamIndex], rank_by: RankBy) -> Vec<RankingKey> {
-        let first_keys: Vec<RankingKey> = teams
-            .iter()
-            .map(|&team| self.key_before_tie_breaks(team, rank_by))
-            .collect();
-        let mut keys = Vec::with_capacity(teams.len());
-        for (&team, first_key) in teams.iter().zip(&first_keys) {
-            let level_teams = teams
-                .iter()
-                .zip(&first_keys)
-                .filter(|&(_, other_key)| other_key == first_key)
-                .map(|(&other, _)| other);
-            let totals = &self.teams[team];
-            let mut key = first_key.clone();
-            key.push(self.points_against(team, level_teams));
-            key.push(totals.results.wins as f64);
-            key.push((totals.scored - totals.conceded) as f64);
-            keys.push(key);
-        }
-        keys
+    /// What ranks `teams` among themselves.
+    pub fn ranking(&self, teams: &[TeamIndex], rank_by: RankBy) -> Ranking {
+        let mut ranking = self.ranking_before_tie_breaks(teams, rank_by);
+        let before = ranking.clone();
+        ranking.then_by(Measure::HeadToHead, |index| {
+            let level = (0..teams.len()).filter(|&other| before.difference(index, other).is_none());
+            self.points_against(teams[index], level.map(|other| teams[other]))
+        });
+        let totals = |index: usize| &self.teams[teams[index]];
+        ranking.then_by(Measure::Wins, |index| totals(index).results.wins as f64);
+        ranking.then_by(Measure::ScoreDifference, |index| {
+            (totals(index).scored - totals(index).conceded) as f64
+        });
+        ranking
     }
 
-    fn key_before_tie_breaks(&self, team: TeamIndex, rank_by: RankBy) -> RankingKey {
-        let totals = &self.teams[team];
-        let points = self.points(team);
+    fn ranking_before_tie_breaks(&self, teams: &[TeamIndex], rank_by: RankBy) -> Ranking {
+        let mut ranking = Ranking::new(teams.len());
+        let points = |index: usize| self.points(teams[index]);
+        let totals = |index: usize| &self.teams[teams[index]];
         match rank_by {
-            RankBy::Points => vec![points],
-            RankBy::PointsPerMatch => {
-                let matches = totals.results.played() + totals.credits;
-                vec![points / matches.max(1) as f64]
-            }
+            RankBy::Points => ranking.then_by(Measure::Points, points),
+            RankBy::PointsPerMatch => ranking.then_by(Measure::PointsPerMatch, |index| {
+                let matches = totals(index).results.played() + totals(index).credits;
+                points(index) / matches.max(1) as f64
+            }),
             RankBy::PointsThenOpponentsPoints => {
-                let opponents = totals.against.keys();
-                vec![points, opponents.map(|&other| self.points(other)).sum()]
+                ranking.then_by(Measure::Points, points);
+                ranking.then_by(Measure::OpponentsPoints, |index| {
+                    let opponents = totals(index).against.keys();
+                    sum(opponents.map(|&other| self.points(other)))
+                });
             }
         }
+        ranking
     }
 
     fn points_against(&self, team: TeamIndex, opponents: impl Iterator<Item = TeamIndex>) -> f64 {
-        opponents
-            .filter_map(|opponent| self.teams[team].against.get(&opponent))
-            .map(|&results| self.points_for(results))
-            .sum()
-    }
-
-    /// `teams`, best first. The higher seed breaks a last tie.
-    pub fn order(&self, teams: &[TeamIndex], rank_by: RankBy) -> Vec<TeamIndex> {
-        let ranked = rank(&self.ranking_keys(teams, rank_by));
-        ranked.iter().map(|entry| teams[entry.index]).collect()
+        let results = opponents.filter_map(|opponent| self.teams[team].against.get(&opponent));
+        sum(results.map(|&results| self.points_for(results)))
     }
 }
 
-/// One of the keys that [`rank`] was given, with its rank.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ranked {
-    pub index: usize,
-    /// From 1.
-    pub rank: usize,
+/// Unlike the standard sum, it gives 0 and not -0 for no numbers.
+fn sum(numbers: impl Iterator<Item = f64>) -> f64 {
+    rounded(numbers.fold(0.0, |total, number| total + number))
 }
 
-/// Orders `keys`, best first. Equals share a rank and keep their order.
-pub(crate) fn rank(keys: &[RankingKey]) -> Vec<Ranked> {
-    let best_first = |a: usize, b: usize| keys[b].partial_cmp(&keys[a]).unwrap_or(Ordering::Equal);
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    order.sort_by(|&a, &b| best_first(a, b));
-    let mut ranked = Vec::with_capacity(keys.len());
-    for &index in &order {
-        let better = order.partition_point(|&other| best_first(other, index).is_lt());
-        ranked.push(Ranked {
-            index,
-            rank: better + 1,
-        });
-    }
-    ranked
+/// Rounds a total of points, so that values such as 0.1 add up to equal totals.
+fn rounded(points: f64) -> f64 {
+    (points * 1e6).round() / 1e6
 }

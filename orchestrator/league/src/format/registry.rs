@@ -39,6 +39,11 @@ impl FormatKind {
         self.definition().has_common_seeds
     }
 
+    /// Whether it ends in a bracket, which decides its winner.
+    pub fn has_bracket(self) -> bool {
+        self.definition().has_bracket
+    }
+
     pub(crate) fn rank_by(self) -> RankBy {
         self.definition().rank_by
     }

@@ -9,6 +9,7 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 2,
     rank_by: RankBy::Points,
     has_common_seeds: false,
+    has_bracket: false,
     most_pairings: |_, teams| teams * (teams - 1) / 2,
     plan,
 };

@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::plan::Fixture;
 use super::planner::Planner;
 use super::points_table::PointsTable;
 use super::settings::DEFAULT_POINTS;
-use super::state::{CycleState, MatchRecord, Slot, TeamIndex, TeamStatus};
+use super::state::{CycleState, Fixture, MatchRecord, Slot, TeamIndex, TeamStatus};
 
 /// Who won a series, and on what.
 pub(super) struct SeriesDecision {
@@ -19,13 +18,17 @@ pub(super) struct SeriesMatches {
     teams: [TeamIndex; 2],
     /// Those that have been played. The two teams are 0 and 1 here.
     table: PointsTable,
+    /// Those that are still to come.
     pub unplayed: Vec<Fixture>,
+    /// Whether any can't be played, because a team has left.
+    is_cut_short: bool,
     /// Played or not.
     pub count: u32,
 }
 
 impl SeriesMatches {
-    /// Looks the series' matches up. If it is stale, none counts as played.
+    /// Looks the series' matches up. If it is stale, or a team is disqualified, none counts as
+    /// played.
     pub fn gather(
         planner: &Planner<'_>,
         round: u32,
@@ -34,10 +37,13 @@ impl SeriesMatches {
         is_stale: bool,
     ) -> SeriesMatches {
         let format = planner.format;
+        let state = planner.state;
+        let do_records_count = !is_stale && !state.is_either_disqualified(teams);
         let mut matches = SeriesMatches {
             teams,
             table: PointsTable::new(2, DEFAULT_POINTS),
             unplayed: Vec::new(),
+            is_cut_short: false,
             count: 0,
         };
         for pair in 0..format.pairs + format.extra_pairs {
@@ -48,15 +54,17 @@ impl SeriesMatches {
             }
             for number in [2 * pair + 1, 2 * pair + 2] {
                 let slot = Slot::new(round, pairing, number);
-                match planner.state.records.get(&slot) {
-                    Some(record) if !is_stale => matches.table.add(&MatchRecord {
+                let fixture = Fixture {
+                    slot,
+                    teams: slot.seat_order(teams),
+                };
+                match state.records.get(&slot) {
+                    Some(record) if do_records_count => matches.table.add(&MatchRecord {
                         teams: slot.seat_order([0, 1]),
                         ..*record
                     }),
-                    _ => matches.unplayed.push(Fixture {
-                        slot,
-                        teams: slot.seat_order(teams),
-                    }),
+                    _ if state.is_to_come(&fixture) => matches.unplayed.push(fixture),
+                    _ => matches.is_cut_short = true,
                 }
                 matches.count = number;
             }
@@ -68,34 +76,31 @@ impl SeriesMatches {
         [self.table.points(0), self.table.points(1)]
     }
 
+    pub fn scores(&self) -> [i64; 2] {
+        [0, 1].map(|side| self.table.totals(side).scored)
+    }
+
     fn is_played_and_level(&self) -> bool {
         let [first, second] = self.points();
-        self.unplayed.is_empty() && first == second
+        self.unplayed.is_empty() && !self.is_cut_short && first == second
     }
 
     /// The winner, or `None` while matches are to be played. `by_seed` is `Greater` if the first
     /// team is the better seed.
     pub fn decide(&self, state: &CycleState, by_seed: Ordering) -> Option<SeriesDecision> {
-        let is_played = self.unplayed.is_empty();
-        let is_walkover = state.is_either_disqualified(self.teams)
-            || (!is_played && !state.are_both_active(self.teams));
-        if is_walkover {
+        if !self.unplayed.is_empty() {
+            return None;
+        }
+        if self.is_cut_short {
             let [first, second] = self
                 .teams
                 .map(|team| claim_to_walkover(state.statuses[team]));
             return self.decide_by("walkover", first.cmp(&second).then(by_seed));
         }
-        if !is_played {
-            return None;
-        }
         let [first_points, second_points] = self.points();
-        let by_score = self
-            .table
-            .totals(0)
-            .scored
-            .cmp(&self.table.totals(1).scored);
+        let [first_score, second_score] = self.scores();
         self.decide_by("points", first_points.total_cmp(&second_points))
-            .or_else(|| self.decide_by("score", by_score))
+            .or_else(|| self.decide_by("score", first_score.cmp(&second_score)))
             .or_else(|| self.decide_by("seed", by_seed))
     }
 

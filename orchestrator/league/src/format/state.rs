@@ -1,7 +1,7 @@
 //! What a format is given: the teams of a cycle, and their results so far.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -32,9 +32,13 @@ impl Slot {
         (self.number - 1) / 2
     }
 
+    pub fn is_in_pairing_with(self, other: Slot) -> bool {
+        self.round == other.round && self.pairing == other.pairing
+    }
+
     /// Whether the two matches are one seed, played from both seats.
     pub(crate) fn is_in_pair_with(self, other: Slot) -> bool {
-        self.round == other.round && self.pairing == other.pairing && self.pair() == other.pair()
+        self.is_in_pairing_with(other) && self.pair() == other.pair()
     }
 
     /// Turns a pairing's teams into this match's seat order, or back. Every second match swaps
@@ -46,6 +50,13 @@ impl Slot {
             [second, first]
         }
     }
+}
+
+/// A match to play, with its teams in seat order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Fixture {
+    pub slot: Slot,
+    pub teams: [TeamIndex; 2],
 }
 
 /// How a match ended for one of its teams.
@@ -88,17 +99,6 @@ pub(crate) struct MatchRecord {
     pub is_void: bool,
 }
 
-impl MatchRecord {
-    /// The result of `team`, which is one of the two.
-    pub fn result_of(&self, team: TeamIndex) -> TeamResult {
-        if self.teams[0] == team {
-            self.results[0]
-        } else {
-            self.results[1]
-        }
-    }
-}
-
 /// Whether a team still takes part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -110,6 +110,16 @@ pub enum TeamStatus {
     Withdrawn,
     /// Its results are struck, and it loses every pairing.
     Disqualified,
+}
+
+impl TeamStatus {
+    /// A figure that ranks the disqualified last.
+    pub(crate) fn eligibility(self) -> f64 {
+        match self {
+            TeamStatus::Disqualified => 0.0,
+            TeamStatus::Active | TeamStatus::Withdrawn => 1.0,
+        }
+    }
 }
 
 /// One round of a Swiss, which is stored once it is made: pairings, and at most one team with a
@@ -126,7 +136,13 @@ pub(crate) struct CycleState {
     /// By team.
     pub statuses: Vec<TeamStatus>,
     pub records: BTreeMap<Slot, MatchRecord>,
+    /// Matches that have been played and may count, but are not among the records yet. A team that
+    /// has withdrawn still has these to come, since its results stand.
+    pub played_already: BTreeSet<Fixture>,
     pub swiss_rounds: Vec<SwissRound>,
+    /// The Swiss rounds after those, which have been paired ahead of a show. Each is used once the
+    /// rounds before it are among the records.
+    pub swiss_rounds_ahead: Vec<SwissRound>,
 }
 
 impl CycleState {
@@ -155,12 +171,20 @@ impl CycleState {
         self.statuses[team] == TeamStatus::Disqualified
     }
 
-    pub fn are_both_active(&self, [first, second]: [TeamIndex; 2]) -> bool {
-        self.is_active(first) && self.is_active(second)
+    /// Whether a match that is not among the records is still to come.
+    pub fn is_to_come(&self, fixture: &Fixture) -> bool {
+        let are_active = fixture.teams.iter().all(|&team| self.is_active(team));
+        let is_struck = self.is_either_disqualified(fixture.teams);
+        are_active || (!is_struck && self.played_already.contains(fixture))
     }
 
     pub fn is_either_disqualified(&self, [first, second]: [TeamIndex; 2]) -> bool {
         self.is_disqualified(first) || self.is_disqualified(second)
+    }
+
+    /// Whether a match is neither void nor struck.
+    pub fn counts(&self, record: &MatchRecord) -> bool {
+        !record.is_void && !self.is_either_disqualified(record.teams)
     }
 
     /// The played matches of one pairing, in order.

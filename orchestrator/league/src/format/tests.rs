@@ -4,7 +4,6 @@ use mazearena_games::random::Random;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::plan::Credit;
 use super::points_table::RankBy;
 use super::*;
 
@@ -189,7 +188,11 @@ fn assert_own_rules_hold(kind: FormatKind, state: &CycleState, plan: &CyclePlan,
                 rounds.len() * (teams % 2),
                 "{case}: byes"
             );
-            let credits = byes.iter().map(|&team| Credit { team, matches: 2 });
+            let credits = byes.iter().map(|&team| Credit {
+                team,
+                matches: 2,
+                is_bye: true,
+            });
             assert_eq!(plan.credits, credits.collect::<Vec<_>>(), "{case}");
             assert_eq!(meetings(state).len(), all.len(), "{case}: a rematch");
         }
@@ -389,5 +392,17 @@ fn level_teams_are_split_by_head_to_head_before_score() {
         scores: [50, 0],
         ..record([0, 2], Some(0))
     });
-    assert_eq!(table.order(&[0, 1, 2], RankBy::Points), [1, 0, 2]);
+    let placings = table.ranking(&[0, 1, 2], RankBy::Points).placings();
+    let order: Vec<_> = placings
+        .iter()
+        .map(|placing| (placing.index, placing.ahead_on))
+        .collect();
+    assert_eq!(
+        order,
+        [
+            (1, Some(Measure::HeadToHead)),
+            (0, Some(Measure::Points)),
+            (2, None)
+        ]
+    );
 }

@@ -1,15 +1,15 @@
 //! A time-trial: each round is one seed, which every team plays alone.
 
 use super::definition::FormatDefinition;
-use super::plan::Fixture;
 use super::planner::Planner;
 use super::points_table::RankBy;
-use super::state::Slot;
+use super::state::{Fixture, Slot};
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
     seats: 1,
     rank_by: RankBy::Points,
     has_common_seeds: false,
+    has_bracket: false,
     most_pairings: |_, teams| teams,
     plan,
 };
@@ -19,11 +19,12 @@ fn plan(planner: &mut Planner<'_>) {
     for round in 1..=planner.format.pairs {
         for team in 0..state.team_count() {
             let slot = Slot::new(round, team as u32 + 1, 1);
-            if state.is_active(team) && !state.records.contains_key(&slot) {
-                planner.plan.fixtures.push(Fixture {
-                    slot,
-                    teams: [team; 2],
-                });
+            let fixture = Fixture {
+                slot,
+                teams: [team; 2],
+            };
+            if state.is_to_come(&fixture) && !state.records.contains_key(&slot) {
+                planner.plan.fixtures.push(fixture);
             }
         }
     }

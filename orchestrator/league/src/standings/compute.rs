@@ -2,8 +2,10 @@
 
 use super::fields::{SeatBias, Standings, StandingsRow};
 use super::tally::StandingsTotals;
+use super::{groups, ranking_rule};
 use crate::cycle::Cycle;
 use crate::error::Result;
+use crate::format::{Series, TeamStatus};
 use crate::history::{HistoryEntry, TeamStatuses};
 use crate::rating::Estimate;
 use crate::store::{Store, StoredEvent};
@@ -14,23 +16,41 @@ impl Standings {
         store.read(|| {
             let history = store.history(&event.id)?;
             let mut is_practice = false;
+            let mut points_for = event.terms.format.points;
             let tally = StandingsTotals::of_event(store, event, &history, |_, cycle| {
                 // The latest cycle comes last, so it decides.
                 is_practice = !event.counts(cycle.fired);
+                points_for = cycle.settings.format.points;
             })?;
-            let rows = tally.rows(&TeamStatuses::now(&history));
+            let statuses = TeamStatuses::now(&history);
+            let ranking = tally.ranking(&statuses);
+            let rows = tally.rows_by(&ranking, &statuses);
+            let ranked_by = ranking_rule::criteria(&ranking, tally.game);
+            let finished = tally.cycles > 0 && !store.is_under_way(&event.id)?;
+            let is_decided = finished && event.is_cup();
             Ok(Standings {
                 event: event.id.clone(),
                 name: event.name.clone(),
                 format: tally.kind,
                 cycles: tally.cycles,
                 practice: is_practice,
-                finished: tally.cycles > 0 && !store.is_under_way(&event.id)?,
+                finished,
                 matches: tally.matches,
                 cross_table: cross_table(&tally, &rows),
-                standings: rows,
                 seat_bias: seat_bias(&tally),
-                bracket: tally.bracket,
+                bracket: with_ids(&tally, &tally.latest_plan.bracket),
+                byes: with_ids(&tally, &tally.latest_plan.byes),
+                groups: groups::tables(&tally, &statuses),
+                latest_cycle: store.last_cycle(&event.id)?,
+                winners: if is_decided {
+                    leaders(&rows)
+                } else {
+                    Vec::new()
+                },
+                points_for,
+                ranking_rule: ranking_rule::sentence(&ranked_by),
+                ranked_by,
+                standings: rows,
             })
         })
     }
@@ -52,7 +72,12 @@ impl StandingsTotals {
         let latest = store.cycle(&event.id, last, history)?;
         let is_practice = !event.counts(latest.fired);
         let mut tally = StandingsTotals::new(&latest.settings);
-        for number in 1..last {
+        let first = if event.adds_up_cycles(tally.kind) {
+            1
+        } else {
+            last
+        };
+        for number in first..last {
             let cycle = store.cycle(&event.id, number, history)?;
             if (is_practice || event.counts(cycle.fired)) && are_comparable(&cycle, &latest) {
                 tally.add_cycle(&cycle);
@@ -63,6 +88,25 @@ impl StandingsTotals {
         after_cycle(&tally, &latest);
         Ok(tally)
     }
+}
+
+/// The ids of the teams that rank first.
+fn leaders(rows: &[StandingsRow]) -> Vec<String> {
+    let leaders = rows
+        .iter()
+        .filter(|row| row.rank == 1 && row.status != TeamStatus::Disqualified);
+    leaders.map(|row| row.id.clone()).collect()
+}
+
+/// Some of the latest cycle's series, by round.
+fn with_ids(tally: &StandingsTotals, series: &[Series]) -> Vec<Series<String>> {
+    let id_of = |entrant| tally.latest_team(entrant).id.clone();
+    let mut named: Vec<_> = series
+        .iter()
+        .map(|series| series.clone().with_names(id_of))
+        .collect();
+    named.sort_by_key(|series| series.round);
+    named
 }
 
 /// Whether the results of two cycles can be added up.

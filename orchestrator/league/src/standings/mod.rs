@@ -14,10 +14,15 @@
 
 mod compute;
 mod fields;
+mod groups;
+mod ranking_rule;
 mod rows;
 mod solo;
 mod tally;
 
 pub use self::compute::has_entered;
-pub use self::fields::{SeatBias, Standings, StandingsRow, TimeTrialTotals};
+pub use self::fields::{
+    Criterion, GroupRow, GroupTable, RankingFigures, SeatBias, Standings, StandingsRow,
+    TimeTrialTotals,
+};
 pub(crate) use self::tally::StandingsTotals;

@@ -1,60 +1,69 @@
 //! Ranks the teams of a tally, and fills in each one's row.
 
-use super::fields::{StandingsRow, TimeTrialTotals};
+use super::fields::{RankingFigures, StandingsRow, TimeTrialTotals};
+use super::solo;
 use super::tally::StandingsTotals;
-use crate::format::{Ranked, RankingKey, TeamIndex, TeamStatus, rank};
+use crate::format::{Measure, Placing, PointsTable, Ranking, TeamIndex};
 use crate::history::TeamStatuses;
 use crate::rating::Ratings;
 
 impl StandingsTotals {
     /// The rows, best first.
     pub fn rows(&self, statuses: &TeamStatuses<'_>) -> Vec<StandingsRow> {
-        let statuses: Vec<TeamStatus> = self
-            .teams
-            .iter()
-            .map(|team| statuses.of(&team.id))
-            .collect();
-        let ranking = rank(&self.ranking_keys(&statuses));
+        self.rows_by(&self.ranking(statuses), statuses)
+    }
+
+    pub(super) fn rows_by(
+        &self,
+        ranking: &Ranking,
+        statuses: &TeamStatuses<'_>,
+    ) -> Vec<StandingsRow> {
+        let placings = ranking.placings();
         let ratings = self.pair_results.rate(self.teams.len());
         let mut rows = Vec::new();
-        for (place, &ranked) in ranking.iter().enumerate() {
-            let is_tied_with_next = ranking.get(place + 1).is_some_and(|next| {
-                statuses[next.index] != TeamStatus::Disqualified
-                    && ratings.are_tied(ranked.index, next.index)
+        for (place, &placing) in placings.iter().enumerate() {
+            let mut row = self.row(placing, ranking, &ratings, statuses);
+            row.tied_with_next = placings.get(place + 1).is_some_and(|next| {
+                !statuses.is_disqualified(&self.teams[next.index].id)
+                    && ratings.are_tied(placing.index, next.index)
             });
-            rows.push(self.row(ranked, statuses[ranked.index], &ratings, is_tied_with_next));
+            rows.push(row);
         }
         rows
     }
 
     fn row(
         &self,
-        ranked: Ranked,
-        status: TeamStatus,
+        placing: Placing,
+        ranking: &Ranking,
         ratings: &Ratings,
-        tied_with_next: bool,
+        statuses: &TeamStatuses<'_>,
     ) -> StandingsRow {
-        let team = &self.teams[ranked.index];
-        let totals = self.table.totals(ranked.index);
-        let rating = ratings.of(ranked.index).rounded(1);
+        let index = placing.index;
+        let team = &self.teams[index];
+        let totals = self.table.totals(index);
+        let rating = ratings.of(index).rounded(1);
         let mut row = StandingsRow {
             id: team.id.clone(),
             name: team.name.clone(),
-            rank: ranked.rank,
+            rank: placing.rank,
             played: totals.results.played(),
             wins: totals.results.wins,
             draws: totals.results.draws,
             losses: totals.results.losses,
-            points: self.table.points(ranked.index),
+            points: self.table.points(index),
             rating: rating.value,
             rating_low: rating.low,
             rating_high: rating.high,
-            tied_with_next,
+            tied_with_next: false,
             credited: totals.credits,
             forfeits: totals.forfeits,
             score: totals.scored,
-            status,
+            status: statuses.of(&team.id),
             trial: None,
+            figures: RankingFigures::of(&self.table, index, ranking, placing),
+            reached: self.describe_reach(index),
+            disqualified_for: statuses.disqualified_for(&team.id).map(String::from),
         };
         // The table then holds comparisons between teams, and not the matches that they played.
         if self.kind.is_solo() {
@@ -71,39 +80,60 @@ impl StandingsTotals {
         row
     }
 
-    /// By team. The disqualified come last. Then a knockout goes by how far each team got, and only
-    /// then do the results count.
-    fn ranking_keys(&self, statuses: &[TeamStatus]) -> Vec<RankingKey> {
-        let mut keys = Vec::new();
-        for (team, by_results) in self.keys_by_results().into_iter().enumerate() {
-            let eligibility = match statuses[team] {
-                TeamStatus::Disqualified => 0.0,
-                TeamStatus::Active | TeamStatus::Withdrawn => 1.0,
-            };
-            let mut key = vec![eligibility, f64::from(self.reach_of(team))];
-            key.extend(by_results);
-            keys.push(key);
+    /// The disqualified come last. Then a knockout goes by how far each team got, and only then do
+    /// the results count.
+    pub(super) fn ranking(&self, statuses: &TeamStatuses<'_>) -> Ranking {
+        let mut ranking = self.ranking_by_results();
+        if let Some(reach) = self.reach() {
+            ranking.first_by(Measure::Reached, |team| f64::from(reach[team]));
         }
-        keys
+        ranking.first_by(Measure::Status, |team| {
+            statuses.of(&self.teams[team].id).eligibility()
+        });
+        ranking
     }
 
-    fn keys_by_results(&self) -> Vec<RankingKey> {
+    fn ranking_by_results(&self) -> Ranking {
         if self.kind.is_solo() {
-            self.teams
-                .iter()
-                .map(|team| team.solo.merit(self.ranks_by_time).ranking_key())
-                .collect()
+            let totals: Vec<_> = self.teams.iter().map(|team| team.solo).collect();
+            solo::ranking(&totals, self.game)
         } else {
             let teams: Vec<TeamIndex> = (0..self.teams.len()).collect();
-            self.table.ranking_keys(&teams, self.kind.rank_by())
+            self.table.ranking(&teams, self.kind.rank_by())
         }
     }
 
-    /// One bracket can't order the teams of several cycles, so those are all level here.
-    fn reach_of(&self, team: TeamIndex) -> u32 {
-        match &self.reach {
-            Some(reach) if self.cycles == 1 => reach[&team],
-            _ => 0,
+    /// By team. One bracket can't order the teams of several cycles, so they have none. With one
+    /// cycle, its teams have the same numbers here.
+    fn reach(&self) -> Option<&Vec<u32>> {
+        self.latest_plan.reach.as_ref().filter(|_| self.cycles == 1)
+    }
+
+    fn describe_reach(&self, team: TeamIndex) -> Option<String> {
+        self.reach()?;
+        self.latest_plan.describe_reach(team)
+    }
+}
+
+impl RankingFigures {
+    /// Of the team that is `team` in `table`, and has `placing` in `ranking`.
+    pub(super) fn of(
+        table: &PointsTable,
+        team: TeamIndex,
+        ranking: &Ranking,
+        placing: Placing,
+    ) -> RankingFigures {
+        let totals = table.totals(team);
+        let figure = |measure| ranking.figure(placing.index, measure);
+        RankingFigures {
+            byes: totals.byes,
+            walkovers: totals.credits - totals.byes,
+            points_per_match: figure(Measure::PointsPerMatch),
+            opponents_points: figure(Measure::OpponentsPoints),
+            head_to_head: figure(Measure::HeadToHead),
+            score_difference: figure(Measure::ScoreDifference).map(|whole| whole as i64),
+            tie_break: figure(Measure::TieBreak).map(|whole| whole as i64),
+            ahead_on: placing.ahead_on,
         }
     }
 }

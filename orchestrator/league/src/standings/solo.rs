@@ -1,7 +1,27 @@
 //! How solo matches are summed and compared.
 
 use crate::cycle::SoloEffort;
-use crate::format::{MatchRecord, RankingKey, TeamResult};
+use crate::format::{MatchRecord, Measure, Ranking, TeamResult};
+
+/// What a game adds to the ranking of solo play.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GameFacts {
+    pub tie_break: Option<&'static str>,
+    pub ranks_by_time: bool,
+}
+
+impl GameFacts {
+    /// A game that this version does not know adds nothing.
+    pub fn of(game: &str) -> GameFacts {
+        let Ok(game) = mazearena_games::find(game) else {
+            return GameFacts::default();
+        };
+        GameFacts {
+            tie_break: game.description().tie_break,
+            ranks_by_time: game.description().ranks_by_time,
+        }
+    }
+}
 
 /// One team's totals over one or more solo matches.
 #[derive(Clone, Copy, Default)]
@@ -12,7 +32,7 @@ pub(super) struct SoloTotals {
     pub actions: i64,
     pub fewest_actions: i64,
     pub micros: i64,
-    tie_break: i64,
+    pub tie_break: i64,
 }
 
 /// What solo play is ranked by. The fields are compared in order, and more is better.
@@ -65,13 +85,16 @@ impl SoloTotals {
     }
 }
 
-impl Merit {
-    pub fn ranking_key(self) -> RankingKey {
-        vec![
-            self.score as f64,
-            self.tie_break as f64,
-            self.negated_actions as f64,
-            self.negated_micros as f64,
-        ]
+/// Ranks teams by their totals, in the same way as [`Merit`].
+pub(super) fn ranking(totals: &[SoloTotals], game: GameFacts) -> Ranking {
+    let mut ranking = Ranking::new(totals.len());
+    ranking.then_by(Measure::Score, |team| totals[team].score as f64);
+    if game.tie_break.is_some() {
+        ranking.then_by(Measure::TieBreak, |team| totals[team].tie_break as f64);
     }
+    ranking.then_by(Measure::Actions, |team| -totals[team].actions as f64);
+    if game.ranks_by_time {
+        ranking.then_by(Measure::TimeMs, |team| -totals[team].micros as f64);
+    }
+    ranking
 }

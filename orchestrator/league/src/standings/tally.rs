@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::solo::{Merit, SoloTotals};
+use super::solo::{GameFacts, Merit, SoloTotals};
 use crate::cycle::Cycle;
 use crate::event::CycleSettings;
-use crate::format::{FormatKind, MatchRecord, PointsTable, Series, Slot, TeamIndex, TeamResult};
+use crate::format::{
+    Credit, CyclePlan, FormatKind, MatchRecord, PointsTable, Slot, TeamIndex, TeamResult,
+};
 use crate::rating::PairResults;
 
 /// A team that has entered at least one of the cycles.
@@ -33,7 +35,7 @@ struct CountedMatch {
 /// in any one cycle.
 pub(crate) struct StandingsTotals {
     pub(super) kind: FormatKind,
-    pub(super) ranks_by_time: bool,
+    pub(super) game: GameFacts,
     pub(super) teams: Vec<TalliedTeam>,
     pub(super) indexes_by_id: BTreeMap<String, TeamIndex>,
     pub(super) table: PointsTable,
@@ -41,19 +43,18 @@ pub(crate) struct StandingsTotals {
     pub(super) first_seat: FirstSeatTotals,
     pub(super) matches: u64,
     pub(super) cycles: u32,
-    /// How far each team got in the latest cycle, if that was a knockout.
-    pub(super) reach: Option<BTreeMap<TeamIndex, u32>>,
-    /// Of the latest cycle.
-    pub(super) bracket: Vec<Series<String>>,
+    /// The plan of the cycle that was added last. It numbers teams as that cycle does.
+    pub(super) latest_plan: CyclePlan,
+    /// The index here of each of that cycle's entrants.
+    pub(super) latest_teams: Vec<TeamIndex>,
 }
 
 impl StandingsTotals {
     /// An empty tally that ranks by the format, the points and the game of `settings`.
     pub fn new(settings: &CycleSettings) -> StandingsTotals {
-        let game = mazearena_games::find(&settings.game);
         StandingsTotals {
             kind: settings.format.kind,
-            ranks_by_time: game.is_ok_and(|game| game.description().ranks_by_time),
+            game: GameFacts::of(&settings.game),
             teams: Vec::new(),
             indexes_by_id: BTreeMap::new(),
             table: PointsTable::new(0, settings.format.points),
@@ -61,8 +62,8 @@ impl StandingsTotals {
             first_seat: FirstSeatTotals::default(),
             matches: 0,
             cycles: 0,
-            reach: None,
-            bracket: Vec::new(),
+            latest_plan: CyclePlan::default(),
+            latest_teams: Vec::new(),
         }
     }
 
@@ -81,19 +82,21 @@ impl StandingsTotals {
             }
         }
 
-        let plan = cycle.plan();
-        for credit in &plan.credits {
-            self.table.credit(indexes[credit.team], credit.matches);
+        self.latest_plan = cycle.plan();
+        for &credit in &self.latest_plan.credits {
+            let team = indexes[credit.team];
+            self.table.credit(Credit { team, ..credit });
         }
-        self.reach = plan
-            .reach
-            .map(|reach| indexes.into_iter().zip(reach).collect());
-        self.bracket = plan
-            .bracket
-            .into_iter()
-            .map(|series| series.with_names(|team| cycle.entrants[team].id.clone()))
-            .collect();
-        self.bracket.sort_by_key(|series| series.round);
+        self.latest_teams = indexes;
+    }
+
+    pub fn is_latest_cycle_finished(&self) -> bool {
+        self.latest_plan.fixtures.is_empty()
+    }
+
+    /// One of the latest cycle's entrants.
+    pub(super) fn latest_team(&self, entrant: TeamIndex) -> &TalliedTeam {
+        &self.teams[self.latest_teams[entrant]]
     }
 
     /// Returns the index here of each of the cycle's entrants.
@@ -153,7 +156,7 @@ impl StandingsTotals {
             let team = record.teams[0];
             let totals = SoloTotals::of_match(record, cycle.solo_efforts[slot]);
             self.teams[team].solo.add(&totals);
-            let merit = totals.merit(self.ranks_by_time);
+            let merit = totals.merit(self.game.ranks_by_time);
             for &(other, other_merit) in &earlier {
                 let comparison = merit.cmp(&other_merit);
                 let results = [comparison, comparison.reverse()].map(TeamResult::from_comparison);
@@ -175,7 +178,7 @@ impl StandingsTotals {
 fn counted_matches(cycle: &Cycle, indexes: &[TeamIndex]) -> Vec<CountedMatch> {
     let mut counted = Vec::with_capacity(cycle.state.records.len());
     for (&slot, record) in &cycle.state.records {
-        if record.is_void || cycle.state.is_either_disqualified(record.teams) {
+        if !cycle.state.counts(record) {
             continue;
         }
         let record = MatchRecord {

@@ -26,7 +26,7 @@ pub enum Audience {
     Organiser,
     /// Sees of a staged event only what has been shown.
     Public,
-    /// Sees of any event only what has been shown.
+    /// Sees of any event's latest cycle only what has been shown.
     Projector,
 }
 
@@ -86,8 +86,17 @@ impl Store {
     }
 
     /// Does all of `work` or none of it.
-    pub(crate) fn write<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn write<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.in_transaction(TransactionBehavior::Immediate, work)
+    }
+
+    /// Does `work`, and then undoes all that it has written.
+    pub(crate) fn try_out<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction =
+            Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?;
+        let value = work()?;
+        transaction.rollback()?;
+        Ok(value)
     }
 
     /// Lets `work` see the store as of one moment.

@@ -9,13 +9,15 @@ use serde_json::Value;
 
 use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
-use super::matches::AfterVoiding;
 use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns};
+use super::takes::{Place, TakeFilter};
+use super::visibility::View;
 use crate::cycle::Cycle;
 use crate::error::{Error, Result};
 use crate::event::Event;
-use crate::format::{CyclePlan, MatchRecord, Slot, TeamIndex};
-use crate::history::{HistoryAction, HistoryEntry};
+use crate::format::{MatchRecord, Slot, TeamIndex, TeamStatus};
+use crate::history::HistoryEntry;
+use crate::match_id::MatchId;
 
 /// A row of `matches`, as a cycle needs it.
 struct MatchRow {
@@ -28,8 +30,8 @@ struct MatchRow {
 }
 
 impl MatchRow {
-    /// What [`MatchRow::read`] needs after the result's columns.
-    const COLUMNS: &str = "round, pairing, number, take, team0, team1, void IS NOT NULL, vacated";
+    /// What [`MatchRow::read`] needs after the result's columns, and before whether it is vacated.
+    const COLUMNS: &str = "round, pairing, number, take, team0, team1, void IS NOT NULL";
 
     fn read(row: &Row<'_>) -> rusqlite::Result<MatchRow> {
         let number = |index: usize| row.get::<_, u32>(AFTER_RESULT + index);
@@ -110,9 +112,38 @@ impl Store {
             .collect()
     }
 
-    /// A cycle with its matches, and with the rulings in `history` applied.
+    /// A cycle with the matches that this audience may see, and with the rulings in `history`
+    /// applied.
     pub(crate) fn cycle(
         &self,
+        event: &str,
+        number: u32,
+        history: &[HistoryEntry],
+    ) -> Result<Cycle> {
+        self.cycle_in(self.view_of_cycle(event, number)?, event, number, history)
+    }
+
+    /// The same, with every ruling so far applied.
+    pub(crate) fn ruled_cycle(&self, event: &str, number: u32) -> Result<Cycle> {
+        self.cycle(event, number, &self.history(event)?)
+    }
+
+    /// The same for the latest cycle, if the event has started.
+    pub(crate) fn latest_cycle(&self, event: &str) -> Result<Cycle> {
+        match self.last_cycle(event)? {
+            0 => Err(Error::organiser(format!("{event} has not started"))),
+            number => self.ruled_cycle(event, number),
+        }
+    }
+
+    /// A cycle as `view` has it, whoever the audience is, with every ruling so far applied.
+    pub(crate) fn ruled_cycle_in(&self, view: View, event: &str, number: u32) -> Result<Cycle> {
+        self.cycle_in(view, event, number, &self.history(event)?)
+    }
+
+    fn cycle_in(
+        &self,
+        view: View,
         event: &str,
         number: u32,
         history: &[HistoryEntry],
@@ -128,28 +159,37 @@ impl Store {
             Ok(cycle)
         })?;
         cycle.apply_rulings(history);
-        self.load_matches(&mut cycle)?;
-        // A later Swiss round's pairings would give away the results that led to them.
-        if self.hides(event)? {
-            cycle
-                .state
-                .swiss_rounds
-                .truncate(cycle.last_played_round as usize);
+        self.load_matches(view, &mut cycle)?;
+        if view == View::Shown {
+            self.note_what_is_ahead(&mut cycle)?;
         }
         Ok(cycle)
     }
 
-    /// A cycle with its matches, and with every ruling so far applied.
-    pub(crate) fn ruled_cycle(&self, event: &str, number: u32) -> Result<Cycle> {
-        self.cycle(event, number, &self.history(event)?)
+    /// Tells a cycle that has only its shown matches what it needs in order to follow the whole.
+    fn note_what_is_ahead(&self, cycle: &mut Cycle) -> Result<()> {
+        let state = &mut cycle.state;
+        // A later Swiss round's pairings would give away the results that led to them.
+        let begun_rounds = state
+            .swiss_rounds
+            .len()
+            .min(cycle.last_played_round as usize);
+        state.swiss_rounds_ahead = state.swiss_rounds.split_off(begun_rounds);
+        if state.statuses.contains(&TeamStatus::Withdrawn) {
+            let takes = self.takes(&cycle.event, cycle.number, TakeFilter::All)?;
+            let standing = takes.iter().filter(|take| take.place == Place::InTimeline);
+            state.played_already = standing.map(|take| take.fixture()).collect();
+        }
+        Ok(())
     }
 
-    fn load_matches(&self, cycle: &mut Cycle) -> Result<()> {
+    fn load_matches(&self, view: View, cycle: &mut Cycle) -> Result<()> {
         let select = format!(
-            "SELECT {RESULT_COLUMNS}, {} FROM matches WHERE event = ? AND cycle = ? AND {}
+            "SELECT {RESULT_COLUMNS}, {}, {} FROM matches WHERE event = ? AND cycle = ? AND {}
              ORDER BY round, pairing, number, take",
             MatchRow::COLUMNS,
-            self.visibility_condition(&cycle.event)?
+            view.is_vacated(),
+            view.is_visible()
         );
         let mut query = self.connection.prepare_cached(&select)?;
         // A map is built much faster from a sorted list than one entry at a time.
@@ -163,7 +203,9 @@ impl Store {
                 )));
             }
             if row.is_vacated {
-                cycle.vacated.insert(row.slot, row.take);
+                if row.take <= MatchId::OUT_OF_SIGHT {
+                    cycle.vacated.insert(row.slot, row.take);
+                }
                 continue;
             }
             cycle.last_played_round = cycle.last_played_round.max(row.slot.round);
@@ -177,41 +219,37 @@ impl Store {
         Ok(())
     }
 
-    /// Loads and plans a cycle, and stores what follows from its results: stale matches become
-    /// void, a new Swiss round is kept, and the cycle opens or closes. Every change to a cycle ends
-    /// with this.
-    pub(crate) fn reconcile_cycle(&self, event: &str, number: u32) -> Result<(Cycle, CyclePlan)> {
-        self.write(|| {
-            let mut cycle = self.ruled_cycle(event, number)?;
-            let plan = cycle.plan();
-            for &slot in &plan.stale {
-                self.void_stale_match(&mut cycle, slot)?;
-            }
-            cycle
-                .state
-                .swiss_rounds
-                .extend_from_slice(&plan.new_swiss_rounds);
-            let is_open = !plan.fixtures.is_empty();
-            self.update_cycle(&cycle, is_open)?;
-            Ok((cycle, plan))
-        })
+    /// Whether the audience has more of the event to come.
+    pub fn is_under_way(&self, event: &str) -> Result<bool> {
+        if !self.hides(event)? || self.last_cycle(event)? == 0 {
+            return Ok(self.open_cycle(event)?.is_some());
+        }
+        Ok(!self.latest_cycle(event)?.plan().fixtures.is_empty())
     }
 
-    fn void_stale_match(&self, cycle: &mut Cycle, slot: Slot) -> Result<()> {
-        const REASON: &str = "a result that led to it has changed";
-        let id = cycle.match_id(slot);
-        self.void_match(&id, REASON, AfterVoiding::VacateSlot)?;
-        let act = HistoryAction::Void {
-            r#match: id.to_string(),
-        };
-        self.add_to_history(&cycle.event, &act, REASON)?;
-        cycle.state.records.remove(&slot);
-        cycle.vacated.insert(slot, id.take);
-        Ok(())
+    /// The round that the audience waits for the organiser to release, if there is one.
+    pub fn held_round(&self, event: &str) -> Result<Option<u32>> {
+        let select = "SELECT 1 FROM cycles WHERE event = ? AND is_open AND terms ->> 'hold'";
+        if !self.exists(select, [event])? {
+            return Ok(None);
+        }
+        let cycle = self.latest_cycle(event)?;
+        let plan = cycle.plan();
+        let held = plan.fixtures.first().filter(|next| cycle.is_held(next));
+        Ok(held.map(|next| next.slot.round))
+    }
+
+    /// Notes that at least the first `rounds` of a Swiss are never to be paired again. Returns how
+    /// many are so now.
+    pub(crate) fn fix_rounds(&self, cycle: &Cycle, rounds: u32) -> Result<u32> {
+        let update = "UPDATE cycles SET fixed_rounds = max(fixed_rounds, ?)
+                      WHERE event = ? AND number = ? RETURNING fixed_rounds";
+        let values = params![rounds, cycle.event, cycle.number];
+        self.select_one(update, values, |row| row.get(0))
     }
 
     /// Writes nothing if nothing has changed, so that readers are not told of a new revision.
-    fn update_cycle(&self, cycle: &Cycle, is_open: bool) -> Result<()> {
+    pub(crate) fn update_cycle(&self, cycle: &Cycle, is_open: bool) -> Result<()> {
         let update = "UPDATE cycles SET is_open = ?1, draws = ?2
                       WHERE event = ?3 AND number = ?4 AND (is_open, draws) != (?1, ?2)";
         let swiss_rounds = to_json(&cycle.state.swiss_rounds);

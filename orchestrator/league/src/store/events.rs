@@ -8,6 +8,7 @@ use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
 use crate::error::{Error, Result};
 use crate::event::{CycleSettings, Event};
+use crate::format::FormatKind;
 use crate::history::HistoryAction;
 
 /// An event as the store knows it.
@@ -26,6 +27,18 @@ pub struct StoredEvent {
 }
 
 impl StoredEvent {
+    /// Whether it has no schedule.
+    pub fn is_cup(&self) -> bool {
+        self.schedule.is_none()
+    }
+
+    /// Whether the standings are over every cycle, given the format of the latest. A cup with a
+    /// bracket is won in its latest one. A staged cup is won in its show, which is of the latest.
+    pub(crate) fn adds_up_cycles(&self, latest: FormatKind) -> bool {
+        let is_won_in_one = self.is_staged || latest.has_bracket();
+        !(self.is_cup() && is_won_in_one)
+    }
+
     /// Whether a cycle that fired then counts, and is not practice.
     pub fn counts(&self, fired: Timestamp) -> bool {
         self.counts_from.is_none_or(|from| fired >= from)

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::columns::{match_key, read_json};
 use super::connection::Store;
+use super::takes::why_set_aside;
 use crate::error::{Error, Result};
 use crate::format::Slot;
 use crate::history::TeamStatuses;
@@ -17,6 +18,11 @@ use crate::match_id::MatchId;
 const HAS_TEAM: &str = "
     AND (SELECT place IN (team0, team1) FROM entries
          WHERE entries.event = ?1 AND team = ? AND entries.cycle = matches.cycle)";
+
+/// The condition that a match's cycle fired before the event's results began to count.
+const IS_PRACTICE: &str = "
+    cycle IN (SELECT cycles.number FROM cycles JOIN events ON events.id = cycles.event
+              WHERE cycles.event = ?1 AND fired < counts_from)";
 
 /// A stored match as `matches --json` gives it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -29,6 +35,9 @@ pub struct MatchSummary {
     /// Why it does not count, if it does not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub void: Option<String>,
+    /// Whether its cycle is practice, which stops counting once a later cycle counts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub practice: bool,
     /// The content hash of each seat's bot.
     pub versions: Vec<Option<String>>,
     /// The worker that played it, if one did.
@@ -44,6 +53,10 @@ pub struct MatchFilter {
     pub team: Option<String>,
     /// Only those that this team is in as well.
     pub opponent: Option<String>,
+    pub cycle: Option<u32>,
+    pub round: Option<u32>,
+    /// A pairing's number in its round.
+    pub pairing: Option<u32>,
     /// Last first, so that `after` means earlier.
     pub is_reversed: bool,
     /// Also those that do not count.
@@ -67,6 +80,21 @@ impl MatchFilter {
         }
     }
 
+    /// The conditions on a match's place.
+    fn place_conditions(&self) -> String {
+        let mut conditions = String::new();
+        for (column, wanted) in [
+            ("cycle", self.cycle),
+            ("round", self.round),
+            ("pairing", self.pairing),
+        ] {
+            if let Some(wanted) = wanted {
+                conditions += &format!(" AND {column} = {wanted}");
+            }
+        }
+        conditions
+    }
+
     /// The teams that must be in a match.
     fn teams(&self) -> impl Iterator<Item = &String> {
         self.team.iter().chain(&self.opponent)
@@ -86,13 +114,18 @@ impl MatchSummary {
             take: row.get(4)?,
         };
         let result = read_json(row, 7)?;
-        let void_reason: Option<String> = row.get(5)?;
+        let ruled_void: Option<String> = row.get(5)?;
+        let is_vacated: bool = row.get(9)?;
+        let void = ruled_void
+            .or_else(|| disqualification(&result, statuses))
+            .or_else(|| is_vacated.then(|| why_set_aside(&id).into()));
         Ok(MatchSummary {
             id: id.to_string(),
             event: id.event,
             cycle: id.cycle,
             round: id.slot.round,
-            void: void_reason.or_else(|| disqualification(&result, statuses)),
+            void,
+            practice: row.get(10)?,
             versions: read_json(row, 6)?,
             worker: row.get(8)?,
             result,
@@ -145,16 +178,40 @@ impl Store {
         Ok(())
     }
 
+    /// One match, whether or not it counts.
+    pub fn match_summary(&self, id: &MatchId) -> Result<MatchSummary> {
+        let just_before = MatchId {
+            take: id.take.saturating_sub(1),
+            ..id.clone()
+        };
+        let filter = MatchFilter {
+            after: Some(just_before),
+            with_void: true,
+            ..MatchFilter::default()
+        };
+        let mut first = None;
+        self.each_match::<Error>(&id.event, &filter, |summary| {
+            first = Some(summary);
+            Ok(false)
+        })?;
+        let found = first.filter(|summary| summary.id == id.to_string());
+        found.ok_or_else(|| id.not_found())
+    }
+
     fn listing_query(&self, event: &str, filter: &MatchFilter) -> Result<String> {
         let beyond = if filter.is_reversed { '<' } else { '>' };
         let way = if filter.is_reversed { "DESC" } else { "ASC" };
-        let is_visible = self.visibility_condition(event)?;
+        let view = self.view_of(event)?;
+        let is_visible = view.is_visible();
+        let is_vacated = view.is_vacated();
+        let is_in_place = filter.place_conditions();
         let has_teams = HAS_TEAM.repeat(filter.teams().count());
         Ok(format!(
-            "SELECT cycle, round, pairing, number, take, void, bots, result, worker
+            "SELECT cycle, round, pairing, number, take, void, bots, result, worker, {is_vacated},
+                 {IS_PRACTICE}
              FROM matches CROSS JOIN details ON details.id = details
-             WHERE event = ? AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?)
-                 AND {is_visible} {has_teams}
+             WHERE event = ?1 AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?)
+                 AND {is_visible} {is_in_place} {has_teams}
              ORDER BY cycle {way}, round {way}, pairing {way}, number {way}, take {way}"
         ))
     }

@@ -5,16 +5,19 @@ use std::path::Path;
 
 use mazearena_referee::PlayedMatch;
 use mazearena_referee::log::{MatchResult, Reader, Verification, verify};
-use mazearena_text::{BadInput, printable};
-use rusqlite::{ToSql, params, params_from_iter};
+use mazearena_text::BadInput;
+use rusqlite::params;
 
 use super::columns::{IS_MATCH, match_key, read_json, to_json};
 use super::connection::Store;
 use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns, code_of_result};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::TeamIndex;
 use crate::history::HistoryAction;
 use crate::match_id::MatchId;
+
+/// How the reason begins for a void match that the host could not play.
+pub(crate) const NEVER_PLAYED: &str = "set aside: ";
 
 /// A match that is ready to be stored.
 pub(crate) struct NewMatch {
@@ -27,15 +30,6 @@ pub(crate) struct NewMatch {
     pub worker: Option<String>,
     /// Why it does not count, if it was set aside.
     pub void_reason: Option<String>,
-}
-
-/// What becomes of the slot of a match that is made void.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum AfterVoiding {
-    /// The void match stays in it, so it is not played again.
-    KeepSlot,
-    /// It is free for another take.
-    VacateSlot,
 }
 
 /// A stored match, with its log and its bots' stderr.
@@ -134,27 +128,9 @@ impl Store {
         Ok(())
     }
 
-    /// Makes a match not count. Returns whether that changed anything.
-    pub(crate) fn void_match(
-        &self,
-        id: &MatchId,
-        reason: &str,
-        after: AfterVoiding,
-    ) -> Result<bool> {
-        let update = format!(
-            "UPDATE matches SET void = ifnull(void, ?1), vacated = ?2
-             WHERE {IS_MATCH} AND NOT vacated AND (void IS NULL OR ?2)"
-        );
-        let vacates = after == AfterVoiding::VacateSlot;
-        let mut values: Vec<&dyn ToSql> = vec![&reason, &vacates];
-        values.extend(match_key(id));
-        let changed_rows = self.connection.execute(&update, params_from_iter(values))?;
-        Ok(changed_rows > 0)
-    }
-
     /// One match's log and stderr.
     pub fn stored_match(&self, id: &MatchId) -> Result<StoredMatch> {
-        let is_visible = self.visibility_condition(&id.event)?;
+        let is_visible = self.view_of(&id.event)?.is_visible();
         let select = format!(
             "SELECT {RESULT_COLUMNS}, result, stderr, log
              FROM matches JOIN details ON details.id = details WHERE {IS_MATCH} AND {is_visible}"
@@ -168,9 +144,6 @@ impl Store {
                 log: row.get(AFTER_RESULT + 2)?,
             })
         })?;
-        stored.ok_or_else(|| {
-            let id = printable(&id.to_string(), 300);
-            Error::organiser(format!("there is no match {id}"))
-        })
+        stored.ok_or_else(|| id.not_found())
     }
 }

@@ -134,7 +134,7 @@ impl Store {
     }
 
     /// Whether an upload that could play in `event` is still to be checked.
-    pub(crate) fn awaits_uploads(&self, event: &Event) -> Result<bool> {
+    pub fn awaits_uploads(&self, event: &Event) -> Result<bool> {
         let waiting = self.waiting_uploads()?;
         Ok(waiting.iter().any(|upload| upload.could_play_in(event)))
     }

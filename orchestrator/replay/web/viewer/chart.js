@@ -1,4 +1,4 @@
-// Scores and thinking times over a match, with faults marked. A click seeks.
+// Scores and thinking times over a match, with faults and forfeits marked. A click seeks.
 
 import { colour, fill, h, milliseconds, svg } from '../dom.js';
 
@@ -13,11 +13,11 @@ export class Chart {
   /** The step at the right-hand edge. */
   #lastStep = 1;
 
-  /** @param {(step: number) => void} seek */
+  /** @param {(step: number, isMark: boolean) => void} seek */
   constructor(seek) {
     this.element = h(
       'div',
-      { class: 'chart', onclick: (click) => seek(this.#stepClicked(click)) },
+      { class: 'chart', onclick: (click) => this.#onClick(click, seek) },
       this.#plots,
       h('div', { class: 'cursor' }),
     );
@@ -37,11 +37,13 @@ export class Chart {
     const topTime = Math.max(0, ...spans.flatMap((span) => span.ms));
     const lanes = [];
     for (const [seat, { name }] of players.entries()) {
-      const marks = this.#faultMarks(spans, seat, name);
+      const marks = this.#marks(spans, seat, name);
       if (marks.length > 0) lanes.push(h('div', { class: 'lane' }, marks));
     }
     const legend =
-      lanes.length > 0 ? 'Faults: ▲ late or invalid, │ blocked' : 'No faults';
+      lanes.length > 0
+        ? 'Faults: ▲ late or invalid, │ blocked, ✕ forfeit'
+        : 'No faults';
     fill(
       this.#plots,
       this.#plot(`Score, up to ${topScore}`, synopsis, 'scores', topScore),
@@ -58,14 +60,17 @@ export class Chart {
 
   /**
    * @param {MouseEvent} click
-   * @returns {number}
+   * @param {(step: number, isMark: boolean) => void} seek
    */
-  #stepClicked(click) {
+  #onClick(click, seek) {
     const target = /** @type {Element} */ (click.target);
-    const faultStep = target.getAttribute('data-step');
-    if (faultStep) return Number(faultStep);
+    const markedStep = target.getAttribute('data-step');
+    if (markedStep) {
+      seek(Number(markedStep), true);
+      return;
+    }
     const { left, width } = this.element.getBoundingClientRect();
-    return Math.round(((click.clientX - left) / width) * this.#lastStep);
+    seek(Math.round(((click.clientX - left) / width) * this.#lastStep), false);
   }
 
   /**
@@ -102,20 +107,22 @@ export class Chart {
    * @param {number} seat
    * @param {string} name
    */
-  #faultMarks(spans, seat, name) {
-    const marks = [];
-    for (const span of spans) {
-      const fault = span.faults[seat];
-      if (!fault) continue;
-      const mark = h('i', {
-        class: fault.kind,
-        title: `${name}: ${fault.kind.replace('_', ' ')} in step ${fault.step}`,
-        'data-step': fault.step,
+  #marks(spans, seat, name) {
+    const faults = spans
+      .map((span) => span.faults[seat])
+      .filter((fault) => !!fault);
+    const forfeits = spans
+      .flatMap((span) => span.forfeits ?? [])
+      .filter((forfeit) => forfeit.seat === seat)
+      .map(({ step }) => ({ step, kind: 'forfeit' }));
+    return [...faults, ...forfeits].map(({ step, kind }) =>
+      h('i', {
+        class: kind,
+        title: `${name}: ${kind.replace('_', ' ')} in step ${step}`,
+        'data-step': step,
         '--colour': colour(seat),
-        '--at': `${(100 * fault.step) / this.#lastStep}%`,
-      });
-      marks.push(mark);
-    }
-    return marks;
+        '--at': `${(100 * step) / this.#lastStep}%`,
+      }),
+    );
   }
 }

@@ -47,6 +47,10 @@ export class FrameCache {
     }
   }
 
+  clear() {
+    this.#frames.clear();
+  }
+
   /** @param {number} step */
   at(step) {
     return this.#frames.get(step);

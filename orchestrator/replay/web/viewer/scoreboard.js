@@ -22,10 +22,13 @@ export class Scoreboard {
     }
   }
 
-  /** @param {Result} result */
-  showResult(result) {
+  /**
+   * @param {Result} result
+   * @param {string | null} tieBreakName
+   */
+  showResult(result, tieBreakName) {
     for (const [seat, player] of result.players.entries()) {
-      write(this.#rows[seat].totals, describeTotals(player));
+      write(this.#rows[seat].totals, describeTotals(player, tieBreakName));
     }
   }
 }
@@ -61,16 +64,44 @@ function describeStep(frame, seat) {
   if (ms !== null) parts.push(milliseconds(ms));
   for (const fault of frame.faults) {
     if (fault.seat !== seat) continue;
-    const words = fault.kind.replace('_', ' ');
-    parts.push(fault.text ? `${words} “${fault.text}”` : words);
+    parts.push(describeFault(fault));
   }
-  if (!frame.live[seat]) parts.push('out');
+  const forfeit = frame.forfeits.find((forfeit) => forfeit.seat === seat);
+  if (forfeit) {
+    parts.push(`forfeits: ${forfeit.reason}`);
+  } else if (!frame.live[seat]) {
+    parts.push('out');
+  }
   return parts.length > 0 ? parts.join(' · ') : '…';
 }
 
-/** @param {Player} player */
-function describeTotals(player) {
+/** @param {Fault} fault */
+function describeFault({ kind, text, evidence }) {
+  const words = kind.replace('_', ' ');
+  if (evidence) return `${words}: ${describeEvidence(evidence)}`;
+  return text ? `${words} “${text}”` : words;
+}
+
+/** @param {Evidence} evidence */
+function describeEvidence(evidence) {
+  const parts = [
+    `charged ${evidence.charged_ms} ms of ${evidence.limit_ms}`,
+    `wall ${evidence.wall_ms} ms`,
+  ];
+  if (evidence.cpu_ms !== null) parts.push(`CPU ${evidence.cpu_ms} ms`);
+  if (evidence.wait_ms !== null) {
+    parts.push(`waiting for a core ${evidence.wait_ms} ms`);
+  }
+  return parts.join(', ');
+}
+
+/**
+ * @param {Player} player
+ * @param {string | null} tieBreakName
+ */
+function describeTotals(player, tieBreakName) {
   const parts = [`Median ${milliseconds(player.time_ms.median)}`];
+  if (tieBreakName) parts.push(`${player.tie_break} ${tieBreakName}`);
   for (const [fault, number] of Object.entries(player.faults)) {
     if (number > 0) parts.push(`${number} ${fault.replace('_', ' ')}`);
   }

@@ -6,6 +6,8 @@ const FULL_TURN = 2 * Math.PI;
 const OUTLINE_WIDTH = 0.06;
 /** Some browsers will not draw a font under one pixel, however it is scaled. */
 const FONT_PIXELS = 40;
+/** How much smaller a mark of two characters is drawn. */
+const LONG_MARK_SCALE = 0.8;
 const SPARKS = 10;
 const RADIANS_BETWEEN_SPARKS = 0.63;
 
@@ -56,7 +58,9 @@ function drawShape(context, shape, pose, style) {
   if ('text' in shape) {
     const [x, y] = shape.at;
     context.translate(x, y);
-    if (fill) drawText(context, shape.text ?? style.mark, shape.height, fill);
+    const isLongMark = shape.text === null && [...style.mark].length > 1;
+    const height = isLongMark ? LONG_MARK_SCALE * shape.height : shape.height;
+    if (fill) drawText(context, shape.text ?? style.mark, height, fill);
     return;
   }
   const outline = outlineOf(shape, pose);

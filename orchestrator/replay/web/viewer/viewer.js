@@ -20,6 +20,8 @@ const SHORTEST_SECONDS = 6;
 /** In steps a second. */
 const SLOWEST_PACE = 3;
 const SLOWEST_LIVE_PACE = 2;
+/** Browsers refuse to change the address as often as a slider moves. */
+const ADDRESS_DELAY_MS = 150;
 
 /**
  * @param {HTMLElement} button
@@ -62,10 +64,26 @@ function isKeyTaken(event) {
   return event.target instanceof Element && event.target.matches(controls);
 }
 
+/**
+ * @param {Synopsis} synopsis Of a match that is not live.
+ * @returns {Child}
+ */
+function verdictContent({ verdict, void: voidReason, practice }) {
+  if (voidReason) {
+    const tag = h('span', { class: 'tag bad' }, 'void');
+    return [tag, ` This match does not count: ${voidReason}`];
+  }
+  const tag = practice && [h('span', { class: 'tag' }, 'practice'), ' '];
+  return [tag, verdict ?? 'The log is cut short.'];
+}
+
 export class Viewer {
   #frames;
   #scoreboard;
-  #chart = new Chart((step) => this.seek(step));
+  #chart = new Chart((step, isMark) => {
+    if (isMark) this.#pause();
+    this.#goTo(step);
+  });
   #playButton = h('button', {
     class: 'primary',
     onclick: () => this.#togglePlaying(),
@@ -75,7 +93,7 @@ export class Viewer {
     type: 'range',
     min: 0,
     'aria-label': 'Step',
-    oninput: () => this.seek(this.#slider.valueAsNumber),
+    oninput: () => this.#goTo(this.#slider.valueAsNumber),
   });
   #speedMenu = h(
     'select',
@@ -86,6 +104,13 @@ export class Viewer {
   );
   #stepLink = h('a', { class: 'position', title: 'A link to this step' });
   #verdict = h('p', { class: 'verdict' });
+  #notice = h('p', { class: 'notice', role: 'status' });
+  #liveButton = h(
+    'button',
+    { class: 'tag live', onclick: () => this.#goLive() },
+    'Live',
+  );
+  #addressTimer = 0;
   /** The step that is drawn, with a fraction. */
   #time = 0;
   #isPlaying = false;
@@ -97,8 +122,9 @@ export class Viewer {
   /**
    * @param {Synopsis} synopsis
    * @param {(from: number) => Promise<Frame[]>} fetchBatch
+   * @param {(id: string) => string} [teamAddress] Gives the page of a team, if teams have pages.
    */
-  constructor(synopsis, fetchBatch) {
+  constructor(synopsis, fetchBatch, teamAddress) {
     const names = synopsis.players.map(({ name }) => name);
     const seatStyles = names.map((_, seat) => ({
       colour: colour(seat),
@@ -113,7 +139,7 @@ export class Viewer {
       'div',
       { class: 'viewer' },
       h('div', {}, boardView.element, this.#controls()),
-      this.#sidebar(),
+      this.#sidebar(teamAddress),
     );
 
     this.update(synopsis);
@@ -133,24 +159,46 @@ export class Viewer {
    * @param {Synopsis} synopsis
    */
   update(synopsis) {
-    const { result, verdict, live } = synopsis;
+    const { result, live } = synopsis;
+    // The match that was stored may be a later attempt than the one that was watched.
+    if (this.synopsis.live && !live) this.#frames.clear();
     // A live match's stream of frames may be ahead of its synopsis.
     const steps = live
       ? Math.max(synopsis.steps, this.synopsis.steps)
       : synopsis.steps;
     this.synopsis = { ...synopsis, steps };
+    this.#time = Math.min(this.#time, steps);
+    this.#shownKey = '';
     this.#chart.draw(synopsis);
-    if (live) {
-      const attributes = { class: 'tag live', onclick: () => this.#goLive() };
-      fill(this.#verdict, h('button', attributes, 'Live'));
-    } else {
-      fill(this.#verdict, verdict ?? 'The log is cut short.');
+    if (!live) {
+      fill(this.#verdict, verdictContent(synopsis));
+    } else if (!this.#liveButton.isConnected) {
+      fill(this.#verdict, this.#liveButton);
     }
-    if (result) this.#scoreboard.showResult(result);
+    if (result) this.#scoreboard.showResult(result, synopsis.tie_break);
+  }
+
+  /** @param {string} text Why a live match is not moving. */
+  showStopped(text) {
+    write(this.#verdict, text);
+  }
+
+  /**
+   * Takes in a new attempt at the same live match.
+   * @param {Synopsis} synopsis
+   * @param {string} notice
+   */
+  restart(synopsis, notice) {
+    this.#frames.clear();
+    this.synopsis = synopsis;
+    this.update(synopsis);
+    write(this.#notice, notice);
+    this.#goLive();
   }
 
   /** @param {Frame[]} frames The latest of a live match. */
   receive(frames) {
+    if (!this.synopsis.live) return;
     this.#frames.add(frames);
     const latest = frames[frames.length - 1];
     this.synopsis.steps = Math.max(this.synopsis.steps, latest.step);
@@ -161,6 +209,20 @@ export class Viewer {
     const { steps, live } = this.synopsis;
     this.#time = Math.max(0, Math.min(step, steps));
     this.#isFollowing = Boolean(live) && step >= steps;
+  }
+
+  /**
+   * Seeks at the reader's request, and puts the step in the address.
+   * @param {number} step
+   */
+  #goTo(step) {
+    this.seek(step);
+    const fragment = `#step=${Math.floor(this.#time)}`;
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = window.setTimeout(
+      () => history.replaceState(null, '', fragment),
+      ADDRESS_DELAY_MS,
+    );
   }
 
   #controls() {
@@ -176,11 +238,17 @@ export class Viewer {
     );
   }
 
-  #sidebar() {
+  /** @param {((id: string) => string) | undefined} teamAddress */
+  #sidebar(teamAddress) {
+    const names = this.synopsis.players.map(({ id, name }, seat) => [
+      seat > 0 && ' v ',
+      teamAddress ? h('a', { href: teamAddress(id) }, name) : name,
+    ]);
     return h(
-      'aside',
+      'div',
       {},
-      h('h1', {}, document.title),
+      h('h1', {}, names),
+      this.#notice,
       this.#verdict,
       this.#scoreboard.element,
       this.#chart.element,
@@ -205,6 +273,7 @@ export class Viewer {
   #togglePlaying() {
     if (this.#isPlaying) {
       this.#pause();
+      this.#goTo(this.#time);
     } else {
       this.#play();
     }
@@ -218,7 +287,7 @@ export class Viewer {
   /** @param {number} steps */
   #stepBy(steps) {
     this.#pause();
-    this.seek(this.#time + steps);
+    this.#goTo(this.#time + steps);
   }
 
   #followLink() {
@@ -245,10 +314,10 @@ export class Viewer {
       ' ': () => this.#togglePlaying(),
       ArrowLeft: () => this.#stepBy(-1),
       ArrowRight: () => this.#stepBy(1),
-      PageUp: () => this.seek(this.#time - tenth),
-      PageDown: () => this.seek(this.#time + tenth),
-      Home: () => this.seek(0),
-      End: () => this.seek(Infinity),
+      PageUp: () => this.#goTo(this.#time - tenth),
+      PageDown: () => this.#goTo(this.#time + tenth),
+      Home: () => this.#goTo(0),
+      End: () => this.#goTo(Infinity),
       '+': () => this.#changeSpeed(1),
       '=': () => this.#changeSpeed(1),
       '-': () => this.#changeSpeed(-1),

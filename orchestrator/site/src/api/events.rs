@@ -7,6 +7,7 @@ use mazearena_league::store::StoredEvent;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::waiting::{WaitingFor, waiting_for};
 use crate::error::ApiResult;
 use crate::request::{Anyone, Caller, EventPath, Path};
 use crate::response::JsonResponse;
@@ -33,6 +34,12 @@ pub struct EventSummary {
     served: bool,
     /// Present if teams can upload to it.
     uploads: Option<UploadTerms>,
+    /// The house bots of its game, best last.
+    house_bots: Vec<&'static str>,
+    /// Null if it has finished, or is not served.
+    waiting_for: Option<WaitingFor>,
+    /// The round that waits for the organiser's release.
+    held_round: Option<u32>,
 }
 
 /// What teams need to know in order to upload and to practise.
@@ -76,7 +83,13 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
     let next_cycle = file.as_ref().and_then(|file| next_cycle(file, cycles));
     let uploads = file.as_ref().and_then(|file| upload_terms(file, &event));
     let playing = caller.store.is_under_way(&event.id)?;
+    let held_round = caller.store.held_round(&event.id)?;
+    let waiting_for = match &file {
+        Some(file) => waiting_for(caller, &event, file)?,
+        None => None,
+    };
     Ok(EventSummary {
+        house_bots: mazearena_bots::names(&event.terms.game).collect(),
         id: event.id,
         name: event.name,
         game: event.terms.game,
@@ -88,6 +101,8 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
         staged: event.is_staged,
         served: file.is_some(),
         uploads,
+        waiting_for,
+        held_round,
     })
 }
 

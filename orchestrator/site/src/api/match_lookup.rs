@@ -2,6 +2,7 @@
 //!
 //! A match that the caller may not see yet is treated like one that does not exist.
 
+use jiff::Timestamp;
 use mazearena_league::Error;
 use mazearena_league::store::{MatchId, Practice};
 use mazearena_referee::log::MatchResult;
@@ -27,9 +28,12 @@ pub struct VisibleMatch {
 /// How much of a match can be seen.
 #[derive(Serialize, JsonSchema)]
 pub struct MatchVisibility {
-    event: String,
+    pub event: String,
     /// Whether more steps are to come.
-    live: bool,
+    pub live: bool,
+    /// When this attempt at a live match began. It changes if the match starts again.
+    #[schemars(with = "Option<String>")]
+    began: Option<Timestamp>,
     /// Whether its seed and its log are kept back for now.
     pub sealed: bool,
     /// For a match on the projector, the step that it has reached.
@@ -59,12 +63,15 @@ pub fn with_recording<T>(
         let visibility = MatchVisibility {
             event: finished.event,
             live: false,
+            began: None,
             sealed: finished.is_sealed,
             last_visible_step: None,
         };
         let viewed = site
             .recording_cache
-            .with_stored(id, finished.log, |recording| view(recording, visibility))
+            .with_stored(id, finished.result, finished.log, |recording| {
+                view(recording, visibility)
+            })
             .map_err(ApiError::host_fault)?;
         return Ok(viewed);
     }
@@ -73,6 +80,7 @@ pub fn with_recording<T>(
     let mut visibility = MatchVisibility {
         event: id.event.clone(),
         live: true,
+        began: feed.as_ref().map(|feed| feed.began),
         sealed: true,
         last_visible_step: None,
     };
@@ -121,7 +129,7 @@ fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<VisibleMatch>> 
         Err(Error::Organiser(_)) => return Ok(None),
         Err(error) => return Err(error.into()),
     };
-    let is_sealed = caller.store.is_sealed(&id)?;
+    let is_sealed = caller.store.seals(&id.event)?.is_sealed(&id)?;
     Ok(Some(VisibleMatch {
         event: id.event,
         log: stored.log,

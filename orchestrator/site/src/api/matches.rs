@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::match_lookup::{MatchVisibility, finished_match, with_recording};
 use crate::error::{ApiError, ApiResult};
-use crate::request::{Anyone, EventPath, MatchPath, Path, Query, TeamOrOrganiser};
+use crate::request::{Anyone, Caller, EventPath, MatchPath, Path, Query, TeamOrOrganiser};
 use crate::response::{Download, JsonResponse};
 
 const DEFAULT_PAGE_SIZE: usize = 100;
@@ -27,6 +27,10 @@ pub struct MatchListQuery {
     team: Option<String>,
     /// Only matches that this team is in as well.
     opponent: Option<String>,
+    cycle: Option<u32>,
+    round: Option<u32>,
+    /// A pairing's number in its round.
+    pairing: Option<u32>,
     /// Latest first.
     #[serde(default)]
     reverse: bool,
@@ -50,6 +54,9 @@ impl MatchListQuery {
         Ok(MatchFilter {
             team: non_empty(self.team),
             opponent: non_empty(self.opponent),
+            cycle: self.cycle,
+            round: self.round,
+            pairing: self.pairing,
             is_reversed: self.reverse,
             with_void: self.all,
             after,
@@ -85,9 +92,10 @@ fn read_page(
     size: usize,
 ) -> Result<Vec<Value>, Error> {
     let mut page = Vec::new();
+    let seals = store.seals(event)?;
     store.each_match(event, filter, |summary| {
         let mut json = tree(&summary);
-        if store.is_sealed(&summary.id.parse()?)? {
+        if seals.is_sealed(&summary.id.parse()?)? {
             json["seed"] = Value::Null;
         }
         page.push(json);
@@ -135,6 +143,37 @@ pub struct SynopsisResponse {
     visibility: MatchVisibility,
     #[serde(flatten)]
     synopsis: Synopsis,
+    #[serde(flatten)]
+    context: MatchContext,
+}
+
+/// A match's part in its event.
+#[derive(Serialize, JsonSchema)]
+pub struct MatchContext {
+    event_name: String,
+    /// Why it does not count, if it does not.
+    void: Option<String>,
+    /// Whether its cycle is practice.
+    practice: bool,
+}
+
+impl MatchContext {
+    fn of(caller: &Caller, id: &str, visibility: &MatchVisibility) -> ApiResult<MatchContext> {
+        let mut context = MatchContext {
+            event_name: caller.find_event(&visibility.event)?.name,
+            void: None,
+            practice: false,
+        };
+        // A team's own practice match has another kind of id.
+        if let Ok(id) = id.parse()
+            && !visibility.live
+        {
+            let summary = caller.store.match_summary(&id)?;
+            context.void = summary.void;
+            context.practice = summary.practice;
+        }
+        Ok(context)
+    }
 }
 
 pub async fn synopsis(
@@ -143,13 +182,15 @@ pub async fn synopsis(
 ) -> ApiResult<JsonResponse<SynopsisResponse>> {
     caller
         .run(move |caller| {
-            let response = with_recording(caller, &path.match_id, |recording, visibility| {
-                let synopsis = recording.synopsis(visibility.last_visible_step);
-                SynopsisResponse {
-                    visibility,
-                    synopsis,
-                }
-            })?;
+            let (synopsis, visibility) =
+                with_recording(caller, &path.match_id, |recording, visibility| {
+                    (recording.synopsis(visibility.last_visible_step), visibility)
+                })?;
+            let response = SynopsisResponse {
+                context: MatchContext::of(caller, &path.match_id, &visibility)?,
+                visibility,
+                synopsis,
+            };
             let mut json = tree(&response);
             if response.visibility.sealed
                 && let Some(seed) = json.pointer_mut("/result/seed")

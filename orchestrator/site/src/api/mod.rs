@@ -13,3 +13,4 @@ pub mod stream;
 pub mod teams;
 mod upload_body;
 pub mod uploads;
+mod waiting;

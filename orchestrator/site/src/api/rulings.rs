@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{ApiError, ApiResult};
-use crate::request::{EventPath, JsonBody, OrganiserOnly, Path};
+use crate::request::{EventPath, JsonBody, OrganiserOnly, Path, RequestId};
 use crate::response::JsonResponse;
 
 /// A ruling to make, and the reason for it.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 // A refusal calls the body by its name in the OpenAPI document.
 #[serde(expecting = "struct Order")]
 #[schemars(rename = "Order")]
@@ -22,15 +22,21 @@ pub struct RulingRequest {
     /// Required, except to release or start.
     #[serde(default)]
     reason: String,
+    /// Only say what the ruling would do.
+    #[serde(default)]
+    dry_run: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(tag = "act", rename_all = "lowercase")]
 enum RulingAct {
     Void {
         r#match: String,
     },
     Replay {
+        r#match: String,
+    },
+    Unvoid {
         r#match: String,
     },
     Withdraw {
@@ -51,11 +57,11 @@ enum RulingAct {
     Start,
 }
 
-/// The answer to a ruling that was made.
+/// The answer to a ruling.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Outcome")]
 pub struct RulingResponse {
-    /// What the ruling did.
+    /// What the ruling did, or would do.
     outcome: String,
 }
 
@@ -74,13 +80,20 @@ pub async fn history(
 pub async fn make(
     Path(path): Path<EventPath>,
     OrganiserOnly(caller): OrganiserOnly,
+    request_id: RequestId,
     JsonBody(request): JsonBody<RulingRequest>,
 ) -> ApiResult<JsonResponse<RulingResponse>> {
     caller
         .run(move |caller| {
             let event = caller.find_event(&path.event)?;
+            let identified = request_id.with_body(&request);
             let ruling = to_ruling(request.act, &event.id)?;
-            let outcome = ruling::rule(&caller.store, &event.id, &ruling, &request.reason)?;
+            let store = &caller.store;
+            let outcome = if request.dry_run {
+                ruling::preview(store, &event, &ruling)?
+            } else {
+                ruling::rule(store, &event, &ruling, &request.reason, identified.as_ref())?
+            };
             JsonResponse::new(&RulingResponse { outcome })
         })
         .await
@@ -90,6 +103,7 @@ fn to_ruling(act: RulingAct, event: &str) -> ApiResult<Ruling> {
     let ruling = match act {
         RulingAct::Void { r#match } => Ruling::Void(match_in_event(&r#match, event)?),
         RulingAct::Replay { r#match } => Ruling::Replay(match_in_event(&r#match, event)?),
+        RulingAct::Unvoid { r#match } => Ruling::Unvoid(match_in_event(&r#match, event)?),
         RulingAct::Withdraw { team } => Ruling::SetStatus(team, TeamStatus::Withdrawn),
         RulingAct::Disqualify { team } => Ruling::SetStatus(team, TeamStatus::Disqualified),
         RulingAct::Reinstate { team } => Ruling::SetStatus(team, TeamStatus::Active),

@@ -2,35 +2,35 @@
 
 use crate::error::ApiResult;
 use crate::lock::lock;
-use crate::request::{Anyone, EventPath, JsonBody, OrganiserOnly, Path};
+use crate::request::{Anyone, EventPath, JsonBody, OrganiserOnly, Path, RequestId};
 use crate::response::JsonResponse;
 use crate::show::{ShowCommand, ShowState};
-use crate::site::Site;
 
 pub async fn state(
     Path(path): Path<EventPath>,
     Anyone(caller): Anyone,
 ) -> ApiResult<JsonResponse<ShowState>> {
     caller
-        .run(move |caller| current_state(&caller.site, &path.event))
+        .run(move |caller| {
+            let mut show = lock(&caller.site.served_event(&path.event)?.show);
+            show.follow_rulings(&caller.store)?;
+            JsonResponse::new(&show.state())
+        })
         .await
 }
 
 pub async fn command(
     Path(path): Path<EventPath>,
     OrganiserOnly(caller): OrganiserOnly,
+    request_id: RequestId,
     JsonBody(command): JsonBody<ShowCommand>,
 ) -> ApiResult<JsonResponse<ShowState>> {
     caller
         .run(move |caller| {
-            caller.site.command_show(&path.event, command)?;
-            current_state(&caller.site, &path.event)
+            let request = request_id.with_body(&command);
+            let mut show = lock(&caller.site.served_event(&path.event)?.show);
+            show.apply(&caller.store, command, request.as_ref())?;
+            JsonResponse::new(&show.state())
         })
         .await
-}
-
-fn current_state(site: &Site, event: &str) -> ApiResult<JsonResponse<ShowState>> {
-    let served = site.served_event(event)?;
-    let state = lock(&served.show).state();
-    JsonResponse::new(&state)
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::ApiResult;
-use crate::request::{FileBody, IgnoredBody, OrganiserOnly, Path, TeamOrOrganiser};
+use crate::request::{FileBody, IgnoredBody, OrganiserOnly, Path, RequestId, TeamOrOrganiser};
 use crate::response::JsonResponse;
 
 /// The path of a route under `/api/teams/{team}`.
@@ -49,6 +49,7 @@ pub async fn roster(
 
 pub async fn import_roster(
     OrganiserOnly(caller): OrganiserOnly,
+    request_id: RequestId,
     FileBody(file): FileBody,
 ) -> ApiResult<JsonResponse<Vec<RosterTeam>>> {
     caller
@@ -56,7 +57,11 @@ pub async fn import_roster(
             let name_in_errors = std::path::Path::new("the roster");
             let text = text_of(name_in_errors, &file)?;
             let teams = roster::parse(name_in_errors, &text)?;
-            JsonResponse::new(&caller.store.enrol(&teams)?)
+            let enrol = || JsonResponse::new(&caller.store.enrol(&teams)?);
+            caller
+                .site
+                .recent_answers
+                .once(request_id.with_body(&text), enrol)
         })
         .await
 }
@@ -64,15 +69,21 @@ pub async fn import_roster(
 pub async fn replace_token(
     Path(path): Path<TeamPath>,
     OrganiserOnly(caller): OrganiserOnly,
+    request_id: RequestId,
     _: IgnoredBody,
 ) -> ApiResult<JsonResponse<RosterTeam>> {
     caller
         .run(move |caller| {
             caller.find_team(&path.team)?;
-            let token = caller.store.issue_token(&Bearer::Team(path.team.clone()))?;
-            let mut team = caller.store.team(&path.team)?;
-            team.token = Some(token);
-            JsonResponse::new(&team)
+            caller
+                .site
+                .recent_answers
+                .once(request_id.with_body(&()), || {
+                    let token = caller.store.issue_token(&Bearer::Team(path.team.clone()))?;
+                    let mut team = caller.store.team(&path.team)?;
+                    team.token = Some(token);
+                    JsonResponse::new(&team)
+                })
         })
         .await
 }

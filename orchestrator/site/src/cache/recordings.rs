@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use mazearena_league::live::Feed;
-use mazearena_referee::log::Reader;
+use mazearena_referee::log::{MatchResult, Reader};
 use mazearena_replay::Recording;
 use mazearena_text::BadInput;
 
@@ -16,8 +16,8 @@ const MAX_RECORDINGS: usize = 6;
 
 /// Where a recording comes from.
 enum LogSource {
-    /// A finished match, by its id.
-    StoredMatch(String),
+    /// A finished match, by its id and its result, since a ruling can give the id to another.
+    StoredMatch(String, MatchResult),
     /// A match that is played again has the same id, so a live one is known by its feed.
     Live(Arc<Feed>),
 }
@@ -25,7 +25,10 @@ enum LogSource {
 impl PartialEq for LogSource {
     fn eq(&self, other: &LogSource) -> bool {
         match (self, other) {
-            (LogSource::StoredMatch(id), LogSource::StoredMatch(other)) => id == other,
+            (
+                LogSource::StoredMatch(id, result),
+                LogSource::StoredMatch(other_id, other_result),
+            ) => id == other_id && result == other_result,
             (LogSource::Live(feed), LogSource::Live(other)) => Arc::ptr_eq(feed, other),
             _ => false,
         }
@@ -47,11 +50,12 @@ impl RecordingCache {
     pub fn with_stored<T>(
         &self,
         id: &str,
+        result: MatchResult,
         log: Vec<u8>,
         view: impl FnOnce(&mut Recording) -> T,
     ) -> Result<T, BadInput> {
         let open_log = || Reader::new(Path::new(id), Cursor::new(log));
-        self.with_recording(LogSource::StoredMatch(id.into()), open_log, view)
+        self.with_recording(LogSource::StoredMatch(id.into(), result), open_log, view)
     }
 
     /// Calls `view` with the recording of a live match, as far as it has been played.

@@ -9,10 +9,12 @@ mod access;
 mod body;
 mod caller;
 mod parameters;
+mod request_id;
 mod visitor;
 
 pub use self::access::{Anyone, OrganiserOnly, TOKEN_SCHEME, TeamOrOrganiser};
 pub use self::body::{FileBody, IgnoredBody, JsonBody};
 pub use self::caller::Caller;
 pub use self::parameters::{EventPath, MatchPath, Path, Query, TeamQuery};
+pub use self::request_id::RequestId;
 pub use self::visitor::Visitor;

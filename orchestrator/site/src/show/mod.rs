@@ -6,6 +6,8 @@
 
 mod playback;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub use self::playback::Show;
 pub use self::state::{ShowCommand, ShowPhase, ShowState};

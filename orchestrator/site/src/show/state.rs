@@ -59,7 +59,14 @@ pub struct ShowState {
     pub pace: f64,
     /// Whole seconds left of a countdown.
     pub count: Option<u64>,
+    /// The result in a sentence, or why there is none.
     pub verdict: Option<String>,
+    /// Whether a ruling has made the match on the screen void, or has called it off.
+    pub void: bool,
+    /// The pairing of the match that comes next, if its teams are known.
+    pub next: Option<ShownPairing>,
+    /// Whether any result has been shown.
+    pub begun: bool,
 }
 
 impl ShowState {
@@ -76,6 +83,9 @@ impl ShowState {
             pace: 0.0,
             count: None,
             verdict: None,
+            void: false,
+            next: None,
+            begun: false,
         }
     }
 }

@@ -1,16 +1,21 @@
 // The home page, which lists every event.
 
 import { fetchJson, url } from '../api.js';
-import { count, fill, h, halves } from '../dom.js';
+import { count, fill, h } from '../dom.js';
 import {
+  capitalise,
   card,
   linkButton,
   note,
   rankBadge,
+  tag,
   teamLink,
 } from '../parts/elements.js';
 import { eventFacts } from '../parts/event-heading.js';
+import { separateNamesakes } from '../parts/names.js';
+import { figureText, winnersOf } from '../parts/ranking.js';
 import { workersCard } from '../parts/workers.js';
+import { patch } from '../patch.js';
 import { loadAndDraw, subscribe } from '../updates.js';
 
 const MAX_LEADERS = 5;
@@ -18,8 +23,7 @@ const MAX_LEADERS = 5;
 /**
  * @typedef {object} EventSummary
  * @property {EventListing} event
- * @property {StandingsRow[]} leaders Empty until a match has been played.
- * @property {number} matchCount
+ * @property {Standings} standings
  */
 
 /** @param {HTMLElement} main */
@@ -30,10 +34,10 @@ export async function drawPage(main) {
 
   const refreshWorkers = await loadAndDraw(
     () => fetchJson('/api/workers'),
-    (fleet) => fill(workers, workersCard(fleet)),
+    (fleet) => patch(workers, workersCard(fleet)),
   );
   const refreshEvents = await loadAndDraw(loadSummaries, (summaries) =>
-    fill(events, summaries.map(eventCard)),
+    patch(events, summaries.map(eventCard)),
   );
   subscribe('', {
     changed() {
@@ -56,41 +60,46 @@ async function loadSummaries() {
 async function loadSummary(event) {
   const path = url`/api/events/${event.id}/standings`;
   /** @type {Standings} */
-  const { standings, matches: matchCount } = await fetchJson(path);
-  const leaders = matchCount > 0 ? standings.slice(0, MAX_LEADERS) : [];
-  return { event, leaders, matchCount };
+  const standings = await fetchJson(path);
+  separateNamesakes(standings);
+  return { event, standings };
 }
 
 /** @param {EventSummary} summary */
-function eventCard({ event, leaders, matchCount }) {
+function eventCard({ event, standings }) {
   const title = h('a', { href: url`/events/${event.id}` }, event.name);
-  return card(
-    title,
-    eventFacts(event),
-    leaderList(event.id, leaders),
-    matchCountNote(matchCount),
-    eventLinks(event),
-  );
+  const results =
+    standings.matches > 0
+      ? [leaderList(event, standings), matchCountNote(standings)]
+      : note('No results yet.');
+  return card(title, eventFacts(event), results, eventLinks(event));
 }
 
 /**
- * @param {string} eventId
- * @param {StandingsRow[]} leaders
+ * @param {EventListing} event
+ * @param {Standings} standings
  */
-function leaderList(eventId, leaders) {
-  const items = leaders.map((row) => {
-    const points = h('b', {}, halves(row.points));
-    return h('li', {}, rankBadge(row.rank), teamLink(eventId, row), points);
-  });
+function leaderList(event, standings) {
+  const winners = winnersOf(standings, event);
+  const [{ field }] = standings.ranked_by;
+  const items = standings.standings
+    .slice(0, MAX_LEADERS)
+    .map((row) =>
+      h(
+        'li',
+        { 'data-key': row.id },
+        rankBadge(row.rank),
+        teamLink(event.id, row),
+        winners.includes(row) && field !== 'reached' && tag('winner', 'live'),
+        h('b', {}, capitalise(figureText(row, field))),
+      ),
+    );
   return h('ol', { class: 'leaders' }, items);
 }
 
-/** @param {number} matchCount */
-function matchCountNote(matchCount) {
-  if (matchCount === 0) {
-    return note('No results yet.');
-  }
-  return note(`${count(matchCount, 'match', 'matches')} so far.`);
+/** @param {Standings} standings */
+function matchCountNote({ matches, ranked_by: [first] }) {
+  return note(`By ${first.name}, after ${count(matches, 'match', 'matches')}.`);
 }
 
 /** @param {EventListing} event */

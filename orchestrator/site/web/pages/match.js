@@ -1,15 +1,24 @@
 // One match, live or replayed.
 
-import { download, fetchJson, url } from '../api.js';
+import { Refusal, download, fetchJson, url } from '../api.js';
 import { fill, h } from '../dom.js';
 import { card, codeBlock, linkButton, note } from '../parts/elements.js';
 import { actionHandler } from '../parts/forms.js';
 import { storedToken } from '../parts/sign-in.js';
+import { patch } from '../patch.js';
 import { oneAtATime, subscribe } from '../updates.js';
 import { Viewer } from '../viewer/viewer.js';
 
 const PRACTICE_ID = /^practice-\d+$/;
+const MATCH_PLACE = /-c(\d+)-r(\d+)-p(\d+)-m\d+(?:-t\d+)?$/;
 const CHART_REFRESH_MS = 2000;
+
+const STOPPED =
+  'This match was broken off. If it starts again, it will be shown here.';
+const UNREACHABLE =
+  "The server can't be reached, so this match may have stopped.";
+const RESTARTED =
+  'This match was broken off, and has started again from the beginning.';
 
 /**
  * What is needed to ask the API about a match.
@@ -29,8 +38,12 @@ export async function drawPage(main, matchId) {
   const options = { token: match.practiceToken };
   /** @type {Synopsis} */
   const synopsis = await fetchJson(match.path, options);
-  const viewer = new Viewer(synopsis, (from) =>
-    fetchJson(`${match.path}/frames?from=${from}`, options),
+  const viewer = new Viewer(
+    synopsis,
+    (from) => fetchJson(`${match.path}/frames?from=${from}`, options),
+    match.practiceToken
+      ? undefined
+      : (id) => url`/events/${synopsis.event ?? ''}/teams/${id}`,
   );
 
   const output = h('div');
@@ -40,9 +53,9 @@ export async function drawPage(main, matchId) {
     toolbarContent(match, synopsis, output),
   );
   fill(main, viewer.element, toolbar, output);
-  if (synopsis.live) {
-    followLiveMatch(match, viewer, () => {
-      fill(toolbar, toolbarContent(match, viewer.synopsis, output));
+  if (!match.practiceToken) {
+    followMatch(match, viewer, () => {
+      patch(toolbar, toolbarContent(match, viewer.synopsis, output));
     });
   }
 }
@@ -66,19 +79,64 @@ function matchAccess(id) {
  * @param {Viewer} viewer
  * @param {() => void} afterUpdate
  */
-function followLiveMatch(match, viewer, afterUpdate) {
+function followMatch(match, viewer, afterUpdate) {
   const refresh = oneAtATime(async () => {
     if (viewer.synopsis.live) {
+      await followLiveMatch(match, viewer);
+    } else if (await hasChanged(match, viewer.synopsis)) {
       viewer.update(await fetchJson(match.path));
-      afterUpdate();
     }
+    afterUpdate();
   });
   subscribe(url`match=${match.id}`, {
     changed: refresh,
     frames: (frames) => viewer.receive(frames),
   });
   // The chart is not part of the stream.
-  setInterval(refresh, CHART_REFRESH_MS);
+  setInterval(() => viewer.synopsis.live && refresh(), CHART_REFRESH_MS);
+}
+
+/**
+ * @param {MatchAccess} match
+ * @param {Viewer} viewer
+ */
+async function followLiveMatch(match, viewer) {
+  /** @type {Synopsis} */
+  let synopsis;
+  try {
+    synopsis = await fetchJson(match.path);
+  } catch (error) {
+    const isGone = error instanceof Refusal && error.status === 404;
+    viewer.showStopped(isGone ? STOPPED : UNREACHABLE);
+    return;
+  }
+  if (synopsis.live && synopsis.began !== viewer.synopsis.began) {
+    viewer.restart(synopsis, RESTARTED);
+  } else {
+    viewer.update(synopsis);
+  }
+}
+
+/**
+ * Whether a finished match has become void or unsealed, or the other way. It asks the list of
+ * matches, which costs the daemon far less than the match itself.
+ * @param {MatchAccess} match
+ * @param {Synopsis} synopsis
+ */
+async function hasChanged({ id }, synopsis) {
+  const [, cycle, round, pairing] = MATCH_PLACE.exec(id) ?? [];
+  const path = url`/api/events/${synopsis.event ?? ''}/matches`;
+  const query = url`all=true&limit=1000&cycle=${cycle}&round=${round}&pairing=${pairing}`;
+  /** @type {Match[]} */
+  const matches = await fetchJson(`${path}?${query}`);
+  const listed = matches.find((other) => other.id === id);
+  if (!listed) {
+    return false;
+  }
+  const isSealed = listed.seed === null;
+  return (
+    (listed.void ?? null) !== synopsis.void || isSealed !== synopsis.sealed
+  );
 }
 
 /**
@@ -91,7 +149,9 @@ function toolbarContent(match, synopsis, output) {
   const content = [backLink(match, synopsis)];
   if (!synopsis.sealed) {
     const onclick = actionHandler(output, () => downloadLog(match));
-    content.push(h('button', { onclick }, 'Download the log'));
+    content.push(
+      h('button', { 'data-key': 'log', onclick }, 'Download the log'),
+    );
   }
   if (match.visitorToken && !synopsis.live) {
     const onclick = actionHandler(output, () => stderrCards(match, synopsis));
@@ -109,7 +169,10 @@ function backLink(match, synopsis) {
   if (match.practiceToken) {
     return linkButton('/my-bot', 'Back to my bot');
   }
-  return linkButton(url`/events/${synopsis.event ?? ''}`, 'Back to the event');
+  return linkButton(
+    url`/events/${synopsis.event ?? ''}`,
+    `Back to ${synopsis.event_name}`,
+  );
 }
 
 /** @param {MatchAccess} match */

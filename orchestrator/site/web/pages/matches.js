@@ -1,11 +1,14 @@
 // An event's matches, a page at a time.
 
 import { fetchJson, url } from '../api.js';
-import { fill, h } from '../dom.js';
-import { card, linkButton } from '../parts/elements.js';
+import { h } from '../dom.js';
+import { findSeries } from '../parts/bracket-layout.js';
+import { capitalise, card, linkButton } from '../parts/elements.js';
 import { eventHeading } from '../parts/event-heading.js';
 import { field, form, select, submittedValues } from '../parts/forms.js';
 import { matchTable } from '../parts/match-table.js';
+import { separateNamesakes } from '../parts/names.js';
+import { patch } from '../patch.js';
 import { keepDrawn } from '../updates.js';
 
 const PAGE_SIZE = 50;
@@ -16,39 +19,56 @@ const PAGE_SIZE = 50;
  * @param {HTMLElement} main
  * @param {string} eventId
  */
-export async function drawPage(main, eventId) {
-  const base = url`/api/events/${eventId}`;
+export function drawPage(main, eventId) {
   const query = Object.fromEntries(new URLSearchParams(location.search));
-  /** @type {[EventListing, Standings]} */
-  const [event, standings] = await Promise.all([
-    fetchJson(base),
-    fetchJson(`${base}/standings`),
-  ]);
-
-  const filters = filterForm(standings.standings, query);
-  const list = h('div');
-  fill(main, eventHeading(event), card('Matches', filters, list));
-  await keepDrawn(
-    () => loadMatches(eventId, query),
-    (matches) => fill(list, pageOfMatches(matches, query)),
+  return keepDrawn(
+    () => load(eventId, query),
+    ({ event, standings, matches }) => {
+      const filters = filterForm(standings.standings, query);
+      const list = pageOfMatches(matches, query);
+      patch(
+        main,
+        eventHeading(event),
+        card(title(standings, query), filters, list),
+      );
+    },
   );
 }
 
 /**
- * Loads one more than a page, to learn whether there is another page.
+ * Loads one match more than a page, to learn whether there is another page.
  * @param {string} eventId
  * @param {Query} query
- * @returns {Promise<Match[]>}
+ * @returns {Promise<{event: EventListing, standings: Standings, matches: Match[]}>}
  */
-function loadMatches(eventId, query) {
-  const path = url`/api/events/${eventId}/matches`;
+async function load(eventId, query) {
+  const base = url`/api/events/${eventId}`;
   const parameters = new URLSearchParams({
     ...query,
-    reverse: 'true',
+    // One series is read from its first match.
+    reverse: String(!query.pairing),
     all: 'true',
     limit: String(PAGE_SIZE + 1),
   });
-  return fetchJson(`${path}?${parameters}`);
+  const [event, standings, matches] = await Promise.all([
+    fetchJson(base),
+    fetchJson(`${base}/standings`),
+    fetchJson(`${base}/matches?${parameters}`),
+  ]);
+  separateNamesakes(standings, matches);
+  return { event, standings, matches };
+}
+
+/**
+ * @param {Standings} standings
+ * @param {Query} query
+ */
+function title(standings, { round, pairing }) {
+  const place = { round: Number(round), pairing: Number(pairing) };
+  const series = findSeries(standings.bracket, place);
+  return series
+    ? `${capitalise(series.stage)}: the matches of one series`
+    : 'Matches';
 }
 
 /**

@@ -1,11 +1,14 @@
 // The show, for an audience. The daemon says what is on, and this page only draws it.
 
 import { fetchJson, url } from '../api.js';
-import { fill, h } from '../dom.js';
+import { fill, h, write } from '../dom.js';
 import { capitalise } from '../parts/elements.js';
+import { separateNamesakes } from '../parts/names.js';
+import { podium } from '../parts/podium.js';
 import { ProjectedMatch } from '../parts/projected-match.js';
 import { projectedStandings } from '../parts/projected-standings.js';
-import { oneAtATime, subscribe } from '../updates.js';
+import { waitingText } from '../parts/waiting.js';
+import { loadAndDraw, oneAtATime, subscribe } from '../updates.js';
 
 /** The part of the page below the header. It shows a match, or the standings between matches. */
 class ProjectorScreen {
@@ -33,12 +36,16 @@ class ProjectorScreen {
    */
   update(scene, frames) {
     const isNewPhase = scene.phase !== this.#scene.phase;
+    const isNewNext =
+      JSON.stringify(scene.next) !== JSON.stringify(this.#scene.next);
+    // After a ruling, another match can have the same id.
+    const isRestarted = isNewPhase && scene.phase === 'countdown';
     this.#scene = scene;
-    if (this.#match?.id !== scene.match) {
+    if (this.#match?.id !== scene.match || isRestarted) {
       this.#replaceMatch();
     }
     this.#match?.update(scene, frames);
-    if (isNewPhase || this.#standingsKey === '') {
+    if (isNewPhase || isNewNext || this.#standingsKey === '') {
       this.refreshStandings();
     }
   }
@@ -64,16 +71,24 @@ class ProjectorScreen {
     if (this.#scene.match) {
       return;
     }
-    const isOver = this.#scene.phase === 'winner';
+    separateNamesakes(standings);
+    const { phase, next } = this.#scene;
+    // A ruling reaches the standings a moment before it reaches the scene.
+    const isOver = phase === 'winner' && standings.finished;
     const key = JSON.stringify([
       isOver,
-      standings.standings,
-      standings.bracket,
+      standings,
+      next,
+      innerWidth,
+      innerHeight,
     ]);
     // Drawing the same again would restart its animations.
     if (key !== this.#standingsKey) {
       this.#standingsKey = key;
-      fill(this.element, projectedStandings(standings, isOver));
+      fill(
+        this.element,
+        isOver ? podium(standings) : projectedStandings(standings, next),
+      );
     }
   }
 }
@@ -81,24 +96,36 @@ class ProjectorScreen {
 /**
  * Why the show is not moving, if the audience needs to be told.
  * @param {ShowScene} scene
+ * @param {EventListing} event
  */
-function delayText({ phase, running }) {
+function delayText({ phase, running, begun, match }, event) {
+  const isHeld =
+    phase === 'held' || (event.staged && event.held_round && !match);
+  if (event.cycles === 0 || (isHeld && event.held_round)) {
+    return waitingText(event);
+  }
+  if (phase === 'waiting' && running) {
+    return 'The next match is coming up';
+  }
   if (phase === 'waiting') {
-    return running ? 'The next match is being played' : 'Starting soon';
+    return begun ? 'Paused. The show goes on shortly' : 'Starting soon';
   }
-  if (!running && phase !== 'winner') {
-    return 'Paused';
-  }
-  return null;
+  return running || phase === 'winner' ? null : 'Paused';
 }
 
-/** @param {ShowScene} scene */
-function captionText(scene) {
+/**
+ * @param {ShowScene} scene
+ * @param {EventListing} event
+ */
+function captionText(scene, event) {
   const parts = [];
+  if (event.cycles > 1) {
+    parts.push(`Cycle ${event.cycles}`);
+  }
   if (scene.bout) {
     parts.push(capitalise(scene.bout.stage), `match ${scene.bout.number}`);
   }
-  const delay = delayText(scene);
+  const delay = delayText(scene, event);
   if (delay) {
     parts.push(delay);
   }
@@ -115,7 +142,7 @@ function toggleFullScreen() {
 
 /** @param {KeyboardEvent} press */
 function handleKey(press) {
-  if (press.key === 'f') {
+  if (press.key.toLowerCase() === 'f' && !press.ctrlKey && !press.metaKey) {
     toggleFullScreen();
   }
 }
@@ -140,7 +167,7 @@ function header(event, caption) {
 export async function drawPage(main, eventId) {
   const base = url`/api/events/${eventId}`;
   /** @type {[EventListing, ShowScene]} */
-  const [event, firstScene] = await Promise.all([
+  let [event, scene] = await Promise.all([
     fetchJson(base),
     fetchJson(`${base}/show`),
   ]);
@@ -148,19 +175,31 @@ export async function drawPage(main, eventId) {
   document.title = event.name;
   document.body.className = 'projector';
   const caption = h('p');
-  const screen = new ProjectorScreen(eventId, firstScene);
+  const screen = new ProjectorScreen(eventId, scene);
   fill(main, header(event, caption), screen.element);
   addEventListener('keydown', handleKey);
+  addEventListener('resize', screen.refreshStandings);
 
   /** @param {{scene: ShowScene, frames: Frame[]}} message */
-  function update({ scene, frames }) {
+  function update(message) {
+    scene = message.scene;
     main.dataset.phase = scene.phase;
-    fill(caption, captionText(scene));
-    screen.update(scene, frames);
+    write(caption, captionText(scene, event));
+    screen.update(scene, message.frames);
   }
-  update({ scene: firstScene, frames: [] });
+  update({ scene, frames: [] });
+  const refreshEvent = await loadAndDraw(
+    () => fetchJson(base),
+    (latest) => {
+      event = latest;
+      write(caption, captionText(scene, event));
+    },
+  );
   subscribe(url`show=${eventId}`, {
     show: update,
-    changed: screen.refreshStandings,
+    changed() {
+      refreshEvent();
+      screen.refreshStandings();
+    },
   });
 }

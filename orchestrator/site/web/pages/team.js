@@ -1,14 +1,27 @@
 // One team in one event.
 
 import { Refusal, fetchJson, url } from '../api.js';
-import { fill, h, halves } from '../dom.js';
+import { h, halves } from '../dom.js';
 import { headToHeadLink } from '../parts/cross-table.js';
-import { card, teamLink } from '../parts/elements.js';
+import {
+  capitalise,
+  card,
+  note,
+  statusTag,
+  teamLink,
+} from '../parts/elements.js';
 import { eventHeading } from '../parts/event-heading.js';
 import { matchTable } from '../parts/match-table.js';
+import { separateNamesakes } from '../parts/names.js';
+import { creditText, figureText, tieBreakText } from '../parts/ranking.js';
 import { ratingChart } from '../parts/rating-chart.js';
-import { ratingInterval, wonDrawnLost } from '../parts/standings-table.js';
+import {
+  isSolo,
+  ratingInterval,
+  wonDrawnLost,
+} from '../parts/standings-table.js';
 import { table } from '../parts/table.js';
+import { patch } from '../patch.js';
 import { keepDrawn } from '../updates.js';
 
 /** @import {Column} from '../parts/table.js' */
@@ -42,13 +55,14 @@ export function drawPage(main, eventId, teamId) {
  */
 async function load(eventId, teamId) {
   const base = url`/api/events/${eventId}`;
-  const matchQuery = url`reverse=true&limit=${LATEST_MATCHES}&team=${teamId}`;
+  const matchQuery = url`reverse=true&all=true&limit=${LATEST_MATCHES}&team=${teamId}`;
   const [event, standings, ratingHistory, latestMatches] = await Promise.all([
     fetchJson(base),
     fetchJson(`${base}/standings`),
     fetchJson(`${base}/ratings`),
     fetchJson(`${base}/matches?${matchQuery}`),
   ]);
+  separateNamesakes(standings, latestMatches);
   return { event, standings, ratingHistory, latestMatches };
 }
 
@@ -73,23 +87,73 @@ function draw(
     ratingCard(team, ratingHistory),
     headToHeadCard(team, standings),
   );
-  fill(
+  patch(
     main,
     eventHeading(event, team.name),
-    keyFigures(team, standings.standings.length),
+    statusNotice(team),
+    keyFigures(team, standings),
+    placeNote(team, standings),
     h('div', { class: 'columns' }, firstColumn, secondColumn),
+  );
+}
+
+/** @param {StandingsRow} team */
+function statusNotice(team) {
+  if (team.status === 'active') {
+    return null;
+  }
+  const text =
+    team.status === 'withdrawn'
+      ? 'It plays no more. Its earlier results stand.'
+      : `Its results are struck. The reason: ${team.disqualified_for}`;
+  return h('p', { class: 'finding error-finding' }, statusTag(team), ' ', text);
+}
+
+/**
+ * @param {StandingsRow} team
+ * @param {Standings} standings
+ */
+function placeNote(team, standings) {
+  const credits = creditText(team);
+  const tieBreak = tieBreakText(standings, team);
+  return note(
+    standings.ranking_rule,
+    credits && ` It has ${wonDrawnLost(team)}, ${credits}.`,
+    tieBreak && ` It is level with the next team, and ${tieBreak}.`,
   );
 }
 
 /**
  * @param {StandingsRow} team
- * @param {number} teamCount
+ * @param {Standings} standings
  */
-function keyFigures(team, teamCount) {
+function resultFigures(team, standings) {
+  if (isSolo(standings)) {
+    return standings.ranked_by.map(({ field, name }) => ({
+      label: capitalise(name.replace(/^the (fewest|least) /, '')),
+      value: figureText(team, field),
+    }));
+  }
   const figures = [
-    { label: 'Rank', value: `${team.rank} of ${teamCount}` },
     { label: 'Points', value: halves(team.points) },
     { label: 'Won–drawn–lost', value: wonDrawnLost(team) },
+  ];
+  const [{ field, name }] = standings.ranked_by;
+  if (field !== 'points') {
+    const label = field === 'reached' ? 'Reached' : capitalise(name);
+    figures.unshift({ label, value: capitalise(figureText(team, field)) });
+  }
+  return figures;
+}
+
+/**
+ * @param {StandingsRow} team
+ * @param {Standings} standings
+ */
+function keyFigures(team, standings) {
+  const figures = [
+    { label: 'Rank', value: `${team.rank} of ${standings.standings.length}` },
+    ...resultFigures(team, standings),
     {
       label: `Rating (${ratingInterval(team)})`,
       value: team.rating.toFixed(0),
@@ -118,7 +182,9 @@ function latestMatchesCard(eventId, team, matches) {
  * @param {RatingPoint[]} history
  */
 function ratingCard(team, history) {
-  const ownHistory = history.filter((point) => point.ratings[team.id]);
+  const ownHistory = history.filter(
+    (point) => point.finished && point.cycle_ratings[team.id],
+  );
   if (ownHistory.length < 2) {
     return null;
   }
@@ -126,18 +192,18 @@ function ratingCard(team, history) {
 }
 
 /**
- * @param {string} eventId
+ * @param {Standings} standings
  * @param {StandingsRow} team
  * @returns {Column<{rival: StandingsRow, results: HeadToHead}>[]}
  */
-function headToHeadColumns(eventId, team) {
+function headToHeadColumns(standings, team) {
   return [
     { heading: '#', cell: ({ rival }) => rival.rank },
-    { heading: 'Rival', cell: ({ rival }) => teamLink(eventId, rival) },
+    { heading: 'Rival', cell: ({ rival }) => teamLink(standings.event, rival) },
     {
       heading: 'Points',
       cell: ({ rival, results }) =>
-        headToHeadLink(eventId, team, rival, results),
+        headToHeadLink(standings, team, rival, results),
       alignRight: true,
     },
   ];
@@ -153,12 +219,12 @@ function headToHeadCard(team, standings) {
   for (const [rivalIndex, rival] of standings.standings.entries()) {
     const results = standings.cross_table[teamIndex][rivalIndex];
     if (results) {
-      rows.push({ rival, results });
+      rows.push({ id: rival.id, rival, results });
     }
   }
-  if (rows.length === 0) {
+  if (rows.length === 0 || isSolo(standings)) {
     return null;
   }
-  const columns = headToHeadColumns(standings.event, team);
+  const columns = headToHeadColumns(standings, team);
   return card('Head to head', table('Head to head', columns, rows));
 }

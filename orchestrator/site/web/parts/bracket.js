@@ -1,160 +1,274 @@
-// A knockout's bracket, with a column for each round.
+// A knockout's bracket, drawn as a tree. The site, the organiser's page and the projector share it.
 
-import { h, halves } from '../dom.js';
-import { capitalise, teamLink } from './elements.js';
+import { url } from '../api.js';
+import { h, halves, svg } from '../dom.js';
+import { BracketTree, findSeries } from './bracket-layout.js';
+import { capitalise } from './elements.js';
+import { shortNames } from './names.js';
+
+/** @import {PlacedSeries, TreeLayout} from './bracket-layout.js' */
+
+// A series' size, as a share of its column and of its row. The style sheet has the same numbers.
+const BOX_WIDTH = 0.9;
+const BOX_HEIGHT = 0.8;
 
 /**
- * What each series in a bracket needs to know of the whole.
- * @typedef {object} BracketContext
- * @property {string} eventId
- * @property {Map<string, StandingsRow>} teams By id.
- * @property {Series | undefined} nextSeries The first that is ready and has not been decided.
+ * What a bracket makes of a team's name, and of a series' points.
+ * @typedef {object} BracketControls
+ * @property {(team: StandingsRow, name: Child) => Child} team
+ * @property {(series: Series, label: string, points: Child) => Child} series
  */
 
 /**
+ * @typedef {object} BracketOptions
+ * @property {BracketControls} controls
+ * @property {{round: number, pairing: number} | null} [current] The series to call attention to.
+ */
+
+/**
+ * Links from each name to its team's page, and from each series to its matches.
  * @param {Standings} standings
- * @param {number} [maxRounds] How many of the rounds to draw, around the one in play.
+ * @returns {BracketControls}
  */
-export function bracket(standings, maxRounds = Infinity) {
-  const allSeries = standings.bracket;
-  const nextSeries = allSeries.find(
-    (series) => !series.winner && hasBothTeams(series),
-  );
-  const context = {
-    eventId: standings.event,
-    teams: new Map(standings.standings.map((row) => [row.id, row])),
-    nextSeries,
+export function bracketLinks({ event, latest_cycle: cycle }) {
+  return {
+    team: ({ id }, name) =>
+      h('a', { class: 'team', href: url`/events/${event}/teams/${id}` }, name),
+    series({ round, pairing }, label, points) {
+      const query = url`cycle=${cycle}&round=${round}&pairing=${pairing}`;
+      const href = `${url`/events/${event}/matches`}?${query}`;
+      return h(
+        'a',
+        { class: 'points', href, title: label, 'aria-label': label },
+        points,
+      );
+    },
   };
-  const rounds = roundsToDraw(allSeries, nextSeries, maxRounds);
-  const columns = rounds.map((round) => seriesOfRound(allSeries, round));
-  const attributes = {
-    class: 'bracket scroll',
-    '--tallest': Math.max(...columns.map((column) => column.length)),
-    '--columns': columns.length,
-  };
-  const content = columns.map((column) => roundColumn(column, context));
-  return h('div', attributes, content);
-}
-
-/** @param {Series} series */
-function hasBothTeams(series) {
-  return series.teams.every(Boolean);
 }
 
 /**
- * The rounds from that of the next series on, or the last rounds if too few of those are left.
- * @param {Series[]} allSeries
- * @param {Series | undefined} nextSeries
- * @param {number} maxRounds
+ * The whole bracket, with the lower bracket of a double knockout apart from the upper.
+ * @param {Standings} standings
+ * @param {BracketOptions} options
+ * @returns {Child}
  */
-function roundsToDraw(allSeries, nextSeries, maxRounds) {
-  const rounds = [...new Set(allSeries.map((series) => series.round))];
-  let first = Math.max(0, rounds.length - maxRounds);
-  if (nextSeries) {
-    first = Math.min(first, rounds.indexOf(nextSeries.round));
+export function bracket(standings, options) {
+  const upper = new BracketTree(standings, 'main');
+  const lower = new BracketTree(standings, 'lower');
+  if (!lower.root) {
+    return wholeTree('Bracket', upper, standings, options);
   }
-  return rounds.slice(first, first + maxRounds);
+  return [
+    h('h3', {}, 'Upper bracket and final'),
+    wholeTree('Upper bracket', upper, standings, options),
+    h('h3', {}, 'Lower bracket'),
+    wholeTree('Lower bracket', lower, standings, options),
+  ];
 }
 
 /**
- * @param {Series[]} allSeries
- * @param {number} round
+ * @param {string} label
+ * @param {BracketTree} tree
+ * @param {Standings} standings
+ * @param {BracketOptions} options
  */
-function seriesOfRound(allSeries, round) {
-  const inRound = allSeries.filter((series) => series.round === round);
-  // The series for third place is played before the final, but drawn below it.
-  const thirdPlace = inRound.filter(({ stage }) => stage === 'third place');
-  const others = inRound.filter(({ stage }) => stage !== 'third place');
-  return [...others, ...thirdPlace];
-}
-
-/** @param {Series} series */
-function stageHeading(series) {
-  return h('h3', {}, capitalise(series.stage));
-}
-
-/**
- * @param {Series[]} column
- * @param {BracketContext} context
- */
-function roundColumn(column, context) {
-  const slots = column.map((series, index) => {
-    const startsStage = index > 0 && series.stage !== column[index - 1].stage;
-    const heading = startsStage ? stageHeading(series) : null;
-    return h('div', { class: 'slot' }, heading, seriesBox(series, context));
-  });
+function wholeTree(label, tree, standings, options) {
   return h(
     'div',
-    { class: 'round' },
-    stageHeading(column[0]),
-    h('div', {}, slots),
+    { class: 'scroll', role: 'region', 'aria-label': label, tabindex: 0 },
+    tree.root && drawTree(tree.layOut(tree.root), standings, options),
   );
 }
 
 /**
- * @param {Series} series
- * @param {BracketContext} context
+ * @param {TreeLayout} layout
+ * @param {Standings} standings
+ * @param {BracketOptions & {firstHeading?: string}} options
  */
-function seriesBox(series, context) {
-  const lines = series.teams.map((teamId, side) =>
+export function drawTree(layout, standings, options) {
+  const painter = new SeriesPainter(standings, options);
+  const headings = layout.rounds.map((round, column) => {
+    const given = column === 0 ? options.firstHeading : null;
+    const box = layout.boxes.find(({ series }) => series.round === round);
+    return h('span', {}, given ?? (box && stageHeading(box.series)));
+  });
+  const boxes = [...layout.boxes].sort((a, b) => a.column - b.column);
+  return h(
+    'div',
+    {
+      class: 'bracket',
+      '--columns': layout.rounds.length,
+      '--rows': layout.rowCount,
+    },
+    h('div', { class: 'stages' }, headings),
     h(
       'div',
-      { class: teamClass(series, teamId) },
-      teamName(series, teamId, context),
-      tieBreakNote(series, teamId),
-      h('b', {}, pointsText(series, side)),
+      { class: 'tree' },
+      lines(layout),
+      boxes.map((box) => painter.box(box)),
     ),
   );
-  const isNext = series === context.nextSeries;
-  return h('div', { class: isNext ? 'series next' : 'series' }, lines);
+}
+
+/** @param {Series} series */
+export function stageHeading({ section, stage, round, teams }) {
+  if (section === 'lower') {
+    return `Round ${round}`;
+  }
+  const isInDoubt = stage === 'second final' && !teams.every(Boolean);
+  return capitalise(stage) + (isInDoubt ? ', if needed' : '');
+}
+
+/** @param {TreeLayout} layout */
+function lines({ links, rounds, rowCount }) {
+  const paths = links.map(({ from, to }) => {
+    const start = `${from.column + BOX_WIDTH} ${from.row + BOX_HEIGHT / 2}`;
+    const bend = to.column - (1 - BOX_WIDTH) / 2;
+    return svg('path', {
+      class: from.series.winner ? 'taken' : null,
+      d: `M${start}H${bend}V${to.row + BOX_HEIGHT / 2}H${to.column}`,
+    });
+  });
+  const attributes = {
+    viewBox: `0 0 ${rounds.length} ${rowCount}`,
+    preserveAspectRatio: 'none',
+    'aria-hidden': 'true',
+  };
+  return svg('svg', attributes, paths);
 }
 
 /**
- * @param {Series} series
- * @param {string | null} teamId
+ * Why a series was won, unless its points say so.
+ * @param {string | null} decidedBy
+ * @param {number[]} scores
  */
-function teamClass(series, teamId) {
-  if (!series.winner) {
-    return '';
-  }
-  return series.winner === teamId ? 'through' : 'out';
+export function decisionText(decidedBy, scores) {
+  /** @type {Record<string, string>} */
+  const texts = {
+    score: `on score, ${Math.max(...scores)} to ${Math.min(...scores)}`,
+    seed: 'on seed',
+    walkover: 'by walkover',
+  };
+  return texts[decidedBy ?? ''] ?? null;
 }
 
-/**
- * @param {Series} series
- * @param {string | null} teamId
- * @param {BracketContext} context
- */
-function teamName(series, teamId, context) {
-  const team = context.teams.get(teamId ?? '');
-  if (team) {
-    return teamLink(context.eventId, team);
-  }
-  return h('span', { class: 'quiet' }, series.winner ? 'bye' : '…');
-}
+/** Draws the boxes of one bracket. */
+class SeriesPainter {
+  #standings;
+  #options;
+  #teams;
+  #shortName;
 
-/**
- * Says how a team went through, if it was level on points.
- * @param {Series} series
- * @param {string | null} teamId
- */
-function tieBreakNote(series, teamId) {
-  const isLevel = hasBothTeams(series) && series.points[0] === series.points[1];
-  if (!isLevel || series.winner !== teamId) {
-    return null;
+  /**
+   * @param {Standings} standings
+   * @param {BracketOptions} options
+   */
+  constructor(standings, options) {
+    this.#standings = standings;
+    this.#options = options;
+    this.#teams = new Map(standings.standings.map((row) => [row.id, row]));
+    this.#shortName = shortNames(standings.standings);
   }
-  const isWalkover = series.decided_by === 'walkover';
-  return h('small', {}, isWalkover ? 'walkover' : `on ${series.decided_by}`);
+
+  /** @param {PlacedSeries} placed */
+  box({ series, column, row }) {
+    const { current } = this.#options;
+    const isBye = series.decided_by === 'bye';
+    const classes = ['series'];
+    if (isBye) {
+      classes.push('bye');
+    }
+    if (current && findSeries([series], current)) {
+      classes.push('current');
+    }
+    const attributes = {
+      class: classes.join(' '),
+      'data-key': `${series.round} ${series.pairing}`,
+      '--column': column,
+      '--row': row,
+    };
+    const isThirdPlace = series.section === 'third-place';
+    const reason = this.#reason(series);
+    return h(
+      'div',
+      attributes,
+      isThirdPlace && h('span', { class: 'own-stage' }, 'Third place'),
+      [0, 1].map((side) => this.#side(series, side)),
+      series.teams.every(Boolean) && this.#points(series),
+      reason && h('small', {}, reason),
+    );
+  }
+
+  /**
+   * @param {Series} series
+   * @param {number} side
+   */
+  #side(series, side) {
+    const team = this.#teams.get(series.teams[side] ?? '');
+    if (!team) {
+      const text = this.#placeholder(series, side);
+      return h('div', { class: 'entry unknown' }, h('span', {}, text));
+    }
+    return h(
+      'div',
+      { class: `entry ${outcomeClass(series, side)}` },
+      h('span', { class: 'seed', title: 'Seed' }, series.seeds[side]),
+      this.#options.controls.team(team, this.#shortName(team.name)),
+    );
+  }
+
+  /**
+   * Where a team that is not known yet comes from, if no line shows it.
+   * @param {Series} series
+   * @param {number} side
+   */
+  #placeholder(series, side) {
+    const source = series.sources[side];
+    if (!source) {
+      const isBye = series.decided_by === 'bye' && side === 1;
+      return isBye ? 'bye' : 'from the groups';
+    }
+    const earlier = findSeries(this.#standings.bracket, source);
+    if (!earlier || series.stage === 'second final') {
+      return '…';
+    }
+    if (source.is_loser) {
+      return `loser of ${earlier.stage}`;
+    }
+    return earlier.section === series.section ? '…' : 'from the lower bracket';
+  }
+
+  /** @param {Series} series */
+  #points(series) {
+    const hasBegun = Boolean(series.winner) || series.points.some(Boolean);
+    const texts = series.points.map((points) =>
+      hasBegun ? halves(points) : '–',
+    );
+    const names = series.teams.map((id) => this.#teams.get(id ?? '')?.name);
+    const label = `${texts.join(' ')}: the matches of ${names.join(' v ')}`;
+    const points = texts.map((text, side) =>
+      h('b', { class: outcomeClass(series, side) }, text),
+    );
+    return this.#options.controls.series(series, label, points);
+  }
+
+  /** @param {Series} series */
+  #reason({ decided_by: decidedBy, scores, teams, winner }) {
+    if (decidedBy !== 'walkover') {
+      return decisionText(decidedBy, scores);
+    }
+    const loser = this.#teams.get(teams.find((id) => id !== winner) ?? '');
+    return `walkover: ${loser?.status}`;
+  }
 }
 
 /**
  * @param {Series} series
  * @param {number} side
  */
-function pointsText(series, side) {
-  const hasBegun = Boolean(series.winner) || series.points.some(Boolean);
-  if (hasBothTeams(series) && hasBegun) {
-    return halves(series.points[side]);
+function outcomeClass({ winner, teams, decided_by: decidedBy }, side) {
+  if (!winner || decidedBy === 'bye') {
+    return '';
   }
-  return '';
+  return winner === teams[side] ? 'through' : 'out';
 }

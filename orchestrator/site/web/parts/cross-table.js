@@ -2,7 +2,8 @@
 
 import { url } from '../api.js';
 import { h, halves } from '../dom.js';
-import { note, teamLink } from './elements.js';
+import { note } from './elements.js';
+import { shortNames } from './names.js';
 import { table } from './table.js';
 
 /** @import {Column} from './table.js' */
@@ -14,24 +15,25 @@ const MAX_TINT = 45;
 
 /**
  * The points that two teams took from each other, as a link to their matches.
- * @param {string} eventId
+ * @param {Standings} standings
  * @param {StandingsRow} team
  * @param {StandingsRow} rival
  * @param {HeadToHead} results
  */
-export function headToHeadLink(eventId, team, rival, [wins, draws, losses]) {
+export function headToHeadLink(standings, team, rival, [wins, draws, losses]) {
+  const [win, draw, loss] = standings.points_for;
   const lead = (wins - losses) / (wins + draws + losses);
   const record = `${wins} won, ${draws} drawn, ${losses} lost`;
   const title = `${team.name} against ${rival.name}: ${record}`;
   const attributes = {
     class: lead < 0 ? 'meeting behind' : 'meeting',
     '--lead': `${Math.abs(lead) * MAX_TINT}%`,
-    href: url`/events/${eventId}/matches?team=${team.id}&opponent=${rival.id}`,
+    href: url`/events/${standings.event}/matches?team=${team.id}&opponent=${rival.id}`,
     title,
     'aria-label': title,
   };
-  const teamPoints = halves(wins + draws / 2);
-  const rivalPoints = halves(losses + draws / 2);
+  const teamPoints = halves(wins * win + draws * draw + losses * loss);
+  const rivalPoints = halves(losses * win + draws * draw + wins * loss);
   return h('a', attributes, `${teamPoints}–${rivalPoints}`);
 }
 
@@ -47,7 +49,7 @@ function resultsCell(standings, teamIndex, rivalIndex) {
   }
   const team = standings.standings[teamIndex];
   const rival = standings.standings[rivalIndex];
-  return headToHeadLink(standings.event, team, rival, results);
+  return headToHeadLink(standings, team, rival, results);
 }
 
 /**
@@ -55,14 +57,18 @@ function resultsCell(standings, teamIndex, rivalIndex) {
  * @param {number} teamCount
  */
 function crossTableColumns(standings, teamCount) {
+  const shortName = shortNames(standings.standings);
   /** @type {Column<StandingsRow>[]} */
   const columns = [
     {
       heading: 'Team',
-      cell: (team, index) => [
-        h('small', {}, `${index + 1} `),
-        teamLink(standings.event, team),
-      ],
+      cell: (team, index) =>
+        h(
+          'a',
+          { href: url`/events/${standings.event}/teams/${team.id}` },
+          h('small', {}, index + 1),
+          shortName(team.name),
+        ),
     },
   ];
   for (let rivalIndex = 0; rivalIndex < teamCount; rivalIndex += 1) {

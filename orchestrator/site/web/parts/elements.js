@@ -8,7 +8,13 @@ import { h } from '../dom.js';
  * @param {...Child} content
  */
 export function card(title, ...content) {
-  return h('section', { class: 'card' }, h('h2', {}, title), content);
+  const key = typeof title === 'string' ? title : null;
+  return h(
+    'section',
+    { class: 'card', 'data-key': key },
+    h('h2', {}, title),
+    content,
+  );
 }
 
 /**
@@ -25,6 +31,11 @@ export function note(...content) {
  */
 export function tag(text, kind = '') {
   return h('span', { class: `tag ${kind}` }, text);
+}
+
+/** @param {{status: string}} team It gets no tag if it is active. */
+export function statusTag({ status }) {
+  return status === 'active' ? null : tag(status, 'bad');
 }
 
 /** @param {unknown} error What was thrown. */
@@ -58,7 +69,7 @@ export function rankBadge(rank) {
   return h('span', { class: `rank rank-${rank}` }, rank);
 }
 
-/** @param {string} name A team's or a worker's, which is cut short if it does not fit. */
+/** @param {string} name A team's or a worker's. */
 export function nameLabel(name) {
   return h('span', { class: 'name' }, name);
 }
@@ -69,7 +80,7 @@ export function nameLabel(name) {
  */
 export function teamLink(eventId, team) {
   const href = url`/events/${eventId}/teams/${team.id}`;
-  return h('a', { class: 'name', href }, team.name);
+  return h('a', { class: 'name', href, title: team.id }, team.name);
 }
 
 /** @param {string} text */

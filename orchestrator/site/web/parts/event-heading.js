@@ -9,7 +9,10 @@ import { timeWithCountdown } from './time.js';
 function stateTag(event) {
   if (event.playing) {
     const text = event.staged ? 'Results are kept for the show' : 'Playing now';
-    return tag(text, 'live');
+    return tag(
+      event.held_round ? `Round ${event.held_round} is held` : text,
+      'live',
+    );
   }
   if (event.next_cycle) {
     return null;
@@ -73,5 +76,10 @@ export function eventHeading(event, title = event.name) {
     const href = url`/events/${event.id}`;
     titles.prepend(h('a', { class: 'quiet', href }, event.name));
   }
-  return h('div', { class: 'heading' }, titles, eventTabs(event));
+  return h(
+    'div',
+    { class: 'heading', 'data-key': 'heading' },
+    titles,
+    eventTabs(event),
+  );
 }

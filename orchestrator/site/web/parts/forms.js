@@ -5,15 +5,20 @@ import { errorMessage } from './elements.js';
 
 /**
  * A handler for a click or a submission. It runs `work`, and shows in `output` what that returns,
- * or the error that it throws.
+ * or the error that it throws. Until `work` is done, it ignores further events.
  * @param {Element} output
  * @param {(event: Event) => Promise<Child | void>} work
  * @param {string} [progressText] Shown until `work` is done.
  * @returns {(event: Event) => Promise<void>}
  */
 export function actionHandler(output, work, progressText) {
+  let isBusy = false;
   return async (event) => {
     event.preventDefault();
+    if (isBusy) {
+      return;
+    }
+    isBusy = true;
     if (progressText) {
       fill(output, h('p', { class: 'working' }, progressText));
     }
@@ -23,6 +28,7 @@ export function actionHandler(output, work, progressText) {
     } catch (error) {
       fill(output, errorMessage(error));
     }
+    isBusy = false;
   };
 }
 
@@ -62,7 +68,11 @@ export function field(label, control) {
  */
 export function select(choices, chosenValue) {
   const options = choices.map(({ value, text }) =>
-    h('option', { value, selected: value === chosenValue }, text),
+    h(
+      'option',
+      { value, 'data-key': value, selected: value === chosenValue },
+      text,
+    ),
   );
   return h('select', {}, options);
 }

@@ -12,7 +12,11 @@ const MATCH_COLUMNS = [
   { heading: 'Cycle', cell: (match) => match.cycle, hideOnPhone: true },
   { heading: 'Round', cell: (match) => match.round, hideOnPhone: true },
   { heading: 'Result', cell: resultCell, className: 'result-column' },
-  { heading: 'Replay', cell: replayCell, alignRight: true },
+  {
+    heading: 'Replay',
+    cell: (match) => watchButton(match.id),
+    alignRight: true,
+  },
   { heading: 'Log', cell: logCell, alignRight: true },
 ];
 
@@ -37,8 +41,20 @@ export function playerScore(player, result) {
     { title: player.reason },
     player.score,
   );
+  const isLevel = result.players.every((other) => other.score === player.score);
+  if (isLevel && player.tie_break !== undefined) {
+    score.append(
+      h('small', { title: 'The tie-break' }, ` (${player.tie_break})`),
+    );
+  }
+  if (player.status === 'eliminated') {
+    score.append(' ', tag('eliminated'));
+  }
   if (player.status === 'forfeited') {
-    score.append(' ', tag('forfeit', 'bad'));
+    score.append(
+      ' ',
+      tag(player.forfeit_code?.replaceAll('_', ' ') ?? 'forfeit', 'bad'),
+    );
   }
   return score;
 }
@@ -59,16 +75,12 @@ function resultCell(match) {
       playerScore(player, match),
     ),
   );
-  return h('div', { class: 'versus' }, players);
-}
-
-/** @param {Match} match */
-function replayCell(match) {
-  if (!match.void) {
-    return watchButton(match.id);
-  }
-  const voidTag = h('span', { class: 'tag bad', title: match.void }, 'void');
-  return [voidTag, ' ', watchButton(match.id)];
+  return [
+    h('div', { class: 'versus' }, players),
+    match.void &&
+      h('small', { class: 'why' }, tag('void', 'bad'), ' ', match.void),
+    match.practice && h('small', { class: 'why' }, tag('practice')),
+  ];
 }
 
 /** @param {Match} match */

@@ -4,6 +4,8 @@ import { fetchJson, url } from '../api.js';
 import { colour, fill, h, halves, write } from '../dom.js';
 import { FrameCache } from '../viewer/frame-cache.js';
 import { BoardView } from '../viewer/board-view.js';
+import { decisionText } from './bracket.js';
+import { distinctMarks } from './names.js';
 
 /** Frames come in bursts, so the picture stays this many seconds behind them. */
 const LAG = 0.35;
@@ -27,10 +29,12 @@ class SidePanel {
 
   /**
    * @param {ShowSide} team
+   * @param {string} mark What its figure on the board has on it.
    * @param {boolean} isSolo
    */
-  drawTeam(team, isSolo) {
-    const name = h('h2', { '--letters': team.name.length }, team.name);
+  drawTeam(team, mark, isSolo) {
+    const badge = h('span', { class: 'mark' }, mark);
+    const name = h('h2', { '--letters': team.name.length }, badge, team.name);
     const points = h('b', {}, halves(team.points));
     const series = h('p', { class: 'series-score' }, 'Series ', points);
     fill(this.element, name, this.#score, isSolo ? null : series);
@@ -63,10 +67,14 @@ function bannerContent(scene, pairing) {
   if (scene.phase !== 'result') {
     return null;
   }
-  const result = h('div', { class: 'outcome' }, h('p', {}, scene.verdict));
+  const className = scene.void ? 'outcome void' : 'outcome';
+  const result = h('div', { class: className }, h('p', {}, scene.verdict));
   const winner = pairing.sides.find((side) => side.id === pairing.winner);
   if (winner) {
-    result.append(h('h2', {}, `${winner.name} takes the series`));
+    const scores = pairing.sides.map(({ score }) => score);
+    const how = decisionText(pairing.decided_by, scores);
+    const text = `${winner.name} takes the series ${how ?? ''}`;
+    result.append(h('h2', {}, text.trim()));
   }
   return result;
 }
@@ -82,10 +90,9 @@ function sideOfTeam(teamId, pairing) {
   return Math.max(0, index);
 }
 
-/** @param {string} name */
-function initial(name) {
-  const [firstCharacter] = name;
-  return firstCharacter.toUpperCase();
+/** @param {ShowPairing | null} pairing */
+function marksOf(pairing) {
+  return distinctMarks((pairing?.sides ?? []).map(({ name }) => name));
 }
 
 /** One match: the board between its two sides, with the countdown and the result over it. */
@@ -102,7 +109,7 @@ export class ProjectedMatch {
   #boardView;
   /** The step that is drawn, with a fraction while pieces are between two steps. */
   #time = 0;
-  /** The phase and the count that the panels and the banner were last drawn for. */
+  /** What the panels and the banner were last drawn from. */
   #drawnKey = '';
   #isBoardRequested = false;
   #isClosed = false;
@@ -138,7 +145,12 @@ export class ProjectedMatch {
     this.#scene = scene;
     this.#frames.add(frames);
     this.#requestBoard();
-    const key = `${scene.phase} ${scene.count}`;
+    const key = JSON.stringify([
+      scene.phase,
+      scene.count,
+      scene.verdict,
+      scene.bout,
+    ]);
     if (scene.bout && key !== this.#drawnKey) {
       this.#drawnKey = key;
       this.#drawTeams(scene.bout.sides);
@@ -150,8 +162,9 @@ export class ProjectedMatch {
   #drawTeams(teams) {
     const isSolo = teams.length === 1;
     this.element.classList.toggle('solo', isSolo);
+    const marks = marksOf(this.#scene.bout);
     for (const [side, team] of teams.entries()) {
-      this.#panels[side].drawTeam(team, isSolo);
+      this.#panels[side].drawTeam(team, marks[side], isSolo);
     }
   }
 
@@ -176,9 +189,9 @@ export class ProjectedMatch {
     const pairing = this.#scene.bout;
     this.#sideOfSeat = players.map(({ id }) => sideOfTeam(id, pairing));
     this.#progress.max = stepLimit;
-    const seatStyles = players.map(({ name }, seat) => ({
-      colour: colour(this.#sideOfSeat[seat]),
-      mark: initial(name),
+    const seatStyles = this.#sideOfSeat.map((side) => ({
+      colour: colour(side),
+      mark: marksOf(pairing)[side],
     }));
     this.#boardView = new BoardView(board, seatStyles, this.#frames);
     this.#boardView.animate((seconds) => this.#advance(seconds));

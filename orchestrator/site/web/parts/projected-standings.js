@@ -1,76 +1,173 @@
-// What the projector shows between matches: the bracket, the leaders or the winner.
+// What the projector shows between matches: the bracket, the groups or the leaders.
 
-import { colour, h, halves } from '../dom.js';
-import { bracket } from './bracket.js';
-import { nameLabel, rankBadge } from './elements.js';
+import { h, halves } from '../dom.js';
+import { BracketTree, findSeries } from './bracket-layout.js';
+import { drawTree, stageHeading } from './bracket.js';
+import { rankBadge } from './elements.js';
+import { shortNames } from './names.js';
+import { figureText } from './ranking.js';
 
-const MAX_BRACKET_ROUNDS = 4;
+/** @import {BracketControls} from './bracket.js' */
+/** @import {AnyRow} from './ranking.js' */
+
+/** The smallest size of a name, as a share of the screen's height. The style sheet has the same. */
+const NAME_SIZE = 0.0352;
+/** As many series as fit one above the other, at that size. */
+const BRACKET_ROWS = 8;
+const MIN_BRACKET_COLUMNS = 2;
+const MAX_BRACKET_COLUMNS = 4;
+// What a column of the bracket needs, in em: for each letter of a name, and for all else.
+const LETTER_WIDTH = 0.62;
+const COLUMN_PADDING = 4.6;
+/** A longer name is cut, so that it does not take all the room. */
+const MAX_LETTERS = 20;
 const MAX_LEADERS = 16;
 /** More leaders than this are split into two columns. */
 const MAX_IN_ONE_COLUMN = 8;
-const MAX_RUNNERS_UP = 3;
-const CONFETTI_PIECES = 70;
+/** How many lines of groups fit in one of the screen's two columns, with their headings. */
+const GROUP_LINES = 12;
+
+/** @type {BracketControls} */
+const NO_CONTROLS = {
+  team: (_team, name) => h('span', { class: 'team' }, name),
+  series: (_series, _label, points) => h('span', { class: 'points' }, points),
+};
 
 /**
  * @param {Standings} standings
- * @param {boolean} isOver Whether the show has reached its end.
+ * @param {ShowPairing | null} next
  */
-export function projectedStandings(standings, isOver) {
-  if (isOver) {
-    return podium(standings.standings);
-  }
+export function projectedStandings(standings, next) {
   if (standings.standings.length === 0) {
-    return h('div', { class: 'podium' }, h('h2', {}, 'Starting soon'));
+    return h('div', { class: 'podium' }, h('h2', {}, standings.name));
   }
-  const hasBracket = standings.bracket.some(({ teams }) => teams.some(Boolean));
-  if (hasBracket) {
-    return bracket(standings, MAX_BRACKET_ROUNDS);
+  const focus = next
+    ? findSeries(standings.bracket, next)
+    : standings.bracket.at(-1);
+  if (focus) {
+    return closeUp(standings, focus);
+  }
+  if (standings.groups.length > 0) {
+    return groupsAround(standings, next?.sides[0].id);
   }
   return leaderList(standings);
 }
 
-/** @param {Standings} standings */
-function leaderList(standings) {
-  const leaders = standings.standings.slice(0, MAX_LEADERS);
-  const hasResults = standings.matches > 0;
-  const items = leaders.map((row, index) =>
-    h(
-      'li',
-      { '--index': index },
-      hasResults ? rankBadge(row.rank) : null,
-      nameLabel(row.name),
-      h('b', {}, halves(row.points)),
-    ),
+/**
+ * The part of the bracket that matters now.
+ * @param {Standings} standings
+ * @param {Series} current
+ */
+function closeUp(standings, current) {
+  const isLower = current.section === 'lower';
+  const tree = new BracketTree(standings, isLower ? 'lower' : 'main');
+  // The series for third place is drawn with the final.
+  const focus = tree.series.includes(current)
+    ? current
+    : (tree.root ?? current);
+  const longest = Math.max(
+    ...standings.standings.map(({ name }) => name.length),
   );
-  const columnCount = leaders.length > MAX_IN_ONE_COLUMN ? 2 : 1;
-  const rowCount = Math.ceil(leaders.length / columnCount);
-  return h('ol', { class: 'ladder', '--rows': rowCount }, items);
-}
-
-function confetti() {
-  const pieces = Array.from({ length: CONFETTI_PIECES }, (_, index) =>
-    h('i', {
-      '--colour': colour(index),
-      '--x': Math.random(),
-      '--delay': Math.random(),
-    }),
+  const columnWidth =
+    COLUMN_PADDING + LETTER_WIDTH * Math.min(longest, MAX_LETTERS);
+  const fitting = Math.floor(
+    innerWidth / (NAME_SIZE * innerHeight) / columnWidth,
   );
-  return h('div', { class: 'confetti' }, pieces);
-}
+  const columns = Math.max(
+    MIN_BRACKET_COLUMNS,
+    Math.min(MAX_BRACKET_COLUMNS, fitting),
+  );
+  const { layout, part } = tree.closeInOn(focus, {
+    columns,
+    rows: BRACKET_ROWS,
+  });
 
-/** @param {StandingsRow[]} rows */
-function podium(rows) {
-  const winners = rows.filter(({ rank }) => rank === 1);
-  const runnersUp = rows
-    .filter(({ rank }) => rank === 2 || rank === 3)
-    .slice(0, MAX_RUNNERS_UP)
-    .map((row) => h('li', {}, rankBadge(row.rank), nameLabel(row.name)));
+  const first =
+    tree.series.find(({ round }) => round === layout.rounds[0]) ?? focus;
+  const heading = isLower
+    ? `Lower bracket, round ${first.round}`
+    : stageHeading(first);
+  const firstHeading = part ? `${heading}, ${part}` : heading;
+  const options = { controls: NO_CONTROLS, current, firstHeading };
   return h(
     'div',
-    { class: 'podium' },
-    confetti(),
-    h('p', {}, winners.length > 1 ? 'The winners' : 'The winner'),
-    h('h2', {}, winners.map(({ name }) => name).join(' & ')),
-    h('ol', {}, runnersUp),
+    { class: 'close-up', '--column-width': columnWidth },
+    drawTree(layout, standings, options),
+  );
+}
+
+/**
+ * @param {AnyRow} row
+ * @param {Child} rank
+ * @param {Child} name
+ * @param {Criterion[]} criteria
+ */
+function ladderLine(row, rank, name, criteria) {
+  const { field } =
+    criteria.find(({ field }) => field !== 'reached') ?? criteria[0];
+  const figure =
+    field === 'points' ? halves(row.points) : figureText(row, field);
+  const status = row.status !== 'active' && h('small', {}, row.status);
+  return h(
+    'li',
+    { 'data-key': row.id },
+    rank,
+    name,
+    status,
+    h('b', {}, figure),
+  );
+}
+
+/**
+ * As many groups as fit, among them that of the team which plays next.
+ * @param {Standings} standings
+ * @param {string | undefined} teamId
+ */
+function groupsAround({ groups, standings: teams }, teamId) {
+  const shortName = shortNames(teams);
+  const largest = Math.max(...groups.map((group) => group.standings.length));
+  const perScreen = 2 * Math.max(1, Math.floor(GROUP_LINES / (largest + 1)));
+  const index = groups.findIndex((group) =>
+    group.standings.some(({ id }) => id === teamId),
+  );
+  const first = Math.floor(Math.max(0, index) / perScreen) * perScreen;
+  const tables = groups.slice(first, first + perScreen).map((group) => {
+    const lines = group.standings.slice(0, GROUP_LINES - 1).map((row) => {
+      const className = row.rank <= group.places ? 'rank advances' : 'rank';
+      const rank = h('span', { class: className }, row.rank);
+      return ladderLine(row, rank, shortName(row.name), group.ranked_by);
+    });
+    return h('div', {}, h('h2', {}, `Group ${group.name}`), h('ol', {}, lines));
+  });
+  return withRule(
+    h('div', { class: 'ladder groups' }, tables),
+    groups[0].ranking_rule,
+  );
+}
+
+/** @param {Standings} standings */
+function leaderList(standings) {
+  const shortName = shortNames(standings.standings);
+  const leaders = standings.standings.slice(0, MAX_LEADERS);
+  const lines = leaders.map((row) => {
+    const rank = standings.matches > 0 && rankBadge(row.rank);
+    return ladderLine(row, rank, shortName(row.name), standings.ranked_by);
+  });
+  const columnCount = leaders.length > MAX_IN_ONE_COLUMN ? 2 : 1;
+  const rowCount = Math.ceil(leaders.length / columnCount);
+  const list = h('ol', { class: 'ladder leading', '--rows': rowCount }, lines);
+  return withRule(list, standings.ranking_rule);
+}
+
+/**
+ * @param {HTMLElement} ladder
+ * @param {string} rule
+ */
+function withRule(ladder, rule) {
+  return h(
+    'div',
+    { class: 'ranked' },
+    ladder,
+    h('p', { class: 'quiet' }, rule),
   );
 }

@@ -1,6 +1,8 @@
-// A chart of ratings over the cycles.
+// A chart of ratings over the cycles. Each is from one cycle's matches alone, since ratings from all
+// the matches so far would spread out even if no team changed.
 
 import { colour, h, svg } from '../dom.js';
+import { note } from './elements.js';
 
 const WIDTH = 560;
 const HEIGHT = 280;
@@ -13,7 +15,7 @@ const MAX_CYCLE_LABELS = 10;
 /** Lines differ in their dashes too, for readers who can't tell the colours apart. */
 const DASHES = ['', '8 5', '2 5'];
 
-// The positions in a team's entry in `RatingPoint.ratings`.
+// The positions in a team's entry in `RatingPoint.cycle_ratings`.
 const RATING = 0;
 const INTERVAL_LOW = 1;
 const INTERVAL_HIGH = 2;
@@ -60,7 +62,7 @@ export function ratingChart(history, teams) {
     class: 'plot',
     viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
     role: 'img',
-    'aria-label': 'Ratings after each cycle',
+    'aria-label': 'Ratings in each cycle',
   };
   const band =
     teams.length === 1 ? intervalBand(history, teams[0], axes) : null;
@@ -75,7 +77,11 @@ export function ratingChart(history, teams) {
     band,
     lines,
   );
-  return [plot, legend(teams)];
+  return [
+    plot,
+    legend(teams),
+    note("Each point is from one cycle's matches alone."),
+  ];
 }
 
 /**
@@ -84,7 +90,7 @@ export function ratingChart(history, teams) {
  */
 function plottedRatings(history, teams) {
   const entries = history
-    .flatMap((point) => teams.map((team) => point.ratings[team.id]))
+    .flatMap((point) => teams.map((team) => point.cycle_ratings[team.id]))
     .filter(Boolean);
   if (teams.length === 1) {
     return entries.flat();
@@ -128,7 +134,7 @@ function cycleLabels(history, axes) {
  */
 function coordinates(history, team, value, axes) {
   const points = [];
-  for (const [index, { ratings }] of history.entries()) {
+  for (const [index, { cycle_ratings: ratings }] of history.entries()) {
     const entry = ratings[team.id];
     if (entry) {
       points.push(`${axes.x(index)},${axes.y(entry[value])}`);

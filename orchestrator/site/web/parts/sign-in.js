@@ -94,6 +94,8 @@ export async function signIn(main, role, hint) {
 /** @param {Role} role */
 function signOut(role) {
   localStorage.removeItem(storageKey(role));
+  // It may hold tokens that the organiser has made.
+  sessionStorage.clear();
   location.reload();
 }
 

@@ -1,10 +1,19 @@
-// The table of standings.
+// The table of standings, and those of the groups.
 
-import { h, halves } from '../dom.js';
-import { note, rankBadge, tag, teamLink } from './elements.js';
+import { count, h, halves } from '../dom.js';
+import {
+  capitalise,
+  note,
+  rankBadge,
+  statusTag,
+  teamLink,
+} from './elements.js';
+import { findTeams } from './names.js';
+import { creditText, figureText, tieBreakText } from './ranking.js';
 import { table } from './table.js';
 
 /** @import {Column} from './table.js' */
+/** @import {AnyRow} from './ranking.js' */
 
 /**
  * The ratings that the width of an interval's cell stands for.
@@ -12,43 +21,52 @@ import { table } from './table.js';
  */
 
 /**
+ * The measures that have a column if a table is ranked by them. The others are given in words where
+ * they decide.
+ * @type {Record<string, string>}
+ */
+const MEASURE_HEADINGS = {
+  reached: 'Reached',
+  points: 'Points',
+  points_per_match: 'Points a match',
+  opponents_points: "Opponents' points",
+  score: 'Score',
+  tie_break: 'Tie-break',
+  actions: 'Actions',
+  time_ms: 'Time',
+};
+
+/** @type {Column<AnyRow>} */
+const RESULTS_COLUMN = {
+  heading: 'W–D–L',
+  cell: wonDrawnLost,
+  alignRight: true,
+  hideOnPhone: true,
+};
+
+/**
  * The table's columns, from left to right.
  * @param {Standings} standings
  * @returns {Column<StandingsRow>[]}
  */
 function standingsColumns(standings) {
-  const isTimeTrial = standings.format === 'time-trial';
   const scale = ratingScale(standings.standings);
+  /** @type {Column<StandingsRow>} */
+  const played = {
+    ...RESULTS_COLUMN,
+    heading: 'Played',
+    cell: (row) => row.played,
+  };
   return [
-    {
-      heading: '#',
-      cell: rankCell,
-    },
-    {
-      heading: 'Team',
-      cell: (row) => teamCell(standings.event, row),
-    },
-    {
-      heading: 'Points',
-      cell: (row) => h('b', {}, halves(row.points)),
-      alignRight: true,
-    },
-    {
-      heading: 'Played',
-      cell: (row) => row.played,
-      alignRight: true,
-      hideOnPhone: true,
-    },
-    {
-      heading: isTimeTrial ? 'Actions' : 'W–D–L',
-      cell: isTimeTrial ? (row) => row.actions : wonDrawnLost,
-      alignRight: true,
-      hideOnPhone: true,
-    },
+    { heading: '#', cell: rankCell },
+    teamColumn(standings.event, standings),
+    ...measureColumns(standings.ranked_by),
+    isSolo(standings) ? played : RESULTS_COLUMN,
     {
       heading: 'Rating',
       cell: ratingCell,
       alignRight: true,
+      hideOnPhone: true,
     },
     {
       heading: '95% interval',
@@ -59,20 +77,81 @@ function standingsColumns(standings) {
   ];
 }
 
-/**
- * @param {Standings} standings
- * @returns {Child}
- */
-export function standingsTable(standings) {
-  const rows = standings.standings;
-  if (rows.length === 0) {
-    return note('The teams appear when the first cycle starts.');
-  }
-  const columns = standingsColumns(standings);
-  return [table('Standings', columns, rows, 'standings'), footnote(standings)];
+/** @param {Standings} standings */
+export function isSolo({ format }) {
+  return format === 'time-trial';
 }
 
-/** @param {StandingsRow} row */
+/**
+ * @param {Criterion[]} criteria
+ * @returns {Column<AnyRow>[]}
+ */
+function measureColumns(criteria) {
+  const fields = criteria
+    .map(({ field }) => field)
+    .filter((field) => MEASURE_HEADINGS[field]);
+  if (fields.includes('points_per_match')) {
+    fields.push('points');
+  }
+  const tieBreak = criteria.find(({ field }) => field === 'tie_break');
+  return fields.map((field, index) => ({
+    heading:
+      field === 'tie_break'
+        ? capitalise(tieBreak?.name ?? '')
+        : MEASURE_HEADINGS[field],
+    cell: (row) =>
+      h(index === 0 ? 'b' : 'span', {}, capitalise(figureText(row, field))),
+    alignRight: field !== 'reached',
+    hideOnPhone: index > 1,
+  }));
+}
+
+/**
+ * @param {Standings} standings
+ * @param {string} query Only the teams that it finds are listed.
+ * @returns {Child}
+ */
+export function standingsTable(standings, query) {
+  if (standings.standings.length === 0) {
+    return note('The teams appear when the first cycle starts.');
+  }
+  const rows = findTeams(standings.standings, query);
+  if (rows.length === 0) {
+    return note('No team has that name.');
+  }
+  return table('Standings', standingsColumns(standings), rows, 'standings');
+}
+
+/**
+ * @param {string} eventId
+ * @param {GroupTable} group
+ */
+export function groupTable(eventId, group) {
+  const title = `Group ${group.name}`;
+  /** @type {Column<GroupRow>[]} */
+  const columns = [
+    {
+      heading: '#',
+      cell: ({ rank }) =>
+        h(
+          'span',
+          { class: rank <= group.places ? 'rank advances' : 'rank' },
+          rank,
+        ),
+    },
+    teamColumn(eventId, group),
+    ...measureColumns(group.ranked_by),
+    RESULTS_COLUMN,
+  ];
+  return h(
+    'div',
+    {},
+    h('h3', {}, title),
+    table(title, columns, group.standings),
+  );
+}
+
+/** @param {AnyRow} row */
 export function wonDrawnLost(row) {
   return `${row.wins}–${row.draws}–${row.losses}`;
 }
@@ -92,15 +171,30 @@ function rankCell(row) {
 }
 
 /**
+ * Each team's name, with what the other columns leave unexplained.
  * @param {string} eventId
- * @param {StandingsRow} row
+ * @param {Standings | GroupTable} ranked
+ * @returns {Column<AnyRow>}
  */
-function teamCell(eventId, row) {
-  const link = teamLink(eventId, row);
-  if (row.status === 'active') {
-    return link;
-  }
-  return [link, ' ', tag(row.status, 'bad')];
+function teamColumn(eventId, ranked) {
+  const hasResults = ranked.standings.some(({ played }) => played > 0);
+  return {
+    heading: 'Team',
+    className: 'team-column',
+    cell(row) {
+      const credits = creditText(row);
+      const reasons = [
+        credits && `${wonDrawnLost(row)}, ${credits}`,
+        hasResults && tieBreakText(ranked, row),
+      ];
+      return [
+        teamLink(eventId, row),
+        ' ',
+        statusTag(row),
+        reasons.map((text) => text && h('small', { class: 'why' }, text)),
+      ];
+    },
+  };
 }
 
 /** @param {StandingsRow} row */
@@ -149,15 +243,37 @@ function percent(share) {
   return `${(100 * share).toFixed(0)}%`;
 }
 
-/** @param {Standings} standings */
-function footnote({ practice, seat_bias: bias }) {
-  const sentences = [];
-  if (practice) {
-    sentences.push('These are practice cycles, which will not count. ');
+/**
+ * What the table is ranked by, and which matches it counts.
+ * @param {Standings} standings
+ */
+export function rankingNote(standings) {
+  const sentences = [standings.ranking_rule];
+  if (!isSolo(standings)) {
+    const [win, draw, loss] = standings.points_for.map(halves);
+    sentences.push(`A win is worth ${win}, a draw ${draw} and a loss ${loss}.`);
   }
-  sentences.push(
-    'Where intervals overlap, more matches could change the order. ',
-  );
+  if (standings.practice) {
+    sentences.push('These are practice cycles, which will not count.');
+  } else if (standings.cycles > 1) {
+    sentences.push(`It adds up ${count(standings.cycles, 'cycle')}.`);
+  } else if (standings.latest_cycle > 1) {
+    sentences.push(`Only cycle ${standings.latest_cycle} counts.`);
+  }
+  return note(sentences.join(' '));
+}
+
+/**
+ * @param {Standings} standings
+ * @param {boolean} isOver
+ */
+export function ratingsNote({ seat_bias: bias }, isOver) {
+  const sentences = ['Ratings estimate strength, and do not affect the ranks.'];
+  if (!isOver) {
+    sentences.push(
+      'Where intervals overlap, more matches could change the order.',
+    );
+  }
   if (bias) {
     const share = percent(bias.first_seat);
     const interval = `${percent(bias.low)} to ${percent(bias.high)}`;
@@ -165,5 +281,5 @@ function footnote({ practice, seat_bias: bias }) {
       `The first seat has taken ${share} of the points (${interval}).`,
     );
   }
-  return note(sentences);
+  return h('p', { class: 'quiet optional' }, sentences.join(' '));
 }

@@ -45,11 +45,13 @@ function bodyRow(columns, row, index) {
   const cells = columns.map((column) =>
     h('td', { class: columnClass(column) }, column.cell(row, index)),
   );
-  return h('tr', {}, cells);
+  const { id } = /** @type {{id?: string}} */ (row);
+  return h('tr', { 'data-key': id }, cells);
 }
 
 /**
- * A table that scrolls sideways if it is too wide.
+ * A table that scrolls sideways if it is too wide. A row that has an `id` is known by it when the
+ * table is patched.
  * @template Row
  * @param {string} label Its name for a screen reader.
  * @param {Column<Row>[]} columns

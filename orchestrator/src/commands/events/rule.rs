@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::format::TeamStatus;
-use mazearena_league::ruling::{Ruling, rule};
-use mazearena_league::store::{HistoryAction, MatchId, Store};
+use mazearena_league::ruling::{Ruling, preview, rule};
+use mazearena_league::store::{HistoryAction, Store};
 use mazearena_text::Columns;
 
 use super::required_data;
@@ -16,6 +16,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mazearena rule replay cup-c1-r2-p1-m3 --data data --reason \"the projector's laptop slept\"
+  mazearena rule disqualify \"Ada and Co\" --data data --dry-run
   mazearena rule substitute team-3 fixed/team-3 --data data --reason \"wrong file handed in\"")]
 pub struct Args {
     #[command(subcommand)]
@@ -29,6 +30,9 @@ pub struct Args {
     /// Why; it is kept with the ruling, and required except to release or start
     #[arg(long, global = true, value_name = "TEXT")]
     reason: Option<String>,
+    /// Say what the ruling would do, and change nothing
+    #[arg(long, global = true)]
+    dry_run: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -37,6 +41,8 @@ enum Command {
     Void { r#match: String },
     /// Void a match, and play it again on the same seed
     Replay { r#match: String },
+    /// Take back a void or a replay, so that the match counts again
+    Unvoid { r#match: String },
     /// Take a team out; its results stand
     Withdraw { team: String },
     /// Take a team out, and strike its results
@@ -62,6 +68,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let ruling = match &args.command {
         Command::Void { r#match } => Ruling::Void(r#match.parse()?),
         Command::Replay { r#match } => Ruling::Replay(r#match.parse()?),
+        Command::Unvoid { r#match } => Ruling::Unvoid(r#match.parse()?),
         Command::Withdraw { team } => Ruling::SetStatus(team.clone(), TeamStatus::Withdrawn),
         Command::Disqualify { team } => Ruling::SetStatus(team.clone(), TeamStatus::Disqualified),
         Command::Reinstate { team } => Ruling::SetStatus(team.clone(), TeamStatus::Active),
@@ -73,17 +80,20 @@ pub fn run(args: &Args) -> Result<Ending> {
         Command::Start => Ruling::Start,
         Command::List { json } => return list(&store, args.event.as_deref(), *json),
     };
-    let event = match &ruling {
-        Ruling::Void(MatchId { event, .. }) | Ruling::Replay(MatchId { event, .. }) => {
-            store.event(Some(event))?
-        }
-        _ => store.event(args.event.as_deref())?,
+    let event = match ruling.match_id() {
+        Some(id) => store.event(Some(&id.event))?,
+        None => store.event(args.event.as_deref())?,
     };
-    let reason = args.reason.as_deref().unwrap_or_default();
-    output::print(format_args!(
-        "{}\n",
-        rule(&store, &event.id, &ruling, reason)?
-    ))?;
+    let outcome = if args.dry_run {
+        preview(&store, &event, &ruling)?
+    } else {
+        let reason = args.reason.as_deref().unwrap_or_default();
+        rule(&store, &event, &ruling, reason, None)?
+    };
+    output::print(format_args!("{outcome}\n"))?;
+    if args.dry_run {
+        output::note("This was a dry run, and nothing has changed.");
+    }
     Ok(Ending::Done)
 }
 

@@ -41,9 +41,14 @@ pub struct Args {
 }
 
 /// Reads `--listen`. Of a name's addresses, an IPv4 one is taken first.
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let found = text.to_socket_addrs().ok().and_then(Iterator::min);
     found.ok_or("expected an address and a port, such as 127.0.0.1:8080")
+}
+
+pub fn listen_on(address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address)
+        .with_context(|| format!("can't listen on {address}; try another with --listen"))
 }
 
 fn load_events(files: &[PathBuf]) -> Result<Vec<Event>, BadInput> {
@@ -66,8 +71,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let arena = args
         .nats
         .arena(&args.data, &host, &Cancellation::default())?;
-    let listener = TcpListener::bind(args.listen)
-        .with_context(|| format!("can't listen on {}; try another with --listen", args.listen))?;
+    let listener = listen_on(args.listen)?;
     let store = arena.store()?;
     let address = listener.local_addr()?;
     let leagues: Vec<String> = events
@@ -78,7 +82,8 @@ pub fn run(args: &Args) -> Result<Ending> {
     let daemon = Daemon::new(arena, events)?;
     if args.now {
         for league in &leagues {
-            rule(&store, league, &Ruling::Start, "serve --now")?;
+            let league = store.event(Some(league))?;
+            rule(&store, &league, &Ruling::Start, "serve --now", None)?;
         }
     }
     daemon.run(listener, async {

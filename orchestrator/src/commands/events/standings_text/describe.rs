@@ -1,31 +1,29 @@
-//! Standings for a terminal.
+//! The standings with their groups, their bracket and their cross table.
 
-use mazearena_league::format::{FormatKind, TeamStatus};
-use mazearena_league::standings::{Standings, StandingsRow};
+use mazearena_league::format::FormatKind;
+use mazearena_league::standings::{GroupTable, Standings};
 use mazearena_text::{Columns, count};
+
+use super::table::{is_wanted, label, table};
+use super::tie_breaks::{Neighbour, tie_breaks};
 
 /// A cross table of more teams than this is too wide to read, and is left to `--json`.
 const MAX_CROSS_TABLE: usize = 16;
-
-fn label(row: &StandingsRow) -> String {
-    let name = if row.name == row.id {
-        row.id.clone()
-    } else {
-        format!("{} ({})", row.name, row.id)
-    };
-    match row.status {
-        TeamStatus::Active => name,
-        TeamStatus::Withdrawn => format!("{name}, withdrawn"),
-        TeamStatus::Disqualified => format!("{name}, disqualified"),
-    }
-}
 
 /// The standings with their notes, or with `team`, that team's line and its results against each
 /// other team.
 pub fn describe(standings: &Standings, team: Option<&str>) -> String {
     let mut text = format!("{}\n\n{}", heading(standings), table(standings, team));
+    text += &format!("\n{}\n", standings.ranking_rule);
+    if team.is_none() {
+        let rows = standings.standings.iter();
+        let neighbours: Vec<_> = rows
+            .map(|row| Neighbour::of(row, &row.name, &row.figures))
+            .collect();
+        text += &tie_breaks(&neighbours, &standings.ranked_by);
+    }
     if standings.standings.iter().any(|row| row.tied_with_next) {
-        text += "\n≈ means statistically tied with the next team: the 95% interval of their difference holds zero.\n";
+        text += "≈ means statistically tied with the next team: the 95% interval of their difference holds zero.\n";
     }
     if let Some(bias) = standings.seat_bias {
         let share = 100.0 * bias.first_seat;
@@ -35,7 +33,19 @@ pub fn describe(standings: &Standings, team: Option<&str>) -> String {
             "Seat bias: the first seat took {share:.1}% of the points (95% interval {low:.1}% to {high:.1}%).\n"
         );
     }
+    for group in &standings.groups {
+        if group
+            .standings
+            .iter()
+            .any(|row| team.is_none_or(|team| row.id == team))
+        {
+            text += &format!("\n{}", describe_group(group));
+        }
+    }
     if !standings.bracket.is_empty() {
+        if standings.latest_cycle > 1 {
+            text += &format!("\nThe bracket of cycle {}:", standings.latest_cycle);
+        }
         text += &format!("\n{}", bracket(standings, team));
     }
     let is_bracket_enough = matches!(
@@ -52,6 +62,8 @@ fn heading(standings: &Standings) -> String {
     let mut heading = format!("{}: {}", standings.name, count(standings.matches, "match"));
     if standings.cycles > 1 {
         heading += &format!(" in {}", count(standings.cycles, "cycle"));
+    } else if standings.latest_cycle > 1 {
+        heading += &format!(" in cycle {}", standings.latest_cycle);
     }
     if standings.cycles == 0 {
         heading += ", not started";
@@ -59,60 +71,40 @@ fn heading(standings: &Standings) -> String {
         heading += ", still being played";
     } else if standings.practice {
         heading += ", practice only";
+    } else if !standings.winners.is_empty() {
+        let rows = standings.standings.iter();
+        let winners = rows.filter(|row| standings.winners.contains(&row.id));
+        let names: Vec<&str> = winners.map(|row| row.name.as_str()).collect();
+        heading += &format!(", won by {}", names.join(" and "));
     }
     heading
 }
 
-fn is_wanted(row: &StandingsRow, team: Option<&str>) -> bool {
-    team.is_none_or(|team| row.id == team)
-}
-
-fn table(standings: &Standings, team: Option<&str>) -> Columns {
-    let has_credits = standings.standings.iter().any(|row| row.credited > 0);
-    let mut headings = vec![">Rank", "Team", ">Played"];
-    match standings.format {
-        FormatKind::TimeTrial => headings.extend([">Score", ">Actions", ">Fewest", ">Thinking ms"]),
-        _ if has_credits => headings.extend([">Won", ">Drawn", ">Lost", ">Credited", ">Points"]),
-        _ => headings.extend([">Won", ">Drawn", ">Lost", ">Points"]),
-    }
-    headings.extend([">Rating", ">95% interval", ""]);
-    let mut table = Columns::new(headings);
-    for row in standings
-        .standings
-        .iter()
-        .filter(|row| is_wanted(row, team))
-    {
-        table.row(cells(row, has_credits));
-    }
-    table
-}
-
-fn cells(row: &StandingsRow, has_credits: bool) -> Vec<String> {
-    let mut cells = vec![row.rank.to_string(), label(row), row.played.to_string()];
-    if let Some(solo) = row.trial {
-        cells.extend([
-            row.score.to_string(),
-            solo.actions.to_string(),
-            solo.fewest_actions.to_string(),
-            format!("{:.1}", solo.time_ms),
-        ]);
-    } else {
-        cells.extend([
+fn describe_group(group: &GroupTable) -> String {
+    let name = format!("Group {}", group.name);
+    let mut table = Columns::new([
+        ">",
+        &name,
+        ">Won",
+        ">Drawn",
+        ">Lost",
+        ">Walkovers",
+        ">Points",
+    ]);
+    let mut neighbours = Vec::new();
+    for row in &group.standings {
+        table.row([
+            row.rank.to_string(),
+            label(&row.id, &row.name, row.status),
             row.wins.to_string(),
             row.draws.to_string(),
             row.losses.to_string(),
+            row.figures.walkovers.to_string(),
+            row.points.to_string(),
         ]);
-        if has_credits {
-            cells.push(row.credited.to_string());
-        }
-        cells.push(row.points.to_string());
+        neighbours.push(Neighbour::of(row, &row.name, &row.figures));
     }
-    cells.push(format!("{:.0}", row.rating));
-    cells.push(format!("{:.0} to {:.0}", row.rating_low, row.rating_high));
-    if row.tied_with_next {
-        cells.push("≈".into());
-    }
-    cells
+    format!("{table}{}", tie_breaks(&neighbours, &group.ranked_by))
 }
 
 fn bracket(standings: &Standings, team: Option<&str>) -> Columns {
@@ -128,10 +120,10 @@ fn bracket(standings: &Standings, team: Option<&str>) -> Columns {
         let points = format!("{}–{}", series.points[0], series.points[1]);
         let winner = series.winner.clone().unwrap_or_default();
         let how = match series.decided_by {
-            Some("walkover") => ", by walkover",
-            Some("score") => ", on score",
-            Some("seed") => ", on seed",
-            _ => "",
+            Some("walkover") => ", by walkover".into(),
+            Some("score") => format!(", on score {}–{}", series.scores[0], series.scores[1]),
+            Some("seed") => ", on seed".into(),
+            _ => String::new(),
         };
         table.row([
             series.round.to_string(),
@@ -139,7 +131,7 @@ fn bracket(standings: &Standings, team: Option<&str>) -> Columns {
             first,
             points,
             second,
-            winner + how,
+            winner + &how,
         ]);
     }
     table
