@@ -86,6 +86,31 @@ fn the_data_folder_is_still_served_and_played_on() {
 }
 
 #[test]
+fn rulings_that_the_release_made_can_be_undone() {
+    let scratch = release_1();
+    // This is how it stored a match that a changed result had made void.
+    let make_stale = "import sqlite3
+with sqlite3.connect('data/arena.db') as database:
+    database.execute('UPDATE matches SET vacated = 1, void = ? WHERE event = ? AND pairing = 2',
+                     ['a result that led to it has changed', 'final'])";
+    scratch.run_program("python3", &["-c", make_stale]).ok();
+    assert_eq!(scratch.matches("--event final").len(), 2);
+    for ruling in [
+        "unvoid league-c1-r1-p1-m1",
+        "unvoid league-c1-r2-p1-m2",
+        "disqualify stdio --event final",
+        "reinstate stdio --event final",
+    ] {
+        let line = format!("rule {ruling} --data data --reason x");
+        scratch.run(&line).ok();
+    }
+    let league = scratch.matches("--event league");
+    assert_eq!(league.len(), 8);
+    assert_eq!(league[0]["id"], "league-c1-r1-p1-m1");
+    assert_eq!(scratch.matches("--event final").len(), 4);
+}
+
+#[test]
 fn a_bot_of_each_protocol_still_plays() {
     let scratch = release_1();
     for (bot, game) in [

@@ -12,6 +12,43 @@ fn demo_needs_no_files() {
 }
 
 #[test]
+fn demo_listens_where_it_is_told() {
+    let scratch = Scratch::new();
+    assert_has(
+        scratch.run("demo --listen 127.0.0.2:0").ok().stdout,
+        "http://127.0.0.2:",
+    );
+    scratch
+        .run("demo --listen nowhere")
+        .refuses(&["an address and a port"]);
+}
+
+#[test]
+fn a_verdict_says_what_decided_the_match() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "absent/bot.toml",
+        "transport = 'stdio'\ncommand = ['./missing']",
+    );
+    for (line, verdict) in [
+        (
+            "absent house:random",
+            "house:random wins, because absent could not start: ",
+        ),
+        ("absent absent", "No winner: absent (A) could not start: "),
+        (
+            "house:champion house:random --game brains --steps 300",
+            "house:champion wins on damage to zombies, ",
+        ),
+    ] {
+        assert_has(
+            scratch.run(&format!("match {line} --seed 1")).stdout,
+            verdict,
+        );
+    }
+}
+
+#[test]
 fn the_result_has_the_documented_shape_and_replays_the_same() {
     let scratch = Scratch::new();
     let result = scratch

@@ -159,3 +159,85 @@ fn a_staged_event_seeds_no_other_before_it_has_been_shown() {
         .run("run after.toml --data data")
         .refuses(&["after.toml", "show it first"]);
 }
+
+#[test]
+fn a_void_and_a_replay_can_be_taken_back() {
+    let scratch = Scratch::new();
+    scratch.write_cup("", 3);
+    let before = scratch.data("run cup.toml");
+    let matches = scratch.matches("");
+    for ruling in ["void", "replay"] {
+        rule(&scratch, &format!("{ruling} cup-c1-r1-p1-m1"));
+        scratch.data("run cup.toml");
+        assert_ne!(scratch.matches(""), matches);
+        assert_has(rule(&scratch, "unvoid cup-c1-r1-p1-m1"), "restores 1 match");
+        assert_eq!(scratch.data("run cup.toml"), before);
+        assert_eq!(scratch.matches(""), matches);
+    }
+    scratch
+        .run("rule unvoid cup-c1-r1-p1-m1 --data data --reason x")
+        .refuses(&["no ruling has made cup-c1-r1-p1-m1 void"]);
+    scratch.run("verify --data data").ok();
+}
+
+#[test]
+fn reinstating_a_champion_restores_its_matches_and_plays_none_again() {
+    let scratch = Scratch::new();
+    scratch.write_cup("format = 'knockout'", 8);
+    let before = scratch.data("run cup.toml");
+    let matches = scratch.matches("");
+    let champion = before["winners"][0].as_str().unwrap();
+    rule(&scratch, &format!("disqualify {champion}"));
+    assert_ne!(scratch.data("run cup.toml")["winners"], before["winners"]);
+    let stored = scratch.matches("--all").len();
+    rule(&scratch, &format!("reinstate {champion}"));
+    assert_eq!(scratch.data("run cup.toml"), before);
+    assert_eq!(scratch.matches(""), matches);
+    assert_eq!(scratch.matches("--all").len(), stored);
+}
+
+#[test]
+fn a_dry_run_says_what_a_ruling_would_do_and_changes_nothing() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "cup.toml",
+        "staged = true\nrules.steps = 20\n[teams]\n\
+         a = { bot = 'house:random', name = 'Penguins' }\n\
+         b = { bot = 'house:random', name = 'Twins' }\n\
+         c = { bot = 'house:random', name = 'Twins' }",
+    );
+    scratch.write("fixed/bot.py", "");
+    let before = scratch.data("run cup.toml");
+    let effect = "voids 8 matches, none of them shown";
+    for ruling in ["disqualify penguins", "withdraw a", "substitute a fixed"] {
+        let dry_run = scratch.run(&format!("rule {ruling} --data data --dry-run"));
+        assert_has(dry_run.ok().stdout, effect);
+    }
+    assert_eq!(scratch.data("standings"), before);
+    assert_eq!(scratch.data("rule list"), json!([]));
+    assert!(!scratch.path("data/bots").exists());
+    assert_has(rule(&scratch, "disqualify Penguins"), effect);
+    scratch
+        .run("rule withdraw Twins --data data --dry-run")
+        .refuses(&["several teams are called `Twins`", "b, c"]);
+}
+
+#[test]
+fn a_cup_is_won_in_its_latest_bracket_and_a_league_adds_its_brackets_up() {
+    let league = "[schedule]\ncron = '0 0 29 2 *'";
+    for (schedule, cycles) in [("", 1), (league, 2)] {
+        let scratch = Scratch::new();
+        let bots = "bots = ['house:shortest', 'house:random']";
+        scratch.write(
+            "cup.toml",
+            format!("format = 'knockout'\n{bots}\n{schedule}"),
+        );
+        scratch.data("run cup.toml");
+        let standings = scratch.data("run cup.toml --new-cycle");
+        assert_eq!(standings["cycles"], cycles);
+        assert_eq!(standings["matches"], 4 * cycles);
+        assert_eq!(standings["latest_cycle"], 2);
+        let text = scratch.run("standings --data data").ok().stdout;
+        assert_has(text, "The bracket of cycle 2");
+    }
+}

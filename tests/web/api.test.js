@@ -490,3 +490,58 @@ for (const format of ['knockout', 'swiss', 'round-robin', 'double-knockout']) {
     assert.deepEqual(await assertShown(final, allMatches.length), allMatches);
   });
 }
+
+test('a request that is sent again with its id acts once, and one without an id acts again', async (t) => {
+  const { scratch, tokens } = await serveStagedFinal(t, 'knockout');
+  const send = (route, requestId, body, status) =>
+    scratch.json(route, { token: tokens.organiser, requestId, body }, status);
+  const rulings = '/api/events/final/rulings';
+  const show = '/api/events/final/show';
+
+  for (const [route, body] of [
+    ['/api/teams', 'id\ncyd'],
+    ['/api/teams/ada/token', {}],
+  ]) {
+    const first = await send(route, route, body);
+    assert.match(JSON.stringify(first), /mza_/);
+    assert.deepEqual(await send(route, route, body), first);
+    assert.notDeepEqual(await send(route, undefined, body), first);
+  }
+
+  const withdrawal = { act: 'withdraw', team: 't2', reason: 'ill' };
+  const preview = await send(rulings, undefined, {
+    ...withdrawal,
+    dry_run: true,
+  });
+  assert.match(preview.outcome, /will play no more/);
+  const outcome = await send(rulings, 'one', withdrawal);
+  await send(show, 'two', { action: 'skip-series' });
+  await scratch.restart();
+  assert.deepEqual(await send(rulings, 'one', withdrawal), outcome);
+  await send(show, 'two', { action: 'skip-series' });
+  assert.equal((await scratch.json('/api/events/final/show')).match, null);
+
+  const { error } = await send(rulings, 'one', { act: 'start' }, 400);
+  assert.match(error, /used for another request/);
+  await send(rulings, undefined, withdrawal, 400);
+  assert.equal((await send(rulings)).length, 1);
+});
+
+test('the ratings of each cycle alone stay level if no team changes', async (t) => {
+  const scratch = new Scratch(t);
+  // One bot always beats the other, which is when ratings that add up spread the most.
+  scratch.write(
+    'league.toml',
+    `bots = ['house:shortest', 'house:random']\nrules.steps = 200\n${RARE_SCHEDULE}`,
+  );
+  for (let cycle = 1; cycle <= 4; cycle += 1) {
+    scratch.run('run league.toml --data data --new-cycle');
+  }
+  await scratch.serve('league.toml');
+  const points = await scratch.json('/api/events/league/ratings');
+  const best = (field) =>
+    points.map((point) => point[field]['house:shortest'][0]);
+  assert.equal(points.length, 4);
+  assert.equal(new Set(best('cycle_ratings')).size, 1);
+  assert.ok(best('ratings')[3] > best('ratings')[0] + 50);
+});

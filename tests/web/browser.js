@@ -1,10 +1,9 @@
 // A browser to visit the site with.
 
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
-import { chromium } from 'playwright-core';
-import { TIMEOUT_MS } from './fixtures.js';
+import axe from 'axe-core';
+import playwright from 'playwright-core';
+import { TIMEOUT_MS, findProgram } from './fixtures.js';
 
 /** @import {Browser, BrowserContextOptions, Locator, Page} from 'playwright-core' */
 
@@ -12,19 +11,24 @@ import { TIMEOUT_MS } from './fixtures.js';
  * What `fetch` throws when a request fails, and also when the page is left during a request. Only a
  * failure makes the browser log an error of its own, so that error is the one that counts.
  */
-const FETCH_ENDED = /^TypeError: Failed to fetch/;
+const FETCH_ENDED = /^TypeError: (Failed to fetch|NetworkError)/;
 
 export function launch() {
-  const executablePath = process.env.PATH.split(':')
-    .map((folder) => path.join(folder, 'chromium'))
-    .find((file) => fs.existsSync(file));
-  assert.ok(executablePath, 'chromium is not installed; tests/run installs it');
-  return chromium.launch({ executablePath, timeout: TIMEOUT_MS });
+  const executablePath = findProgram('chromium');
+  return playwright.chromium.launch({ executablePath, timeout: TIMEOUT_MS });
+}
+
+/** Playwright's usual driver needs its own build of Firefox. This one speaks WebDriver BiDi. */
+export function launchFirefox() {
+  const executablePath = findProgram('firefox-esr');
+  return playwright._bidiFirefox.launch({
+    executablePath,
+    timeout: TIMEOUT_MS,
+  });
 }
 
 /**
- * Gives a list that fills with the page's errors, warnings and alerts. Whatever the page asks to
- * have confirmed is confirmed.
+ * Gives a list that fills with the page's errors, warnings and alerts.
  * @param {Page} page
  */
 function collectErrors(page) {
@@ -35,13 +39,7 @@ function collectErrors(page) {
     }
   });
   page.on('pageerror', (error) => errors.push(error.stack));
-  page.on('dialog', async (dialog) => {
-    if (dialog.type() === 'confirm') {
-      await dialog.accept();
-    } else {
-      errors.push('an alert');
-    }
-  });
+  page.on('dialog', () => errors.push('an alert'));
   return errors;
 }
 
@@ -70,11 +68,25 @@ export async function visit(browser, address, options = {}) {
 }
 
 /**
- * Follows a link on a page that redraws itself. A real click is lost if the link is replaced
- * between the press and the release, so this checks that one could be made, and sends it whole.
- * @param {Locator} link
+ * @param {Page | Locator} parent
+ * @param {string} name
  */
-export async function followLink(link) {
-  await link.click({ trial: true });
-  await link.dispatchEvent('click');
+export function button(parent, name) {
+  return parent.getByRole('button', { name, exact: true });
+}
+
+/**
+ * Asserts that axe-core has no serious or critical finding on the page as it is now.
+ * @param {Page} page
+ */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations, passes } = await page.evaluate(() => window.axe.run());
+  const findings = violations
+    .filter(({ impact }) => ['serious', 'critical'].includes(impact))
+    .map(
+      ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
+    );
+  assert.deepEqual(findings, [], page.url());
+  assert.ok(passes.length > 0);
 }

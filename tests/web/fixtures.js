@@ -1,5 +1,6 @@
 // Paths, settings and samples for the site's tests.
 
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,6 +8,15 @@ import { fileURLToPath } from 'node:url';
 /** @param {string} name A path from the top of the repository. */
 export function projectPath(name) {
   return fileURLToPath(new URL(`../../${name}`, import.meta.url));
+}
+
+/** @param {string} name */
+export function findProgram(name) {
+  const folders = [...process.env.PATH.split(':'), '/usr/sbin'];
+  const files = folders.map((folder) => path.join(folder, name));
+  const found = files.find((file) => fs.existsSync(file));
+  assert.ok(found, `${name} is not installed; tests/run installs it`);
+  return found;
 }
 
 const TARGET = path.resolve(
@@ -26,5 +36,7 @@ export const GOOD_BOT = fs.readFileSync(
   projectPath('bots/examples/python-stdio/bot.py'),
   'utf8',
 );
+/** The errors of a page whose daemon is down for a while. */
+export const LOST_SERVER = /net::ERR_|status of (404|502)|server answered 502/;
 /** Text that raises an alert if a page ever takes it for HTML. */
 export const MARKUP = '<img src=x onerror=alert(1)></script>';

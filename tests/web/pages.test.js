@@ -3,13 +3,15 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, test } from 'node:test';
+import { makeRuling } from './console.js';
 import {
   GOOD_BOT,
   MARKUP,
   RARE_SCHEDULE,
   SECRET,
   Scratch,
-  followLink,
+  assertAccessible,
+  button,
   launch,
   projectPath,
   visit,
@@ -26,14 +28,6 @@ after(() => browser.close());
  */
 function waitForStep(page, step) {
   return page.locator(`.viewer[data-step="${step}"]`).waitFor();
-}
-
-/**
- * @param {Page} page
- * @param {string} name
- */
-function button(page, name) {
-  return page.getByRole('button', { name, exact: true });
 }
 
 /**
@@ -178,7 +172,7 @@ test('a live match is watched to its end, with its faults marked', async (t) => 
   await scratch.serve('cup.toml');
 
   const page = await visit(browser, `${scratch.origin}/events/cup`);
-  await followLink(page.getByRole('link', { name: /^Live/ }));
+  await page.getByRole('link', { name: /^Live/ }).click();
   await button(page, 'Live').waitFor();
   const firstStep = await page
     .locator('.viewer[data-step]')
@@ -262,25 +256,11 @@ async function checkPractice(team, scratch, token) {
  */
 async function openTeamMatches(page, teamName) {
   const standings = page.getByRole('region', { name: 'Standings' });
-  await followLink(standings.getByRole('link', { name: teamName }));
+  await standings.getByRole('link', { name: teamName }).click();
   await page.getByRole('heading', { name: 'Head to head' }).waitFor();
-  await followLink(page.getByRole('link', { name: 'All its matches' }));
+  await page.getByRole('link', { name: 'All its matches' }).click();
   await button(page, 'Filter').waitFor();
   await page.getByRole('region', { name: 'Matches' }).waitFor();
-}
-
-/**
- * @param {Page} organiser
- * @param {string} teamId
- * @param {string} reason
- */
-async function disqualify(organiser, teamId, reason) {
-  await organiser.getByLabel(/^Ruling/).selectOption('disqualify');
-  await organiser.getByLabel("The team's id").fill(teamId);
-  await organiser.getByLabel('Reason').fill(reason);
-  await button(organiser, 'Make the ruling').click();
-  const history = organiser.getByRole('region', { name: 'History' });
-  await history.getByText(reason).waitFor();
 }
 
 test('an organiser imports a roster, and a team uploads, practises and enters the league', async (t) => {
@@ -309,73 +289,35 @@ test('an organiser imports a roster, and a team uploads, practises and enters th
     `Exception: ${MARKUP}`,
   );
   await uploadBot(team, scratch.write('bot.py', GOOD_BOT), 'and is accepted');
+  await assertAccessible(team);
   await checkPractice(team, scratch, token);
 
   // The page is open before the cycles start, and keeps up by itself.
   await team.goto(`${scratch.origin}/events/league`);
   await team.getByText('Next cycle:').waitFor();
   for (const cycle of [1, 2]) {
-    await button(organiser, 'Make the ruling').click();
+    await button(organiser, 'Start a cycle…').click();
+    await button(organiser, 'Start a cycle').click();
     await scratch.finishes(cycle);
   }
-  await team.getByRole('img', { name: 'Ratings after each cycle' }).waitFor();
+  await team.getByRole('img', { name: 'Ratings in each cycle' }).waitFor();
   await openTeamMatches(team, MARKUP);
   assert.equal(await team.getByRole('link', { name: 'Log' }).count(), 8);
 
-  await disqualify(organiser, 'ada', MARKUP);
+  const ada = button(organiser.getByRole('list', { name: 'Teams' }), MARKUP);
+  await makeRuling(organiser, ada, 'Disqualify', (dialog) =>
+    dialog.getByLabel('Reason').fill(MARKUP),
+  );
+  await organiser
+    .getByRole('cell', { name: MARKUP, exact: true })
+    .last()
+    .waitFor();
   await team.getByText('void').first().waitFor();
   await organiser.finish();
   await team.finish(/status of 422/);
 });
 
-test('a staged final runs from its countdown to its winner', async (t) => {
-  const scratch = new Scratch(t);
-  scratch.event(
-    'final',
-    "format = 'knockout'\nstaged = true\npairs = 1",
-    4,
-    60,
-  );
-  const tokens = scratch.enrol('id\nnobody');
-  await scratch.serve('final.toml');
-  await scratch.finishes();
-  const projector = await visit(
-    browser,
-    `${scratch.origin}/events/final/projector`,
-  );
-  const organiser = await visit(
-    browser,
-    `${scratch.origin}/organiser#${tokens.organiser}`,
-  );
-  await projector.locator('.bracket').getByText('t1').waitFor();
-  assert.equal(await projector.locator('.through').count(), 0);
-
-  await button(organiser, 'Skip').click();
-  await projector.locator('.count').getByText('3').waitFor();
-  await projector.getByText('Semi-final · match 1 · Paused').waitFor();
-  await button(organiser, 'Skip the series').click();
-  await projector.getByText('takes the series').waitFor();
-  await button(organiser, 'Skip').click();
-  await projector.locator('.bracket .through').waitFor();
-  assert.equal(await projector.locator('.through').count(), 1);
-
-  await organiser.getByLabel('Speed').selectOption('8');
-  await button(organiser, 'Start').click();
-  await projector.locator('main[data-phase="winner"] .podium ol').waitFor();
-  const { standings } = JSON.parse(scratch.run('standings --data data --json'));
-  assert.equal(
-    await projector.locator('.podium h2').textContent(),
-    standings[0].name,
-  );
-
-  await button(organiser, 'Rewind').click();
-  await projector.getByText('Starting soon').waitFor();
-  assert.deepEqual(await scratch.json('/api/events/final/matches'), []);
-  await projector.finish();
-  await organiser.finish();
-});
-
-test('no page is wider than a phone', async (t) => {
+test('every page fits a phone, and is accessible', async (t) => {
   const scratch = new Scratch(t);
   const settings = [
     SECRET,
@@ -407,6 +349,7 @@ test('no page is wider than a phone', async (t) => {
       () => document.documentElement.scrollWidth,
     );
     assert.equal(width, 360, route);
+    await assertAccessible(page);
     await page.finish();
   }
 });

@@ -5,14 +5,18 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { Daemon } from './daemon.js';
-import { BINARY } from './fixtures.js';
+import { BINARY, TIMEOUT_MS } from './fixtures.js';
+import { startNginx } from './nginx.js';
 
 const HOUSE_BOTS = ['shortest', 'sloppy', 'random'];
+const POLL_MS = 20;
 
 /**
  * @typedef {object} RequestOptions
  * @property {string} [token]
+ * @property {string} [requestId]
  * @property {string} [method] By default POST if there is a body, and GET if there is none.
  * @property {object | string | Buffer} [body] A plain object is sent as JSON.
  */
@@ -21,7 +25,11 @@ const HOUSE_BOTS = ['shortest', 'sloppy', 'random'];
 export class Scratch {
   /** @type {Daemon | undefined} */
   #daemon;
-  /** The daemon's address, once it is serving. */
+  #daemonArgs = '';
+  /** It is kept for a restart, so that open pages find the daemon again. */
+  #daemonAddress = '127.0.0.1:0';
+  #nginx;
+  /** The site's address, once it is served. With `THROUGH_NGINX` set, it is that of nginx. */
   origin = '';
 
   /** @param {{after: (cleanUp: () => Promise<void>) => void}} test */
@@ -29,6 +37,7 @@ export class Scratch {
     this.folder = fs.mkdtempSync(path.join(os.tmpdir(), 'web-'));
     test.after(async () => {
       await this.stop();
+      await this.#nginx?.stop();
       fs.rmSync(this.folder, { recursive: true });
     });
   }
@@ -58,12 +67,16 @@ export class Scratch {
    * @param {string} settings TOML.
    * @param {number} teamCount
    * @param {number} [steps]
+   * @param {(number: number) => string} [nameOf]
    */
-  event(id, settings, teamCount, steps = 40) {
+  event(id, settings, teamCount, steps = 40, nameOf) {
     const lines = [`rules.steps = ${steps}`, settings, '[teams]'];
     for (let index = 0; index < teamCount; index += 1) {
       const bot = HOUSE_BOTS[index % HOUSE_BOTS.length];
       lines.push(`t${index + 1}.bot = 'house:${bot}'`);
+      if (nameOf) {
+        lines.push(`t${index + 1}.name = '${nameOf(index + 1)}'`);
+      }
     }
     this.write(`${id}.toml`, lines.join('\n'));
   }
@@ -118,10 +131,35 @@ export class Scratch {
    */
   async serve(args) {
     assert.equal(this.#daemon, undefined, 'a daemon is running already');
-    const allArgs = `${args} --data data --listen 127.0.0.1:0`.split(' ');
+    const allArgs = `${args} --data data --listen ${this.#daemonAddress}`.split(
+      ' ',
+    );
     this.#daemon = new Daemon(allArgs, this.#processOptions());
     const found = await this.#daemon.waitForLog(/listening on (?<origin>\S+)/);
-    this.origin = found.groups.origin;
+    const { origin } = found.groups;
+    this.#daemonArgs = args;
+    this.#daemonAddress = new URL(origin).host;
+    if (process.env.THROUGH_NGINX) {
+      this.#nginx ??= await startNginx(this.path('nginx'), origin);
+    }
+    this.origin = this.#nginx?.origin ?? origin;
+  }
+
+  async restart() {
+    await this.stop();
+    await this.serve(this.#daemonArgs);
+  }
+
+  /**
+   * Waits until `holds` gives true.
+   * @param {() => Promise<boolean> | boolean} holds
+   */
+  async eventually(holds) {
+    const deadline = Date.now() + TIMEOUT_MS;
+    while (!(await holds())) {
+      assert.ok(Date.now() < deadline, `gave up waiting for ${holds}`);
+      await pause(POLL_MS);
+    }
   }
 
   async stop() {
@@ -143,13 +181,16 @@ export class Scratch {
    * @param {string} route
    * @param {RequestOptions} [options]
    */
-  fetch(route, { token, method, body } = {}) {
+  fetch(route, { token, method, body, requestId } = {}) {
     const defaultMethod = body === undefined ? 'GET' : 'POST';
     const isJson = body?.constructor === Object;
     return fetch(this.origin + route, {
       method: method ?? defaultMethod,
       body: isJson ? JSON.stringify(body) : body,
-      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      headers: {
+        ...(token && { Authorization: `Bearer ${token}` }),
+        ...(requestId && { 'Idempotency-Key': requestId }),
+      },
     });
   }
 

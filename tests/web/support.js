@@ -1,8 +1,15 @@
 // Everything that the site's tests and benchmarks share.
 
-export { followLink, launch, visit } from './browser.js';
+export {
+  assertAccessible,
+  button,
+  launch,
+  launchFirefox,
+  visit,
+} from './browser.js';
 export {
   GOOD_BOT,
+  LOST_SERVER,
   MARKUP,
   RARE_SCHEDULE,
   SECRET,

@@ -145,3 +145,15 @@ fn answers_are_judged_by_playing_them() {
     );
     assert_eq!(judge(Some(3), "False"), PuzzleStatus::Solved(3));
 }
+
+#[test]
+fn the_two_turrets_that_see_each_other_are_marked() {
+    let mut puzzle = TurretsPuzzle::new(Map::read("p@.\n.X.").unwrap(), None);
+    puzzle.act(Some("[[0,2],[1,2]]"));
+    let sprites = puzzle.sprites();
+    let marked = sprites
+        .iter()
+        .filter(|sprite| sprite.look.glyph.character == Some('!'));
+    let places: Vec<_> = marked.map(|sprite| [sprite.y, sprite.x]).collect();
+    assert_eq!(places, [[0.0, 2.0], [1.0, 2.0]]);
+}

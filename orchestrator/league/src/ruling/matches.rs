@@ -81,7 +81,7 @@ fn check_can_count_again(cycle: &Cycle, take: &Take) -> Result<()> {
             format!("{id} was never played, so it has no result to count; replay it")
         }
         Some(_) if take.place == Place::Replaced && !has_current_bots(cycle, take) => {
-            format!("{id} can't count again, because a substitute plays that round")
+            format!("{id} can't count again, because a substitute has come in for that round")
         }
         Some(_) => return Ok(()),
     };

@@ -21,7 +21,7 @@ fn name_of(measure: Measure, game: GameFacts) -> &'static str {
         Measure::Points => "points",
         Measure::PointsPerMatch => "points a match",
         Measure::OpponentsPoints => "opponents' points",
-        Measure::HeadToHead => "points against the teams that are level",
+        Measure::HeadToHead => "head-to-head points",
         Measure::Wins => "matches won",
         Measure::ScoreDifference => "score difference",
         Measure::Score => "total score",

@@ -23,7 +23,7 @@ UPDATE matches SET is_vacated_in_show = 1 WHERE vacated AND is_shown;
 UPDATE matches SET is_set_aside = 1, void = NULL
 WHERE vacated AND void = 'a result that led to it has changed';
 
--- Where a substitute has played, it is not known which bot a match had.
+-- From the round in which a substitute came in, it is not known which bots a match had.
 UPDATE matches SET played_by = (
     SELECT json_array(entrants -> team0, entrants -> team1) FROM cycles
     WHERE cycles.event = matches.event AND cycles.number = matches.cycle
@@ -31,5 +31,5 @@ UPDATE matches SET played_by = (
 WHERE vacated AND NOT EXISTS (
     SELECT 1 FROM history
     WHERE history.event = matches.event AND history.cycle = matches.cycle
-        AND act ->> 'act' = 'substitute'
+        AND act ->> 'act' = 'substitute' AND act ->> 'round' <= matches.round
 );

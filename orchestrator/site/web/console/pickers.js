@@ -112,7 +112,9 @@ async function matchList(context, query) {
     {
       heading: 'Result',
       cell: (match) => [
-        match.players.map(({ name, score }) => `${name} ${score}`).join(', '),
+        match.players.map(({ name }) => name).join(' v '),
+        ' ',
+        h('b', {}, match.players.map(({ score }) => score).join('–')),
         !publicIds.has(match.id) && [' ', tag('not shown', 'live')],
         match.void && [' ', tag('void', 'bad')],
       ],

@@ -249,7 +249,11 @@ class SeriesPainter {
     const points = texts.map((text, side) =>
       h('b', { class: outcomeClass(series, side) }, text),
     );
-    return this.#options.controls.series(series, label, points);
+    return this.#options.controls.series(series, label, [
+      points[0],
+      ' ',
+      points[1],
+    ]);
   }
 
   /** @param {Series} series */

@@ -25,16 +25,17 @@ export function headToHeadLink(standings, team, rival, [wins, draws, losses]) {
   const lead = (wins - losses) / (wins + draws + losses);
   const record = `${wins} won, ${draws} drawn, ${losses} lost`;
   const title = `${team.name} against ${rival.name}: ${record}`;
+  const teamPoints = halves(wins * win + draws * draw + losses * loss);
+  const rivalPoints = halves(losses * win + draws * draw + wins * loss);
+  const points = `${teamPoints}–${rivalPoints}`;
   const attributes = {
     class: lead < 0 ? 'meeting behind' : 'meeting',
     '--lead': `${Math.abs(lead) * MAX_TINT}%`,
     href: url`/events/${standings.event}/matches?team=${team.id}&opponent=${rival.id}`,
     title,
-    'aria-label': title,
+    'aria-label': `${points}, ${title}`,
   };
-  const teamPoints = halves(wins * win + draws * draw + losses * loss);
-  const rivalPoints = halves(losses * win + draws * draw + wins * loss);
-  return h('a', attributes, `${teamPoints}–${rivalPoints}`);
+  return h('a', attributes, points);
 }
 
 /**

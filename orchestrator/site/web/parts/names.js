@@ -51,6 +51,17 @@ function sharedLength(name, other) {
 }
 
 /**
+ * Leaves a short ending its last shared word, since `Team 2` reads better than `2`.
+ * @param {string} name
+ * @param {number} shared The length of the beginning that it shares with others.
+ */
+function readableCut(name, shared) {
+  const lastWord = /[^\s_-]+[\s_-]$/.exec(name.slice(0, shared))?.[0] ?? '';
+  const endingLength = name.length - shared + lastWord.length;
+  return endingLength <= MAX_WORD_LENGTH ? shared - lastWord.length : shared;
+}
+
+/**
  * Gives a function that draws a name on one line. If there is no room for all of it, what it shares
  * with other names is cut before what tells it from them.
  * @param {Named[]} teams
@@ -64,7 +75,8 @@ export function shortNames(teams) {
       .filter((other) => other !== name && other.startsWith(beginning))
       .map((other) => sharedLength(name, other))
       .filter((length) => length >= MIN_SHARED_LENGTH);
-    const cut = lengths.length > 0 ? Math.min(...lengths) : 0;
+    const cut =
+      lengths.length > 0 ? readableCut(name, Math.min(...lengths)) : 0;
     return h(
       'span',
       { class: 'short-name', title: name },

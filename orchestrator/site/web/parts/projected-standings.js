@@ -1,11 +1,11 @@
 // What the projector shows between matches: the bracket, the groups or the leaders.
 
-import { h, halves } from '../dom.js';
+import { h } from '../dom.js';
 import { BracketTree, findSeries } from './bracket-layout.js';
 import { drawTree, stageHeading } from './bracket.js';
 import { rankBadge } from './elements.js';
 import { shortNames } from './names.js';
-import { figureText } from './ranking.js';
+import { creditText, figureText, tieBreakText } from './ranking.js';
 
 /** @import {BracketControls} from './bracket.js' */
 /** @import {AnyRow} from './ranking.js' */
@@ -17,15 +17,15 @@ const BRACKET_ROWS = 8;
 const MIN_BRACKET_COLUMNS = 2;
 const MAX_BRACKET_COLUMNS = 4;
 // What a column of the bracket needs, in em: for each letter of a name, and for all else.
-const LETTER_WIDTH = 0.62;
-const COLUMN_PADDING = 4.6;
+const LETTER_WIDTH = 0.72;
+const COLUMN_PADDING = 5.4;
 /** A longer name is cut, so that it does not take all the room. */
-const MAX_LETTERS = 20;
+const MAX_LETTERS = 16;
 const MAX_LEADERS = 16;
 /** More leaders than this are split into two columns. */
 const MAX_IN_ONE_COLUMN = 8;
 /** How many lines of groups fit in one of the screen's two columns, with their headings. */
-const GROUP_LINES = 12;
+const GROUP_LINES = 10;
 
 /** @type {BracketControls} */
 const NO_CONTROLS = {
@@ -97,25 +97,18 @@ function closeUp(standings, current) {
 }
 
 /**
+ * @param {Standings | GroupTable} table
  * @param {AnyRow} row
  * @param {Child} rank
  * @param {Child} name
- * @param {Criterion[]} criteria
  */
-function ladderLine(row, rank, name, criteria) {
-  const { field } =
-    criteria.find(({ field }) => field !== 'reached') ?? criteria[0];
-  const figure =
-    field === 'points' ? halves(row.points) : figureText(row, field);
-  const status = row.status !== 'active' && h('small', {}, row.status);
-  return h(
-    'li',
-    { 'data-key': row.id },
-    rank,
-    name,
-    status,
-    h('b', {}, figure),
-  );
+function ladderLine(table, row, rank, name) {
+  const [{ field }] = table.ranked_by;
+  const status = row.status !== 'active' && row.status;
+  const tieBreak = row.played > 0 && tieBreakText(table, row);
+  const why = status || tieBreak || creditText(row);
+  const team = h('div', {}, name, why && h('small', {}, why));
+  return h('li', {}, rank, team, h('b', {}, figureText(row, field)));
 }
 
 /**
@@ -135,7 +128,7 @@ function groupsAround({ groups, standings: teams }, teamId) {
     const lines = group.standings.slice(0, GROUP_LINES - 1).map((row) => {
       const className = row.rank <= group.places ? 'rank advances' : 'rank';
       const rank = h('span', { class: className }, row.rank);
-      return ladderLine(row, rank, shortName(row.name), group.ranked_by);
+      return ladderLine(group, row, rank, shortName(row.name));
     });
     return h('div', {}, h('h2', {}, `Group ${group.name}`), h('ol', {}, lines));
   });
@@ -151,7 +144,7 @@ function leaderList(standings) {
   const leaders = standings.standings.slice(0, MAX_LEADERS);
   const lines = leaders.map((row) => {
     const rank = standings.matches > 0 && rankBadge(row.rank);
-    return ladderLine(row, rank, shortName(row.name), standings.ranked_by);
+    return ladderLine(standings, row, rank, shortName(row.name));
   });
   const columnCount = leaders.length > MAX_IN_ONE_COLUMN ? 2 : 1;
   const rowCount = Math.ceil(leaders.length / columnCount);

@@ -51,6 +51,7 @@ const RESULTS_COLUMN = {
  */
 function standingsColumns(standings) {
   const scale = ratingScale(standings.standings);
+  const measures = measureColumns(standings.ranked_by);
   /** @type {Column<StandingsRow>} */
   const played = {
     ...RESULTS_COLUMN,
@@ -60,13 +61,13 @@ function standingsColumns(standings) {
   return [
     { heading: '#', cell: rankCell },
     teamColumn(standings.event, standings),
-    ...measureColumns(standings.ranked_by),
+    ...measures,
     isSolo(standings) ? played : RESULTS_COLUMN,
     {
       heading: 'Rating',
       cell: ratingCell,
       alignRight: true,
-      hideOnPhone: true,
+      hideOnPhone: measures.length > 1,
     },
     {
       heading: '95% interval',
@@ -101,6 +102,7 @@ function measureColumns(criteria) {
         : MEASURE_HEADINGS[field],
     cell: (row) =>
       h(index === 0 ? 'b' : 'span', {}, capitalise(figureText(row, field))),
+    className: `${field}-column`,
     alignRight: field !== 'reached',
     hideOnPhone: index > 1,
   }));
