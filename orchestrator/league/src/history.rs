@@ -121,6 +121,12 @@ impl<'a> TeamStatuses<'a> {
         }
     }
 
+    /// The ids of the teams that are disqualified.
+    pub fn disqualified(&self) -> Vec<&'a str> {
+        let teams = self.inactive.keys().copied();
+        teams.filter(|team| self.is_disqualified(team)).collect()
+    }
+
     pub fn is_disqualified(&self, team: &str) -> bool {
         self.of(team) == TeamStatus::Disqualified
     }

@@ -134,11 +134,6 @@ impl<'a> ShowProgress<'a> {
             .has_shown_any(&self.cycle.event, self.cycle.number)
     }
 
-    /// Whether nothing is left to show.
-    pub fn is_over(&self) -> bool {
-        self.plan.fixtures.is_empty()
-    }
-
     pub fn next(&self) -> Result<NextInShow> {
         let Some(fixture) = self.plan.fixtures.first() else {
             return Ok(NextInShow::End);

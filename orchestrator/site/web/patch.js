@@ -9,6 +9,8 @@ const HANDLERS = /** @type {const} */ ([
   'onchange',
   'onsubmit',
 ]);
+/** A pattern gives only their first values, since the reader can change them. */
+const READERS_ATTRIBUTES = ['open'];
 
 /**
  * Makes an element's content like `children`. They are only a pattern, and most never reach the
@@ -72,12 +74,15 @@ function patchNode(node, model) {
  */
 function patchAttributes(element, model) {
   for (const name of element.getAttributeNames()) {
-    if (!model.hasAttribute(name)) {
+    if (!model.hasAttribute(name) && !READERS_ATTRIBUTES.includes(name)) {
       element.removeAttribute(name);
     }
   }
   for (const { name, value } of model.attributes) {
-    if (element.getAttribute(name) === value) {
+    if (
+      element.getAttribute(name) === value ||
+      READERS_ATTRIBUTES.includes(name)
+    ) {
       continue;
     }
     // The site's security policy allows styles to be set only in this way.

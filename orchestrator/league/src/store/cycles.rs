@@ -219,14 +219,6 @@ impl Store {
         Ok(())
     }
 
-    /// Whether the audience has more of the event to come.
-    pub fn is_under_way(&self, event: &str) -> Result<bool> {
-        if !self.hides(event)? || self.last_cycle(event)? == 0 {
-            return Ok(self.open_cycle(event)?.is_some());
-        }
-        Ok(!self.latest_cycle(event)?.plan().fixtures.is_empty())
-    }
-
     /// The round that the audience waits for the organiser to release, if there is one.
     pub fn held_round(&self, event: &str) -> Result<Option<u32>> {
         let select = "SELECT 1 FROM cycles WHERE event = ? AND is_open AND terms ->> 'hold'";

@@ -3,8 +3,10 @@
 
 use rusqlite::params;
 
+use super::columns::to_json;
 use super::connection::{Audience, Store};
 use crate::error::Result;
+use crate::history::TeamStatuses;
 
 /// How much of a cycle's timeline is seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +74,37 @@ impl Store {
         let select = format!("SELECT count(*) FROM matches WHERE event = ? AND {is_visible}");
         let count: i64 = self.select_one(&select, [event], |row| row.get(0))?;
         Ok(count as u64)
+    }
+
+    /// Whether the audience has more of the event to come.
+    pub fn is_under_way(&self, event: &str) -> Result<bool> {
+        if self.hides(event)? {
+            return self.has_more_to_show(event);
+        }
+        Ok(self.open_cycle(event)?.is_some())
+    }
+
+    /// Whether the latest cycle has matches that its show has yet to reach. Every page asks this, so
+    /// it is answered without planning the cycle.
+    pub fn has_more_to_show(&self, event: &str) -> Result<bool> {
+        let select = "
+            WITH struck AS (
+                SELECT place FROM entries
+                WHERE event = ?1 AND cycle = ?2 AND team IN (SELECT value FROM json_each(?3))
+            )
+            SELECT 1 FROM cycles WHERE event = ?1 AND number = ?2 AND is_open
+            UNION ALL
+            SELECT 1 FROM matches
+            WHERE event = ?1 AND cycle = ?2 AND NOT vacated AND (NOT is_shown OR is_vacated_in_show)
+                AND team0 NOT IN struck AND team1 NOT IN struck";
+        self.read(|| {
+            let history = self.history(event)?;
+            let disqualified = to_json(TeamStatuses::now(&history).disqualified());
+            self.exists(
+                select,
+                params![event, self.last_cycle(event)?, disqualified],
+            )
+        })
     }
 
     /// Whether the show has reached any match of a cycle.

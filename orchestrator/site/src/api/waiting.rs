@@ -3,7 +3,6 @@
 use jiff::Timestamp;
 use mazearena_league::event::Event;
 use mazearena_league::ruling::is_start_requested;
-use mazearena_league::show::ShowProgress;
 use mazearena_league::store::{HistoryAction, StoredEvent};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -45,10 +44,7 @@ pub(super) fn waiting_for(
     if store.is_under_way(&event.id)? {
         return Ok(Some(wait_in_cycle(caller, &event.id)?));
     }
-    if event.is_staged
-        && let Some(show) = ShowProgress::of(store, &event.id)?
-        && !show.is_over()
-    {
+    if event.is_staged && store.has_more_to_show(&event.id)? {
         return Ok(Some(WaitingFor::Show));
     }
     if let Some(schedule) = &file.schedule {

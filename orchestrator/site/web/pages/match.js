@@ -110,7 +110,15 @@ async function followLiveMatch(match, viewer) {
     viewer.showStopped(isGone ? STOPPED : UNREACHABLE);
     return;
   }
-  if (synopsis.live && synopsis.began !== viewer.synopsis.began) {
+  const before = viewer.synopsis;
+  // A match on the projector has no `began`, and goes back if the show is rewound or restarted.
+  const isNewAttempt = synopsis.began
+    ? synopsis.began !== before.began
+    : synopsis.steps < before.steps;
+  if (JSON.stringify(synopsis.players) !== JSON.stringify(before.players)) {
+    // A ruling has given its id to another match.
+    location.reload();
+  } else if (synopsis.live && isNewAttempt) {
     viewer.restart(synopsis, RESTARTED);
   } else {
     viewer.update(synopsis);

@@ -8,6 +8,7 @@ import { practiceForm, practiceTable } from '../parts/practice.js';
 import { signIn, signedInHeading } from '../parts/sign-in.js';
 import { uploadForm } from '../parts/upload-form.js';
 import { uploadList } from '../parts/uploads.js';
+import { patch } from '../patch.js';
 import { loadAndDraw, subscribe } from '../updates.js';
 
 /** @param {HTMLElement} main */
@@ -32,13 +33,18 @@ export async function drawPage(main) {
   const reports = await reportsCard(event, token);
   const practice = await practiceCard(event, token);
   const upload = card('Upload', uploadForm(event, token, reports.refresh));
-  const firstColumn = h('div', {}, upload, practice);
+  const firstColumn = h('div', {}, upload, practice.element);
   fill(
     main,
     heading,
     h('div', { class: 'columns' }, firstColumn, reports.element),
   );
-  subscribe('', { changed: reports.refresh });
+  subscribe('', {
+    changed() {
+      reports.refresh();
+      practice.refresh();
+    },
+  });
 }
 
 async function loadEventsWithUploads() {
@@ -55,7 +61,7 @@ async function reportsCard(event, token) {
   const list = h('div');
   const refresh = await loadAndDraw(
     () => fetchJson(url`/api/events/${event.id}/uploads`, { token }),
-    (uploads) => fill(list, uploadList(uploads, token)),
+    (uploads) => patch(list, uploadList(uploads, token)),
   );
   return { element: card('Reports', list), refresh };
 }
@@ -66,7 +72,13 @@ async function reportsCard(event, token) {
  */
 async function practiceCard(event, token) {
   const path = url`/api/events/${event.id}/practice`;
-  const matches = await fetchJson(path, { token });
-  const list = h('div', {}, practiceTable(matches));
-  return card('Practice', practiceForm(event, token), list);
+  const list = h('div');
+  const refresh = await loadAndDraw(
+    () => fetchJson(path, { token }),
+    (matches) => patch(list, practiceTable(matches)),
+  );
+  return {
+    element: card('Practice', practiceForm(event, token), list),
+    refresh,
+  };
 }

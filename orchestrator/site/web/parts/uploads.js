@@ -19,7 +19,7 @@ export function uploadList(uploads, token) {
   return uploads.map((upload, index) =>
     h(
       'details',
-      { open: index === 0 },
+      { open: index === 0, 'data-key': upload.id },
       uploadSummary(upload, upload === latestGood),
       acceptanceText(upload),
       upload.report.findings.map(findingBox),
@@ -95,14 +95,18 @@ function sourceButton({ id, team, accepted }, token) {
   if (!accepted) {
     return null;
   }
-  const output = h('div');
-  const onclick = actionHandler(output, () =>
-    download(url`/api/uploads/${id}/source`, `${team}-${id}.tar.gz`, token),
-  );
+  const save = () =>
+    download(url`/api/uploads/${id}/source`, `${team}-${id}.tar.gz`, token);
+  // The list may be patched, so the place for an error is looked up on the page.
+  /** @param {Event & {target: Element}} click */
+  function onclick(click) {
+    const output = /** @type {Element} */ (click.target.nextElementSibling);
+    return actionHandler(output, save)(click);
+  }
   const button = h(
     'button',
     { class: 'small', onclick },
     'Download its source',
   );
-  return [button, output];
+  return [button, h('div')];
 }

@@ -7,6 +7,7 @@ use mazearena_games::random::Random;
 use mazearena_league::Error;
 use mazearena_league::format::{BracketSection, Slot, TeamStatus};
 use mazearena_league::ruling::Ruling;
+use mazearena_league::show::{NextInShow, ShowProgress};
 use mazearena_league::store::{IdentifiedRequest, MatchId, MatchSummary};
 
 use super::made_up_matches::random_scores;
@@ -299,9 +300,12 @@ impl Model {
             assert_eq!(sides, players.collect());
             assert!(scene.phase == ShowPhase::Result || on_screen.void.is_none());
         }
-        if scene.phase == ShowPhase::Winner {
-            assert!(self.rig.projected_standings().finished);
-        }
+        let progress = ShowProgress::of(&self.rig.organiser, "cup")
+            .unwrap()
+            .unwrap();
+        let is_over = progress.next().unwrap() == NextInShow::End;
+        assert_eq!(self.rig.organiser.has_more_to_show("cup"), Ok(!is_over));
+        assert!(is_over || scene.phase != ShowPhase::Winner);
         if !self.is_staged {
             return;
         }
