@@ -200,6 +200,15 @@ test('nothing on the console acts without a question, or twice for a double clic
   await projector.getByText('takes the series').waitFor();
   assert.equal((await scratch.json('/api/events/final/matches')).length, 2);
 
+  await button(organiser, 'Skip').focus();
+  await organiser.keyboard.down('Enter');
+  await projector.locator('.bracket').waitFor();
+  // A key that is already down repeats.
+  await organiser.keyboard.down('Enter');
+  await organiser.keyboard.up('Enter');
+  await organiser.getByText('Showing the table').waitFor();
+  assert.equal((await scratch.json('/api/events/final/show')).phase, 'table');
+
   await scratch.restart();
   await projector.getByText('Paused. The show goes on shortly').waitFor();
   await organiser

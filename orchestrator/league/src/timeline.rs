@@ -54,9 +54,9 @@ pub(crate) fn reconcile(store: &Store, event: &str, number: u32) -> Result<Recon
             if returning.is_empty() {
                 moves.add_to_history(store)?;
                 return Ok(Reconciled {
+                    has_bracket_changed: moves.has_bracket_changed(&plan),
                     cycle,
                     plan,
-                    has_bracket_changed: !moves.set_aside.is_empty(),
                 });
             }
             for take in returning {
@@ -161,6 +161,16 @@ impl Moves {
         if self.set_aside.remove(&take.key).is_none() {
             self.returned.push(take);
         }
+    }
+
+    /// Whether a match that counted has been set aside because its series has other teams now.
+    fn has_bracket_changed(&self, plan: &CyclePlan) -> bool {
+        let mut counted = self.set_aside.values().filter(|take| take.void.is_none());
+        counted.any(|take| {
+            let teams = take.id.slot.seat_order(take.teams).map(Some);
+            plan.series_of(take.id.slot)
+                .is_none_or(|series| series.teams != teams)
+        })
     }
 
     /// Leaves out the matches that were void anyway, and those that nobody has seen.

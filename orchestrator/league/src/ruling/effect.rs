@@ -76,7 +76,7 @@ impl Effect {
         let voided = self.before.missing_from(&self.after);
         let restored = self.after.missing_from(&self.before);
         let mut sentences = Vec::new();
-        if self.has_bracket_changed {
+        if self.has_bracket_changed && voided.matches > 0 {
             sentences.push("That changes who went through, so later matches are void too.".into());
         }
         if voided.matches > 0 {

@@ -130,8 +130,14 @@ fn enact(
         store.add_to_history(id, &decision.act, reason)?;
         return Ok((decision, Vec::new()));
     }
-    let cycles = ruling.affected_cycles(store.last_cycle(id)?);
-    let before = CountedMatches::of(store, id, cycles.clone())?;
+    let last = store.last_cycle(id)?;
+    let cycles = ruling.affected_cycles(last);
+    let counted_cycles = if event.adds_up_cycles(event.terms.format.kind) {
+        cycles.clone()
+    } else {
+        last.max(1)..=*cycles.end()
+    };
+    let before = CountedMatches::of(store, id, counted_cycles.clone())?;
     let decision = decide(store, event, ruling, reason)?;
     if event.is_staged {
         for number in cycles.clone() {
@@ -142,7 +148,7 @@ fn enact(
 
     let mut has_bracket_changed = false;
     let mut matches_left = 0;
-    for number in cycles.clone() {
+    for number in cycles {
         let reconciled = reconcile(store, id, number)?;
         has_bracket_changed |= reconciled.has_bracket_changed;
         matches_left += reconciled.plan.matches_left();
@@ -150,7 +156,7 @@ fn enact(
     }
     let effect = Effect {
         before,
-        after: CountedMatches::of(store, id, cycles)?,
+        after: CountedMatches::of(store, id, counted_cycles)?,
         has_bracket_changed,
         matches_left,
     };

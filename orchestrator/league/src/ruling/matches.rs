@@ -3,6 +3,7 @@
 use super::decision::Decision;
 use crate::cycle::Cycle;
 use crate::error::{Error, Result};
+use crate::format::TeamStatus;
 use crate::history::HistoryAction;
 use crate::match_id::MatchId;
 use crate::store::{NEVER_PLAYED, Place, Store, Take, TakeFilter, why_set_aside};
@@ -26,6 +27,13 @@ pub(super) fn void(store: &Store, id: &MatchId, reason: &str) -> Result<Decision
 
 pub(super) fn replay(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
     let (cycle, take) = find_in_timeline(store, id)?;
+    let mut teams = take.teams.into_iter();
+    if let Some(team) = teams.find(|&team| cycle.state.statuses[team] == TeamStatus::Withdrawn) {
+        let team = &cycle.entrants[team].id;
+        return Err(Error::organiser(format!(
+            "{id} can't be played again, because {team} has withdrawn; reinstate it first"
+        )));
+    }
     let described = describe(&cycle, &take);
     replace(store, &cycle, take, reason)?;
     Ok(Decision {

@@ -139,7 +139,7 @@ fn disqualification(result: &MatchResult, statuses: &TeamStatuses<'_>) -> Option
         .players
         .iter()
         .find(|player| statuses.is_disqualified(&player.id))?;
-    Some(format!("{} is disqualified", player.id))
+    Some(format!("{} is disqualified", player.name))
 }
 
 impl Store {

@@ -172,6 +172,8 @@ export class Viewer {
     this.#chart.draw(synopsis);
     if (!live) {
       fill(this.#verdict, verdictContent(synopsis));
+    } else if (synopsis.void) {
+      this.showStopped(synopsis.void);
     } else if (!this.#liveButton.isConnected) {
       fill(this.#verdict, this.#liveButton);
     }

@@ -39,6 +39,9 @@ pub struct MatchVisibility {
     /// For a match on the projector, the step that it has reached.
     #[serde(skip)]
     pub last_visible_step: Option<u64>,
+    /// For a match on the projector, why a ruling has stopped it.
+    #[serde(skip)]
+    pub called_off: Option<String>,
 }
 
 pub fn finished_match(caller: &Caller, id: &str) -> ApiResult<VisibleMatch> {
@@ -66,6 +69,7 @@ pub fn with_recording<T>(
             began: None,
             sealed: finished.is_sealed,
             last_visible_step: None,
+            called_off: None,
         };
         let viewed = site
             .recording_cache
@@ -83,6 +87,7 @@ pub fn with_recording<T>(
         began: feed.as_ref().map(|feed| feed.began),
         sealed: true,
         last_visible_step: None,
+        called_off: None,
     };
     if let Some(feed) = feed {
         let viewed = site
@@ -96,7 +101,9 @@ pub fn with_recording<T>(
         .get(&id.event)
         .ok_or_else(no_such_match)?;
     let mut show = lock(&served.show);
-    visibility.last_visible_step = Some(show.step());
+    let scene = show.state();
+    visibility.last_visible_step = Some(scene.step);
+    visibility.called_off = scene.verdict.filter(|_| scene.void);
     let recording = show.recording_of(&id).ok_or_else(no_such_match)?;
     Ok(view(recording, visibility))
 }

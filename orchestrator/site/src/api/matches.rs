@@ -161,7 +161,7 @@ impl MatchContext {
     fn of(caller: &Caller, id: &str, visibility: &MatchVisibility) -> ApiResult<MatchContext> {
         let mut context = MatchContext {
             event_name: caller.find_event(&visibility.event)?.name,
-            void: None,
+            void: visibility.called_off.clone(),
             practice: false,
         };
         // A team's own practice match has another kind of id.

@@ -66,11 +66,6 @@ impl Show {
         state
     }
 
-    /// The latest step shown of the match on the screen.
-    pub fn step(&self) -> u64 {
-        self.state.step
-    }
-
     /// The recording of the match `id`, if it is on the screen.
     pub fn recording_of(&mut self, id: &MatchId) -> Option<&mut Recording> {
         match &mut self.on_screen {

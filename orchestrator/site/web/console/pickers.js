@@ -41,15 +41,19 @@ export function matchButton(context, matchId) {
  * @param {string} teamId
  */
 async function pickTeam(context, teamId) {
-  const team = context.teams.get(teamId);
-  const name = team?.name ?? teamId;
-  const buttons = RULINGS_BY_STATUS[team?.status ?? 'active'].map((act) =>
+  const name = context.teams.get(teamId)?.name ?? teamId;
+  // The page may not have caught up with a ruling that has just been made.
+  const path = url`/api/events/${context.event.id}/standings`;
+  /** @type {Standings} */
+  const { standings } = await fetchJson(path, { token: context.token });
+  const status = standings.find(({ id }) => id === teamId)?.status ?? 'active';
+  const buttons = RULINGS_BY_STATUS[status].map((act) =>
     rulingButton(context, { act, team: teamId }, name),
   );
   context.dialog.show({
     title: name,
     content: [
-      note('Its id is ', h('code', {}, teamId), `, and it is ${team?.status}.`),
+      note('Its id is ', h('code', {}, teamId), `, and it is ${status}.`),
       h('p', { class: 'row' }, buttons),
       await matchList(context, url`team=${teamId}&reverse=true`),
     ],

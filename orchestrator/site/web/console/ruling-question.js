@@ -79,33 +79,37 @@ async function askAboutRuling(context, order, subject) {
   const { verb, reason: privacy } = RULINGS[order.act];
   const path = url`/api/events/${event.id}/rulings`;
   const requestId = newRequestId();
-  const reason = h('input', { required: Boolean(privacy) });
+  const reason = h('input', { required: Boolean(privacy), pattern: '.*\\S.*' });
   const bot =
     order.act === 'substitute' &&
     select(await botChoices(context, order.team ?? ''));
   const effect = h('div', { 'aria-live': 'polite' });
   const output = h('div');
   const body = () => (bot ? { ...order, bot: bot.value } : order);
-  let isSent = false;
+  let isBeingMade = false;
 
   const confirmButton = h('button', { class: 'danger', disabled: true }, verb);
   confirmButton.onclick = actionHandler(output, async () => {
     if (!reason.reportValidity()) {
       return;
     }
-    isSent = true;
     const request = {
       token,
       requestId,
       body: { ...body(), reason: reason.value },
     };
-    const { outcome } = await fetchJson(path, request);
-    dialog.close();
-    context.announce(outcome);
+    isBeingMade = true;
+    try {
+      const { outcome } = await fetchJson(path, request);
+      dialog.close();
+      context.announce(outcome);
+    } finally {
+      isBeingMade = false;
+    }
   });
 
   const preview = oneAtATime(async () => {
-    if (isSent) {
+    if (isBeingMade) {
       return;
     }
     if (bot && !bot.value) {

@@ -63,6 +63,22 @@ function unstagedWarning(event) {
   );
 }
 
+/** @param {StandingsRow[]} teams */
+function rewindText(teams) {
+  const sentences = [
+    'Every result is hidden again, and the show goes back to its start. No result changes.',
+  ];
+  for (const { name, status } of teams) {
+    if (status === 'withdrawn') {
+      sentences.push(
+        `${name} has withdrawn, but its earlier matches stand and will be shown.`,
+        'To take it out from the start, reinstate it after the rewind, and withdraw it again.',
+      );
+    }
+  }
+  return sentences.join(' ');
+}
+
 /** A card that says what the show is doing, with buttons to direct it. */
 export class ShowControls {
   #context;
@@ -185,7 +201,7 @@ export class ShowControls {
     const onclick = () =>
       this.#context.dialog.ask({
         title: 'Rewind the show',
-        text: 'Every result is hidden again, and the show goes back to its start. No result changes.',
+        text: rewindText([...this.#context.teams.values()]),
         confirmText: 'Rewind',
         act: () => this.#send({ action: 'rewind' }),
       });

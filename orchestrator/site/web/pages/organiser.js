@@ -34,6 +34,7 @@ export async function drawPage(main) {
   const hint = [command, ' prints your token.'];
   const { token } = await signIn(main, 'organiser', hint);
   main.addEventListener('click', ignoreSecondClick, { capture: true });
+  main.addEventListener('keydown', ignoreHeldKey);
 
   const events = await loadServedEvents();
   const event = chosenEvent(events);
@@ -71,6 +72,16 @@ function ignoreSecondClick(click) {
   if (click.detail > 1 && target.closest('button')) {
     click.preventDefault();
     click.stopPropagation();
+  }
+}
+
+/**
+ * A key that is held down would press the button that has the focus again and again.
+ * @param {KeyboardEvent} press
+ */
+function ignoreHeldKey(press) {
+  if (press.repeat && press.key === 'Enter') {
+    press.preventDefault();
   }
 }
 

@@ -38,6 +38,11 @@ export function winningReason(standings, winner) {
   return `won the ${final?.stage} ${how ?? points.map(halves).join('–')}`;
 }
 
+/** @param {StandingsRow} row */
+function statusNote({ status }) {
+  return status === 'withdrawn' && h('small', {}, '(withdrawn)');
+}
+
 /** @param {Standings} standings */
 export function podium(standings) {
   const winners = leadersOf(standings);
@@ -50,7 +55,9 @@ export function podium(standings) {
       ({ rank, status }) => [2, 3].includes(rank) && status !== 'disqualified',
     )
     .slice(0, MAX_RUNNERS_UP)
-    .map((row) => h('li', {}, rankBadge(row.rank), shortName(row.name)));
+    .map((row) =>
+      h('li', {}, rankBadge(row.rank), shortName(row.name), statusNote(row)),
+    );
   const names = winners.map(({ name }) => name).join(' & ');
   return h(
     'div',
@@ -62,7 +69,13 @@ export function podium(standings) {
       winners.length > 1 ? 'The winners' : 'The winner',
     ),
     h('h2', { '--letters': names.length }, names),
-    h('p', { class: 'reason' }, winningReason(standings, winners[0])),
+    h(
+      'p',
+      { class: 'reason' },
+      winningReason(standings, winners[0]),
+      ' ',
+      statusNote(winners[0]),
+    ),
     h('ol', {}, runnersUp),
   );
 }

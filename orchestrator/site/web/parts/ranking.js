@@ -32,7 +32,7 @@ export function tieBreakText({ standings: rows, ranked_by: criteria }, row) {
   }
   const next = rows[rows.indexOf(row) + 1];
   const figures = [row, next].map((own) => figureText(own, decider.field));
-  return `ahead on ${decider.name}, ${figures.join(' to ')}`;
+  return `ahead ${figures.join(' to ')} on ${decider.name}`;
 }
 
 /**

@@ -234,14 +234,14 @@ impl Model {
         let rows = self.rig.standings(&self.rig.organiser).standings;
         rows.iter()
             .find(|row| row.id == team && row.status == TeamStatus::Active)?;
-        // Such a team can't play a substitute, so the show's place would move past their pairing.
+        // Such a team can't play a match again, for a replay or against a substitute.
         let has_any_withdrawn = rows.iter().any(|row| row.status == TeamStatus::Withdrawn);
         let reinstate = Ruling::SetStatus(team.clone(), TeamStatus::Active);
         let counted = self.rig.counted_matches(&self.rig.organiser);
         let id = self.any_match(&counted)?;
         Some(match self.random.below(5) {
             0 => [Ruling::Void(id.clone()), Ruling::Unvoid(id)],
-            1 => [Ruling::Replay(id.clone()), Ruling::Unvoid(id)],
+            1 if !has_any_withdrawn => [Ruling::Replay(id.clone()), Ruling::Unvoid(id)],
             2 => [Ruling::SetStatus(team, TeamStatus::Withdrawn), reinstate],
             3 if !self.substituted.contains(&team) && !has_any_withdrawn => [
                 substitute(&team, "house:sloppy"),

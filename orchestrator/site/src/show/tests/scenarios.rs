@@ -77,6 +77,20 @@ fn a_finalist_that_withdraws_comes_second() {
 }
 
 #[test]
+fn a_match_of_a_withdrawn_team_is_not_given_up_for_a_replay_that_cannot_be_played() {
+    let rig = final_shown_for(4);
+    rig.rule(&set_status("t1", TeamStatus::Withdrawn));
+    let refusal = rig.try_rule(&Ruling::Replay(id("cup-c1-r1-p1-m1")), None);
+    assert!(
+        refusal
+            .unwrap_err()
+            .to_string()
+            .contains("t1 has withdrawn")
+    );
+    assert_eq!(podium(&rig)[0], "t1");
+}
+
+#[test]
 fn skipping_the_round_of_third_place_leaves_the_final() {
     let rig = final_shown_for(3);
     let bracket = rig.projected_standings().bracket;
@@ -181,6 +195,11 @@ fn a_cup_that_starts_again_is_won_in_its_new_bracket() {
     rig.finish();
     assert_eq!(podium(&rig), ["t8", "t7", "t6"]);
     assert_eq!(rig.standings(&rig.organiser).latest_cycle, 2);
+    let outcome = rig.rule(&set_status("t1", TeamStatus::Disqualified));
+    assert!(
+        outcome.contains("voids 2 matches, 2 of them shown"),
+        "{outcome}"
+    );
 }
 
 #[test]
