@@ -37,7 +37,7 @@ fn a_verdict_says_what_decided_the_match() {
         ),
         ("absent absent", "No winner: absent (A) could not start: "),
         (
-            "house:champion house:random --game brains --steps 300",
+            "house:champion house:random --game brains --steps 300 --set order=rotate",
             "house:champion wins on damage to zombies, ",
         ),
     ] {

@@ -70,7 +70,9 @@ export class Scratch {
    * @param {(number: number) => string} [nameOf]
    */
   event(id, settings, teamCount, steps = 40, nameOf) {
-    const lines = [`rules.steps = ${steps}`, settings, '[teams]'];
+    // With the default order, a close match goes to whichever bot happens to be quicker.
+    const rules = [`rules.steps = ${steps}`, "rules.order = 'rotate'"];
+    const lines = [...rules, settings, '[teams]'];
     for (let index = 0; index < teamCount; index += 1) {
       const bot = HOUSE_BOTS[index % HOUSE_BOTS.length];
       lines.push(`t${index + 1}.bot = 'house:${bot}'`);
