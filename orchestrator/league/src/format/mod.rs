@@ -15,7 +15,7 @@
 //! `CyclePlan::reach`.
 //!
 //! Standings are shown with a cross table. To hide it, see `FORMATS_WITHOUT_CROSS_TABLE` in the
-//! site's `web/pages/standings.js`, and `is_bracket_enough` in the binary's `standings_text.rs`.
+//! site's `web/pages/standings.js`, and `is_bracket_enough` in the binary's `standings_text`.
 
 // What the formats are made of.
 mod bracket;

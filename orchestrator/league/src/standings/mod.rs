@@ -10,7 +10,7 @@
 //! 5. Describe it in `docs/standings.md`.
 //!
 //! The API and `standings --json` then give it. The page's table is the site's
-//! `web/parts/standings-table.js`, and the terminal's is the binary's `standings_text.rs`.
+//! `web/parts/standings-table.js`, and the terminal's is the binary's `standings_text`.
 
 mod compute;
 mod fields;
