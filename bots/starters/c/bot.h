@@ -9,9 +9,13 @@
 /* The most that an answer may hold. */
 enum { REPLY_CAPACITY = 1 << 20 };
 
+/* How many bytes a bot has for what it remembers. */
+enum { MEMORY_CAPACITY = 1 << 20 };
+
 /* Writes one step's action into `reply`. `setup` and `view` are JSON text, and `you` is the bot's
- * seat. */
-void choose(const char *setup, const char *view, int you, char *reply);
+ * seat. `memory` starts as zeros, and keeps what is put in it until the match ends. Use it and not
+ * globals, which a library may share with other matches. */
+void choose(const char *setup, const char *view, int you, void *memory, char *reply);
 
 /* Where the value of the next "key" begins, or NULL. A quote inside a name is escaped, so no name
  * looks like a key. */

@@ -25,7 +25,7 @@ static int direction_to(const char *view, const char *actor) {
 }
 
 /* Answers one step with idle, move, turn or attack, as JSON. */
-void choose(const char *setup, const char *view, int you, char *reply) {
+void choose(const char *setup, const char *view, int you, void *memory, char *reply) {
     int facing = (int)number(view, "dir");
     const char *zombie = first_zombie(view);
     int wanted = zombie ? direction_to(view, zombie) : (facing + 60) % 360;

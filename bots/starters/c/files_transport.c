@@ -28,13 +28,14 @@ int main(int argc, char **argv) {
     const char *metadata_path = argv[2];
     const char *actions_path = argv[4];
     static char reply[REPLY_CAPACITY];
+    void *memory = calloc(MEMORY_CAPACITY, 1);
     double answered_step = -1;
     for (;;) {
         const char *maze = read_file(metadata_path);
         double step = number(maze, "step");
         if (step != answered_step) {
             /* A file bot is always the first of `bots`. */
-            choose(maze, maze, 0, reply);
+            choose(maze, maze, 0, memory, reply);
             append_line(actions_path, reply);
             answered_step = step;
         }

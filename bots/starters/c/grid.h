@@ -11,8 +11,6 @@ typedef struct {
 /* A way is an index into this. */
 static const char *const WORDS[4] = {"up", "left", "down", "right"};
 
-static inline int opposite(int way) { return (way + 2) % 4; }
-
 static inline int beside(Grid grid, int cell, int way) {
     const int offsets[4] = {-grid.stride, -1, grid.stride, 1};
     return cell + offsets[way];
@@ -46,29 +44,45 @@ static inline Grid read_grid(const char *setup) {
     return grid;
 }
 
-/* The first move of a shortest way, or else `otherwise`. It searches breadth first, from the
- * goal. */
-static inline const char *towards(Grid grid, int here, int goal, const char *otherwise) {
-    if (!grid.is_free[goal]) return otherwise;
+/* How many moves each cell is from `start`, or `grid.cells` if there is no way. It searches breadth
+ * first. The caller frees the result. */
+static inline int *distances(Grid grid, int start) {
+    int *found = malloc(sizeof(int) * (size_t)grid.cells);
+    for (int cell = 0; cell < grid.cells; cell++) {
+        found[cell] = grid.cells;
+    }
     int *queue = malloc(sizeof(int) * (size_t)grid.cells);
-    char *is_seen = calloc((size_t)grid.cells, 1);
-    queue[0] = goal;
-    is_seen[goal] = 1;
+    found[start] = 0;
+    queue[0] = start;
     int length = 1;
-
-    const char *word = NULL;
-    for (int next = 0; next < length && !word; next++) {
+    for (int next = 0; next < length; next++) {
+        int here = queue[next];
         for (int way = 0; way < 4; way++) {
-            int near = beside(grid, queue[next], way);
-            if (near == here) word = WORDS[opposite(way)];
-            if (grid.is_free[near] && !is_seen[near]) {
-                is_seen[near] = 1;
+            int near = beside(grid, here, way);
+            if (grid.is_free[near] && found[near] == grid.cells) {
+                found[near] = found[here] + 1;
                 queue[length] = near;
                 length++;
             }
         }
     }
     free(queue);
-    free(is_seen);
-    return word ? word : otherwise;
+    return found;
+}
+
+/* The first move of a shortest way, or else `otherwise`. Ties go in the order of WORDS. */
+static inline const char *towards(Grid grid, int here, int goal, const char *otherwise) {
+    if (!grid.is_free[goal]) return otherwise;
+    int *to_goal = distances(grid, goal);
+    const char *best = otherwise;
+    int shortest = grid.cells;
+    for (int way = 0; way < 4; way++) {
+        int distance = to_goal[beside(grid, here, way)];
+        if (distance < shortest) {
+            best = WORDS[way];
+            shortest = distance;
+        }
+    }
+    free(to_goal);
+    return best;
 }

@@ -27,7 +27,7 @@ static char *read_request(FILE *requests) {
 }
 
 /* Answers requests until the referee closes the connection. */
-static void serve(int connection) {
+static void serve(int connection, void *memory) {
     static char reply[REPLY_CAPACITY];
     FILE *requests = fdopen(connection, "r");
     for (;;) {
@@ -36,7 +36,7 @@ static void serve(int connection) {
         const char *view = find(body, "view");
         /* Brains sends the view alone. */
         if (!view) view = body;
-        choose(find(body, "setup"), view, (int)number(body, "you"), reply);
+        choose(find(body, "setup"), view, (int)number(body, "you"), memory, reply);
         size_t length = strlen(reply);
         dprintf(connection, "HTTP/1.1 200 OK\r\nContent-Length: %zu\r\n\r\n%s", length, reply);
         free(body);
@@ -57,9 +57,10 @@ int main(void) {
         perror("listen");
         return 1;
     }
+    void *memory = calloc(MEMORY_CAPACITY, 1);
     for (;;) {
         int connection = accept(server, NULL, NULL);
         if (connection < 0) return 1;
-        serve(connection);
+        serve(connection, memory);
     }
 }

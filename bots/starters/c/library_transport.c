@@ -5,6 +5,7 @@
 
 typedef struct {
     char *start; /* A copy of the start message. */
+    void *memory;
 } Bot;
 
 uint32_t mazearena_abi_version(void) { return MAZEARENA_ABI_VERSION; }
@@ -19,11 +20,12 @@ ptrdiff_t mazearena_bot_message(void *handle, const char *message, size_t length
     strcpy(reply, "");
     if (!bot->start) {
         bot->start = strndup(message, length);
+        bot->memory = calloc(MEMORY_CAPACITY, 1);
         strcpy(reply, "ready");
     } else if (view) {
         const char *setup = find(bot->start, "setup");
         int you = (int)number(bot->start, "you");
-        choose(setup, view, you, reply);
+        choose(setup, view, you, bot->memory, reply);
     }
     return (ptrdiff_t)strlen(reply);
 }
@@ -31,5 +33,6 @@ ptrdiff_t mazearena_bot_message(void *handle, const char *message, size_t length
 void mazearena_bot_free(void *handle) {
     Bot *bot = handle;
     free(bot->start);
+    free(bot->memory);
     free(bot);
 }

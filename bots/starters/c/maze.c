@@ -3,7 +3,7 @@
 
 /* Answers one step with up, down, left, right or wait.
  * setup has width, height and obstacles. view has coin and bots, and this bot is bots[you]. */
-void choose(const char *setup, const char *view, int you, char *reply) {
+void choose(const char *setup, const char *view, int you, void *memory, char *reply) {
     Grid grid = read_grid(setup);
 
     /* Each bot has one "pos", so this passes over those of the seats before. */

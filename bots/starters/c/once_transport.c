@@ -1,9 +1,12 @@
 /* Solves a map file of up to 512 by 512 in one run, and prints the answer: ./bot MAP */
 #include <ctype.h>
 
-#include "bot.h"
+#include "grid.h"
 
 enum { MAX_SIDE = 512 };
+
+/* A strategy that goes round in circles must still end. */
+enum { MAX_MOVES_PER_CELL = 10 };
 
 typedef struct {
     int row;
@@ -86,7 +89,7 @@ static void write_setup(char *end) {
     Position goal = position_of('@');
     end = write_position(end, ",\"goal\":", goal);
     end = write_position(end, ",\"exit\":", goal);
-    strcpy(end, "}");
+    strcpy(end, ",\"ties\":[\"up\",\"left\",\"down\",\"right\"]}");
 }
 
 /* The view has the keys of all three puzzles. */
@@ -119,21 +122,35 @@ static Position after_move(Position position, const char *move) {
     return position;
 }
 
+static int cell_of(Grid grid, Position position) {
+    return (position.row + 1) * grid.stride + position.column + 1;
+}
+
+/* Where the dragon steps. A map does not say how it breaks ties, so this takes the usual order. */
+static Position after_chase(Grid grid, Position dragon, Position hero) {
+    const char *move = towards(grid, cell_of(grid, dragon), cell_of(grid, hero), "wait");
+    return after_move(dragon, move);
+}
+
 int main(int argc, char **argv) {
     static char setup[16 * MAX_SIDE * MAX_SIDE];
     static char view[200];
     static char reply[REPLY_CAPACITY];
-    static char route[MAX_SIDE * MAX_SIDE + 1];
+    static char route[MAX_MOVES_PER_CELL * MAX_SIDE * MAX_SIDE + 1];
+    void *memory = calloc(MEMORY_CAPACITY, 1);
     if (argc > 1) read_map(argv[1]);
+    if (height == 0) return 1;
     write_setup(setup);
+    Grid grid = read_grid(setup);
 
     Position here = position_of('p');
-    /* Nothing here moves the dragon: that is for you to add. */
     Position dragon = position_of('D');
+    int has_dragon = rows[dragon.row][dragon.column] == 'D';
+    int max_moves = MAX_MOVES_PER_CELL * width * height;
     int steps = 0;
-    while (rows[here.row][here.column] != '@' && steps < width * height) {
+    while (rows[here.row][here.column] != '@' && steps < max_moves) {
         write_view(view, here, dragon);
-        choose(setup, view, 0, reply);
+        choose(setup, view, 0, memory, reply);
         if (strcmp(reply, "impossible") == 0) {
             puts("-1");
             return 0;
@@ -143,6 +160,7 @@ int main(int argc, char **argv) {
             return 0;
         }
         here = after_move(here, reply);
+        if (has_dragon) dragon = after_chase(grid, dragon, here);
         route[steps] = (char)toupper(reply[0]);
         steps++;
     }

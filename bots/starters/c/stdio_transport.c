@@ -19,6 +19,7 @@ static void answer(const char *text) {
 
 int main(void) {
     static char reply[REPLY_CAPACITY];
+    void *memory = calloc(MEMORY_CAPACITY, 1);
     const char *first_message = read_message();
     if (!first_message) return 1;
     const char *start = strdup(first_message);
@@ -31,7 +32,7 @@ int main(void) {
         const char *view = find(message, "view");
         /* Only the end message has no view. */
         if (!view) return 0;
-        choose(setup, view, you, reply);
+        choose(setup, view, you, memory, reply);
         answer(reply);
     }
 }

@@ -26,7 +26,7 @@ static char *write_cell(char *end, const char *prefix, Grid grid, int cell) {
 }
 
 /* Answers with a JSON list of every turret's position. */
-void choose(const char *setup, const char *view, int you, char *reply) {
+void choose(const char *setup, const char *view, int you, void *memory, char *reply) {
     Grid grid = read_grid(setup);
     int goal = cell_at(grid, find(setup, "goal"));
     grid.is_free[goal] = 0;

@@ -47,28 +47,46 @@ export function exits(floor, [row, column]) {
 }
 
 /**
- * The first move of a shortest way, if there is one. It searches breadth first, from the goal.
+ * How many moves each cell is from `start`, by breadth-first search.
+ * @param {Set<string>} floor
+ * @param {number[]} start
+ * @returns {Map<string, number>}
+ */
+export function distances(floor, start) {
+  const found = new Map([[String(start), 0]]);
+  const queue = [{ cell: start, distance: 0 }];
+  // The loop also visits the cells that are added to the queue while it runs.
+  for (const { cell, distance } of queue) {
+    for (const { near } of exits(floor, cell)) {
+      if (!found.has(String(near))) {
+        found.set(String(near), distance + 1);
+        queue.push({ cell: near, distance: distance + 1 });
+      }
+    }
+  }
+  return found;
+}
+
+/**
+ * The first move of a shortest way, if there is one. Ties go in the order of MOVES.
  * @param {Set<string>} floor
  * @param {number[]} here
  * @param {number[]} goal
  * @returns {string | undefined}
  */
 export function towards(floor, here, goal) {
-  const firstMoves = exits(floor, here);
-  const queue = [goal];
-  const seen = new Set([String(goal)]);
-  // The loop also visits the cells that are added to the queue while it runs.
-  for (const cell of queue) {
-    const move = firstMoves.find(({ near }) => String(near) === String(cell));
-    if (move) {
-      return move.word;
-    }
-    for (const { near } of exits(floor, cell)) {
-      if (!seen.has(String(near))) {
-        seen.add(String(near));
-        queue.push(near);
-      }
+  if (!floor.has(String(goal))) {
+    return undefined;
+  }
+  const toGoal = distances(floor, goal);
+  let best;
+  let shortest = Infinity;
+  for (const { word, near } of exits(floor, here)) {
+    const distance = toGoal.get(String(near)) ?? Infinity;
+    if (distance < shortest) {
+      best = word;
+      shortest = distance;
     }
   }
-  return undefined;
+  return best;
 }

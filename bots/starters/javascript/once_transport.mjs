@@ -1,7 +1,7 @@
 // Solves a map file in one run, and prints the answer: node bot.mjs MAP
 
 import fs from 'node:fs';
-import { MOVES } from './grid.mjs';
+import { MOVES, freeCells, towards } from './grid.mjs';
 
 const FLOOR = '.';
 const WALL = 'X';
@@ -73,6 +73,26 @@ function drawTurrets(rows, turrets) {
 }
 
 /**
+ * @param {number[]} cell
+ * @param {string} move
+ */
+function afterMove([row, column], move) {
+  const [down, right] = MOVES[move];
+  return [row + down, column + right];
+}
+
+/**
+ * Where the dragon steps. A map does not say how it breaks ties, so this takes the usual order.
+ * @param {Set<string>} floor
+ * @param {number[]} dragon
+ * @param {number[]} hero
+ */
+function afterChase(floor, dragon, hero) {
+  const move = towards(floor, dragon, hero);
+  return move ? afterMove(dragon, move) : dragon;
+}
+
+/**
  * Asks `choose` for one step after another, and gives the text to print.
  * @param {string[][]} rows
  * @param {(setup: any, view: any, you: number) => string} choose
@@ -85,11 +105,13 @@ function solve(rows, choose) {
     obstacles: cellsWith(rows, WALL),
     goal,
     exit: goal,
+    ties: Object.keys(MOVES),
     k: null,
   };
-  const maxMoves = setup.width * setup.height;
-  // Nothing here moves the dragon: that is for you to add.
-  const dragon = cellsWith(rows, DRAGON)[0];
+  const floor = freeCells(setup);
+  // A strategy that goes round in circles must still end.
+  const maxMoves = 10 * setup.width * setup.height;
+  let dragon = cellsWith(rows, DRAGON)[0];
   let here = cellsWith(rows, PLAYER)[0];
   let route = '';
   while (String(here) !== String(goal) && route.length < maxMoves) {
@@ -101,8 +123,10 @@ function solve(rows, choose) {
     if (!MOVES[answer]) {
       return drawTurrets(rows, JSON.parse(answer));
     }
-    const [down, right] = MOVES[answer];
-    here = [here[0] + down, here[1] + right];
+    here = afterMove(here, answer);
+    if (dragon) {
+      dragon = afterChase(floor, dragon, here);
+    }
     route += answer[0].toUpperCase();
   }
   return `${route.length} ${route}`;

@@ -2,8 +2,11 @@
 
 from typing import Any
 
-from grid import cell, exits, free_cells, towards
+from grid import Cell, cell, exits, free_cells, towards
 from stdio_transport import run
+
+# Where the hero and the dragon were in each step so far.
+history: set[tuple[Cell, Cell]] = set()
 
 
 def choose(setup: dict[str, Any], view: dict[str, Any], you: int) -> str:
@@ -11,6 +14,11 @@ def choose(setup: dict[str, Any], view: dict[str, Any], you: int) -> str:
     floor = free_cells(setup)
     hero = cell(view["hero"])
     dragon = cell(view["dragon"])
+    # The same places lead to the same moves, so the chase would go round for ever.
+    if (hero, dragon) in history:
+        return "impossible"
+    history.add((hero, dragon))
+
     within_reach = {dragon, *exits(floor, dragon).values()}
     safe = floor - within_reach
     safe.add(hero)

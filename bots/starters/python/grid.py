@@ -44,7 +44,9 @@ def distances(floor: set[Cell], start: Cell) -> dict[Cell, int]:
 
 
 def towards(floor: set[Cell], here: Cell, goal: Cell) -> str | None:
-    """The first move of a shortest way, if there is one."""
+    """The first move of a shortest way, if there is one. Ties go in the order of MOVES."""
+    if goal not in floor:
+        return None
     to_goal = distances(floor, goal)
     if here not in to_goal:
         return None

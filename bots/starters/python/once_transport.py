@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from grid import MOVES
+from grid import MOVES, cell, free_cells, towards
 
 # The castle's symbol for each of the dragon's. The dragon itself is D.
 SYMBOLS = {"🟩": ".", "🟫": "X", "#": "X", "🏃": "p", "H": "p", "🐉": "D", "❎": "@", "E": "@"}
@@ -30,6 +30,17 @@ def positions_of(rows: list[list[str]], wanted: str) -> list[list[int]]:
     return positions
 
 
+def after_move(position: list[int], move: str) -> list[int]:
+    down, right = MOVES[move]
+    return [position[0] + down, position[1] + right]
+
+
+def after_chase(setup: dict[str, Any], dragon: list[int], hero: list[int]) -> list[int]:
+    """Where the dragon steps. A map does not say how it breaks ties, so this takes the usual order."""
+    move = towards(free_cells(setup), cell(dragon), cell(hero))
+    return after_move(dragon, move) if move else dragon
+
+
 def print_turrets(rows: list[list[str]], turrets: list[list[int]]) -> None:
     for row, column in turrets:
         rows[row][column] = "p"
@@ -42,7 +53,6 @@ def run(choose: Callable[[Any, Any, int], str]) -> None:
     rows = read_rows(text)
     here = positions_of(rows, "p")[0]
     goal = positions_of(rows, "@")[0]
-    # Nothing here moves the dragon: that is for you to add.
     dragons = positions_of(rows, "D")
     dragon = dragons[0] if dragons else None
 
@@ -53,10 +63,13 @@ def run(choose: Callable[[Any, Any, int], str]) -> None:
         "obstacles": positions_of(rows, "X"),
         "goal": goal,
         "exit": goal,
+        "ties": list(MOVES),
         "k": None,
     }
+    # A strategy that goes round in circles must still end.
+    max_moves = 10 * len(rows) * len(rows[0])
     route = ""
-    while here != goal and len(route) < len(text):
+    while here != goal and len(route) < max_moves:
         view = {"pos": here, "hero": here, "turrets": [here], "dragon": dragon}
         answer = choose(setup, view, 0)
         if answer == "impossible":
@@ -65,7 +78,8 @@ def run(choose: Callable[[Any, Any, int], str]) -> None:
         if answer not in MOVES:
             print_turrets(rows, json.loads(answer))
             return
-        down, right = MOVES[answer]
-        here = [here[0] + down, here[1] + right]
+        here = after_move(here, answer)
+        if dragon:
+            dragon = after_chase(setup, dragon, here)
         route += answer[0].upper()
     print(len(route), route)

@@ -3,6 +3,8 @@
 
 pub mod grid;
 
+use std::collections::BTreeSet;
+
 use grid::Floor;
 use mazearena_protocol::maze::Position;
 use mazearena_protocol::{Bot, Start, Step};
@@ -25,6 +27,8 @@ struct View {
 struct MyBot {
     floor: Floor,
     setup: Setup,
+    /// Where the hero and the dragon were in each step so far.
+    history: BTreeSet<(Position, Position)>,
 }
 
 impl Bot for MyBot {
@@ -37,12 +41,19 @@ impl Bot for MyBot {
         MyBot {
             floor: Floor::new(setup.width, setup.height, &setup.obstacles),
             setup,
+            history: BTreeSet::new(),
         }
     }
 
     /// Answers one step with up, down, left, right or impossible.
     fn step(&mut self, step: Step<View>) -> &'static str {
         let view = step.view;
+        // The same places lead to the same moves, so the chase would go round for ever.
+        let is_new = self.history.insert((view.hero, view.dragon));
+        if !is_new {
+            return "impossible";
+        }
+
         let mut safe = self.floor.clone();
         safe.cells.remove(&view.dragon);
         for (_, near) in self.floor.exits(view.dragon) {

@@ -50,7 +50,8 @@ impl Floor {
         exits
     }
 
-    /// The first move of a shortest way, if there is one. It searches breadth first.
+    /// The first move of a shortest way, if there is one. It searches breadth first, and ties go
+    /// in the order of `MOVES`.
     pub fn towards(&self, here: Position, goal: Position) -> Option<Action> {
         let mut queue = VecDeque::from(self.exits(here));
         let mut seen = BTreeSet::from([here]);
