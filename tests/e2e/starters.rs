@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use mazearena_bots::starter::TRANSPORTS;
+use serde_json::Value;
 
 use crate::support::{Scratch, assert_has, run};
 
@@ -45,8 +46,50 @@ fn assert_passes_check(scratch: &Scratch, starter: &Starter) {
         .json();
     let trials = report["trials"].as_array().unwrap();
     let scores = trials.iter().any(|trial| trial["score"] != 0);
-    // The dragon's starters leave the dragon's moves to their author.
-    assert!(scores || *game == "dragon", "{folder}: {report:#}");
+    assert!(scores, "{folder}: {report:#}");
+    if *game == "dragon" {
+        assert_escapes_the_dragon(scratch, folder);
+        assert_gives_up_without_an_escape(scratch, folder);
+    }
+}
+
+/// Plays the dragon on a map, which the bot must solve. Returns the bot's result.
+fn solve_dragon(scratch: &Scratch, folder: &str, map: &str) -> Value {
+    scratch.write("dragon.txt", map);
+    let line = format!("match {folder} --game dragon --map dragon.txt --json --stderr");
+    let output = scratch.run(&line);
+    let player = output.finisher();
+    assert_eq!(player["score"], 1, "{folder}:\n{map}\n{}", output.stdout);
+    player
+}
+
+fn assert_escapes_the_dragon(scratch: &Scratch, folder: &str) {
+    // The dragon cuts off the direct route. A one-shot solver finds this detour only if it moves
+    // the dragon, and breaks its ties in the referee's order.
+    let map = "..E..\n\
+               ...##\n\
+               .....\n\
+               ...#.\n\
+               H#D..\n";
+    assert_eq!(
+        solve_dragon(scratch, folder, map)["actions"],
+        10,
+        "{folder}"
+    );
+}
+
+fn assert_gives_up_without_an_escape(scratch: &Scratch, folder: &str) {
+    // The only move is to the exit, which is beside the dragon.
+    let cornered = "HE#\n\
+                    #D#\n";
+    solve_dragon(scratch, folder, cornered);
+
+    // The hero could run round the pillar for ever.
+    let ring = "H..#E\n\
+                .#.##\n\
+                ..D##\n";
+    let actions = solve_dragon(scratch, folder, ring)["actions"].as_u64();
+    assert!(actions.unwrap() < 20, "{folder}: {actions:?}");
 }
 
 fn check_every_script(language: &str) {
@@ -78,6 +121,71 @@ fn every_c_starter_builds_without_warnings_and_passes_the_check() {
         scratch.replace_in(&manifest, "\"-Wall\"", "\"-Wall\", \"-Werror\"");
         assert_passes_check(&scratch, starter);
     }
+}
+
+/// Games and transports that have each game and each transport of a program between them. A
+/// strategy does not depend on its transport, so a slow compiler is spared the other pairs.
+const COVERING_PAIRS: [(&str, &str); 6] = [
+    ("maze", "files"),
+    ("brains", "http"),
+    ("castle", "http"),
+    ("dragon", "stdio"),
+    ("dragon", "once"),
+    ("turrets", "once"),
+];
+
+impl Starter {
+    fn is_among(&self, pairs: &[(&str, &str)]) -> bool {
+        pairs.contains(&(self.game, self.transport))
+    }
+}
+
+#[test]
+fn every_game_and_transport_in_java_builds_without_warnings_and_passes_the_check() {
+    let scratch = Scratch::new();
+    let mut starters = make_starters(&scratch, "java");
+    assert_eq!(starters.len(), 14);
+    starters.retain(|starter| starter.is_among(&COVERING_PAIRS));
+    assert_eq!(starters.len(), 6);
+    for starter in &starters {
+        let manifest = format!("{}/bot.toml", starter.folder);
+        // The sandbox's locale is UTF-8, which would hide a reliance on it.
+        let strict = r#""javac", "-J-Dfile.encoding=US-ASCII", "-Xlint:all", "-Werror""#;
+        scratch.replace_in(&manifest, r#""javac""#, strict);
+        scratch.replace_in(&manifest, "file.encoding=UTF-8", "file.encoding=US-ASCII");
+        assert_passes_check(&scratch, starter);
+    }
+}
+
+#[test]
+fn every_game_and_transport_in_cpp_builds_without_warnings_and_passes_the_check() {
+    let scratch = Scratch::new();
+    let mut starters = make_starters(&scratch, "cpp");
+    assert_eq!(starters.len(), 19);
+    starters.retain(|starter| {
+        starter.is_among(&COVERING_PAIRS) || starter.is_among(&[("maze", "library")])
+    });
+    assert_eq!(starters.len(), 7);
+    for starter in &starters {
+        let manifest = format!("{}/bot.toml", starter.folder);
+        scratch.replace_in(&manifest, r#""-Wextra""#, r#""-Wextra", "-Werror""#);
+        assert_passes_check(&scratch, starter);
+    }
+}
+
+#[test]
+fn a_cpp_librarys_exception_stops_at_the_boundary() {
+    let scratch = Scratch::new();
+    scratch.run("new bot --lang cpp --transport library").ok();
+    scratch.prepend("bot/bot.cpp", "#include <stdexcept>\n");
+    let throw = r#"if (view["bots"][you]["score"].as_int() > 0) throw std::range_error("too rich");
+        Grid grid"#;
+    scratch.replace_in("bot/bot.cpp", "Grid grid", throw);
+    let output = scratch.play("bot --trust --move-time 30s");
+    let player = output.first_player();
+    assert_eq!(player["status"], "forfeited");
+    assert_eq!(player["score"], 1);
+    assert_has(output.stderr, "too rich");
 }
 
 /// The text of every file under `folder`, by its path from there.
@@ -220,8 +328,15 @@ fn new_never_overwrites() {
         .refuses(&["mine/bot.toml", "exists already"]);
     assert_eq!(scratch.read("mine/bot.toml"), "name = 'mine'");
     assert_eq!(fs::read_dir(scratch.path("mine")).unwrap().count(), 1);
-    scratch
-        .run("new other --lang python --transport library")
-        .refuses(&["c or rust"]);
-    assert!(!scratch.path("other").exists());
+}
+
+#[test]
+fn new_refuses_a_library_in_a_language_that_cannot_make_one() {
+    let scratch = Scratch::new();
+    for language in ["python", "javascript", "java"] {
+        scratch
+            .run(&format!("new other --lang {language} --transport library"))
+            .refuses(&["c, cpp or rust", language]);
+        assert!(!scratch.path("other").exists());
+    }
 }
