@@ -8,6 +8,7 @@ mod fixture;
 mod fleet;
 mod games;
 mod growth;
+mod intake;
 mod league;
 mod measure;
 mod process;
@@ -29,6 +30,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("solvers", games::solvers),
     ("http", games::http),
     ("champion", champion::champion),
+    ("intake", intake::adopt),
     ("fleet", fleet::fleet),
     ("spectators", web::spectators),
     ("viewer", web::viewer),

@@ -9,7 +9,7 @@ use mazearena_referee::bot::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (text, room) = (mazearena_text::decode(bytes), tempfile::tempdir().unwrap());
-    _ = roster::parse(Path::new("roster.csv"), &text);
+    _ = roster::parse(Path::new("roster.csv"), text.as_bytes(), None);
     std::fs::write(room.path().join("bot.toml"), bytes).unwrap();
     _ = Source::of_upload(room.path(), mazearena_games::GAMES[0]);
     // With no absolute path, no `..` and no escape, an event names nothing outside its empty

@@ -63,7 +63,7 @@ diagnoses! {
     debug_prints: "stdio" "debug" => "error" "debug-output" "I am at [6, 12]",
     letters_for_words: "stdio" "letters" => "error" "invalid-action" "`L`",
     several_lines: "stdio" "whole-path" => "error" "several-actions" "only its first move",
-    several_actions_in_a_file: "files" "whole-path" => "error" "several-actions" "only its first move",
+    several_actions_in_a_file: "files" "whole-path" => "warning" "several-actions" "only its first move",
     rows_and_columns: "stdio" "x-and-y" => "error" "rows-and-columns" "it said `up`",
     rows_and_columns_in_a_file_bot: "files" "x-and-y" => "error" "rows-and-columns" "[row, column]",
     rows_and_columns_of_the_walls: "files" "walls-turned" => "error" "rows-and-columns" "`obstacles`",

@@ -1,5 +1,6 @@
 //! End-to-end tests of the real binary, each in a scratch folder.
 
+mod adopt;
 mod blame;
 mod check;
 mod clock;
@@ -15,6 +16,7 @@ mod games;
 mod generated;
 mod hostile;
 mod http_bots;
+mod inference;
 mod joining;
 mod languages;
 mod leaks;
@@ -26,10 +28,14 @@ mod matches;
 mod misbehaviour;
 mod ordinary;
 mod outages;
+mod packages;
+mod platforms;
 mod processes;
+mod rosters;
 mod rulings;
 mod sandbox;
 mod saved;
+mod similar;
 mod starters;
 mod support;
 mod terminal;

@@ -1,6 +1,8 @@
-//! What a class's teams do for themselves: get on the roster, hand in a bot, and practise.
+//! A class: its roster, the bots that it hands in or uploads, their packages, and practice.
 
+pub mod adopt;
 pub mod archive;
+pub mod packages;
 mod practice;
 pub mod roster;
 mod upload;

@@ -19,7 +19,7 @@ const MAX_DURATION: Duration = Duration::from_secs(60);
 /// Plays a team's bot against the house bot `opponent`, or alone in a solo event, and records the
 /// match.
 pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Result<Practice> {
-    let Some(bot) = arena.with_store(|store| arena.current_bot(store, event, team))? else {
+    let Some(bot) = arena.current_bot(event, team)? else {
         let cause = "the team has no bot yet; upload one first";
         return Err(Error::Team(BadBot(cause.into())));
     };

@@ -1,23 +1,38 @@
 //! Checking a bot that a team has uploaded.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
 use mazearena_games::json::tree;
-use mazearena_kit::check::{Report, check};
+use mazearena_kit::check::{Checker, Diagnosis, Report};
 use mazearena_league::event::Event;
 use mazearena_league::store::{Upload, WaitingUpload};
 use mazearena_league::{Arena, Error, Result};
 use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_referee::{BadBot, Failure};
+use mazearena_sandbox::HostFault;
 
 use crate::archive;
 use crate::upload_files::{path_of, unchecked_uploads};
 
 /// An upload that could be read as a bot.
 struct UnpackedBot {
+    folder: PathBuf,
     source: Source,
     snapshot: Entrant,
+}
+
+impl UnpackedBot {
+    /// The bot with the `bot.toml` that was inferred for it, so that it always plays as it was
+    /// checked.
+    fn with_manifest(self, manifest: &str, event: &Event) -> Result<Source> {
+        fs::write(self.folder.join("bot.toml"), manifest)
+            .map_err(HostFault::cannot("write an upload's bot.toml"))?;
+        let mut source = Source::of_upload(&self.folder, event.terms.rules()?.0)?;
+        source.entrant.id = self.source.entrant.id;
+        source.entrant.name = self.source.entrant.name;
+        Ok(source)
+    }
 }
 
 /// Tries an upload as `mazearena check` would under the rules of `event`, and records the report. If
@@ -34,11 +49,12 @@ pub fn check_upload(arena: &Arena, event: &Event, upload: &WaitingUpload) -> Res
     let unpacked = unpack_bot(arena, event, upload, &scratch.join("sent"), &snapshots);
     let (mut report, source) = match unpacked {
         Ok(bot) => {
-            let entrant = event.configure_bot(bot.snapshot);
-            (
-                try_bot(arena, event, &entrant, &snapshots)?,
-                Some(bot.source),
-            )
+            let diagnosis = try_bot(arena, event, &bot.snapshot, &snapshots)?;
+            let source = match &diagnosis.manifest {
+                Some(manifest) if diagnosis.report.passed => bot.with_manifest(manifest, event)?,
+                _ => bot.source,
+            };
+            (diagnosis.report, Some(source))
         }
         Err(Error::Team(error)) => (Report::unreadable(&error.0), None),
         Err(other) => return Err(other),
@@ -102,7 +118,7 @@ fn unpack_bot(
     }
     let _turn = arena.host.trials.wait(&arena.cancellation)?;
     arena.with_store(|store| {
-        let team = store.team(&upload.team)?;
+        let name = store.team_name(&upload.team)?;
         let bot_folder = archive::unpack(&file, upload.sent_name.as_deref(), folder)?;
         // Where the upload was unpacked means nothing to its team.
         let without_folder = |failure| match failure {
@@ -110,10 +126,14 @@ fn unpack_bot(
             other => other,
         };
         let mut source = Source::of_upload(&bot_folder, game).map_err(without_folder)?;
-        source.entrant.id = team.id;
-        source.entrant.name = team.name;
+        source.entrant.id.clone_from(&upload.team);
+        source.entrant.name = name;
         let snapshot = snapshots.add(&source).map_err(without_folder)?;
-        Ok(UnpackedBot { source, snapshot })
+        Ok(UnpackedBot {
+            folder: bot_folder,
+            source,
+            snapshot,
+        })
     })
 }
 
@@ -122,22 +142,22 @@ fn try_bot(
     event: &Event,
     bot: &Entrant,
     snapshots: &SnapshotStore,
-) -> Result<Report> {
+) -> Result<Diagnosis> {
     let Arena {
         host, cancellation, ..
     } = arena;
     let (game, rules) = event.terms.rules()?;
-    let is_solo = event.terms.format.kind.is_solo();
+    let checker = Checker {
+        host,
+        cancellation,
+        snapshots,
+        game,
+        rules: &rules,
+        is_solo: event.terms.format.kind.is_solo(),
+    };
+    let configure = |bot| event.configure_bot(bot);
     // The check would build it too, but would keep other teams' trials waiting meanwhile.
     snapshots.build(host, bot, &rules, cancellation)?;
     let _turn = host.trials.wait(cancellation)?;
-    Ok(check(
-        host,
-        snapshots,
-        game,
-        &rules,
-        bot,
-        is_solo,
-        cancellation,
-    )?)
+    Ok(checker.diagnose(&configure(bot.clone()), &configure)?)
 }

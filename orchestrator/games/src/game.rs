@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use crate::map_error::MapError;
-use crate::play::Play;
+use crate::play::{MapForm, Play};
 use crate::rules::{RuleError, Table};
 
 /// Everything that fixes the first state of a play.
@@ -35,6 +35,8 @@ pub struct Description {
     pub default_steps: u64,
     /// The protocols that it has beyond those of every game.
     pub protocols: &'static [Protocol],
+    /// The forms in which a one-shot solver can be given its map, the usual one first.
+    pub map_forms: &'static [MapForm],
     /// Whether thinking time ranks solo results that are otherwise equal.
     pub ranks_by_time: bool,
     /// What its results' `tie_break` counts, if they have one.

@@ -45,7 +45,7 @@ pub use built_in::{BUILT_IN, DEFAULT_GAME, GAMES, find};
 pub use digest::Digest;
 pub use game::{Description, Game, MapMaker, Opening, Protocol};
 pub use map_error::MapError;
-pub use play::{Action, Effect, OneShot, Play, Question, SeatResult};
+pub use play::{Action, Effect, MapForm, OneShot, Play, Question, SeatResult};
 pub use priority::priority;
 pub use puzzle::IMPOSSIBLE;
 pub use registry::Registry;

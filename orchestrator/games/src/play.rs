@@ -94,11 +94,42 @@ pub struct SeatResult {
 
 /// A puzzle that one run of a program can answer.
 pub trait OneShot {
-    /// What the solver is asked.
-    fn question(&self) -> Question;
+    /// What the solver is asked. Without a `form`, the map is as the organiser gave it.
+    fn question(&self, form: Option<MapForm>) -> Question;
 
     /// The actions that the solver's output comes to, if it holds an answer.
     fn read_answer(&self, output: &str) -> Option<Vec<String>>;
+}
+
+/// A way of writing a puzzle's map.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum MapForm {
+    /// Rows of ASCII characters, and nothing else.
+    Plain,
+    /// The same, under three header lines.
+    Header,
+    /// Rows of emoji.
+    Emoji,
+    /// A list of lists of emoji, in single quotes.
+    Matrix,
+    /// The same in double quotes.
+    Json,
+}
+
+impl MapForm {
+    /// Its name in `bot.toml`.
+    pub fn name(self) -> &'static str {
+        match self {
+            MapForm::Plain => "plain",
+            MapForm::Header => "header",
+            MapForm::Emoji => "emoji",
+            MapForm::Matrix => "matrix",
+            MapForm::Json => "json",
+        }
+    }
 }
 
 /// What a one-shot solver is given.

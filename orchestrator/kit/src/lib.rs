@@ -1,4 +1,11 @@
-//! Tools for a bot's author: a check that explains mistakes, and a comparison of two bots.
+//! Tools that work on bots: a check that finds how to run one and explains its mistakes, a
+//! comparison of two bots' strength, and one of many bots' source.
 
 pub mod check;
 pub mod compare;
+mod guess;
+pub mod parallel;
+pub mod similar;
+mod source;
+
+pub use source::{holds_program, is_program_name};

@@ -31,6 +31,7 @@ mod history;
 pub mod live;
 mod lock;
 mod match_id;
+mod preparation;
 mod rating;
 pub mod rehearsal;
 mod reloader;

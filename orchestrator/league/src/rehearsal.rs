@@ -1,10 +1,11 @@
 //! A rehearsal tries every bot briefly, measures the host, and estimates how long the event will
 //! take.
 
+use std::convert::identity;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mazearena_kit::check::{Report, check};
+use mazearena_kit::check::{Checker, Report};
 use mazearena_referee::bot::{Entrant, Launch, SnapshotStore, Source};
 use mazearena_referee::log::{MatchResult, MemorySink, Reader, Replay, Status};
 use mazearena_referee::rules::Rules;
@@ -15,6 +16,7 @@ use crate::entrants::current_entrants;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::format::Slot;
+use crate::preparation::PreparedBots;
 use crate::snapshots::TeamFolders;
 use crate::specs::SpecMaker;
 use crate::store::Store;
@@ -82,6 +84,9 @@ pub fn rehearse(
         Some(data) => current_entrants(data.store, event, snapshots)?,
         None => TeamFolders::of(event, None)?.snapshot_all(Vec::new(), snapshots)?,
     };
+
+    let entrants =
+        PreparedBots::default().prepare(&entrants, event, host, snapshots, cancellation)?;
 
     let mut trials = Vec::new();
     for entrant in entrants {
@@ -167,20 +172,18 @@ impl BotTrier<'_> {
     }
 
     fn check(&self, bot: &Entrant) -> Result<Option<Report>> {
-        let SpecMaker { game, rules, .. } = self.specs;
-        Ok(match &bot.launch {
-            Launch::House { .. } => None,
-            Launch::Broken { reason } => Some(Report::unreadable(reason)),
-            _ => Some(check(
-                self.host,
-                self.snapshots,
-                *game,
-                rules,
-                bot,
-                self.is_solo,
-                self.cancellation,
-            )?),
-        })
+        if matches!(bot.launch, Launch::House { .. }) {
+            return Ok(None);
+        }
+        let checker = Checker {
+            host: self.host,
+            cancellation: self.cancellation,
+            snapshots: self.snapshots,
+            game: self.specs.game,
+            rules: &self.specs.rules,
+            is_solo: self.is_solo,
+        };
+        Ok(Some(checker.diagnose(bot, &identity)?.report))
     }
 
     fn short_match(&self, bot: Entrant) -> Result<MatchSpec> {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use mazearena_games::Game;
+use mazearena_kit::holds_program;
 use mazearena_referee::bot::manifest::MAX_NAME;
-use mazearena_referee::bot::{Entrant, OthersFiles, SnapshotStore, Source, place_of};
+use mazearena_referee::bot::{Entrant, Launch, OthersFiles, SnapshotStore, Source, place_of};
 use mazearena_referee::{BadBot, Failure};
 use mazearena_text::printable;
 
@@ -101,7 +102,7 @@ impl<'a> TeamFolders<'a> {
         };
         if let Some(upload) = upload {
             let is_upload_newer = match &source {
-                Ok(source) => !was_saved_after(source, upload.at),
+                Ok(source) => !was_saved_after(source, upload.at) || !could_play(source, entry),
                 Err(failure) => matches!(failure, Failure::Team(_)),
             };
             if is_upload_newer {
@@ -134,6 +135,12 @@ impl<'a> TeamFolders<'a> {
         }
         Source::broken(&entry.id, error.0).entrant
     }
+}
+
+/// A folder that has only notes in it must not displace an upload.
+fn could_play(source: &Source, entry: &TeamEntry) -> bool {
+    let is_broken = matches!(source.entrant.launch, Launch::Broken { .. });
+    !is_broken || entry.path.as_deref().is_some_and(holds_program)
 }
 
 fn was_saved_after(source: &Source, moment: Timestamp) -> bool {

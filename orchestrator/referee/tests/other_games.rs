@@ -31,6 +31,7 @@ const fn turn_maze(rules_version: u32, points: i64) -> TurnMaze {
         seats: 2..=2,
         default_steps: 6,
         protocols: &[],
+        map_forms: &[],
         ranks_by_time: false,
         tie_break: None,
     };

@@ -10,8 +10,10 @@ pub const HOME_PLACEHOLDER: &str = "{home}";
 /// A command that is ready to run.
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    /// Absolute, or relative to the bot's folder.
+    /// Absolute, or relative to `directory`.
     pub path: PathBuf,
+    /// The subfolder of the bot's folder in which it starts; empty for that folder itself.
+    pub directory: PathBuf,
     pub arguments: Vec<OsString>,
     /// Variables that it needs, whether or not the rest of the environment is kept.
     pub environment: Vec<(&'static str, OsString)>,

@@ -213,7 +213,13 @@ fn organiser_routes() -> ApiRouter<Arc<Site>> {
         .api_route(
             "/api/teams",
             post_with(teams::import_roster, |op| {
-                op.summary("Import a roster's CSV; new teams get tokens")
+                op.summary("Import a roster's CSV or .xlsx file; new teams get tokens")
+            }),
+        )
+        .api_route(
+            "/api/roster-preview",
+            post_with(teams::preview_roster, |op| {
+                op.summary("Say what a roster's file holds, and import nothing")
             }),
         )
         .api_route(

@@ -208,6 +208,7 @@ interface ConsoleContext {
 interface RosterTeam {
   id: string;
   name: string;
+  members: { name: string }[];
   has_token: boolean;
   /** Only in the answer to the request that made it. */
   token: string | null;
@@ -235,7 +236,13 @@ interface Upload {
   accepted: boolean;
   checking: boolean;
   version: string | null;
-  report: { findings: Finding[]; trials: unknown[]; stderr: string };
+  report: {
+    findings: Finding[];
+    trials: unknown[];
+    stderr: string;
+    /** How a bot with no bot.toml was run. An older report does not say. */
+    inferred?: { manifest: string; tried: string[] } | null;
+  };
 }
 
 /** A match that a team asked for, which counts for nothing. */

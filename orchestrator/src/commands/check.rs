@@ -1,13 +1,15 @@
 //! `check`
 
+use std::convert::identity;
 use std::path::Path;
 
 use anyhow::Result;
-use mazearena_kit::check::{Finding, Report, Severity, check};
+use mazearena_kit::check::{Checker, Finding, Inferred, Report, Severity};
 use mazearena_referee::bot::Source;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count};
 
+use super::named_bots::refuse_if_broken;
 use super::rule_flags::GameFlags;
 use crate::exit::Ending;
 use crate::{output, runtime};
@@ -39,18 +41,20 @@ pub fn run(args: &Args) -> Result<Ending> {
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
     let bot = snapshots.add(&Source::find(&args.bot, Path::new(""), game)?)?;
-    let report = match check(
-        &host,
-        &snapshots,
+    let checker = Checker {
+        host: &host,
+        cancellation: &cancellation,
+        snapshots: &snapshots,
         game,
-        &rules,
-        &bot,
-        args.solo,
-        &cancellation,
-    ) {
-        Err(_) if cancellation.is_cancelled() => return Ok(Ending::Interrupted),
-        report => report?,
+        rules: &rules,
+        is_solo: args.solo,
     };
+    let diagnosis = match checker.diagnose(&bot, &identity) {
+        Err(_) if cancellation.is_cancelled() => return Ok(Ending::Interrupted),
+        diagnosis => diagnosis?,
+    };
+    refuse_if_broken(&diagnosis.bot, &args.bot)?;
+    let report = diagnosis.report;
     if args.json {
         output::print_json(&report)?;
     } else {
@@ -65,6 +69,9 @@ pub fn run(args: &Args) -> Result<Ending> {
 
 fn describe(name: &str, report: &Report) -> String {
     let mut text = String::new();
+    if let Some(inferred) = &report.inferred {
+        text += &format!("{}\n", describe_inferred(inferred));
+    }
     if !report.trials.is_empty() {
         text += &format!("{}\n", table_of_matches(report));
     }
@@ -77,6 +84,11 @@ fn describe(name: &str, report: &Report) -> String {
         warnings => format!("passes the check, with {}", count(warnings, "warning")),
     };
     format!("{text}{name} {verdict}.\n")
+}
+
+fn describe_inferred(inferred: &Inferred) -> String {
+    let lines = summary::quote(inferred.manifest.lines());
+    format!("It has no bot.toml, so it was run as this one would run it:\n{lines}")
 }
 
 pub fn describe_finding(finding: &Finding) -> String {

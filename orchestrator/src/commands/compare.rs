@@ -1,15 +1,16 @@
 //! `compare`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use mazearena_kit::check::Checker;
 use mazearena_kit::compare::{Comparison, ComparisonResult, Pair, Sprt};
-use mazearena_referee::bot::Source;
 use mazearena_referee::{BadBot, MatchSpec};
 use mazearena_replay::summary;
 use mazearena_text::{BadInput, count, save};
 use serde_json::{Value, json};
 
+use super::named_bots;
 use super::rule_flags::RuleFlags;
 use crate::exit::Ending;
 use crate::progress::ProgressBar;
@@ -96,15 +97,20 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let game = args.rules.game()?;
+    let (game, rules) = args.rules.rules()?;
     let sprt = args.sprt()?;
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let mut bots = Vec::new();
-    for bot in [&args.first, &args.second] {
-        bots.push(snapshots.add(&Source::find(bot, Path::new(""), game)?)?);
-    }
+    let checker = Checker {
+        host: &host,
+        cancellation: &cancellation,
+        snapshots: &snapshots,
+        game,
+        rules: &rules,
+        is_solo: false,
+    };
+    let bots = named_bots::prepare_all(&checker, &[args.first.clone(), args.second.clone()])?;
     // In a solo game, the two bots play each map one after the other.
     let seats = bots.len().min(*game.description().seats.end());
     let spec = args.rules.spec(bots[..seats].into())?;

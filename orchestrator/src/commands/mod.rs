@@ -1,18 +1,22 @@
 //! The command line. Each command has a module with its flags.
 
+mod adopt;
 pub mod check;
 mod compare;
 mod course;
 mod demo;
 mod events;
 mod map;
+mod named_bots;
 mod nats_flags;
 mod new;
+mod packages;
 mod play;
 mod reference;
 mod replay;
 mod retrace;
 mod rule_flags;
+mod similar;
 mod solve;
 mod worker;
 
@@ -55,6 +59,12 @@ enum Command {
     Check(check::Args),
     /// Rate one bot against another, on paired seeds
     Compare(compare::Args),
+    /// Make a class's submissions play, from a folder or a learning platform's download
+    Adopt(adopt::Args),
+    /// List the teams whose source is alike
+    Similar(similar::Args),
+    /// Install the Python packages that bots may use
+    Packages(packages::Args),
     /// Try an event's bots and this host, and estimate how long the event will take
     Rehearse(events::rehearse::Args),
     /// Play an event to its end; run it again to resume
@@ -118,7 +128,7 @@ impl Cli {
         match &self.command {
             Command::Serve(args) => diagnostics::start_daemon(args.log_format),
             Command::Worker(args) => diagnostics::start_daemon(args.log_format),
-            Command::Demo(_) => diagnostics::start_plain(Level::WARN),
+            Command::Demo(_) | Command::Adopt(_) => diagnostics::start_plain(Level::WARN),
             _ => diagnostics::start_plain(Level::INFO),
         }
         match self.command {
@@ -128,6 +138,9 @@ impl Cli {
             Command::New(args) => new::run(&args),
             Command::Compare(args) => compare::run(&args),
             Command::Check(args) => check::run(&args),
+            Command::Adopt(args) => adopt::run(&args),
+            Command::Similar(args) => similar::run(&args),
+            Command::Packages(args) => packages::run(&args),
             Command::Rehearse(args) => events::rehearse::run(&args),
             Command::Run(args) => events::run::run(&args),
             Command::Serve(args) => events::serve::run(&args),

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use mazearena_kit::check::Checker;
 use mazearena_referee::PlayedMatch;
-use mazearena_referee::bot::{Launch, Source};
+use mazearena_referee::bot::Launch;
 use mazearena_referee::log::{FileSink, MatchResult, MemorySink, Sink};
 use mazearena_replay::{summary, terminal};
 
+use super::named_bots;
 use super::rule_flags::RuleFlags;
 use crate::exit::Ending;
 use crate::{log_files, output, runtime};
@@ -42,26 +44,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let game = args.rules.game()?;
-    let sources = args
-        .bots
-        .iter()
-        .map(|bot| Source::find(bot, Path::new(""), game))
-        .collect::<Result<Vec<_>, _>>()?;
-    let entrants = sources
-        .iter()
-        .map(|source| source.entrant.clone())
-        .collect();
-    let mut spec = args.rules.spec(entrants)?;
+    let (game, rules) = args.rules.rules()?;
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    for (bot, source) in spec.bots.iter_mut().zip(&sources) {
-        *bot = snapshots.add(source)?;
+    let checker = Checker {
+        host: &host,
+        cancellation: &cancellation,
+        snapshots: &snapshots,
+        game,
+        rules: &rules,
+        is_solo: args.bots.len() == 1,
+    };
+    let mut bots = named_bots::prepare_all(&checker, &args.bots)?;
+    for bot in &mut bots {
         if let Launch::Library { trusted, .. } = &mut bot.launch {
             *trusted = args.trust;
         }
     }
+    let spec = args.rules.spec(bots)?;
     let log = match &args.log {
         Some(path) => {
             log_files::claim(path)?;

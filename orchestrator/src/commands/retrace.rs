@@ -1,12 +1,11 @@
 //! `replay --bot`
 
-use std::path::Path;
-
 use anyhow::Result;
 use mazearena_games::rules::Table;
 use mazearena_games::scene::seat_letter;
 use mazearena_games::{BUILT_IN, Game};
-use mazearena_referee::bot::{Entrant, Source};
+use mazearena_kit::check::Checker;
+use mazearena_referee::bot::Entrant;
 use mazearena_referee::log::{FaultKind, Replay};
 use mazearena_referee::rules::{Rules, parse_setting};
 use mazearena_referee::{Departure, MatchSpec, retrace};
@@ -14,6 +13,7 @@ use mazearena_replay::summary;
 use mazearena_text::{BadInput, count, printable};
 use serde_json::Value;
 
+use super::named_bots;
 use crate::exit::Ending;
 use crate::{output, runtime};
 
@@ -52,7 +52,15 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     let cancellation = runtime::cancelled_by_signals()?;
     let rules = flags.rules(game, &header.rules)?;
     let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let entrant = snapshots.add(&Source::find(bot, Path::new(""), game)?)?;
+    let checker = Checker {
+        host: &host,
+        cancellation: &cancellation,
+        snapshots: &snapshots,
+        game,
+        rules: &rules,
+        is_solo: header.bots.len() == 1,
+    };
+    let entrant = named_bots::prepare(&checker, bot)?;
     // Only the one seat is started. Every seat keeps its name, since names are part of the view.
     let bots = header
         .bots

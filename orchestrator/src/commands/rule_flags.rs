@@ -73,8 +73,8 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    pub fn game(&self) -> Result<&'static dyn Game, BadInput> {
-        mazearena_games::find(&self.game.game).map_err(BadInput)
+    pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
+        self.game.rules()
     }
 
     pub fn has_map(&self) -> bool {

@@ -12,6 +12,7 @@ mod port;
 mod process;
 mod relay;
 mod scratch;
+mod submissions;
 mod wait;
 
 pub use self::daemon::Daemon;
@@ -22,4 +23,5 @@ pub use self::port::ReservedPort;
 pub use self::process::{Running, processes_marked, run, signal};
 pub use self::relay::relay;
 pub use self::scratch::{BATTLE, Scratch};
+pub use self::submissions::{SEEKER, row, statuses, zipped};
 pub use self::wait::{eventually, wait_until};

@@ -9,7 +9,7 @@ use mazearena_sandbox::shortage::is_shortage;
 use mazearena_text::printable;
 
 /// The team must send something else.
-pub(super) fn refused(cause: impl Into<String>) -> Failure {
+pub(crate) fn refused(cause: impl Into<String>) -> Failure {
     Failure::Team(BadBot(cause.into()))
 }
 
@@ -36,6 +36,6 @@ pub(super) fn read_failure(error: io::Error) -> Failure {
 }
 
 /// The host's own files failed, as they do on a full disk.
-pub(super) fn host_fault(error: io::Error) -> Failure {
-    Failure::Host(HostFault(format!("can't unpack an upload: {error}")))
+pub(crate) fn host_fault(error: io::Error) -> Failure {
+    Failure::Host(HostFault(format!("can't unpack a team's files: {error}")))
 }

@@ -8,32 +8,8 @@ use mazearena_text::decode;
 use super::destination::{EntryKind, SEPARATORS, UnpackFolder};
 use super::failures::refused_entry;
 
-/// The name that a lone file is given, and the `bot.toml` that it needs beside it.
-struct BotTemplate {
-    file_name: &'static str,
-    manifest: Option<&'static str>,
-}
-
-const LIBRARY: BotTemplate = BotTemplate {
-    file_name: "bot.so",
-    manifest: Some("library = \"bot.so\"\n"),
-};
-const PYTHON: BotTemplate = BotTemplate {
-    file_name: "bot.py",
-    manifest: None,
-};
-const JAVASCRIPT: BotTemplate = BotTemplate {
-    file_name: "bot.js",
-    manifest: Some("transport = \"stdio\"\ncommand = [\"node\", \"bot.js\"]\n"),
-};
-const C: BotTemplate = BotTemplate {
-    file_name: "bot.c",
-    manifest: Some(
-        "transport = \"stdio\"\n\
-         build = [\"cc\", \"-O2\", \"-o\", \"bot\", \"bot.c\", \"-lm\"]\n\
-         command = [\"./bot\"]\n",
-    ),
-};
+/// The suffixes of source files that are kept as they are.
+const SOURCE_SUFFIXES: [&str; 9] = ["js", "mjs", "cjs", "c", "cpp", "cc", "cxx", "rs", "rb"];
 
 /// `sent_as` is the name or path that the sender gave the file, and `start` is its first bytes.
 pub(super) fn unpack(
@@ -47,30 +23,27 @@ pub(super) fn unpack(
         .rsplit(SEPARATORS)
         .next()
         .unwrap_or_default();
-    let Some(template) = template_for(name, start) else {
+    let Some(stored_name) = stored_name(name, start) else {
         let shown = if name.is_empty() { "the file" } else { name };
-        let advice = "can't be taken as it is; send a .py, .js, .c or .so file, \
+        let advice = "can't be taken as it is; send a .py, .js, .java, .c, .cpp, .rs or .so file, \
                       or a .zip, .tar or .tar.gz of the bot's folder";
         return Err(refused_entry(shown, advice));
     };
-    folder.add(template.file_name, EntryKind::File, file)?;
-    if let Some(manifest) = template.manifest {
-        folder.add("bot.toml", EntryKind::File, manifest.as_bytes())?;
-    }
-    Ok(())
+    folder.add(&stored_name, EntryKind::File, file)
 }
 
-fn template_for(name: &str, start: &[u8]) -> Option<BotTemplate> {
+fn stored_name(name: &str, start: &[u8]) -> Option<String> {
     let suffix = name
         .rsplit_once('.')
         .map(|(_, suffix)| suffix.to_lowercase());
     let is_elf = start.starts_with(b"\x7fELF");
     let is_text = !decode(start).contains('\0');
     match suffix.as_deref() {
-        Some("so") | None if is_elf => Some(LIBRARY),
-        Some("py" | "txt") | None if is_text => Some(PYTHON),
-        Some("js") => Some(JAVASCRIPT),
-        Some("c") => Some(C),
+        Some("so") | None if is_elf => Some("bot.so".into()),
+        Some("py" | "txt") | None if is_text => Some("bot.py".into()),
+        // Its class is named after it.
+        Some("java") => Some(name.into()),
+        Some(suffix) if SOURCE_SUFFIXES.contains(&suffix) => Some(format!("bot.{suffix}")),
         _ => None,
     }
 }

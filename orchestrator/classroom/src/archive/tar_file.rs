@@ -30,7 +30,12 @@ pub(super) fn unpack(input: impl Read, folder: &mut UnpackFolder<'_>) -> Result<
         };
         let name = decode(&entry.path_bytes()).into_owned();
         bytes_left.set(u64::MAX);
-        folder.add(&name, kind, entry)?;
+        match entry.link_name_bytes() {
+            Some(original) if entry.header().entry_type() == EntryType::Link => {
+                folder.add_copy(&name, &decode(&original))?;
+            }
+            _ => folder.add(&name, kind, entry)?,
+        }
         bytes_left.set(MAX_HEADER_BYTES);
     }
     Ok(())

@@ -1,8 +1,9 @@
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Read, Write};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use mazearena_referee::Failure;
 use tar::EntryType;
 use zip::write::SimpleFileOptions;
 
@@ -21,6 +22,15 @@ fn zip(names: &[&str]) -> Vec<u8> {
                 .unwrap(),
         }
     }
+    archive.finish().unwrap().into_inner()
+}
+
+fn zip_of(name: &str, content: &[u8]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    archive
+        .start_file(name, SimpleFileOptions::default())
+        .unwrap();
+    archive.write_all(content).unwrap();
     archive.finish().unwrap().into_inner()
 }
 
@@ -97,28 +107,83 @@ fn archives_as_people_make_them_give_the_same_bot() {
 }
 
 #[test]
-fn a_lone_file_gets_what_it_needs_to_run() {
+fn a_lone_file_gets_a_name_that_says_its_language() {
     for (bytes, name, expected) in [
         (
             "open(sys.argv[2])",
             Some("C:\\fakepath\\Final (2).PY"),
             "bot.py",
         ),
-        (
-            "for line in sys.stdin: print('ready')",
-            None,
-            "bot.py bot.toml",
-        ),
-        ("int main() {}", Some("a.c"), "bot.c bot.toml"),
+        ("for line in sys.stdin: print('ready')", None, "bot.py"),
+        ("int main() {}", Some("a.c"), "bot.c"),
+        ("int main() {}", Some("a.CPP"), "bot.cpp"),
+        ("class Seeker {}", Some("Seeker.java"), "Seeker.java"),
     ] {
         assert_eq!(unpacked(bytes.as_bytes(), name).as_deref(), Ok(expected));
     }
 }
 
 #[test]
+fn archives_in_archives_are_unpacked_unless_they_are_a_programs_data() {
+    let twice = zip_of("final/v2.zip", &zip_of("bot.tgz", &files(&["src/main.py"])));
+    assert_eq!(unpacked(&twice, None).as_deref(), Ok("main.py"));
+    let with_data = zip(&["main.py", "levels.zip"]);
+    assert_eq!(
+        unpacked(&with_data, None).as_deref(),
+        Ok("levels.zip main.py")
+    );
+}
+
+#[test]
+fn a_large_history_is_not_counted() {
+    let mut names: Vec<String> = (0..=MAX_ENTRIES)
+        .map(|number| format!(".git/{number}"))
+        .collect();
+    names.push("bot.py".into());
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    for bytes in [zip(&names), files(&names)] {
+        assert_eq!(unpacked(&bytes, None).as_deref(), Ok("bot.py"));
+    }
+}
+
+#[test]
+fn a_file_may_come_twice_or_as_a_hard_link() {
+    let mut archive = tar::Builder::new(Vec::new());
+    for _ in 0..2 {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(1);
+        archive
+            .append_data(&mut header, "bot.py", &b"x"[..])
+            .unwrap();
+    }
+    for name in ["bot.py", "copy.py"] {
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(EntryType::Link);
+        header.set_size(0);
+        archive.append_link(&mut header, name, "./bot.py").unwrap();
+    }
+    let bytes = archive.into_inner().unwrap();
+    assert_eq!(unpacked(&bytes, None).as_deref(), Ok("bot.py copy.py"));
+}
+
+#[test]
+fn names_come_out_as_the_student_saw_them() {
+    let decomposed = zip(&["cafe\u{301}.py"]);
+    let mut in_cp437 = zip(&["caf#.py"]);
+    for index in 0..in_cp437.len() - 4 {
+        if in_cp437[index..].starts_with(b"caf#") {
+            in_cp437[index + 3] = 0x82;
+        }
+    }
+    for bytes in [decomposed, in_cp437] {
+        assert_eq!(unpacked(&bytes, None).as_deref(), Ok("caf\u{e9}.py"));
+    }
+}
+
+#[test]
 fn what_escapes_links_or_swells_is_refused() {
     let many: Vec<String> = (0..=MAX_ENTRIES)
-        .map(|number| format!(".git/{number}"))
+        .map(|number| format!("data/{number}"))
         .collect();
     let mut cases = vec![
         (zip(&["link -> /etc"]), "is a link"),
@@ -129,7 +194,7 @@ fn what_escapes_links_or_swells_is_refused() {
             "is a link or a device",
         ),
         (
-            tar(&[(".git/big", EntryType::Regular, MAX_BYTES + 1)]),
+            tar(&[("big", EntryType::Regular, MAX_BYTES + 1)]),
             "expands past the limit of 128.0 MiB",
         ),
         (
@@ -143,7 +208,13 @@ fn what_escapes_links_or_swells_is_refused() {
         (zip(&[&"a/".repeat(40)]), "too deep"),
         (files(&["a", "a/b"]), "twice"),
         (zip(&["bot.py"])[..40].into(), "can't be read"),
-        (b"Rar!\x1a\x07\0".into(), "can't be taken as it is"),
+        (b"Rar!\x1a\x07\0".into(), "in the RAR format"),
+        (b"%PDF\0".into(), "can't be taken as it is"),
+        (zip_of("a.zip", b"PK"), "a.zip: it is damaged"),
+        (
+            (0..4).fold(zip(&["bot.py"]), |inner, _| zip_of("a.zip", &inner)),
+            "more than 3 deep",
+        ),
         (Vec::new(), "empty"),
     ];
     for name in ["../x", "a/../../x", "..\\x", "/tmp/x", "\\x", "C:\\x"] {

@@ -1,93 +1,73 @@
-//! Reads a roster from a spreadsheet's CSV.
+//! Reads a roster, as a person writes it or as a learning platform exports it.
 
+mod csv_rows;
+mod headings;
 mod layout;
-mod rows;
+mod row;
+mod teams;
 #[cfg(test)]
 mod tests;
+mod workbook;
 
+use std::fs::File;
 use std::path::Path;
 
-use mazearena_league::event::MAX_TEAMS;
 use mazearena_league::store::NewTeam;
-use mazearena_referee::bot::manifest::MAX_NAME;
-use mazearena_text::{BadInput, printable};
+use mazearena_text::{BadInput, count, read_at_most, text_of};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use self::layout::RosterLayout;
-use self::rows::{RosterRow, read_rows};
+use self::layout::Layout;
+use self::teams::TeamList;
+pub(crate) use self::teams::as_team_id;
 
-/// A team as one row of a roster gives it.
-struct ListedTeam {
-    line: usize,
-    id: String,
-    name: String,
+/// The largest roster. A gradebook has a column for every assignment.
+const MAX_BYTES: u64 = 8 << 20;
+
+/// What a roster's file holds.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Roster {
+    pub teams: Vec<NewTeam>,
+    /// Sentences that say how the file was read, and which rows were left out.
+    pub notes: Vec<String>,
 }
 
-/// Each team's id and name. Without headings, those are the first two columns.
-pub fn parse(path: &Path, text: &str) -> Result<Vec<NewTeam>, BadInput> {
-    let rows = read_rows(path, text)?;
-    let layout = RosterLayout::of(&rows);
-    let mut teams = Vec::new();
-    for row in &rows[layout.first_team_row..] {
-        let at_line = |cause| BadInput::at(path, format!("line {}: {cause}", row.line));
-        let team = read_team(row, &layout).map_err(at_line)?;
-        add_team(&mut teams, team).map_err(at_line)?;
+/// Reads a CSV or `.xlsx` file. `team_column` is the heading above the teams, if the user named it.
+pub fn read(path: &Path, team_column: Option<&str>) -> Result<Roster, BadInput> {
+    let bytes = File::open(path)
+        .and_then(|file| read_at_most(file, MAX_BYTES))
+        .map_err(|error| BadInput::at(path, error))?;
+    parse(path, &bytes, team_column)
+}
+
+/// The same, for the `bytes` of the file at `path`.
+pub fn parse(path: &Path, bytes: &[u8], team_column: Option<&str>) -> Result<Roster, BadInput> {
+    let in_file = |cause| BadInput::at(path, cause);
+    let rows = if workbook::is_workbook(bytes) {
+        workbook::read_rows(bytes).map_err(in_file)?
+    } else {
+        csv_rows::read_rows(path, &text_of(path, bytes)?)?
+    };
+    let layout = Layout::of(&rows, team_column).map_err(in_file)?;
+    let mut list = TeamList::new(&layout, &rows[layout.first_row..]);
+    for row in &rows[layout.first_row..] {
+        list.add(row)
+            .map_err(|cause| in_file(format!("line {}: {cause}", row.line)))?;
     }
+    let (teams, left_out) = list.finish();
     if teams.is_empty() {
         let cause = "there are no teams; write the headings `id,name` and a row for each";
-        return Err(BadInput::at(path, cause));
+        return Err(in_file(cause.into()));
     }
-    let new_team = |team: ListedTeam| NewTeam {
-        id: team.id,
-        name: team.name,
-    };
-    Ok(teams.into_iter().map(new_team).collect())
-}
-
-fn read_team(row: &RosterRow, layout: &RosterLayout) -> Result<ListedTeam, String> {
-    let id = row.cells.get(layout.id_column).map_or("", String::as_str);
-    if id.is_empty() {
-        return Err(format!("column {} has no id", layout.id_column + 1));
-    }
-    if !could_name_a_folder(id) {
-        return Err(format!(
-            "`{}` can't be an id, which is like a folder's name: \
-             up to {MAX_NAME} characters, no / \\ or :, and no . first",
-            printable(id, 80)
-        ));
-    }
-    let name = match row.cells.get(layout.name_column) {
-        Some(name) if !name.is_empty() => name,
-        _ => id,
-    };
-    Ok(ListedTeam {
-        line: row.line,
-        id: id.into(),
-        name: printable(name, MAX_NAME),
+    let students: usize = teams.iter().map(|team| team.members.len()).sum();
+    let summary = format!(
+        "Read {} and {}. {}",
+        count(teams.len(), "team"),
+        count(students, "student"),
+        layout.describe()
+    );
+    Ok(Roster {
+        teams,
+        notes: [vec![summary], left_out].concat(),
     })
-}
-
-fn could_name_a_folder(id: &str) -> bool {
-    printable(id, MAX_NAME) == id && !id.contains(['/', '\\', ':']) && !id.starts_with('.')
-}
-
-/// A team may have several rows, as it does with one for each student, if they all agree.
-fn add_team(teams: &mut Vec<ListedTeam>, team: ListedTeam) -> Result<(), String> {
-    let lowercase_id = team.id.to_lowercase();
-    if let Some(earlier) = teams
-        .iter()
-        .find(|other| other.id.to_lowercase() == lowercase_id)
-    {
-        if earlier.id == team.id && earlier.name == team.name {
-            return Ok(());
-        }
-        return Err(format!(
-            "`{}` is `{}` here, but `{}` is `{}` on line {}; give each team one row",
-            team.id, team.name, earlier.id, earlier.name, earlier.line
-        ));
-    }
-    if teams.len() == MAX_TEAMS {
-        return Err(format!("a roster may have at most {MAX_TEAMS} teams"));
-    }
-    teams.push(team);
-    Ok(())
 }

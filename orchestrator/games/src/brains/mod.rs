@@ -32,6 +32,7 @@ static DESCRIPTION: Description = Description {
     seats: 1..=8,
     default_steps: 3000,
     protocols: &[Protocol::BareViewHttp],
+    map_forms: &[],
     ranks_by_time: false,
     tie_break: Some("damage to zombies"),
 };

@@ -9,6 +9,7 @@ use crate::carve::{Style, Symmetry, carve};
 use crate::grid::{Cell, Grid, Move};
 use crate::json::{self, Append};
 use crate::map_error::MapError;
+use crate::play::MapForm;
 use crate::puzzle::legend::{Alphabet, Legend, LegendMarker};
 use crate::random::Random;
 
@@ -96,6 +97,23 @@ impl Map {
             text.push('\n');
         }
         text
+    }
+
+    /// The map as a file for a solver that expects `form`. A header that has to be made up gives
+    /// the number of `turrets` to place, but not the length of the route.
+    pub(crate) fn text_in(&self, form: Option<MapForm>, turrets: usize) -> String {
+        let header = match form {
+            Some(MapForm::Header) if self.header.is_empty() => {
+                vec!["0".into(), "True".into(), turrets.to_string()]
+            }
+            Some(MapForm::Header) | None => self.header.clone(),
+            Some(_) => Vec::new(),
+        };
+        Map {
+            header,
+            ..self.clone()
+        }
+        .text()
     }
 
     pub(crate) fn to_log(&self) -> Value {

@@ -9,7 +9,7 @@ pub use self::map::Map;
 use self::play::CastlePuzzle;
 use crate::game::{Description, Game, MapMaker, Opening, Protocol};
 use crate::map_error::MapError;
-use crate::play::Play;
+use crate::play::{MapForm, Play};
 use crate::puzzle::solo::SoloPlay;
 use crate::rules::{RuleError, Table};
 
@@ -22,6 +22,7 @@ static DESCRIPTION: Description = Description {
     seats: 1..=1,
     default_steps: 10_000,
     protocols: &[Protocol::OneShot],
+    map_forms: &[MapForm::Plain, MapForm::Header],
     ranks_by_time: true,
     tie_break: None,
 };

@@ -6,7 +6,7 @@ use super::map::Map;
 use crate::digest::Digest;
 use crate::grid::{Cell, Grid, Move};
 use crate::json::Append;
-use crate::play::{Effect, Question};
+use crate::play::{Effect, MapForm, Question};
 use crate::puzzle::IMPOSSIBLE;
 use crate::puzzle::solo::{Puzzle, PuzzleStatus};
 use crate::scene::{Kind, Sprite};
@@ -92,9 +92,9 @@ impl Puzzle for CastlePuzzle {
         ]
     }
 
-    fn question(&self) -> Question {
+    fn question(&self, form: Option<MapForm>) -> Question {
         Question {
-            map: self.map.text(),
+            map: self.map.text_in(form, 0),
             count: None,
         }
     }

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::grid::{Cell, Grid};
 use crate::json;
 use crate::map_error::MapError;
+use crate::play::MapForm;
 use crate::puzzle::legend::{Alphabet, Legend, LegendMarker};
 
 const LEGEND: Legend<3> = Legend {
@@ -46,6 +47,17 @@ impl Form {
         Form {
             emoji: text.contains('🐉'),
             quote,
+        }
+    }
+
+    fn named(form: MapForm) -> Form {
+        Form {
+            emoji: !matches!(form, MapForm::Plain | MapForm::Header),
+            quote: match form {
+                MapForm::Matrix => Some('\''),
+                MapForm::Json => Some('"'),
+                _ => None,
+            },
         }
     }
 
@@ -101,8 +113,14 @@ impl Map {
 
     /// The map as a file.
     pub fn text(&self) -> String {
-        let rows = self.rows(self.form.alphabet());
-        match self.form.quote {
+        self.text_in(None)
+    }
+
+    /// The map as a file for a solver that expects `form`.
+    pub(super) fn text_in(&self, form: Option<MapForm>) -> String {
+        let form = form.map_or(self.form, Form::named);
+        let rows = self.rows(form.alphabet());
+        match form.quote {
             Some(quote) => write_matrix(&rows, quote),
             None => rows.join("\n") + "\n",
         }

@@ -18,7 +18,7 @@ pub use self::solve::{EscapeResult, MAX_MEMORY, solve};
 pub use self::ties::Ties;
 use crate::game::{Description, Game, MapMaker, Opening, Protocol};
 use crate::map_error::MapError;
-use crate::play::Play;
+use crate::play::{MapForm, Play};
 use crate::puzzle::solo::SoloPlay;
 use crate::rules::{Reader, RuleError, Table};
 
@@ -31,6 +31,12 @@ static DESCRIPTION: Description = Description {
     seats: 1..=1,
     default_steps: 10_000,
     protocols: &[Protocol::OneShot],
+    map_forms: &[
+        MapForm::Emoji,
+        MapForm::Matrix,
+        MapForm::Json,
+        MapForm::Plain,
+    ],
     ranks_by_time: true,
     tie_break: None,
 };

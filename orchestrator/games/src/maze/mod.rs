@@ -31,6 +31,7 @@ static DESCRIPTION: Description = Description {
     seats: 1..=MAX_BOTS,
     default_steps: 500,
     protocols: &[Protocol::CourseFiles],
+    map_forms: &[],
     ranks_by_time: false,
     tie_break: None,
 };

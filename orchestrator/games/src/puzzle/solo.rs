@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::answer::{self, IMPOSSIBLE};
 use crate::digest::Digest;
 use crate::grid::{Grid, Move};
-use crate::play::{Action, Effect, OneShot, Play, Question, SeatResult};
+use crate::play::{Action, Effect, MapForm, OneShot, Play, Question, SeatResult};
 use crate::scene::{Board, Scene, Sprite};
 
 /// Where an action leaves a puzzle.
@@ -48,7 +48,7 @@ pub(crate) trait Puzzle: Clone + Send + 'static {
     fn sprites(&self) -> Vec<Sprite>;
 
     /// See [`OneShot::question`].
-    fn question(&self) -> Question;
+    fn question(&self, form: Option<MapForm>) -> Question;
 
     /// See [`OneShot::read_answer`]. Unless the puzzle says otherwise, the answer is a route.
     fn read_answer(&self, output: &str) -> Option<Vec<String>> {
@@ -165,8 +165,8 @@ impl<P: Puzzle> Play for SoloPlay<P> {
 }
 
 impl<P: Puzzle> OneShot for SoloPlay<P> {
-    fn question(&self) -> Question {
-        self.puzzle.question()
+    fn question(&self, form: Option<MapForm>) -> Question {
+        self.puzzle.question(form)
     }
 
     fn read_answer(&self, output: &str) -> Option<Vec<String>> {

@@ -19,7 +19,7 @@ pub use self::solve::{Conclusion, Effort, Placement, scatter, solve};
 use crate::castle::Map;
 use crate::game::{Description, Game, MapMaker, Opening, Protocol};
 use crate::map_error::MapError;
-use crate::play::Play;
+use crate::play::{MapForm, Play};
 use crate::puzzle::solo::SoloPlay;
 use crate::rules::{Reader, RuleError, Table};
 
@@ -32,6 +32,7 @@ static DESCRIPTION: Description = Description {
     seats: 1..=1,
     default_steps: 1,
     protocols: &[Protocol::OneShot],
+    map_forms: &[MapForm::Plain, MapForm::Header],
     ranks_by_time: true,
     tie_break: None,
 };

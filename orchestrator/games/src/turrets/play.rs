@@ -9,8 +9,8 @@ use crate::castle::Map;
 use crate::digest::Digest;
 use crate::grid::{Cell, Grid, Position, write_position};
 use crate::json::{Append, tree};
-use crate::play::{Action, Question};
-use crate::puzzle::answer::{IMPOSSIBLE, says_impossible};
+use crate::play::{Action, MapForm, Question};
+use crate::puzzle::answer::{IMPOSSIBLE, says_impossible, suggests_impossible};
 use crate::puzzle::solo::{Puzzle, PuzzleStatus};
 use crate::scene::{Kind, Sprite};
 
@@ -173,10 +173,10 @@ impl Puzzle for TurretsPuzzle {
         sprites
     }
 
-    fn question(&self) -> Question {
+    fn question(&self, form: Option<MapForm>) -> Question {
         let count = self.wanted.unwrap_or_else(|| self.placed_by_referee());
         Question {
-            map: self.map.text(),
+            map: self.map.text_in(form, count),
             count: Some(count),
         }
     }
@@ -203,6 +203,7 @@ impl Puzzle for TurretsPuzzle {
                 return Some(vec![tree(positions).to_string()]);
             }
         }
-        None
+        let has_given_up = output.lines().any(suggests_impossible);
+        has_given_up.then(|| vec![IMPOSSIBLE.into()])
     }
 }

@@ -1,5 +1,7 @@
 //! Findings about a bot that could not be built, forfeited, or never answered.
 
+use std::path::Path;
+
 use mazearena_referee::bot::{Entrant, Launch};
 use mazearena_referee::forfeit::{Breakdown, MissCause, NoAnswer, StartFailure};
 use mazearena_referee::{ForfeitCode, ForfeitReason};
@@ -7,24 +9,28 @@ use mazearena_referee::{ForfeitCode, ForfeitReason};
 use super::advice::FLUSH;
 use super::played::PlayedTrial;
 use super::report::Finding;
-use super::stderr;
+use super::{missing_module, stderr};
 
 pub(super) fn failed_build(reason: &ForfeitReason, output: &str) -> Finding {
     if let Some(failure) = reason.start_failure() {
         return could_not_start(failure);
     }
     let advice = "Mend the first error below. The build runs in the bot's folder, with no network.";
-    Finding::error("build-failed", reason.sentence(), advice).showing(output)
+    let problem = with_key_line(reason.sentence(), output);
+    Finding::error("build-failed", problem, advice).showing(output)
 }
 
-/// Why the bot forfeited this trial or never answered in it, with its stderr.
-pub(super) fn finding(trial: &PlayedTrial, bot: &Entrant) -> Option<Finding> {
+/// Why the bot forfeited this trial or never answered in it, with its stderr. `folder` is its
+/// snapshot.
+pub(super) fn finding(trial: &PlayedTrial, bot: &Entrant, folder: &Path) -> Option<Finding> {
+    let has_failed = trial.has_forfeited() || trial.never_answered_in_time();
+    if has_failed && let Some(finding) = missing_module::finding(&trial.stderr, folder) {
+        return Some(finding.showing(&trial.stderr));
+    }
     let finding = match &trial.forfeit {
         Some(reason) => explain_forfeit(reason, trial, bot)?,
         // A trial can run out of time before a silent bot has missed enough steps to forfeit.
-        None if trial.never_answered_in_time() => {
-            missing_module(trial).unwrap_or_else(|| no_answer(trial, bot))
-        }
+        None if trial.never_answered_in_time() => no_answer(trial, bot),
         None => return None,
     };
     Some(finding.showing(&trial.stderr))
@@ -33,8 +39,6 @@ pub(super) fn finding(trial: &PlayedTrial, bot: &Entrant) -> Option<Finding> {
 fn explain_forfeit(reason: &ForfeitReason, trial: &PlayedTrial, bot: &Entrant) -> Option<Finding> {
     if let Some(failure) = reason.start_failure() {
         Some(could_not_start(failure))
-    } else if let Some(finding) = missing_module(trial) {
-        Some(finding)
     } else if stderr::was_refused_fork_server(&trial.stderr) {
         Some(start_method())
     } else if stderr::was_refused_manager(&trial.stderr) {
@@ -81,14 +85,6 @@ fn could_not_start(failure: &StartFailure) -> Finding {
     Finding::error("missing-interpreter", problem, advice)
 }
 
-fn missing_module(trial: &PlayedTrial) -> Option<Finding> {
-    let line = stderr::missing_module(&trial.stderr)?;
-    let problem = format!("It needs a module that is missing here: {}", line.trim());
-    let advice = "Bots run with no network and nothing is installed for them. Use the standard \
-                  library, put the module in the bot's folder, or ask the organiser to install it.";
-    Some(Finding::error("missing-module", problem, advice))
-}
-
 fn start_method() -> Finding {
     let problem = "It starts processes by `forkserver`, which is Python's default from 3.14. That \
                    needs a Unix socket, which the sandbox can't allow on this host.";
@@ -118,7 +114,15 @@ fn crash(reason: &ForfeitReason, trial: &PlayedTrial) -> Finding {
         "Its own message is below. In a traceback, the last lines give the error and the line \
          that raised it."
     };
-    Finding::error("crash", reason_and_place(reason, trial), advice)
+    let problem = with_key_line(reason_and_place(reason, trial), &trial.stderr);
+    Finding::error("crash", problem, advice)
+}
+
+fn with_key_line(sentence: String, output: &str) -> String {
+    match stderr::key_line(output) {
+        Some(line) => format!("{sentence} {line}"),
+        None => sentence,
+    }
 }
 
 fn early_exit(reason: &ForfeitReason, trial: &PlayedTrial, bot: &Entrant) -> Finding {

@@ -15,7 +15,7 @@ pub(super) fn finding(trial: &PlayedTrial, bot: &Entrant, rules: &Rules) -> Opti
         return Some(invalid_action(line));
     }
     if trial.player.faults.extra_action > 0 && rules.extra_actions != ExtraActions::Queue {
-        return Some(several_actions(trial, bot));
+        return Some(several_actions(trial, bot, rules));
     }
     None
 }
@@ -66,7 +66,7 @@ fn invalid_action(line: &RejectedLine) -> Finding {
     Finding::error("invalid-action", problem, advice)
 }
 
-fn several_actions(trial: &PlayedTrial, bot: &Entrant) -> Finding {
+fn several_actions(trial: &PlayedTrial, bot: &Entrant, rules: &Rules) -> Finding {
     let problem = format!(
         "It sent several actions for one position: {} too many in {}.",
         trial.player.faults.extra_action, trial.spec.name
@@ -81,5 +81,11 @@ fn several_actions(trial: &PlayedTrial, bot: &Entrant) -> Finding {
              its first move."
         }
     };
-    Finding::error("several-actions", problem, advice)
+    // The referee plays a file bot's first line and discards the rest, so such a bot still plays.
+    let is_file_bot = matches!(bot.launch, Launch::Files { .. });
+    if is_file_bot && rules.extra_actions == ExtraActions::Discard {
+        Finding::warning("several-actions", problem, advice)
+    } else {
+        Finding::error("several-actions", problem, advice)
+    }
 }

@@ -14,6 +14,17 @@ pub struct Report {
     pub trials: Vec<TrialSummary>,
     /// The end of the bot's stderr in the first match that went wrong, or else in the first.
     pub stderr: String,
+    /// How a bot with no `bot.toml` was run, unless the default way suited it.
+    pub inferred: Option<Inferred>,
+}
+
+/// What was found out by trial about a bot that has no `bot.toml`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Inferred {
+    /// The `bot.toml` that runs it in the way that was checked.
+    pub manifest: String,
+    /// A sentence for each program that was tried, with what came of it.
+    pub tried: Vec<String>,
 }
 
 /// One thing to mend.
@@ -86,7 +97,7 @@ impl Finding {
         self
     }
 
-    pub(super) fn is_error(&self) -> bool {
+    pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 }
@@ -94,7 +105,8 @@ impl Finding {
 impl Report {
     /// The report on something that could not even be read as a bot.
     pub fn unreadable(cause: &str) -> Report {
-        let advice = "A bot is one .py file, or a folder with a bot.py, a bot.toml or both.";
+        let advice = "A bot is a program in Python, JavaScript, Java, C, C++ or Rust, as one file or \
+                      in a folder. A bot.toml beside it can say how to run it.";
         let finding = Finding::error("unreadable", cause, advice);
         Report::new(vec![finding], Vec::new(), String::new())
     }
@@ -107,6 +119,7 @@ impl Report {
             findings,
             trials,
             stderr,
+            inferred: None,
         }
     }
 }

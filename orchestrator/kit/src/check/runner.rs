@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mazearena_games::Game;
-use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
+use mazearena_games::{Game, MapError};
+use mazearena_referee::bot::{Entrant, FailedBuild, SnapshotStore, Source};
 use mazearena_referee::log::{MatchResult, MemorySink};
 use mazearena_referee::rules::Rules;
 use mazearena_referee::{Failure, MatchSpec};
@@ -16,25 +16,37 @@ use serde_json::Value;
 
 use super::played::PlayedTrial;
 use super::trial::{TrialMap, TrialSpec};
+use crate::parallel;
 
 /// A slow bot's trial is cut to about this long.
 const MAX_DURATION: Duration = Duration::from_secs(4);
 const MAX_MISSED_STEPS: u64 = 3;
+/// The width and height of a small map. A solver that skips three rows is left with too few.
+const SMALL_SIZE: [u32; 2] = [7, 5];
 
 /// Everything that is needed to play a check's trials.
-pub(super) struct TrialRunner<'a> {
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
     pub host: &'a Host,
     pub cancellation: &'a Cancellation,
+    /// Where the snapshots of the bots that it checks are.
     pub snapshots: &'a SnapshotStore,
     pub game: &'static dyn Game,
     /// The rules that the bot is to be judged by. Each trial changes a few.
     pub rules: &'a Rules,
+    /// Whether a bot meets no rival.
     pub is_solo: bool,
 }
 
-impl TrialRunner<'_> {
+impl Checker<'_> {
+    /// Builds the bot unless that has been done, and says why it can't play, if it can't.
+    pub(super) fn build(&self, bot: &Entrant) -> Result<Option<FailedBuild>, HostFault> {
+        self.snapshots
+            .build(self.host, bot, self.rules, self.cancellation)
+    }
+
     /// Plays one trial, in which the bot has `start_time` to start.
-    pub fn play(
+    pub(super) fn play(
         &self,
         bot: &Entrant,
         trial: TrialSpec,
@@ -64,24 +76,14 @@ impl TrialRunner<'_> {
 
     /// Plays each bot in its trial, all at once, which the fair clock allows. Most of a failing
     /// bot's time is spent waiting.
-    pub fn play_at_once<'bot>(
+    pub(super) fn play_at_once<'bot>(
         &self,
         entries: impl Iterator<Item = (&'bot Entrant, TrialSpec)>,
         start_time: Duration,
     ) -> Result<Vec<PlayedTrial>, Failure> {
-        std::thread::scope(|scope| {
-            let mut threads = Vec::new();
-            for (bot, trial) in entries {
-                threads.push(scope.spawn(move || self.play(bot, trial, start_time)));
-            }
-            let mut played = Vec::new();
-            for thread in threads {
-                match thread.join() {
-                    Ok(result) => played.push(result?),
-                    Err(panic) => std::panic::resume_unwind(panic),
-                }
-            }
-            Ok(played)
+        let entries: Vec<_> = entries.collect();
+        parallel::try_map(&entries, entries.len(), |&(bot, trial)| {
+            self.play(bot, trial, start_time)
         })
     }
 
@@ -97,6 +99,7 @@ impl TrialRunner<'_> {
         let seed = trial.steps;
         let map = match trial.map {
             TrialMap::Generated => game.generate_map(seed, bots.len()),
+            TrialMap::Small => small_map(game, seed).map_err(|error| BadInput(error.0))?,
             TrialMap::File(text) => game.read_map(text).map_err(|error| BadInput(error.0))?,
         };
         Ok(MatchSpec {
@@ -136,11 +139,18 @@ impl TrialRunner<'_> {
     }
 }
 
+fn small_map(game: &dyn Game, seed: u64) -> Result<Value, MapError> {
+    match game.map_maker() {
+        Some(maker) => game.read_map(&maker.generate_file(seed, SMALL_SIZE)?),
+        None => Ok(game.generate_map(seed, 1)),
+    }
+}
+
 fn cannot_set_up(cause: impl Display) -> String {
     format!("can't set up a trial: {cause}")
 }
 
 /// A time, as the value of a rule.
-fn time_rule(time: Duration) -> Value {
+pub(super) fn time_rule(time: Duration) -> Value {
     format!("{}us", time.as_micros()).into()
 }

@@ -23,6 +23,62 @@ pub(super) fn last_lines(output: &str) -> String {
     quoted.join("\n")
 }
 
+/// The line that says what went wrong, with its place in the bot's own code if that is given apart.
+pub(super) fn key_line(output: &str) -> Option<String> {
+    let lines: Vec<&str> = output.lines().collect();
+    let (error, place) = python_error(&lines).or_else(|| other_error(&lines))?;
+    let error = error.trim();
+    Some(match place {
+        Some(place) if !error.contains(&place) => format!("{error} ({place})"),
+        _ => error.into(),
+    })
+}
+
+/// A Python traceback ends with its error. Only the bot's own files have relative paths in it.
+fn python_error<'a>(lines: &[&'a str]) -> Option<(&'a str, Option<String>)> {
+    let frame_of = |line: &'a str| {
+        line.trim_start()
+            .strip_prefix("File \"")?
+            .split_once("\", line ")
+    };
+    let last_frame = lines.iter().rposition(|line| frame_of(line).is_some())?;
+    let error = lines[last_frame..]
+        .iter()
+        .find(|line| !line.starts_with(' '))?;
+    let mut frames = lines.iter().filter_map(|line| frame_of(line));
+    let own_frame = frames.rfind(|(file, _)| !file.starts_with(['/', '<']));
+    let place = own_frame.map(|(file, rest)| {
+        let number = rest.split(',').next().unwrap_or(rest);
+        format!("{file}, line {number}")
+    });
+    Some((error, place))
+}
+
+/// Compilers, Java, Node and Rust give the error first.
+fn other_error<'a>(lines: &[&'a str]) -> Option<(&'a str, Option<String>)> {
+    let signs = [
+        "error:",
+        "error[",
+        "Error:",
+        "Exception",
+        "panicked",
+        "undefined reference",
+    ];
+    let is_error = |line: &&str| signs.iter().any(|sign| line.contains(sign));
+    let start = lines.iter().position(is_error)?;
+    let mut words = lines[start..]
+        .iter()
+        .flat_map(|line| line.split([' ', '(', ')']));
+    let is_place = |word: &&str| {
+        let suffixes = [".java:", ".js:", ".mjs:", ".rs:"];
+        suffixes.iter().any(|suffix| word.contains(suffix))
+    };
+    let place = words
+        .find(is_place)
+        .map(|word| word.trim_start_matches("file://"));
+    Some((lines[start], place.map(String::from)))
+}
+
 /// The last line that says that a module or a library is missing.
 pub(super) fn missing_module(stderr: &str) -> Option<&str> {
     stderr
@@ -43,4 +99,32 @@ pub(super) fn was_refused_manager(stderr: &str) -> bool {
 
 fn tidy(line: &str) -> String {
     printable(&line.replace('\t', "    "), MAX_LINE_LENGTH)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_line_that_matters_is_found_in_each_language() {
+        for (output, expected) in [
+            (
+                "thinking\nTraceback (most recent call last):\n  File \"bot.py\", line 9, in <module>\n    \
+                 main()\n  File \"lib/io.py\", line 3, in main\n    json.load(f)\n  \
+                 File \"/usr/lib/json.py\", line 293, in load\n    return x\nValueError: no JSON\nbye",
+                Some("ValueError: no JSON (lib/io.py, line 3)"),
+            ),
+            (
+                "Exception in thread \"main\" java.lang.NullPointerException\n    at Bot.main(Bot.java:7)",
+                Some("Exception in thread \"main\" java.lang.NullPointerException (Bot.java:7)"),
+            ),
+            (
+                "bot.c: In function 'main':\nbot.c:1:21: error: expected ';'\nmake: *** Error 1",
+                Some("bot.c:1:21: error: expected ';'"),
+            ),
+            ("I am at [1, 2]", None),
+        ] {
+            assert_eq!(key_line(output).as_deref(), expected);
+        }
+    }
 }

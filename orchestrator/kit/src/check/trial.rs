@@ -6,7 +6,7 @@ pub(super) struct TrialSpec {
     /// Completes the phrase "in …".
     pub name: &'static str,
     pub map: TrialMap,
-    /// The most steps that it lasts. This is also its seed.
+    /// The most steps that it lasts, unless its `rules` say. This is also its seed.
     pub steps: u64,
     /// The seat of the bot that is being checked.
     pub seat: usize,
@@ -21,6 +21,8 @@ pub(super) struct TrialSpec {
 pub(super) enum TrialMap {
     /// The game generates it from the seed.
     Generated,
+    /// The same, but so small that the slowest solver is quick on it.
+    Small,
     /// The text of a map file.
     File(&'static str),
 }
@@ -39,6 +41,20 @@ const SECOND_GENERATED: TrialSpec = TrialSpec {
     steps: 201,
     ..GENERATED
 };
+
+const fn small_puzzle(steps: u64) -> TrialSpec {
+    TrialSpec {
+        name: "a small map",
+        map: TrialMap::Small,
+        steps,
+        rules: &[("steps", "100")],
+        ..GENERATED
+    }
+}
+
+/// These show whether a solver reads the form of map that it is given.
+pub(super) const SMALL_PUZZLES: [TrialSpec; 3] =
+    [small_puzzle(100), small_puzzle(101), small_puzzle(102)];
 
 /// The trials of a game that has none of its own.
 pub(super) const FOR_ANY_GAME: [TrialSpec; 2] = [GENERATED, SECOND_GENERATED];

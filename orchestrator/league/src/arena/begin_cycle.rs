@@ -18,9 +18,17 @@ use crate::store::Store;
 impl Arena {
     /// The bot that would play for `team` if a cycle began now, rulings aside: a snapshot of the
     /// newer of its folder and its upload, with the team's settings. `None` if it has neither.
-    pub fn current_bot(&self, store: &Store, event: &Event, team: &str) -> Result<Option<Entrant>> {
-        let uploads = store.latest_accepted_uploads(event)?;
-        TeamFolders::of(event, Some(store))?.snapshot_team(team, uploads, &self.snapshots)
+    pub fn current_bot(&self, event: &Event, team: &str) -> Result<Option<Entrant>> {
+        let bot = self.with_store(|store| {
+            let uploads = store.latest_accepted_uploads(event)?;
+            TeamFolders::of(event, Some(store))?.snapshot_team(team, uploads, &self.snapshots)
+        })?;
+        Ok(self.prepare(event, bot.as_slice())?.pop())
+    }
+
+    fn prepare(&self, event: &Event, bots: &[Entrant]) -> Result<Vec<Entrant>> {
+        self.prepared
+            .prepare(bots, event, &self.host, &self.snapshots, &self.cancellation)
     }
 
     /// Starts the event's next cycle with snapshots of its bots, for the firings in `due` or else
@@ -38,6 +46,7 @@ impl Arena {
         let mut entrants = current_entrants(store, event, &self.snapshots)?;
         seeding::sort(&mut entrants, store, event)?;
         drop(lease);
+        let entrants = self.prepare(event, &entrants)?;
         // Teams may have joined since the file was checked.
         let size_check = event.terms.format.check_size(entrants.len());
         size_check.map_err(|cause| BadInput::at(&event.path, cause))?;

@@ -14,6 +14,7 @@ use mazearena_text::BadInput;
 use crate::dispatch::{Dispatcher, FleetStatus};
 use crate::error::{Error, Result};
 use crate::live::LiveMatches;
+use crate::preparation::PreparedBots;
 use crate::store::Store;
 
 /// The file that the owner keeps locked. It holds the owner's process id.
@@ -31,6 +32,7 @@ pub struct Arena {
     pub snapshots: SnapshotStore,
     /// The matches under way, for whoever would watch them.
     pub live_matches: Arc<LiveMatches>,
+    pub(super) prepared: PreparedBots,
     pub(super) remote: Option<RemoteRunner>,
     _lock: File,
 }
@@ -61,6 +63,7 @@ impl Arena {
             cancellation,
             snapshots,
             live_matches: Arc::default(),
+            prepared: PreparedBots::default(),
             remote: None,
             _lock: lock,
         })

@@ -108,6 +108,11 @@ fn read_moment(
     }
 }
 
+/// Reads a deadline. A date alone includes the whole of that day.
+pub fn parse_deadline(text: &str, zone: &TimeZone) -> Option<Timestamp> {
+    parse_moment(text, zone, DateMeans::EndOfDay)
+}
+
 /// `zone` is for a text that gives no offset of its own.
 fn parse_moment(text: &str, zone: &TimeZone, date_means: DateMeans) -> Option<Timestamp> {
     if let Ok(moment) = text.parse() {

@@ -16,6 +16,7 @@ mod settings;
 mod teams;
 
 pub use self::checked::{Event, Uploads};
+pub use self::dates::parse_deadline;
 pub use self::entry_list::MAX_TEAMS;
 pub(crate) use self::entry_list::TeamEntry;
 pub use self::settings::{CycleSettings, SeedScheme, TeamSettings};

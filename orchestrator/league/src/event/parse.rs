@@ -140,7 +140,7 @@ fn read_file_options(file: &EventFile<'_>) -> Result<FileOptions, BadInput> {
     };
     let options = table.get_ref();
     options
-        .check()
+        .check("")
         .map_err(|cause| file.toml.error_under(table.span(), &cause))?;
     Ok(options.clone())
 }

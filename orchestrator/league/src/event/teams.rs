@@ -169,7 +169,7 @@ fn check_team_tables(file: &EventFile<'_>, ids: &[&str]) -> Result<(), BadInput>
         }
         if let Some(files) = &team.files {
             files
-                .check()
+                .check("")
                 .map_err(|cause| file.toml.error_under(key.span(), &cause))?;
         }
     }

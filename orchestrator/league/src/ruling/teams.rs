@@ -114,7 +114,10 @@ pub(super) fn snapshot_substitute(
     let (game, _) = event.terms.rules()?;
     match bot.strip_prefix("upload:") {
         Some(id) => store.uploaded_bot(id, game.description().name),
-        None => Ok(snapshots.add(&Source::find(bot, Path::new(""), game)?)?),
+        None => {
+            let source = Source::find(bot, Path::new(""), game)?.runnable()?;
+            Ok(snapshots.add(&source)?)
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub use self::practice::Practice;
 pub use self::requests::IdentifiedRequest;
 pub use self::seals::Seals;
 pub(crate) use self::takes::{Place, RESULT_CHANGED, Take, TakeFilter, why_set_aside};
-pub use self::teams::{NewTeam, RosterTeam};
+pub use self::teams::{NewTeam, RosterTeam, Student};
 pub use self::tokens::Bearer;
 pub(crate) use self::uploads::AcceptedUpload;
 pub use self::uploads::{Upload, WaitingUpload};

@@ -171,7 +171,7 @@ impl Store {
             return Ok(Vec::new());
         };
         let select = "SELECT max(at), bot FROM uploads JOIN teams ON teams.id = team
-                      WHERE game = ? AND at < ? AND bot IS NOT NULL
+                      WHERE game = ? AND at < ? AND bot IS NOT NULL AND NOT is_removed
                       GROUP BY team ORDER BY teams.rowid";
         let deadline = uploads.deadline.map_or(i64::MAX, Timestamp::as_microsecond);
         self.select_all(select, params![event.terms.game, deadline], |row| {

@@ -13,6 +13,7 @@ use mazearena_sandbox::{
 use super::build_clock::BuildClock;
 use super::built_folder::{self, SealError};
 use super::entrant::Entrant;
+use super::shared_crates::{self, CrateStub};
 use super::toolchain::{self, Purpose};
 use crate::forfeit::{Breakdown, ForfeitReason};
 use crate::host_paths::HostPaths;
@@ -102,15 +103,36 @@ impl Build<'_> {
         }
         drop(lease);
 
+        let shared = self.build_shared_crates(snapshot)?;
         loop {
-            match self.attempt(snapshot)? {
+            match self.attempt(snapshot, shared.as_deref())? {
                 Attempt::Finished(ready) => return Ok(ready),
                 Attempt::GaveWay => self.wait_for_spare_room(),
             }
         }
     }
 
-    fn attempt(&self, snapshot: &Path) -> Result<Attempt, HostFault> {
+    /// Builds the crates that a Rust bot depends on, unless an earlier bot had the same ones, and
+    /// gives the folder of that build. If it fails, the bot's own build says why.
+    fn build_shared_crates(&self, snapshot: &Path) -> Result<Option<PathBuf>, HostFault> {
+        let Some(stub) = CrateStub::for_bot(self.entrant, snapshot) else {
+            return Ok(None);
+        };
+        let project = self.host.temporary_folder()?;
+        stub.write(project.path())
+            .map_err(|error| self.fault(error))?;
+        let build = Build {
+            entrant: &stub.entrant(self.entrant),
+            folder: self.folder.with_file_name(stub.build_name()),
+            ..*self
+        };
+        Ok(match build.run_once(project.path())? {
+            Ready::Folder(folder) => Some(folder),
+            Ready::BuildFailed { .. } => None,
+        })
+    }
+
+    fn attempt(&self, snapshot: &Path, shared: Option<&Path>) -> Result<Attempt, HostFault> {
         let turn = self.host.builds.wait(self.cancellation)?;
         let descriptors = self.host.descriptors();
         let _lease = descriptors.lease(Work::Build, self.cancellation)?;
@@ -119,7 +141,7 @@ impl Build<'_> {
             return Ok(Attempt::Finished(Ready::Folder(self.folder.clone())));
         }
         tracing::info!("building {}", self.entrant.id);
-        let attempt = self.build_afresh(snapshot, turn);
+        let attempt = self.build_afresh(snapshot, shared, turn);
         if !matches!(attempt, Ok(Attempt::Finished(Ready::Folder(_)))) {
             // It may be what filled the disk. If it stays, the next try removes it.
             _ = folders::remove(&self.folder);
@@ -157,10 +179,19 @@ impl Build<'_> {
         Ok(lock)
     }
 
-    fn build_afresh(&self, snapshot: &Path, turn: Turn<'_>) -> Result<Attempt, HostFault> {
+    fn build_afresh(
+        &self,
+        snapshot: &Path,
+        shared: Option<&Path>,
+        turn: Turn<'_>,
+    ) -> Result<Attempt, HostFault> {
         built_folder::remove(&self.folder)
             .and_then(|()| folders::copy(snapshot, &self.folder))
             .map_err(|error| self.fault(error))?;
+        if let Some(shared) = shared {
+            shared_crates::copy_target(shared, &self.working_folder())
+                .map_err(|error| self.fault(error))?;
+        }
         shortage::forget();
         let (end, output) = self.run_command(turn)?;
         shortage::check()?;
@@ -169,6 +200,10 @@ impl Build<'_> {
             CommandEnd::Failed(cause) => Attempt::Finished(Ready::failed(cause, output)),
             CommandEnd::GaveWay => Attempt::GaveWay,
         })
+    }
+
+    fn working_folder(&self) -> PathBuf {
+        self.folder.join(&self.entrant.directory)
     }
 
     fn seal(&self) -> Result<Ready, HostFault> {
@@ -190,15 +225,16 @@ impl Build<'_> {
 
     /// Returns how the command ended, and what it printed. None of its processes is left by then.
     fn run_command(&self, turn: Turn<'_>) -> Result<(CommandEnd, String), HostFault> {
-        let program = match toolchain::resolve(
+        let mut program = match toolchain::resolve(
             &self.entrant.build,
-            &self.folder,
+            &self.working_folder(),
             self.rules,
             Purpose::Build,
         ) {
             Ok(program) => program,
             Err(cause) => return Ok((CommandEnd::Failed(cause), String::new())),
         };
+        program.directory = self.entrant.directory.as_str().into();
         let mut reactor = self.host.reactor()?;
         let mut sandbox = reactor.open(&SandboxConfig {
             program,

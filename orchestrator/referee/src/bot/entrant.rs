@@ -21,9 +21,27 @@ pub struct Entrant {
     pub launch: Launch,
     /// The command that builds its snapshot; empty for none.
     pub build: Vec<String>,
+    /// The subfolder in which it is built and run; empty for its folder itself.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub directory: String,
+    /// What is left to find out by trial. Until then, `launch` is only the default.
+    #[serde(skip)]
+    pub to_infer: InferenceScope,
     /// Whether a team sent it, so that the organiser has not seen it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub uploaded: bool,
+}
+
+/// How much is unknown about the way to run a bot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InferenceScope {
+    /// Nothing: it has a `bot.toml`, or needs none.
+    #[default]
+    Nothing,
+    /// It is a script that was named on its own.
+    Script,
+    /// It is a folder, in which any program may be the bot.
+    Folder,
 }
 
 impl Entrant {

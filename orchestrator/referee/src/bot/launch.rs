@@ -1,16 +1,15 @@
 //! How a bot is started and spoken to.
 
-use std::path::{Component, Path};
-
+use mazearena_games::MapForm;
 use mazearena_games::course::ViewKind;
 use mazearena_text::printable;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The name under which a file bot finds its metadata.
-pub(crate) const METADATA_FILE: &str = "maze_metadata.json";
+pub const METADATA_FILE: &str = "maze_metadata.json";
 /// The default action file.
-pub(crate) const ACTION_FILE: &str = "action.txt";
+pub const ACTION_FILE: &str = "action.txt";
 /// The longest display name, in characters.
 pub const MAX_NAME: usize = 64;
 const MAX_SLOT: usize = 7;
@@ -41,7 +40,11 @@ pub enum Launch {
     /// A web server that somebody else runs. Only the organiser can name one.
     Url { url: String },
     /// A solver that takes a map file, prints an answer and exits.
-    Once { command: Vec<String> },
+    Once {
+        command: Vec<String>,
+        #[serde(default, skip_serializing_if = "MapOptions::is_default")]
+        map: MapOptions,
+    },
     /// A bot whose folder could not be read. It forfeits for this reason.
     Broken { reason: String },
 }
@@ -53,7 +56,7 @@ impl Launch {
             Launch::Files { command, .. }
             | Launch::Stdio { command }
             | Launch::Http { command, .. }
-            | Launch::Once { command } => command,
+            | Launch::Once { command, .. } => command,
             _ => &[],
         }
     }
@@ -86,6 +89,9 @@ pub struct FileOptions {
     pub slot: Option<usize>,
     /// The file that it writes, inside its folder.
     pub actions: Option<String>,
+    /// The file that it reads, inside its folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<String>,
 }
 
 impl FileOptions {
@@ -98,11 +104,12 @@ impl FileOptions {
             rival_names: self.rival_names.or(fallback.rival_names),
             slot: self.slot.or(fallback.slot),
             actions: self.actions.or(fallback.actions),
+            metadata: self.metadata.or(fallback.metadata),
         }
     }
 
-    /// Checks what the types alone can't.
-    pub fn check(&self) -> Result<(), String> {
+    /// Checks what the types alone can't, for a bot that runs in the subfolder `directory`.
+    pub fn check(&self, directory: &str) -> Result<(), String> {
         if self.slot.is_some_and(|slot| slot > MAX_SLOT) {
             return Err(format!("`slot` in [files] must be from 0 to {MAX_SLOT}"));
         }
@@ -116,33 +123,60 @@ impl FileOptions {
         if names.any(|name| name.is_empty() || name.chars().count() > MAX_NAME) {
             return Err(format!("a name in [files] has 1 to {MAX_NAME} characters"));
         }
-        if let Some(path) = &self.actions {
-            inner_path("actions", path)?;
+        let metadata = self.metadata.as_deref().unwrap_or(METADATA_FILE);
+        let metadata = inner_path("metadata", directory, metadata)?;
+        let actions = self.actions.as_deref().unwrap_or(ACTION_FILE);
+        if inner_path("actions", directory, actions)? == metadata {
+            return Err(not_its_own("actions", actions));
         }
         Ok(())
     }
 }
 
-/// Checks that `path` names a file inside the bot's folder, and gives it with forward slashes.
-pub(crate) fn inner_path(key: &str, path: &str) -> Result<String, String> {
-    let refusal = || {
-        format!(
-            "`{key}` must name a file of its own inside the bot's folder, not `{}`",
-            printable(path, 80)
-        )
-    };
+/// The `[map]` table: how a one-shot solver expects its map.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MapOptions {
+    /// How the map is written. The default is as the organiser gave it.
+    pub form: Option<MapForm>,
+    /// Whether its last line ends in a newline. The default is true.
+    pub final_newline: Option<bool>,
+    /// The file that the solver reads, inside its folder.
+    pub file: Option<String>,
+}
+
+impl MapOptions {
+    fn is_default(&self) -> bool {
+        *self == MapOptions::default()
+    }
+}
+
+fn not_its_own(key: &str, path: &str) -> String {
+    format!(
+        "`{key}` must name a file of its own inside the bot's folder, not `{}`",
+        printable(path, 80)
+    )
+}
+
+/// Where `path` leads from the subfolder `directory`, as a path from the bot's folder with forward
+/// slashes. It is an error if that is not inside the folder.
+pub fn inner_path(key: &str, directory: &str, path: &str) -> Result<String, String> {
     let forward = path.replace('\\', "/");
+    let has_drive = cfg!(windows) && forward.contains(':');
+    if forward.starts_with('/') || has_drive || forward.contains('\0') {
+        return Err(not_its_own(key, path));
+    }
     let mut names = Vec::new();
-    for part in Path::new(&forward).components() {
-        match part {
-            Component::CurDir => {}
-            Component::Normal(name) => names.push(name.to_string_lossy()),
-            _ => return Err(refusal()),
+    for name in directory.split('/').chain(forward.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." => _ = names.pop().ok_or_else(|| not_its_own(key, path))?,
+            _ => names.push(name),
         }
     }
     let inner = names.join("/");
-    if inner.is_empty() || inner == METADATA_FILE || inner.contains('\0') {
-        return Err(refusal());
+    if inner.is_empty() || inner == directory {
+        return Err(not_its_own(key, path));
     }
     if inner.len() > MAX_PATH_BYTES || names.iter().any(|name| name.len() > MAX_PART_BYTES) {
         return Err(format!(

@@ -6,8 +6,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 pub use super::launch::MAX_NAME;
-use super::launch::{FileOptions, Launch, inner_path};
+use super::launch::{FileOptions, Launch, MapOptions, inner_path};
 
+/// What the file may be called, in any letter case. Notepad adds `.txt` without showing it.
+pub const MANIFEST_NAMES: [&str; 2] = ["bot.toml", "bot.toml.txt"];
 /// What the referee fills in, in the command of a transport that has it.
 const PLACEHOLDERS: [&str; 5] = ["{metadata}", "{actions}", "{port}", "{map}", "{k}"];
 /// The course's arguments for a file bot.
@@ -34,6 +36,9 @@ struct ManifestKeys {
     /// How the bot talks to the referee. The default is `files`.
     #[schemars(with = "Option<TransportKey>")]
     transport: Option<Spanned<TransportKey>>,
+    /// The subfolder in which the bot is built and run. The other keys' paths start there.
+    #[schemars(with = "Option<String>")]
+    directory: Option<Spanned<String>>,
     /// What starts the bot, as a list of words.
     #[schemars(with = "Option<Vec<String>>")]
     command: Option<Spanned<toml::Value>>,
@@ -49,6 +54,9 @@ struct ManifestKeys {
     /// What a file bot has hard-coded.
     #[schemars(with = "Option<FileOptions>")]
     files: Option<Spanned<FileOptions>>,
+    /// How a one-shot solver expects its map.
+    #[schemars(with = "Option<MapOptions>")]
+    map: Option<Spanned<MapOptions>>,
 }
 
 /// The JSON Schema of `bot.toml`.
@@ -62,6 +70,7 @@ pub(super) struct Manifest {
     pub name: Option<String>,
     pub launch: Launch,
     pub build: Vec<String>,
+    pub directory: String,
 }
 
 fn script_command(script: &str, arguments: &[&str]) -> Vec<String> {
@@ -85,17 +94,33 @@ impl Manifest {
     /// Reads the file. `script` is the folder's own Python script, which needs no `command`.
     pub fn parse(file: &Toml<'_>, script: Option<&str>) -> Result<Manifest, BadInput> {
         let keys: ManifestKeys = file.parse()?;
+        let directory = read_directory(file, &keys)?;
         let checker = ManifestChecker {
             file,
             keys: &keys,
-            script,
+            script: script.filter(|_| directory.is_empty()),
+            directory: &directory,
         };
         Ok(Manifest {
             launch: checker.launch()?,
             name: checker.name()?,
             build: checker.build()?,
+            directory,
         })
     }
+}
+
+fn read_directory(file: &Toml<'_>, keys: &ManifestKeys) -> Result<String, BadInput> {
+    let Some(directory) = &keys.directory else {
+        return Ok(String::new());
+    };
+    if ["", ".", "./"].contains(&directory.get_ref().as_str()) {
+        return Ok(String::new());
+    }
+    inner_path("directory", "", directory.get_ref()).map_err(|_| {
+        let cause = "`directory` must name a subfolder of the bot's folder";
+        file.error(directory.span(), cause)
+    })
 }
 
 /// Checks the keys of one `bot.toml`.
@@ -103,6 +128,7 @@ struct ManifestChecker<'a> {
     file: &'a Toml<'a>,
     keys: &'a ManifestKeys,
     script: Option<&'a str>,
+    directory: &'a str,
 }
 
 impl ManifestChecker<'_> {
@@ -143,6 +169,7 @@ impl ManifestChecker<'_> {
             },
             TransportKey::Once => Launch::Once {
                 command: self.command(&["{map}", "{k}"], &["{map}"])?,
+                map: self.map_options()?,
             },
             TransportKey::Files => Launch::Files {
                 files: self.file_options()?,
@@ -156,6 +183,13 @@ impl ManifestChecker<'_> {
                 .file
                 .error(port.span(), "`port` needs `transport = \"http\"`"));
         }
+        if let Some(map) = &self.keys.map
+            && transport != TransportKey::Once
+        {
+            return Err(self
+                .file
+                .error(map.span(), "[map] needs `transport = \"once\"`"));
+        }
         Ok(launch)
     }
 
@@ -163,7 +197,7 @@ impl ManifestChecker<'_> {
         let Some(library) = &self.keys.library else {
             return Err(self.transport_error("a library bot needs `library = \"libNAME.so\"`"));
         };
-        inner_path("library", library.get_ref())
+        inner_path("library", "", library.get_ref())
             .map_err(|cause| self.file.error(library.span(), cause))
     }
 
@@ -185,9 +219,20 @@ impl ManifestChecker<'_> {
         };
         files
             .get_ref()
-            .check()
+            .check(self.directory)
             .map_err(|cause| self.file.error_under(files.span(), &cause))?;
         Ok(files.get_ref().clone())
+    }
+
+    fn map_options(&self) -> Result<MapOptions, BadInput> {
+        let Some(map) = &self.keys.map else {
+            return Ok(MapOptions::default());
+        };
+        if let Some(path) = &map.get_ref().file {
+            inner_path("file", self.directory, path)
+                .map_err(|cause| self.file.error_under(map.span(), &cause))?;
+        }
+        Ok(map.get_ref().clone())
     }
 
     /// The `command`, or else one that runs the folder's script with `default_arguments`.
@@ -199,6 +244,9 @@ impl ManifestChecker<'_> {
         match (&self.keys.command, self.script) {
             (Some(command), _) => self.words("command", command, placeholders),
             (None, Some(script)) => Ok(script_command(script, default_arguments)),
+            (None, None) if !self.directory.is_empty() => {
+                Err(self.transport_error("with a `directory`, bot.toml needs a `command`"))
+            }
             (None, None) => {
                 Err(self.transport_error("there is no bot.py, so bot.toml needs a `command`"))
             }
@@ -304,6 +352,16 @@ mod tests {
                 "line 2, column 1: `slot` in [files] must be from 0 to 7",
             ),
             ("name = ", "line 1, column 8"),
+            ("directory = '../rival'", "must name a subfolder"),
+            (
+                "directory = 'src'\ncommand = ['x']\n[files]\nmetadata = '../../maze.json'",
+                "line 4, column 1: `metadata` must name a file of its own",
+            ),
+            (
+                "[files]\nactions = 'maze_metadata.json'",
+                "a file of its own",
+            ),
+            ("[map]\nform = 'header'", "needs `transport = \"once\"`"),
         ] {
             let error = parse(text).unwrap_err().0;
             assert!(

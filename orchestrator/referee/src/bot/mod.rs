@@ -13,6 +13,7 @@ mod lone_script;
 pub mod manifest;
 mod others_files;
 mod own_files;
+mod shared_crates;
 mod snapshots;
 mod source;
 pub(crate) mod toolchain;
@@ -20,8 +21,8 @@ pub(crate) mod url;
 
 pub use build::FailedBuild;
 pub(crate) use build::Ready;
-pub use entrant::Entrant;
-pub use launch::{FileOptions, Launch};
+pub use entrant::{Entrant, InferenceScope};
+pub use launch::{ACTION_FILE, FileOptions, Launch, METADATA_FILE, MapOptions, inner_path};
 pub use others_files::{OthersFiles, place_of};
 pub use snapshots::SnapshotStore;
 pub use source::Source;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mazearena_sandbox::{Cancellation, Host, HostFault, folders};
+use sha2::{Digest, Sha256};
 
 use super::build::{Build, FailedBuild, Ready};
 use super::content_hash::{check_size, copy_and_hash};
@@ -27,7 +28,7 @@ pub struct SnapshotStore {
     builds: PathBuf,
     /// Whether snapshots must survive a power cut.
     is_durable: bool,
-    /// By hash. Only a failure that is the team's is remembered, and only by this process.
+    /// By the name of the build. Only a failure that is the team's is remembered, and only by this process.
     tried: Mutex<BTreeMap<String, BuildSlot>>,
 }
 
@@ -155,6 +156,21 @@ impl SnapshotStore {
         })
     }
 
+    /// Builds the bot in the same way, and gives the folder that it plays from, unless the build
+    /// failed.
+    pub fn built_folder(
+        &self,
+        host: &Host,
+        entrant: &Entrant,
+        rules: &Rules,
+        cancellation: &Cancellation,
+    ) -> Result<Option<PathBuf>, HostFault> {
+        Ok(match self.ready(host, entrant, rules, cancellation)? {
+            Ready::Folder(folder) => Some(folder),
+            Ready::BuildFailed { .. } => None,
+        })
+    }
+
     pub(crate) fn ready(
         &self,
         host: &Host,
@@ -176,7 +192,8 @@ impl SnapshotStore {
         if entrant.build.is_empty() {
             return Ok(Ready::Folder(snapshot));
         }
-        let slot = self.build_slot(hash);
+        let name = build_name(hash, entrant);
+        let slot = self.build_slot(&name);
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         match &*slot {
             // People clear their caches, even under a worker.
@@ -188,7 +205,7 @@ impl SnapshotStore {
             host,
             entrant,
             rules,
-            folder: self.builds.join(hash),
+            folder: self.builds.join(name),
             cancellation,
         };
         let ready = build.run_once(&snapshot)?;
@@ -207,8 +224,18 @@ impl SnapshotStore {
         }
     }
 
-    fn build_slot(&self, hash: &str) -> BuildSlot {
+    fn build_slot(&self, name: &str) -> BuildSlot {
         let mut tried = self.tried.lock().unwrap_or_else(PoisonError::into_inner);
-        tried.entry(hash.into()).or_default().clone()
+        tried.entry(name.into()).or_default().clone()
     }
+}
+
+/// A snapshot that has no `bot.toml` may be built in several ways, so its hash alone won't do.
+fn build_name(hash: &str, entrant: &Entrant) -> String {
+    let words = [
+        &[hash.to_owned(), entrant.directory.clone()],
+        &entrant.build[..],
+    ]
+    .concat();
+    hex::encode(Sha256::digest(words.join("\0")))
 }

@@ -7,17 +7,18 @@ use std::{fs, io};
 use mazearena_games::{Game, Protocol};
 use mazearena_text::{MAX_CONFIG_BYTES, Toml, printable};
 
-use super::entrant::Entrant;
+use super::entrant::{Entrant, InferenceScope};
 use super::file_list::{files_under, has_suffix};
 use super::launch::{FileOptions, Launch, MAX_NAME};
 use super::lone_script::{ORGANISERS_SUFFIXES, script_and_its_siblings};
-use super::manifest::{Manifest, file_bot_command};
+use super::manifest::{MANIFEST_NAMES, Manifest, file_bot_command};
 use super::others_files::OthersFiles;
 use super::own_files::{not_regular, read_failure, read_own_text};
 use super::toolchain;
 use super::url::parse_url;
 use crate::failure::{BadBot, Failure};
 
+const NO_DEFAULT: &str = "the folder has neither bot.py nor bot.toml; add one";
 const KINDS_OF_BOT: &str =
     "a bot is `house:NAME`, a folder, a .py file, a shared library or an http:// URL";
 
@@ -57,12 +58,26 @@ impl Source {
         Source::at(&base.join(argument), game, &OthersFiles::default())
     }
 
-    /// Reads the bot at `path`, keeping it from the files of `others`.
+    /// Reads the bot at `path`, keeping it from the files of `others`. One that has no `bot.toml`,
+    /// and can't be run in the default way, is [`Launch::Broken`] until a way is inferred.
     pub fn at(path: &Path, game: &dyn Game, others: &OthersFiles<'_>) -> Result<Source, Failure> {
-        let source = Source::of_path(path, others)?;
+        let mut source = Source::of_path(path, others)?;
         source.check_programs(path, others)?;
-        check_transport(&source.entrant.launch, game).map_err(|cause| BadBot::at(path, cause))?;
+        if let Err(reason) = check_transport(&source.entrant.launch, game) {
+            if source.entrant.to_infer == InferenceScope::Nothing {
+                return Err(BadBot::at(path, reason).into());
+            }
+            source.entrant.launch = Launch::Broken { reason };
+        }
         Ok(source)
+    }
+
+    /// Refuses a bot that could play only if a way to run it were inferred.
+    pub fn runnable(self) -> Result<Source, BadBot> {
+        match &self.entrant.launch {
+            Launch::Broken { reason } => Err(BadBot::at(&self.folder, reason)),
+            _ => Ok(self),
+        }
     }
 
     /// Reads a folder that a team sent. Its commands may run only its own files and the usual
@@ -80,6 +95,22 @@ impl Source {
                 return Err(BadBot::at(&folder.join("bot.toml"), cause).into());
             }
         }
+        source.entrant.uploaded = true;
+        Ok(source)
+    }
+
+    /// Reads a folder that a team handed in, as if it had no `bot.toml` and no default way to run.
+    pub fn to_infer_afresh(folder: &Path) -> Result<Source, Failure> {
+        let mut files = files_under(folder, Path::new(""))?;
+        files.retain(|file| file != Path::new("bot.toml"));
+        let reason = "None of its files is a program that can be run".into();
+        let mut source = Source::new(
+            &Source::id_of(folder),
+            Launch::Broken { reason },
+            folder,
+            files,
+        );
+        source.entrant.to_infer = InferenceScope::Folder;
         source.entrant.uploaded = true;
         Ok(source)
     }
@@ -129,6 +160,8 @@ impl Source {
             hash: None,
             launch,
             build: Vec::new(),
+            directory: String::new(),
+            to_infer: InferenceScope::Nothing,
             uploaded: false,
         };
         Source {
@@ -191,7 +224,9 @@ impl Source {
                 files: FileOptions::default(),
             };
             let files = script_and_its_siblings(folder, &name, others)?;
-            return Ok(Source::new(&id, launch, folder, files));
+            let mut source = Source::new(&id, launch, folder, files);
+            source.entrant.to_infer = InferenceScope::Script;
+            return Ok(source);
         }
         let launch = Launch::Library {
             library: name.clone(),
@@ -210,9 +245,16 @@ impl Source {
             .filter(|file| file.components().count() == 1)
             .map(|file| file_name(file))
             .collect();
-        let manifest = read_manifest(folder, &top_names)?;
-        let mut source = Source::new(&Source::id_of(folder), manifest.launch, folder, files);
+        let id = Source::id_of(folder);
+        let Some(manifest) = read_manifest(folder, &top_names)? else {
+            let mut source = Source::new(&id, default_launch(&top_names), folder, files);
+            source.entrant.to_infer = InferenceScope::Folder;
+            return Ok(source);
+        };
+        check_directory(folder, &files, &manifest.directory)?;
+        let mut source = Source::new(&id, manifest.launch, folder, files);
         source.entrant.build = manifest.build;
+        source.entrant.directory = manifest.directory;
         if let Some(name) = manifest.name {
             source.entrant.name = printable(name.trim(), MAX_NAME);
         }
@@ -243,14 +285,40 @@ fn check_transport(launch: &Launch, game: &dyn Game) -> Result<(), String> {
         Launch::Once { .. } => Protocol::OneShot,
         _ => return Ok(()),
     };
-    if game.offers(needed) {
+    if !game.offers(needed) {
+        return Err(format!(
+            "the `{}` transport can't play {}; set another `transport` in bot.toml",
+            launch.transport(),
+            game.name
+        ));
+    }
+    if let Launch::Once { map, .. } = launch
+        && let Some(form) = map.form
+        && !game.map_forms.contains(&form)
+    {
+        let forms: Vec<&str> = game.map_forms.iter().map(|form| form.name()).collect();
+        return Err(format!(
+            "a map of {} has no form `{}`; in bot.toml, set `form` to one of: {}",
+            game.name,
+            form.name(),
+            forms.join(", ")
+        ));
+    }
+    Ok(())
+}
+
+/// A `directory` must be a folder among the bot's `files`, and not a link to one.
+fn check_directory(folder: &Path, files: &[PathBuf], directory: &str) -> Result<(), BadBot> {
+    let path = folder.join(directory);
+    let is_listed = files.iter().any(|file| file == Path::new(directory));
+    if directory.is_empty() || (is_listed && path.is_dir() && !path.is_symlink()) {
         return Ok(());
     }
-    Err(format!(
-        "the `{}` transport can't play {}; set another `transport` in bot.toml",
-        launch.transport(),
-        game.name
-    ))
+    let cause = format!(
+        "`directory` is `{}`, but the bot has no such folder",
+        printable(directory, 100)
+    );
+    Err(BadBot::at(&folder.join("bot.toml"), cause))
 }
 
 /// The one of `names` that is `wanted`, in any letter case.
@@ -273,27 +341,34 @@ fn main_script(names: &[String]) -> Option<&str> {
     }
 }
 
-/// Reads the `bot.toml` among a folder's `names`. A folder that has a script needs none.
-fn read_manifest(folder: &Path, names: &[String]) -> Result<Manifest, Failure> {
-    let script = main_script(names);
-    let parse = |path: &Path, text: &str| {
-        let manifest = Manifest::parse(&Toml { path, text }, script);
-        Ok(manifest.map_err(BadBot::in_own_file)?)
-    };
-    // Notepad adds `.txt` without showing it.
-    let Some(name) = find_name(names, "bot.toml").or(find_name(names, "bot.toml.txt")) else {
-        if script.is_none() {
-            let cause = "the folder has neither bot.py nor bot.toml; add one";
-            return Err(BadBot::at(folder, cause).into());
-        }
-        return parse(folder, "");
-    };
-    let path = folder.join(name);
-    if path.is_symlink() || !path.is_file() {
-        return Err(not_regular(&path));
+/// How a folder with these `names` is run if it has no `bot.toml`.
+fn default_launch(names: &[String]) -> Launch {
+    match main_script(names) {
+        Some(script) => Launch::Files {
+            command: file_bot_command(script),
+            files: FileOptions::default(),
+        },
+        None => Launch::Broken {
+            reason: NO_DEFAULT.into(),
+        },
     }
-    let text = read_own_text(&path, MAX_CONFIG_BYTES)?;
-    parse(&path, &text)
+}
+
+/// Reads the `bot.toml` among a folder's `names`, if there is one.
+fn read_manifest(folder: &Path, names: &[String]) -> Result<Option<Manifest>, Failure> {
+    let Some(name) = MANIFEST_NAMES
+        .iter()
+        .find_map(|wanted| find_name(names, wanted))
+    else {
+        return Ok(None);
+    };
+    let path = &folder.join(name);
+    if path.is_symlink() || !path.is_file() {
+        return Err(not_regular(path));
+    }
+    let text = &read_own_text(path, MAX_CONFIG_BYTES)?;
+    let manifest = Manifest::parse(&Toml { path, text }, main_script(names));
+    Ok(Some(manifest.map_err(BadBot::in_own_file)?))
 }
 
 fn links_to_others(path: &Path) -> Failure {

@@ -22,8 +22,17 @@ use crate::rules::Rules;
 const INTERPRETERS: [&str; 9] = [
     "python3", "python", "node", "java", "ruby", "perl", "go", "dotnet", "lua",
 ];
-const BUILD_TOOLS: [&str; 10] = [
-    "cargo", "rustc", "javac", "npm", "mvn", "cc", "gcc", "c++", "g++", "make",
+/// What Python is called on Linux, macOS and Windows.
+const PYTHON_NAMES: [&str; 6] = [
+    "python3",
+    "python",
+    "py",
+    "python3.exe",
+    "python.exe",
+    "py.exe",
+];
+const BUILD_TOOLS: [&str; 11] = [
+    "cargo", "rustc", "javac", "npm", "mvn", "cc", "gcc", "c++", "g++", "make", "cmake",
 ];
 /// The parts of an installation that are granted.
 const PARTS: [&str; 16] = [
@@ -105,13 +114,14 @@ pub(crate) fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> 
     ];
     Program {
         path,
+        directory: PathBuf::new(),
         arguments,
         environment,
         readable,
     }
 }
 
-/// Resolves `command` for a bot in `folder`.
+/// Resolves `command` for a bot that runs in `folder`.
 pub(crate) fn resolve(
     command: &[String],
     folder: &Path,
@@ -122,7 +132,11 @@ pub(crate) fn resolve(
         return Err(Breakdown::unusable("it has no command"));
     };
     let path = locate(name, folder, rules).map_err(Breakdown::CouldNotStart)?;
-    let arguments = arguments.iter().map(OsString::from).collect();
+    // Windows's `py` takes a version first, which Python itself would refuse.
+    let names_version =
+        is_python(name) && arguments.first().is_some_and(|word| word.starts_with("-3"));
+    let arguments = arguments.iter().skip(usize::from(names_version));
+    let arguments = arguments.map(OsString::from).collect();
     let mut program = native(path, arguments, rules);
     if purpose == Purpose::Play && is_own_binary(&program.path, folder) {
         return Ok(program);
@@ -156,7 +170,7 @@ fn locate(name: &str, folder: &Path, rules: &Rules) -> Result<PathBuf, StartFail
 }
 
 fn is_python(name: &str) -> bool {
-    name == "python" || name == "python3"
+    PYTHON_NAMES.contains(&name)
 }
 
 fn is_own_binary(program: &Path, folder: &Path) -> bool {
@@ -303,6 +317,7 @@ pub(super) fn is_open_to_uploads(program: &str) -> bool {
         return path.is_relative() || is_system_program(path);
     }
     is_interpreter(path)
+        || is_python(program)
         || BUILD_TOOLS.contains(&program)
         || programs::find(program).is_none_or(|found| is_system_program(&found))
 }

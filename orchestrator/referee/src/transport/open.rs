@@ -13,7 +13,7 @@ use super::library::{HOST_COMMAND, Library};
 use super::one_shot::{self, OneShot};
 use super::stdio::Stdio;
 use crate::bot::toolchain::{self, Purpose};
-use crate::bot::{FileOptions, Launch};
+use crate::bot::{FileOptions, Launch, MapOptions};
 use crate::forfeit::{Breakdown, StartFailure};
 use crate::host_paths::HostPaths;
 use crate::spec::MatchSpec;
@@ -46,7 +46,7 @@ impl<'h> Opener<'_, 'h> {
                 self.posts_bare_view(),
             )?)),
             Launch::Http { command, port } => self.server(command, *port),
-            Launch::Once { command } => self.one_shot(command, play),
+            Launch::Once { command, map } => self.one_shot(command, map, play),
             Launch::Files { command, files } => self.files(command, files),
         }
     }
@@ -64,7 +64,7 @@ impl<'h> Opener<'_, 'h> {
 
     /// A library that is not trusted is loaded by a child process, which then is a stdio bot.
     fn library(&mut self, name: &str, is_trusted: bool) -> Opened<'h> {
-        let path = self.folder.join(name);
+        let path = self.folder.join(self.directory()).join(name);
         if !path.is_file() {
             return Err(Breakdown::CouldNotStart(StartFailure::NotInFolder(name.into())).into());
         }
@@ -107,18 +107,25 @@ impl<'h> Opener<'_, 'h> {
         )))
     }
 
-    fn one_shot(&mut self, command: &[String], play: &dyn Play) -> Opened<'h> {
+    fn one_shot(
+        &mut self,
+        command: &[String],
+        options: &MapOptions,
+        play: &dyn Play,
+    ) -> Opened<'h> {
         let puzzle = play
             .one_shot()
             .ok_or(Breakdown::UnsuitedTransport("one-shot solver"))?;
-        let question = puzzle.question();
-        let program = self.resolve(&one_shot::fill_in(command, &question))?;
+        let question = puzzle.question(options.form);
+        let program = self.resolve(&one_shot::fill_in(command, options, &question))?;
         let sandbox = self.sandbox(program, Access::Copy, None)?;
-        Ok(Box::new(OneShot::new(sandbox, &question)?))
+        let solver = OneShot::new(sandbox, self.directory(), options, &question)?;
+        Ok(Box::new(solver))
     }
 
     fn files(&mut self, command: &[String], options: &FileOptions) -> Opened<'h> {
-        let layout = Layout::new(options, &self.spec.names(), self.seat);
+        let layout = Layout::new(options, self.directory(), &self.spec.names(), self.seat)
+            .map_err(Breakdown::unusable)?;
         let program = self.resolve(&layout.fill_in(command))?;
         let sandbox = self.sandbox(program, Access::Copy, None)?;
         Ok(Box::new(Files::new(
@@ -133,17 +140,23 @@ impl<'h> Opener<'_, 'h> {
         self.spec.game.description().offers(Protocol::BareViewHttp)
     }
 
+    fn directory(&self) -> &str {
+        &self.spec.bots[self.seat].directory
+    }
+
     fn resolve(&self, command: &[String]) -> Result<Program, Breakdown> {
-        toolchain::resolve(command, self.folder, &self.spec.rules, Purpose::Play)
+        let folder = self.folder.join(self.directory());
+        toolchain::resolve(command, &folder, &self.spec.rules, Purpose::Play)
     }
 
     fn sandbox(
         &mut self,
-        program: Program,
+        mut program: Program,
         access: Access,
         port: Option<u16>,
     ) -> Result<Box<dyn Sandbox + 'h>, TransportError> {
         let bot = &self.spec.bots[self.seat];
+        program.directory = self.directory().into();
         let config = SandboxConfig {
             program,
             folder: self.folder,

@@ -302,7 +302,8 @@ fn supervisor_config(
         namespaces: namespace_config(config, containment)?,
         home: layout.home.clone().into(),
         writable: os_strings(&layout.writable),
-        working_folder: c_string(&layout.working_folder)?,
+        working_folder: layout.working_folder.clone().into(),
+        directory: c_string(layout.working_folder.join(&config.program.directory))?,
         copy: layout.copy.as_ref().map(|plan| CopyConfig {
             original: config.folder.into(),
             too_large: os_strings(&plan.too_large),

@@ -18,6 +18,7 @@ use crate::stderr_tail::StderrTail;
 /// A bot that runs as a plain child process.
 pub(super) struct PortableSandbox {
     command: Command,
+    working_folder: PathBuf,
     uses_stdio: bool,
     waker: Waker,
     child: Option<PipedChild>,
@@ -39,10 +40,11 @@ impl PortableSandbox {
                 .map_err(HostFault::cannot("copy a bot's folder"))?;
             home.path()
         };
-        let mut command = Command::new(folder.join(&config.program.path));
+        let directory = folder.join(&config.program.directory);
+        let mut command = Command::new(directory.join(&config.program.path));
         command
             .args(&config.program.arguments)
-            .current_dir(folder)
+            .current_dir(directory)
             .envs(config.environment(home.path()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -51,6 +53,7 @@ impl PortableSandbox {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         Ok(PortableSandbox {
             command,
+            working_folder: folder.into(),
             uses_stdio: config.uses_stdio,
             waker,
             child: None,
@@ -85,10 +88,7 @@ impl Sandbox for PortableSandbox {
     }
 
     fn working_folder(&self) -> PathBuf {
-        self.command
-            .get_current_dir()
-            .unwrap_or(self.home.path())
-            .into()
+        self.working_folder.clone()
     }
 
     fn send(&mut self, bytes: &[u8]) {

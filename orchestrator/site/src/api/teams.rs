@@ -1,13 +1,15 @@
 //! The roster, and teams' tokens.
 
-use mazearena_classroom::roster;
+use mazearena_classroom::roster::{self, Roster};
 use mazearena_league::store::{Bearer, RosterTeam};
-use mazearena_text::text_of;
+use mazearena_text::BadInput;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::ApiResult;
-use crate::request::{FileBody, IgnoredBody, OrganiserOnly, Path, RequestId, TeamOrOrganiser};
+use crate::request::{
+    FileBody, IgnoredBody, OrganiserOnly, Path, Query, RequestId, TeamOrOrganiser,
+};
 use crate::response::JsonResponse;
 
 /// The path of a route under `/api/teams/{team}`.
@@ -15,6 +17,21 @@ use crate::response::JsonResponse;
 #[schemars(inline)]
 pub struct TeamPath {
     team: String,
+}
+
+/// How to read a roster.
+#[derive(Deserialize, JsonSchema)]
+pub struct RosterQuery {
+    /// The heading of the column of teams, where it can't be told.
+    team_column: Option<String>,
+}
+
+impl RosterQuery {
+    fn parse(&self, file: &[u8]) -> Result<Roster, BadInput> {
+        let name_in_errors = std::path::Path::new("the roster");
+        let column = self.team_column.as_deref().filter(|name| !name.is_empty());
+        roster::parse(name_in_errors, file, column)
+    }
 }
 
 /// The owner of a token.
@@ -47,21 +64,30 @@ pub async fn roster(
         .await
 }
 
+pub async fn preview_roster(
+    OrganiserOnly(caller): OrganiserOnly,
+    Query(query): Query<RosterQuery>,
+    FileBody(file): FileBody,
+) -> ApiResult<JsonResponse<Roster>> {
+    caller
+        .run(move |_| JsonResponse::new(&query.parse(&file)?))
+        .await
+}
+
 pub async fn import_roster(
     OrganiserOnly(caller): OrganiserOnly,
+    Query(query): Query<RosterQuery>,
     request_id: RequestId,
     FileBody(file): FileBody,
 ) -> ApiResult<JsonResponse<Vec<RosterTeam>>> {
     caller
         .run(move |caller| {
-            let name_in_errors = std::path::Path::new("the roster");
-            let text = text_of(name_in_errors, &file)?;
-            let teams = roster::parse(name_in_errors, &text)?;
+            let teams = query.parse(&file)?.teams;
             let enrol = || JsonResponse::new(&caller.store.enrol(&teams)?);
             caller
                 .site
                 .recent_answers
-                .once(request_id.with_body(&text), enrol)
+                .once(request_id.with_body(&teams), enrol)
         })
         .await
 }

@@ -26,6 +26,11 @@ function rosterColumns(context) {
       cell: (team) => h('code', {}, team.id),
       hideOnPhone: true,
     },
+    {
+      heading: 'Members',
+      cell: (team) => team.members.map(({ name }) => name).join('; '),
+      hideOnPhone: true,
+    },
     { heading: 'Token', cell: tokenTag },
     {
       heading: 'Actions',
@@ -55,24 +60,30 @@ export async function rosterCard(consoleContext) {
 /** @param {RosterContext} context */
 function importForm({ token, newTokens }) {
   const input = h('input', { type: 'file', required: true });
+  const column = h('input', { type: 'text', autocomplete: 'off' });
   const output = announcedOutput();
   const onsubmit = actionHandler(output, async () => {
-    const request = {
-      token,
-      body: input.files?.[0],
-      requestId: newRequestId(),
-    };
+    const query = url`?team_column=${column.value}`;
+    const request = { token, body: input.files?.[0] };
+    /** @type {{notes: string[]}} */
+    const { notes } = await fetchJson(`/api/roster-preview${query}`, request);
     /** @type {RosterTeam[]} */
-    const teams = await fetchJson('/api/teams', request);
+    const teams = await fetchJson(`/api/teams${query}`, {
+      ...request,
+      requestId: newRequestId(),
+    });
     const added = teams.filter((team) => team.token);
     newTokens.add(added);
-    return (
-      added.length === 0 &&
-      note('Every team was on the roster already, and keeps its token.')
-    );
+    if (added.length === 0) {
+      notes.push('Every team was on the roster already, and keeps its token.');
+    }
+    return notes.map((text) => note(text));
   });
-  const fileField = field('A CSV file with the columns id and name', input);
-  return [form(onsubmit, fileField, h('button', {}, 'Import')), output];
+  const fields = [
+    field('A CSV or .xlsx file, with a row for each team or student', input),
+    field('Heading of the teams (optional)', column),
+  ];
+  return [form(onsubmit, ...fields, h('button', {}, 'Import')), output];
 }
 
 /**

@@ -9,7 +9,7 @@ import { localTime, timeWithCountdown } from './time.js';
 const MAX_UPLOAD_BYTES = 32 * 1024 * 1024;
 
 const INSTRUCTIONS =
-  'Send one .py, .js or .c file, or a zip or tarball of its folder. ' +
+  'Send one source file, or a zip or tarball of its folder. ' +
   'If it passes its trial, it plays from the next cycle.';
 
 /**

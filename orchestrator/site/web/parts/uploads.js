@@ -23,6 +23,7 @@ export function uploadList(uploads, token) {
       uploadSummary(upload, upload === latestGood),
       acceptanceText(upload),
       upload.report.findings.map(findingBox),
+      inferredSection(upload),
       stderrSection(upload),
       sourceButton(upload, token),
     ),
@@ -72,6 +73,21 @@ function findingBox({ severity, problem, advice, detail }) {
     h('p', {}, advice),
     detail ? codeBlock(detail) : null,
   );
+}
+
+/** @param {Upload} upload */
+function inferredSection({ accepted, report: { inferred } }) {
+  if (!inferred) {
+    return null;
+  }
+  if (!accepted) {
+    const tried = inferred.tried.map((sentence) => h('li', {}, sentence));
+    return [note('It has no bot.toml, so this was tried:'), h('ul', {}, tried)];
+  }
+  return [
+    note('It had no bot.toml, so it was given this one:'),
+    codeBlock(inferred.manifest),
+  ];
 }
 
 /** @param {Upload} upload */

@@ -87,9 +87,24 @@ pub(super) fn recognises(text: &str) -> bool {
     json_offset(text).is_some()
 }
 
+/// Some of the course's programs save the map as the only item of a list.
+fn parse(json: &str) -> Result<MetadataFile, MapError> {
+    let describe = |error| MapError(json_error::describe(&error));
+    if !json.trim_start().starts_with('[') {
+        return serde_json::from_str(json).map_err(describe);
+    }
+    let mut maps: Vec<MetadataFile> = serde_json::from_str(json).map_err(describe)?;
+    if maps.len() != 1 {
+        let count = maps.len();
+        return Err(MapError(format!(
+            "this is a list of {count} maps; a file must hold exactly one"
+        )));
+    }
+    Ok(maps.remove(0))
+}
+
 pub(super) fn read(text: &str) -> Result<DraftMap, MapError> {
-    let file: MetadataFile = serde_json::from_str(&with_title_blanked(text))
-        .map_err(|error| MapError(json_error::describe(&error)))?;
+    let file = parse(&with_title_blanked(text))?;
     let mut draft = DraftMap::empty(file.width.0.into(), file.height.0.into())?;
     for obstacle in file.obstacles {
         let cell = draft

@@ -10,7 +10,7 @@ mod weaknesses;
 pub(super) use self::misreadings::misreading;
 pub(super) use self::moves::heads_for_the_coin;
 pub(super) use self::standstill::{silent_after_block, standstill_before_silence};
-pub(super) use self::trials::trials;
+pub(super) use self::trials::{AUDITION, CONTEST, ORDINARY, trials};
 pub(super) use self::weaknesses::weaknesses;
 
 pub(super) const LIST_OF_ACTIONS: &str = "In the maze those are up, down, left, right and wait.";

@@ -66,7 +66,7 @@ pub(super) fn every_move(trial: &PlayedTrial, holds: impl Fn(&Grid, &ChosenMove)
 }
 
 pub(super) fn is_maze_trial(trial: &PlayedTrial) -> bool {
-    trials::ALL.contains(&trial.spec)
+    trials::ALL.contains(&trial.spec) || trial.spec == trials::AUDITION
 }
 
 /// Whether every move led nearer to the coin. In a game without coins, that is taken on trust.

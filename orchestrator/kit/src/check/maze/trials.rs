@@ -98,6 +98,42 @@ pub(super) const CORRIDOR: TrialSpec = TrialSpec {
     rules: &[("collision", "block"), ("order", "rotate")],
 };
 
+/// The coin is four moves from the bot, around a wall, and nine from its rival. Each first move that
+/// suits the rival takes the bot into a wall.
+const AUDITION_MAP: &str = "\
+*********
+*B  *   *
+* * * * *
+* *   * *
+* *** * *
+*   *   *
+* * *o*A*
+*     ***
+*********";
+
+/// This shows whether a guess at how to run a bot is right. A wrong one is not waited for.
+pub const AUDITION: TrialSpec = TrialSpec {
+    rules: &[
+        ("collision", "share"),
+        ("steps", "8"),
+        ("max_missed", "1"),
+        ("duration", "10s"),
+    ],
+    ..basic("a small maze", TrialMap::File(AUDITION_MAP))
+};
+
+/// This shows whether a bot that fails some other trial can play at all.
+pub const ORDINARY: TrialSpec = TrialSpec {
+    rules: &[("collision", "share"), ("steps", "16"), ("duration", "10s")],
+    ..AUDITION
+};
+
+/// This shows which of two scripts that both play is much the better.
+pub const CONTEST: TrialSpec = TrialSpec {
+    rules: &[("collision", "share"), ("steps", "80")],
+    ..basic("a longer match", TrialMap::File(AUDITION_MAP))
+};
+
 pub(super) const ALL: &[TrialSpec] = &[
     COIN_TO_THE_LEFT,
     COIN_BELOW,

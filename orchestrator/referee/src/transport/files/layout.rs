@@ -1,5 +1,7 @@
 //! The names that one file bot sees.
 
+use std::path::Path;
+
 use mazearena_games::course::Perspective;
 
 use crate::bot::FileOptions;
@@ -11,30 +13,50 @@ const MAX_NAME_BYTES: usize = 200;
 /// How a file bot's metadata is laid out, and where its actions may go.
 pub(crate) struct Layout {
     pub(super) perspective: Perspective,
-    /// The files that it may write, best first.
+    /// The file that it reads, from the top of its folder.
+    pub(super) metadata_file: String,
+    /// The files that it may write, best first, from the top of its folder.
     pub(super) action_files: Vec<String>,
+    /// The same two files, from where the bot runs.
+    metadata_argument: String,
+    actions_argument: String,
 }
 
 impl Layout {
-    pub fn new(options: &FileOptions, names: &[String], seat: usize) -> Layout {
+    /// The layout for a bot that runs in the subfolder `directory`.
+    pub fn new(
+        options: &FileOptions,
+        directory: &str,
+        names: &[String],
+        seat: usize,
+    ) -> Result<Layout, String> {
         let own_name = as_file_name(options.own_name.as_ref().unwrap_or(&names[seat]));
-        let mut action_files = Vec::new();
-        if let Some(path) = &options.actions {
-            action_files.extend(inner_path("actions", path));
-        }
-        for file in [ACTION_FILE.into(), format!("{own_name}.txt")] {
-            if !action_files.contains(&file) {
+        let metadata = options.metadata.as_deref().unwrap_or(METADATA_FILE);
+        let metadata_file = match as_one_name(directory, metadata) {
+            Some(file) => file,
+            None => inner_path("metadata", directory, metadata)?,
+        };
+
+        let actions = options.actions.as_deref().unwrap_or(ACTION_FILE);
+        let mut action_files = vec![inner_path("actions", directory, actions)?];
+        action_files.extend(as_one_name(directory, actions));
+        for name in [ACTION_FILE, &format!("{own_name}.txt")] {
+            let file = inner_path("actions", directory, name)?;
+            if !action_files.contains(&file) && file != metadata_file {
                 action_files.push(file);
             }
         }
+
         let view = options.view.unwrap_or_default();
         let rivals = options.rival_names.as_deref().unwrap_or_default();
         let slot = options.slot.unwrap_or(0);
-        let perspective = Perspective::of_bot(view, names, seat, &own_name, rivals, slot);
-        Layout {
-            perspective,
+        Ok(Layout {
+            perspective: Perspective::of_bot(view, names, seat, &own_name, rivals, slot),
+            metadata_file,
             action_files,
-        }
+            metadata_argument: metadata.into(),
+            actions_argument: actions.replace('\\', "/"),
+        })
     }
 
     /// A bot's command, with `{metadata}` and `{actions}` filled in.
@@ -42,11 +64,21 @@ impl Layout {
         command
             .iter()
             .map(|word| {
-                word.replace("{metadata}", METADATA_FILE)
-                    .replace("{actions}", &self.action_files[0])
+                word.replace("{metadata}", &self.metadata_argument)
+                    .replace("{actions}", &self.actions_argument)
             })
             .collect()
     }
+}
+
+/// A bot that was written on Windows may open `data\maze.json`. Other systems take that for one
+/// file's name, and this gives that file.
+fn as_one_name(directory: &str, path: &str) -> Option<String> {
+    let is_one_name = cfg!(unix) && path.contains('\\') && !path.contains('/');
+    if !is_one_name || path.len() > MAX_NAME_BYTES {
+        return None;
+    }
+    Some(Path::new(directory).join(path).to_string_lossy().into())
 }
 
 /// Bots put their name into a path, so it must be one harmless file name.

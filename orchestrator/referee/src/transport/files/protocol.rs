@@ -13,7 +13,6 @@ use mazearena_sandbox::{Exit, HostFault, QUICK_REPLY, Sandbox, Waker};
 use super::action_file::{self, ActionFile, Version, open_to_read, written_at};
 use super::handshake::{CleanExit, Handshake};
 use super::layout::Layout;
-use crate::bot::launch::METADATA_FILE;
 use crate::forfeit::{Breakdown, Flood, NoAnswer, RefereeFile};
 use crate::judge::{BotEvent, TransportKind};
 use crate::transport::interface::{Inbox, Transport, TransportError, blame_write, check_running};
@@ -57,6 +56,7 @@ pub(crate) struct Files<'h> {
     sandbox: Box<dyn Sandbox + 'h>,
     perspective: Perspective,
     action_files: Vec<ActionFile>,
+    metadata_file: PathBuf,
     metadata: Vec<u8>,
     /// The metadata as it was last published or read.
     metadata_version: Option<Version>,
@@ -96,6 +96,7 @@ impl<'h> Files<'h> {
             sandbox,
             perspective: layout.perspective,
             action_files,
+            metadata_file: layout.metadata_file.into(),
             metadata: Vec::new(),
             metadata_version: None,
             step: 0,
@@ -106,6 +107,7 @@ impl<'h> Files<'h> {
             last_poll: Instant::now(),
             has_file_events: false,
         };
+        files.make_metadata_folder()?;
         files.empty_action_files()?;
         if let Some(watcher) = watcher {
             let mut paths: Vec<PathBuf> = layout
@@ -113,7 +115,7 @@ impl<'h> Files<'h> {
                 .iter()
                 .map(|name| home.join(name))
                 .collect();
-            paths.push(home.join(METADATA_FILE));
+            paths.push(home.join(&files.metadata_file));
             files.subscription = watcher.subscribe(paths, waker).ok();
         }
         Ok(files)
@@ -130,6 +132,18 @@ impl<'h> Files<'h> {
             RefereeFile::Protocol(name.into()),
             error,
         )
+    }
+
+    fn blame_metadata(&mut self, error: &io::Error) -> TransportError {
+        let name = self.metadata_file.clone();
+        self.blame(&name, error)
+    }
+
+    fn make_metadata_folder(&mut self) -> Result<(), TransportError> {
+        let parent = self.metadata_file.parent().unwrap_or(Path::new(""));
+        self.folder
+            .create_dir_all(Path::new(".").join(parent))
+            .map_err(|error| self.blame_metadata(&error))
     }
 
     /// What is known of when the watched file at `index` was written, given its change time.
@@ -168,15 +182,15 @@ impl<'h> Files<'h> {
             file.write_all(&self.metadata)?;
             Ok(Version::of(&file.metadata()?))
         };
-        let version = write().map_err(|error| self.blame(Path::new(METADATA_FILE), &error))?;
+        let version = write().map_err(|error| self.blame_metadata(&error))?;
         self.metadata_version = Some(version);
         Ok(())
     }
 
     fn publish_draft(&mut self) -> Result<(), TransportError> {
         self.drafts
-            .rename(DRAFT, &self.folder, METADATA_FILE)
-            .map_err(|error| self.blame(Path::new(METADATA_FILE), &error))
+            .rename(DRAFT, &self.folder, &self.metadata_file)
+            .map_err(|error| self.blame_metadata(&error))
     }
 
     fn launch(&mut self) -> Result<(), TransportError> {
@@ -261,7 +275,7 @@ impl<'h> Files<'h> {
 
     /// The metadata, if the bot has rewritten it and it is whole.
     fn read_rewrite(&mut self) -> Option<Rewrite> {
-        let (file, metadata) = open_to_read(&self.folder, Path::new(METADATA_FILE))?;
+        let (file, metadata) = open_to_read(&self.folder, &self.metadata_file)?;
         let version = Version::of(&metadata);
         // Pretty-printing makes the file several times longer, but no honest rewrite is over this.
         let longest = 20 * self.metadata.len() as u64 + (1 << 16);

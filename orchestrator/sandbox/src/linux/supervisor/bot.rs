@@ -200,7 +200,7 @@ impl BotSetup<'_> {
     /// Returns only if it fails.
     fn execute(&self) -> Errno {
         // A bot that is started again may have locked itself out of its own folder.
-        if let Err(error) = chdir(self.config.working_folder.as_c_str()) {
+        if let Err(error) = chdir(self.config.directory.as_c_str()) {
             return error;
         }
         // SAFETY: both lists end with a null pointer, and the rest point to strings in `config`.

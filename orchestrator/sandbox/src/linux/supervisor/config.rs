@@ -1,8 +1,7 @@
 //! What the referee gives a supervisor.
 
-use std::ffi::{CString, OsStr, OsString};
+use std::ffi::{CString, OsString};
 use std::os::fd::BorrowedFd;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +19,9 @@ pub(crate) struct SupervisorConfig {
     pub home: OsString,
     /// The folders of the host that it may write in.
     pub writable: Vec<OsString>,
-    pub working_folder: CString,
+    pub working_folder: OsString,
+    /// Where the program starts: that folder, or one beneath it.
+    pub directory: CString,
     /// Present if the working folder is to be made, as a copy.
     pub copy: Option<CopyConfig>,
     pub program: CString,
@@ -39,7 +40,7 @@ pub(crate) struct SupervisorConfig {
 
 impl SupervisorConfig {
     pub(super) fn working_folder(&self) -> &Path {
-        Path::new(OsStr::from_bytes(self.working_folder.as_bytes()))
+        Path::new(&self.working_folder)
     }
 
     /// Every folder that the bot may write in.

@@ -5,12 +5,7 @@ use std::path::Path;
 use csv::StringRecord;
 use mazearena_text::BadInput;
 
-/// A row that is neither blank nor a remark.
-pub(super) struct RosterRow {
-    /// Where it starts, from 1.
-    pub line: usize,
-    pub cells: Vec<String>,
-}
+use super::row::RosterRow;
 
 pub(super) fn read_rows(path: &Path, text: &str) -> Result<Vec<RosterRow>, BadInput> {
     let separator = guess_separator(text);
@@ -25,12 +20,14 @@ pub(super) fn read_rows(path: &Path, text: &str) -> Result<Vec<RosterRow>, BadIn
     let mut rows = Vec::new();
     let mut line = 1;
     let mut previous_start = 0;
+    let mut quotes_left = text.matches('"').count();
     for record in reader.records() {
         let record = record.map_err(|error| BadInput::at(path, error))?;
         let start = start_of(&record, text);
         line += text[previous_start..start].matches('\n').count();
+        quotes_left -= text[previous_start..start].matches('"').count();
         previous_start = start;
-        if has_open_quote(&record, &text[start..]) {
+        if has_open_quote(&record, quotes_left) {
             let cause =
                 format!("line {line}: a cell runs over several lines; is a quote left open?");
             return Err(BadInput::at(path, cause));
@@ -74,10 +71,10 @@ fn start_of(record: &StringRecord, text: &str) -> usize {
     text.len() - text[position..].trim_start_matches('\n').len()
 }
 
-/// `rest` is the text from the record on.
-fn has_open_quote(record: &StringRecord, rest: &str) -> bool {
+/// `quotes_left` counts the quotation marks from the record to the end of the file.
+fn has_open_quote(record: &StringRecord, quotes_left: usize) -> bool {
     let spans_lines = record.iter().any(|cell| cell.contains('\n'));
-    spans_lines && rest.matches('"').count() % 2 == 1
+    spans_lines && quotes_left % 2 == 1
 }
 
 /// Excel's `sep=` line, a Markdown fence or a comment. A lone `#` is a column's heading.
