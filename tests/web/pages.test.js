@@ -199,7 +199,7 @@ test('a live match is watched to its end, with its faults marked', async (t) => 
  * @param {string} file
  */
 async function importRoster(organiser, file) {
-  await organiser.getByLabel('A CSV file').setInputFiles(file);
+  await organiser.getByLabel('A CSV or .xlsx file').setInputFiles(file);
   await button(organiser, 'Import').click();
   const newTokens = organiser.getByRole('region', { name: 'New tokens' });
   return newTokens.locator('code').textContent();
@@ -213,7 +213,7 @@ async function importRoster(organiser, file) {
 async function uploadBot(team, file, expected) {
   await team.getByLabel('Your bot').setInputFiles(file);
   await button(team, 'Upload').click();
-  await team.getByText(expected).waitFor();
+  await team.getByText(expected).first().waitFor();
   // The stream may bring the report before the upload is answered. Until then, the daemon refuses
   // the team's next job, and the form has yet to clear its file.
   await team.getByText('Building the bot').waitFor({ state: 'detached' });
@@ -275,8 +275,13 @@ test('an organiser imports a roster, and a team uploads, practises and enters th
     browser,
     `${scratch.origin}/organiser#${scratch.organiserToken()}`,
   );
-  const roster = scratch.write('roster.csv', `id,name\nada,${MARKUP}`);
+  const roster = scratch.write(
+    'roster.csv',
+    `id,name,members\nada,${MARKUP},Ada King\nTotal,1`,
+  );
   const token = await importRoster(organiser, roster);
+  await organiser.getByText('Line 3: it is `Total`').waitFor();
+  await organiser.getByRole('cell', { name: 'Ada King' }).waitFor();
   assert.ok(!organiser.url().includes('mza_'));
 
   const team = await visit(browser, `${scratch.origin}/my-bot`);
@@ -288,7 +293,9 @@ test('an organiser imports a roster, and a team uploads, practises and enters th
     scratch.write('bot.py', crashingBot),
     `Exception: ${MARKUP}`,
   );
+  await team.getByText('bot.py, as a file bot, failed').waitFor();
   await uploadBot(team, scratch.write('bot.py', GOOD_BOT), 'and is accepted');
+  await team.getByText('transport = "stdio"').waitFor();
   await assertAccessible(team);
   await checkPractice(team, scratch, token);
 

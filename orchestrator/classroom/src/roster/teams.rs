@@ -6,6 +6,7 @@ use mazearena_league::event::MAX_TEAMS;
 use mazearena_league::store::{NewTeam, Student};
 use mazearena_referee::bot::manifest::MAX_NAME;
 use mazearena_text::printable;
+use unicode_normalization::UnicodeNormalization;
 
 use super::headings::plain;
 use super::layout::{Layout, RowIs};
@@ -149,7 +150,7 @@ impl<'a> TeamList<'a> {
 
     fn student(&self, row: &RosterRow) -> Option<Student> {
         let columns = &self.layout.student;
-        let detail = |column: &usize| Some(printable(row.cell(*column)?, MAX_DETAIL));
+        let detail = |column: &usize| Some(printable(&tidy(row.cell(*column)?), MAX_DETAIL));
         let mut ids = columns.ids.iter().filter_map(detail);
         let id = ids.next();
         let email = columns.email.as_ref().and_then(detail);
@@ -169,12 +170,16 @@ impl<'a> TeamList<'a> {
         let (id, name) = match (self.layout.row_is, &student, cell) {
             (RowIs::TeamOfOne, Some(student), _) => {
                 let own_id = student.id.as_ref().or(student.email.as_ref());
-                let id = cell.unwrap_or(own_id.unwrap_or(&student.name));
-                (id.to_owned(), student.name.clone())
+                // Canvas's `Points Possible` is such a row, in whatever language.
+                let Some(id) = cell.map(tidy).or(own_id.cloned()) else {
+                    self.note(row, format!("{} has no id, and is left out", student.name));
+                    return None;
+                };
+                (id, student.name.clone())
             }
             (RowIs::Member, _, Some(cell)) => {
                 let group = self.chosen_group(row, cell);
-                (group.to_owned(), self.team_name(row, group))
+                (tidy(group), tidy(&self.team_name(row, group)))
             }
             (_, Some(student), _) => {
                 self.note(
@@ -241,6 +246,14 @@ impl<'a> TeamList<'a> {
         }
         Ok(())
     }
+}
+
+/// A cell of a student's row, without the differences that copying between programs leaves.
+fn tidy(cell: &str) -> String {
+    let is_number = |digits: &&str| digits.chars().all(|symbol| symbol.is_ascii_digit());
+    let cell = cell.strip_suffix(".0").filter(is_number).unwrap_or(cell);
+    let words: Vec<&str> = cell.split_whitespace().collect();
+    words.join(" ").nfc().collect()
 }
 
 fn groups_in(cell: &str) -> impl Iterator<Item = &str> {

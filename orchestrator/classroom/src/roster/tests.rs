@@ -104,6 +104,16 @@ fn each_platforms_export_gives_its_teams_and_their_members() {
             "one of the staff",
         ),
         (
+            "Student,ID\nPunkte möglich,\nAda\u{a0}King,101.0",
+            "101: Ada King",
+            "Punkte möglich has no id",
+        ),
+        (
+            "Student,Team\nAda,cafe\u{301}\nBé,caf\u{e9}",
+            "caf\u{e9}: Ada + Bé",
+            "1 team and 2 students",
+        ),
+        (
             "id,name,members\nred,Reds,Ada; Cy\naverage,Average Joes,Bé\nTotal,2",
             "red: Ada + Cy; average: Bé",
             "Line 4: it is `Total`",

@@ -102,7 +102,11 @@ fn file_settings(files: &FileOptions) -> Vec<Setting> {
         settings.push(setting("metadata", &**file, reason));
     }
     if let Some(file) = &files.actions {
-        let reason = "It has an action file of its own.";
+        let reason = if file.strip_suffix(".txt") == files.own_name.as_deref() {
+            "As in the course's battle, its action file is named after it."
+        } else {
+            "It has a hard-coded action file."
+        };
         settings.push(setting("actions", &**file, reason));
     }
     settings

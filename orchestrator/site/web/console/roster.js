@@ -20,15 +20,10 @@ import { NewTokens } from './new-tokens.js';
  */
 function rosterColumns(context) {
   return [
-    { heading: 'Team', cell: (team) => nameLabel(team.name) },
+    { heading: 'Team', cell: nameAndMembers },
     {
       heading: 'Id',
       cell: (team) => h('code', {}, team.id),
-      hideOnPhone: true,
-    },
-    {
-      heading: 'Members',
-      cell: (team) => team.members.map(({ name }) => name).join('; '),
       hideOnPhone: true,
     },
     { heading: 'Token', cell: tokenTag },
@@ -38,6 +33,12 @@ function rosterColumns(context) {
       alignRight: true,
     },
   ];
+}
+
+/** @param {RosterTeam} team */
+function nameAndMembers({ name, members }) {
+  const names = members.map((student) => student.name).join('; ');
+  return [nameLabel(name), h('div', {}, h('small', {}, names))];
 }
 
 /** @param {ConsoleContext} consoleContext */
