@@ -120,6 +120,27 @@ fn an_older_download_does_not_undo_a_newer_one() {
 }
 
 #[test]
+fn a_roster_that_comes_later_leaves_no_submission_playing_twice() {
+    let scratch = Scratch::new();
+    scratch.write("in/ada/bot.py", SEEKER);
+    scratch.write("roster.csv", "username,team\nada,red");
+    scratch.adopt("in");
+    scratch.write("out/ada/notes.txt", "the organiser's");
+    assert_eq!(
+        statuses(&scratch.adopt("in --roster roster.csv")),
+        ["red plays"]
+    );
+    assert_eq!(
+        scratch.names_in("out"),
+        [".adopted.json", ".replaced", "red"]
+    );
+    assert_eq!(
+        scratch.read("out/.replaced/ada/folder-1/notes.txt"),
+        "the organiser's"
+    );
+}
+
+#[test]
 fn a_bad_archive_fails_only_its_own_team() {
     let scratch = Scratch::new();
     let good = zipped(&[("bot.py", SEEKER.as_bytes())]);

@@ -145,3 +145,14 @@ fn every_legal_habit_passes() {
         assert_eq!(report["passed"], true, "{habit}: {report:#}");
     }
 }
+
+#[test]
+fn a_bot_that_takes_its_rival_for_a_wall_is_only_warned() {
+    let scratch = Scratch::new();
+    let waits =
+        "me = view['bots'][0]; time.sleep(99 * (view['width'] == 9 and view['height'] == 2))";
+    scratch.seeker("bot/bot.py", &[("WHO", waits)]);
+    let report = report(&scratch, "--set start_time=1s");
+    assert_eq!(report["passed"], true, "{report:#}");
+    assert_eq!(report["findings"][0]["code"], "silent-behind-rival");
+}

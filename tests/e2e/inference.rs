@@ -107,8 +107,55 @@ fn names_slots_arguments_and_files_are_worked_out() {
                  parser.add_argument('--maze', required=True); \
                  parser.add_argument('-n', '--name', required=True); \
                  args = parser.parse_args(); source = args.maze";
-    let cases: [(_, &[(&str, &str)], _); 9] = [
+    let cases: [(_, &[(&str, &str)], _); 13] = [
         ("slot", &[("WHO", "_, me = view['bots']")], "slot = 1"),
+        (
+            "key-error",
+            &[(
+                "WHO",
+                "me = {b['name']: b for b in view['bots']}[''.join(reversed('gnaoh'))]",
+            )],
+            "own_name = \"hoang\"",
+        ),
+        (
+            "settings",
+            &[
+                (
+                    "SOURCE",
+                    "data = 'data'; source = f'{data}' + '/maze_metadata.json'",
+                ),
+                ("TARGET", "target = data + '/action.txt'"),
+            ],
+            "actions = \"data/action.txt\"",
+        ),
+        (
+            "one-letter",
+            &[
+                (
+                    "SOURCE",
+                    "BOT_COLOUR = 'red'; file_name = 'x1'; source = 'maze_metadata.json'",
+                ),
+                (
+                    "WHO",
+                    "me = next(b for b in view['bots'] if b['name'] == 'A')",
+                ),
+            ],
+            "own_name = \"A\"",
+        ),
+        (
+            "prompt",
+            &[
+                (
+                    "SOURCE",
+                    "who = input('Bot name: '); source = input('Maze file: ')",
+                ),
+                (
+                    "WHO",
+                    "me = next(b for b in view['bots'] if b['name'] == who)",
+                ),
+            ],
+            "printf",
+        ),
         (
             "fallback",
             &[(
@@ -177,6 +224,7 @@ fn names_slots_arguments_and_files_are_worked_out() {
         scratch.seeker(&format!("in/{team}/game/ai.py"), changes);
     }
     scratch.write("in/package/game/names.py", "source = 'maze_metadata.json'");
+    scratch.write("in/settings/game/data/maze_metadata.json", "{}");
     assert_all_play(&scratch.adopt("in"), cases.len());
     for (team, _, setting) in cases {
         assert_has(scratch.read(&format!("out/{team}/bot.toml")), setting);
@@ -210,7 +258,10 @@ fn a_bot_py_that_lasts_stays_the_bot_beside_a_stronger_script() {
     scratch.write("a/bot.py", "print('wait', file=open('action.txt', 'a'))");
     scratch.write("a/sparring.py", SEEKER);
     let report = scratch.run("check a").ok().stdout;
-    assert_has(report, "bot.py was chosen over sparring.py");
+    assert_has(
+        report,
+        "the bot by default, and so was chosen over sparring.py",
+    );
     let player = scratch
         .run("match a --map battle.txt --steps 8 --json")
         .finisher();
@@ -479,7 +530,11 @@ fn solvers_of_the_other_puzzles_are_found_too() {
         .run("new turrets/a --game turrets --transport once")
         .ok();
     for (game, demand, setting) in [
-        ("dragon", "json.loads(text)", "form = \"json\""),
+        (
+            "dragon",
+            "import ast; ast.literal_eval(text)",
+            "form = \"matrix\"",
+        ),
         (
             "turrets",
             "int(sys.argv[2]); text = text.split(maxsplit=3)[3]; assert len(text) > 30",

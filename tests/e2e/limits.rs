@@ -29,7 +29,7 @@ fn files_that_are_too_large_are_refused_unread() {
         (
             "roster.csv",
             "teams import roster.csv --data data",
-            "1.0 MiB",
+            "8.0 MiB",
         ),
         ("manifest/bot.toml", "check manifest", "1.0 MiB"),
         ("heavy/bot.py", "match heavy", "1.0 GiB"),

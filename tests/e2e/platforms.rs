@@ -60,6 +60,7 @@ fn canvas() {
             ("vube_LATE_102_900_bot.py", EARLIER),
             ("vube_LATE_102_5004_bot-2.py", BOT),
             ("green_104_5005_work.zip", &nested()),
+            ("orrcy_103_5006_report.pdf", b"%PDF"),
             ("newman_999_text.html", b"<p>See my mail</p>"),
             ("LATE_anon_x7Kq2_5009_bot.rar", b"Rar!\x1a\x07\0"),
             ("index.html", b""),
@@ -78,6 +79,7 @@ fn canvas() {
     let unused = [
         "LATE_anon_x7Kq2_5009_bot.rar",
         "index.html",
+        "orrcy_103_5006_report.pdf",
         "vube_LATE_102_900_bot.py",
     ];
     assert_eq!(adoption["unused"], json!(unused));
@@ -87,7 +89,7 @@ fn canvas() {
     );
     assert_eq!(
         ids_without_roster(&scratch),
-        ["anon_x7Kq2", "green", "kingada", "newman", "vube"]
+        ["anon_x7Kq2", "green", "kingada", "newman", "orrcy", "vube"]
     );
 }
 
@@ -96,15 +98,22 @@ fn a_number_that_the_student_put_in_a_name_survives_canvas() {
     let scratch = Scratch::new();
     scratch.write(
         "in/ek_1_10_bot.py",
-        format!("open('level-1.txt'), open('level-2.txt')\n{SEEKER}"),
+        format!("open('level-1.txt')\n{SEEKER}"),
     );
     scratch.write("in/ek_1_11_level-1.txt", "");
-    scratch.write("in/ek_1_12_level-2.txt", "");
+    scratch.write("in/ek_1_12_map-1.txt", "");
+    scratch.write("in/ek_1_14_map-2.txt", "");
     scratch.write("in/ek_2_13_bot.py", SEEKER);
     assert_eq!(statuses(&scratch.adopt("in")), ["ek plays", "ek-2 plays"]);
     assert_eq!(
         scratch.names_in("out/ek"),
-        ["bot.py", "bot.toml", "level-1.txt", "level-2.txt"]
+        [
+            "bot.py",
+            "bot.toml",
+            "level-1.txt",
+            "map-1.txt",
+            "map-2.txt"
+        ]
     );
 }
 

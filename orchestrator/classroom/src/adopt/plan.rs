@@ -42,6 +42,27 @@ impl Team {
     }
 }
 
+/// The ids of an earlier run's teams whose authors the roster now puts into other teams.
+pub(super) fn displaced(
+    submissions: &[Sourced],
+    roster: &[NewTeam],
+    record: &Record,
+) -> Vec<String> {
+    let index = RosterIndex::of(roster);
+    let mut team_of_author = BTreeMap::new();
+    for Sourced { submission, .. } in submissions {
+        if let Match::Team(place) = index.find(&submission.author) {
+            team_of_author.insert(&submission.author.key, &roster[place].id);
+        }
+    }
+    let is_displaced = |(id, team): &(&String, &TeamRecord)| {
+        let has_other_author = team_of_author.values().any(|matched| matched == id);
+        team_of_author.contains_key(&team.author) && !has_other_author
+    };
+    let teams = record.teams.iter().filter(is_displaced);
+    teams.map(|(id, _)| id.clone()).collect()
+}
+
 /// The roster's teams, then other authors, then those whom only an earlier run knew.
 pub(super) fn plan(
     submissions: Vec<Sourced>,
@@ -133,6 +154,20 @@ fn choose_latest(team: Team, record: &Record) -> TeamPlan {
     submissions.retain(|sourced| !sourced.submission.files.is_empty());
     if submissions.len() < all && submissions.is_empty() {
         notes.push("Its submission has no files.".into());
+    }
+    // One member may hand in the bot, and another the report.
+    if submissions
+        .iter()
+        .any(|sourced| sourced.submission.may_hold_program())
+    {
+        for passed_over in
+            submissions.extract_if(.., |sourced| !sourced.submission.may_hold_program())
+        {
+            let name = printable(&passed_over.submission.author.label, 100);
+            notes.push(format!(
+                "A submission from {name} has no program, and is not used."
+            ));
+        }
     }
     let others = submissions.len().saturating_sub(1);
     let is_ordered = submissions

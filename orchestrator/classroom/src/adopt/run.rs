@@ -14,9 +14,10 @@ use mazearena_text::BadInput;
 use super::adopter::{Adopter, TeamResult};
 use super::download::Download;
 use super::outcome::Adoption;
-use super::plan::{Sourced, plan};
+use super::plan::{Sourced, displaced, plan};
 use super::platforms::submissions_in;
 use super::record::Record;
+use super::team_folder::TeamFolder;
 
 impl Adopter<'_> {
     /// Adopts the submissions in `sources`. `on_progress` is told how many teams are done, and of
@@ -43,7 +44,10 @@ impl Adopter<'_> {
             downloads.push(download);
         }
         let _lock = self.lock()?;
-        let record = Record::load(self.into)?;
+        let mut record = Record::load(self.into)?;
+        for id in displaced(&submissions, self.roster, &record) {
+            self.retire(&id, &mut record)?;
+        }
         let plans = plan(submissions, self.roster, &record);
         if plans.len() > MAX_TEAMS {
             let cause = format!(
@@ -105,6 +109,21 @@ impl Adopter<'_> {
             ));
         }
         Ok(folder)
+    }
+
+    /// Otherwise one submission would play for two teams.
+    fn retire(&self, id: &str, record: &mut Record) -> Result<(), HostFault> {
+        let folder = TeamFolder::new(self.into, id);
+        if folder.path.exists() {
+            let action = format!("move {}", folder.path.display());
+            let place = folder.set_all_aside().map_err(HostFault::cannot(&action))?;
+            tracing::warn!(
+                "the roster gives the submission of {id} to another team, so its folder is now {}",
+                place.display()
+            );
+        }
+        record.teams.remove(id);
+        record.save(self.into)
     }
 
     fn keep(&self, record: &mut Record, result: &TeamResult) -> Result<(), HostFault> {

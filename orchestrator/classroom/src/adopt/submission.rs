@@ -1,7 +1,10 @@
 //! What one student or group handed in at one time.
 
 use jiff::Timestamp;
+use mazearena_kit::is_program_name;
 use serde::{Deserialize, Serialize};
+
+use crate::archive::is_archive_name;
 
 /// One hand-in.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +19,18 @@ pub(super) struct Submission {
     /// Whether its files were handed in one by one, so that an archive among them is only packing.
     pub has_loose_files: bool,
     pub notes: Vec<String>,
+}
+
+impl Submission {
+    /// Whether, by their names, its files could hold a program.
+    pub fn may_hold_program(&self) -> bool {
+        self.files.iter().any(|file| may_be_program(&file.path))
+    }
+}
+
+/// Whether a file, by its name, is a program or an archive.
+pub(super) fn may_be_program(name: &str) -> bool {
+    is_program_name(name) || is_archive_name(name)
 }
 
 /// Who handed something in, as far as the source says.

@@ -79,6 +79,15 @@ impl TeamFolder {
         Ok(update)
     }
 
+    /// Moves the whole folder out of the teams' way, and says where to.
+    pub fn set_all_aside(&self) -> io::Result<PathBuf> {
+        fs::create_dir_all(&self.set_aside)?;
+        let mut places = (1..).map(|number| self.set_aside.join(format!("folder-{number}")));
+        let place = places.find(|place| !place.exists()).unwrap_or_default();
+        fs::rename(&self.path, &place)?;
+        Ok(place)
+    }
+
     fn set_aside(&self, path: &str) -> io::Result<String> {
         let copy = self.set_aside.join(path);
         fs::create_dir_all(copy.parent().unwrap_or(&self.set_aside))?;

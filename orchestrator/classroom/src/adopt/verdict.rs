@@ -5,7 +5,7 @@ use std::convert::identity;
 use mazearena_games::json::tree;
 use mazearena_kit::check::{Checker, Diagnosis, Report};
 use mazearena_referee::Failure;
-use mazearena_referee::bot::Source;
+use mazearena_referee::bot::{Launch, Source};
 use sha2::{Digest, Sha256};
 
 use super::outcome::Status;
@@ -53,9 +53,11 @@ pub(super) fn try_folder(
                 verdict.status = Status::Plays;
             }
             if scores_anyway {
-                verdict
-                    .notes
-                    .push("It scores in an ordinary game, but it fails `check`.".into());
+                let note = match diagnosis.bot.launch {
+                    Launch::Once { .. } => "It solves small maps, but it fails `check`.",
+                    _ => "It scores in an ordinary game, but it fails `check`.",
+                };
+                verdict.notes.push(note.into());
             }
             verdict.notes.extend(notes_on(report, verdict.status));
             verdict.program = diagnosis.program;

@@ -12,9 +12,9 @@ pub(super) const TEAM_NAME: &str = "teamname displayname groupname";
 /// Where a row is a team.
 pub(super) const ROW_ID: &str = "teamid id team group teamname name";
 pub(super) const ROW_NAME: &str = "teamname name displayname team group";
-pub(super) const MEMBERS: &str = "members students teammembers";
+const MEMBERS: &str = "members students teammembers";
 
-pub(super) const FULL_NAME: &str = "student studentname fullname";
+pub(super) const FULL_NAME: &str = "student studentname fullname họvàtên họtên";
 pub(super) const FIRST_NAME: &str = "firstname givenname vorname prénom nombre tên";
 pub(super) const LAST_NAME: &str =
     "lastname surname familyname nachname nom nomdefamille apellidos họ";
@@ -24,6 +24,18 @@ pub(super) const STUDENT_ID: &str = "canvasuserid studentid idnumber studentnumb
 pub(super) const EMAIL: &str = "email emailaddress mail emailadresse adressedecourriel \
     direccióndecorreo correo";
 pub(super) const ROLE: &str = "role roles";
+
+/// Whether a heading is like `Project team`.
+pub(super) fn ends_like_team(heading: &str) -> bool {
+    heading.ends_with("team") || heading.ends_with("group")
+}
+
+/// Whether a heading is like `Members` or `Student 2`.
+pub(super) fn lists_members(heading: &str) -> bool {
+    let word = heading.trim_end_matches(|symbol: char| symbol.is_ascii_digit());
+    let is_numbered = word != heading && ["member", "student", "teammember"].contains(&word);
+    is_numbered || MEMBERS.split_whitespace().any(|known| known == heading)
+}
 
 /// A heading without its case, spaces and punctuation.
 pub(super) fn plain(heading: &str) -> String {
@@ -47,6 +59,11 @@ impl Headings {
 
     pub fn find(&self, wanted: &str) -> Option<usize> {
         self.all(wanted).next()
+    }
+
+    /// The columns whose headings pass `test`.
+    pub fn all_that(&self, test: fn(&str) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.0.len()).filter(move |&column| test(&self.0[column]))
     }
 
     /// How many of the cells are headings that are known.

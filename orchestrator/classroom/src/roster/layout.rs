@@ -32,8 +32,8 @@ pub(super) struct Layout {
     pub team_id: usize,
     pub team_name: Option<usize>,
     pub student: StudentColumns,
-    /// A team's members, in one cell.
-    pub members: Option<usize>,
+    /// The columns that name a team's members.
+    pub members: Vec<usize>,
 }
 
 /// Where a row has a student's details.
@@ -108,7 +108,7 @@ impl Layout {
                 team_id: 0,
                 team_name: Some(1),
                 student: StudentColumns::default(),
-                members: None,
+                members: Vec::new(),
             }),
         }
     }
@@ -157,7 +157,10 @@ impl Layout {
                 || (has_email && has_name && found.find("teamid").is_none())
         };
         let students_team = found.all(headings::STUDENTS_TEAM).find(is_used);
-        if let Some(column) = team.filter(is_of_members).or(students_team) {
+        let like_team = found
+            .all_that(headings::ends_like_team)
+            .find(|&column| has_repeats(below, column));
+        if let Some(column) = team.filter(is_of_members).or(students_team).or(like_team) {
             return Ok(Layout::of_students(rows, index, RowIs::Member, column));
         }
 
@@ -181,7 +184,7 @@ impl Layout {
                 team_id,
                 team_name: found.find(headings::ROW_NAME),
                 student,
-                members: found.find(headings::MEMBERS),
+                members: found.all_that(headings::lists_members).collect(),
             }),
             _ => Err(cannot_tell(&rows[index])),
         }
@@ -204,7 +207,7 @@ impl Layout {
                 column != team_id && names_a_team.known() > 0 && row_is == RowIs::Member
             }),
             student: StudentColumns::under(&found),
-            members: None,
+            members: Vec::new(),
         }
     }
 
@@ -220,6 +223,9 @@ impl Layout {
         };
         let heading = printable(heading, MAX_HEADING);
         match self.row_is {
+            RowIs::Team if self.student.email.is_some() => format!(
+                "Each row is a team, with its id under `{heading}`. If each is a student, {HOW_TO_NAME}."
+            ),
             RowIs::Team => format!("Each row is a team, with its id under `{heading}`."),
             RowIs::Member => format!("Each row is a student, with the team under `{heading}`."),
             RowIs::TeamOfOne => format!(

@@ -127,15 +127,16 @@ impl<'a> TeamList<'a> {
                 printable(id, 80)
             ));
         }
-        let members = match layout.members.and_then(|column| row.cell(column)) {
-            Some(names) => members_in(names),
-            // With an address, the row is most likely one student's.
-            None => self
-                .student(row)
-                .filter(|student| student.email.is_some())
-                .into_iter()
-                .collect(),
+        let cells = layout.members.iter().filter_map(|&column| row.cell(column));
+        let mut members: Vec<Student> = if layout.members.len() > 1 {
+            cells.map(member_called).collect()
+        } else {
+            cells.flat_map(members_in).collect()
         };
+        if layout.members.is_empty() {
+            // With an address, the row is most likely one student's.
+            members.extend(self.student(row).filter(|student| student.email.is_some()));
+        }
         Ok(NewTeam {
             id: id.into(),
             name: self.team_name(row, id),
@@ -273,12 +274,15 @@ fn members_in(cell: &str) -> Vec<Student> {
         .split(separators)
         .map(str::trim)
         .filter(|name| !name.is_empty());
-    let student = |name: &str| Student {
+    names.take(MAX_MEMBERS).map(member_called).collect()
+}
+
+fn member_called(name: &str) -> Student {
+    Student {
         name: printable(name, MAX_DETAIL),
         email: name.contains('@').then(|| printable(name, MAX_DETAIL)),
         ..Student::default()
-    };
-    names.take(MAX_MEMBERS).map(student).collect()
+    }
 }
 
 /// The nearest thing to `name` that can be a team's id, and so a folder's name.

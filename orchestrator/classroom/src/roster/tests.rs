@@ -27,7 +27,7 @@ fn outline(roster: &Roster) -> String {
         .join("; ")
 }
 
-/// A workbook whose one sheet has these `<row>` elements.
+/// A workbook whose one sheet has these `<row>` elements, and D3 merged with D4.
 fn workbook(rows: &str) -> Vec<u8> {
     let relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let relationship = |kind: &str, target: &str| {
@@ -35,6 +35,7 @@ fn workbook(rows: &str) -> Vec<u8> {
             r#"<Relationships><Relationship Id="a" Type="{relationships}/{kind}" Target="{target}"/></Relationships>"#
         )
     };
+    let merged = r#"<mergeCells><mergeCell ref="D3:D4"/></mergeCells>"#;
     let parts = [
         (
             "_rels/.rels",
@@ -52,7 +53,7 @@ fn workbook(rows: &str) -> Vec<u8> {
         ),
         (
             "xl/worksheets/1.xml",
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            format!("<worksheet><sheetData>{rows}</sheetData>{merged}</worksheet>"),
         ),
     ];
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -107,6 +108,16 @@ fn each_platforms_export_gives_its_teams_and_their_members() {
             "Student,ID\nPunkte möglich,\nAda\u{a0}King,101.0",
             "101: Ada King",
             "Punkte möglich has no id",
+        ),
+        (
+            "Name,Email,Project team\nAda,a@x,red\nBé,b@x,red",
+            "red: Ada + Bé",
+            "under `Project team`",
+        ),
+        (
+            "Team name,Member 1,Member 2\nred,\"King, Ada\",Bé",
+            "red: King, Ada + Bé",
+            "1 team and 2 students",
         ),
         (
             "Student,Team\nAda,cafe\u{301}\nBé,caf\u{e9}",
@@ -164,10 +175,11 @@ fn a_workbook_reads_like_its_csv() {
     let rows = [
         text("B2", "Name") + &text("C2", "Student ID") + &text("D2", "Group"),
         text("B3", "Ada") + r#"<c r="C3"><v>20270001</v></c><c r="D3"><v>7</v></c>"#,
+        text("B4", "Cy"),
         text("XFD1048576", "stray"),
     ];
     let rows = rows.map(|cells| format!("<row>{cells}</row>")).concat();
-    let csv = "Name,Student ID,Group\nAda,20270001,7";
+    let csv = "Name,Student ID,Group\nAda,20270001,7\nCy,,7";
     assert_eq!(
         roster(workbook(&rows), None).unwrap().teams,
         roster(csv, None).unwrap().teams

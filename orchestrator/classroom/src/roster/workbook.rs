@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
 use bytesize::ByteSize;
-use calamine::{DataType, Reader, SheetVisible, Xlsx, XlsxError};
+use calamine::{DataType, Dimensions, Reader, SheetVisible, Xlsx, XlsxError};
 use mazearena_text::printable;
 use zip::ZipArchive;
 
@@ -14,6 +14,7 @@ use super::row::RosterRow;
 const MAX_BYTES: u64 = 64 << 20;
 /// Cells further right, and rows further down, are too many for a roster.
 const MAX_COLUMNS: usize = 200;
+const MAX_MERGED_ROWS: usize = 500;
 const MAX_ROWS: usize = 50_000;
 
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
@@ -56,6 +57,7 @@ fn first_rows(bytes: &[u8]) -> Result<Vec<RosterRow>, XlsxError> {
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.visible == SheetVisible::Visible);
     for sheet in sheets {
+        let merged = workbook.merge_cells_by_sheet_name(&sheet.name)?;
         // Cell by cell, since one stray cell far away would make a whole range enormous.
         let mut reader = workbook.worksheet_cells_reader(&sheet.name)?;
         let mut rows: BTreeMap<u32, Vec<String>> = BTreeMap::new();
@@ -71,6 +73,9 @@ fn first_rows(bytes: &[u8]) -> Result<Vec<RosterRow>, XlsxError> {
                 cells[column] = text.trim().into();
             }
         }
+        for area in merged.iter().take(MAX_ROWS) {
+            fill_down(&mut rows, area);
+        }
         if !rows.is_empty() {
             let numbered = |(row, cells)| RosterRow {
                 line: row as usize + 1,
@@ -80,4 +85,19 @@ fn first_rows(bytes: &[u8]) -> Result<Vec<RosterRow>, XlsxError> {
         }
     }
     Ok(Vec::new())
+}
+
+/// A team's cell is often merged down over its members' rows, and only the top one has the text.
+fn fill_down(rows: &mut BTreeMap<u32, Vec<String>>, area: &Dimensions) {
+    let (top, column) = (area.start.0, area.start.1 as usize);
+    let Some(text) = rows.get(&top).and_then(|cells| cells.get(column)).cloned() else {
+        return;
+    };
+    for (_, cells) in rows
+        .range_mut(top..=area.end.0.max(top))
+        .take(MAX_MERGED_ROWS)
+    {
+        cells.resize(cells.len().max(column + 1), String::new());
+        cells[column].clone_from(&text);
+    }
 }

@@ -122,13 +122,24 @@ fn move_of_letter(symbol: char) -> Option<Move> {
 /// The last line that is only moves, or the last lines that are one move each.
 fn likely_route(output: &str) -> Option<Vec<Move>> {
     let mut lines = output.lines().rev().map(loose_moves);
-    let mut route = lines.find_map(|moves| moves)?;
+    let Some(mut route) = lines.find_map(|moves| moves) else {
+        return output.lines().rev().find_map(moves_in_sentence);
+    };
     if route.len() == 1 {
         let earlier = lines.map_while(|moves| moves.filter(|moves| moves.len() == 1));
         route.extend(earlier.flatten());
         route.reverse();
     }
     Some(route)
+}
+
+/// A word such as `RRDD` among others.
+fn moves_in_sentence(line: &str) -> Option<Vec<Move>> {
+    let is_in_capitals = |word: &&str| word.len() > 1 && !word.contains(char::is_lowercase);
+    let words = line.split(|symbol: char| !symbol.is_alphabetic());
+    words
+        .filter(is_in_capitals)
+        .find_map(|word| word.chars().map(move_of_letter).collect())
 }
 
 /// What follows a label such as `Path:` or `route =`.
@@ -195,6 +206,7 @@ mod tests {
             ("Route: R -> D (2)", Some("right down")),
             ("east, south", Some("right down")),
             ("Found it\nright\nright\ndown\n2", Some("right right down")),
+            ("A shortest path is RD, with 2 moves", Some("right down")),
             ("2 RD\nNone", Some("right down")),
             ("RD\nNone", Some("right down")),
             ("-10 nodes\nDONE", None),

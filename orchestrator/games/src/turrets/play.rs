@@ -183,9 +183,11 @@ impl Puzzle for TurretsPuzzle {
 
     /// Takes the last full map, or the last line that says that the turrets don't fit.
     fn read_answer(&self, output: &str) -> Option<Vec<String>> {
+        // A row may be printed with spaces, or as a list.
+        let is_filler = |symbol: char| symbol.is_whitespace() || "[]'\",|".contains(symbol);
         let lines: Vec<String> = output
             .lines()
-            .map(|line| line.split_whitespace().collect())
+            .map(|line| line.replace(is_filler, ""))
             .collect();
         let height = self.grid().height() as usize;
         let mut consecutive_rows = 0;

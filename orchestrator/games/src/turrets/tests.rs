@@ -128,6 +128,11 @@ fn answers_are_judged_by_playing_them() {
         PuzzleStatus::Solved(2)
     );
     assert_eq!(
+        judge(None, "['p', '@', 'p']\n['.', 'X', '.']\nNone"),
+        PuzzleStatus::Solved(2)
+    );
+    assert_eq!(judge(Some(4), "No solution found"), PuzzleStatus::Solved(4));
+    assert_eq!(
         judge(None, "p@p\n.Xp"),
         failed("put turrets at [0, 2] and [1, 2], which see each other")
     );

@@ -3,7 +3,7 @@
 use mazearena_referee::bot::{FileOptions, Launch};
 
 use super::audition::{Achievement, Audition};
-use crate::guess::{Cost, EVIDENT, Guess, UNLIKE_A_BOT};
+use crate::guess::{Cost, EVIDENT, Guess, UNLIKE_A_BOT, could_be_name};
 
 /// A guess, with the program that it runs.
 #[derive(Clone, Debug)]
@@ -43,13 +43,29 @@ impl Candidate {
     }
 
     /// The same file bot in the second slot, if it is in the first.
-    pub fn in_second_slot(&self) -> Option<Candidate> {
+    fn in_second_slot(&self) -> Option<Candidate> {
         let mut moved = self.clone();
         match &mut moved.guess.launch {
             Launch::Files { files, .. } if files.slot.is_none() => files.slot = Some(1),
             _ => return None,
         }
         Some(moved)
+    }
+
+    /// The same file bot with these names.
+    fn named(&self, own: &str, rival: Option<&str>) -> Option<Candidate> {
+        let mut named = self.clone();
+        let Launch::Files { files, .. } = &mut named.guess.launch else {
+            return None;
+        };
+        // An action file that went with the old name is no longer the bot's.
+        let old_file = files.own_name.as_ref().map(|name| format!("{name}.txt"));
+        files
+            .actions
+            .take_if(|file| Some(&*file) == old_file.as_ref());
+        files.own_name = Some(own.into());
+        files.rival_names = rival.map(|rival| vec![rival.into()]);
+        Some(named)
     }
 
     /// Whether the two load the same program in the same way, whatever its arguments.
@@ -72,6 +88,37 @@ pub(super) struct Attempt {
 impl Attempt {
     pub fn has_answered(&self) -> bool {
         !self.audition.actions.is_empty()
+    }
+
+    /// The guesses that the way in which this one failed suggests.
+    pub fn follow_ups(&self, is_first_answer: bool) -> Vec<Candidate> {
+        let tried = &self.candidate;
+        let own_name = tried
+            .file_options()
+            .and_then(|files| files.own_name.as_deref());
+        let guesses = match (self.audition.missing_key.as_deref(), own_name) {
+            _ if self.plays() => Vec::new(),
+            // A bot that answers wrongly is most often steering by its rival's position.
+            _ if is_first_answer => vec![tried.in_second_slot()],
+            (Some(key), _) if !could_be_name(key) => Vec::new(),
+            (Some(key), None) => vec![tried.named(key, None)],
+            (Some(key), Some(own)) => vec![
+                tried.named(key, None),
+                tried.named(own, Some(key)),
+                tried.named(key, Some(own)),
+            ],
+            (None, _) => Vec::new(),
+        };
+        guesses.into_iter().flatten().collect()
+    }
+
+    /// Whether the bot, given the key that `other` missed as its name, still missed that key.
+    pub fn shows_key_is_no_name(&self, other: &Attempt) -> bool {
+        let key = &other.audition.missing_key;
+        let files = self.candidate.file_options();
+        key.is_some()
+            && self.audition.missing_key == *key
+            && files.is_some_and(|files| files.own_name == *key)
     }
 
     /// Whether this shows that `candidate`, which runs the same program, can do no better.

@@ -42,6 +42,8 @@ pub(super) struct Audition {
     pub achievement: Achievement,
     /// What it answered, in order.
     pub actions: Vec<String>,
+    /// The key that it looked up in vain, if that is why it crashed.
+    pub missing_key: Option<String>,
     /// How many of its moves were blocked.
     pub blocked: u64,
     /// Whether its time ran out before it had answered at all.
@@ -57,6 +59,7 @@ pub(super) fn audition(checker: &Checker<'_>, bot: &Entrant) -> Result<Audition,
         return Ok(Audition {
             achievement: Achievement::CannotLoad,
             actions: Vec::new(),
+            missing_key: None,
             blocked: 0,
             was_waited_for: false,
             summary: format!("could not be built: {cause}"),
@@ -122,7 +125,7 @@ fn judge(trial: &PlayedTrial, must_score: bool) -> Audition {
     let achievement = achievement_in(trial, must_score);
     let summary = match (&trial.forfeit, achievement) {
         (_, Achievement::Plays | Achievement::PlaysWithFaults) => "plays".into(),
-        (_, Achievement::Wanders) => "scores, but does not make for its goal".into(),
+        (_, Achievement::Wanders) => "scores only by wandering".into(),
         (None, _) if trial.has_acted() => "answers, but scores nothing".into(),
         (forfeit, _) => match (stderr::key_line(&trial.stderr), forfeit) {
             (Some(line), _) => format!("failed: {line}"),
@@ -136,6 +139,7 @@ fn judge(trial: &PlayedTrial, must_score: bool) -> Audition {
     Audition {
         achievement,
         actions: actions.map(String::from).collect(),
+        missing_key: stderr::missing_key(&trial.stderr).map(String::from),
         blocked: trial.player.faults.blocked,
         was_waited_for: trial.never_answered_in_time(),
         summary,
@@ -146,10 +150,8 @@ fn achievement_in(trial: &PlayedTrial, must_score: bool) -> Achievement {
     let faults = &trial.player.faults;
     let has_scored = trial.player.score > 0;
     if trial.player.actions <= faults.invalid_action {
-        let has_bad_syntax = ["SyntaxError", "IndentationError"]
-            .iter()
-            .any(|error| trial.stderr.contains(error));
-        let cannot_load = has_bad_syntax || stderr::missing_module(&trial.stderr).is_some();
+        let cannot_load = stderr::has_bad_syntax(&trial.stderr)
+            || stderr::missing_module(&trial.stderr).is_some();
         if cannot_load {
             return Achievement::CannotLoad;
         }

@@ -105,7 +105,9 @@ fn gather_findings(
         if let Some(finding) = output::finding(trial, bot, rules) {
             findings.push(finding);
         }
-        if let Some(finding) = maze::silent_after_block(trial) {
+        if let Some(finding) =
+            maze::silent_after_block(trial).or_else(|| maze::silent_behind_rival(trial))
+        {
             findings.push(finding);
         } else if let Some(finding) = forfeits::finding(trial, bot, folder) {
             findings.push(finding);

@@ -144,7 +144,8 @@ fn no_answer(trial: &PlayedTrial, bot: &Entrant) -> Finding {
             let problem = "No action ever reached its file. Most often, its output is not flushed.";
             let advice = "Close or flush the file after each line: `with open(path, \"a\") as \
                           file:` does. Write to the file that `-o` names, and not to the screen. \
-                          Then look for a loop that never ends.";
+                          Then look for a loop that never ends. If it looks for itself under a \
+                          name, give that as `own_name` under [files] in a bot.toml.";
             Finding::error(CODE, problem, advice)
         }
         Launch::Stdio { .. } if trial.last_step() == 0 => {

@@ -164,10 +164,13 @@ fn doubts(search: &Search, chosen: &Attempt, others: &[&Attempt]) -> Vec<Finding
     let name = name_of(chosen);
     if !others.is_empty() {
         let names: Vec<String> = others.iter().map(|other| name_of(other)).collect();
-        let problem = format!(
-            "More than one program plays: {name} was chosen over {}.",
-            names.join(" and ")
-        );
+        let others = names.join(" and ");
+        let problem = if chosen.plays() {
+            format!("More than one program plays: {name} was chosen over {others}.")
+        } else {
+            let summary = &chosen.audition.summary;
+            format!("{name} {summary}. It is the bot by default, and so was chosen over {others}.")
+        };
         let advice = "To pick another, put its settings in bot.toml. They are in a comment at the \
                       end of the bot.toml that was inferred.";
         doubts.push(Finding::warning("several-bots", problem, advice));

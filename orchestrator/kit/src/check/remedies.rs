@@ -90,7 +90,7 @@ fn code_of<'a>(bot: &Entrant, tree: &'a SourceTree) -> Code<'a> {
         Some(script) if !script.path.ends_with(".sh") => tree.with_imports(script),
         _ => tree.sources.iter().collect(),
     };
-    Code { files }
+    Code { files, tree }
 }
 
 /// The remedies that stand for something which its author must mend.

@@ -6,8 +6,9 @@ use super::attempt::{Attempt, Candidate};
 use super::audition::Achievement;
 use crate::guess::{Cost, UNLIKE_A_BOT};
 
-/// The most auditions for one bot.
-const MAX_ATTEMPTS: usize = 64;
+/// The most auditions for one bot, and for one of its programs.
+const MAX_ATTEMPTS: usize = 80;
+const MAX_TRIES: usize = 40;
 const AT_ONCE: usize = 4;
 /// The tries for a program that looks unlike a bot, or less like one than another that plays.
 const FEW_TRIES: usize = 4;
@@ -59,21 +60,25 @@ impl Search {
 
     pub fn record(&mut self, attempts: Vec<Attempt>) {
         for attempt in attempts {
-            // A bot that answers wrongly is most often steering by its rival's position.
-            let is_first_answer = !self
-                .attempts_of(&attempt.candidate.program)
-                .any(Attempt::has_answered);
-            if is_first_answer
-                && attempt.has_answered()
-                && !attempt.plays()
-                && let Some(moved) = attempt.candidate.in_second_slot()
-            {
-                self.untried
-                    .retain(|candidate| candidate.guess != moved.guess);
-                self.untried.insert(0, moved);
-            }
+            let follow_ups = self.follow_ups(&attempt);
+            self.untried
+                .retain(|old| follow_ups.iter().all(|new| new.guess != old.guess));
+            self.untried.splice(..0, follow_ups);
             self.attempts.push(attempt);
         }
+    }
+
+    /// The new guesses that the `latest` attempt suggests.
+    fn follow_ups(&self, latest: &Attempt) -> Vec<Candidate> {
+        let mut own: Vec<&Attempt> = self.attempts_of(&latest.candidate.program).collect();
+        let is_first_answer = latest.has_answered() && !own.iter().any(|old| old.has_answered());
+        own.push(latest);
+        if own.iter().any(|other| other.shows_key_is_no_name(latest)) {
+            return Vec::new();
+        }
+        let mut follow_ups = latest.follow_ups(is_first_answer);
+        follow_ups.retain(|new| own.iter().all(|old| old.candidate.guess != new.guess));
+        follow_ups
     }
 
     /// How many tries a program may have had in all, with `candidate` as the last.
@@ -94,7 +99,7 @@ impl Search {
         let has_room = !own.is_empty() || self.best_of_each().len() < PROGRAMS_ONCE_FOUND;
         match best_rank {
             None if candidate.program_cost >= UNLIKE_A_BOT => FEW_TRIES,
-            None => MAX_ATTEMPTS,
+            None => MAX_TRIES,
             Some(rank) if candidate.program_cost < rank => 2 * FEW_TRIES,
             Some(_) if candidate.is_evident() && has_room => FEW_TRIES,
             Some(_) => 0,

@@ -46,7 +46,7 @@ fn python_error<'a>(lines: &[&'a str]) -> Option<(&'a str, Option<String>)> {
         .iter()
         .find(|line| !line.starts_with(' '))?;
     let mut frames = lines.iter().filter_map(|line| frame_of(line));
-    let own_frame = frames.rfind(|(file, _)| !file.starts_with(['/', '<']));
+    let own_frame = frames.rfind(|(file, _)| !file.starts_with(['/', '<', '~']));
     let place = own_frame.map(|(file, rest)| {
         let number = rest.split(',').next().unwrap_or(rest);
         format!("{file}, line {number}")
@@ -86,6 +86,18 @@ pub(super) fn missing_module(stderr: &str) -> Option<&str> {
         .rfind(|line| MISSING_MODULE_SIGNS.iter().any(|sign| line.contains(sign)))
 }
 
+/// Whether Python refused one of the bot's files, and not a text that the bot had it evaluate.
+pub(super) fn has_bad_syntax(stderr: &str) -> bool {
+    let has_any = |signs: [&str; 2]| signs.iter().any(|sign| stderr.contains(sign));
+    has_any(["SyntaxError", "IndentationError"]) && !has_any(["<unknown>", "<string>"])
+}
+
+/// The string in a Python `KeyError`.
+pub(super) fn missing_key(stderr: &str) -> Option<&str> {
+    let (_, rest) = stderr.rsplit_once("KeyError: '")?;
+    rest.split('\'').next()
+}
+
 /// Whether Python's `multiprocessing` failed because it was refused a Unix socket, which its start
 /// method `forkserver` needs.
 pub(super) fn was_refused_fork_server(stderr: &str) -> bool {
@@ -111,7 +123,7 @@ mod tests {
             (
                 "thinking\nTraceback (most recent call last):\n  File \"bot.py\", line 9, in <module>\n    \
                  main()\n  File \"lib/io.py\", line 3, in main\n    json.load(f)\n  \
-                 File \"/usr/lib/json.py\", line 293, in load\n    return x\nValueError: no JSON\nbye",
+                 File \"~/.pyenv/lib/json.py\", line 293, in load\n    return x\nValueError: no JSON\nbye",
                 Some("ValueError: no JSON (lib/io.py, line 3)"),
             ),
             (

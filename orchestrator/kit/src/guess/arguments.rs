@@ -1,11 +1,15 @@
-//! Reads the arguments that a program declares, as it does with Python's `argparse`.
+//! What a program asks to be told: the arguments that it declares, and its prompts.
 
-use super::code::{Code, has_any};
+use super::code::{Code, has_any, words};
 use crate::source::{Token, TokenKind};
 
 /// The functions of argparse, optparse and click that declare an argument.
 const DECLARING_WORDS: [&str; 4] = ["add_argument", "add_option", "option", "argument"];
 const MAX_ARGUMENTS: usize = 32;
+/// The name for a bot that is told its name, by an argument or by its action file's name.
+pub(super) const ANY_NAME: &str = "player";
+/// The names of an argument that gives a bot its slot.
+const SLOT_NAMES: [&str; 5] = ["id", "index", "idx", "slot", "bot_id"];
 
 /// What an argument is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +30,7 @@ pub(super) struct Argument {
     pub flag: Option<String>,
     pub role: Option<Role>,
     pub is_required: bool,
-    /// The first of its `choices`.
+    /// A value that will do: the first of its `choices`, or the first slot.
     pub choice: Option<String>,
 }
 
@@ -49,6 +53,9 @@ pub(super) fn declared_arguments(code: &Code<'_>) -> Vec<Argument> {
         }
         arguments.push(argument);
     }
+    if arguments.is_empty() {
+        arguments = long_flags(code);
+    }
     for role in [Role::Input, Role::Output] {
         let is_missing = arguments.iter().all(|known| known.role != Some(role));
         let mut unknown = arguments.iter_mut().filter(|known| known.role.is_none());
@@ -60,6 +67,87 @@ pub(super) fn declared_arguments(code: &Code<'_>) -> Vec<Argument> {
         }
     }
     arguments
+}
+
+/// The flags that a program spells out, as `"--maze"` or as getopt's `"maze="`.
+fn long_flags(code: &Code<'_>) -> Vec<Argument> {
+    let uses_getopt = code.has_any_word(&["getopt"]);
+    let mut arguments: Vec<Argument> = Vec::new();
+    for string in code.strings() {
+        let for_getopt = string.strip_suffix('=').filter(|_| uses_getopt);
+        let name = string.strip_prefix("--").or(for_getopt).unwrap_or_default();
+        let role = role_in_words(name).filter(|_| !name.contains(' '));
+        if role.is_some() && arguments.iter().all(|known| known.role != role) {
+            arguments.push(Argument {
+                flag: Some(format!("--{name}")),
+                role,
+                is_required: false,
+                choice: None,
+            });
+        }
+    }
+    arguments
+}
+
+/// What a script asks for with `input("…")`, in order.
+pub(super) fn prompts(code: &Code<'_>) -> Vec<Argument> {
+    let runs = code.files.iter().flat_map(|file| file.tokens.windows(3));
+    let asks = |run: &&[Token]| run[0].is("input") && run[1].is("(");
+    let prompt_of = |run: &[Token]| {
+        Some(Argument {
+            flag: None,
+            role: role_in_words(run[2].quoted()?),
+            is_required: true,
+            choice: None,
+        })
+    };
+    runs.filter(asks)
+        .filter_map(prompt_of)
+        .take(MAX_ARGUMENTS)
+        .collect()
+}
+
+pub(super) fn with_arguments(command: &[String], arguments: &[String]) -> Vec<String> {
+    [command, arguments].concat()
+}
+
+/// The words for the `declared` arguments, with the value that `value_for` gives each role.
+pub(super) fn fill_in(
+    declared: &[Argument],
+    value_for: impl Fn(Role) -> Option<String>,
+) -> Vec<String> {
+    let mut arguments = Vec::new();
+    for argument in declared {
+        let any_value = || match argument.role {
+            Some(Role::Name) => ANY_NAME.into(),
+            _ => argument.choice.clone().unwrap_or("1".into()),
+        };
+        let value = argument.role.and_then(&value_for);
+        if let Some(value) = value.or_else(|| argument.is_required.then(any_value)) {
+            arguments.extend(argument.flag.clone());
+            arguments.push(value);
+        }
+    }
+    arguments
+}
+
+/// A command that runs `command` and types the answers to its prompts, if it has any.
+pub(super) fn typing_answers(
+    code: &Code<'_>,
+    command: &[String],
+    value_for: impl Fn(Role) -> Option<String>,
+) -> Option<Vec<String>> {
+    let answers = fill_in(&prompts(code), value_for);
+    if answers.is_empty() {
+        return None;
+    }
+    let quoted = |list: &[String]| shlex::try_join(list.iter().map(String::as_str)).ok();
+    let line = format!(
+        "printf '%s\\n' {} | {}",
+        quoted(&answers)?,
+        quoted(command)?
+    );
+    Some(words(&["sh", "-c", &line]))
 }
 
 /// What is between the brackets of each declaring call.
@@ -115,6 +203,15 @@ fn read_call(call: &[Token]) -> Option<Argument> {
         .collect();
     let flag = names.first().filter(|name| name.starts_with('-'));
     let is_optional_place = matches!(value_of(call, "nargs"), Some("?" | "*"));
+    let is_slot = |name: &&str| SLOT_NAMES.contains(&name.trim_start_matches('-'));
+    if names.iter().any(is_slot) && value_of(call, "type") == Some("int") {
+        return Some(Argument {
+            flag: flag.map(|&flag| flag.to_owned()),
+            role: None,
+            is_required: true,
+            choice: Some("0".into()),
+        });
+    }
     Some(Argument {
         flag: flag.map(|&flag| flag.to_owned()),
         role: role_of(call, &names),
@@ -143,11 +240,16 @@ fn role_of(call: &[Token], names: &[&str]) -> Option<Role> {
 }
 
 fn role_in_words(text: &str) -> Option<Role> {
-    if has_any(text, &["output", "outfile", "out_", "--out", "action"]) {
+    if has_any(
+        text,
+        &["output", "outfile", "out_", "--out", "action", "write"],
+    ) {
         Some(Role::Output)
     } else if has_any(
         text,
-        &["input", "infile", "maze", "meta", "json", "map", "file"],
+        &[
+            "input", "infile", "maze", "meta", "json", "map", "file", "read",
+        ],
     ) {
         Some(Role::Input)
     } else if has_any(text, &["name", "team", "--bot", "player"]) {

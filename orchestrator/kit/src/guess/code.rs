@@ -1,6 +1,6 @@
 //! The source of one program, and the questions that are asked of it.
 
-use crate::source::{SourceFile, Token, TokenKind};
+use crate::source::{SourceFile, SourceTree, Token, TokenKind};
 
 /// How unlikely a guess is.
 pub(crate) type Cost = u32;
@@ -9,12 +9,19 @@ pub(crate) type Cost = u32;
 pub(crate) const EVIDENT: Cost = 10;
 
 /// The files that make up one program, its entry point first.
-#[derive(Clone, Default)]
 pub(crate) struct Code<'a> {
     pub files: Vec<&'a SourceFile>,
+    /// All that is in the bot's folder.
+    pub tree: &'a SourceTree,
 }
 
 impl<'a> Code<'a> {
+    /// For a program that has no source to read.
+    pub(super) fn none(tree: &'a SourceTree) -> Code<'a> {
+        let files = Vec::new();
+        Code { files, tree }
+    }
+
     pub(super) fn lines(&self) -> impl Iterator<Item = &'a [Token]> {
         self.files.iter().flat_map(|file| file.lines())
     }

@@ -21,7 +21,7 @@ pub(super) fn find(tree: &SourceTree) -> Vec<Program<'_>> {
         let program = match source.language {
             Language::C | Language::Cpp if has_main(source) => c_program(source, tree),
             Language::Java if has_main(source) => java_program(source, tree),
-            Language::Rust if has_main(source) => rust_program(source),
+            Language::Rust if has_main(source) => rust_program(source, tree),
             _ => continue,
         };
         let is_in_project = source.language != Language::Java
@@ -72,7 +72,7 @@ fn projects(tree: &SourceTree) -> Vec<Program<'_>> {
             };
             projects.push(Program {
                 path: path.into(),
-                code: Code { files },
+                code: Code { files, tree },
                 cost: 0,
                 starts: vec![start],
             });
@@ -149,7 +149,7 @@ fn c_program<'a>(main: &'a SourceFile, tree: &'a SourceTree) -> Program<'a> {
     }
     Program {
         path: main.path.clone(),
-        code: Code { files },
+        code: Code { files, tree },
         cost: 0,
         starts,
     }
@@ -196,7 +196,7 @@ fn java_program<'a>(main: &'a SourceFile, tree: &'a SourceTree) -> Program<'a> {
     }
     Program {
         path: main.path.clone(),
-        code: Code { files },
+        code: Code { files, tree },
         cost: 0,
         starts,
     }
@@ -209,14 +209,17 @@ fn java_package(source: &SourceFile) -> Vec<&str> {
     names.map(|token| token.text.as_str()).collect()
 }
 
-fn rust_program(main: &SourceFile) -> Program<'_> {
+fn rust_program<'a>(main: &'a SourceFile, tree: &'a SourceTree) -> Program<'a> {
     let file = as_argument(file_name(&main.path));
     let rustc = ["rustc", "-O", "--edition=2021", "--crate-name=bot"];
     let build = words(&[&rustc[..], &["-o", OUTPUT, &file]].concat());
     let command = format!("./{OUTPUT}");
     Program {
         path: main.path.clone(),
-        code: Code { files: vec![main] },
+        code: Code {
+            files: vec![main],
+            tree,
+        },
         cost: 0,
         starts: vec![built_start(folder_of(&main.path), build, &[&command])],
     }

@@ -3,16 +3,19 @@
 use mazearena_games::course::ViewKind;
 use mazearena_referee::bot::{ACTION_FILE, FileOptions, METADATA_FILE};
 
+use super::arguments::ANY_NAME;
 use super::code::{Code, Cost, EVIDENT, cheapest, has_any, mentions};
 use super::file_names::{FILLED_IN, hard_coded_paths};
 use super::names::{LikelyName, SURE, likely_names};
-use crate::source::{Token, stem_of};
+use super::program::seen_from;
+use crate::source::{Token, file_name, folder_of, stem_of};
 
 const MAX_GUESSES: usize = 18;
 const OF_EACH_KIND: usize = 4;
+const MAX_OWN_NAMES: usize = 10;
+/// How many of the likeliest names are tried in pairs.
+const MAX_PAIRED_NAMES: usize = 4;
 const MAX_FILES: usize = 3;
-/// The name for a bot that is told its name, by an argument or by its action file's name.
-pub(super) const ANY_NAME: &str = "player";
 const WITHOUT_EVIDENCE: Cost = 22;
 
 /// Guesses for one or two of the options.
@@ -22,7 +25,7 @@ type Choices = Vec<(Cost, FileOptions)>;
 pub(crate) fn file_options(code: &Code<'_>, directory: &str) -> Choices {
     let names = likely_names(code);
     let mut guesses = identities(&names);
-    for choices in [slots(code), views(code), metadata_files(code)] {
+    for choices in [slots(code), views(code), metadata_files(code, directory)] {
         guesses = combine(&guesses, &choices);
     }
     let hard_coded = hard_coded_paths(code, &[".txt"]);
@@ -43,6 +46,15 @@ fn varied_selection(guesses: Choices) -> Choices {
         |guess| guess.view.is_some(),
     ];
     let mut selection = cheapest(guesses.clone(), MAX_GUESSES);
+    let only_own_name = guesses.iter().filter(|(_, guess)| {
+        let rest = FileOptions {
+            own_name: None,
+            actions: None,
+            ..guess.clone()
+        };
+        rest == FileOptions::default()
+    });
+    selection.extend(cheapest(only_own_name.cloned().collect(), MAX_OWN_NAMES));
     for is_of_kind in kinds {
         let of_kind = guesses.iter().filter(|(_, guess)| is_of_kind(guess));
         selection.extend(cheapest(of_kind.cloned().collect(), OF_EACH_KIND));
@@ -85,9 +97,12 @@ fn identities(names: &[(Cost, LikelyName)]) -> Choices {
     for (cost, name) in names {
         identities.push((cost + 3 + as_own(name), named(Some(&name.text), None)));
         identities.push((cost + 3 + as_rival(name), named(None, Some(name))));
-        for (rival_cost, rival) in names.iter().filter(|(_, rival)| rival != name) {
-            let cost = cost + rival_cost + as_own(name) + as_rival(rival);
-            identities.push((cost, named(Some(&name.text), Some(rival))));
+    }
+    let paired = &names[..names.len().min(MAX_PAIRED_NAMES)];
+    for (own_cost, own) in paired {
+        for (rival_cost, rival) in paired.iter().filter(|(_, rival)| rival != own) {
+            let cost = own_cost + rival_cost + as_own(own) + as_rival(rival);
+            identities.push((cost, named(Some(&own.text), Some(rival))));
         }
     }
     identities
@@ -143,12 +158,13 @@ fn is_usual(path: &str, usual: &str) -> bool {
     path.trim_start_matches("./") == usual
 }
 
-fn metadata_files(code: &Code<'_>) -> Choices {
+fn metadata_files(code: &Code<'_>, directory: &str) -> Choices {
     let at = |path: &str| FileOptions {
         metadata: Some(path.into()),
         ..FileOptions::default()
     };
     let mut paths = hard_coded_paths(code, &[".json"]);
+    paths.extend(files_left_behind(code, &paths, directory));
     let names_usual = paths.iter().any(|path| is_usual(path, METADATA_FILE));
     paths.retain(|path| !is_usual(path, METADATA_FILE) && !path.contains(FILLED_IN));
     let is_told = code.mentions(&["argv", "argparse", "args"]);
@@ -169,6 +185,16 @@ fn metadata_files(code: &Code<'_>) -> Choices {
     files
 }
 
+/// A path may be put together from variables. The file that its author last ran it on shows where
+/// it leads, as seen from `directory`.
+fn files_left_behind(code: &Code<'_>, named: &[String], directory: &str) -> Vec<String> {
+    let is_named = |path: &&String| named.iter().any(|name| file_name(name) == file_name(path));
+    let left = code.tree.paths.iter().filter(is_named);
+    left.map(|path| seen_from(directory, path))
+        .take(MAX_FILES)
+        .collect()
+}
+
 /// The action files for a bot that has the `hard_coded` paths, and is run with `guess`.
 fn action_files(
     hard_coded: &[String],
@@ -182,7 +208,15 @@ fn action_files(
     // A bot may take its name from the file that `-o` gives it, as the course's updater does.
     let usual = guess.own_name.as_ref().map(|name| format!("{name}.txt"));
     let mut files = Vec::new();
-    for path in hard_coded {
+    // What is beside the metadata is often found by the same variable.
+    let metadata_folder = folder_of(guess.metadata.as_deref().unwrap_or_default());
+    let bare = hard_coded
+        .iter()
+        .filter(|path| !metadata_folder.is_empty() && file_name(path) == *path);
+    let beside: Vec<String> = bare
+        .map(|name| format!("{metadata_folder}/{name}"))
+        .collect();
+    for path in beside.iter().chain(hard_coded) {
         let path = match &guess.own_name {
             Some(name) => path.replace(FILLED_IN, name),
             None if path.contains(FILLED_IN) => continue,

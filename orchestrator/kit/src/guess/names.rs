@@ -3,7 +3,7 @@
 use super::code::{Code, Cost, cheapest, has_any, mentions};
 use crate::source::{Token, TokenKind, stem_of};
 
-const MAX_NAMES: usize = 4;
+const MAX_NAMES: usize = 8;
 const MAX_NAME_BYTES: usize = 40;
 pub(super) const SURE: Cost = 0;
 const LIKELY: Cost = 12;
@@ -18,7 +18,8 @@ const ABOUT_NAMES: [&str; 3] = ["name", "team", "nick"];
 const ABOUT_BOTS: [&str; 4] = ["bot", "player", "agent", "mine"];
 const ABOUT_RIVALS: [&str; 5] = ["enemy", "rival", "opponent", "other", "foe"];
 /// Variables that hold who the bot is, and are too short to look for inside other words.
-const SELF_WORDS: [&str; 6] = ["me", "us", "id", "my_id", "myself", "who"];
+const SELF_WORDS: [&str; 6] = ["me", "us", "id", "my", "myself", "who"];
+const NOT_ABOUT_WHO: [&str; 5] = ["file", "algo", "font", "window", "mode"];
 const COMPARING_WORDS: [&str; 6] = ["in", "equals", "strcmp", "startswith", "is", "case"];
 
 /// A string that may be a bot's name.
@@ -62,11 +63,39 @@ pub(crate) fn likely_names(code: &Code<'_>) -> Vec<(Cost, LikelyName)> {
         };
         names.push((if reads_own_name { LIKELY } else { POSSIBLE }, name));
     }
-    names.retain(|(_, name)| could_be_name(&name.text));
+    let stored = stored_names(&code.tree.settings);
+    for (cost, name) in &mut names {
+        if stored.contains(&&*name.text) {
+            *cost = SURE;
+        }
+    }
+    names.extend(stored.iter().map(|&text| {
+        let text = text.to_owned();
+        (
+            LIKELY + 2,
+            LikelyName {
+                text,
+                is_rivals: false,
+            },
+        )
+    }));
+    // One letter is much more often a file's mode, or a symbol on a map.
+    names.retain(|(cost, name)| {
+        could_be_name(&name.text) && (name.text.len() > 1 || *cost <= SURE + 1)
+    });
     cheapest(names, MAX_NAMES)
 }
 
-fn could_be_name(text: &str) -> bool {
+/// The values of keys such as `name` in a bot's settings, or in metadata that was left in its folder.
+fn stored_names(json: &[Token]) -> Vec<&str> {
+    let is_about_name = |run: &&[Token]| has_any(&run[0].text, &ABOUT_NAMES) && run[1].is(":");
+    let runs = json.windows(3).filter(is_about_name);
+    runs.filter_map(|run| run[2].quoted())
+        .take(MAX_NAMES)
+        .collect()
+}
+
+pub(crate) fn could_be_name(text: &str) -> bool {
     let is_plain = text
         .chars()
         .all(|symbol| symbol.is_alphanumeric() || "_-. ".contains(symbol));
@@ -74,7 +103,7 @@ fn could_be_name(text: &str) -> bool {
         .split(' ')
         .any(|known| known.eq_ignore_ascii_case(text));
     let is_file = text.ends_with(".json") || text.ends_with(".py");
-    (2..=MAX_NAME_BYTES).contains(&text.len())
+    text.len() <= MAX_NAME_BYTES
         && text.starts_with(char::is_alphanumeric)
         && is_plain
         && !is_known
@@ -91,6 +120,7 @@ fn cost_in_line(line: &[Token], index: usize) -> Cost {
         Some("help" | "description" | "dest" | "metavar" | "encoding") => return POSSIBLE + 2,
         Some("default") if is_about_names => return SURE,
         Some(variable) if holds_a_name(variable) => return SURE,
+        Some(_) => return POSSIBLE,
         _ => {}
     }
     let is_message = mentions(before, &["print", "raise", "log"]);
@@ -98,13 +128,18 @@ fn cost_in_line(line: &[Token], index: usize) -> Cost {
         SURE
     } else if is_message {
         POSSIBLE + 2
-    } else if is_about_names || is_about_bots {
+    } else if is_about_names || is_about_bots || mentions(&around, &["pos"]) {
         LIKELY
-    } else if is_compared(before, after) || assigned_to(before).is_some() {
-        POSSIBLE - 2
+    } else if is_compared(before, after) || is_first_argument_of_class(before) {
+        LIKELY + 6
     } else {
         POSSIBLE + 1
     }
+}
+
+/// As in `Hunter("conan")`.
+fn is_first_argument_of_class(before: &[Token]) -> bool {
+    matches!(before, [.., class, bracket] if bracket.is("(") && class.text.starts_with(char::is_uppercase))
 }
 
 /// The variable or keyword that is being given a value, at the end of these tokens.
@@ -117,11 +152,16 @@ fn assigned_to(before: &[Token]) -> Option<&str> {
     (target.kind == TokenKind::Word).then_some(&target.text)
 }
 
+/// Whether a variable is like `my_name` or `enemy`, and unlike `bot_colour` or `file_name`.
 fn holds_a_name(variable: &str) -> bool {
-    let is_about_who = [&ABOUT_NAMES[..], &ABOUT_BOTS, &ABOUT_RIVALS]
-        .iter()
-        .any(|parts| has_any(variable, parts));
-    is_about_who || SELF_WORDS.contains(&&*variable.to_lowercase())
+    let variable = variable.to_lowercase();
+    let plain = variable.trim_end_matches(|symbol: char| !symbol.is_alphabetic());
+    let plain = plain.trim_end_matches("_id");
+    let mut endings = [&ABOUT_NAMES[..], &ABOUT_BOTS, &ABOUT_RIVALS]
+        .into_iter()
+        .flatten();
+    let is_about_who = endings.any(|ending| plain.ends_with(ending)) || plain.starts_with("name");
+    (is_about_who && !has_any(plain, &NOT_ABOUT_WHO)) || SELF_WORDS.contains(&plain)
 }
 
 fn is_compared(before: &[Token], after: &[Token]) -> bool {

@@ -3,6 +3,7 @@
 use mazearena_referee::bot::Launch;
 
 use super::code::{Code, Cost};
+use crate::source::folder_of;
 
 /// Something that can be run.
 pub(crate) struct Program<'a> {
@@ -53,6 +54,14 @@ pub(super) fn beneath<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
         return Some(path);
     }
     path.strip_prefix(directory)?.strip_prefix('/')
+}
+
+/// The way from `directory` to `path`, both of which are in the bot's folder.
+pub(super) fn seen_from(directory: &str, path: &str) -> String {
+    match beneath(path, directory) {
+        Some(inner) => inner.into(),
+        None => format!("../{}", seen_from(folder_of(directory), path)),
+    }
 }
 
 /// A file's path as an argument, which no program will take for an option.

@@ -23,9 +23,9 @@ pub(crate) fn find_programs<'a>(
     let mut programs = Vec::new();
     programs.extend(scripts::find(tree));
     programs.extend(compiled::find(tree));
-    programs.extend(tree.paths.iter().filter_map(|path| prebuilt(path)));
+    programs.extend(tree.paths.iter().filter_map(|path| prebuilt(path, tree)));
     for manifest in tree.named(&MANIFEST_NAMES) {
-        if let Some(described) = described(manifest, folder, game) {
+        if let Some(described) = described(manifest, tree, folder, game) {
             // Its author has said how to run what is in that folder.
             let inside = format!("{}/", folder_of(manifest));
             programs.retain(|program| !program.path.starts_with(&inside));
@@ -38,7 +38,12 @@ pub(crate) fn find_programs<'a>(
 }
 
 /// The bot that a `bot.toml` in a subfolder describes.
-fn described<'a>(manifest: &str, folder: &Path, game: &dyn Game) -> Option<Program<'a>> {
+fn described<'a>(
+    manifest: &str,
+    tree: &'a SourceTree,
+    folder: &Path,
+    game: &dyn Game,
+) -> Option<Program<'a>> {
     let subfolder = folder_of(manifest);
     let bot = Source::of_upload(&folder.join(subfolder), game)
         .ok()?
@@ -50,13 +55,13 @@ fn described<'a>(manifest: &str, folder: &Path, game: &dyn Game) -> Option<Progr
     };
     Some(Program {
         path: manifest.into(),
-        code: Code::default(),
+        code: Code::none(tree),
         cost: 0,
         starts: vec![start],
     })
 }
 
-fn prebuilt<'a>(path: &str) -> Option<Program<'a>> {
+fn prebuilt<'a>(path: &str, tree: &'a SourceTree) -> Option<Program<'a>> {
     let name = file_name(path);
     let starts = if name.ends_with(".so") {
         Starts::Launch(Launch::Library {
@@ -70,7 +75,7 @@ fn prebuilt<'a>(path: &str) -> Option<Program<'a>> {
     };
     Some(Program {
         path: path.into(),
-        code: Code::default(),
+        code: Code::none(tree),
         cost: PREBUILT_COST,
         starts: vec![Start::in_directory(folder_of(path), starts)],
     })

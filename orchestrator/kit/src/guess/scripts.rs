@@ -1,6 +1,6 @@
 //! The scripts in a bot's folder, and the places from which each might be run.
 
-use super::code::{Code, Cost, words};
+use super::code::{Code, Cost, has_any, words};
 use super::program::{Program, Start, Starts, as_argument, beneath};
 use crate::source::{Language, SourceFile, SourceTree, file_name, folder_of};
 
@@ -25,6 +25,7 @@ pub(super) fn find(tree: &SourceTree) -> Vec<Program<'_>> {
             path: script.path.clone(),
             code: Code {
                 files: tree.with_imports(script),
+                tree,
             },
             cost: cost_as_entry_point(script, tree),
             starts: starts_of(script, interpreter),
@@ -34,7 +35,9 @@ pub(super) fn find(tree: &SourceTree) -> Vec<Program<'_>> {
 }
 
 fn cost_as_entry_point(script: &SourceFile, tree: &SourceTree) -> Cost {
-    let is_imported = tree.sources.iter().any(|other| other.imports(script));
+    let is_test = |file: &SourceFile| has_any(file_name(&file.path), &["test"]);
+    let mut importers = tree.sources.iter().filter(|other| other.imports(script));
+    let is_imported = importers.any(|importer| !is_test(importer));
     if script.language == Language::Shell {
         SHELL_COST
     } else if !is_imported {

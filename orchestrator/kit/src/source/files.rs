@@ -12,6 +12,8 @@ use super::tokens::{Token, TokenKind, tokenize};
 /// The most source files that are read, nearest the top first, and the most text in all of them.
 const MAX_FILES: usize = 400;
 const MAX_BYTES: usize = 8 << 20;
+const MAX_SETTINGS_FILES: usize = 8;
+const MAX_SETTINGS_BYTES: u64 = 128 << 10;
 const MAX_DEPTH: usize = 16;
 /// Folders that hold other people's code, or what tools have made.
 const FOREIGN_FOLDERS: [&str; 5] = [
@@ -95,6 +97,8 @@ pub(crate) struct SourceTree {
     /// Every file, nearest the top first.
     pub paths: Vec<String>,
     pub sources: Vec<SourceFile>,
+    /// The tokens of a few small JSON files, in which a bot may keep its name.
+    pub settings: Vec<Token>,
 }
 
 impl SourceTree {
@@ -119,7 +123,17 @@ impl SourceTree {
                 sources.push(SourceFile::new(path, language, &text));
             }
         }
-        SourceTree { paths, sources }
+        let json_files = paths.iter().filter(|path| path.ends_with(".json"));
+        let settings = json_files
+            .take(MAX_SETTINGS_FILES)
+            .filter_map(|path| read_text(&folder.join(path), MAX_SETTINGS_BYTES).ok())
+            .flat_map(|text| tokenize(&text, Language::JavaScript))
+            .collect();
+        SourceTree {
+            paths,
+            sources,
+            settings,
+        }
     }
 
     /// The paths of the files that have one of these `names`, in any letter case.

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::listing::Listed;
 use crate::adopt::download::Download;
-use crate::adopt::submission::{Author, HandedFile, Submission};
+use crate::adopt::submission::{Author, HandedFile, Submission, may_be_program};
 
 /// What follows the user's id: a file's id and name, or the end of a text entry or a link.
 const ENDING: &str = r"_(?:(?<serial>\d+)_(?<file>[^/]+)|(?<entry>(?:text|link)\.html))$";
@@ -75,8 +75,10 @@ fn submission_of(author: Author, mut files: Vec<CanvasFile>, download: &Download
     let mut latest: BTreeMap<String, &CanvasFile> = BTreeMap::new();
     for file in &files {
         let name = &file.file.path;
-        let mut own_name = REPEATED.replace(name, "$stem$suffix").into_owned();
-        if own_name != *name && is_named_in(name, &files, download) {
+        let mut own_name = without_number(name);
+        if own_name != *name
+            && (is_one_of_a_series(name, &files) || is_named_in(name, &files, download))
+        {
             own_name.clone_from(name);
         }
         if let Some(earlier) = latest.insert(own_name, file) {
@@ -102,6 +104,20 @@ fn submission_of(author: Author, mut files: Vec<CanvasFile>, download: &Download
         has_loose_files: true,
         notes,
     }
+}
+
+/// Whether `name` is like `map-1.txt` beside `map-2.txt`: data that the student numbered.
+fn is_one_of_a_series(name: &str, files: &[CanvasFile]) -> bool {
+    let others = files
+        .iter()
+        .map(|file| &*file.file.path)
+        .filter(|other| *other != name);
+    let mut numbered = others.filter(|other| REPEATED.is_match(other));
+    !may_be_program(name) && numbered.any(|other| without_number(other) == without_number(name))
+}
+
+fn without_number(name: &str) -> String {
+    REPEATED.replace(name, "$stem$suffix").into()
 }
 
 /// Whether one of the student's files speaks of `name`, so that the number in it is their own.

@@ -3,12 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use mazearena_kit::is_program_name;
-
 use super::listing::Listed;
 use crate::adopt::download::Download;
 use crate::adopt::git;
-use crate::adopt::submission::{Author, HandedIn, Submission, TimeSource};
+use crate::adopt::submission::{Author, HandedIn, Submission, TimeSource, may_be_program};
 use crate::archive::is_archive_name;
 
 /// GitHub adds the branch to a repository's name when it makes a zip.
@@ -19,9 +17,7 @@ pub(super) fn read(download: &Download, listed: &[Listed<'_>]) -> Vec<Submission
     for entry in listed.iter().filter(|entry| !entry.path.starts_with('.')) {
         let (name, path) = match entry.path.split_once('/') {
             Some(parts) => parts,
-            None if is_archive_name(entry.path) || is_program_name(entry.path) => {
-                (without_suffix(entry.path), entry.path)
-            }
+            None if may_be_program(entry.path) => (without_suffix(entry.path), entry.path),
             None => continue,
         };
         let submission = submissions

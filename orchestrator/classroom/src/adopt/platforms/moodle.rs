@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use mazearena_text::MAX_CONFIG_BYTES;
+use mazearena_text::{MAX_CONFIG_BYTES, printable};
 use regex::Regex;
 
 use super::listing::Listed;
@@ -84,8 +84,21 @@ fn join_groups(submissions: &mut [Submission], download: &Download) {
         let group = shared.first().filter(|_| shared.iter().all(is_copy));
         groups.push(group.map(|(group, _)| group.to_string()));
     }
-    for (submission, group) in submissions.iter_mut().zip(groups) {
+    let names: Vec<String> = submissions
+        .iter()
+        .map(|one| printable(&one.author.label, 100))
+        .collect();
+    for (submission, group) in submissions.iter_mut().zip(groups.clone()) {
         if let Some(group) = group {
+            let in_group = names
+                .iter()
+                .zip(&groups)
+                .filter(|(_, other)| other.as_ref() == Some(&group));
+            let members: Vec<&str> = in_group.map(|(name, _)| name.as_str()).collect();
+            let members = members.join(" and ");
+            submission
+                .notes
+                .push(format!("{members} handed in the same files."));
             submission.author.key = format!("moodle group {group}");
             submission.author.label = group;
         }

@@ -9,7 +9,9 @@ mod weaknesses;
 
 pub(super) use self::misreadings::misreading;
 pub(super) use self::moves::heads_for_the_coin;
-pub(super) use self::standstill::{silent_after_block, standstill_before_silence};
+pub(super) use self::standstill::{
+    silent_after_block, silent_behind_rival, standstill_before_silence,
+};
 pub(super) use self::trials::{AUDITION, CONTEST, ORDINARY, trials};
 pub(super) use self::weaknesses::weaknesses;
 

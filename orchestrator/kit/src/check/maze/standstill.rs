@@ -44,3 +44,13 @@ pub fn silent_after_block(trial: &PlayedTrial) -> Option<Finding> {
         Some(Finding::warning(CODE, problem, advice))
     }
 }
+
+/// The warning for a bot that takes its rival for a wall, and says nothing if it then has no way.
+pub fn silent_behind_rival(trial: &PlayedTrial) -> Option<Finding> {
+    if trial.spec != CORRIDOR || !trial.never_answered_in_time() {
+        return None;
+    }
+    let problem = "It does not answer while a rival stands in its only way to the coin.";
+    let advice = "Answer in every step. If there is no way round the rival, follow it, or `wait`.";
+    Some(Finding::warning("silent-behind-rival", problem, advice).showing(trial.drawing(1)))
+}
