@@ -1,7 +1,7 @@
 //! The exit status: how a command ended, or whose fault it was that it failed.
 
-use std::io;
 use std::process::ExitCode;
+use std::{fmt, io};
 
 use mazearena_league::Error as LeagueError;
 use mazearena_referee::{BadBot, Failure};
@@ -21,12 +21,23 @@ pub enum Ending {
     Interrupted,
 }
 
+/// Ctrl-C came before a command had begun its own work.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("interrupted")
+    }
+}
+
 /// Prints the error, if there is one, and gives the exit status.
 pub fn report(result: anyhow::Result<Ending>) -> ExitCode {
     let error = match result {
         Ok(Ending::Done) => return ExitCode::SUCCESS,
         Ok(Ending::CheckFailed) => return CHECK_FAILED.into(),
         Ok(Ending::Interrupted) => return INTERRUPTED.into(),
+        Err(error) if error.is::<Interrupted>() => return INTERRUPTED.into(),
         Err(error) => error,
     };
     if is_closed_pipe(&error) {

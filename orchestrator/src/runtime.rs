@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use mazearena_games::Game;
 use mazearena_games::random::MAX_SEED;
+use mazearena_kit::check::Checker;
 use mazearena_referee::bot::SnapshotStore;
+use mazearena_referee::rules::Rules;
 use mazearena_sandbox::{Cancellation, Host, TemporaryFolder};
 
 use crate::exit;
@@ -39,17 +42,47 @@ pub fn cache_folder(name: &str) -> Option<PathBuf> {
     Some(folder)
 }
 
-/// A store for one command. Its snapshots go with the folder, and its builds stay in the user's
-/// cache.
-pub fn temporary_snapshots(host: &Host) -> Result<(SnapshotStore, TemporaryFolder)> {
-    let folder = host.temporary_folder()?;
-    let snapshots = SnapshotStore::temporary(folder.path(), &builds_folder(&folder));
-    Ok((snapshots, folder))
+/// What a command needs to play bots without a data folder.
+pub struct Workbench {
+    /// Its snapshots end with the command.
+    pub snapshots: SnapshotStore,
+    /// Where builds go: in the user's cache, or else with the snapshots.
+    pub builds: PathBuf,
+    _folder: TemporaryFolder,
+    pub cancellation: Cancellation,
+    pub host: Arc<Host>,
 }
 
-/// Where a command's builds go: in the user's cache, or else in its `temporary` folder.
-pub fn builds_folder(temporary: &TemporaryFolder) -> PathBuf {
-    cache_folder("builds").unwrap_or_else(|| temporary.path().join("builds"))
+impl Workbench {
+    pub fn new() -> Result<Workbench> {
+        let host = host()?;
+        let cancellation = cancelled_by_signals()?;
+        let folder = host.temporary_folder()?;
+        let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));
+        Ok(Workbench {
+            snapshots: SnapshotStore::temporary(folder.path(), &builds),
+            builds,
+            _folder: folder,
+            cancellation,
+            host,
+        })
+    }
+
+    pub fn checker<'a>(
+        &'a self,
+        game: &'static dyn Game,
+        rules: &'a Rules,
+        is_solo: bool,
+    ) -> Checker<'a> {
+        Checker {
+            host: &self.host,
+            cancellation: &self.cancellation,
+            snapshots: &self.snapshots,
+            game,
+            rules,
+            is_solo,
+        }
+    }
 }
 
 /// A seed that nobody chose.

@@ -1,7 +1,6 @@
 //! A rehearsal tries every bot briefly, measures the host, and estimates how long the event will
 //! take.
 
-use std::convert::identity;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -16,7 +15,6 @@ use crate::entrants::current_entrants;
 use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::format::Slot;
-use crate::preparation::PreparedBots;
 use crate::snapshots::TeamFolders;
 use crate::specs::SpecMaker;
 use crate::store::Store;
@@ -85,9 +83,6 @@ pub fn rehearse(
         None => TeamFolders::of(event, None)?.snapshot_all(Vec::new(), snapshots)?,
     };
 
-    let entrants =
-        PreparedBots::default().prepare(&entrants, event, host, snapshots, cancellation)?;
-
     let mut trials = Vec::new();
     for entrant in entrants {
         let is_in_data = snapshots
@@ -95,13 +90,18 @@ pub fn rehearse(
             .is_some_and(|folder| !folder.exists());
         let trier = BotTrier {
             specs: &specs,
-            is_solo: format.kind.is_solo(),
-            host,
-            snapshots: match &data {
-                Some(data) if is_in_data => data.snapshots,
-                _ => snapshots,
+            event,
+            checker: Checker {
+                host,
+                cancellation,
+                snapshots: match &data {
+                    Some(data) if is_in_data => data.snapshots,
+                    _ => snapshots,
+                },
+                game: specs.game,
+                rules: &specs.rules,
+                is_solo: format.kind.is_solo(),
             },
-            cancellation,
         };
         let Some(trial) = trier.try_bot(entrant)? else {
             break;
@@ -130,26 +130,24 @@ pub fn rehearse(
 /// What is needed to try one bot.
 struct BotTrier<'a> {
     specs: &'a SpecMaker,
-    is_solo: bool,
-    host: &'a Host,
-    snapshots: &'a SnapshotStore,
-    cancellation: &'a Cancellation,
+    event: &'a Event,
+    checker: Checker<'a>,
 }
 
 impl BotTrier<'_> {
     /// Returns `None` if it was cancelled.
     fn try_bot(&self, bot: Entrant) -> Result<Option<RehearsedBot>> {
         // This builds the bot too, so that the match is timed without that.
-        let report = self.check(&bot)?;
+        let (bot, report) = self.check(bot)?;
         let spec = self.short_match(bot)?;
         let mut log = MemorySink::default();
         let began = Instant::now();
         let played = mazearena_referee::play(
-            self.host,
-            self.snapshots,
+            self.checker.host,
+            self.checker.snapshots,
             &spec,
             &mut log,
-            self.cancellation,
+            self.checker.cancellation,
         )?;
         let whole = began.elapsed();
         if played.result.ending == MatchResult::UNFINISHED {
@@ -171,24 +169,24 @@ impl BotTrier<'_> {
         }))
     }
 
-    fn check(&self, bot: &Entrant) -> Result<Option<Report>> {
+    /// The bot as a cycle would run it, and the report on just that.
+    fn check(&self, bot: Entrant) -> Result<(Entrant, Option<Report>)> {
         if matches!(bot.launch, Launch::House { .. }) {
-            return Ok(None);
+            return Ok((bot, None));
         }
-        let checker = Checker {
-            host: self.host,
-            cancellation: self.cancellation,
-            snapshots: self.snapshots,
-            game: self.specs.game,
-            rules: &self.specs.rules,
-            is_solo: self.is_solo,
-        };
-        Ok(Some(checker.diagnose(bot, &identity)?.report))
+        let configure = |bot| self.event.terms.apply_to(bot);
+        let prepared = self.checker.prepare(&bot, &configure)?;
+        let mut diagnosis = self.checker.diagnose(&bot, &configure)?;
+        // A cycle searches less than a check does, where the source gives it no reason to.
+        if diagnosis.bot.launch != prepared.launch {
+            diagnosis = self.checker.diagnose(&prepared, &configure)?;
+        }
+        Ok((prepared, Some(diagnosis.report)))
     }
 
     fn short_match(&self, bot: Entrant) -> Result<MatchSpec> {
         let mut bots = vec![bot];
-        if !self.is_solo {
+        if !self.checker.is_solo {
             // No team chose this opponent, so if the game lacks it, that is no team's failure.
             let opponent = Source::find("house:random", Path::new(""), self.specs.game)
                 .map_err(|error| Error::organiser(error.to_string()))?;

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mazearena_classroom::adopt::{AdoptedTeam, Adopter, Adoption, Deadline, Status};
 use mazearena_classroom::roster;
-use mazearena_kit::check::Checker;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count, printable};
 
 use super::rule_flags::GameFlags;
 use crate::exit::Ending;
+use crate::output;
 use crate::progress::ProgressBar;
-use crate::{output, runtime};
+use crate::runtime::Workbench;
 
 /// How many unused files are named, and how many of those from one folder.
 const MAX_UNUSED: usize = 40;
@@ -66,18 +66,9 @@ pub fn run(args: &Args) -> Result<Ending> {
         teams = roster.teams;
     }
     let deadline = args.deadline.clone().unwrap_or_else(Deadline::none);
-    let host = runtime::host()?;
-    let cancellation = runtime::cancelled_by_signals()?;
-    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
+    let bench = Workbench::new()?;
     let adopter = Adopter {
-        checker: Checker {
-            host: &host,
-            cancellation: &cancellation,
-            snapshots: &snapshots,
-            game,
-            rules: &rules,
-            is_solo: args.solo,
-        },
+        checker: bench.checker(game, &rules, args.solo),
         into: &args.into,
         roster: &teams,
         deadline: &deadline,
@@ -88,7 +79,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         bar.show(done as u64, total as u64, "");
     });
     drop(bar);
-    if cancellation.is_cancelled() {
+    if bench.cancellation.is_cancelled() {
         output::note("Interrupted. Run it again to go on from here.");
         return Ok(Ending::Interrupted);
     }

@@ -4,7 +4,7 @@ use std::convert::identity;
 use std::path::Path;
 
 use anyhow::Result;
-use mazearena_kit::check::{Checker, Finding, Inferred, Report, Severity};
+use mazearena_kit::check::{Finding, Inferred, Report, Severity};
 use mazearena_referee::bot::Source;
 use mazearena_replay::summary;
 use mazearena_text::{Columns, count};
@@ -12,7 +12,8 @@ use mazearena_text::{Columns, count};
 use super::named_bots::refuse_if_broken;
 use super::rule_flags::GameFlags;
 use crate::exit::Ending;
-use crate::{output, runtime};
+use crate::output;
+use crate::runtime::Workbench;
 
 #[derive(clap::Args)]
 #[command(
@@ -37,20 +38,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let (game, rules) = args.flags.rules()?;
-    let host = runtime::host()?;
-    let cancellation = runtime::cancelled_by_signals()?;
-    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let bot = snapshots.add(&Source::find(&args.bot, Path::new(""), game)?)?;
-    let checker = Checker {
-        host: &host,
-        cancellation: &cancellation,
-        snapshots: &snapshots,
-        game,
-        rules: &rules,
-        is_solo: args.solo,
-    };
+    let bench = Workbench::new()?;
+    let bot = bench
+        .snapshots
+        .add(&Source::find(&args.bot, Path::new(""), game)?)?;
+    let checker = bench.checker(game, &rules, args.solo);
     let diagnosis = match checker.diagnose(&bot, &identity) {
-        Err(_) if cancellation.is_cancelled() => return Ok(Ending::Interrupted),
+        Err(_) if bench.cancellation.is_cancelled() => return Ok(Ending::Interrupted),
         diagnosis => diagnosis?,
     };
     refuse_if_broken(&diagnosis.bot, &args.bot)?;

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mazearena_kit::check::Checker;
 use mazearena_kit::compare::{Comparison, ComparisonResult, Pair, Sprt};
 use mazearena_referee::{BadBot, MatchSpec};
 use mazearena_replay::summary;
@@ -14,6 +13,7 @@ use super::named_bots;
 use super::rule_flags::RuleFlags;
 use crate::exit::Ending;
 use crate::progress::ProgressBar;
+use crate::runtime::Workbench;
 use crate::{log_files, output, runtime};
 
 const PAIRS: u64 = 100;
@@ -99,26 +99,17 @@ impl Args {
 pub fn run(args: &Args) -> Result<Ending> {
     let (game, rules) = args.rules.rules()?;
     let sprt = args.sprt()?;
-    let host = runtime::host()?;
-    let cancellation = runtime::cancelled_by_signals()?;
-    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let checker = Checker {
-        host: &host,
-        cancellation: &cancellation,
-        snapshots: &snapshots,
-        game,
-        rules: &rules,
-        is_solo: false,
-    };
+    let bench = Workbench::new()?;
+    let checker = bench.checker(game, &rules, false);
     let bots = named_bots::prepare_all(&checker, &[args.first.clone(), args.second.clone()])?;
     // In a solo game, the two bots play each map one after the other.
     let seats = bots.len().min(*game.description().seats.end());
     let spec = args.rules.spec(bots[..seats].into())?;
     let default_pairs = if args.sprt { SPRT_PAIRS } else { PAIRS };
     let comparison = Comparison {
-        host: &host,
-        cancellation: &cancellation,
-        snapshots: &snapshots,
+        host: &bench.host,
+        cancellation: &bench.cancellation,
+        snapshots: &bench.snapshots,
         spec: MatchSpec { bots, ..spec },
         generates_maps: !args.rules.has_map(),
         pairs: args.pairs.unwrap_or(default_pairs),

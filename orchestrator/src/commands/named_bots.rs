@@ -3,16 +3,22 @@
 use std::convert::identity;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use mazearena_kit::check::Checker;
 use mazearena_referee::BadBot;
 use mazearena_referee::bot::{Entrant, Launch, Source};
+
+use crate::exit::Interrupted;
 
 /// Takes a snapshot of the bot that `argument` names, and finds how to run it if it has no
 /// `bot.toml`.
 pub fn prepare(checker: &Checker<'_>, argument: &str) -> Result<Entrant> {
     let source = Source::find(argument, Path::new(""), checker.game)?;
-    let bot = checker.prepare(&checker.snapshots.add(&source)?, &identity)?;
+    let bot = checker.prepare(&checker.snapshots.add(&source)?, &identity);
+    if checker.cancellation.is_cancelled() {
+        bail!(Interrupted);
+    }
+    let bot = bot?;
     refuse_if_broken(&bot, argument)?;
     if bot.launch != source.entrant.launch {
         tracing::info!(

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use mazearena_kit::check::Checker;
 use mazearena_referee::PlayedMatch;
 use mazearena_referee::bot::Launch;
 use mazearena_referee::log::{FileSink, MatchResult, MemorySink, Sink};
@@ -12,7 +11,8 @@ use mazearena_replay::{summary, terminal};
 use super::named_bots;
 use super::rule_flags::RuleFlags;
 use crate::exit::Ending;
-use crate::{log_files, output, runtime};
+use crate::runtime::Workbench;
+use crate::{log_files, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -45,17 +45,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let (game, rules) = args.rules.rules()?;
-    let host = runtime::host()?;
-    let cancellation = runtime::cancelled_by_signals()?;
-    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let checker = Checker {
-        host: &host,
-        cancellation: &cancellation,
-        snapshots: &snapshots,
-        game,
-        rules: &rules,
-        is_solo: args.bots.len() == 1,
-    };
+    let bench = Workbench::new()?;
+    let checker = bench.checker(game, &rules, args.bots.len() == 1);
     let mut bots = named_bots::prepare_all(&checker, &args.bots)?;
     for bot in &mut bots {
         if let Launch::Library { trusted, .. } = &mut bot.launch {
@@ -76,10 +67,16 @@ pub fn run(args: &Args) -> Result<Ending> {
     };
 
     let play = |sink: &mut dyn Sink| {
-        mazearena_referee::play(&host, &snapshots, &spec, sink, &cancellation)
+        mazearena_referee::play(
+            &bench.host,
+            &bench.snapshots,
+            &spec,
+            sink,
+            &bench.cancellation,
+        )
     };
     let played = if args.watch && terminal::is_available() {
-        terminal::watch(&cancellation, &mut *sink, play)?
+        terminal::watch(&bench.cancellation, &mut *sink, play)?
     } else {
         if args.watch {
             tracing::warn!("--watch needs a terminal, so the match is played unseen");
@@ -87,7 +84,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         play(&mut *sink)
     };
     match played {
-        Err(_) if cancellation.is_cancelled() => Ok(Ending::Interrupted),
+        Err(_) if bench.cancellation.is_cancelled() => Ok(Ending::Interrupted),
         played => report(args, &played?, log.as_deref()),
     }
 }

@@ -4,7 +4,6 @@ use anyhow::Result;
 use mazearena_games::rules::Table;
 use mazearena_games::scene::seat_letter;
 use mazearena_games::{BUILT_IN, Game};
-use mazearena_kit::check::Checker;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::log::{FaultKind, Replay};
 use mazearena_referee::rules::{Rules, parse_setting};
@@ -15,7 +14,8 @@ use serde_json::Value;
 
 use super::named_bots;
 use crate::exit::Ending;
-use crate::{output, runtime};
+use crate::output;
+use crate::runtime::Workbench;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -48,18 +48,9 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
     let game = BUILT_IN
         .find_version(&header.game, header.rules_version)
         .map_err(BadInput)?;
-    let host = runtime::host()?;
-    let cancellation = runtime::cancelled_by_signals()?;
+    let bench = Workbench::new()?;
     let rules = flags.rules(game, &header.rules)?;
-    let (snapshots, _folder) = runtime::temporary_snapshots(&host)?;
-    let checker = Checker {
-        host: &host,
-        cancellation: &cancellation,
-        snapshots: &snapshots,
-        game,
-        rules: &rules,
-        is_solo: header.bots.len() == 1,
-    };
+    let checker = bench.checker(game, &rules, header.bots.len() == 1);
     let entrant = named_bots::prepare(&checker, bot)?;
     // Only the one seat is started. Every seat keeps its name, since names are part of the view.
     let bots = header
@@ -78,15 +69,15 @@ pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<
         bots,
     };
     let retraced = retrace(
-        &host,
-        &snapshots,
+        &bench.host,
+        &bench.snapshots,
         &spec,
         seat,
         &replay,
         !flags.debug,
-        &cancellation,
+        &bench.cancellation,
     )?;
-    if cancellation.is_cancelled() {
+    if bench.cancellation.is_cancelled() {
         return Ok(Ending::Interrupted);
     }
     let agreed = count(retraced.agreed, "step");

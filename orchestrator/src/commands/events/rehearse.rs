@@ -17,7 +17,8 @@ use serde_json::{Value, json};
 
 use crate::commands::check::describe_finding;
 use crate::exit::Ending;
-use crate::{output, runtime};
+use crate::output;
+use crate::runtime::Workbench;
 
 #[derive(clap::Args)]
 #[command(
@@ -41,14 +42,11 @@ fn ms(time: Duration) -> f64 {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let event = Event::load(&args.event)?;
-    let host = runtime::host()?;
-    let cancellation = runtime::cancelled_by_signals()?;
-    let (snapshots, folder) = runtime::temporary_snapshots(&host)?;
+    let bench = Workbench::new()?;
     let store = args.data.as_deref().map(Store::open).transpose()?;
-    let builds = runtime::builds_folder(&folder);
     let stored_snapshots = store
         .as_ref()
-        .map(|store| store.snapshots_built_in(&builds));
+        .map(|store| store.snapshots_built_in(&bench.builds));
     let data = store
         .as_ref()
         .zip(stored_snapshots.as_ref())
@@ -57,9 +55,15 @@ pub fn run(args: &Args) -> Result<Ending> {
         output::note("This event takes uploads. To try those too, give its folder with --data.");
     }
 
-    let missing = missing_protections(&host, &event)?;
-    let rehearsal = rehearse(&event, data, &host, &snapshots, &cancellation);
-    if cancellation.is_cancelled() {
+    let missing = missing_protections(&bench.host, &event)?;
+    let rehearsal = rehearse(
+        &event,
+        data,
+        &bench.host,
+        &bench.snapshots,
+        &bench.cancellation,
+    );
+    if bench.cancellation.is_cancelled() {
         return Ok(Ending::Interrupted);
     }
     // What is missing may be why it failed.
@@ -181,6 +185,15 @@ fn describe_bots(trials: &[RehearsedBot]) -> String {
         }
         for finding in trial.report.iter().flat_map(|report| &report.findings) {
             notes += &format!("\n{}: {}", player.id, describe_finding(finding));
+        }
+        let failed_report = trial.report.iter().filter(|report| !report.passed);
+        for inferred in failed_report.filter_map(|report| report.inferred.as_ref()) {
+            notes.extend(
+                inferred
+                    .tried
+                    .iter()
+                    .map(|tried| format!("tried: {tried}\n")),
+            );
         }
     }
     format!("{table}{notes}")
