@@ -5,10 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{
-    SEEKER, Scratch, assert_has, assert_has_all, assert_lacks, row, statuses, zipped,
+    SEEKER, Scratch, assert_has, assert_has_all, assert_lacks, notes_of, row, statuses, zipped,
 };
 
 /// When each file beneath `folder` was written, and what it holds.
@@ -28,10 +28,6 @@ fn state_of(scratch: &Scratch, folder: &str) -> BTreeMap<PathBuf, (SystemTime, V
         }
     }
     state
-}
-
-fn notes_of(adoption: &Value, id: &str) -> String {
-    row(adoption, id)["notes"].to_string()
 }
 
 #[test]

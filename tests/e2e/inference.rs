@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value;
 
 use crate::support::{Daemon, SEEKER, Scratch, assert_has, assert_has_all, assert_lacks, column};
-use crate::support::{project, row, statuses, zipped};
+use crate::support::{assert_all_play, notes_of, project, row, zipped};
 
 const HABITS: [&str; 12] = [
     "append",
@@ -36,26 +36,8 @@ while True:
         step = view['step']
         is_left = view['coin'][1] < view['bot'][1]
         print('left' if is_left else 'right', file=open('action.txt', 'a'), flush=True)";
-const SOLVER: &str = "
-cells = {(r, c): s for r, row in enumerate(rows) for c, s in enumerate(row) if s != 'X'}
-queue = [(cell, '') for cell in cells if cells[cell] == 'p']
-for (r, c), path in queue:
-    if cells.pop((r, c), None) == '@':
-        print(f'\\x1b[32mRoute: {path}\\x1b[0m')
-    for letter, cell in zip('NSWE', [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]):
-        if cell in cells and cell not in dict(queue):
-            queue.append((cell, path + letter))
-";
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
-
-#[track_caller]
-fn assert_all_play(adoption: &Value, count: usize) {
-    let playing = statuses(adoption)
-        .into_iter()
-        .filter(|line| line.ends_with(" plays"));
-    assert_eq!(playing.count(), count, "{adoption:#}");
-}
 
 /// From the second seat, where a bot that steered by its rival's position would be lost.
 #[track_caller]
@@ -63,10 +45,6 @@ fn assert_scores(scratch: &Scratch, bot: &str) {
     let line = format!("match house:random {bot} --map battle.txt --seed 1 --steps 20 --json");
     let player = &scratch.run(&line).json()["players"][1];
     assert!(player["score"].as_i64() > Some(0), "{bot}: {player}");
-}
-
-fn notes_of(adoption: &Value, id: &str) -> String {
-    row(adoption, id)["notes"].to_string()
 }
 
 #[test]
@@ -469,86 +447,4 @@ fn rust_bots_share_the_build_of_their_dependencies_and_nothing_else() {
         &["Compiling bot", "cannot find value `second`"],
     );
     assert_lacks(second.stdout, "Compiling itoa");
-}
-
-#[test]
-fn a_solver_gets_the_form_of_map_that_it_expects() {
-    let scratch = Scratch::new();
-    let cases = [
-        (
-            "header",
-            "open(sys.argv[1]).read().split('\\n')[3:]",
-            "form = \"header\"",
-        ),
-        (
-            "plain",
-            "open(sys.argv[1]).read().split(); assert len(set(map(len, rows))) == 1",
-            "form = \"plain\"",
-        ),
-        (
-            "no-newline",
-            "open(sys.argv[1]).read().split('\\n'); assert all(rows)",
-            "final_newline = false",
-        ),
-        ("stdin", "sys.stdin.read().split()", "< {map}"),
-        (
-            "fixed-file",
-            "open('maps/one.txt').read().split()",
-            "file = \"maps/one.txt\"",
-        ),
-    ];
-    for (team, rows, _) in cases {
-        scratch.write(
-            &format!("in/{team}/route.py"),
-            format!("import sys\nrows = {rows}{SOLVER}"),
-        );
-        scratch.write(&format!("in/{team}/place.py"), "print('p..')");
-    }
-    scratch.write("given.txt", "3\nTrue\n2\np.X\nX.@\n");
-    assert_all_play(&scratch.adopt("in --game castle"), cases.len());
-    for (team, _, setting) in cases {
-        assert_has(scratch.read(&format!("out/{team}/bot.toml")), setting);
-        for map in ["--seed 1", "--seed 2", "--map given.txt"] {
-            let line = format!("match out/{team} --game castle {map} --json");
-            assert_eq!(scratch.run(&line).finisher()["score"], 1, "{team} {map}");
-        }
-    }
-
-    scratch.manifest("in/header", "once", &["python3", "route.py", "{map}"], "");
-    let output = scratch.run("check in/header --game castle");
-    assert_eq!(output.code, Some(1));
-    assert_has(output.stdout, "[map]\n  | form = \"header\"");
-}
-
-#[test]
-fn solvers_of_the_other_puzzles_are_found_too() {
-    let scratch = Scratch::new();
-    scratch
-        .run("new dragon/a --game dragon --transport once")
-        .ok();
-    scratch
-        .run("new turrets/a --game turrets --transport once")
-        .ok();
-    for (game, demand, setting) in [
-        (
-            "dragon",
-            "import ast; ast.literal_eval(text)",
-            "form = \"matrix\"",
-        ),
-        (
-            "turrets",
-            "int(sys.argv[2]); text = text.split(maxsplit=3)[3]; assert len(text) > 30",
-            "form = \"header\"",
-        ),
-    ] {
-        fs::remove_file(scratch.path(&format!("{game}/a/bot.toml"))).unwrap();
-        let transport = format!("{game}/a/once_transport.py");
-        scratch.replace_in(
-            &transport,
-            "    rows = read_rows(text)",
-            &format!("    {demand}\n    rows = read_rows(text)"),
-        );
-        let output = scratch.run(&format!("check {game}/a --game {game}")).ok();
-        assert_has(output.stdout, setting);
-    }
 }

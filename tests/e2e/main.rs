@@ -36,6 +36,7 @@ mod rulings;
 mod sandbox;
 mod saved;
 mod similar;
+mod solver_forms;
 mod starters;
 mod support;
 mod terminal;

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 use crate::support::{
-    SEEKER, Scratch, assert_has, assert_has_all, project, row, run, statuses, zipped,
+    SEEKER, Scratch, assert_has, assert_has_all, notes_of, project, run, statuses, zipped,
 };
 
 /// A folder in which `allowed.txt` lists a package that has a wheel, and `source.txt` one that has
@@ -45,7 +45,7 @@ fn an_allowed_package_lets_its_team_play(scratch: &Scratch, programs: &str, make
     scratch.write("in/a/bot.py", format!("import maze_tools\n{SEEKER}"));
     scratch.write("in/a/requirements.txt", "Maze_Tools==1.0\r\n");
     assert_has_all(
-        row(&scratch.adopt("in"), "a")["notes"].to_string(),
+        notes_of(&scratch.adopt("in"), "a"),
         &[
             "the package `maze_tools`, which its requirements.txt lists",
             "`mazearena packages FILE`",

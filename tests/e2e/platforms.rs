@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{SEEKER, Scratch, assert_has, row, statuses, zipped};
+use crate::support::{SEEKER, Scratch, assert_has, notes_of, row, statuses, zipped};
 
 const BOT: &[u8] = SEEKER.as_bytes();
 const MAIN: &[u8] = b"import helper";
@@ -83,10 +83,7 @@ fn canvas() {
         "vube_LATE_102_900_bot.py",
     ];
     assert_eq!(adoption["unused"], json!(unused));
-    assert_has(
-        row(&adoption, "newman")["notes"].to_string(),
-        "in no team on the roster",
-    );
+    assert_has(notes_of(&adoption, "newman"), "in no team on the roster");
     assert_eq!(
         ids_without_roster(&scratch),
         ["anon_x7Kq2", "green", "kingada", "newman", "orrcy", "vube"]
@@ -145,7 +142,7 @@ fn moodle() {
         json!(["Team-3-Cy Orr_13_assignsubmission_file_/work.zip"])
     );
     assert_has(
-        row(&adoption, "red")["notes"].to_string(),
+        notes_of(&adoption, "red"),
         "does not say when it was handed in",
     );
     assert_eq!(

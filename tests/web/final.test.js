@@ -224,7 +224,7 @@ test('new tokens stay in view until they are dismissed', async (t) => {
   const ids = Array.from({ length: 40 }, (_, index) => `pupil-${index + 1}`);
   const tokens = organiser.getByRole('region', { name: 'New tokens' });
   await organiser
-    .getByLabel('A CSV file')
+    .getByLabel('A CSV or .xlsx file')
     .setInputFiles(scratch.write('class.csv', `id\n${ids.join('\n')}`));
   await button(organiser, 'Import').dblclick();
   await tokens.getByText('pupil-40').waitFor();

@@ -46,18 +46,18 @@ pub fn check_upload(arena: &Arena, event: &Event, upload: &WaitingUpload) -> Res
     let scratch = scratch.path();
     let snapshots = SnapshotStore::temporary(&scratch.join("snapshots"), &scratch.join("builds"));
 
-    let unpacked = unpack_bot(arena, event, upload, &scratch.join("sent"), &snapshots);
-    let (mut report, source) = match unpacked {
-        Ok(bot) => {
+    let tried =
+        unpack_bot(arena, event, upload, &scratch.join("sent"), &snapshots).and_then(|bot| {
             let diagnosis = try_bot(arena, event, &bot.snapshot, &snapshots)?;
             let source = match &diagnosis.manifest {
                 Some(manifest) if diagnosis.report.passed => bot.with_manifest(manifest, event)?,
                 _ => bot.source,
             };
-            (diagnosis.report, Some(source))
-        }
-        Err(Error::Team(error)) => (Report::unreadable(&error.0), None),
-        Err(other) => return Err(other),
+            Ok((diagnosis.report, Some(source)))
+        });
+    let (mut report, source) = match tried {
+        Err(Error::Team(error)) => (Report::unreadable(&error.seen_from(scratch).0), None),
+        tried => tried?,
     };
 
     let checked = arena.with_store(|store| {

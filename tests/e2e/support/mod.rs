@@ -23,5 +23,5 @@ pub use self::port::ReservedPort;
 pub use self::process::{Running, processes_marked, run, signal};
 pub use self::relay::relay;
 pub use self::scratch::{BATTLE, Scratch};
-pub use self::submissions::{SEEKER, row, statuses, zipped};
+pub use self::submissions::{SEEKER, assert_all_play, notes_of, row, statuses, zipped};
 pub use self::wait::{eventually, wait_until};

@@ -41,6 +41,20 @@ pub fn statuses(adoption: &Value) -> Vec<String> {
     teams.iter().map(describe).collect()
 }
 
+#[track_caller]
+pub fn assert_all_play(adoption: &Value, count: usize) {
+    let playing = statuses(adoption)
+        .into_iter()
+        .filter(|line| line.ends_with(" plays"));
+    assert_eq!(playing.count(), count, "{adoption:#}");
+}
+
+/// A team's notes, as JSON text.
+#[track_caller]
+pub fn notes_of(adoption: &Value, id: &str) -> String {
+    row(adoption, id)["notes"].to_string()
+}
+
 impl Scratch {
     /// Adopts into the folder `out`.
     #[track_caller]

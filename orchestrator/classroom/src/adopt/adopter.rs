@@ -16,7 +16,7 @@ use super::staging::stage;
 use super::submission::TimeSource;
 use super::team_folder::{ManifestAuthor, TeamFolder, hash_files};
 use super::verdict::{basis, try_folder};
-use crate::archive::host_fault;
+use crate::archive::{host_fault, placing_failure};
 
 /// What a run of `adopt` is to do.
 pub struct Adopter<'a> {
@@ -102,26 +102,29 @@ impl Adopter<'_> {
         let row = &mut result.row;
         row.notes.extend(submission.notes.clone());
         let scratch = self.checker.host.temporary_folder()?;
-        match stage(submission, download, scratch.path()) {
-            Ok(notes) => row.notes.extend(notes),
+        let copied = stage(submission, download, scratch.path()).and_then(|notes| {
+            row.notes.extend(notes);
+            let staged = hash_files(scratch.path()).map_err(placing_failure)?;
+            let update = folder.update(scratch.path(), &staged, &entry.files);
+            Ok((staged, update.map_err(placing_failure)?))
+        });
+        match copied {
+            Ok((staged, update)) => {
+                row.changed = update.has_changed;
+                row.notes.extend(update.notes);
+                entry.files = staged;
+            }
             Err(Failure::Team(cause)) => {
                 row.status = Status::Fails;
                 row.notes.push(format!("It can't be unpacked: {cause}."));
                 self.judge_lateness(&mut entry, row);
                 return Ok(());
             }
-            Err(other) => return Err(other),
+            Err(other) => {
+                let folder = folder.path.display();
+                return Err(HostFault(format!("can't write {folder}: {other}")).into());
+            }
         }
-        let staged = hash_files(scratch.path()).map_err(host_fault)?;
-        let update = folder
-            .update(scratch.path(), &staged, &entry.files)
-            .map_err(HostFault::cannot(&format!(
-                "write {}",
-                folder.path.display()
-            )))?;
-        row.changed = update.has_changed;
-        row.notes.extend(update.notes);
-        entry.files = staged;
         result.entry = Some(entry);
         result.is_copied = true;
         Ok(())

@@ -34,19 +34,23 @@ pub(super) fn try_folder(
     author: ManifestAuthor,
 ) -> Result<(Verdict, bool), Failure> {
     let mut has_changed = false;
+    let diagnosis = diagnose(checker, folder, author).and_then(|diagnosis| {
+        if author == ManifestAuthor::Adopt {
+            let manifest = diagnosis.manifest.as_deref();
+            has_changed = folder.set_manifest(manifest).map_err(host_fault)?;
+            // An event must be able to read what has been written.
+            Source::of_upload(&folder.path, checker.game)?;
+        }
+        Ok(diagnosis)
+    });
     let mut verdict = Verdict {
         basis: String::new(),
         status: Status::Fails,
         program: None,
         notes: Vec::new(),
     };
-    match diagnose(checker, folder, author) {
+    match diagnosis {
         Ok(diagnosis) => {
-            if author == ManifestAuthor::Adopt {
-                has_changed = folder
-                    .set_manifest(diagnosis.manifest.as_deref())
-                    .map_err(host_fault)?;
-            }
             let report = &diagnosis.report;
             let scores_anyway = !report.passed && checker.scores_despite_errors(&diagnosis.bot)?;
             if report.passed || scores_anyway {

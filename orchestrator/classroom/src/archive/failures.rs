@@ -35,6 +35,17 @@ pub(super) fn read_failure(error: io::Error) -> Failure {
     }
 }
 
+/// Putting a team's files in place failed, either for their names or on the host's disk.
+pub(crate) fn placing_failure(error: io::Error) -> Failure {
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
+    match error.kind() {
+        AlreadyExists | InvalidFilename | IsADirectory | NotADirectory => refused(format!(
+            "one of its paths is too long, or is in another's way ({error})"
+        )),
+        _ => host_fault(error),
+    }
+}
+
 /// The host's own files failed, as they do on a full disk.
 pub(crate) fn host_fault(error: io::Error) -> Failure {
     Failure::Host(HostFault(format!("can't unpack a team's files: {error}")))

@@ -11,7 +11,7 @@ use mazearena_text::printable;
 
 use super::bot_folder;
 use super::destination::{Allowance, UnpackFolder};
-use super::failures::{host_fault, refused};
+use super::failures::{host_fault, placing_failure, refused};
 use super::format::{Format, peek_at_start};
 
 /// How deep archives may lie within one another.
@@ -66,7 +66,7 @@ impl<'a> InnerArchives<'a> {
             .max_depth(depth)
             .sort_by_file_name()
         {
-            let entry = entry.map_err(folders::cause_of).map_err(host_fault)?;
+            let entry = entry.map_err(folders::cause_of).map_err(placing_failure)?;
             if entry.file_type().is_file() && is_archive_name(&entry.file_name().to_string_lossy())
             {
                 archives.push(entry.into_path());
@@ -94,7 +94,7 @@ impl<'a> InnerArchives<'a> {
 
     /// Replaces an archive with its content. One that can't be unpacked stays as it is.
     fn unpack(&mut self, archive: &Path, is_only_one: bool) -> Result<(), Failure> {
-        let mut file = File::open(archive).map_err(host_fault)?;
+        let mut file = File::open(archive).map_err(placing_failure)?;
         let Some(format) = Format::of(&peek_at_start(&mut file)?) else {
             return Err(refused(
                 "it is damaged, or is no kind of archive that is known; make it again as a plain zip",
@@ -106,7 +106,7 @@ impl<'a> InnerArchives<'a> {
             file,
             &mut UnpackFolder::create(&unpacked, &mut self.allowance)?,
         )?;
-        put_in_place(&unpacked, archive, is_only_one).map_err(host_fault)
+        put_in_place(&unpacked, archive, is_only_one).map_err(placing_failure)
     }
 }
 

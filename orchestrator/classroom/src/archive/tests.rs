@@ -34,6 +34,17 @@ fn zip_of(name: &str, content: &[u8]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+/// A zip with one path as long as an archive may have, and a file that keeps it from being stripped.
+fn deep_zip(file: &str, content: &[u8]) -> Vec<u8> {
+    let folders = format!("{}/", "d".repeat(250)).repeat(4);
+    let bytes = zip_of(&format!("{folders}{}/{file}", "e".repeat(14)), content);
+    let mut archive = zip::ZipWriter::new_append(Cursor::new(bytes)).unwrap();
+    archive
+        .start_file("notes", SimpleFileOptions::default())
+        .unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
 /// Names go in as they are, since the crate's own writer would refuse the bad ones.
 fn tar(entries: &[(&str, EntryType, u64)]) -> Vec<u8> {
     let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
@@ -214,6 +225,10 @@ fn what_escapes_links_or_swells_is_refused() {
         (
             (0..4).fold(zip(&["bot.py"]), |inner, _| zip_of("a.zip", &inner)),
             "more than 3 deep",
+        ),
+        (
+            (0..3).fold(deep_zip("xxx/y", b""), |inner, _| deep_zip("a.zip", &inner)),
+            "too long",
         ),
         (Vec::new(), "empty"),
     ];

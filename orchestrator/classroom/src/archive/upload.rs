@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mazearena_referee::Failure;
 
 use super::destination::{Allowance, UnpackFolder};
-use super::failures::{host_fault, refused};
+use super::failures::{host_fault, placing_failure, refused};
 use super::format::{Format, peek_at_start};
 use super::inner::InnerArchives;
 use super::{bot_folder, single_file};
@@ -31,5 +31,5 @@ pub fn unpack(path: &Path, name: Option<&str>, folder: &Path) -> Result<PathBuf,
         None => single_file::unpack(file, name, &start, &mut destination)?,
     }
     InnerArchives::new(folder, allowance).unpack_until_program_shows()?;
-    bot_folder::find(folder).map_err(host_fault)
+    bot_folder::find(folder).map_err(placing_failure)
 }
