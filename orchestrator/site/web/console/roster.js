@@ -29,8 +29,8 @@ function rosterColumns(context) {
     { heading: 'Token', cell: tokenTag },
     {
       heading: 'Actions',
-      cell: (team) => teamButtons(team, context),
-      alignRight: true,
+      // They wrap, so that the names keep their room.
+      cell: (team) => h('div', { class: 'row' }, teamButtons(team, context)),
     },
   ];
 }
@@ -118,7 +118,7 @@ function teamButtons(team, context) {
   }
   return actions.map(({ text, run }) => {
     const onclick = context.dialog.handler(() => run(team, context));
-    return [h('button', { class: 'small', onclick }, text), ' '];
+    return h('button', { class: 'small', onclick }, text);
   });
 }
 
