@@ -2,22 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Scratch, assert_has, assert_lacks};
-
-const HABITS: [&str; 12] = [
-    "append",
-    "overwrite",
-    "keep-open",
-    "history",
-    "prepend",
-    "windows",
-    "five-keys",
-    "handshake",
-    "passes",
-    "whole-path",
-    "double",
-    "cheat",
-];
+use crate::support::{HABITS, Scratch, assert_has, assert_lacks};
 
 fn play_every_habit(scratch: &Scratch) {
     let expected = scratch.play("house:shortest --steps 24").finisher()["score"].clone();

@@ -4,23 +4,11 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Daemon, SEEKER, Scratch, assert_has, assert_has_all, assert_lacks, column};
+use crate::support::{
+    Daemon, HABITS, SEEKER, Scratch, assert_has, assert_has_all, assert_lacks, column,
+};
 use crate::support::{assert_all_play, notes_of, project, row, zipped};
 
-const HABITS: [&str; 12] = [
-    "append",
-    "overwrite",
-    "keep-open",
-    "history",
-    "prepend",
-    "windows",
-    "five-keys",
-    "handshake",
-    "passes",
-    "whole-path",
-    "double",
-    "cheat",
-];
 const BY_NAME: &str = "me = [bot for bot in view['bots'] if bot['name'] == 'tadao'][0]";
 /// It reads the maze and the actions for ever, as the course's updater does.
 const UPDATER: &str = "import json, time\nSTEPS = {'left': -1, 'right': 1}\nwhile True:\n    \

@@ -148,12 +148,8 @@ fn try_bot(
     } = arena;
     let (game, rules) = event.terms.rules()?;
     let checker = Checker {
-        host,
-        cancellation,
         snapshots,
-        game,
-        rules: &rules,
-        is_solo: event.terms.format.kind.is_solo(),
+        ..arena.checker(event, game, &rules)
     };
     let configure = |bot| event.configure_bot(bot);
     // The check would build it too, but would keep other teams' trials waiting meanwhile.

@@ -6,8 +6,7 @@ use std::sync::Mutex;
 use mazearena_games::json::tree;
 use mazearena_kit::check::Checker;
 use mazearena_kit::parallel;
-use mazearena_referee::bot::{Entrant, InferenceScope, SnapshotStore};
-use mazearena_sandbox::{Cancellation, Host};
+use mazearena_referee::bot::{Entrant, InferenceScope};
 
 use crate::error::Result;
 use crate::event::Event;
@@ -32,21 +31,10 @@ impl PreparedBots {
         &self,
         bots: &[Entrant],
         event: &Event,
-        host: &Host,
-        snapshots: &SnapshotStore,
-        cancellation: &Cancellation,
+        checker: &Checker<'_>,
     ) -> Result<Vec<Entrant>> {
-        let (game, rules) = event.terms.rules()?;
-        let checker = Checker {
-            host,
-            cancellation,
-            snapshots,
-            game,
-            rules: &rules,
-            is_solo: event.terms.format.kind.is_solo(),
-        };
         parallel::try_map(bots, parallel::checks_at_once(), |bot| {
-            self.prepare_one(bot, event, &checker)
+            self.prepare_one(bot, event, checker)
         })
     }
 

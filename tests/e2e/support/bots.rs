@@ -9,6 +9,22 @@ use super::paths::project;
 use super::process::run;
 use super::scratch::Scratch;
 
+/// Those of `tests/bots/course_bot.py`.
+pub const HABITS: [&str; 12] = [
+    "append",
+    "overwrite",
+    "keep-open",
+    "history",
+    "prepend",
+    "windows",
+    "five-keys",
+    "handshake",
+    "passes",
+    "whole-path",
+    "double",
+    "cheat",
+];
+
 impl Scratch {
     /// Copies the shipped example bot `name` to the folder `bot`.
     pub fn example_bot(&self, name: &str, bot: &str) {

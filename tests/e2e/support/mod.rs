@@ -15,6 +15,7 @@ mod scratch;
 mod submissions;
 mod wait;
 
+pub use self::bots::HABITS;
 pub use self::daemon::Daemon;
 pub use self::nats::{JETSTREAM, Nats};
 pub use self::output::{Output, assert_has, assert_has_all, assert_lacks, column};

@@ -131,13 +131,13 @@ pub(super) fn fill_in(
     arguments
 }
 
-/// A command that runs `command` and types the answers to its prompts, if it has any.
+/// A command that runs `command` and types the answers to its `prompts`, if it has any.
 pub(super) fn typing_answers(
-    code: &Code<'_>,
+    prompts: &[Argument],
     command: &[String],
     value_for: impl Fn(Role) -> Option<String>,
 ) -> Option<Vec<String>> {
-    let answers = fill_in(&prompts(code), value_for);
+    let answers = fill_in(prompts, value_for);
     if answers.is_empty() {
         return None;
     }

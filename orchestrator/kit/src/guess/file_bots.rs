@@ -14,9 +14,10 @@ pub(super) fn as_file_bot(
     directory: &str,
 ) -> Vec<(Cost, Launch)> {
     let declared = declared_arguments(code);
+    let prompts = prompts(code);
     let needs_name = declared
         .iter()
-        .chain(&prompts(code))
+        .chain(&prompts)
         .any(|argument| argument.role == Some(Role::Name) && argument.is_required);
     let mut launches = Vec::new();
     for (options_cost, mut files) in file_options(code, directory) {
@@ -41,14 +42,16 @@ pub(super) fn as_file_bot(
             });
             forms.push((EVIDENT + 1, swapped));
         }
+        let launch = |command| Launch::Files {
+            command,
+            files: files.clone(),
+        };
         for (arguments_cost, arguments) in forms {
+            let cost = options_cost + arguments_cost;
             let command = with_arguments(command, &arguments);
-            let typed = typing_answers(code, &command, value_for);
-            for (cost, command) in [(0, Some(command)), (1, typed)] {
-                let files = files.clone();
-                let launch = command.map(|command| Launch::Files { command, files });
-                launches
-                    .extend(launch.map(|launch| (options_cost + arguments_cost + cost, launch)));
+            launches.push((cost, launch(command.clone())));
+            if let Some(typed) = typing_answers(&prompts, &command, value_for) {
+                launches.push((cost + 1, launch(typed)));
             }
         }
     }

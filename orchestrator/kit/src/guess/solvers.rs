@@ -3,7 +3,9 @@
 use mazearena_games::{Description, MapForm};
 use mazearena_referee::bot::{Launch, MapOptions, inner_path};
 
-use super::arguments::{Role, declared_arguments, fill_in, typing_answers, with_arguments};
+use super::arguments::{
+    Role, declared_arguments, fill_in, prompts, typing_answers, with_arguments,
+};
 use super::code::{Code, Cost, EVIDENT, words};
 use super::file_names::{FILLED_IN, hard_coded_paths};
 
@@ -56,7 +58,7 @@ pub(super) fn as_solver(
         let arguments = fill_in(&declared, value_for);
         forms.insert(0, (0, with_arguments(command, &arguments), None));
     }
-    forms.extend(typing_answers(code, command, value_for).map(|typed| (3, typed, None)));
+    forms.extend(typing_answers(&prompts(code), command, value_for).map(|typed| (3, typed, None)));
     if code.reads_stdin()
         && let Ok(line) = shlex::try_join(command.iter().map(String::as_str))
     {

@@ -1,7 +1,10 @@
 //! Starting a cycle.
 
 use jiff::Timestamp;
+use mazearena_games::Game;
+use mazearena_kit::check::Checker;
 use mazearena_referee::bot::Entrant;
+use mazearena_referee::rules::Rules;
 use mazearena_sandbox::Work;
 use mazearena_text::{BadInput, count};
 
@@ -27,8 +30,26 @@ impl Arena {
     }
 
     fn prepare(&self, event: &Event, bots: &[Entrant]) -> Result<Vec<Entrant>> {
+        let (game, rules) = event.terms.rules()?;
         self.prepared
-            .prepare(bots, event, &self.host, &self.snapshots, &self.cancellation)
+            .prepare(bots, event, &self.checker(event, game, &rules))
+    }
+
+    /// What tries bots for `event`, whose `game` and `rules` these are.
+    pub fn checker<'a>(
+        &'a self,
+        event: &Event,
+        game: &'static dyn Game,
+        rules: &'a Rules,
+    ) -> Checker<'a> {
+        Checker {
+            host: &self.host,
+            cancellation: &self.cancellation,
+            snapshots: &self.snapshots,
+            game,
+            rules,
+            is_solo: event.terms.format.kind.is_solo(),
+        }
     }
 
     /// Starts the event's next cycle with snapshots of its bots, for the firings in `due` or else
