@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use mazearena_league::event::{Event, MAX_TEAMS};
 use mazearena_league::{Arena, CycleScheduler, Reloader};
-use mazearena_site::Site;
+use mazearena_site::{BasePath, Site};
 use tokio::task::{JoinError, JoinSet};
 
 /// The listener, and what tokio keeps open for its events and for signals.
@@ -26,7 +26,7 @@ pub struct Daemon {
 
 impl Daemon {
     /// Enters `events` in the arena's store.
-    pub fn new(arena: Arena, events: Vec<Event>) -> Result<Daemon> {
+    pub fn new(arena: Arena, events: Vec<Event>, base_path: BasePath) -> Result<Daemon> {
         arena.register(&events)?;
         let descriptors = arena.host.descriptors();
         descriptors.set_aside(OWN_DESCRIPTORS + events.len() * DESCRIPTORS_PER_EVENT);
@@ -35,7 +35,7 @@ impl Daemon {
             .into_iter()
             .map(|event| Arc::new(Reloader::new(arena.clone(), event)))
             .collect();
-        let site = Arc::new(Site::new(arena.clone(), &reloaders)?);
+        let site = Arc::new(Site::new(arena.clone(), &reloaders, base_path)?);
         Ok(Daemon {
             arena,
             reloaders,

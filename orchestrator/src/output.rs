@@ -9,10 +9,13 @@ use serde::Serialize;
 
 /// Prints text that ends in its own newline.
 pub fn print(text: impl Display) -> io::Result<()> {
+    print_bytes(text.to_string().as_bytes())
+}
+
+/// Prints a file's content, in whatever encoding it has.
+pub fn print_bytes(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout
-        .write_all(text.to_string().as_bytes())
-        .and_then(|()| stdout.flush())
+    stdout.write_all(bytes).and_then(|()| stdout.flush())
 }
 
 /// Prints one line of JSON.

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use mazearena_games::json::tree;
 use mazearena_kit::check::Report;
 use mazearena_league::event::Event;
-use mazearena_league::store::{Store, WaitingUpload};
+use mazearena_league::store::{Sender, Store, WaitingUpload};
 use mazearena_league::{Arena, Result};
 use mazearena_referee::bot::durable;
 use mazearena_sandbox::HostFault;
@@ -51,6 +51,7 @@ impl IncomingUpload {
         team: &str,
         at: Timestamp,
         sent_name: Option<String>,
+        sender: &Sender,
     ) -> Result<WaitingUpload> {
         // The file, the folder that names it, and the data folder that names that.
         for path in self.0.ancestors().take(3) {
@@ -69,7 +70,7 @@ impl IncomingUpload {
                 .to_string_lossy()
                 .into(),
         };
-        store.add_upload(&upload, &tree(Report::default()))?;
+        store.add_upload(&upload, sender, &tree(Report::default()))?;
         self.0.disable_cleanup(true);
         Ok(upload)
     }

@@ -5,6 +5,7 @@ use mazearena_referee::bot::{Entrant, SnapshotStore};
 use crate::error::Result;
 use crate::event::{Event, MAX_TEAMS};
 use crate::format::TeamStatus;
+use crate::hand_in::{HandIn, Purpose};
 use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
 use crate::snapshots::TeamFolders;
 use crate::store::{RosterTeam, Store};
@@ -17,7 +18,7 @@ pub(crate) fn current_entrants(
     snapshots: &SnapshotStore,
 ) -> Result<Vec<Entrant>> {
     let history = store.history(&event.id)?;
-    let uploads = store.latest_accepted_uploads(event)?;
+    let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Play)?;
     let mut entrants = TeamFolders::of(event, Some(store))?.snapshot_all(uploads, snapshots)?;
     if event.uploads.is_some() {
         name_from_roster(&mut entrants, store.teams()?);
@@ -34,7 +35,7 @@ pub(crate) fn current_entrants(
 }
 
 /// Gives its name on the roster to each team that has no other.
-fn name_from_roster(entrants: &mut [Entrant], roster: Vec<RosterTeam>) {
+pub(crate) fn name_from_roster(entrants: &mut [Entrant], roster: Vec<RosterTeam>) {
     for team in roster {
         let unnamed = entrants
             .iter_mut()
@@ -46,7 +47,10 @@ fn name_from_roster(entrants: &mut [Entrant], roster: Vec<RosterTeam>) {
 }
 
 /// The team's latest substitute, unless the team has changed its own bot since.
-fn substitute_in_force<'a>(history: &'a [HistoryEntry], own: &Entrant) -> Option<&'a Entrant> {
+pub(crate) fn substitute_in_force<'a>(
+    history: &'a [HistoryEntry],
+    own: &Entrant,
+) -> Option<&'a Entrant> {
     for entry in history.iter().rev() {
         if let HistoryAction::Substitute {
             team,

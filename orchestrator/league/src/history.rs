@@ -1,5 +1,5 @@
-//! An event's history: rulings, changes of rules and skipped firings. Nothing in it is ever
-//! changed.
+//! An event's history: rulings, changes of rules, skipped firings, and what bears on marks. Only
+//! `teams forget` ever changes it.
 
 use std::collections::BTreeMap;
 
@@ -45,12 +45,74 @@ pub enum HistoryAction {
     },
     /// A request for the cycle after the entry's own.
     Start,
+    /// The team's own deadline.
+    Extend {
+        team: String,
+        until: Timestamp,
+    },
+    /// `marks` are added to the team's.
+    Adjust {
+        team: String,
+        marks: f64,
+    },
+    /// The team's grading matches are played afresh.
+    Regrade {
+        team: String,
+    },
+    /// Each team may see its marks.
+    Publish,
+    /// `upload` counts for the team, until it has one after `latest`.
+    Pick {
+        team: String,
+        upload: i64,
+        latest: i64,
+    },
+    /// The team sent `upload` after its deadline.
+    LateUpload {
+        team: String,
+        upload: i64,
+    },
+    /// The organiser sent `upload` for the team.
+    UploadFor {
+        team: String,
+        upload: i64,
+    },
+    /// The grading seeds and the rubric are those whose hash is `digest`.
+    Commit {
+        digest: String,
+    },
+    /// Logs that have the grading seeds were handed out.
+    SeedsOpened,
+    /// The team's personal data and code were erased.
+    Forget {
+        team: String,
+    },
     RulesChanged,
     Skipped,
 }
 
+impl HistoryAction {
+    /// The team that it is about, if it is about one.
+    pub fn team(&self) -> Option<&str> {
+        match self {
+            HistoryAction::Withdraw { team }
+            | HistoryAction::Disqualify { team }
+            | HistoryAction::Reinstate { team }
+            | HistoryAction::Substitute { team, .. }
+            | HistoryAction::Extend { team, .. }
+            | HistoryAction::Adjust { team, .. }
+            | HistoryAction::Regrade { team }
+            | HistoryAction::Pick { team, .. }
+            | HistoryAction::LateUpload { team, .. }
+            | HistoryAction::UploadFor { team, .. }
+            | HistoryAction::Forget { team } => Some(team),
+            _ => None,
+        }
+    }
+}
+
 /// One line of an event's history.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HistoryEntry {
     pub at: Timestamp,
     /// The latest cycle at the time, or 0.

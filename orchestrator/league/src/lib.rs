@@ -20,13 +20,18 @@
 //!   [`Store::add_practice`](store::Store::add_practice) keep what came of it.
 
 mod arena;
+pub mod commitment;
 mod cycle;
+pub mod disclosure;
 pub mod dispatch;
 mod entrants;
+mod erasure;
 mod error;
 pub mod event;
 pub mod export;
+pub mod forget;
 pub mod format;
+pub mod hand_in;
 mod history;
 pub mod live;
 mod lock;
@@ -43,10 +48,12 @@ mod snapshots;
 mod specs;
 pub mod standings;
 pub mod store;
+mod submissions;
 mod timeline;
 pub mod trend;
 
-pub use arena::{Arena, CycleProgress, CycleStop, RunProgress};
+pub use arena::{Arena, CycleProgress, CycleStop, LooseMatches, LooseResult, RunProgress};
 pub use error::{Error, Result};
 pub use reloader::Reloader;
 pub use scheduler::CycleScheduler;
+pub use submissions::Submission;

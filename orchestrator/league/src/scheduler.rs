@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use crate::arena::{Arena, CycleStop};
 use crate::error::{Error, Result};
 use crate::event::Event;
+use crate::hand_in::HandIn;
 use crate::reloader::Reloader;
 use crate::ruling::is_start_requested;
 use crate::schedule::Schedule;
@@ -150,7 +151,11 @@ impl CycleScheduler {
             None => None,
         };
 
-        let deadline = event.upload_deadline();
+        let deadline = if event.is_cup() {
+            HandIn::of(store, &event)?.start_of_cup(&event)
+        } else {
+            event.upload_deadline()
+        };
         let is_past_deadline = deadline.is_some_and(|deadline| deadline <= Timestamp::now());
         let is_new_cup = event.is_cup() && store.last_cycle(id)? == 0;
         // A cup that takes uploads waits for its deadline, or without one, for the organiser.

@@ -13,7 +13,8 @@ use mazearena_text::printable;
 
 use crate::error::Result;
 use crate::event::{Event, TeamEntry};
-use crate::store::{AcceptedUpload, Store};
+use crate::hand_in::ChosenUpload;
+use crate::store::Store;
 
 /// The bots that an event file enters now, and where each team's files and the organiser's are.
 pub(crate) struct TeamFolders<'a> {
@@ -21,6 +22,8 @@ pub(crate) struct TeamFolders<'a> {
     game: &'static dyn Game,
     entries: Vec<TeamEntry>,
     places: Vec<PathBuf>,
+    /// Those of the places that hold the rubric's staff bots.
+    staff_places: Vec<PathBuf>,
     team_ids: Vec<String>,
 }
 
@@ -31,20 +34,38 @@ impl<'a> TeamFolders<'a> {
         let organisers = event.files().chain(store.map(Store::folder));
         let mut places: Vec<PathBuf> = bots.filter_map(place_of).collect();
         places.extend(organisers.filter_map(|path| fs::canonicalize(path).ok()));
+        let staff_places: Vec<PathBuf> = event
+            .staff_paths()
+            .filter_map(|path| place_of(&path))
+            .collect();
+        places.extend_from_slice(&staff_places);
         Ok(TeamFolders {
             event,
             game: event.terms.rules()?.0,
             team_ids: entries.iter().map(|entry| entry.id.clone()).collect(),
             entries,
             places,
+            staff_places,
         })
+    }
+
+    /// Where the event file finds a team's bot, if it has files there.
+    pub fn path_of(&self, team: &str) -> Option<&Path> {
+        let entry = self.entries.iter().find(|entry| entry.id == team)?;
+        entry.path.as_deref()
+    }
+
+    /// Whether an entrant is a staff bot of the rubric, which also plays in the event's cycles.
+    pub fn is_staff(&self, team: &str) -> bool {
+        let place = self.path_of(team).and_then(place_of);
+        place.is_some_and(|place| self.staff_places.contains(&place))
     }
 
     /// Takes a snapshot of every team's bot, and gives it the team's settings. Teams that have only
     /// an upload come last.
     pub fn snapshot_all(
         &self,
-        mut uploads: Vec<AcceptedUpload>,
+        mut uploads: Vec<ChosenUpload>,
         snapshots: &SnapshotStore,
     ) -> Result<Vec<Entrant>> {
         let mut bots: Vec<Entrant> = Vec::new();
@@ -58,11 +79,11 @@ impl<'a> TeamFolders<'a> {
                 continue;
             }
             let upload = uploads
-                .extract_if(.., |upload| upload.bot.id == entry.id)
+                .extract_if(.., |chosen| chosen.upload.team == entry.id)
                 .next();
             bots.push(self.newer_bot(entry, upload, snapshots)?);
         }
-        bots.extend(uploads.into_iter().map(|upload| upload.bot));
+        bots.extend(uploads.into_iter().map(|chosen| chosen.upload.bot));
         Ok(bots
             .into_iter()
             .map(|bot| self.event.configure_bot(bot))
@@ -73,13 +94,15 @@ impl<'a> TeamFolders<'a> {
     pub fn snapshot_team(
         &self,
         team: &str,
-        uploads: Vec<AcceptedUpload>,
+        uploads: Vec<ChosenUpload>,
         snapshots: &SnapshotStore,
     ) -> Result<Option<Entrant>> {
-        let upload = uploads.into_iter().find(|upload| upload.bot.id == team);
+        let upload = uploads
+            .into_iter()
+            .find(|chosen| chosen.upload.team == team);
         let bot = match self.entries.iter().find(|entry| entry.id == team) {
             Some(entry) => Some(self.newer_bot(entry, upload, snapshots)?),
-            None => upload.map(|upload| upload.bot),
+            None => upload.map(|chosen| chosen.upload.bot),
         };
         Ok(bot.map(|bot| self.event.configure_bot(bot)))
     }
@@ -89,7 +112,7 @@ impl<'a> TeamFolders<'a> {
     fn newer_bot(
         &self,
         entry: &TeamEntry,
-        upload: Option<AcceptedUpload>,
+        upload: Option<ChosenUpload>,
         snapshots: &SnapshotStore,
     ) -> Result<Entrant> {
         let others = OthersFiles {
@@ -100,13 +123,15 @@ impl<'a> TeamFolders<'a> {
             Some(path) => Source::at(path, self.game, &others),
             None => Source::find(&entry.bot, Path::new(""), self.game),
         };
-        if let Some(upload) = upload {
+        if let Some(chosen) = upload {
             let is_upload_newer = match &source {
-                Ok(source) => !was_saved_after(source, upload.at) || !could_play(source, entry),
+                Ok(source) => {
+                    !was_saved_after(source, chosen.latest_at) || !could_play(source, entry)
+                }
                 Err(failure) => matches!(failure, Failure::Team(_)),
             };
             if is_upload_newer {
-                return Ok(upload.bot);
+                return Ok(chosen.upload.bot);
             }
         }
         let mut bot = match source.and_then(|source| snapshots.add(&source)) {

@@ -21,7 +21,7 @@ pub(crate) fn public_name(path: &str) -> &str {
 }
 
 /// The rules as a log holds them, since a log is public.
-pub(crate) fn public_rules(rules: &Rules) -> Table {
+pub fn public_rules(rules: &Rules) -> Table {
     let mut table = rules.table.clone();
     for path in Rules::paths_in(&mut table) {
         *path = public_name(path).into();

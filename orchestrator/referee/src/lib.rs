@@ -20,6 +20,7 @@ mod transport;
 
 pub use failure::{BadBot, Failure};
 pub use forfeit::{ForfeitCode, ForfeitReason};
+pub use host_paths::public_rules;
 pub use judge::{FileLine, SharedFolderBot, is_action, is_step_due};
 pub use play::{Departure, Retraced, play, retrace};
 pub use played::{Habits, PlayedMatch};

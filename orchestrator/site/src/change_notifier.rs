@@ -123,7 +123,8 @@ impl ChangeNotifier {
 
     fn send_show_state(&mut self, event: &str, show: &mut Show, now: Instant) {
         let topic = Topic::Show(event.into());
-        if !self.site.subscriptions.has_subscriber(&topic) {
+        // A stream has no token, so it can't tell a team from the public.
+        if !self.site.subscriptions.has_subscriber(&topic) || self.site.is_private(event) {
             return;
         }
         let state = show.state();

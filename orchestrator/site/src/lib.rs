@@ -6,6 +6,7 @@
 
 mod api;
 mod assets;
+mod base_path;
 mod blocking;
 mod cache;
 mod change_notifier;
@@ -26,6 +27,7 @@ mod subscriptions;
 mod team_job;
 mod upload_checks;
 
+pub use self::base_path::BasePath;
 pub use self::change_notifier::notify_spectators;
 pub use self::server::serve;
 pub use self::show::{ShowCommand, ShowPhase};

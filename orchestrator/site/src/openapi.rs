@@ -3,7 +3,7 @@
 
 use aide::axum::ApiRouter;
 use aide::generate;
-use aide::openapi::{OpenApi, SecurityScheme};
+use aide::openapi::{OpenApi, SecurityScheme, Server};
 use aide::transform::TransformOpenApi;
 use axum::Router;
 use axum::body::Bytes;
@@ -12,6 +12,7 @@ use mazearena_games::json::tree;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use crate::base_path::BasePath;
 use crate::error::ApiError;
 use crate::request::TOKEN_SCHEME;
 use crate::response::JsonResponse;
@@ -20,7 +21,11 @@ use crate::response::JsonResponse;
 ///
 /// `routes` is a function because aide describes each route as it is added, with settings that
 /// must be in place by then.
-pub fn router_with_document<S>(path: &str, routes: fn() -> ApiRouter<S>) -> Router<S>
+pub fn router_with_document<S>(
+    base_path: &BasePath,
+    path: &str,
+    routes: fn() -> ApiRouter<S>,
+) -> Router<S>
 where
     S: Clone + Send + Sync + 'static,
 {
@@ -28,6 +33,12 @@ where
     let mut document = OpenApi::default();
     let router = routes().finish_api_with(&mut document, describe_whole_api);
     make_seeds_nullable(&mut document);
+    if !base_path.is_root() {
+        document.servers.push(Server {
+            url: base_path.to_string(),
+            ..Server::default()
+        });
+    }
     let bytes = Bytes::from(tree(&document).to_string());
     let handler = async move || JsonResponse::<Value>::from_bytes(bytes);
     router.route(path, get(handler))

@@ -9,6 +9,7 @@ use aide::axum::ApiRouter;
 use aide::axum::routing::{delete_with, get_with, post_with, put_with};
 use aide::transform::TransformOperation;
 use axum::Router;
+use axum::extract::State;
 use axum::http::header::ACCEPT;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
@@ -16,8 +17,10 @@ use axum::routing::{get, post};
 use mazearena_league::store::Upload;
 
 use crate::api::{
-    events, matches, metrics, practice, rulings, show, standings, status, stream, teams, uploads,
+    events, hand_in, marks, matches, metrics, practice, rulings, show, standings, status, stream,
+    teams, uploads,
 };
+use crate::base_path::BasePath;
 use crate::error::ApiError;
 use crate::request::Anyone;
 use crate::response::JsonResponse;
@@ -36,8 +39,8 @@ const PAGES: [&str; 8] = [
     "/my-bot",
 ];
 
-pub fn router() -> Router<Arc<Site>> {
-    let mut router = openapi::router_with_document("/api/openapi.json", api_routes);
+pub fn router(base_path: &BasePath) -> Router<Arc<Site>> {
+    let mut router = openapi::router_with_document(base_path, "/api/openapi.json", api_routes);
     for path in PAGES {
         router = router.route(path, get(assets::page));
         if !path.ends_with('/') {
@@ -177,6 +180,36 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
             }),
         )
         .api_route(
+            "/api/events/{event}/hand-in",
+            get_with(hand_in::state, |op| {
+                op.summary("A team's own deadline, and the upload that counts")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/hand-in",
+            post_with(hand_in::pick, |op| {
+                op.summary("Pick the upload that counts, until the next one")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/marks",
+            get_with(marks::marks, |op| {
+                op.summary("Every team's marks, or once they are published a team's own")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/feedback",
+            get_with(marks::feedback, |op| {
+                op.summary("A team's feedback, as one HTML file")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/appeal",
+            get_with(marks::appeal, |op| {
+                op.summary("A team's appeal bundle, as a zip file")
+            }),
+        )
+        .api_route(
             "/api/uploads/{upload}/source",
             get_with(uploads::source, |op| {
                 op.summary("An accepted upload's files, as a .tar.gz")
@@ -251,11 +284,11 @@ fn organiser_routes() -> ApiRouter<Arc<Site>> {
 }
 
 /// A browser gets the site's own document, which says that there is no such page.
-async fn no_such_route(uri: Uri, headers: HeaderMap) -> Response {
+async fn no_such_route(site: State<Arc<Site>>, uri: Uri, headers: HeaderMap) -> Response {
     let accepted = headers.get(ACCEPT).and_then(|types| types.to_str().ok());
     let wants_page = accepted.is_some_and(|types| types.contains("text/html"));
     if wants_page && !uri.path().starts_with("/api/") {
-        let page = assets::page(HeaderMap::new()).await;
+        let page = assets::page(site, HeaderMap::new()).await;
         return (StatusCode::NOT_FOUND, page).into_response();
     }
     ApiError::not_found("page or route").into_response()

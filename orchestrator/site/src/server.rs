@@ -23,6 +23,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tower_http::set_header::response::SetMultipleResponseHeadersLayer;
 
+use crate::base_path::BasePath;
 use crate::connections::{Activity, Connection, Connections};
 use crate::error::ApiError;
 use crate::site::Site;
@@ -54,10 +55,11 @@ pub async fn serve(site: Arc<Site>, listener: TcpListener) -> Result<()> {
         };
         let place = connections.admit().await;
         let router = router.clone();
+        let base_path = site.base_path.clone();
         tokio::spawn(async move {
             let connection = place.connection.clone();
             tokio::select! {
-                () = serve_connection(stream, peer, connection, router) => {}
+                () = serve_connection(stream, peer, connection, router, base_path) => {}
                 () = place.is_wanted_back() => {}
             }
         });
@@ -73,7 +75,9 @@ fn router_with_layers(site: &Arc<Site>) -> Router {
         from_fn_with_state(rate_limiter, limit_rate),
     );
     // Giving the state last builds each route once, and not for every request.
-    routes::router().layer(layers).with_state(site.clone())
+    routes::router(&site.base_path)
+        .layer(layers)
+        .with_state(site.clone())
 }
 
 /// The headers of every response, unless its handler has set them.
@@ -125,6 +129,7 @@ async fn serve_connection(
     peer: SocketAddr,
     connection: Connection,
     router: Router,
+    base_path: BasePath,
 ) {
     // The options only make things better, so a connection is served without them too.
     _ = stream.set_nodelay(true);
@@ -134,6 +139,9 @@ async fn serve_connection(
     }
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: hyper::Request<Incoming>| {
+        if let Some(uri) = base_path.strip_from(request.uri()) {
+            *request.uri_mut() = uri;
+        }
         request.extensions_mut().insert(peer);
         request.extensions_mut().insert(connection.clone());
         router.call(request)

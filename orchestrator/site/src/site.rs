@@ -8,6 +8,7 @@ use mazearena_league::store::{Audience, Store};
 use mazearena_league::{Arena, Reloader, Result};
 use tokio::sync::Semaphore;
 
+use crate::base_path::BasePath;
 use crate::cache::{RecentAnswers, RecordingCache, ResponseCache};
 use crate::counters::Counters;
 use crate::error::{ApiError, ApiResult};
@@ -31,6 +32,7 @@ const OWN_DESCRIPTORS: usize = 6;
 /// The state that every request shares.
 pub struct Site {
     pub(crate) arena: Arc<Arena>,
+    pub(crate) base_path: BasePath,
     /// By id. The store may hold other events, which can be read but take no uploads and have no
     /// show.
     pub(crate) served_events: BTreeMap<String, ServedEvent>,
@@ -57,7 +59,11 @@ pub struct ServedEvent {
 impl Site {
     /// A site that serves the event of each of `reloaders`. It takes a share of the descriptors that
     /// are left, so it is to be made last.
-    pub fn new(arena: Arc<Arena>, reloaders: &[Arc<Reloader>]) -> Result<Site> {
+    pub fn new(
+        arena: Arc<Arena>,
+        reloaders: &[Arc<Reloader>],
+        base_path: BasePath,
+    ) -> Result<Site> {
         arena.live_matches.turn_on();
         let mut served_events = BTreeMap::new();
         for reloader in reloaders {
@@ -79,6 +85,7 @@ impl Site {
         Ok(Site {
             max_connections: descriptors.set_aside_half(MIN_CONNECTIONS, MAX_CONNECTIONS),
             arena,
+            base_path,
             served_events,
             store_watcher,
             reader_permits: Arc::new(Semaphore::new(readers)),
@@ -124,7 +131,13 @@ impl Site {
         Ok(self.arena.store()?.seen_by(Audience::Projector))
     }
 
-    /// The matches being played, less those of staged events.
+    /// Whether only a served event's teams and the organiser may see its results.
+    pub(crate) fn is_private(&self, event: &str) -> bool {
+        let served = self.served_events.get(event);
+        served.is_some_and(|served| served.reloader.current().is_private)
+    }
+
+    /// The matches being played, less those of staged and private events.
     pub(crate) fn public_feeds(&self) -> Vec<Arc<Feed>> {
         let mut feeds = self.arena.live_matches.feeds();
         feeds.retain(|feed| self.is_played_in_public(&feed.id.event));
@@ -132,8 +145,8 @@ impl Site {
     }
 
     fn is_played_in_public(&self, event: &str) -> bool {
-        self.served_events
-            .get(event)
-            .is_some_and(|served| !served.reloader.current().is_staged)
+        let served = self.served_events.get(event);
+        let is_staged = served.is_none_or(|served| served.reloader.current().is_staged);
+        !is_staged && !self.is_private(event)
     }
 }

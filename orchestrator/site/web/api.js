@@ -1,8 +1,11 @@
-// Requests to the daemon. A token is sent only where a page asks for it, so a public page never
-// shows more than the public sees.
+// Requests to the daemon. A token is sent only where a page or a private event asks for it, so a
+// public page never shows more than the public sees.
 
+import { BASE_PATH } from './base-path.js';
 import { h } from './dom.js';
+import { anyStoredToken } from './tokens.js';
 
+const UNAUTHORIZED = 401;
 /** The status of an upload that fails its check. The answer is still the upload's report. */
 const UPLOAD_NOT_ACCEPTED = 422;
 /** How long the browser has to save a file before its content is freed. */
@@ -25,16 +28,19 @@ export class Refusal extends Error {
   constructor(status, reason) {
     super(`${reason[0].toUpperCase()}${reason.slice(1)}.`);
     this.status = status;
+    this.needsToken = status === UNAUTHORIZED;
   }
 }
 
 /**
- * A template tag that escapes each value for use in a URL.
+ * A template tag that escapes each value for use in a URL. A path that starts with a slash starts from
+ * the site's own.
  * @param {TemplateStringsArray} parts
  * @param {...(string | number)} values
  */
 export function url(parts, ...values) {
-  return String.raw(parts, ...values.map(encodeURIComponent));
+  const text = String.raw(parts, ...values.map(encodeURIComponent));
+  return text.startsWith('/') ? BASE_PATH + text : text;
 }
 
 /** `randomUUID` would do, but a site that is served over plain HTTP does not have it. */
@@ -53,6 +59,7 @@ function encodeBody(body) {
 /**
  * @param {string} path
  * @param {RequestOptions} options
+ * @returns {Promise<Response>}
  */
 async function request(path, { token, method, body, requestId }) {
   const defaultMethod = body === undefined ? 'GET' : 'POST';
@@ -70,6 +77,9 @@ async function request(path, { token, method, body, requestId }) {
   });
   if (response.ok || response.status === UPLOAD_NOT_ACCEPTED) {
     return response;
+  }
+  if (response.status === UNAUTHORIZED && !token && anyStoredToken()) {
+    return request(path, { token: anyStoredToken(), method, body, requestId });
   }
   const answer = await response.json().catch(() => ({}));
   const reason = answer.error ?? `the server answered ${response.status}`;

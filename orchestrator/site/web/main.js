@@ -1,5 +1,7 @@
 // Draws the page that the address names.
 
+import { Refusal, url } from './api.js';
+import { BASE_PATH } from './base-path.js';
 import { fill, h } from './dom.js';
 import { keepScrollPosition } from './scroll-memory.js';
 
@@ -35,11 +37,18 @@ const ROUTES = [
 
 /** @param {HTMLElement} main */
 async function drawCurrentPage(main) {
-  const path = location.pathname.replace(/(.)\/$/, '$1');
+  const inSite = location.pathname.startsWith(BASE_PATH)
+    ? location.pathname.slice(BASE_PATH.length)
+    : location.pathname;
+  const path = inSite.replace(/\/$/, '') || '/';
   for (const route of ROUTES) {
     const found = route.path.exec(path);
     if (found) {
-      history.replaceState(null, '', path + location.search + location.hash);
+      history.replaceState(
+        null,
+        '',
+        BASE_PATH + path + location.search + location.hash,
+      );
       const page = await route.load();
       const parameters = found.slice(1).map(decodeURIComponent);
       await page.drawPage(main, ...parameters);
@@ -61,7 +70,10 @@ function drawError(main, error) {
     main,
     h('h1', {}, 'Nothing to show'),
     h('p', { role: 'alert' }, error.message),
-    h('a', { href: '/' }, 'All events'),
+    error instanceof Refusal &&
+      error.needsToken &&
+      h('p', {}, h('a', { href: url`/my-bot` }, 'Sign in')),
+    h('a', { href: url`/` }, 'All events'),
   );
 }
 

@@ -30,6 +30,70 @@ interface EventListing {
     | 'schedule'
     | null;
   held_round: number | null;
+  /** Whether its results need a token. */
+  private: boolean;
+  /** Null unless it gives marks. */
+  grading: {
+    commitment: string;
+    committed_at: string;
+    earlier_commitments: number;
+    late_penalty: number | null;
+    late_days: number;
+    graded: boolean;
+    published: boolean;
+  } | null;
+}
+
+/** How a team did in one tier of the rubric. */
+interface TierMarks {
+  /** Null for solo play, and so is `share`. */
+  against: string | null;
+  line: number;
+  share: number | null;
+  score: number | null;
+  low: number;
+  high: number;
+  matches: number;
+  met: boolean;
+  settled: boolean;
+  marks: number;
+  out_of: number;
+  reason: string;
+}
+
+interface TeamMarks {
+  id: string;
+  name: string;
+  members: { name: string }[];
+  marks: number;
+  status: 'graded' | 'missing' | 'disqualified';
+  late_days: number;
+  late_without_time: boolean;
+  penalty: number;
+  adjustment: number;
+  tiers: TierMarks[];
+  rank: { marks: number; out_of: number; reason: string } | null;
+  notes: string[];
+}
+
+/** Every team's marks for the organiser, and for a team its own. */
+interface Marks {
+  out_of: number;
+  teams: TeamMarks[];
+  graded_at: string;
+  published: boolean;
+  warnings: string[];
+}
+
+/** Where one team stands with handing in. */
+interface HandIn {
+  deadline: string | null;
+  /** When its last chance ends, late uploads included. */
+  closes: string | null;
+  open: boolean;
+  late: boolean;
+  /** The upload that counts. */
+  upload: number | null;
 }
 
 /** One team's line in any table. It also has a field for each measure that ranks the table. */
@@ -235,6 +299,9 @@ interface Upload {
   at: string;
   accepted: boolean;
   checking: boolean;
+  by_organiser: boolean;
+  late: boolean;
+  late_days: number;
   version: string | null;
   report: {
     findings: Finding[];
@@ -261,6 +328,9 @@ interface HistoryEntry {
   match?: string;
   team?: string;
   round?: number;
+  upload?: number;
+  until?: string;
+  marks?: number;
 }
 
 /** A machine that plays matches for the daemon. */

@@ -1,5 +1,7 @@
 // Keeps a page up to date with the daemon's stream of server-sent events.
 
+import { url } from './api.js';
+
 const RECONNECT_DELAY_MS = 2000;
 /** How long a page holds still for a press that has not been released. */
 const MAX_PRESS_MS = 2000;
@@ -54,7 +56,7 @@ function showOfflineTag(isOffline) {
  * @param {() => void} reconnect Called if the browser gives up reconnecting by itself.
  */
 function openStream(query, handlers, reconnect) {
-  const stream = new EventSource(`/api/stream?${query}`);
+  const stream = new EventSource(`${url`/api/stream`}?${query}`);
   for (const [name, handler] of Object.entries(handlers)) {
     stream.addEventListener(name, ({ data }) => handler(JSON.parse(data)));
   }

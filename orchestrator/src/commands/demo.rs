@@ -12,7 +12,7 @@ use mazearena_league::event::Event;
 use mazearena_league::standings::Standings;
 use mazearena_league::store::{Bearer, Store};
 use mazearena_sandbox::Cancellation;
-use mazearena_site::{ShowCommand, ShowPhase, Site};
+use mazearena_site::{BasePath, ShowCommand, ShowPhase, Site};
 
 use super::events::{serve, standings_text};
 use super::rule_flags::seed_parser;
@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     let data = folder.path().join("data");
     let arena = Arena::own(&data, host.clone(), Cancellation::default())?;
     let store = arena.store()?;
-    let daemon = Daemon::new(arena, vec![Event::load(&event_file)?])?;
+    let daemon = Daemon::new(arena, vec![Event::load(&event_file)?], BasePath::default())?;
     let listener = match args.listen {
         Some(address) => serve::listen_on(address)?,
         None => listen_locally()?,

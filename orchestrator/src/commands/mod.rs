@@ -7,6 +7,7 @@ mod course;
 mod demo;
 mod events;
 mod map;
+mod marks;
 mod named_bots;
 mod nats_flags;
 mod new;
@@ -18,6 +19,8 @@ mod retrace;
 mod rule_flags;
 mod similar;
 mod solve;
+mod upkeep;
+mod verify;
 mod worker;
 
 use std::path::PathBuf;
@@ -59,6 +62,8 @@ enum Command {
     Check(check::Args),
     /// Rate one bot against another, on paired seeds
     Compare(compare::Args),
+    /// Write the folder that a class starts from: an event file with a rubric and a fresh secret
+    Init(upkeep::InitArgs),
     /// Make a class's submissions play, from a folder or a learning platform's download
     Adopt(adopt::Args),
     /// List the teams whose source is alike
@@ -79,16 +84,23 @@ enum Command {
     /// List an event's matches
     #[command(after_help = "Example:\n  mazearena matches --data data --team team-3 --json")]
     Matches(events::report::MatchesArgs),
-    /// Write what grading needs, as CSV: a row for each team in each cycle
-    #[command(after_help = "Example:\n  mazearena export --data data > grades.csv")]
+    /// Play what an event's rubric needs, and give each team's marks; run it again to resume
+    Grade(marks::grade::Args),
+    /// Write one file from which anyone can check a team's marks
+    Appeal(marks::appeal::Args),
+    /// Write statistics as CSV: a row for each team in each cycle
+    #[command(after_help = "Example:\n  mazearena export --data data > results.csv")]
     Export(events::report::Args),
     /// Make a ruling, even while the event is being played
     Rule(events::rule::Args),
-    /// Import a roster, and issue or revoke tokens
+    /// Import a roster, issue or revoke tokens, and erase a team
     Teams(events::teams::Args),
-    /// Re-simulate every match in a data folder
-    #[command(after_help = "Example:\n  mazearena verify --data data")]
-    Verify(events::report::VerifyArgs),
+    /// Re-simulate every match in a data folder, or check the marks in an appeal bundle
+    Verify(verify::Args),
+    /// Copy a data folder, even while it is being played into
+    Backup(upkeep::BackupArgs),
+    /// Write a finished event as a static web site
+    Archive(upkeep::ArchiveArgs),
     /// Generate, check or convert a map
     #[command(subcommand)]
     #[command(
@@ -150,7 +162,12 @@ impl Cli {
             Command::Export(args) => events::report::export(&args),
             Command::Rule(args) => events::rule::run(&args),
             Command::Teams(args) => events::teams::run(&args),
-            Command::Verify(args) => events::report::verify(&args),
+            Command::Verify(args) => verify::run(&args),
+            Command::Init(args) => upkeep::init(&args),
+            Command::Grade(args) => marks::grade::run(&args),
+            Command::Appeal(args) => marks::appeal::run(&args),
+            Command::Backup(args) => upkeep::backup(&args),
+            Command::Archive(args) => upkeep::archive(&args),
             Command::Map(command) => map::run(&command),
             Command::Solve(command) => solve::run(&command),
             Command::Bot(args) => course::bot(&args),

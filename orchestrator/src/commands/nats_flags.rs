@@ -43,11 +43,16 @@ impl NatsFlags {
         host: &Arc<Host>,
         cancellation: &Cancellation,
     ) -> Result<Arena> {
+        self.dispatching(|| Arena::own(data, host.clone(), cancellation.clone()))
+    }
+
+    /// The same for the arena that `take_folder` gives. A server that can't be used leaves no folder.
+    pub fn dispatching(&self, take_folder: impl FnOnce() -> Result<Arena>) -> Result<Arena> {
         let coordinator = self
             .server()
             .map(|server| Coordinator::connect(&server))
             .transpose()?;
-        let arena = Arena::own(data, host.clone(), cancellation.clone())?;
+        let arena = take_folder()?;
         match coordinator {
             Some(coordinator) => arena.dispatching(Box::new(coordinator)),
             None => Ok(arena),

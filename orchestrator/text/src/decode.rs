@@ -26,6 +26,36 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     with_plain_line_ends(text)
 }
 
+/// A file's text with its byte-order mark and its line ends, for an edit that is to change nothing
+/// else.
+pub struct VerbatimText {
+    pub text: String,
+    encoding: &'static Encoding,
+}
+
+impl VerbatimText {
+    pub fn of(bytes: &[u8]) -> VerbatimText {
+        let encoding = wide_encoding(bytes).unwrap_or_else(|| guess_encoding(bytes));
+        let (text, _) = encoding.decode_without_bom_handling(bytes);
+        VerbatimText {
+            text: text.into(),
+            encoding,
+        }
+    }
+
+    /// The text in the encoding that it came in. `encoding_rs` can't write UTF-16.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let units = self.text.encode_utf16();
+        if self.encoding == UTF_16LE {
+            units.flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            units.flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(&self.text).0.into()
+        }
+    }
+}
+
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     // The detector would say the same, but takes seconds over a large file.
     if std::str::from_utf8(bytes).is_ok() {

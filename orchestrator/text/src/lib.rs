@@ -10,8 +10,8 @@ mod toml_file;
 mod wording;
 
 pub use columns::Columns;
-pub use decode::{decode, wide_encoding};
+pub use decode::{VerbatimText, decode, wide_encoding};
 pub use input::{BadInput, MAX_CONFIG_BYTES, MAX_MAP_BYTES, read_at_most, read_text, text_of};
-pub use spreadsheet::Spreadsheet;
+pub use spreadsheet::{Spreadsheet, text_cell};
 pub use toml_file::Toml;
 pub use wording::{count, printable, unknown};

@@ -12,14 +12,19 @@ pub struct Spreadsheet {
     has_headings: bool,
 }
 
+/// `text` in a form that a spreadsheet will not run as a formula.
+pub fn text_cell(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
+}
+
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        // A spreadsheet would run this as a formula.
-        Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
-        }
-        Value::String(text) => text.clone(),
+        Value::String(text) => text_cell(text),
         other => other.to_string(),
     }
 }

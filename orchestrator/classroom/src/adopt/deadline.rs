@@ -8,7 +8,7 @@ use mazearena_league::event::parse_deadline;
 /// When work was due, if that is known.
 #[derive(Clone, Debug)]
 pub struct Deadline {
-    at: Option<Timestamp>,
+    pub(super) at: Option<Timestamp>,
     /// For times that name none: the deadline's own, or else this machine's.
     pub zone: TimeZone,
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mazearena_league::store::{NewTeam, Student};
-use unicode_normalization::UnicodeNormalization;
+use mazearena_league::store::NewTeam;
 
 use super::submission::Author;
+use crate::students::{ids_of, letters_of, orders_of};
 
 /// The indexes of some teams on the roster.
 type Teams = BTreeSet<usize>;
@@ -87,38 +87,4 @@ impl RosterIndex {
             .or(self.by_name.get(&letters_of(name)));
         teams.cloned().unwrap_or_default()
     }
-}
-
-/// A user name is often the start of an address.
-fn ids_of(student: &Student) -> Vec<&str> {
-    let all = student
-        .id
-        .iter()
-        .chain(&student.other_ids)
-        .chain(&student.email);
-    let with_start = |id| [id, str::split(id, '@').next().unwrap_or_default()];
-    all.map(String::as_str).flat_map(with_start).collect()
-}
-
-/// A name in lower case, without its accents, spaces and punctuation.
-fn letters_of(name: &str) -> String {
-    let lowercase = name.to_lowercase().replace('đ', "d");
-    lowercase
-        .nfkd()
-        .filter(|symbol| symbol.is_alphanumeric())
-        .collect()
-}
-
-/// A name's letters with each of its words first, since platforms differ on where a surname goes.
-fn orders_of(name: &str) -> Vec<String> {
-    let mut words: Vec<&str> = name
-        .split([' ', ','])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let mut orders = Vec::new();
-    for _ in 0..words.len() {
-        orders.push(letters_of(&words.concat()));
-        words.rotate_left(1);
-    }
-    orders
 }

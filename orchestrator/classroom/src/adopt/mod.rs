@@ -22,4 +22,5 @@ mod verdict;
 pub use self::adopter::Adopter;
 pub use self::deadline::Deadline;
 pub use self::outcome::{AdoptedTeam, Adoption, Status};
-pub use self::record::RECORD_FILE;
+pub use self::record::{AdoptedTime, RECORD_FILE, adopted_times};
+pub use self::submission::TimeSource;

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
+use jiff::Timestamp;
 use mazearena_sandbox::HostFault;
 use mazearena_text::{BadInput, json_error, save};
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Status;
-use super::submission::HandedIn;
+use super::submission::{HandedIn, TimeSource};
 
 /// The record's name, beside the teams' folders.
 pub const RECORD_FILE: &str = ".adopted.json";
@@ -36,6 +37,9 @@ pub(super) struct TeamRecord {
     pub is_marked_late: bool,
     /// By that mark, or by the deadline of the latest run that had one.
     pub late: bool,
+    /// That deadline.
+    #[serde(default)]
+    pub deadline: Option<Timestamp>,
     /// The files that were copied, as they were then.
     pub files: FileHashes,
     pub verdict: Option<Verdict>,
@@ -49,6 +53,33 @@ pub(super) struct Verdict {
     pub status: Status,
     pub program: Option<String>,
     pub notes: Vec<String>,
+}
+
+/// When a team handed in what is in its folder, as far as `adopt` could tell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdoptedTime {
+    pub at: Option<Timestamp>,
+    pub known_from: Option<TimeSource>,
+    /// Whether the platform calls it late.
+    pub is_marked_late: bool,
+    /// The deadline that `adopt` was given.
+    pub deadline: Option<Timestamp>,
+}
+
+/// The times of the teams' folders in `folder`, by their names. There are none if it was not made by
+/// `adopt`.
+pub fn adopted_times(folder: &Path) -> Result<BTreeMap<String, AdoptedTime>, BadInput> {
+    let mut times = BTreeMap::new();
+    for (id, team) in Record::load(folder)?.teams {
+        let time = AdoptedTime {
+            at: team.handed_in.map(|time| time.at),
+            known_from: team.handed_in.map(|time| time.known_from),
+            is_marked_late: team.is_marked_late,
+            deadline: team.deadline,
+        };
+        times.insert(id, time);
+    }
+    Ok(times)
 }
 
 impl Record {

@@ -64,7 +64,7 @@ pub(super) struct HandedIn {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum TimeSource {
+pub enum TimeSource {
     Platform,
     /// The last commit, whose date its author's machine gave it.
     Commit,

@@ -42,7 +42,7 @@ pub(super) fn read_rows(path: &Path, text: &str) -> Result<Vec<RosterRow>, BadIn
 }
 
 /// The separator that is on the most lines. On a tie, a tab beats a semicolon, which beats a comma.
-fn guess_separator(text: &str) -> u8 {
+pub(crate) fn guess_separator(text: &str) -> u8 {
     let mut best = b',';
     let mut most_lines = 1;
     for separator in [b',', b';', b'\t'] {

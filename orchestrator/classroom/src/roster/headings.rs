@@ -14,14 +14,19 @@ pub(super) const ROW_ID: &str = "teamid id team group teamname name";
 pub(super) const ROW_NAME: &str = "teamname name displayname team group";
 const MEMBERS: &str = "members students teammembers";
 
-pub(super) const FULL_NAME: &str = "student studentname fullname họvàtên họtên";
-pub(super) const FIRST_NAME: &str = "firstname givenname vorname prénom nombre tên";
-pub(super) const LAST_NAME: &str =
+pub(crate) const FULL_NAME: &str = "student studentname fullname họvàtên họtên";
+pub(crate) const FIRST_NAME: &str = "firstname givenname vorname prénom nombre tên";
+pub(crate) const LAST_NAME: &str =
     "lastname surname familyname nachname nom nomdefamille apellidos họ";
 /// What a student is known by, apart from a plain `id`.
-pub(super) const STUDENT_ID: &str = "canvasuserid studentid idnumber studentnumber sid identifier \
+pub(crate) const STUDENT_ID: &str = "canvasuserid studentid idnumber studentnumber sid identifier \
     sisuserid userid matrikelnummer mssv sisloginid loginid login username netid githubusername";
-pub(super) const EMAIL: &str = "email emailaddress mail emailadresse adressedecourriel \
+/// Those of them that the institution's own records have.
+pub(super) const STUDENT_NUMBER: &str =
+    "sisuserid studentid idnumber studentnumber sid userid matrikelnummer mssv";
+/// Those of them that a student signs in with.
+pub(super) const USERNAME: &str = "sisloginid loginid login username netid";
+pub(crate) const EMAIL: &str = "email emailaddress mail emailadresse adressedecourriel \
     direccióndecorreo correo";
 pub(super) const ROLE: &str = "role roles";
 
@@ -44,7 +49,7 @@ pub(super) fn plain(heading: &str) -> String {
 }
 
 /// A row's cells, taken as headings.
-pub(super) struct Headings(Vec<String>);
+pub(crate) struct Headings(Vec<String>);
 
 impl Headings {
     pub fn of(cells: &[String]) -> Headings {

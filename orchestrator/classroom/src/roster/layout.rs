@@ -43,6 +43,8 @@ pub(super) struct StudentColumns {
     pub name: Vec<usize>,
     /// Best first.
     pub ids: Vec<usize>,
+    pub username: Option<usize>,
+    pub number: Option<usize>,
     pub email: Option<usize>,
     pub role: Option<usize>,
 }
@@ -61,6 +63,8 @@ impl StudentColumns {
                 .all("id")
                 .chain(found.all(headings::STUDENT_ID))
                 .collect(),
+            username: found.find(headings::USERNAME),
+            number: found.find(headings::STUDENT_NUMBER),
             email: found.find(headings::EMAIL),
             role: found.find(headings::ROLE),
         }

@@ -1,7 +1,7 @@
 //! Reads a roster, as a person writes it or as a learning platform exports it.
 
 mod csv_rows;
-mod headings;
+pub(crate) mod headings;
 mod layout;
 mod row;
 mod teams;
@@ -17,12 +17,13 @@ use mazearena_text::{BadInput, count, read_at_most, text_of};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub(crate) use self::csv_rows::guess_separator;
 use self::layout::Layout;
 use self::teams::TeamList;
 pub(crate) use self::teams::as_team_id;
 
 /// The largest roster. A gradebook has a column for every assignment.
-const MAX_BYTES: u64 = 8 << 20;
+pub(crate) const MAX_BYTES: u64 = 8 << 20;
 
 /// What a roster's file holds.
 #[derive(Debug, Serialize, JsonSchema)]

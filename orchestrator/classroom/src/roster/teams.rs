@@ -162,6 +162,8 @@ impl<'a> TeamList<'a> {
             id,
             email,
             other_ids: ids.collect(),
+            username: columns.username.as_ref().and_then(detail),
+            number: columns.number.as_ref().and_then(detail),
         })
     }
 

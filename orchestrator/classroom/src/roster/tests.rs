@@ -144,6 +144,8 @@ fn a_member_keeps_every_id() {
         id: Some("101".into()),
         email: Some("a@x".into()),
         other_ids: vec!["ada".into()],
+        username: Some("ada".into()),
+        number: None,
     };
     assert_eq!(roster(text, None).unwrap().teams[0].members, [expected]);
 }

@@ -13,23 +13,31 @@ use super::seeding;
 use crate::entrants::current_entrants;
 use crate::error::Result;
 use crate::event::Event;
+use crate::hand_in::{HandIn, Purpose};
 use crate::history::HistoryAction;
 use crate::schedule::{DueFirings, Schedule};
 use crate::snapshots::TeamFolders;
 use crate::store::Store;
+use crate::submissions::{Submission, submissions};
 
 impl Arena {
     /// The bot that would play for `team` if a cycle began now, rulings aside: a snapshot of the
     /// newer of its folder and its upload, with the team's settings. `None` if it has neither.
     pub fn current_bot(&self, event: &Event, team: &str) -> Result<Option<Entrant>> {
         let bot = self.with_store(|store| {
-            let uploads = store.latest_accepted_uploads(event)?;
+            let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Play)?;
             TeamFolders::of(event, Some(store))?.snapshot_team(team, uploads, &self.snapshots)
         })?;
         Ok(self.prepare(event, bot.as_slice())?.pop())
     }
 
-    fn prepare(&self, event: &Event, bots: &[Entrant]) -> Result<Vec<Entrant>> {
+    /// A snapshot of what each team has handed in to be graded. The bots are not yet prepared.
+    pub fn submissions(&self, event: &Event) -> Result<Vec<Submission>> {
+        self.with_store(|store| submissions(store, event, &self.snapshots))
+    }
+
+    /// `bots`, each with the way to run it found by trial if it has no `bot.toml`.
+    pub fn prepare(&self, event: &Event, bots: &[Entrant]) -> Result<Vec<Entrant>> {
         let (game, rules) = event.terms.rules()?;
         self.prepared
             .prepare(bots, event, &self.checker(event, game, &rules))

@@ -19,6 +19,8 @@ use crate::store::Store;
 
 /// The file that the owner keeps locked. It holds the owner's process id.
 const LOCK_FILE: &str = "owner.lock";
+/// The same for the process that grades, which may work beside the owner.
+const GRADER_LOCK_FILE: &str = "grader.lock";
 /// The system takes a moment to release the lock of an owner that has just been killed.
 const LOCK_ATTEMPTS: u32 = 50;
 const LOCK_RETRY_DELAY: Duration = Duration::from_millis(10);
@@ -54,7 +56,32 @@ impl RemoteRunner {
 impl Arena {
     /// Takes ownership of `folder`, making it if need be.
     pub fn own(folder: &Path, host: Arc<Host>, cancellation: Cancellation) -> Result<Arena> {
-        let lock = lock_folder(folder)?;
+        Arena::locking(LOCK_FILE, folder, host, cancellation)
+    }
+
+    /// Takes `folder` for grading alone. It must start no cycle and take no upload, since a daemon
+    /// may own the folder meanwhile.
+    pub fn for_grading(
+        folder: &Path,
+        host: Arc<Host>,
+        cancellation: Cancellation,
+    ) -> Result<Arena> {
+        Arena::locking(GRADER_LOCK_FILE, folder, host, cancellation)
+    }
+
+    /// Whether some process owns `folder` now.
+    pub fn is_owned(folder: &Path) -> bool {
+        File::open(folder.join(LOCK_FILE))
+            .is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+    }
+
+    fn locking(
+        lock_file: &str,
+        folder: &Path,
+        host: Arc<Host>,
+        cancellation: Cancellation,
+    ) -> Result<Arena> {
+        let lock = lock_folder(folder, lock_file)?;
         let snapshots = Store::create(folder)?.snapshots();
         snapshots.remove_abandoned_drafts();
         Ok(Arena {
@@ -107,10 +134,10 @@ impl Arena {
 }
 
 /// Makes the folder if need be, and returns its lock file, locked.
-fn lock_folder(folder: &Path) -> Result<File> {
+fn lock_folder(folder: &Path, lock_file: &str) -> Result<File> {
     let unusable = |error| unusable_folder(folder, error);
     fs::create_dir_all(folder).map_err(unusable)?;
-    let path = folder.join(LOCK_FILE);
+    let path = folder.join(lock_file);
     let mut file = File::options()
         .create(true)
         .append(true)

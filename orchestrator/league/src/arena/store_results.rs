@@ -62,7 +62,7 @@ fn was_cut_short(finished: &FinishedMatch) -> bool {
 
 /// The next results that come close together. There are none if it is time to look for rulings, and
 /// it is `None` once the batch is over.
-fn receive_group(results: &Receiver<Attempt>) -> Option<Vec<Attempt>> {
+pub(super) fn receive_group<T>(results: &Receiver<T>) -> Option<Vec<T>> {
     let mut group = Vec::new();
     match results.recv_timeout(RULINGS_POLL) {
         Ok(first) => group.push(first),

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use mazearena_referee::bot::Entrant;
 use mazearena_referee::bot::manifest::MAX_NAME;
+use mazearena_referee::bot::{Entrant, Source};
 use mazearena_referee::rules::Rules;
 use mazearena_text::printable;
 use serde_json::Value;
 
 use super::entry_list::EntryList;
+use super::hand_in_terms::HandInTerms;
+use super::rubric::Rubric;
 use super::settings::CycleSettings;
 use crate::schedule::Schedule;
 
@@ -31,6 +33,11 @@ pub struct Event {
     pub uploads: Option<Uploads>,
     /// Whether the public sees a result only once the show has reached it.
     pub is_staged: bool,
+    /// Whether only its teams and the organiser may see its results.
+    pub is_private: bool,
+    pub hand_in: HandInTerms,
+    /// Present if the event gives marks.
+    pub grading: Option<Grading>,
     /// The event, or the JSON file of standings, that gives the seeding.
     pub(crate) seeding: Option<String>,
     /// In the order of their hashes in the settings.
@@ -43,6 +50,16 @@ pub struct Event {
 pub struct Uploads {
     /// Only what arrives before this plays.
     pub deadline: Option<Timestamp>,
+}
+
+/// How an event gives marks.
+#[derive(Clone, Debug)]
+pub struct Grading {
+    pub rubric: Rubric,
+    /// The rules of grading matches.
+    pub rules: Rules,
+    /// For each tier, its `against` as the file has it.
+    pub(crate) staff_bots: Vec<Option<String>>,
 }
 
 /// A map that an event file names.
@@ -88,6 +105,31 @@ impl Event {
 
     pub(crate) fn upload_deadline(&self) -> Option<Timestamp> {
         self.uploads?.deadline
+    }
+
+    /// The folder that the file's paths start from.
+    pub(crate) fn folder(&self) -> &Path {
+        &self.entry_list.base
+    }
+
+    /// The maps, in the order of their hashes in the settings.
+    pub fn maps(&self) -> Vec<Arc<Value>> {
+        self.maps.iter().map(|map| map.content.clone()).collect()
+    }
+
+    /// Whether its `secret` is the advice on how to make one, copied from the manual.
+    pub fn has_placeholder_secret(&self) -> bool {
+        let secret = self.terms.secret.as_deref().unwrap_or_default();
+        secret.contains("openssl rand")
+    }
+
+    /// Where the rubric's staff bots are.
+    pub(crate) fn staff_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let named = self.grading.iter().flat_map(|grading| &grading.staff_bots);
+        named
+            .flatten()
+            .filter(|bot| !Source::is_pathless(bot))
+            .map(|bot| self.folder().join(bot))
     }
 
     /// The event file and the maps.

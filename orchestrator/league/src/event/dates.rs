@@ -1,4 +1,4 @@
-//! Checks the parts of an event file that name moments: `[schedule]` and `[uploads]`.
+//! Checks the parts of an event file that name moments: `[schedule]`, `[uploads]` and `late_until`.
 
 use std::ops::Range;
 
@@ -7,9 +7,10 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use mazearena_text::{BadInput, printable};
 
-use super::checked::Uploads;
 use super::file::EventFile;
+use super::hand_in_terms::HandInTerms;
 use super::keys::Given;
+use super::rubric::Rubric;
 use crate::schedule::Schedule;
 
 /// The Unix seconds that a moment may have: from 1970 to beyond the year 6000.
@@ -43,18 +44,30 @@ pub(super) fn read_schedule(file: &EventFile<'_>) -> Result<Option<Schedule>, Ba
     Ok(Some(schedule))
 }
 
-pub(super) fn read_uploads(
+pub(super) fn read_hand_in(
     file: &EventFile<'_>,
     schedule: Option<&Schedule>,
-) -> Result<Option<Uploads>, BadInput> {
-    let Some(table) = &file.keys.uploads else {
-        return Ok(None);
-    };
-    let keys = table.get_ref();
-    let default_zone = schedule.map_or(TimeZone::UTC, |schedule| schedule.zone.clone());
-    let zone = read_zone(file, &keys.timezone)?.unwrap_or(default_zone);
-    let deadline = read_moment(file, &keys.deadline, &zone, DateMeans::EndOfDay)?;
-    Ok(Some(Uploads { deadline }))
+    rubric: Option<&Rubric>,
+) -> Result<HandInTerms, BadInput> {
+    let mut zone = schedule.map_or(TimeZone::UTC, |schedule| schedule.zone.clone());
+    let mut deadline = None;
+    if let Some(table) = &file.keys.uploads {
+        let keys = table.get_ref();
+        zone = read_zone(file, &keys.timezone)?.unwrap_or(zone);
+        deadline = read_moment(file, &keys.deadline, &zone, DateMeans::EndOfDay)?;
+    }
+    let mut late_until = None;
+    if let Some(table) = &file.keys.grading {
+        let given = &table.get_ref().late_until;
+        late_until = read_moment(file, given, &zone, DateMeans::EndOfDay)?;
+    }
+    Ok(HandInTerms {
+        takes_uploads: file.keys.uploads.is_some(),
+        deadline,
+        timezone: zone.iana_name().map(String::from),
+        late_window_days: rubric.map_or(0, Rubric::days_worth_handing_in),
+        late_until,
+    })
 }
 
 fn read_zone(file: &EventFile<'_>, given: &Given<String>) -> Result<Option<TimeZone>, BadInput> {
@@ -110,7 +123,8 @@ fn read_moment(
 
 /// Reads a deadline. A date alone includes the whole of that day.
 pub fn parse_deadline(text: &str, zone: &TimeZone) -> Option<Timestamp> {
-    parse_moment(text, zone, DateMeans::EndOfDay)
+    let moment = parse_moment(text, zone, DateMeans::EndOfDay)?;
+    SECONDS.contains(&moment.as_second()).then_some(moment)
 }
 
 /// `zone` is for a text that gives no offset of its own.

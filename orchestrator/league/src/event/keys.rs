@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, json};
 use toml::Spanned;
 
+use super::grading_keys::RawGrading;
 use crate::format::FormatKind;
 
 /// The value of a key that may be left out, with its place in the text.
@@ -66,6 +67,9 @@ pub(super) struct RawEvent {
     /// Whether results are public only once the show has reached them.
     #[schemars(with = "Option<bool>")]
     pub staged: Given<bool>,
+    /// Whether only its teams and the organiser may see its standings and matches.
+    #[schemars(with = "Option<bool>")]
+    pub private: Given<bool>,
     /// Folders, scripts, libraries, `house:NAME` and URLs, in seeding order.
     #[schemars(with = "Option<Vec<String>>")]
     pub bots: Given<Vec<Spanned<String>>>,
@@ -92,6 +96,9 @@ pub(super) struct RawEvent {
     /// Lets teams upload their bots.
     #[schemars(with = "Option<RawUploads>")]
     pub uploads: Given<RawUploads>,
+    /// The rubric by which `grade` gives marks.
+    #[schemars(with = "Option<RawGrading>")]
+    pub grading: Given<RawGrading>,
 }
 
 #[derive(Deserialize, JsonSchema)]

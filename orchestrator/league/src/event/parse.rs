@@ -8,12 +8,12 @@ use mazearena_referee::bot::FileOptions;
 use mazearena_text::{BadInput, MAX_CONFIG_BYTES, Toml, printable, read_text};
 use sha2::{Digest, Sha256};
 
-use super::checked::{Event, MapFile};
+use super::checked::{Event, MapFile, Uploads};
 use super::entry_list::MAX_ID;
 use super::file::EventFile;
 use super::keys::{RawEvent, span, value};
 use super::settings::{CycleSettings, SeedScheme};
-use super::{dates, format, rules, teams};
+use super::{dates, format, grading, rules, teams};
 
 /// The most characters in an event's name.
 const MAX_NAME: usize = 200;
@@ -53,9 +53,15 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
     let rules = rules::read(file)?;
     let maps = rules::read_maps(file, &rules, format.kind.seats())?;
     let schedule = dates::read_schedule(file)?;
-    let uploads = dates::read_uploads(file, schedule.as_ref())?;
+    let grading = grading::read(file, &rules, &maps)?;
+    let rubric = grading.as_ref().map(|grading| &grading.rubric);
+    let hand_in = dates::read_hand_in(file, schedule.as_ref(), rubric)?;
+    let uploads = hand_in.takes_uploads.then_some(Uploads {
+        deadline: hand_in.deadline,
+    });
     check_uploads_have_secret(file)?;
     let is_staged = read_staged(file)?;
+    let is_private = read_private(file, is_staged)?;
     let entry_list = teams::read_entry_list(file, &format)?;
     let secret = read_secret(file)?;
     let files = read_file_options(file)?;
@@ -91,6 +97,9 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
         schedule,
         uploads,
         is_staged,
+        is_private,
+        hand_in,
+        grading,
         seeding: value(&keys.seeding),
         maps,
         entry_list,
@@ -121,6 +130,15 @@ fn read_staged(file: &EventFile<'_>) -> Result<bool, BadInput> {
         return Err(file.error_at(&file.keys.staged, cause));
     }
     Ok(is_staged)
+}
+
+fn read_private(file: &EventFile<'_>, is_staged: bool) -> Result<bool, BadInput> {
+    let is_private = value(&file.keys.private).unwrap_or(false);
+    if is_private && is_staged {
+        let cause = "a `private` event has no projector, so it can't be `staged` too";
+        return Err(file.error_at(&file.keys.private, cause));
+    }
+    Ok(is_private)
 }
 
 fn read_secret(file: &EventFile<'_>) -> Result<Option<String>, BadInput> {

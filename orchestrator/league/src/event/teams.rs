@@ -64,10 +64,10 @@ fn team_id(key: &Spanned<String>) -> String {
     printable(key.get_ref(), MAX_ID)
 }
 
-/// A league, or an event that takes uploads, may be served before its teams have handed anything
-/// in.
+/// A league, or an event that takes uploads or gives marks, may be served before its teams have
+/// handed anything in.
 fn can_teams_join_later(keys: &RawEvent) -> bool {
-    keys.schedule.is_some() || keys.uploads.is_some()
+    keys.schedule.is_some() || keys.uploads.is_some() || keys.grading.is_some()
 }
 
 fn entry_list(file: &EventFile<'_>) -> EntryList {
@@ -130,7 +130,7 @@ fn check_pattern(
 fn check_team_count(file: &EventFile<'_>, format: &Format, teams: usize) -> Result<(), BadInput> {
     let keys = &file.keys;
     let least = format.kind.seats();
-    let has_way_in = keys.bots.is_some() || keys.uploads.is_some();
+    let has_way_in = keys.bots.is_some() || keys.uploads.is_some() || keys.grading.is_some();
     let can_grow = can_teams_join_later(keys) && has_way_in;
     if teams > MAX_TEAMS || (teams < least && !can_grow) {
         let given = count(teams, "team");

@@ -37,6 +37,8 @@ struct Meetings {
 pub(crate) struct PairResults {
     /// By the two teams, the lower number first.
     meetings: BTreeMap<[usize; 2], Meetings>,
+    /// In solo play, for each seed: each team that played it, and its points against all the others.
+    solo_seeds: Vec<Vec<(usize, f64)>>,
 }
 
 /// The likeliest strengths in log-odds, and the curvature of the likelihood there. Both are by
@@ -76,12 +78,32 @@ impl PairResults {
         meetings.matches_squared += matches * matches;
     }
 
+    /// Adds one seed of solo play, on which each of `teams` is compared with each other. `share` gives
+    /// the points that one of them takes from another, by their indexes in `teams`.
+    pub fn add_solo_seed(&mut self, teams: &[usize], share: impl Fn(usize, usize) -> f64) {
+        let mut totals: Vec<(usize, f64)> = teams.iter().map(|&team| (team, 0.0)).collect();
+        for later in 0..teams.len() {
+            for earlier in 0..later {
+                let points = share(later, earlier);
+                self.add([teams[later], teams[earlier]], points, 1.0);
+                totals[later].1 += points;
+                totals[earlier].1 += 1.0 - points;
+            }
+        }
+        self.solo_seeds.push(totals);
+    }
+
     /// Fits ratings for the teams numbered below `team_count`.
     pub fn rate(&self, team_count: usize) -> Ratings {
         let places = self.places(team_count);
         let fit = self.fit(&places);
+        let scatter = if self.solo_seeds.is_empty() {
+            self.scatter(&places, &fit.strengths)
+        } else {
+            self.solo_scatter(&places, &fit.strengths)
+        };
         Ratings {
-            scatter: self.scatter(&places, &fit.strengths),
+            scatter,
             inverse: fit.curvature.inverse(),
             strengths: fit.strengths,
             places,
@@ -169,6 +191,35 @@ impl PairResults {
         let fitted_strengths = places.len() as f64 - 1.0;
         let freedom = (1.0 - fitted_strengths / f64::max(pairs, 1.0)).max(0.0);
         (observed + BLEND) / (expected * freedom + BLEND)
+    }
+
+    /// The same for solo play. One good or bad match decides all of a team's comparisons on a seed,
+    /// so it is the team's total on each seed that scatters.
+    fn solo_scatter(&self, places: &[usize], strengths: &[f64]) -> f64 {
+        let mut observed = 0.0;
+        let mut expected = 0.0;
+        for totals in &self.solo_seeds {
+            for &(team, points) in totals {
+                let mut surprise = points;
+                for &(other, _) in totals.iter().filter(|(other, _)| *other != team) {
+                    let share = expected_share(strengths, [places[team], places[other]]);
+                    surprise -= share;
+                    // Each comparison is met from both of its sides.
+                    expected += share * (1.0 - share) / 2.0;
+                }
+                observed += surprise * surprise / 2.0;
+            }
+        }
+        let teams = places.len() as f64;
+        // A place that is drawn evenly from n has this many times the variance of n - 1 coins.
+        let among_equals = (teams + 1.0) / 3.0;
+        if self.solo_seeds.len() == 1 {
+            return among_equals;
+        }
+        // The fit uses up one seed's freedom. But with few seeds it also overstates the differences,
+        // which widens the intervals, and in simulation that makes up for half of it.
+        let freedom = 1.0 - 0.5 / self.solo_seeds.len() as f64;
+        (observed + BLEND * among_equals) / (expected * freedom + BLEND)
     }
 }
 

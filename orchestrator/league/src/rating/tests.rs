@@ -102,27 +102,27 @@ impl Simulation {
         }
         results
     }
+}
 
-    /// The share of intervals that hold the true rating.
-    fn coverage(&self) -> f64 {
-        let mut random = Random::new(1, "coverage");
-        let leagues = 4000 / self.teams;
-        let mut covered = 0;
-        for _ in 0..leagues {
-            let truth: Vec<f64> = (0..self.teams)
-                .map(|_| self.spread * (random.fraction() - 0.5))
-                .collect();
-            let ratings = self.play_round_robin(&truth, &mut random).rate(self.teams);
-            let mean = truth.iter().sum::<f64>() / self.teams as f64;
-            for (team, true_rating) in truth.iter().enumerate() {
-                let rating = ratings.of(team);
-                if (rating.low..rating.high).contains(&(true_rating - mean + AVERAGE)) {
-                    covered += 1;
-                }
+/// The share of intervals that hold the true rating, in events that `play` plays.
+fn coverage(teams: usize, spread: f64, play: impl Fn(&[f64], &mut Random) -> PairResults) -> f64 {
+    let mut random = Random::new(1, "coverage");
+    let events = 4000 / teams;
+    let mut covered = 0;
+    for _ in 0..events {
+        let truth: Vec<f64> = (0..teams)
+            .map(|_| spread * (random.fraction() - 0.5))
+            .collect();
+        let ratings = play(&truth, &mut random).rate(teams);
+        let mean = truth.iter().sum::<f64>() / teams as f64;
+        for (team, true_rating) in truth.iter().enumerate() {
+            let rating = ratings.of(team);
+            if (rating.low..rating.high).contains(&(true_rating - mean + AVERAGE)) {
+                covered += 1;
             }
         }
-        covered as f64 / (leagues * self.teams) as f64
     }
+    covered as f64 / (events * teams) as f64
 }
 
 #[test]
@@ -141,11 +141,82 @@ fn intervals_cover_the_truth_95_times_in_100() {
             draws,
             repeats,
         };
-        let coverage = simulation.coverage();
+        let coverage = coverage(teams, simulation.spread, |truth, random| {
+            simulation.play_round_robin(truth, random)
+        });
         println!("{simulation:?}: {coverage:.3}");
         assert!(
             (0.93..0.97).contains(&coverage),
             "{simulation:?}: {coverage}"
         );
+    }
+}
+
+/// Time-trials between teams whose true ratings are known.
+#[derive(Debug)]
+struct TimeTrial {
+    teams: usize,
+    seeds: usize,
+    /// The width of the range of true ratings.
+    spread: f64,
+}
+
+impl TimeTrial {
+    /// With luck that follows Gumbel's distribution, one team beats another just as often as their
+    /// ratings say.
+    fn play(&self, truth: &[f64], random: &mut Random) -> PairResults {
+        let mut results = PairResults::default();
+        let teams = Vec::from_iter(0..self.teams);
+        for _ in 0..self.seeds {
+            let score = |rating: &f64| rating / ELO - (-random.fraction().ln()).ln();
+            let scores: Vec<f64> = truth.iter().map(score).collect();
+            results.add_solo_seed(&teams, |a, b| f64::from(scores[a] > scores[b]));
+        }
+        results
+    }
+}
+
+#[test]
+fn a_time_trials_intervals_cover_the_truth_95_times_in_100() {
+    let mut misses = Vec::new();
+    for (teams, seeds, spread) in [
+        (3, 10, 200.0),
+        (6, 100, 1000.0),
+        (4, 40, 300.0),
+        (8, 5, 400.0),
+        (8, 20, 400.0),
+        (12, 50, 0.0),
+        (30, 2, 400.0),
+        (30, 10, 800.0),
+        (60, 20, 600.0),
+    ] {
+        let trial = TimeTrial {
+            teams,
+            seeds,
+            spread,
+        };
+        let coverage = coverage(teams, trial.spread, |truth, random| {
+            trial.play(truth, random)
+        });
+        println!("{trial:?}: {coverage:.3}");
+        if !(0.93..0.97).contains(&coverage) {
+            misses.push((trial, coverage));
+        }
+    }
+    assert!(misses.is_empty(), "{misses:?}");
+}
+
+#[test]
+fn a_very_short_time_trials_intervals_err_on_the_wide_side() {
+    for (teams, seeds) in [(6, 1), (30, 1), (6, 2), (6, 3)] {
+        let trial = TimeTrial {
+            teams,
+            seeds,
+            spread: 400.0,
+        };
+        let coverage = coverage(teams, trial.spread, |truth, random| {
+            trial.play(truth, random)
+        });
+        assert!(coverage > 0.95, "{trial:?}: {coverage}");
     }
 }

@@ -8,7 +8,8 @@ use mazearena_text::printable;
 
 use super::decision::Decision;
 use super::effect::{CountedMatches, Effect};
-use super::{matches, rounds, teams};
+use super::marks::MarksRuling;
+use super::{marks, matches, rounds, teams};
 use crate::error::{Error, Result};
 use crate::format::TeamStatus;
 use crate::match_id::MatchId;
@@ -16,7 +17,7 @@ use crate::store::{IdentifiedRequest, Store, StoredEvent};
 use crate::timeline::{reconcile, reconcile_show};
 
 /// The most characters of a reason that are kept.
-const MAX_REASON: usize = 2000;
+pub const MAX_REASON: usize = 2000;
 
 /// A change that the organiser makes to an event. A team is given by its id or its name.
 #[derive(Clone, Debug)]
@@ -30,11 +31,15 @@ pub enum Ruling<Bot = String> {
     /// A team, and its new status.
     SetStatus(String, TeamStatus),
     /// Another bot plays for a team from the next round. The bot may be `upload:ID`.
-    Substitute { team: String, bot: Bot },
+    Substitute {
+        team: String,
+        bot: Bot,
+    },
     /// The next held round may be played.
     Release,
     /// A new cycle, at once.
     Start,
+    Marks(MarksRuling),
 }
 
 impl<Bot> Ruling<Bot> {
@@ -46,9 +51,17 @@ impl<Bot> Ruling<Bot> {
         }
     }
 
-    /// Whether it can change a result, and does not only let play go on.
+    /// Whether it can change the result of a cycle.
     fn bears_on_results(&self) -> bool {
-        !matches!(self, Ruling::Release | Ruling::Start)
+        !matches!(self, Ruling::Release | Ruling::Start | Ruling::Marks(_))
+    }
+
+    /// Whether it does more than let things go on.
+    fn needs_reason(&self) -> bool {
+        !matches!(
+            self,
+            Ruling::Release | Ruling::Start | Ruling::Marks(MarksRuling::Publish)
+        )
     }
 
     /// `last` is the latest cycle. If it is 0, no cycle is affected.
@@ -73,7 +86,7 @@ pub fn rule(
     request: Option<&IdentifiedRequest>,
 ) -> Result<String> {
     let reason = &printable(reason.trim(), MAX_REASON);
-    if ruling.bears_on_results() && reason.is_empty() {
+    if ruling.needs_reason() && reason.is_empty() {
         let cause = "a ruling is kept with its reason; give one, as with --reason";
         return Err(Error::organiser(cause));
     }
@@ -113,6 +126,7 @@ fn with_snapshot(
         },
         Ruling::Release => Ruling::Release,
         Ruling::Start => Ruling::Start,
+        Ruling::Marks(ruling) => Ruling::Marks(ruling),
     })
 }
 
@@ -177,5 +191,6 @@ fn decide(
         Ruling::Substitute { team, bot } => teams::substitute(store, event, team, bot),
         Ruling::Release => rounds::release(store, &event.id),
         Ruling::Start => rounds::request_start(store, event),
+        Ruling::Marks(ruling) => marks::decide(store, event, ruling),
     }
 }

@@ -3,9 +3,11 @@
 mod decision;
 mod effect;
 mod enact;
+mod marks;
 mod matches;
 mod rounds;
 mod teams;
 
-pub use self::enact::{Ruling, preview, rule};
+pub use self::enact::{MAX_REASON, Ruling, preview, rule};
+pub use self::marks::{MarksRuling, find_team, pick_upload};
 pub use self::rounds::is_start_requested;

@@ -15,6 +15,7 @@
 mod compute;
 mod fields;
 mod groups;
+mod places;
 mod ranking_rule;
 mod rows;
 mod solo;
@@ -25,4 +26,5 @@ pub use self::fields::{
     Criterion, GroupRow, GroupTable, RankingFigures, SeatBias, Standings, StandingsRow,
     TimeTrialTotals,
 };
+pub use self::places::{TeamPlace, places};
 pub(crate) use self::tally::StandingsTotals;

@@ -166,11 +166,13 @@ impl StandingsTotals {
                     scores: [0, 0],
                     is_void: false,
                 });
-                self.pair_results
-                    .add([team, other], results[0].share(), 1.0);
             }
             earlier.push((team, merit));
         }
+        let (teams, merits): (Vec<TeamIndex>, Vec<Merit>) = earlier.into_iter().unzip();
+        self.pair_results.add_solo_seed(&teams, |a, b| {
+            TeamResult::from_comparison(merits[a].cmp(&merits[b])).share()
+        });
     }
 }
 

@@ -8,7 +8,7 @@ use rusqlite::{
     Connection, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior,
 };
 
-use super::errors::DATABASE;
+use super::errors::{DATABASE, require_database};
 use super::migrations::{self, BUSY_TIMEOUT};
 use crate::error::Result;
 
@@ -33,10 +33,7 @@ pub enum Audience {
 impl Store {
     /// Opens a data folder that already has a database.
     pub fn open(folder: &Path) -> Result<Store> {
-        if !folder.join(DATABASE).is_file() {
-            let cause = format!("this is not a data folder: it has no {DATABASE}");
-            return Err(BadInput::at(folder, cause).into());
-        }
+        require_database(folder)?;
         Store::connect(folder, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)
     }
 

@@ -1,12 +1,24 @@
 //! Words SQLite's errors.
 
+use std::path::Path;
+
 use mazearena_sandbox::HostFault;
+use mazearena_text::BadInput;
 use rusqlite::ErrorCode;
 
 use crate::error::Error;
 
 /// The database's name in its folder.
 pub(super) const DATABASE: &str = "arena.db";
+
+/// Refuses a folder that has no database.
+pub(super) fn require_database(folder: &Path) -> Result<(), BadInput> {
+    if !folder.join(DATABASE).is_file() {
+        let cause = format!("this is not a data folder: it has no {DATABASE}");
+        return Err(BadInput::at(folder, cause));
+    }
+    Ok(())
+}
 
 /// Every query is ours, and whatever users give is checked before it reaches one. So a query that
 /// fails is the host's failure.

@@ -6,8 +6,9 @@ use rusqlite::{Row, params};
 
 use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
+use crate::commitment::{GradingTerms, SeedUse};
 use crate::error::{Error, Result};
-use crate::event::{CycleSettings, Event};
+use crate::event::{CycleSettings, Event, HandInTerms};
 use crate::format::FormatKind;
 use crate::history::HistoryAction;
 
@@ -24,6 +25,9 @@ pub struct StoredEvent {
     /// Every firing up to here has been played or skipped.
     pub handled_until: Timestamp,
     pub is_staged: bool,
+    /// Whether only its teams and the organiser may see its results.
+    pub is_private: bool,
+    pub hand_in: HandInTerms,
 }
 
 impl StoredEvent {
@@ -53,6 +57,8 @@ impl StoredEvent {
             counts_from: row.get::<_, Option<i64>>(4)?.map(from_unix_seconds),
             handled_until: from_unix_seconds(row.get(5)?),
             is_staged: row.get(6)?,
+            is_private: row.get(7)?,
+            hand_in: read_json(row, 8)?,
         })
     }
 }
@@ -60,7 +66,8 @@ impl StoredEvent {
 impl Store {
     /// Every event, by id.
     pub fn events(&self) -> Result<Vec<StoredEvent>> {
-        let select = "SELECT id, name, terms, schedule, counts_from, accounted, is_staged
+        let select = "SELECT id, name, terms, schedule, counts_from, accounted, is_staged,
+                is_private, hand_in
                       FROM events ORDER BY id";
         self.select_all(select, [], StoredEvent::read)
     }
@@ -86,8 +93,14 @@ impl Store {
         }
     }
 
-    /// Notes what the event's file now says, and records any change of rules.
+    /// Notes what the event's file now says, records any change of rules, and commits to its rubric.
     pub fn register(&self, event: &Event) -> Result<()> {
+        // Copying staff bots can take a while, so it is done before the store is locked.
+        let mut grading_terms = None;
+        if let Some(grading) = &event.grading {
+            let (terms, _) = GradingTerms::of(event, grading, SeedUse::Marks, &self.snapshots())?;
+            grading_terms = Some(terms);
+        }
         self.write(|| {
             let select = "SELECT terms FROM events WHERE id = ?";
             let before: Option<CycleSettings> =
@@ -102,16 +115,19 @@ impl Store {
                 );
                 self.add_to_history(&event.id, &HistoryAction::RulesChanged, &changes)?;
             }
+            if let Some(terms) = &grading_terms {
+                self.commit(terms)?;
+            }
             Ok(())
         })
     }
 
     /// A new schedule owes no past firings, so it counts as handled until now.
     fn save_event(&self, event: &Event) -> Result<()> {
-        let upsert = "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+        let upsert = "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
                       ON CONFLICT DO UPDATE SET
                           name = ?2, terms = ?3, accounted = iif(schedule IS ?4, accounted, ?6),
-                          schedule = ?4, counts_from = ?5, is_staged = ?7";
+                          schedule = ?4, counts_from = ?5, is_staged = ?7, hand_in = ?8, is_private = ?9";
         let schedule = event.schedule.as_ref();
         let counts_from = schedule.and_then(|schedule| schedule.counts_from);
         let values = params![
@@ -122,6 +138,8 @@ impl Store {
             counts_from.map(Timestamp::as_second),
             Timestamp::now().as_second(),
             event.is_staged,
+            to_json(&event.hand_in),
+            event.is_private,
         ];
         self.connection.execute(upsert, values)?;
         Ok(())

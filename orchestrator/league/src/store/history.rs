@@ -25,8 +25,14 @@ impl Store {
 
     /// An event's whole history, oldest first.
     pub fn history(&self, event: &str) -> Result<Vec<HistoryEntry>> {
-        let select = "SELECT at, cycle, act, reason FROM history WHERE event = ? ORDER BY id";
-        self.select_all(select, [event], |row| {
+        self.history_after(event, 0)
+    }
+
+    /// What has been added to it since it went as far as `mark`.
+    pub(crate) fn history_after(&self, event: &str, mark: i64) -> Result<Vec<HistoryEntry>> {
+        let select =
+            "SELECT at, cycle, act, reason FROM history WHERE event = ? AND id > ? ORDER BY id";
+        self.select_all(select, params![event, mark], |row| {
             Ok(HistoryEntry {
                 at: from_unix_seconds(row.get(0)?),
                 cycle: row.get(1)?,

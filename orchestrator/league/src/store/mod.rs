@@ -4,11 +4,14 @@
 //! rulings. `connection.rs` has the [`Store`] itself, and most other files add the queries of one
 //! subject to it.
 
+mod backup;
 mod columns;
 mod connection;
 mod cycles;
 mod errors;
 mod events;
+mod forget;
+mod grading;
 mod history;
 mod match_list;
 mod matches;
@@ -23,8 +26,10 @@ mod tokens;
 mod uploads;
 mod visibility;
 
+pub use self::backup::FrozenDatabase;
 pub use self::connection::{Audience, Store};
 pub use self::events::StoredEvent;
+pub use self::grading::{GradedMatch, GradedUpload, StoredGrading};
 pub use self::match_list::{MatchFilter, MatchSummary};
 pub use self::matches::StoredMatch;
 pub(crate) use self::matches::{NEVER_PLAYED, NewMatch};
@@ -34,8 +39,7 @@ pub use self::seals::Seals;
 pub(crate) use self::takes::{Place, RESULT_CHANGED, Take, TakeFilter, why_set_aside};
 pub use self::teams::{NewTeam, RosterTeam, Student};
 pub use self::tokens::Bearer;
-pub(crate) use self::uploads::AcceptedUpload;
-pub use self::uploads::{Upload, WaitingUpload};
+pub use self::uploads::{AcceptedUpload, Sender, Upload, WaitingUpload};
 pub(crate) use self::visibility::View;
 pub use crate::history::{HistoryAction, HistoryEntry};
 pub use crate::match_id::MatchId;

@@ -34,6 +34,12 @@ pub struct Student {
     /// Whatever else a learning platform may know them by, such as a user name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_ids: Vec<String>,
+    /// Which of those ids they sign in with, if the file said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub username: Option<String>,
+    /// Which of those ids the institution's own records have, if the file said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<String>,
 }
 
 /// A team to put on the roster.

@@ -11,11 +11,12 @@ use super::columns::{from_unix_micros, read_json, to_json};
 use super::connection::Store;
 use crate::error::{Error, Result};
 use crate::event::Event;
+use crate::history::HistoryAction;
 
 /// How many of a team's uploads are listed.
 const MAX_LISTED: u32 = 20;
 
-/// One upload.
+/// One upload. It is not late until the deadlines of an event have been applied to it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Upload {
     pub id: i64,
@@ -28,6 +29,12 @@ pub struct Upload {
     pub accepted: bool,
     /// Whether it is still to have its trial. Until then its report is empty.
     pub checking: bool,
+    /// Whether the organiser sent it for the team. It is then never late.
+    pub by_organiser: bool,
+    /// Whether it arrived after the team's deadline.
+    pub late: bool,
+    /// How many days had begun since that deadline.
+    pub late_days: u32,
     /// The content hash of an accepted bot.
     pub version: Option<String>,
     /// What `check --json` gives.
@@ -44,6 +51,9 @@ impl Upload {
             at: from_unix_micros(row.get(3)?),
             accepted: version.is_some(),
             checking: row.get(6)?,
+            by_organiser: row.get(7)?,
+            late: false,
+            late_days: 0,
             version,
             report: read_json(row, 5)?,
         })
@@ -65,39 +75,75 @@ pub struct WaitingUpload {
 }
 
 impl WaitingUpload {
-    /// Whether `event` takes uploads of this one's game, and this one met its deadline.
+    /// Whether `event` takes uploads of this one's game, and this one met its deadline or was let in
+    /// after it.
     pub fn could_play_in(&self, event: &Event) -> bool {
         let is_in_time = event
             .upload_deadline()
             .is_none_or(|deadline| self.at < deadline);
-        event.uploads.is_some() && event.terms.game == self.game && is_in_time
+        let is_let_in = is_in_time || self.event == event.id;
+        event.uploads.is_some() && event.terms.game == self.game && is_let_in
     }
 }
 
-/// The bot of an upload that passed its check.
+/// An upload that passed its check.
 #[derive(Clone, Debug)]
-pub(crate) struct AcceptedUpload {
+pub struct AcceptedUpload {
+    pub id: i64,
+    /// The event that it was sent to.
+    pub event: String,
+    pub team: String,
     /// When it arrived.
     pub at: Timestamp,
+    pub by_organiser: bool,
     pub bot: Entrant,
+}
+
+/// Who sent an upload.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sender {
+    Team,
+    /// The team, after its deadline.
+    LateTeam,
+    Organiser {
+        reason: String,
+    },
 }
 
 impl Store {
     /// Records an upload whose file is on the disk, with the report that it has until it is checked.
-    pub fn add_upload(&self, upload: &WaitingUpload, report: &Value) -> Result<()> {
-        let insert = "INSERT INTO uploads (event, game, team, at, sent_name, waiting_file, report)
-                      VALUES (?, ?, ?, ?, ?, ?, ?)";
+    /// One that is out of the ordinary also goes into its event's history.
+    pub fn add_upload(
+        &self,
+        waiting: &WaitingUpload,
+        sender: &Sender,
+        report: &Value,
+    ) -> Result<()> {
+        let insert = "INSERT INTO uploads
+            (event, game, team, at, sent_name, waiting_file, report, by_organiser)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         let values = params![
-            upload.event,
-            upload.game,
-            upload.team,
-            upload.at.as_microsecond(),
-            upload.sent_name,
-            upload.file,
+            waiting.event,
+            waiting.game,
+            waiting.team,
+            waiting.at.as_microsecond(),
+            waiting.sent_name,
+            waiting.file,
             report.to_string(),
+            matches!(sender, Sender::Organiser { .. }),
         ];
-        self.connection.execute(insert, values)?;
-        Ok(())
+        self.write(|| {
+            let upload = self.connection.prepare_cached(insert)?.insert(values)?;
+            let team = waiting.team.clone();
+            let (act, reason) = match sender {
+                Sender::Team => return Ok(()),
+                Sender::LateTeam => (HistoryAction::LateUpload { team, upload }, ""),
+                Sender::Organiser { reason } => {
+                    (HistoryAction::UploadFor { team, upload }, reason.as_str())
+                }
+            };
+            self.add_to_history(&waiting.event, &act, reason)
+        })
     }
 
     /// Records the report of an upload's check. `bot` is its snapshot in this folder if it was
@@ -151,7 +197,7 @@ impl Store {
 
     fn select_uploads(&self, condition: &str, values: impl Params) -> Result<Vec<Upload>> {
         let select = format!(
-            "SELECT id, event, team, at, bot ->> 'hash', report, waiting_file IS NOT NULL
+            "SELECT id, event, team, at, bot ->> 'hash', report, waiting_file IS NOT NULL, by_organiser
              FROM uploads WHERE {condition} ORDER BY at DESC LIMIT {MAX_LISTED}"
         );
         self.select_all(&select, values, Upload::read)
@@ -164,20 +210,20 @@ impl Store {
         bot.ok_or_else(|| Error::organiser(format!("no accepted upload for {game} has that id")))
     }
 
-    /// Each team's latest accepted upload for the event's game, from before its deadline, in the
-    /// order of the roster.
-    pub(crate) fn latest_accepted_uploads(&self, event: &Event) -> Result<Vec<AcceptedUpload>> {
-        let Some(uploads) = event.uploads else {
-            return Ok(Vec::new());
-        };
-        let select = "SELECT max(at), bot FROM uploads JOIN teams ON teams.id = team
-                      WHERE game = ? AND at < ? AND bot IS NOT NULL AND NOT is_removed
-                      GROUP BY team ORDER BY teams.rowid";
-        let deadline = uploads.deadline.map_or(i64::MAX, Timestamp::as_microsecond);
-        self.select_all(select, params![event.terms.game, deadline], |row| {
+    /// Every accepted upload for a game, by the order of the roster and then oldest first.
+    pub(crate) fn accepted_uploads(&self, game: &str) -> Result<Vec<AcceptedUpload>> {
+        let select = "SELECT uploads.id, event, team, at, by_organiser, bot
+            FROM uploads JOIN teams ON teams.id = team
+            WHERE game = ? AND bot IS NOT NULL AND NOT is_removed
+            ORDER BY teams.rowid, at, uploads.id";
+        self.select_all(select, [game], |row| {
             Ok(AcceptedUpload {
-                at: from_unix_micros(row.get(0)?),
-                bot: read_json(row, 1)?,
+                id: row.get(0)?,
+                event: row.get(1)?,
+                team: row.get(2)?,
+                at: from_unix_micros(row.get(3)?),
+                by_organiser: row.get(4)?,
+                bot: read_json(row, 5)?,
             })
         })
     }

@@ -20,7 +20,7 @@ pub fn sync(path: &Path) -> io::Result<()> {
 }
 
 /// Flushes a folder, and the files and folders beneath it.
-pub(super) fn sync_tree(top: &Path) -> io::Result<()> {
+pub fn sync_tree(top: &Path) -> io::Result<()> {
     for entry in folders::walk(top) {
         let entry = entry.map_err(folders::cause_of)?;
         if entry.file_type().is_file() || entry.file_type().is_dir() {

@@ -94,6 +94,24 @@ impl SnapshotStore {
         entrant.hash.as_ref().map(|hash| self.snapshots.join(hash))
     }
 
+    /// Removes a snapshot and every build of it, if they are there.
+    pub fn remove(&self, hash: &str) -> Result<(), HostFault> {
+        let cannot = HostFault::cannot("remove a bot's files");
+        if self.has(hash)? {
+            folders::remove(&self.snapshots.join(hash)).map_err(&cannot)?;
+        }
+        for entry in fs::read_dir(&self.builds).into_iter().flatten().flatten() {
+            let is_its_own = entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(half_of(hash));
+            if is_its_own && entry.path().is_dir() {
+                folders::remove(&entry.path()).map_err(&cannot)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Writes a snapshot as a tar archive, with its files under `top`.
     pub fn pack(&self, hash: &str, top: &str, out: impl Write) -> Result<(), HostFault> {
         let mut archive = tar::Builder::new(out);
@@ -230,12 +248,18 @@ impl SnapshotStore {
     }
 }
 
-/// A snapshot that has no `bot.toml` may be built in several ways, so its hash alone won't do.
+/// A snapshot that has no `bot.toml` may be built in several ways, so its hash alone won't do. The
+/// name begins as the hash does, so that all of a snapshot's builds can be found.
 fn build_name(hash: &str, entrant: &Entrant) -> String {
     let words = [
         &[hash.to_owned(), entrant.directory.clone()],
         &entrant.build[..],
     ]
     .concat();
-    hex::encode(Sha256::digest(words.join("\0")))
+    let way = hex::encode(Sha256::digest(words.join("\0")));
+    format!("{}{}", half_of(hash), half_of(&way))
+}
+
+fn half_of(hash: &str) -> &str {
+    hash.get(..hash.len() / 2).unwrap_or(hash)
 }

@@ -4,6 +4,7 @@ mod progress;
 mod read;
 pub(crate) mod record;
 mod replay;
+mod rewrite;
 mod times;
 mod verify;
 mod write;
@@ -15,6 +16,7 @@ pub use record::{
     Player, Status, Step, Times, VERSION,
 };
 pub use replay::Replay;
+pub use rewrite::{Identity, Rewritten, rewrite};
 pub(crate) use verify::play_again;
 pub use verify::{Verification, verify, verify_against};
 pub(crate) use write::Writer;

@@ -1,9 +1,11 @@
 //! The list of events, and what each one is.
 
 use jiff::Timestamp;
+use mazearena_league::disclosure::is_published;
 use mazearena_league::event::Event;
 use mazearena_league::format::FormatKind;
-use mazearena_league::store::StoredEvent;
+use mazearena_league::hand_in::HandIn;
+use mazearena_league::store::{Store, StoredEvent};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -40,6 +42,30 @@ pub struct EventSummary {
     waiting_for: Option<WaitingFor>,
     /// The round that waits for the organiser's release.
     held_round: Option<u32>,
+    /// Whether its results need a token.
+    private: bool,
+    /// Present if it gives marks.
+    grading: Option<GradingState>,
+}
+
+/// What everyone may know of an event's marks.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Grading")]
+struct GradingState {
+    /// The SHA-256 of its grading seeds and its rubric, which an appeal bundle opens.
+    commitment: String,
+    #[schemars(with = "String")]
+    committed_at: Timestamp,
+    /// How many commitments came before this one.
+    earlier_commitments: usize,
+    /// The percentage of its marks that a team loses for each late day begun.
+    late_penalty: Option<f64>,
+    /// How many late days are free.
+    late_days: u32,
+    /// Whether `grade` has finished at least once.
+    graded: bool,
+    /// Whether teams can see their marks.
+    published: bool,
 }
 
 /// What teams need to know in order to upload and to practise.
@@ -80,7 +106,10 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
     let served = caller.site.served_events.get(&event.id);
     let file = served.map(|served| served.reloader.current());
     let cycles = caller.store.last_cycle(&event.id)?;
-    let next_cycle = file.as_ref().and_then(|file| next_cycle(file, cycles));
+    let next_cycle = match &file {
+        Some(file) => next_cycle(caller, file, cycles)?,
+        None => None,
+    };
     let uploads = file.as_ref().and_then(|file| upload_terms(file, &event));
     let playing = caller.store.is_under_way(&event.id)?;
     let held_round = caller.store.held_round(&event.id)?;
@@ -89,6 +118,8 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
         None => None,
     };
     Ok(EventSummary {
+        grading: grading_state(&caller.store, &event.id)?,
+        private: event.is_private,
         house_bots: mazearena_bots::names(&event.terms.game).collect(),
         id: event.id,
         name: event.name,
@@ -107,18 +138,33 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
 }
 
 /// When the next cycle starts, if that is known.
-fn next_cycle(file: &Event, cycles_started: u32) -> Option<Timestamp> {
+fn next_cycle(caller: &Caller, file: &Event, cycles_started: u32) -> ApiResult<Option<Timestamp>> {
     let now = Timestamp::now();
     if let Some(schedule) = &file.schedule {
-        return schedule.next_after(now);
+        return Ok(schedule.next_after(now));
     }
-    // With no schedule, the one cycle starts at the deadline for uploads.
-    let deadline = file.uploads?.deadline?;
-    if cycles_started == 0 && deadline > now {
-        Some(deadline)
-    } else {
-        None
+    if cycles_started > 0 {
+        return Ok(None);
     }
+    let start = HandIn::of(&caller.store, file)?.start_of_cup(file);
+    Ok(start.filter(|start| *start > now))
+}
+
+fn grading_state(store: &Store, event: &str) -> ApiResult<Option<GradingState>> {
+    let mut commitments = store.commitments(event)?;
+    let Some(latest) = commitments.pop() else {
+        return Ok(None);
+    };
+    let rubric = latest.terms()?.rubric;
+    Ok(Some(GradingState {
+        commitment: latest.digest(),
+        committed_at: latest.at,
+        earlier_commitments: commitments.len(),
+        late_penalty: rubric.late_penalty,
+        late_days: rubric.late_days,
+        graded: store.is_graded(event)?,
+        published: is_published(store, event)?,
+    }))
 }
 
 fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {

@@ -130,6 +130,10 @@ fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<VisibleMatch>
 }
 
 fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<VisibleMatch>> {
+    let events = caller.store.events()?;
+    if events.iter().any(|event| event.id == id.event) {
+        caller.find_visible_event(&id.event)?;
+    }
     let stored = match caller.store.stored_match(&id) {
         Ok(stored) => stored,
         // The store takes an id that it can't find for the organiser's mistake.

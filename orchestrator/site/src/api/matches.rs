@@ -77,7 +77,7 @@ pub async fn list(
         .run(move |caller| {
             let page_size = query.page_size();
             let filter = query.into_filter()?;
-            let event = caller.find_event(&path.event)?;
+            let event = caller.find_visible_event(&path.event)?;
             let page = read_page(&caller.store, &event.id, &filter, page_size)?;
             JsonResponse::from_equivalent(&page)
         })
@@ -120,7 +120,7 @@ pub async fn list_live(
 ) -> ApiResult<JsonResponse<Vec<LiveMatchSummary>>> {
     caller
         .run(move |caller| {
-            let event = caller.find_event(&path.event)?;
+            let event = caller.find_visible_event(&path.event)?;
             let mut matches = Vec::new();
             for feed in caller.site.public_feeds() {
                 if feed.id.event == event.id {

@@ -1,6 +1,8 @@
 //! The handlers of the API, by subject. `routes` gives each its path.
 
 pub mod events;
+pub mod hand_in;
+pub mod marks;
 mod match_lookup;
 pub mod matches;
 pub mod metrics;

@@ -1,7 +1,7 @@
 //! The organiser's rulings, and an event's history of them.
 
 use mazearena_league::format::TeamStatus;
-use mazearena_league::ruling::{self, Ruling};
+use mazearena_league::ruling::{self, MarksRuling, Ruling};
 use mazearena_league::store::MatchId;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ use crate::response::JsonResponse;
 pub struct RulingRequest {
     #[serde(flatten)]
     act: RulingAct,
-    /// Required, except to release or start.
+    /// Required, except to release, start or publish.
     #[serde(default)]
     reason: String,
     /// Only say what the ruling would do.
@@ -55,6 +55,20 @@ enum RulingAct {
     },
     Release,
     Start,
+    /// `until` is a date or a time, in the event's time zone unless it has an offset.
+    Extend {
+        team: String,
+        until: String,
+    },
+    /// `marks` are added to the team's.
+    Adjust {
+        team: String,
+        marks: f64,
+    },
+    Regrade {
+        team: String,
+    },
+    Publish,
 }
 
 /// The answer to a ruling.
@@ -113,6 +127,10 @@ fn to_ruling(act: RulingAct, event: &str) -> ApiResult<Ruling> {
         }
         RulingAct::Release => Ruling::Release,
         RulingAct::Start => Ruling::Start,
+        RulingAct::Extend { team, until } => Ruling::Marks(MarksRuling::Extend { team, until }),
+        RulingAct::Adjust { team, marks } => Ruling::Marks(MarksRuling::Adjust { team, marks }),
+        RulingAct::Regrade { team } => Ruling::Marks(MarksRuling::Regrade { team }),
+        RulingAct::Publish => Ruling::Marks(MarksRuling::Publish),
     };
     Ok(ruling)
 }

@@ -12,7 +12,9 @@ pub async fn state(
 ) -> ApiResult<JsonResponse<ShowState>> {
     caller
         .run(move |caller| {
-            let mut show = lock(&caller.site.served_event(&path.event)?.show);
+            let served = caller.site.served_event(&path.event)?;
+            caller.find_visible_event(&path.event)?;
+            let mut show = lock(&served.show);
             show.follow_rulings(&caller.store)?;
             JsonResponse::new(&show.state())
         })

@@ -60,7 +60,7 @@ fn cached<T: Serialize>(
     subject: &'static str,
     compute: fn(&Store, &StoredEvent) -> mazearena_league::Result<T>,
 ) -> ApiResult<JsonResponse<T>> {
-    let event = caller.find_event(event_id)?;
+    let event = caller.find_visible_event(event_id)?;
     let key = ResponseKey {
         subject,
         event: event.id.clone(),

@@ -9,14 +9,16 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
 use mazearena_classroom::IncomingUpload;
-use mazearena_league::event::Event;
-use mazearena_league::store::{Store, Upload};
+use mazearena_league::hand_in::HandIn;
+use mazearena_league::ruling::MAX_REASON;
+use mazearena_league::store::{Sender, Store, Upload};
+use mazearena_text::printable;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::upload_body::UploadBody;
 use crate::error::{ApiError, ApiResult};
-use crate::request::{EventPath, Path, Query, TeamOrOrganiser, TeamQuery, Visitor};
+use crate::request::{Caller, EventPath, Path, Query, TeamOrOrganiser, TeamQuery, Visitor};
 use crate::response::{DescribedResponses, Download, JsonResponse};
 use crate::team_job::TeamJob;
 use crate::upload_checks;
@@ -44,6 +46,8 @@ pub struct UploadQuery {
     name: Option<String>,
     /// For the organiser: the team that it is for.
     team: Option<String>,
+    /// For the organiser: why, which the history keeps.
+    reason: Option<String>,
 }
 
 /// The record of an upload, with a status that says whether it was accepted.
@@ -102,12 +106,12 @@ async fn receive(
     query: UploadQuery,
     body: UploadBody,
 ) -> ApiResult<UploadResponse> {
-    let UploadQuery { name, team } = query;
+    let UploadQuery { name, team, reason } = query;
     let same_caller = caller.for_later();
     let (job, incoming) = caller
         .run(move |caller| {
             let job = TeamJob::begin(caller, &event, team.as_deref())?;
-            check_deadline(&job.reloader.current(), Timestamp::now())?;
+            admit(caller, &job, Timestamp::now(), None)?;
             Ok((job, IncomingUpload::new(&caller.site.arena)?))
         })
         .await?;
@@ -117,32 +121,55 @@ async fn receive(
     // time.
     let cycle_hold = job.reloader.hold_for_upload();
     let arrived = Timestamp::now();
-    let event = job.reloader.current();
-    check_deadline(&event, arrived)?;
 
     // A task of its own goes on even if the client leaves.
     let storing = tokio::spawn(same_caller.run(move |caller| {
-        let stored = incoming.store(&caller.store, &event, &job.team, arrived, name)?;
+        let sender = admit(caller, &job, arrived, reason)?;
+        let event = job.reloader.current();
+        let hand_in = HandIn::of(&caller.store, &event)?;
+        let stored = incoming.store(&caller.store, &event, &job.team, arrived, name, &sender)?;
         drop(cycle_hold);
-        Ok(upload_checks::start(job, stored))
+        Ok((upload_checks::start(job, stored), hand_in))
     }));
-    let checking = storing.await.map_err(ApiError::host_fault)??;
-    checking.await.map(UploadResponse).map_err(|_| {
+    let (checking, hand_in) = storing.await.map_err(ApiError::host_fault)??;
+    let mut upload = checking.await.map_err(|_| {
         let message = "the upload is stored, but the server can't check it just now; \
                        its report will be in the team's list of uploads";
         ApiError::new(StatusCode::SERVICE_UNAVAILABLE, message)
-    })
+    })?;
+    hand_in.mark_lateness(&mut upload);
+    Ok(UploadResponse(upload))
 }
 
-fn check_deadline(event: &Event, now: Timestamp) -> ApiResult<()> {
-    if let Some(uploads) = event.uploads
-        && let Some(deadline) = uploads.deadline
-        && now >= deadline
-    {
-        let message = format!("the deadline for uploads passed at {deadline}");
-        return Err(ApiError::forbidden(message));
+/// Refuses an upload that arrives `at` a time when its team can hand in no more. The organiser can
+/// upload at any time.
+fn admit(
+    caller: &Caller,
+    job: &TeamJob,
+    at: Timestamp,
+    reason: Option<String>,
+) -> ApiResult<Sender> {
+    if caller.is_organiser() {
+        let reason = printable(reason.unwrap_or_default().trim(), MAX_REASON);
+        return Ok(Sender::Organiser { reason });
     }
-    Ok(())
+    let hand_in = HandIn::of(&caller.store, &job.reloader.current())?;
+    let team = &job.team;
+    match hand_in.closing_of(team) {
+        Some(closing) if at >= closing => {
+            let is_late_window = hand_in.deadline_of(team) != Some(closing);
+            let uploads = if is_late_window {
+                "late uploads"
+            } else {
+                "uploads"
+            };
+            Err(ApiError::forbidden(format!(
+                "the deadline for {uploads} passed at {closing}"
+            )))
+        }
+        _ if hand_in.is_late(team, at) => Ok(Sender::LateTeam),
+        _ => Ok(Sender::Team),
+    }
 }
 
 pub async fn list(
@@ -154,7 +181,12 @@ pub async fn list(
         .run(move |caller| {
             let team = caller.resolve_team(query.team.as_deref())?;
             let event = caller.find_event(&path.event)?;
-            JsonResponse::new(&caller.store.uploads(&team, &event.terms.game)?)
+            let hand_in = HandIn::of_stored(&caller.store, &event)?;
+            let mut uploads = caller.store.uploads(&team, &event.terms.game)?;
+            for upload in &mut uploads {
+                hand_in.mark_lateness(upload);
+            }
+            JsonResponse::new(&uploads)
         })
         .await
 }

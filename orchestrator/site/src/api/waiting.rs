@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use mazearena_league::event::Event;
+use mazearena_league::hand_in::HandIn;
 use mazearena_league::ruling::is_start_requested;
 use mazearena_league::store::{HistoryAction, StoredEvent};
 use schemars::JsonSchema;
@@ -73,7 +74,7 @@ fn wait_in_cycle(caller: &Caller, event: &str) -> ApiResult<WaitingFor> {
 
 fn wait_before_cup(caller: &Caller, file: &Event) -> ApiResult<WaitingFor> {
     let store = &caller.store;
-    let deadline = file.uploads.and_then(|uploads| uploads.deadline);
+    let deadline = HandIn::of(store, file)?.start_of_cup(file);
     let is_past_deadline = deadline.is_some_and(|deadline| deadline <= Timestamp::now());
     let is_due = file.uploads.is_none() || is_past_deadline || is_start_requested(store, &file.id)?;
     let last_act = store.history(&file.id)?.pop().map(|entry| entry.act);

@@ -27,6 +27,20 @@ impl Caller {
         found.ok_or_else(|| ApiError::not_found("event"))
     }
 
+    /// The same, if the caller may see its standings and its matches.
+    pub fn find_visible_event(&self, id: &str) -> ApiResult<StoredEvent> {
+        let event = self.find_event(id)?;
+        if event.is_private && self.bearer.is_none() {
+            let message = "this event's results are kept to its teams; sign in with your token";
+            return Err(ApiError::new(StatusCode::UNAUTHORIZED, message));
+        }
+        Ok(event)
+    }
+
+    pub fn is_organiser(&self) -> bool {
+        self.bearer == Some(Bearer::Organiser)
+    }
+
     pub fn find_team(&self, id: &str) -> ApiResult<RosterTeam> {
         match self.store.team(id) {
             // The store takes an id that it can't find for the organiser's mistake.

@@ -88,13 +88,19 @@ export function teamList(context, query) {
  * @param {HistoryEntry} entry
  * @returns {Child}
  */
-function describeEntry(context, { act, match, team, round }) {
-  const teamName = team && (context.teams.get(team)?.name ?? team);
+function describeEntry(
+  context,
+  { act, match, team, round, upload, until, marks },
+) {
+  const entered = team && context.teams.get(team);
   return [
     `${act} `,
     match && matchButton(context, match),
-    team && teamButton(context, team, teamName),
+    entered ? teamButton(context, entered.id, entered.name) : team,
     round ? ` round ${round}` : null,
+    upload ? ` upload ${upload}` : null,
+    until && [' until ', localTime(until)],
+    marks === undefined ? null : ` by ${marks}`,
   ];
 }
 

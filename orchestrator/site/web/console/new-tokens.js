@@ -1,7 +1,7 @@
 // Tokens that have just been made, which the organiser must save or hand out. They stay until they
 // are dismissed, even if the page is loaded again, since the daemon can't show them twice.
 
-import { saveFile } from '../api.js';
+import { saveFile, url } from '../api.js';
 import { h } from '../dom.js';
 import { table } from '../parts/table.js';
 import { patch } from '../patch.js';
@@ -34,7 +34,7 @@ function csvLine(fields) {
 function saveAsCsv(teams) {
   const lines = [csvLine(['id', 'name', 'token', 'link'])];
   for (const { id, name, token } of teams) {
-    const link = `${location.origin}/my-bot#${token}`;
+    const link = location.origin + url`/my-bot#${token ?? ''}`;
     lines.push(csvLine([id, name, token ?? '', link]));
   }
   saveFile('tokens.csv', new Blob([BYTE_ORDER_MARK, ...lines]));

@@ -5,10 +5,10 @@ import { h } from '../dom.js';
 import { card, nameLabel, note, tag } from '../parts/elements.js';
 import { actionHandler, announcedOutput, field, form } from '../parts/forms.js';
 import { table } from '../parts/table.js';
-import { uploadList } from '../parts/uploads.js';
 import { patch } from '../patch.js';
 import { loadAndDraw } from '../updates.js';
 import { NewTokens } from './new-tokens.js';
+import { showUploads } from './team-uploads.js';
 
 /** @import {Column} from '../parts/table.js' */
 
@@ -46,7 +46,7 @@ export async function rosterCard(consoleContext) {
   const context = { ...consoleContext, newTokens: new NewTokens() };
   const list = h('div');
   const refresh = await loadAndDraw(
-    () => fetchJson('/api/teams', { token: context.token }),
+    () => fetchJson(url`/api/teams`, { token: context.token }),
     (teams) => patch(list, rosterTable(teams, context)),
   );
   const element = card(
@@ -67,9 +67,12 @@ function importForm({ token, newTokens }) {
     const query = url`?team_column=${column.value}`;
     const request = { token, body: input.files?.[0] };
     /** @type {{notes: string[]}} */
-    const { notes } = await fetchJson(`/api/roster-preview${query}`, request);
+    const { notes } = await fetchJson(
+      url`/api/roster-preview` + query,
+      request,
+    );
     /** @type {RosterTeam[]} */
-    const teams = await fetchJson(`/api/teams${query}`, {
+    const teams = await fetchJson(url`/api/teams` + query, {
       ...request,
       requestId: newRequestId(),
     });
@@ -110,7 +113,7 @@ function tokenTag(team) {
 function teamButtons(team, context) {
   const actions = [];
   if (context.event.uploads) {
-    actions.push({ text: 'Uploads', run: listUploads });
+    actions.push({ text: 'Uploads', run: showUploads });
   }
   actions.push({ text: 'New token', run: replaceToken });
   if (team.has_token) {
@@ -120,16 +123,6 @@ function teamButtons(team, context) {
     const onclick = context.dialog.handler(() => run(team, context));
     return h('button', { class: 'small', onclick }, text);
   });
-}
-
-/**
- * @param {RosterTeam} team
- * @param {RosterContext} context
- */
-async function listUploads(team, { event, token, dialog }) {
-  const path = url`/api/events/${event.id}/uploads?team=${team.id}`;
-  const uploads = await fetchJson(path, { token });
-  dialog.show({ title: team.name, content: uploadList(uploads, token) });
 }
 
 /**

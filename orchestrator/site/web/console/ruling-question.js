@@ -7,13 +7,13 @@ import { actionHandler, field, select } from '../parts/forms.js';
 import { oneAtATime } from '../updates.js';
 
 /**
- * A ruling as the API takes it, without its reason.
- * @typedef {{act: string, match?: string, team?: string, bot?: string}} Order
+ * A ruling as the API takes it, without its reason and its detail.
+ * @typedef {{act: string, match?: string, team?: string}} Order
  */
 
 /**
  * Each ruling's words, and what becomes of its reason, by the API's name for it.
- * @type {Record<string, {verb: string, reason?: 'public' | 'private'}>}
+ * @type {Record<string, {verb: string, reason?: 'public' | 'private' | 'team'}>}
  */
 const RULINGS = {
   start: { verb: 'Start a cycle' },
@@ -25,11 +25,16 @@ const RULINGS = {
   disqualify: { verb: 'Disqualify', reason: 'public' },
   reinstate: { verb: 'Reinstate', reason: 'private' },
   substitute: { verb: 'Substitute', reason: 'private' },
+  extend: { verb: 'Extend the deadline', reason: 'team' },
+  adjust: { verb: 'Adjust the marks', reason: 'team' },
+  regrade: { verb: 'Grade afresh', reason: 'team' },
+  publish: { verb: 'Publish' },
 };
 
 const REASON_NOTES = {
   public: 'Everyone can read the reason.',
   private: 'Only you can read the reason.',
+  team: 'You and the team can read the reason.',
 };
 
 /**
@@ -53,7 +58,7 @@ export function rulingButton(context, order, subject) {
 async function botChoices({ event, token }, teamId) {
   const choices = [{ value: '', text: 'Choose a bot' }];
   /** @type {RosterTeam[]} */
-  const roster = await fetchJson('/api/teams', { token });
+  const roster = await fetchJson(url`/api/teams`, { token });
   if (event.uploads && roster.some(({ id }) => id === teamId)) {
     const path = url`/api/events/${event.id}/uploads?team=${teamId}`;
     /** @type {Upload[]} */
@@ -70,6 +75,34 @@ async function botChoices({ event, token }, teamId) {
 }
 
 /**
+ * What the organiser must fill in for a ruling, other than its reason.
+ * @param {ConsoleContext} context
+ * @param {Order} order
+ * @returns {Promise<{label: string, control: HTMLInputElement | HTMLSelectElement, read: () => object} | null>}
+ */
+async function detailOf(context, { act, team }) {
+  if (act === 'substitute') {
+    const control = select(await botChoices(context, team ?? ''));
+    return { label: 'The bot', control, read: () => ({ bot: control.value }) };
+  }
+  if (act === 'extend') {
+    const control = h('input', { type: 'datetime-local' });
+    const read = () => ({ until: new Date(control.value).toISOString() });
+    return { label: 'Its new deadline, in your time zone', control, read };
+  }
+  if (act === 'adjust') {
+    const control = h('input', { type: 'number', step: 'any' });
+    const read = () => ({ marks: control.valueAsNumber });
+    return {
+      label: 'Marks to add, or with a minus to take off',
+      control,
+      read,
+    };
+  }
+  return null;
+}
+
+/**
  * @param {ConsoleContext} context
  * @param {Order} order
  * @param {string} subject
@@ -80,12 +113,10 @@ async function askAboutRuling(context, order, subject) {
   const path = url`/api/events/${event.id}/rulings`;
   const requestId = newRequestId();
   const reason = h('input', { required: Boolean(privacy), pattern: '.*\\S.*' });
-  const bot =
-    order.act === 'substitute' &&
-    select(await botChoices(context, order.team ?? ''));
+  const detail = await detailOf(context, order);
   const effect = h('div', { 'aria-live': 'polite' });
   const output = h('div');
-  const body = () => (bot ? { ...order, bot: bot.value } : order);
+  const body = () => ({ ...order, ...detail?.read() });
   let isBeingMade = false;
 
   const confirmButton = h('button', { class: 'danger', disabled: true }, verb);
@@ -112,7 +143,7 @@ async function askAboutRuling(context, order, subject) {
     if (isBeingMade) {
       return;
     }
-    if (bot && !bot.value) {
+    if (detail && !detail.control.value) {
       confirmButton.disabled = true;
       fill(effect);
       return;
@@ -127,14 +158,14 @@ async function askAboutRuling(context, order, subject) {
       confirmButton.disabled = true;
     }
   });
-  if (bot) {
-    bot.onchange = preview;
+  if (detail) {
+    detail.control.oninput = preview;
   }
   await preview();
   dialog.show({
     title: `${verb}: ${subject}`,
     content: [
-      bot && field('The bot', bot),
+      detail && field(detail.label, detail.control),
       effect,
       privacy && [field('Reason', reason), note(REASON_NOTES[privacy])],
       output,

@@ -23,7 +23,7 @@ const MAX_LEADERS = 5;
 /**
  * @typedef {object} EventSummary
  * @property {EventListing} event
- * @property {Standings} standings
+ * @property {Standings | null} standings Null for a private event.
  */
 
 /** @param {HTMLElement} main */
@@ -33,7 +33,7 @@ export async function drawPage(main) {
   fill(main, h('h1', {}, 'Events'), events, workers);
 
   const refreshWorkers = await loadAndDraw(
-    () => fetchJson('/api/workers'),
+    () => fetchJson(url`/api/workers`),
     (fleet) => patch(workers, workersCard(fleet)),
   );
   const refreshEvents = await loadAndDraw(loadSummaries, (summaries) =>
@@ -49,7 +49,7 @@ export async function drawPage(main) {
 
 async function loadSummaries() {
   /** @type {EventListing[]} */
-  const events = await fetchJson('/api/events');
+  const events = await fetchJson(url`/api/events`);
   return Promise.all(events.map(loadSummary));
 }
 
@@ -58,6 +58,9 @@ async function loadSummaries() {
  * @returns {Promise<EventSummary>}
  */
 async function loadSummary(event) {
+  if (event.private) {
+    return { event, standings: null };
+  }
   const path = url`/api/events/${event.id}/standings`;
   /** @type {Standings} */
   const standings = await fetchJson(path);
@@ -68,11 +71,26 @@ async function loadSummary(event) {
 /** @param {EventSummary} summary */
 function eventCard({ event, standings }) {
   const title = h('a', { href: url`/events/${event.id}` }, event.name);
-  const results =
-    standings.matches > 0
-      ? [leaderList(event, standings), matchCountNote(standings)]
-      : note('No results yet.');
-  return card(title, eventFacts(event), results, eventLinks(event));
+  return card(
+    title,
+    eventFacts(event),
+    results({ event, standings }),
+    eventLinks(event),
+  );
+}
+
+/**
+ * @param {EventSummary} summary
+ * @returns {Child}
+ */
+function results({ event, standings }) {
+  if (!standings) {
+    return note('Its results are kept to its teams.');
+  }
+  if (standings.matches === 0) {
+    return note('No results yet.');
+  }
+  return [leaderList(event, standings), matchCountNote(standings)];
 }
 
 /**

@@ -4,8 +4,8 @@ import { Refusal, download, fetchJson, url } from '../api.js';
 import { fill, h } from '../dom.js';
 import { card, codeBlock, linkButton, note } from '../parts/elements.js';
 import { actionHandler } from '../parts/forms.js';
-import { storedToken } from '../parts/sign-in.js';
 import { patch } from '../patch.js';
+import { anyStoredToken } from '../tokens.js';
 import { oneAtATime, subscribe } from '../updates.js';
 import { Viewer } from '../viewer/viewer.js';
 
@@ -65,7 +65,7 @@ export async function drawPage(main, matchId) {
  * @returns {MatchAccess}
  */
 function matchAccess(id) {
-  const visitorToken = storedToken('team') ?? storedToken('organiser');
+  const visitorToken = anyStoredToken();
   return {
     id,
     path: url`/api/matches/${id}`,
@@ -175,7 +175,7 @@ function toolbarContent(match, synopsis, output) {
  */
 function backLink(match, synopsis) {
   if (match.practiceToken) {
-    return linkButton('/my-bot', 'Back to my bot');
+    return linkButton(url`/my-bot`, 'Back to my bot');
   }
   return linkButton(
     url`/events/${synopsis.event ?? ''}`,

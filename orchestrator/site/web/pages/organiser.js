@@ -1,4 +1,4 @@
-// The organiser's page: the show's controls, the bracket, the rulings and the roster.
+// The organiser's page: the show's controls, the bracket, the gradebook, the rulings and the roster.
 
 import { fetchJson, url } from '../api.js';
 import {
@@ -8,6 +8,7 @@ import {
   teamList,
 } from '../console/cards.js';
 import { Dialog } from '../console/dialog.js';
+import { gradebookCard } from '../console/gradebook.js';
 import { rosterCard } from '../console/roster.js';
 import { ShowControls } from '../console/show-controls.js';
 import { fill, h } from '../dom.js';
@@ -25,6 +26,7 @@ import { loadAndDraw, subscribe } from '../updates.js';
  * @property {Standings} standings With the matches that were played ahead of the show.
  * @property {Standings} publicStandings
  * @property {HistoryEntry[]} history
+ * @property {Marks | null} marks
  */
 
 /** @param {HTMLElement} main */
@@ -38,7 +40,9 @@ export async function drawPage(main) {
 
   const events = await loadServedEvents();
   const event = chosenEvent(events);
-  const scene = await fetchJson(url`/api/events/${event.id}/show`);
+  const scene = await fetchJson(url`/api/events/${event.id}/show`, {
+    token: event.private ? token : null,
+  });
   const page = new ConsolePage(event, token, scene);
   const refresh = await loadAndDraw(
     () => load(event.id, token),
@@ -88,7 +92,7 @@ function ignoreHeldKey(press) {
 /** Staged events come first, so that the page opens on one. */
 async function loadServedEvents() {
   /** @type {EventListing[]} */
-  const events = await fetchJson('/api/events');
+  const events = await fetchJson(url`/api/events`);
   const served = events.filter((event) => event.served);
   const staged = served.filter((event) => event.staged);
   const others = served.filter((event) => !event.staged);
@@ -108,9 +112,12 @@ async function load(eventId, token) {
     fetchJson(`${base}/standings`),
     fetchJson(`${base}/rulings`, { token }),
   ]);
+  const marks = event.grading?.graded
+    ? await fetchJson(`${base}/marks`, { token })
+    : null;
   separateNamesakes(standings);
   separateNamesakes(publicStandings);
-  return { event, standings, publicStandings, history };
+  return { event, standings, publicStandings, history, marks };
 }
 
 /** The parts of the page that follow the event. */
@@ -118,6 +125,7 @@ class ConsolePage {
   #status = h('div');
   #outcome = announcedOutput();
   #bracket = h('div');
+  #gradebook = h('div');
   #teams = h('div');
   #history = h('div');
   #showControls;
@@ -152,9 +160,11 @@ class ConsolePage {
     const hint = note('Pick a team to rule on it, or on one of its matches.');
     const teams = card('Teams', hint, h('p', {}, searchBox), this.#teams);
     const beside = h('div', {}, this.#status, teams);
+    const show = !this.context.event.private && this.#showControls.element;
     return [
-      h('div', { class: 'columns' }, this.#showControls.element, beside),
+      h('div', { class: 'columns' }, show, beside),
       this.#bracket,
+      this.#gradebook,
       h('div', { class: 'columns' }, roster, this.#history),
       this.#outcome,
       this.context.dialog.element,
@@ -193,6 +203,7 @@ class ConsolePage {
     }
     patch(this.#status, statusCard(this.context));
     patch(this.#bracket, this.#bracketCard(this.#data));
+    patch(this.#gradebook, gradebookCard(this.context, this.#data.marks));
     patch(this.#teams, teamList(this.context, this.#query));
     patch(this.#history, historyCard(this.context, this.#data.history));
   }

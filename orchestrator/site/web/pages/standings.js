@@ -6,6 +6,7 @@ import { bracket, bracketLinks } from '../parts/bracket.js';
 import { crossTable } from '../parts/cross-table.js';
 import { card, linkButton, note, tag, teamLink } from '../parts/elements.js';
 import { eventHeading } from '../parts/event-heading.js';
+import { commitmentCard } from '../parts/marks.js';
 import { matchTable } from '../parts/match-table.js';
 import { separateNamesakes, teamSearchBox } from '../parts/names.js';
 import { winningReason } from '../parts/podium.js';
@@ -95,6 +96,7 @@ function draw(main, data) {
     liveMatchesCard(data.liveMatches, event),
     card('Latest matches', matchTable(data.latestMatches)),
     ratingsCard(data.ratingHistory, standings.standings),
+    commitmentCard(event),
   );
   patch(
     main,

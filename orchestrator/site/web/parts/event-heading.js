@@ -58,7 +58,7 @@ function eventTabs(event) {
     tab(url`/events/${event.id}`, 'Standings'),
     tab(url`/events/${event.id}/matches`, 'Matches'),
   ];
-  if (event.served) {
+  if (event.served && !event.private) {
     tabs.push(tab(url`/events/${event.id}/projector`, 'Projector'));
   }
   return h('nav', { class: 'tabs', 'aria-label': 'Event' }, tabs);

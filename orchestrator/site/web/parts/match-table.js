@@ -1,7 +1,8 @@
 // A list of matches, with their results.
 
-import { url } from '../api.js';
+import { download, url } from '../api.js';
 import { h } from '../dom.js';
+import { anyStoredToken } from '../tokens.js';
 import { note, tag, teamLink } from './elements.js';
 import { table } from './table.js';
 
@@ -90,5 +91,12 @@ function logCell(match) {
     return null;
   }
   const href = url`/api/matches/${match.id}/log`;
-  return h('a', { href, download: true }, 'Log');
+  /** @param {Event} click A link can't carry the token that a private event needs. */
+  function onclick(click) {
+    if (anyStoredToken()) {
+      click.preventDefault();
+      download(href, `${match.id}.jsonl.zst`, null);
+    }
+  }
+  return h('a', { href, download: true, onclick }, 'Log');
 }

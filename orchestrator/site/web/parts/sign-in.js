@@ -1,22 +1,13 @@
 // Signing in and out with a token, which the browser keeps.
 
-import { Refusal, fetchJson } from '../api.js';
+import { Refusal, fetchJson, url } from '../api.js';
 import { fill, h } from '../dom.js';
+import { storageKey, storedToken } from '../tokens.js';
 import { card, errorMessage, note } from './elements.js';
 import { actionHandler, field, form } from './forms.js';
 
-/** @typedef {'team' | 'organiser'} Role */
+/** @import {Role} from '../tokens.js' */
 /** @typedef {Identity & {token: string}} Session */
-
-/** @param {Role} role */
-function storageKey(role) {
-  return `token of ${role}`;
-}
-
-/** @param {Role} role */
-export function storedToken(role) {
-  return localStorage.getItem(storageKey(role));
-}
 
 /** The token in the address's fragment, if any. The fragment is removed, so that none is seen. */
 function takeTokenFromAddress() {
@@ -33,7 +24,7 @@ function takeTokenFromAddress() {
  */
 async function startSession(role, token) {
   /** @type {Identity} */
-  const identity = await fetchJson('/api/me', { token });
+  const identity = await fetchJson(url`/api/me`, { token });
   const actualRole = identity.organiser ? 'organiser' : 'team';
   if (actualRole !== role) {
     const owner = role === 'team' ? "a team's" : "the organiser's";

@@ -1,7 +1,7 @@
 // The form with which a team hands in its bot.
 
 import { fetchJson, url } from '../api.js';
-import { h } from '../dom.js';
+import { count, h } from '../dom.js';
 import { codeBlock, note } from './elements.js';
 import { actionHandler, announcedOutput, field, form } from './forms.js';
 import { localTime, timeWithCountdown } from './time.js';
@@ -16,13 +16,14 @@ const INSTRUCTIONS =
  * @param {string} eventId
  * @param {string} token
  * @param {File} file
+ * @param {string} [moreQuery] Such as `&team=red`.
  */
-async function upload(eventId, token, file) {
+export async function sendUpload(eventId, token, file, moreQuery = '') {
   if (file.size > MAX_UPLOAD_BYTES) {
     throw new Error('An upload may have at most 32 MiB.');
   }
   const path = url`/api/events/${eventId}/uploads?name=${file.name}`;
-  await fetchJson(path, { token, body: file });
+  await fetchJson(path + moreQuery, { token, body: file });
 }
 
 /** @param {string} eventId */
@@ -34,21 +35,46 @@ function curlExample(eventId) {
 }
 
 /**
+ * The team's own deadline, and what being late costs.
+ * @param {EventListing} event
+ * @param {HandIn} handIn
+ * @returns {Child}
+ */
+export function deadlineText({ grading }, { deadline, closes, open, late }) {
+  if (!deadline || !closes) {
+    return null;
+  }
+  if (!open) {
+    return note('The deadline passed on ', localTime(deadline), '.');
+  }
+  const when = late
+    ? ['The deadline passed on ', localTime(deadline), '.']
+    : ['Deadline: ', timeWithCountdown(deadline)];
+  if (closes === deadline || !grading) {
+    return h('p', {}, when);
+  }
+  const free =
+    grading.late_days > 0
+      ? `, after ${count(grading.late_days, 'free day')}`
+      : '';
+  const cost = `. Each day begun costs ${grading.late_penalty}% of the marks${free}.`;
+  return [
+    h('p', { class: late ? 'finding warning-finding' : null }, when),
+    note('Late uploads are taken until ', localTime(closes), cost),
+  ];
+}
+
+/**
  * @param {EventListing} event
  * @param {string} token
  * @param {() => Promise<void>} afterUpload
  * @returns {Child}
  */
 export function uploadForm(event, token, afterUpload) {
-  const deadline = event.uploads?.deadline;
-  if (deadline && Date.parse(deadline) <= Date.now()) {
-    return note('The deadline passed on ', localTime(deadline), '.');
-  }
-
   const input = h('input', { type: 'file', required: true });
   async function submit() {
     const files = /** @type {FileList} */ (input.files);
-    await upload(event.id, token, files[0]);
+    await sendUpload(event.id, token, files[0]);
     input.value = '';
     await afterUpload();
   }
@@ -62,7 +88,6 @@ export function uploadForm(event, token, afterUpload) {
   const button = h('button', { class: 'primary' }, 'Upload');
   return [
     note(INSTRUCTIONS),
-    deadline ? h('p', {}, 'Deadline: ', timeWithCountdown(deadline)) : null,
     form(onsubmit, field('Your bot', input), button),
     output,
     curlExample(event.id),

@@ -1,17 +1,24 @@
 // A team's uploads, with their reports.
 
 import { download, url } from '../api.js';
-import { h } from '../dom.js';
+import { count, h } from '../dom.js';
 import { codeBlock, note, tag } from './elements.js';
 import { actionHandler } from './forms.js';
 import { localTime } from './time.js';
 
 /**
+ * @typedef {object} Choice
+ * @property {number | null} chosenId The upload that counts for the team.
+ * @property {(id: number) => Promise<unknown>} [pick] Makes another count, if that can be done now.
+ */
+
+/**
  * @param {Upload[]} uploads Newest first.
  * @param {string} token
+ * @param {Choice} choice
  * @returns {Child}
  */
-export function uploadList(uploads, token) {
+export function uploadList(uploads, token, { chosenId, pick }) {
   if (uploads.length === 0) {
     return note('Nothing has been uploaded yet.');
   }
@@ -20,12 +27,17 @@ export function uploadList(uploads, token) {
     h(
       'details',
       { open: index === 0, 'data-key': upload.id },
-      uploadSummary(upload, upload === latestGood),
+      uploadSummary(upload, upload === latestGood, upload.id === chosenId),
       acceptanceText(upload),
       upload.report.findings.map(findingBox),
       inferredSection(upload),
       stderrSection(upload),
-      sourceButton(upload, token),
+      upload.accepted && [
+        sourceButton(upload, token),
+        pick &&
+          upload.id !== chosenId &&
+          buttonWithOutput('Use this one', () => pick(upload.id)),
+      ],
     ),
   );
 }
@@ -33,12 +45,19 @@ export function uploadList(uploads, token) {
 /**
  * @param {Upload} upload
  * @param {boolean} isLatestGood
+ * @param {boolean} isChosen
  */
-function uploadSummary(upload, isLatestGood) {
+function uploadSummary(upload, isLatestGood, isChosen) {
   const status = statusTag(upload);
   const summary = h('summary', {}, `Upload ${upload.id} `, status, ' ');
-  if (isLatestGood) {
-    summary.append(tag('latest good', 'live'), ' ');
+  if (isChosen) {
+    summary.append(tag(isLatestGood ? 'latest good' : 'picked', 'live'), ' ');
+  }
+  if (upload.late) {
+    summary.append(tag(`${count(upload.late_days, 'day')} late`, 'bad'), ' ');
+  }
+  if (upload.by_organiser) {
+    summary.append(tag('from the organiser'), ' ');
   }
   summary.append(h('small', {}, localTime(upload.at)));
   return summary;
@@ -107,22 +126,25 @@ function stderrSection({ report }) {
  * @param {Upload} upload
  * @param {string} token
  */
-function sourceButton({ id, team, accepted }, token) {
-  if (!accepted) {
-    return null;
-  }
-  const save = () =>
-    download(url`/api/uploads/${id}/source`, `${team}-${id}.tar.gz`, token);
+function sourceButton({ id, team }, token) {
+  const path = url`/api/uploads/${id}/source`;
+  const save = () => download(path, `${team}-${id}.tar.gz`, token);
+  return buttonWithOutput('Download its source', save);
+}
+
+/**
+ * @param {string} text
+ * @param {() => Promise<unknown>} work
+ */
+function buttonWithOutput(text, work) {
   // The list may be patched, so the place for an error is looked up on the page.
   /** @param {Event & {target: Element}} click */
   function onclick(click) {
     const output = /** @type {Element} */ (click.target.nextElementSibling);
-    return actionHandler(output, save)(click);
+    return actionHandler(output, async () => {
+      await work();
+    })(click);
   }
-  const button = h(
-    'button',
-    { class: 'small', onclick },
-    'Download its source',
-  );
-  return [button, h('div')];
+  const button = h('button', { class: 'small', onclick }, text);
+  return h('p', { 'data-key': text }, button, h('span'));
 }

@@ -10,6 +10,7 @@ pub mod teams;
 
 use std::path::{Path, PathBuf};
 
+use mazearena_league::event::Event;
 use mazearena_league::store::{Store, StoredEvent};
 use mazearena_text::BadInput;
 
@@ -25,14 +26,27 @@ pub struct EventFlags {
 }
 
 impl EventFlags {
-    fn open(&self) -> mazearena_league::Result<(Store, StoredEvent)> {
+    pub fn open(&self) -> mazearena_league::Result<(Store, StoredEvent)> {
         let store = Store::open(&self.data)?;
         let event = store.event(self.event.as_deref())?;
         Ok((store, event))
     }
 }
 
+/// Reads an event file, and warns of a secret that is none.
+pub fn load_event(path: &Path) -> Result<Event, BadInput> {
+    let event = Event::load(path)?;
+    if event.has_placeholder_secret() {
+        tracing::warn!(
+            "{}: `secret` is the manual's placeholder, so anyone can work out the seeds; replace it \
+             with the output of `openssl rand -hex 16`",
+            path.display()
+        );
+    }
+    Ok(event)
+}
+
 /// The value of a `--data` that may come before or after a subcommand, which clap can't require.
-fn required_data(data: Option<&Path>) -> Result<&Path, BadInput> {
+pub fn required_data(data: Option<&Path>) -> Result<&Path, BadInput> {
     data.ok_or_else(|| BadInput("name the data folder with --data DIR".into()))
 }

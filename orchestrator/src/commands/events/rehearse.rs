@@ -41,7 +41,7 @@ fn ms(time: Duration) -> f64 {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let event = Event::load(&args.event)?;
+    let event = super::load_event(&args.event)?;
     let bench = Workbench::new()?;
     let store = args.data.as_deref().map(Store::open).transpose()?;
     let stored_snapshots = store

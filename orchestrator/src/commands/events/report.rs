@@ -1,15 +1,14 @@
-//! `standings`, `matches`, `export` and `verify`: what a data folder holds.
+//! `standings`, `matches` and `export`: what a data folder holds.
 
 use std::io;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
 
 use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::standings::{Standings, has_entered};
 use mazearena_league::store::{MatchFilter, MatchSummary, Store, StoredEvent};
 use mazearena_replay::summary;
-use mazearena_text::{BadInput, Spreadsheet, count, printable};
+use mazearena_text::{BadInput, Spreadsheet, printable};
 use serde_json::{Value, json};
 
 use super::{EventFlags, standings_text};
@@ -38,13 +37,6 @@ pub struct MatchesArgs {
     /// Also list void matches
     #[arg(long)]
     all: bool,
-}
-
-#[derive(clap::Args)]
-pub struct VerifyArgs {
-    /// The data folder
-    #[arg(long, value_name = "DIR")]
-    data: PathBuf,
 }
 
 impl Args {
@@ -166,35 +158,4 @@ fn text_line(listed: &MatchSummary) -> String {
         line += &format!(" Void: {reason}.");
     }
     line
-}
-
-pub fn verify(args: &VerifyArgs) -> Result<Ending> {
-    let store = Store::open(&args.data)?;
-    if let Some(damage) = store.damage()? {
-        output::print(format_args!("The database is damaged: {damage}\n"))?;
-        return Ok(Ending::CheckFailed);
-    }
-    let every_match = MatchFilter {
-        with_void: true,
-        ..MatchFilter::default()
-    };
-    let mut checked = 0u64;
-    let mut failed = 0u64;
-    for event in store.events()? {
-        store.each_match(&event.id, &every_match, |listed| {
-            checked += 1;
-            if let Some(departure) = store.stored_match(&listed.id.parse()?)?.departure() {
-                failed += 1;
-                output::print(format_args!("{departure}\n"))?;
-            }
-            anyhow::Ok(true)
-        })?;
-    }
-    let checked = count(checked, "match");
-    if failed > 0 {
-        output::print(format_args!("{failed} of {checked} failed.\n"))?;
-        return Ok(Ending::CheckFailed);
-    }
-    output::print(format_args!("Verified {checked}.\n"))?;
-    Ok(Ending::Done)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use mazearena_games::json::tree;
 use mazearena_league::format::TeamStatus;
-use mazearena_league::ruling::{Ruling, preview, rule};
+use mazearena_league::ruling::{MarksRuling, Ruling, preview, rule};
 use mazearena_league::store::{HistoryAction, Store};
 use mazearena_text::Columns;
 
@@ -17,7 +17,8 @@ use crate::output;
 #[command(after_help = "Examples:
   mazearena rule replay cup-c1-r2-p1-m3 --data data --reason \"the projector's laptop slept\"
   mazearena rule disqualify \"Ada and Co\" --data data --dry-run
-  mazearena rule substitute team-3 fixed/team-3 --data data --reason \"wrong file handed in\"")]
+  mazearena rule substitute team-3 fixed/team-3 --data data --reason \"wrong file handed in\"
+  mazearena rule extend team-3 2027-04-12 --data data --reason \"doctor's note\"")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -27,7 +28,7 @@ pub struct Args {
     /// The event's id; needed only if the folder has several
     #[arg(long, global = true, value_name = "ID")]
     event: Option<String>,
-    /// Why; it is kept with the ruling, and required except to release or start
+    /// Why; it is kept with the ruling, and required except to release, start or publish
     #[arg(long, global = true, value_name = "TEXT")]
     reason: Option<String>,
     /// Say what the ruling would do, and change nothing
@@ -55,6 +56,18 @@ enum Command {
     Release,
     /// Play a new cycle at once
     Start,
+    /// Give a team its own deadline, such as 2027-04-12 or 2027-04-12T18:00, in the event's time zone
+    Extend { team: String, date: String },
+    /// Add marks to a team's, or take some off with a number such as -5
+    Adjust {
+        team: String,
+        #[arg(allow_negative_numbers = true)]
+        marks: f64,
+    },
+    /// Have the next `grade` play a team's matches afresh, on the same seeds
+    Regrade { team: String },
+    /// Let each team see its own marks on the site
+    Publish,
     /// Show every ruling, change of rules and skipped firing
     List {
         /// Print JSON
@@ -78,6 +91,16 @@ pub fn run(args: &Args) -> Result<Ending> {
         },
         Command::Release => Ruling::Release,
         Command::Start => Ruling::Start,
+        Command::Extend { team, date } => Ruling::Marks(MarksRuling::Extend {
+            team: team.clone(),
+            until: date.clone(),
+        }),
+        Command::Adjust { team, marks } => Ruling::Marks(MarksRuling::Adjust {
+            team: team.clone(),
+            marks: *marks,
+        }),
+        Command::Regrade { team } => Ruling::Marks(MarksRuling::Regrade { team: team.clone() }),
+        Command::Publish => Ruling::Marks(MarksRuling::Publish),
         Command::List { json } => return list(&store, args.event.as_deref(), *json),
     };
     let event = match ruling.match_id() {
@@ -119,13 +142,18 @@ fn list(store: &Store, event: Option<&str>, as_json: bool) -> Result<Ending> {
 /// The act's name as JSON has it, and what it was about.
 fn describe(act: &HistoryAction) -> String {
     let fields = tree(act);
-    let words: Vec<&str> = ["act", "match", "team"]
+    let words: Vec<&str> = ["act", "match", "team", "until"]
         .iter()
         .filter_map(|key| fields[key].as_str())
         .collect();
     let mut text = words.join(" ");
-    if let Some(round) = fields.get("round") {
-        text += &format!(" round {round}");
+    for key in ["round", "upload"] {
+        if let Some(number) = fields.get(key) {
+            text += &format!(" {key} {number}");
+        }
+    }
+    if let HistoryAction::Adjust { marks, .. } = act {
+        text += &format!(" {marks:+}");
     }
     text
 }

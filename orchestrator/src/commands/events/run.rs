@@ -7,7 +7,7 @@ use mazearena_league::event::Event;
 use mazearena_league::standings::Standings;
 use mazearena_league::{Arena, RunProgress};
 
-use super::standings_text;
+use super::{load_event, standings_text};
 use crate::commands::nats_flags::NatsFlags;
 use crate::exit::Ending;
 use crate::progress::ProgressBar;
@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let event = Event::load(&args.event)?;
+    let event = load_event(&args.event)?;
     let host = runtime::host()?;
     let cancellation = runtime::cancelled_by_signals()?;
     let arena = args.nats.arena(&args.data, &host, &cancellation)?;

@@ -10,8 +10,10 @@ use mazearena_league::event::Event;
 use mazearena_league::ruling::{Ruling, rule};
 use mazearena_league::store::{Bearer, Store};
 use mazearena_sandbox::Cancellation;
+use mazearena_site::BasePath;
 use mazearena_text::BadInput;
 
+use super::load_event;
 use crate::commands::nats_flags::NatsFlags;
 use crate::daemon::Daemon;
 use crate::diagnostics::LogFormat;
@@ -30,6 +32,9 @@ pub struct Args {
     /// Where to serve the site and its API
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = address)]
     listen: SocketAddr,
+    /// The path under which a proxy has the site, such as /arena
+    #[arg(long, value_name = "PATH", default_value = "/")]
+    base_path: BasePath,
     /// Play a cycle of each league at once, without waiting for its schedule
     #[arg(long)]
     now: bool,
@@ -54,7 +59,7 @@ pub fn listen_on(address: SocketAddr) -> Result<TcpListener> {
 fn load_events(files: &[PathBuf]) -> Result<Vec<Event>, BadInput> {
     let events: Vec<Event> = files
         .iter()
-        .map(|file| Event::load(file))
+        .map(|file| load_event(file))
         .collect::<Result<_, _>>()?;
     for (index, event) in events.iter().enumerate() {
         if events[..index].iter().any(|other| other.id == event.id) {
@@ -79,7 +84,7 @@ pub fn run(args: &Args) -> Result<Ending> {
         .filter(|event| event.schedule.is_some())
         .map(|event| event.id.clone())
         .collect();
-    let daemon = Daemon::new(arena, events)?;
+    let daemon = Daemon::new(arena, events, args.base_path.clone())?;
     if args.now {
         for league in &leagues {
             let league = store.event(Some(league))?;
@@ -88,8 +93,12 @@ pub fn run(args: &Args) -> Result<Ending> {
     }
     daemon.run(listener, async {
         tracing::info!("listening on http://{address}");
+        let site = format!("http://{address}{}", args.base_path);
+        if !args.base_path.is_root() {
+            tracing::info!("the site is at {site}/");
+        }
         if !store.has_organiser()? {
-            offer_organiser_token(&store, address, &args.data)?;
+            offer_organiser_token(&store, &site, &args.data)?;
         }
         std::future::pending::<Result<()>>().await
     })?;
@@ -98,11 +107,11 @@ pub fn run(args: &Args) -> Result<Ending> {
 }
 
 /// A token must not end up in a log file, so only a terminal is shown one.
-fn offer_organiser_token(store: &Store, address: SocketAddr, data: &Path) -> Result<()> {
+fn offer_organiser_token(store: &Store, site: &str, data: &Path) -> Result<()> {
     if io::stderr().is_terminal() {
         let token = store.issue_token(&Bearer::Organiser)?;
         output::note(format_args!(
-            "Your organiser's link, which is shown only once: http://{address}/organiser#{token}"
+            "Your organiser's link, which is shown only once: {site}/organiser#{token}"
         ));
     } else {
         tracing::info!(

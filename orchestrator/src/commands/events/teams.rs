@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mazearena_classroom::roster;
+use mazearena_league::forget::forget;
 use mazearena_league::store::{Bearer, NewTeam, Store, Student};
-use mazearena_text::{Columns, Spreadsheet};
+use mazearena_text::{Columns, Spreadsheet, count};
 use serde_json::json;
 
 use super::required_data;
@@ -47,6 +48,8 @@ enum Command {
     List,
     /// Take a team off the roster. Its results and uploads are kept
     Remove { team: String },
+    /// Erase a team's students, its code and its names for good. Its results are kept
+    Forget { team: String },
     /// Print a new token for a team, and revoke its old one
     Token { team: String },
     /// Print a new token for the organiser, and revoke the old one
@@ -80,6 +83,7 @@ pub fn run(args: &Args) -> Result<Ending> {
                  that has begun, or if it also has a folder, use `rule withdraw`.",
             );
         }
+        Command::Forget { team } => forget_team(&Store::open(data()?)?, team, args.json)?,
         Command::Token { team } => issue_token(
             &Store::open(data()?)?,
             &Bearer::Team(team.clone()),
@@ -158,6 +162,30 @@ fn list(store: &Store, as_json: bool) -> Result<()> {
         table.row([team.id, team.name, token.into(), names_of(&team.members)]);
     }
     Ok(output::print(table)?)
+}
+
+fn forget_team(store: &Store, team: &str, as_json: bool) -> Result<()> {
+    let forgotten = forget(store, team)?;
+    let removed = count(forgotten.removed_versions, "version");
+    if as_json {
+        output::print_json(&json!({"id": forgotten.id, "name": forgotten.name}))?;
+    } else {
+        output::print(format_args!(
+            "Erased the team's students and {removed} of its bot. Its results are kept as {} ({}).\n",
+            forgotten.name, forgotten.id
+        ))?;
+    }
+    if forgotten.shared_versions > 0 {
+        let shared = count(forgotten.shared_versions, "version");
+        output::note(format_args!(
+            "Kept {shared}, whose files are also another team's or a staff bot's."
+        ));
+    }
+    output::note(
+        "Only the data folder was changed. Remove the team's own folder, the platform's downloads, \
+         feedback and older backups yourself.",
+    );
+    Ok(())
 }
 
 fn issue_token(store: &Store, bearer: &Bearer, as_json: bool) -> Result<()> {

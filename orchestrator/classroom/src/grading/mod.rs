@@ -1,0 +1,29 @@
+//! Marks: playing what a rubric needs, working the marks out, and handing them over.
+//!
+//! `grader` plays each distinct bot's `series` until the `sequential` test has settled every tier,
+//! and stores its `findings`. Marks are never stored. `marks` works them out from the findings, the
+//! rubric and the rulings, for a `sheet` of the whole class and again for whoever verifies an
+//! `appeal`.
+
+pub mod appeal;
+mod bots;
+pub mod feedback;
+mod findings;
+pub mod gradebook;
+mod grader;
+pub mod gradescope;
+mod marks;
+mod own_matches;
+mod player;
+mod reasons;
+mod seeds;
+mod sequential;
+mod series;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+pub use self::grader::{grade, grading_of};
+pub use self::marks::{MarkSheet, TeamMarks, TeamState, TierMarks};
+pub use self::player::GradingProgress;
+pub use self::sheet::Graded;

@@ -1,0 +1,247 @@
+//! The sequential test that settles a tier, one seed at a time.
+//!
+//! Two gamblers bet on each seed's value: one that the team is better than [`MARGIN`] below the line,
+//! and one that it is worse than [`MARGIN`] above it. If a gambler is wrong, the bets are at best
+//! fair, so by Ville's inequality the chance of ever multiplying the stake by [`ODDS`] is at most 1 in
+//! [`ODDS`]. That holds however often we look, and whatever the values' distribution.
+//!
+//! An appeal is verified on any machine, so this uses only arithmetic that every machine rounds alike.
+//! A change here needs a new `METHOD_VERSION`, and the old method kept for old bundles.
+
+use mazearena_league::event::Goal;
+use serde::{Deserialize, Serialize};
+
+/// How far from the line a team must be for the test to promise anything: a share of the points, or a
+/// share of the line for a score.
+const MARGIN: f64 = 0.05;
+const ODDS: f64 = 100.0;
+/// Each gambler splits the stake among purses, and each purse bets this part of itself every time. A
+/// bold one wins soon on a clear team, and a timid one survives the swings of a close one.
+const BOLDNESS: [f64; 6] = [0.95, 0.6, 0.3, 0.15, 0.06, 0.03];
+/// A bet needs a bound, so for the bets a score counts for at most this many times the line.
+const SCORE_BOUND: f64 = 3.0;
+/// How near to either end of the range a bet can be laid.
+const EDGE: f64 = 0.001;
+/// The normal quantile for 95%.
+const Z: f64 = 1.959_964;
+
+/// Where a team stands against a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Above,
+    Below,
+    Unsettled,
+}
+
+/// What one seed gave a team.
+#[derive(Clone, Copy, Debug)]
+pub struct SeedResult {
+    /// Its share of the points of the pair, or its score.
+    pub value: f64,
+    pub forfeits: u32,
+}
+
+/// What a tier's seeds have shown.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TierOutcome {
+    pub verdict: Verdict,
+    pub mean: f64,
+    /// The ends of the mean's 95% interval.
+    pub low: f64,
+    pub high: f64,
+    pub seeds: u32,
+    pub forfeits: u32,
+}
+
+/// Whether a tier needs more seeds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TierState {
+    Finished(TierOutcome),
+    Open { likely_seeds: u32 },
+}
+
+/// Takes `results` in order until they settle the tier or there have been `max_seeds`. Any that come
+/// after that count for nothing.
+pub fn judge(
+    goal: &Goal,
+    max_seeds: u32,
+    results: impl IntoIterator<Item = SeedResult>,
+) -> TierState {
+    let mut test = Test::new(goal);
+    for result in results {
+        test.add(result);
+        let mut outcome = test.outcome();
+        if outcome.verdict != Verdict::Unsettled {
+            return TierState::Finished(outcome);
+        }
+        if outcome.seeds == max_seeds {
+            // There is no doubt about a bot that never finishes a match.
+            if outcome.forfeits as usize == outcome.seeds as usize * goal.seats() {
+                outcome.verdict = Verdict::Below;
+            }
+            return TierState::Finished(outcome);
+        }
+    }
+    TierState::Open {
+        likely_seeds: test.likely_seeds().clamp(test.seeds + 1, max_seeds),
+    }
+}
+
+/// One who bets that values from 0 to 1 have a mean above `threshold`.
+struct Gambler {
+    threshold: f64,
+    purses: [f64; BOLDNESS.len()],
+}
+
+impl Gambler {
+    fn new(threshold: f64) -> Gambler {
+        Gambler {
+            threshold: threshold.max(EDGE),
+            purses: [1.0 / BOLDNESS.len() as f64; BOLDNESS.len()],
+        }
+    }
+
+    fn settle_bet(&mut self, value: f64) {
+        let gain = (value - self.threshold) / self.threshold;
+        for (purse, boldness) in self.purses.iter_mut().zip(BOLDNESS) {
+            *purse *= 1.0 + boldness * gain;
+        }
+    }
+
+    fn has_won(&self) -> bool {
+        self.purses.iter().sum::<f64>() >= ODDS
+    }
+}
+
+struct Test {
+    line: f64,
+    is_share: bool,
+    /// What a value is divided by, to lie from 0 to 1.
+    scale: f64,
+    margin: f64,
+    optimist: Gambler,
+    /// Is shown each value upside down.
+    pessimist: Gambler,
+    seeds: u32,
+    forfeits: u32,
+    sum: f64,
+    sum_of_squares: f64,
+}
+
+impl Test {
+    fn new(goal: &Goal) -> Test {
+        let line = goal.line();
+        let is_share = matches!(goal, Goal::Share { .. });
+        let (scale, margin) = if is_share {
+            (1.0, MARGIN)
+        } else {
+            (SCORE_BOUND * line, MARGIN * line)
+        };
+        Test {
+            line,
+            is_share,
+            scale,
+            margin,
+            optimist: Gambler::new((line - margin) / scale),
+            pessimist: Gambler::new(1.0 - (line + margin) / scale),
+            seeds: 0,
+            forfeits: 0,
+            sum: 0.0,
+            sum_of_squares: 0.0,
+        }
+    }
+
+    fn add(&mut self, SeedResult { value, forfeits }: SeedResult) {
+        let bounded = (value / self.scale).clamp(0.0, 1.0);
+        self.optimist.settle_bet(bounded);
+        self.pessimist.settle_bet(1.0 - bounded);
+        self.seeds += 1;
+        self.forfeits += forfeits;
+        self.sum += value;
+        self.sum_of_squares += value * value;
+    }
+
+    fn mean(&self) -> f64 {
+        self.sum / f64::from(self.seeds)
+    }
+
+    /// The sum of the squares of the values' distances from their mean.
+    fn scatter(&self) -> f64 {
+        (self.sum_of_squares - self.sum * self.mean()).max(0.0)
+    }
+
+    /// A tier is settled only once its interval is clear of the line too. That makes errors no more
+    /// likely, and no team is shown an interval that contradicts its marks.
+    fn outcome(&self) -> TierOutcome {
+        let [low, high] = if self.is_share {
+            self.interval_of_share()
+        } else {
+            self.interval_of_score()
+        };
+        let verdict = if self.optimist.has_won() && low >= self.line {
+            Verdict::Above
+        } else if self.pessimist.has_won() && high < self.line {
+            Verdict::Below
+        } else {
+            Verdict::Unsettled
+        };
+        TierOutcome {
+            verdict,
+            mean: self.mean(),
+            low,
+            high,
+            seeds: self.seeds,
+            forfeits: self.forfeits,
+        }
+    }
+
+    /// Wilson's interval. A pair counts as one trial if its matches always agree, and as more the less
+    /// that the pairs scatter.
+    fn interval_of_share(&self) -> [f64; 2] {
+        /// Keeps the first few pairs from passing for many trials.
+        const CAUTION: f64 = 0.5;
+        let pairs = f64::from(self.seeds);
+        let share = self.mean();
+        let most_scatter = pairs * share * (1.0 - share);
+        let trials = pairs * (most_scatter + CAUTION) / (self.scatter() + CAUTION);
+        let pull = Z * Z / trials;
+        let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
+        let end = |margin: f64| (share + pull / 2.0 + margin) / (1.0 + pull);
+        [
+            end(-margin).clamp(0.0, share),
+            end(margin).clamp(share, 1.0),
+        ]
+    }
+
+    /// Student's interval, with the first term of the series for his quantile.
+    fn interval_of_score(&self) -> [f64; 2] {
+        let seeds = f64::from(self.seeds);
+        let freedom = (seeds - 1.0).max(1.0);
+        let quantile = Z + (Z * Z * Z + Z) / (4.0 * freedom);
+        let margin = quantile * (self.scatter() / freedom / seeds).sqrt();
+        [self.mean() - margin, self.mean() + margin]
+    }
+
+    /// About how many seeds the tier will take in all. It serves only to tell the time left.
+    fn likely_seeds(&self) -> u32 {
+        const TYPICAL: u32 = 50;
+        /// About the logarithm of what the best purse must multiply itself by.
+        const EVIDENCE: f64 = 6.0;
+        if self.seeds < 2 {
+            return TYPICAL;
+        }
+        let variance = self.scatter() / f64::from(self.seeds);
+        let distance = (self.mean() - self.line).abs();
+        let edge = distance + self.margin;
+        let threshold = if self.mean() > self.line {
+            self.optimist.threshold
+        } else {
+            self.pessimist.threshold
+        };
+        let for_steady_bets = EVIDENCE / (edge / self.scale / threshold).ln_1p();
+        let for_swings = 2.0 * EVIDENCE * variance / (edge * edge);
+        let for_interval = Z * Z * variance / (distance * distance);
+        for_steady_bets.max(for_swings).max(for_interval) as u32
+    }
+}

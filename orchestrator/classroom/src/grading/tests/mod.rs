@@ -1,0 +1,2 @@
+mod marks;
+mod simulation;

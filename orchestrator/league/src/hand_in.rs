@@ -1,0 +1,201 @@
+//! Each team's deadline, and which of its uploads counts.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::error::Result;
+use crate::event::{Event, HandInTerms};
+use crate::history::{HistoryAction, HistoryEntry};
+use crate::store::{AcceptedUpload, Store, StoredEvent, Upload};
+
+const DAY: SignedDuration = SignedDuration::from_hours(24);
+
+/// An event's terms for handing in, with the extensions and the picks in its history.
+pub struct HandIn {
+    event: String,
+    game: String,
+    pub terms: HandInTerms,
+    /// By team.
+    extensions: BTreeMap<String, Timestamp>,
+    /// By team.
+    picks: BTreeMap<String, Pick>,
+}
+
+/// A team's choice among its uploads.
+struct Pick {
+    upload: i64,
+    /// The team's latest upload at the time. Any later one ends the pick.
+    latest: i64,
+}
+
+/// What a team's upload is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Only an upload that met the team's deadline plays in a cycle.
+    Play,
+    /// A late one is graded too.
+    Grading,
+}
+
+/// The upload that counts for a team.
+#[derive(Clone, Debug)]
+pub struct ChosenUpload {
+    pub upload: AcceptedUpload,
+    /// Whether the team picked it over a later one.
+    pub is_picked: bool,
+    /// When the latest of those that it was chosen from arrived.
+    pub(crate) latest_at: Timestamp,
+}
+
+/// How many days have begun between `deadline` and `moment`.
+pub fn days_late(moment: Timestamp, deadline: Timestamp) -> u32 {
+    let delay = moment.duration_since(deadline).max(SignedDuration::ZERO);
+    (delay.as_secs_f64() / DAY.as_secs_f64()).ceil() as u32
+}
+
+impl HandIn {
+    /// By the event's file.
+    pub fn of(store: &Store, event: &Event) -> Result<HandIn> {
+        let history = store.history(&event.id)?;
+        let game = &event.terms.game;
+        Ok(HandIn::new(&event.id, game, &event.hand_in, history))
+    }
+
+    /// By what the store last heard of the event's file.
+    pub fn of_stored(store: &Store, event: &StoredEvent) -> Result<HandIn> {
+        let history = store.history(&event.id)?;
+        let game = &event.terms.game;
+        Ok(HandIn::new(&event.id, game, &event.hand_in, history))
+    }
+
+    fn new(event: &str, game: &str, terms: &HandInTerms, history: Vec<HistoryEntry>) -> HandIn {
+        let mut extensions = BTreeMap::new();
+        let mut picks = BTreeMap::new();
+        for entry in history {
+            match entry.act {
+                HistoryAction::Extend { team, until } => {
+                    extensions.insert(team, until);
+                }
+                HistoryAction::Pick {
+                    team,
+                    upload,
+                    latest,
+                } => {
+                    picks.insert(team, Pick { upload, latest });
+                }
+                _ => {}
+            }
+        }
+        HandIn {
+            event: event.into(),
+            game: game.into(),
+            terms: terms.clone(),
+            extensions,
+            picks,
+        }
+    }
+
+    /// The team's latest extension, if it has one.
+    fn extension_of(&self, team: &str) -> Option<Timestamp> {
+        self.extensions.get(team).copied()
+    }
+
+    /// The later of the event's deadline and the team's extension.
+    pub fn deadline_of(&self, team: &str) -> Option<Timestamp> {
+        self.terms.deadline.max(self.extension_of(team))
+    }
+
+    /// When the team's last chance to hand in ends, late uploads included.
+    pub fn closing_of(&self, team: &str) -> Option<Timestamp> {
+        let deadline = self.deadline_of(team)?;
+        if !self.terms.takes_uploads {
+            return Some(deadline);
+        }
+        let window = DAY * self.terms.late_window_days as i32;
+        let end_of_window = deadline.checked_add(window).unwrap_or(Timestamp::MAX);
+        let late_until = self.terms.late_until.unwrap_or(Timestamp::MAX);
+        Some(end_of_window.min(late_until).max(deadline))
+    }
+
+    /// Whether the team can still hand in at `moment`.
+    pub fn is_open_to(&self, team: &str, moment: Timestamp) -> bool {
+        match self.closing_of(team) {
+            Some(closing) => moment < closing,
+            None => self.terms.takes_uploads,
+        }
+    }
+
+    /// Whether the team's deadline has passed at `moment`.
+    pub fn is_late(&self, team: &str, moment: Timestamp) -> bool {
+        self.deadline_of(team)
+            .is_some_and(|deadline| moment >= deadline)
+    }
+
+    /// The teams that have an extension.
+    pub(crate) fn extended_teams(&self) -> impl Iterator<Item = &str> {
+        self.extensions.keys().map(String::as_str)
+    }
+
+    /// When a cup that takes uploads starts by itself. If its standings give marks, it waits for
+    /// the teams that have extensions.
+    pub fn start_of_cup(&self, event: &Event) -> Option<Timestamp> {
+        let deadline = self.terms.deadline?;
+        let grading = event.grading.as_ref();
+        let has_rank_marks = grading.is_some_and(|grading| grading.rubric.rank.is_some());
+        match self.extensions.values().max() {
+            Some(&last) if has_rank_marks => Some(deadline.max(last)),
+            _ => Some(deadline),
+        }
+    }
+
+    /// Says on `upload` how late it is for this event.
+    pub fn mark_lateness(&self, upload: &mut Upload) {
+        if let Some(deadline) = self.deadline_of(&upload.team)
+            && upload.event == self.event
+            && !upload.by_organiser
+        {
+            upload.late_days = days_late(upload.at, deadline);
+            upload.late = upload.late_days > 0;
+        }
+    }
+
+    /// Whether an upload can be chosen. One that was sent to another event must have met this one's
+    /// deadline, or handing in next month's work would make this month's late.
+    fn is_eligible(&self, upload: &AcceptedUpload, purpose: Purpose) -> bool {
+        let is_in_time = !self.is_late(&upload.team, upload.at);
+        let is_let_in = upload.by_organiser || purpose == Purpose::Grading;
+        is_in_time || (upload.event == self.event && is_let_in)
+    }
+
+    /// The accepted uploads that can be chosen, by the order of the roster and then oldest first.
+    pub(crate) fn eligible(&self, store: &Store, purpose: Purpose) -> Result<Vec<AcceptedUpload>> {
+        if !self.terms.takes_uploads {
+            return Ok(Vec::new());
+        }
+        let mut uploads = store.accepted_uploads(&self.game)?;
+        uploads.retain(|upload| self.is_eligible(upload, purpose));
+        Ok(uploads)
+    }
+
+    /// Each team's latest eligible upload, or the one that it has picked since.
+    pub fn chosen_uploads(&self, store: &Store, purpose: Purpose) -> Result<Vec<ChosenUpload>> {
+        let uploads = self.eligible(store, purpose)?;
+        let by_team = uploads.chunk_by(|a, b| a.team == b.team);
+        Ok(by_team.filter_map(|own| self.choose(own)).collect())
+    }
+
+    fn choose(&self, uploads: &[AcceptedUpload]) -> Option<ChosenUpload> {
+        let latest = uploads.last()?;
+        let pick = self.picks.get(&latest.team);
+        let picked = pick
+            .filter(|pick| latest.id <= pick.latest)
+            .and_then(|pick| uploads.iter().find(|upload| upload.id == pick.upload));
+        let upload = picked.unwrap_or(latest);
+        Some(ChosenUpload {
+            is_picked: upload.id != latest.id,
+            latest_at: latest.at,
+            upload: upload.clone(),
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! The bot that each team has handed in to be graded.
+
+use std::path::PathBuf;
+
+use mazearena_referee::bot::{Entrant, Launch, SnapshotStore};
+
+use crate::entrants::{name_from_roster, substitute_in_force};
+use crate::error::Result;
+use crate::event::Event;
+use crate::hand_in::{ChosenUpload, HandIn, Purpose};
+use crate::snapshots::TeamFolders;
+use crate::store::Store;
+
+/// One team's bot, and where it came from.
+pub struct Submission {
+    /// With the team's id and name.
+    pub bot: Entrant,
+    /// The upload that counts for the team, even if its folder is newer.
+    pub upload: Option<ChosenUpload>,
+    /// The team's folder, if that and not an upload is what it handed in last.
+    pub folder: Option<PathBuf>,
+    /// Whether a ruling has put this bot in place of the team's own.
+    pub is_substitute: bool,
+}
+
+/// Every team's, whether or not it has left the event. Staff bots are no teams, and nor are house
+/// bots unless the event has nobody else.
+pub(crate) fn submissions(
+    store: &Store,
+    event: &Event,
+    snapshots: &SnapshotStore,
+) -> Result<Vec<Submission>> {
+    let history = store.history(&event.id)?;
+    let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Grading)?;
+    let folders = TeamFolders::of(event, Some(store))?;
+    let mut bots = folders.snapshot_all(uploads.clone(), snapshots)?;
+    name_from_roster(&mut bots, store.teams()?);
+    bots.retain(|bot| !folders.is_staff(&bot.id));
+    let is_house_bot = |bot: &Entrant| bot.id.starts_with("house:");
+    if !bots.iter().all(is_house_bot) || !store.teams()?.is_empty() {
+        bots.retain(|bot| !is_house_bot(bot));
+    }
+
+    let mut submissions = Vec::new();
+    for own in bots {
+        let upload = uploads.iter().find(|chosen| chosen.upload.team == own.id);
+        let folder = folders.path_of(&own.id).filter(|_| !own.uploaded);
+        // A house bot that stands in for a team keeps a show going, and is not the team's work.
+        let substitute = substitute_in_force(&history, &own)
+            .filter(|bot| !matches!(bot.launch, Launch::House { .. }));
+        submissions.push(Submission {
+            upload: upload.cloned(),
+            folder: folder.map(PathBuf::from),
+            is_substitute: substitute.is_some(),
+            bot: substitute.cloned().unwrap_or(own),
+        });
+    }
+    Ok(submissions)
+}

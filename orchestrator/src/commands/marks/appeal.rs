@@ -1,0 +1,83 @@
+//! `appeal`, and `verify` on the file that it writes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use mazearena_classroom::grading::Graded;
+use mazearena_classroom::grading::appeal::{self, Verified};
+use mazearena_league::ruling::find_team;
+use mazearena_text::{BadInput, count, save};
+
+use super::marks_text;
+use crate::commands::events::EventFlags;
+use crate::exit::Ending;
+use crate::output;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mazearena appeal team-3 --data data -o team-3.zip")]
+pub struct Args {
+    /// The team's id or name
+    team: String,
+    #[command(flatten)]
+    event: EventFlags,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE.zip")]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Ending> {
+    let (store, event) = args.event.open()?;
+    let graded = Graded::for_teams(&store, &event)?;
+    let team = find_team(&store, &event, &args.team)?;
+    let bundle = appeal::write(&store, &graded, &team)?;
+    save::replace(&args.output, &bundle).map_err(|error| BadInput::at(&args.output, error))?;
+    output::note(format_args!(
+        "Wrote the bundle of {team}. Anyone can check it with:\n  mazearena verify {}",
+        output::shell_word(&args.output)
+    ));
+    Ok(Ending::Done)
+}
+
+pub fn verify(bundle: &Path, commitment: Option<&str>, as_json: bool) -> Result<Ending> {
+    let found = appeal::verify(bundle, commitment)?;
+    if as_json {
+        output::print_json(&found)?;
+    } else {
+        output::print(describe(&found))?;
+    }
+    Ok(if found.verified {
+        Ending::Done
+    } else {
+        Ending::CheckFailed
+    })
+}
+
+fn describe(found: &Verified) -> String {
+    let mut text = String::new();
+    if let (Some(sheet), Some(at)) = (&found.sheet, found.committed_at) {
+        for team in &sheet.teams {
+            text += &marks_text::explain(team, sheet.out_of);
+        }
+        text += &format!("\nThe commitment, made at {at}, is {}\n", sheet.commitment);
+    }
+    for change in &found.rubric_changes {
+        let when = if change.is_after_deadline {
+            ", after the deadline"
+        } else {
+            ""
+        };
+        text += &format!(
+            "The rubric was changed at {}{when}: {}.\n  The commitment until then was {}\n",
+            change.at, change.changes, change.replaces
+        );
+    }
+    for difference in &found.differences {
+        text += &format!("Differs: {difference}\n");
+    }
+    if found.verified {
+        let matches = count(found.logs, "match");
+        text + &format!("Verified: the marks follow from {matches}, the rubric and the rulings.\n")
+    } else {
+        text + "The bundle does not verify.\n"
+    }
+}
