@@ -7,6 +7,7 @@ mod clock;
 mod fixture;
 mod fleet;
 mod games;
+mod grading;
 mod growth;
 mod intake;
 mod league;
@@ -31,6 +32,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("http", games::http),
     ("champion", champion::champion),
     ("intake", intake::adopt),
+    ("grading", grading::rate),
     ("fleet", fleet::fleet),
     ("spectators", web::spectators),
     ("viewer", web::viewer),

@@ -10,4 +10,4 @@ mod registry;
 pub mod starter;
 
 pub use maze::Navigator;
-pub use registry::{HOUSE_BOTS, HouseBot, find, names};
+pub use registry::{HOUSE_BOTS, HouseBot, find, names, passing_score};

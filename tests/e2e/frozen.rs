@@ -6,7 +6,7 @@ use std::fs;
 use mazearena_protocol::{Handler, Session};
 use serde_json::Value;
 
-use crate::support::{Daemon, Scratch, assert_has, column, project};
+use crate::support::{Daemon, EASY_TIER, Scratch, assert_has, column, marks_of, project};
 
 #[rustfmt::skip]
 #[path = "../frozen/1/sdk_bot.rs"]
@@ -82,6 +82,36 @@ fn the_data_folder_is_still_served_and_played_on() {
             .all(|forfeits| forfeits == 0),
         "{played}"
     );
+    scratch.run("verify --data data").ok();
+}
+
+#[test]
+fn the_data_folder_can_be_backed_up_graded_archived_and_forgotten_from() {
+    let scratch = release_1();
+    let before = fs::read(scratch.path("data/arena.db")).unwrap();
+    scratch.run("backup copy --data data").ok();
+    assert!(before == fs::read(scratch.path("data/arena.db")).unwrap());
+    let results = |data: &str| {
+        let line = format!("matches --all --event league --json --data {data}");
+        scratch.run(&line).json()
+    };
+    assert_eq!(results("copy"), results("data"));
+
+    scratch.append(
+        "league.toml",
+        "\n[grading]\nmax_pairs = 1\nrank.marks = [10, 0]\n",
+    );
+    scratch.append("league.toml", EASY_TIER);
+    let sheet = scratch.data("grade league.toml");
+    let ada = marks_of(&sheet, "ada");
+    assert_eq!(
+        (&ada["status"], &ada["tiers"][0]["forfeits"]),
+        (&"graded".into(), &0.into())
+    );
+    scratch
+        .run("archive site --data data --event league --anonymous")
+        .ok();
+    scratch.run("teams forget ada --data data").ok();
     scratch.run("verify --data data").ok();
 }
 

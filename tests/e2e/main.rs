@@ -1,6 +1,7 @@
 //! End-to-end tests of the real binary, each in a scratch folder.
 
 mod adopt;
+mod appeals;
 mod blame;
 mod check;
 mod clock;
@@ -8,12 +9,14 @@ mod compare;
 mod course;
 mod crowds;
 mod daemon;
+mod deadlines;
 mod durability;
 mod events;
 mod file_bots;
 mod frozen;
 mod games;
 mod generated;
+mod grading;
 mod hostile;
 mod http_bots;
 mod inference;
@@ -40,4 +43,5 @@ mod solver_forms;
 mod starters;
 mod support;
 mod terminal;
+mod upkeep;
 mod workers;

@@ -44,10 +44,19 @@ fn the_tutorial_leads_from_nothing_to_beating_the_shortest_way() {
 }
 
 #[test]
-fn the_organisers_guide_leads_from_an_empty_folder_to_grades() {
+fn the_organisers_guide_leads_from_a_download_to_a_gradebook() {
     let scratch = Scratch::new();
-    assert_has(follow(&scratch, "docs/organising.md"), "Ada and Co");
-    assert_eq!(scratch.read("grades.csv").lines().count(), 5);
+    assert_has(
+        follow(&scratch, "docs/organising.md"),
+        "Verified: the marks follow",
+    );
+    let gradebook = scratch.read("marks.csv");
+    let marks = gradebook
+        .lines()
+        .skip(1)
+        .map(|row| row.rsplit(',').next().unwrap());
+    assert_eq!(Vec::from_iter(marks), ["100", "95", "90", "0", "90"]);
+    assert_eq!(scratch.names_in("feedback").len(), 4);
     let daemon = Daemon::start(&scratch, "league.toml final.toml");
     scratch.run("rule start --data data --event final").ok();
     daemon.wait_for_cycle(1);

@@ -106,6 +106,12 @@ impl Cycle {
         self.entrants.iter().map(|entrant| entrant.id.as_str())
     }
 
+    /// Every bot that plays in it, each with its team's id.
+    pub fn entrants_and_substitutes(&self) -> impl Iterator<Item = &Entrant> {
+        let substitutes = self.substitutes.iter().map(|substitute| &substitute.bot);
+        self.entrants.iter().chain(substitutes)
+    }
+
     pub fn team_index(&self, id: &str) -> Option<TeamIndex> {
         self.entrants.iter().position(|entrant| entrant.id == id)
     }

@@ -69,10 +69,16 @@ pub fn why_out_of_date(
     grading: &StoredGrading,
 ) -> Result<Option<String>> {
     let latest = store.commitments(&event.id)?.pop();
-    if latest.is_some_and(|commitment| commitment.digest() != grading.commitment) {
+    let Some(used) = latest.filter(|commitment| commitment.digest() == grading.commitment) else {
         return Ok(Some(
             "the rubric, its rules or a staff bot has changed".into(),
         ));
+    };
+    let since = store.history_after(&event.id, grading.history_mark)?;
+    if used.terms()?.rubric.rank.is_some()
+        && since.iter().any(|entry| entry.act.changes_standings())
+    {
+        return Ok(Some("a ruling has changed the standings".into()));
     }
     let hand_in = HandIn::of_stored(store, event)?;
     let mut changed = BTreeSet::new();
@@ -85,7 +91,7 @@ pub fn why_out_of_date(
     }
     let waiting = store.waiting_uploads()?.into_iter();
     changed.extend(waiting.filter_map(|upload| (upload.event == event.id).then_some(upload.team)));
-    for entry in store.history_after(&event.id, grading.history_mark)? {
+    for entry in since {
         if let HistoryAction::Substitute { team, .. } | HistoryAction::Regrade { team } = entry.act
         {
             changed.insert(team);

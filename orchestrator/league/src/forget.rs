@@ -51,16 +51,16 @@ impl KnownBots {
     }
 }
 
-/// Forgets the team that has the id `team`. Its files go before its rows do, so a run that is cut
-/// short can be made again.
-pub fn forget(store: &Store, team: &str) -> Result<Forgotten> {
+/// Forgets the team that has the id `team`. Its id is replaced if that is seen to be personal, or
+/// `is_id_personal` says so. Its files go before its rows do, so a run that is cut short can be made again.
+pub fn forget(store: &Store, team: &str, is_id_personal: bool) -> Result<Forgotten> {
     let forgotten = store.write(|| {
         let mut known = KnownBots::default();
         for value in store.values_with_bots()? {
             known.add_from(&value);
         }
         let own: Vec<&Entrant> = known.bots.iter().filter(|bot| bot.id == team).collect();
-        let erasure = plan_erasure(store, team, &own, &known)?;
+        let erasure = plan_erasure(store, team, is_id_personal, &own, &known)?;
         check_is_idle(store, team)?;
 
         let hashes: BTreeSet<&String> = own.iter().filter_map(|bot| bot.hash.as_ref()).collect();
@@ -85,7 +85,13 @@ pub fn forget(store: &Store, team: &str) -> Result<Forgotten> {
     Ok(forgotten)
 }
 
-fn plan_erasure(store: &Store, team: &str, own: &[&Entrant], known: &KnownBots) -> Result<Erasure> {
+fn plan_erasure(
+    store: &Store,
+    team: &str,
+    is_id_personal: bool,
+    own: &[&Entrant],
+    known: &KnownBots,
+) -> Result<Erasure> {
     let roster = store.teams()?;
     let mut ids: BTreeSet<&str> = known.bots.iter().map(|bot| bot.id.as_str()).collect();
     ids.extend(roster.iter().map(|team| team.id.as_str()));
@@ -96,14 +102,17 @@ fn plan_erasure(store: &Store, team: &str, own: &[&Entrant], known: &KnownBots) 
     };
 
     let mut names: Vec<String> = members.iter().flat_map(details_of).collect();
-    let is_id_personal = names.iter().any(|name| words_of(name) == words_of(team));
+    let is_a_students = names.iter().any(|name| words_of(name) == words_of(team));
+    // With no roster, `adopt` calls a team what the platform calls its student.
+    let is_a_full_name = members.is_empty() && team.contains(' ');
     names.extend(members.iter().flat_map(|student| words_of(&student.name)));
     names.extend(own.iter().map(|bot| bot.name.clone()));
     names.extend(roster_name);
 
     let number = forgotten_so_far(store)? + 1;
     let mut new_id = team.to_owned();
-    if is_id_personal {
+    if is_id_personal || is_a_students || is_a_full_name {
+        names.push(team.into());
         let mut free_ids = (number..).map(|number| format!("forgotten-{number}"));
         new_id = free_ids
             .find(|id| !ids.contains(id.as_str()))
@@ -128,16 +137,15 @@ fn words_of(name: &str) -> BTreeSet<String> {
         .collect()
 }
 
+/// Each time is noted in every event that the folder had then.
 fn forgotten_so_far(store: &Store) -> Result<usize> {
-    let mut teams = BTreeSet::new();
+    let mut most = 0;
     for event in store.events()? {
-        for entry in store.history(&event.id)? {
-            if let HistoryAction::Forget { team } = entry.act {
-                teams.insert(team);
-            }
-        }
+        let mut history = store.history(&event.id)?;
+        history.retain(|entry| matches!(entry.act, HistoryAction::Forget { .. }));
+        most = most.max(history.len());
     }
-    Ok(teams.len())
+    Ok(most)
 }
 
 /// Whatever is playing or checking the team's bot would miss its files, or write its name back.

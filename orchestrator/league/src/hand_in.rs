@@ -182,11 +182,25 @@ impl HandIn {
     pub fn chosen_uploads(&self, store: &Store, purpose: Purpose) -> Result<Vec<ChosenUpload>> {
         let uploads = self.eligible(store, purpose)?;
         let by_team = uploads.chunk_by(|a, b| a.team == b.team);
-        Ok(by_team.filter_map(|own| self.choose(own)).collect())
+        let mut other_assignments = Vec::new();
+        if purpose == Purpose::Grading {
+            other_assignments = store.events_with_rubrics()?;
+            other_assignments.retain(|event| *event != self.event);
+        }
+        Ok(by_team
+            .filter_map(|own| self.choose(own, &other_assignments))
+            .collect())
     }
 
-    fn choose(&self, uploads: &[AcceptedUpload]) -> Option<ChosenUpload> {
-        let latest = uploads.last()?;
+    /// What was sent to one of the `other_assignments` is that one's work. It is chosen here only if the
+    /// team picks it, or has sent nothing else.
+    fn choose(
+        &self,
+        uploads: &[AcceptedUpload],
+        other_assignments: &[String],
+    ) -> Option<ChosenUpload> {
+        let is_meant = |upload: &&AcceptedUpload| !other_assignments.contains(&upload.event);
+        let latest = uploads.iter().rfind(is_meant).or(uploads.last())?;
         let pick = self.picks.get(&latest.team);
         let picked = pick
             .filter(|pick| latest.id <= pick.latest)

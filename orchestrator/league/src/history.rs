@@ -92,6 +92,18 @@ pub enum HistoryAction {
 }
 
 impl HistoryAction {
+    /// Whether it can change the results that have been played.
+    pub(crate) fn changes_standings(&self) -> bool {
+        matches!(
+            self,
+            HistoryAction::Void { .. }
+                | HistoryAction::Replay { .. }
+                | HistoryAction::Unvoid { .. }
+                | HistoryAction::Disqualify { .. }
+                | HistoryAction::Reinstate { .. }
+        )
+    }
+
     /// The team that it is about, if it is about one.
     pub fn team(&self) -> Option<&str> {
         match self {

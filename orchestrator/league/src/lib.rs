@@ -56,4 +56,4 @@ pub use arena::{Arena, CycleProgress, CycleStop, LooseMatches, LooseResult, RunP
 pub use error::{Error, Result};
 pub use reloader::Reloader;
 pub use scheduler::CycleScheduler;
-pub use submissions::Submission;
+pub use submissions::{Submission, Submissions};

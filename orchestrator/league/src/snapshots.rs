@@ -55,8 +55,14 @@ impl<'a> TeamFolders<'a> {
         entry.path.as_deref()
     }
 
-    /// Whether an entrant is a staff bot of the rubric, which also plays in the event's cycles.
-    pub fn is_staff(&self, team: &str) -> bool {
+    /// The ids under which the rubric's staff bots also play in the event's cycles.
+    pub fn staff_ids(&self) -> Vec<String> {
+        let mut ids = self.team_ids.clone();
+        ids.retain(|id| self.is_staff(id));
+        ids
+    }
+
+    fn is_staff(&self, team: &str) -> bool {
         let place = self.path_of(team).and_then(place_of);
         place.is_some_and(|place| self.staff_places.contains(&place))
     }

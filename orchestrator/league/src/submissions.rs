@@ -23,37 +23,56 @@ pub struct Submission {
     pub is_substitute: bool,
 }
 
+/// What an event's teams have handed in.
+pub struct Submissions {
+    pub teams: Vec<Submission>,
+    /// The ids of the entrants that are staff bots.
+    staff_ids: Vec<String>,
+}
+
+impl Submissions {
+    /// Whether an entrant of some cycle is a team, even one that has no bot any more.
+    pub fn is_team(&self, id: &str) -> bool {
+        let is_graded = self.teams.iter().any(|team| team.bot.id == id);
+        is_graded || !(is_house_bot(id) || self.staff_ids.iter().any(|staff| staff == id))
+    }
+}
+
+fn is_house_bot(id: &str) -> bool {
+    id.starts_with("house:")
+}
+
 /// Every team's, whether or not it has left the event. Staff bots are no teams, and nor are house
 /// bots unless the event has nobody else.
 pub(crate) fn submissions(
     store: &Store,
     event: &Event,
     snapshots: &SnapshotStore,
-) -> Result<Vec<Submission>> {
+) -> Result<Submissions> {
     let history = store.history(&event.id)?;
     let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Grading)?;
     let folders = TeamFolders::of(event, Some(store))?;
     let mut bots = folders.snapshot_all(uploads.clone(), snapshots)?;
     name_from_roster(&mut bots, store.teams()?);
-    bots.retain(|bot| !folders.is_staff(&bot.id));
-    let is_house_bot = |bot: &Entrant| bot.id.starts_with("house:");
-    if !bots.iter().all(is_house_bot) || !store.teams()?.is_empty() {
-        bots.retain(|bot| !is_house_bot(bot));
+    let staff_ids = folders.staff_ids();
+    bots.retain(|bot| !staff_ids.contains(&bot.id));
+    if !bots.iter().all(|bot| is_house_bot(&bot.id)) || !store.teams()?.is_empty() {
+        bots.retain(|bot| !is_house_bot(&bot.id));
     }
 
-    let mut submissions = Vec::new();
+    let mut teams = Vec::new();
     for own in bots {
         let upload = uploads.iter().find(|chosen| chosen.upload.team == own.id);
         let folder = folders.path_of(&own.id).filter(|_| !own.uploaded);
         // A house bot that stands in for a team keeps a show going, and is not the team's work.
         let substitute = substitute_in_force(&history, &own)
             .filter(|bot| !matches!(bot.launch, Launch::House { .. }));
-        submissions.push(Submission {
+        teams.push(Submission {
             upload: upload.cloned(),
             folder: folder.map(PathBuf::from),
             is_substitute: substitute.is_some(),
             bot: substitute.cloned().unwrap_or(own),
         });
     }
-    Ok(submissions)
+    Ok(Submissions { teams, staff_ids })
 }

@@ -25,7 +25,7 @@ pub struct Args {
     /// The data folder
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// The commitment that the site showed, which the bundle must have
+    /// The commitment that the site showed, by which the marks must have been given
     #[arg(long, value_name = "HASH", conflicts_with = "data")]
     commitment: Option<String>,
     /// Print JSON

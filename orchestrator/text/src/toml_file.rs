@@ -65,7 +65,13 @@ impl Toml<'_> {
     fn explain(&self, error: &toml::de::Error) -> BadInput {
         let span = error.span().unwrap_or_default();
         let cause = suggestion(error.message()).unwrap_or_else(|| {
-            let hint = hint_about(self.line_at(span.start));
+            let line = self.line_at(span.start);
+            let wants_list = error.message().ends_with("expected a sequence");
+            let hint = if wants_list && line.trim_start().starts_with('[') {
+                "; write this heading in double brackets"
+            } else {
+                hint_about(line)
+            };
             format!("{}{hint}", printable(error.message(), 300))
         });
         self.error(span, cause)

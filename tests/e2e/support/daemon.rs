@@ -94,6 +94,15 @@ impl<'a> Daemon<'a> {
         self.request(path, &format!("Authorization: Bearer {}\r\n", token.trim()))
     }
 
+    pub fn post(&self, path: &str, token: &str, body: &Value) -> Response {
+        let body = body.to_string();
+        let request = format!(
+            "POST {path} HTTP/1.0\r\nAuthorization: Bearer {token}\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
+        Response::read(self.send(request.as_bytes()))
+    }
+
     pub fn connect(&self) -> TcpStream {
         TcpStream::connect(&self.address).unwrap()
     }

@@ -4,6 +4,7 @@ mod bots;
 mod daemon;
 mod events;
 mod hosts;
+mod marks;
 mod matches;
 mod nats;
 mod output;
@@ -17,6 +18,7 @@ mod wait;
 
 pub use self::bots::HABITS;
 pub use self::daemon::Daemon;
+pub use self::marks::{EASY_TIER, Members, SECRET, hours_from_now, marks_of, plain_text};
 pub use self::nats::{JETSTREAM, Nats};
 pub use self::output::{Output, assert_has, assert_has_all, assert_lacks, column};
 pub use self::paths::{BINARY, project, search_path};

@@ -169,7 +169,7 @@ impl Adopter<'_> {
             .is_some_and(|time| self.deadline.is_missed_at(time.at));
         let was_late = entry.late && !self.deadline.is_set();
         entry.late = entry.is_marked_late || is_past_deadline || was_late;
-        entry.deadline = self.deadline.at.or(entry.deadline);
+        entry.deadline = self.deadline.to_record().or(entry.deadline.take());
         row.late = entry.late;
         row.handed_in = entry.handed_in.map(|time| time.at);
         let known_from = entry.handed_in.map(|time| time.known_from);

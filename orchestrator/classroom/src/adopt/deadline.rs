@@ -4,11 +4,12 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use mazearena_league::event::parse_deadline;
+use mazearena_league::store::AdoptedDeadline;
 
 /// When work was due, if that is known.
 #[derive(Clone, Debug)]
 pub struct Deadline {
-    pub(super) at: Option<Timestamp>,
+    at: Option<Timestamp>,
     /// For times that name none: the deadline's own, or else this machine's.
     pub zone: TimeZone,
 }
@@ -39,6 +40,16 @@ impl Deadline {
 
     pub fn is_set(&self) -> bool {
         self.at.is_some()
+    }
+
+    /// In the form that is recorded for `grade`.
+    pub(super) fn to_record(&self) -> Option<AdoptedDeadline> {
+        let at = self.at?;
+        let minutes = self.zone.to_offset(at).seconds() / 60;
+        let sign = if minutes < 0 { '-' } else { '+' };
+        let offset = format!("{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60);
+        let timezone = self.zone.iana_name().map_or(offset, String::from);
+        Some(AdoptedDeadline { at, timezone })
     }
 
     pub(super) fn is_missed_at(&self, moment: Timestamp) -> bool {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use jiff::Timestamp;
+use mazearena_league::store::AdoptedDeadline;
 use mazearena_sandbox::HostFault;
 use mazearena_text::{BadInput, json_error, save};
 use serde::{Deserialize, Serialize};
@@ -39,7 +40,7 @@ pub(super) struct TeamRecord {
     pub late: bool,
     /// That deadline.
     #[serde(default)]
-    pub deadline: Option<Timestamp>,
+    pub deadline: Option<AdoptedDeadline>,
     /// The files that were copied, as they were then.
     pub files: FileHashes,
     pub verdict: Option<Verdict>,
@@ -56,14 +57,14 @@ pub(super) struct Verdict {
 }
 
 /// When a team handed in what is in its folder, as far as `adopt` could tell.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AdoptedTime {
     pub at: Option<Timestamp>,
     pub known_from: Option<TimeSource>,
     /// Whether the platform calls it late.
     pub is_marked_late: bool,
     /// The deadline that `adopt` was given.
-    pub deadline: Option<Timestamp>,
+    pub deadline: Option<AdoptedDeadline>,
 }
 
 /// The times of the teams' folders in `folder`, by their names. There are none if it was not made by

@@ -1,22 +1,19 @@
 //! Grades an event: finds what each team handed in, has it played, and stores the findings.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-
 use mazearena_games::json::tree;
 use mazearena_league::commitment::{GradingTerms, SeedUse};
 use mazearena_league::event::{Event, Goal, Grading, Rubric};
-use mazearena_league::standings::{TeamPlace, places};
 use mazearena_league::store::{GradedUpload, HistoryAction, Store, StoredGrading};
 use mazearena_league::{Arena, Result, Submission};
 use mazearena_text::BadInput;
 
 use super::bots::{DistinctBot, distinct};
-use super::findings::{Findings, Origin, RankFacts, TeamFacts, TeamFindings, Work};
+use super::findings::{Findings, TeamFacts, TeamFindings};
 use super::player::{GradingProgress, Player};
+use super::ranks::Ranks;
 use super::sequential::{SeedResult, TierState, Verdict, judge};
 use super::sheet::Graded;
-use crate::adopt::{AdoptedTime, adopted_times};
+use super::works::{latest_adopted_deadline, works_of};
 
 /// Plays whatever the event's rubric still needs, and returns the result. It returns `None` if the
 /// arena is cancelled first, and goes on from there the next time.
@@ -32,13 +29,18 @@ pub fn grade(
     let commitment = store.commit(&terms)?;
     let history_mark = store.history_mark(&event.id)?;
 
-    let submissions = arena.submissions(event)?;
+    let handed_in = arena.submissions(event)?;
+    let submissions = &handed_in.teams;
     if submissions.is_empty() && store.teams()?.is_empty() {
         let cause = "there is nobody to grade: `bots` enters no team, and the roster is empty";
         return Err(BadInput::at(&event.path, cause).into());
     }
-    let works = works_of(&submissions)?;
-    let places = places_of(&store, event, &terms.rubric, &submissions)?;
+    let works = works_of(submissions)?;
+    let adopted_deadline = latest_adopted_deadline(&works);
+    let mut ranks = None;
+    if terms.rubric.rank.is_some() {
+        ranks = Some(Ranks::of(&store, event, &handed_in, &arena.snapshots)?);
+    }
     let mut bots = distinct(submissions.iter().map(|one| &one.bot), &arena.snapshots)?;
     count_regrades(&store, event, &mut bots)?;
     warn_of_low_cap(&terms.rubric);
@@ -59,13 +61,13 @@ pub fn grade(
     for (submission, work) in submissions.iter().zip(works) {
         let id = &submission.bot.id;
         let mut played = bots.iter().zip(&tiers_by_bot);
-        if let Some((bot, tiers)) = played.find(|(bot, _)| bot.teams.contains(id)) {
+        if let Some((_, tiers)) = played.find(|(bot, _)| bot.teams.contains(id)) {
             teams.push(TeamFindings {
                 facts: TeamFacts {
                     team: id.clone(),
                     name: submission.bot.name.clone(),
                     work: Some(work),
-                    rank: places.as_ref().map(|places| rank_facts(places, bot)),
+                    rank: ranks.as_ref().map(|ranks| ranks.facts_of(id)),
                 },
                 bot: submission.bot.clone(),
                 tiers: tiers.clone(),
@@ -75,6 +77,7 @@ pub fn grade(
     let stored = StoredGrading {
         commitment: commitment.digest(),
         history_mark,
+        adopted_deadline,
         teams: submissions.iter().map(graded_upload).collect(),
         findings: tree(Findings::new(teams)),
     };
@@ -95,72 +98,6 @@ fn graded_upload(submission: &Submission) -> GradedUpload {
     GradedUpload {
         team: submission.bot.id.clone(),
         upload: submission.upload.as_ref().map(|chosen| chosen.upload.id),
-    }
-}
-
-fn works_of(submissions: &[Submission]) -> Result<Vec<Work>> {
-    let mut times: BTreeMap<PathBuf, BTreeMap<String, AdoptedTime>> = BTreeMap::new();
-    let mut works = Vec::new();
-    for submission in submissions {
-        let origin = match (&submission.folder, &submission.upload) {
-            (Some(folder), _) => {
-                let parent = folder.parent().unwrap_or(Path::new(""));
-                if !times.contains_key(parent) {
-                    times.insert(parent.into(), adopted_times(parent)?);
-                }
-                let name = folder.file_name().unwrap_or_default().to_string_lossy();
-                let time = times[parent].get(&*name);
-                time.map_or(Origin::EventFile, |time| Origin::Adopted(*time))
-            }
-            (None, Some(chosen)) => Origin::Upload {
-                upload: chosen.upload.id,
-                at: chosen.upload.at,
-                by_organiser: chosen.upload.by_organiser,
-                is_picked: chosen.is_picked,
-            },
-            (None, None) => Origin::EventFile,
-        };
-        works.push(Work {
-            version: submission.bot.hash.clone(),
-            origin,
-            is_substitute: submission.is_substitute,
-        });
-    }
-    Ok(works)
-}
-
-/// The teams' places in the standings, if the rubric has marks for them.
-fn places_of(
-    store: &Store,
-    event: &Event,
-    rubric: &Rubric,
-    submissions: &[Submission],
-) -> Result<Option<Vec<TeamPlace>>> {
-    if rubric.rank.is_none() {
-        return Ok(None);
-    }
-    let unfinished = match (store.last_cycle(&event.id)?, store.open_cycle(&event.id)?) {
-        (0, _) => "the event has not been played; `mazearena run` plays it".into(),
-        (_, Some(cycle)) => format!("cycle {cycle} has not finished; `mazearena run` finishes it"),
-        (_, None) => {
-            let is_graded = |id: &str| submissions.iter().any(|one| one.bot.id == id);
-            let stored = store.event(Some(&event.id))?;
-            return Ok(Some(places(store, &stored, is_graded)?));
-        }
-    };
-    let cause = format!("[grading.rank] needs the standings, and {unfinished}");
-    Err(BadInput::at(&event.path, cause).into())
-}
-
-/// Teams that have the same files can't be told apart from each other, so they pool their places.
-fn rank_facts(places: &[TeamPlace], bot: &DistinctBot) -> RankFacts {
-    let own = places
-        .iter()
-        .filter(|place| bot.teams.contains(&place.team));
-    let pooled: BTreeSet<usize> = own.flat_map(|place| place.tied_places.clone()).collect();
-    RankFacts {
-        teams: places.len(),
-        tied_places: pooled.into_iter().collect(),
     }
 }
 

@@ -206,7 +206,9 @@ impl Evidence<'_> {
                 is_without_time: false,
             },
             Some(Origin::Adopted(time)) => {
-                let deadline = self.deadline.or(time.deadline);
+                let deadline = self
+                    .deadline
+                    .or(time.deadline.as_ref().map(|given| given.at));
                 // If the time does not bear out the platform's mark, it is not that of the hand-in.
                 let is_borne_out = time.at.zip(deadline).is_some_and(|(at, due)| at > due);
                 Lateness {

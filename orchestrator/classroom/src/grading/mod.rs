@@ -15,6 +15,7 @@ pub mod gradescope;
 mod marks;
 mod own_matches;
 mod player;
+mod ranks;
 mod reasons;
 mod seeds;
 mod sequential;
@@ -22,6 +23,7 @@ mod series;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod works;
 
 pub use self::grader::{grade, grading_of};
 pub use self::marks::{MarkSheet, TeamMarks, TeamState, TierMarks};

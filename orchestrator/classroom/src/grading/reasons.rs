@@ -127,7 +127,7 @@ pub fn work(work: Option<&Work>) -> String {
             }
             text
         }
-        Origin::Adopted(time) => match time.at.zip(time.known_from) {
+        Origin::Adopted(ref time) => match time.at.zip(time.known_from) {
             Some((at, source)) => {
                 let witness = match source {
                     TimeSource::Platform => "the learning platform",
@@ -168,7 +168,7 @@ pub fn lateness(rubric: &Rubric, days: u32, percent: f64, penalty: f64) -> Strin
 pub fn ruling(entry: &HistoryEntry) -> Option<String> {
     let what = match &entry.act {
         HistoryAction::Extend { until, .. } => {
-            format!("Its deadline was moved to {}", moment(*until))
+            format!("It was given an extension until {}", moment(*until))
         }
         HistoryAction::Adjust { marks, .. } => format!("Its marks were adjusted by {marks:+}"),
         HistoryAction::Regrade { .. } => "Its matches were played afresh".into(),

@@ -18,9 +18,10 @@ const ODDS: f64 = 100.0;
 /// Each gambler splits the stake among purses, and each purse bets this part of itself every time. A
 /// bold one wins soon on a clear team, and a timid one survives the swings of a close one.
 const BOLDNESS: [f64; 6] = [0.95, 0.6, 0.3, 0.15, 0.06, 0.03];
-/// A bet needs a bound, so for the bets a score counts for at most this many times the line.
-const SCORE_BOUND: f64 = 3.0;
-/// How near to either end of the range a bet can be laid.
+/// A bet against a team needs a bound on its scores. The bound starts at this many times the line, or at
+/// the 1 that a solved puzzle scores, and rises to the highest score so far.
+const SCORE_BOUND: f64 = 2.0;
+/// How near to either end of the range of shares a bet can be laid.
 const EDGE: f64 = 0.001;
 /// The normal quantile for 95%.
 const Z: f64 = 1.959_964;
@@ -88,22 +89,20 @@ pub fn judge(
     }
 }
 
-/// One who bets that values from 0 to 1 have a mean above `threshold`.
+/// One who bets on every seed, and so can at worst lose all that was bet.
 struct Gambler {
-    threshold: f64,
     purses: [f64; BOLDNESS.len()],
 }
 
 impl Gambler {
-    fn new(threshold: f64) -> Gambler {
+    fn new() -> Gambler {
         Gambler {
-            threshold: threshold.max(EDGE),
             purses: [1.0 / BOLDNESS.len() as f64; BOLDNESS.len()],
         }
     }
 
-    fn settle_bet(&mut self, value: f64) {
-        let gain = (value - self.threshold) / self.threshold;
+    /// `gain` is what each unit that was bet has won. It is at least -1.
+    fn settle_bet(&mut self, gain: f64) {
         for (purse, boldness) in self.purses.iter_mut().zip(BOLDNESS) {
             *purse *= 1.0 + boldness * gain;
         }
@@ -117,11 +116,13 @@ impl Gambler {
 struct Test {
     line: f64,
     is_share: bool,
-    /// What a value is divided by, to lie from 0 to 1.
-    scale: f64,
-    margin: f64,
+    /// The optimist bets that the mean is above this.
+    floor: f64,
+    /// The pessimist bets that it is below this.
+    ceiling: f64,
+    /// The most that the next value counts for against the pessimist.
+    bound: f64,
     optimist: Gambler,
-    /// Is shown each value upside down.
     pessimist: Gambler,
     seeds: u32,
     forfeits: u32,
@@ -133,18 +134,27 @@ impl Test {
     fn new(goal: &Goal) -> Test {
         let line = goal.line();
         let is_share = matches!(goal, Goal::Share { .. });
-        let (scale, margin) = if is_share {
-            (1.0, MARGIN)
+        let (floor, ceiling, bound) = if is_share {
+            (
+                (line - MARGIN).max(EDGE),
+                (line + MARGIN).min(1.0 - EDGE),
+                1.0,
+            )
         } else {
-            (SCORE_BOUND * line, MARGIN * line)
+            (
+                line * (1.0 - MARGIN),
+                line * (1.0 + MARGIN),
+                f64::max(line * SCORE_BOUND, 1.0),
+            )
         };
         Test {
             line,
             is_share,
-            scale,
-            margin,
-            optimist: Gambler::new((line - margin) / scale),
-            pessimist: Gambler::new(1.0 - (line + margin) / scale),
+            floor,
+            ceiling,
+            bound,
+            optimist: Gambler::new(),
+            pessimist: Gambler::new(),
             seeds: 0,
             forfeits: 0,
             sum: 0.0,
@@ -153,13 +163,21 @@ impl Test {
     }
 
     fn add(&mut self, SeedResult { value, forfeits }: SeedResult) {
-        let bounded = (value / self.scale).clamp(0.0, 1.0);
-        self.optimist.settle_bet(bounded);
-        self.pessimist.settle_bet(1.0 - bounded);
+        self.optimist.settle_bet(self.optimists_gain(value));
+        self.pessimist.settle_bet(self.pessimists_gain(value));
+        self.bound = self.bound.max(value);
         self.seeds += 1;
         self.forfeits += forfeits;
         self.sum += value;
         self.sum_of_squares += value * value;
+    }
+
+    fn optimists_gain(&self, value: f64) -> f64 {
+        (value.max(0.0) - self.floor) / self.floor
+    }
+
+    fn pessimists_gain(&self, value: f64) -> f64 {
+        (self.ceiling - value.min(self.bound)) / (self.bound - self.ceiling)
     }
 
     fn mean(&self) -> f64 {
@@ -233,13 +251,11 @@ impl Test {
         }
         let variance = self.scatter() / f64::from(self.seeds);
         let distance = (self.mean() - self.line).abs();
-        let edge = distance + self.margin;
-        let threshold = if self.mean() > self.line {
-            self.optimist.threshold
-        } else {
-            self.pessimist.threshold
-        };
-        let for_steady_bets = EVIDENCE / (edge / self.scale / threshold).ln_1p();
+        let edge = distance + (self.ceiling - self.floor) / 2.0;
+        let gain = self
+            .optimists_gain(self.mean())
+            .max(self.pessimists_gain(self.mean()));
+        let for_steady_bets = EVIDENCE / gain.ln_1p();
         let for_swings = 2.0 * EVIDENCE * variance / (edge * edge);
         let for_interval = Z * Z * variance / (distance * distance);
         for_steady_bets.max(for_swings).max(for_interval) as u32

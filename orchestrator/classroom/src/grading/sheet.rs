@@ -11,6 +11,7 @@ use mazearena_text::{BadInput, count, unknown};
 
 use super::findings::{Findings, TeamFacts, TierFindings};
 use super::marks::{Evidence, MarkSheet, TeamMarks, TeamState, rounded};
+use super::reasons;
 
 /// What the marks of a whole class are worked out from.
 pub struct Graded {
@@ -194,9 +195,17 @@ impl Graded {
             "got nothing for rank, for want of a place in the standings",
             &|team| self.is_unranked(&team.id),
         );
-        list("stayed too near a line to settle", &|team| {
+        list("reached `max_pairs` with a tier unsettled", &|team| {
             team.tiers.iter().any(|tier| !tier.settled)
         });
+        list(
+            "got a tier by the doubt from well below its line; a higher `max_pairs` would settle that",
+            &|team| {
+                team.tiers
+                    .iter()
+                    .any(|tier| tier.met && tier.high < tier.line)
+            },
+        );
         if !self.roster.is_empty() {
             list("played without being on the roster", &|team| {
                 self.roster.iter().all(|enrolled| enrolled.id != team.id)
@@ -205,6 +214,7 @@ impl Graded {
         if let Some(cause) = why_out_of_date(store, &self.event, &self.stored)? {
             warnings.push(format!("{cause} since these marks were worked out"));
         }
+        warnings.extend(self.platform_warning());
         match check_nobody_can_hand_in(store, &self.event) {
             Err(Error::Organiser(cause)) => {
                 warnings.push(format!("these marks can't be handed out yet: {cause}"))
@@ -212,6 +222,19 @@ impl Graded {
             other => other?,
         }
         Ok(warnings)
+    }
+
+    /// A warning if the deadline on the learning platform is still to come. Whether the platform takes
+    /// work until then is not known here, so nothing is refused.
+    pub fn platform_warning(&self) -> Option<String> {
+        let deadline = self.stored.adopted_deadline.as_ref()?.at;
+        (deadline > Timestamp::now()).then(|| {
+            format!(
+                "the deadline that `adopt` was given is {}; hand out no feedback and no bundle while \
+                 the platform takes work, since all teams play the same seeds",
+                reasons::moment(deadline)
+            )
+        })
     }
 
     fn is_unranked(&self, id: &str) -> bool {

@@ -45,7 +45,8 @@ fn event_text(game: &dyn Game, secret: &str) -> String {
     let tiers = if game.seats.contains(&2) {
         [against(weakest, 0.8, 60), against(best, 0.3, 40)].join("\n")
     } else {
-        "[[grading.tier]]\nscore = 0.9\nmarks = 100\n".into()
+        let score = mazearena_bots::passing_score(game.name);
+        format!("[[grading.tier]]\nscore = {score}\nmarks = 100\n")
     };
     let mut entered = vec![format!("\"house:{weakest}\""), format!("\"house:{best}\"")];
     entered.dedup();

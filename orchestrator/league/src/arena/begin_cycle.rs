@@ -18,7 +18,7 @@ use crate::history::HistoryAction;
 use crate::schedule::{DueFirings, Schedule};
 use crate::snapshots::TeamFolders;
 use crate::store::Store;
-use crate::submissions::{Submission, submissions};
+use crate::submissions::{Submissions, submissions};
 
 impl Arena {
     /// The bot that would play for `team` if a cycle began now, rulings aside: a snapshot of the
@@ -32,7 +32,7 @@ impl Arena {
     }
 
     /// A snapshot of what each team has handed in to be graded. The bots are not yet prepared.
-    pub fn submissions(&self, event: &Event) -> Result<Vec<Submission>> {
+    pub fn submissions(&self, event: &Event) -> Result<Submissions> {
         self.with_store(|store| submissions(store, event, &self.snapshots))
     }
 

@@ -1,6 +1,7 @@
 //! When and how an event takes its teams' bots.
 
 use jiff::Timestamp;
+use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct HandInTerms {
     pub takes_uploads: bool,
     pub deadline: Option<Timestamp>,
-    /// The zone in which the event's dates are read. `None` is UTC.
+    /// The zone in which the event's dates are read, by its name or its offset. `None` is UTC.
     pub timezone: Option<String>,
     /// For how many days after a team's deadline its late uploads are kept.
     pub late_window_days: u32,
@@ -21,8 +22,9 @@ pub struct HandInTerms {
 
 impl HandInTerms {
     pub(crate) fn zone(&self) -> TimeZone {
-        let named = self.timezone.as_deref().map(TimeZone::get);
-        named.and_then(Result::ok).unwrap_or(TimeZone::UTC)
+        let name = self.timezone.as_deref().unwrap_or("UTC");
+        let parsed = DateTimeParser::new().parse_time_zone(name);
+        parsed.unwrap_or(TimeZone::UTC)
     }
 
     /// A moment as the event's own clocks show it.

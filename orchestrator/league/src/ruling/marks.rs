@@ -38,7 +38,14 @@ pub(super) fn decide(store: &Store, event: &StoredEvent, ruling: &MarksRuling) -
 
 fn extend(store: &Store, event: &StoredEvent, given: &str, date: &str) -> Result<Decision> {
     let team = find_team(store, event, given)?;
-    let terms = &event.hand_in;
+    let mut terms = event.hand_in.clone();
+    let adopted = store
+        .grading(&event.id)?
+        .and_then(|grading| grading.adopted_deadline);
+    if let (None, Some(adopted)) = (terms.deadline, adopted) {
+        terms.deadline = Some(adopted.at);
+        terms.timezone = Some(adopted.timezone);
+    }
     let Some(until) = parse_deadline(date, &terms.zone()) else {
         return Err(Error::organiser(format!(
             "`{}` is not a date such as 2027-04-09 or 2027-04-09T18:00",
@@ -47,7 +54,7 @@ fn extend(store: &Store, event: &StoredEvent, given: &str, date: &str) -> Result
     };
     let mut effect = match terms.deadline {
         Some(deadline) if until <= deadline => format!(
-            "the event's own deadline, {}, which is no earlier than that.",
+            "the same deadline as every team, {}, since that date is no later.",
             terms.show(deadline)
         ),
         _ => format!("until {} to hand in.", terms.show(until)),

@@ -1,17 +1,23 @@
 //! The places in the standings that each team can't be told apart from.
 
+use std::collections::BTreeMap;
+
+use mazearena_referee::bot::Entrant;
+
 use super::tally::StandingsTotals;
 use crate::error::Result;
 use crate::history::TeamStatuses;
 use crate::store::{Store, StoredEvent};
 
 /// One team's place among some of an event's teams.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct TeamPlace {
     pub team: String,
     /// Its own place, and that of each team that is statistically tied with it. They count from 1.
     /// A team that is tied only with one of those is not among them.
     pub tied_places: Vec<usize>,
+    /// The bots that played for it, each after the number of its cycle.
+    pub bots: Vec<(u32, Entrant)>,
 }
 
 /// The teams that `is_wanted` picks, best first, as if the standings had no others. The disqualified
@@ -24,7 +30,14 @@ pub fn places(
     store.read(|| {
         let history = store.history(&event.id)?;
         let statuses = TeamStatuses::now(&history);
-        let tally = StandingsTotals::of_event(store, event, &history, |_, _| {})?;
+        let mut bots: BTreeMap<String, Vec<(u32, Entrant)>> = BTreeMap::new();
+        let tally = StandingsTotals::of_event(store, event, &history, |_, cycle| {
+            for bot in cycle.entrants_and_substitutes() {
+                bots.entry(bot.id.clone())
+                    .or_default()
+                    .push((cycle.number, bot.clone()));
+            }
+        })?;
         let ratings = tally.pair_results.rate(tally.teams.len());
         let mut placings = tally.ranking(&statuses).placings();
         placings.retain(|placing| {
@@ -36,8 +49,10 @@ pub fn places(
             let tied = (1..).zip(&placings).filter(|(_, other)| {
                 other.rank == own.rank || ratings.are_tied(own.index, other.index)
             });
+            let team = tally.teams[own.index].id.clone();
             places.push(TeamPlace {
-                team: tally.teams[own.index].id.clone(),
+                bots: bots.remove(&team).unwrap_or_default(),
+                team,
                 tied_places: tied.map(|(place, _)| place).collect(),
             });
         }

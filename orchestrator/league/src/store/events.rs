@@ -77,7 +77,9 @@ impl Store {
         let events = self.events()?;
         if events.is_empty() {
             let folder = self.folder.display();
-            return Err(Error::organiser(format!("{folder} has no event yet")));
+            return Err(Error::organiser(format!(
+                "{folder} has no event yet; `run`, `serve` or `grade` enters one"
+            )));
         }
         let ids: Vec<&str> = events.iter().map(|event| event.id.as_str()).collect();
         match id {

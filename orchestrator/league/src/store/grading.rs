@@ -35,8 +35,18 @@ pub struct StoredGrading {
     /// How far the event's history went when it began.
     pub history_mark: i64,
     pub teams: Vec<GradedUpload>,
+    /// If teams handed in on a learning platform, and the deadline there is known.
+    pub adopted_deadline: Option<AdoptedDeadline>,
     /// What the marks are worked out from, in a form that is the grader's own.
     pub findings: Value,
+}
+
+/// A deadline that `adopt` was given.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AdoptedDeadline {
+    pub at: Timestamp,
+    /// The name of the zone that it was in, or else its offset, such as `+07:00`.
+    pub timezone: String,
 }
 
 /// A team that was graded, and the upload that counted for it then.
@@ -80,6 +90,13 @@ impl Store {
                 at: from_unix_seconds(row.get(0)?),
                 text: row.get(1)?,
             })
+        })
+    }
+
+    /// The ids of the events that have a commitment.
+    pub(crate) fn events_with_rubrics(&self) -> Result<Vec<String>> {
+        self.select_all("SELECT DISTINCT event FROM commitments", [], |row| {
+            row.get(0)
         })
     }
 
@@ -152,13 +169,14 @@ impl Store {
 
     /// Replaces what the event's last `grade` found.
     pub fn save_grading(&self, event: &str, grading: &StoredGrading) -> Result<()> {
-        let upsert = "INSERT OR REPLACE INTO gradings VALUES (?, ?, ?, ?, ?)";
+        let upsert = "INSERT OR REPLACE INTO gradings VALUES (?, ?, ?, ?, ?, ?)";
         let values = params![
             event,
             grading.commitment,
             grading.history_mark,
             to_json(&grading.teams),
             grading.findings.to_string(),
+            to_json(&grading.adopted_deadline),
         ];
         self.connection.execute(upsert, values)?;
         Ok(())
@@ -171,14 +189,15 @@ impl Store {
 
     /// What the event's latest finished `grade` found, if it has had one.
     pub fn grading(&self, event: &str) -> Result<Option<StoredGrading>> {
-        let select =
-            "SELECT commitment, history_mark, teams, findings FROM gradings WHERE event = ?";
+        let select = "SELECT commitment, history_mark, teams, findings, adopted_deadline
+            FROM gradings WHERE event = ?";
         self.select_optional(select, [event], |row| {
             Ok(StoredGrading {
                 commitment: row.get(0)?,
                 history_mark: row.get(1)?,
                 teams: read_json(row, 2)?,
                 findings: read_json(row, 3)?,
+                adopted_deadline: read_json(row, 4)?,
             })
         })
     }

@@ -29,7 +29,7 @@ mod visibility;
 pub use self::backup::FrozenDatabase;
 pub use self::connection::{Audience, Store};
 pub use self::events::StoredEvent;
-pub use self::grading::{GradedMatch, GradedUpload, StoredGrading};
+pub use self::grading::{AdoptedDeadline, GradedMatch, GradedUpload, StoredGrading};
 pub use self::match_list::{MatchFilter, MatchSummary};
 pub use self::matches::StoredMatch;
 pub(crate) use self::matches::{NEVER_PLAYED, NewMatch};

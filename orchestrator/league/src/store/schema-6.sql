@@ -28,5 +28,6 @@ CREATE TABLE gradings (
     commitment TEXT NOT NULL,     -- its digest
     history_mark INTEGER NOT NULL,
     teams TEXT NOT NULL,          -- JSON: each team's id, and the upload that counted for it
-    findings TEXT NOT NULL        -- JSON
+    findings TEXT NOT NULL,       -- JSON
+    adopted_deadline TEXT NOT NULL   -- JSON
 ) STRICT;

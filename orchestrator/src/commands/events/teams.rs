@@ -49,7 +49,12 @@ enum Command {
     /// Take a team off the roster. Its results and uploads are kept
     Remove { team: String },
     /// Erase a team's students, its code and its names for good. Its results are kept
-    Forget { team: String },
+    Forget {
+        team: String,
+        /// Replace its id too, even if that is not known to be a student's
+        #[arg(long)]
+        replace_id: bool,
+    },
     /// Print a new token for a team, and revoke its old one
     Token { team: String },
     /// Print a new token for the organiser, and revoke the old one
@@ -83,7 +88,9 @@ pub fn run(args: &Args) -> Result<Ending> {
                  that has begun, or if it also has a folder, use `rule withdraw`.",
             );
         }
-        Command::Forget { team } => forget_team(&Store::open(data()?)?, team, args.json)?,
+        Command::Forget { team, replace_id } => {
+            forget_team(&Store::open(data()?)?, team, *replace_id, args.json)?
+        }
         Command::Token { team } => issue_token(
             &Store::open(data()?)?,
             &Bearer::Team(team.clone()),
@@ -164,8 +171,8 @@ fn list(store: &Store, as_json: bool) -> Result<()> {
     Ok(output::print(table)?)
 }
 
-fn forget_team(store: &Store, team: &str, as_json: bool) -> Result<()> {
-    let forgotten = forget(store, team)?;
+fn forget_team(store: &Store, team: &str, replace_id: bool, as_json: bool) -> Result<()> {
+    let forgotten = forget(store, team, replace_id)?;
     let removed = count(forgotten.removed_versions, "version");
     if as_json {
         output::print_json(&json!({"id": forgotten.id, "name": forgotten.name}))?;
@@ -174,6 +181,9 @@ fn forget_team(store: &Store, team: &str, as_json: bool) -> Result<()> {
             "Erased the team's students and {removed} of its bot. Its results are kept as {} ({}).\n",
             forgotten.name, forgotten.id
         ))?;
+    }
+    if forgotten.id == team {
+        output::note("If its id says who it is, run this again with --replace-id.");
     }
     if forgotten.shared_versions > 0 {
         let shared = count(forgotten.shared_versions, "version");

@@ -31,6 +31,9 @@ pub fn run(args: &Args) -> Result<Ending> {
     let team = find_team(&store, &event, &args.team)?;
     let bundle = appeal::write(&store, &graded, &team)?;
     save::replace(&args.output, &bundle).map_err(|error| BadInput::at(&args.output, error))?;
+    if let Some(warning) = graded.platform_warning() {
+        tracing::warn!("{warning}");
+    }
     output::note(format_args!(
         "Wrote the bundle of {team}. Anyone can check it with:\n  mazearena verify {}",
         output::shell_word(&args.output)
@@ -57,6 +60,9 @@ fn describe(found: &Verified) -> String {
     if let (Some(sheet), Some(at)) = (&found.sheet, found.committed_at) {
         for team in &sheet.teams {
             text += &marks_text::explain(team, sheet.out_of);
+            if team.rank.is_some() {
+                text += "  Its place in the standings is taken as the bundle states it.\n";
+            }
         }
         text += &format!("\nThe commitment, made at {at}, is {}\n", sheet.commitment);
     }

@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["data", "json", "gradebook", "column", "feedback", "nats"])]
     bot: Option<String>,
     /// With --for gradescope, the file to write [default: results.json]
-    #[arg(short, long, value_name = "FILE", requires = "bot")]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "data")]
     output: Option<PathBuf>,
     #[command(flatten)]
     nats: NatsFlags,

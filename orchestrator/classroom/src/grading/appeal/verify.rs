@@ -20,6 +20,9 @@ use crate::grading::sequential::{TierOutcome, TierState, judge};
 /// After this many differences in one tier, the rest of it says nothing new.
 const MAX_DIFFERENCES: usize = 5;
 
+/// A longer run of matches that were left out is reported as wrong seeds.
+const LONGEST_GAP: u32 = 1000;
+
 /// What verifying a bundle found.
 #[derive(Debug, Default, Serialize)]
 pub struct Verified {
@@ -52,7 +55,7 @@ struct Verifier<'a> {
     found: Verified,
 }
 
-/// `expected` is a commitment that the site showed, which the bundle must then have. An error means
+/// `expected` is a commitment that the site showed, by which the marks must then have been given. An error means
 /// that the file is no bundle at all.
 pub fn verify(path: &Path, expected: Option<&str>) -> Result<Verified, BadInput> {
     let (bundle, manifest) = Bundle::open(path)?;
@@ -75,6 +78,19 @@ pub fn verify(path: &Path, expected: Option<&str>) -> Result<Verified, BadInput>
     Ok(found)
 }
 
+/// The first match that has the seed of a later place than its own.
+fn after_gap<'a>(expected: &Expected<'_>, listed: &'a [ListedMatch]) -> Option<&'a ListedMatch> {
+    let seats = expected.goal.seats();
+    let seed_at = |number: u32| MatchPlace::of(number, seats).seed(expected.terms);
+    let (number, entry) = (0..)
+        .zip(listed)
+        .find(|(number, entry)| entry.seed != seed_at(*number))?;
+    let mut later = number..number + LONGEST_GAP;
+    later
+        .any(|number| seed_at(number) == entry.seed)
+        .then_some(entry)
+}
+
 impl Verifier<'_> {
     fn differs(&mut self, difference: String) {
         let difference = printable(&difference, 1000);
@@ -84,12 +100,16 @@ impl Verifier<'_> {
     }
 
     fn check_has_commitment(&mut self, expected: &str) {
-        let mut listed = self.manifest.commitments.iter();
-        if !listed.any(|commitment| commitment.sha256.eq_ignore_ascii_case(expected.trim())) {
-            self.differs(format!(
-                "the bundle does not have the commitment {expected}"
-            ));
+        let expected = expected.trim().to_lowercase();
+        if self.manifest.commitment == expected {
+            return;
         }
+        let mut listed = self.manifest.commitments.iter();
+        self.differs(if listed.any(|commitment| commitment.sha256 == expected) {
+            format!("the marks were given by a later commitment than {expected}")
+        } else {
+            format!("the bundle does not have the commitment {expected}")
+        });
     }
 
     /// The terms that the marks were given by, if they are as they were committed to.
@@ -190,6 +210,11 @@ impl Verifier<'_> {
         listed: &[ListedMatch],
     ) -> Option<TierOutcome> {
         let seats = expected.goal.seats();
+        if let Some(next) = after_gap(expected, listed) {
+            let file = &next.file;
+            self.differs(format!("tier {tier}: a match was left out before {file}"));
+            return None;
+        }
         let mut results = Vec::new();
         let mut differences = 0;
         for (number, entry) in (0..).zip(listed) {

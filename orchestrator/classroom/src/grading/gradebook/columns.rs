@@ -57,10 +57,9 @@ impl StudentColumns {
     }
 }
 
-/// A heading without what a platform adds to an assignment's title: Moodle's `Assignment: ` and
+/// A heading without what a platform adds to an assignment's title: Moodle's
 /// ` (Real)`, Canvas's ` (123)`, and Blackboard's ` [Total Pts: 10] |664617`.
 fn title_in(heading: &str) -> &str {
-    let heading = heading.strip_prefix("Assignment: ").unwrap_or(heading);
     let end = heading
         .rfind(" [")
         .or(heading.rfind(" ("))
@@ -73,7 +72,10 @@ pub(super) fn find_column(rows: &[Row], wanted: &str) -> Result<(usize, usize), 
     let wanted = wanted.trim();
     let is_exact = |heading: &str| heading == wanted;
     let is_title = |heading: &str| {
-        [heading, title_in(heading)]
+        let title = title_in(heading);
+        // Moodle puts the kind of activity first, in the user's language.
+        let without_kind = title.split_once(": ").map_or(title, |(_, rest)| rest);
+        [heading, title, without_kind]
             .iter()
             .any(|text| text.to_lowercase() == wanted.to_lowercase())
     };

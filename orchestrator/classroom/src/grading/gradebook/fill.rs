@@ -18,6 +18,8 @@ use crate::roster::{MAX_BYTES, guess_separator};
 const MAX_NAME: usize = 100;
 /// What Canvas has in the cell of a student who is excused.
 const EXCUSED: &str = "EX";
+/// What Canvas has for the points of a column of totals.
+const READ_ONLY: &str = "(read only)";
 
 /// A platform's export, in which the column for the marks has been found.
 pub struct Export {
@@ -60,6 +62,11 @@ impl Export {
                 "--column names a column that says who the students are",
             ));
         }
+        if below.iter().any(|row| row.value(column) == Some(READ_ONLY)) {
+            return Err(at_headings(
+                "--column names a column that the platform works out itself",
+            ));
+        }
         Ok(Export {
             path: path.into(),
             file,
@@ -90,6 +97,7 @@ impl Export {
         let mut unknown = Vec::new();
         let mut by_name = Vec::new();
         let mut excused = Vec::new();
+        let mut replaced = Vec::new();
         let mut filled = Vec::new();
         for ((row, student), found) in rows.iter().zip(&listed).zip(&found) {
             let label = format!("{} (line {})", describe(student), row.line);
@@ -100,7 +108,12 @@ impl Export {
                 None => unknown.push(label),
                 Some(_) if is_excused => excused.push(label),
                 Some(found) => {
-                    filled.push((row, marks[found.student()]));
+                    let marks = marks[found.student()];
+                    filled.push((row, marks));
+                    let old = row.value(self.column).and_then(number_in);
+                    if let Some(old) = old.filter(|old| *old != marks) {
+                        replaced.push(format!("{label}, from {old} to {marks}"));
+                    }
                     if let Found::ByName(_) = found {
                         by_name.push(label);
                     }
@@ -125,6 +138,7 @@ impl Export {
             (absent, "on the roster could not be found in the gradebook"),
             (by_name, "matched by name alone"),
             (excused, "stayed excused"),
+            (replaced, "had other marks there already"),
         ] {
             if !students.is_empty() {
                 let number = count(students.len(), "student");
@@ -154,12 +168,8 @@ impl Export {
         let in_row = points_row.and_then(|row| row.value(self.column));
         let maximum = Headings::of(&self.headings.values()).find("maximumgrade");
         let in_column = maximum.and_then(|column| self.rows.first()?.value(column));
-        let text = in_heading
-            .or(in_row)
-            .or(in_column)?
-            .trim()
-            .replace(',', ".");
-        let total: f64 = text.split([' ', ']']).next()?.parse().ok()?;
+        let text = in_heading.or(in_row).or(in_column)?.trim();
+        let total = number_in(text.split([' ', ']']).next()?)?;
         (total != out_of).then(|| {
             format!(
                 "the platform has this column out of {total}, but the marks are out of {out_of}"
@@ -193,6 +203,10 @@ impl Export {
         }
         new_text + &text[copied..]
     }
+}
+
+fn number_in(text: &str) -> Option<f64> {
+    text.replace(',', ".").parse().ok()
 }
 
 fn is_points_possible(row: &Row) -> bool {

@@ -129,7 +129,17 @@ impl Platform {
         ]
         .map(Option::as_deref);
         let details = match self {
-            Platform::Canvas => vec![Some(&*student.name), id, number, username.or(email), None],
+            Platform::Canvas => {
+                // Canvas goes first by a number of its own, which no other id must pass for.
+                let own_id = id.filter(|_| id != number && id != username);
+                vec![
+                    Some(&*student.name),
+                    own_id,
+                    number,
+                    username.or(email),
+                    None,
+                ]
+            }
             Platform::Moodle => vec![Some(&*student.name), number.or(id), email, username],
             Platform::Blackboard => {
                 let (last, first) = split_name(&student.name);

@@ -83,7 +83,8 @@ fn a_canvas_export_keeps_every_byte_but_the_marks() {
         warnings,
         "the platform has this column out of 50, but the marks are out of 100\n\
          1 student in the gradebook could not be matched to the roster, and got no mark: \
-         Student, Test (line 7)"
+         Student, Test (line 7)\n\
+         1 student had other marks there already: Ng, Zoë \"Z\" (line 5), from 3 to 20"
     );
 }
 
@@ -97,7 +98,7 @@ fn a_blackboard_export_stays_in_utf16_with_its_tabs() {
 
 #[test]
 fn a_moodle_export_in_another_language_stays_in_its_code_page() {
-    let text = "Bewertungen\nKennung;Vollständiger Name;E-Mail;Maze\n\
+    let text = "Bewertungen\nKennung;Vollständiger Name;E-Mail;Aufgabe: Maze (Punkte)\n\
         Teilnehmer 7;Zoë Müller;zng@x.edu;{-|20}\nTeilnehmer 102;Ada König;ada@x.edu;{|10}\n";
     let latin1 = |text: &str| text.chars().map(|symbol| symbol as u8).collect();
     assert_eq!(assert_fills(text, &class(), latin1), "");
@@ -157,6 +158,11 @@ fn an_export_that_cannot_be_filled_is_refused_with_the_cause() {
             "It has: No One (line 2)",
         ),
         ("PK\u{3}\u{4}", "Maze", "save it as plain text or CSV"),
+        (
+            "Student,ID,Total\nPoints Possible,,(read only)\n",
+            "Total",
+            "works out itself",
+        ),
         ("", "Maze", "no row of headings"),
     ] {
         let error = fill(text.as_bytes(), column, &class()).err().unwrap();

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use mazearena_league::event::{Doubt, Goal, Rubric, Tier};
-use mazearena_league::store::{HistoryAction, HistoryEntry};
+use mazearena_league::store::{AdoptedDeadline, HistoryAction, HistoryEntry};
 
 use crate::adopt::{AdoptedTime, TimeSource};
 use crate::grading::findings::{Origin, RankFacts, TeamFacts, Work};
@@ -67,7 +67,10 @@ impl Case {
             at,
             known_from: at.map(|_| TimeSource::Platform),
             is_marked_late,
-            deadline: Some(DEADLINE),
+            deadline: Some(AdoptedDeadline {
+                at: DEADLINE,
+                timezone: "UTC".into(),
+            }),
         });
         Case {
             origin,

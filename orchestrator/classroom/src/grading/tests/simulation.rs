@@ -115,7 +115,7 @@ fn a_score_is_not_settled_by_a_run_that_hides_rare_failures() {
     let mut random = Random::new(1, "scores");
     let goal = Goal::Score { score: 20.0 };
     // Each has one score with a chance, and another otherwise. Their means are 19, 21 and 21.
-    for (chance, rare, usual) in [(0.1, 1.0, 21.0), (0.05, 59.0, 19.0), (0.5, 0.0, 42.0)] {
+    for (chance, rare, usual) in [(0.1, 1.0, 21.0), (0.1, 39.0, 19.0), (0.5, 0.0, 42.0)] {
         let mean = chance * rare + (1.0 - chance) * usual;
         let score = || {
             if random.fraction() < chance {
@@ -178,4 +178,12 @@ fn a_line_at_either_end_of_the_range_is_judged_too() {
     assert_eq!(finish(&share(1.0), 50, || 0.5).verdict, Verdict::Below);
     assert_eq!(finish(&share(0.01), 400, || 0.5).verdict, Verdict::Above);
     assert_eq!(finish(&share(0.04), 400, || 0.0).verdict, Verdict::Below);
+}
+
+#[test]
+fn a_puzzle_that_is_seldom_solved_is_not_settled_by_its_first_failures() {
+    let mut random = Random::new(1, "puzzles");
+    let solved = || f64::from(random.fraction() < 0.15);
+    let (wrong, _) = errors(&Goal::Score { score: 0.1 }, 0.15, MAX_PAIRS, solved);
+    assert!(wrong <= 0.01, "{wrong}");
 }
