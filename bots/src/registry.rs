@@ -48,8 +48,8 @@ pub fn names(game: &str) -> impl Iterator<Item = &'static str> {
         .map(|bot| bot.name)
 }
 
-/// For a game that is played alone, a mean score that its best house bot reaches on generated maps, and
-/// its weakest does not.
+/// For a game that is played alone, a mean score that its best house bot reaches on generated maps,
+/// and its weakest does not.
 pub fn passing_score(game: &str) -> f64 {
     match game {
         "turrets" => 20.0,

@@ -190,6 +190,41 @@ fn work_for_the_next_assignment_does_not_replace_this_ones() {
 }
 
 #[test]
+fn a_late_upload_plays_only_for_a_team_that_has_no_other() {
+    let scratch = Scratch::new();
+    write_event(&scratch, 1, "late_penalty = 10");
+    let tokens = scratch.enrol("id\nada\nbob\n");
+    let daemon = Daemon::start(&scratch, "cup.toml");
+    let upload = |token: &str, version: u32| {
+        let source = format!("{SEEKER}# {version}\n");
+        daemon
+            .upload("cup", "bot.py", token, source.as_bytes())
+            .json()["version"]
+            .take()
+    };
+    let versions = [
+        upload(&tokens[0], 1),
+        upload(&tokens[0], 2),
+        upload(&tokens[1], 3),
+    ];
+    daemon.stop();
+    scratch.execute_sql("UPDATE uploads SET at = at - 5 * 3600 * 1000000 WHERE id = 1");
+    write_event(&scratch, -1, "late_penalty = 10");
+    scratch.data("run cup.toml");
+    assert_eq!(
+        scratch.matches("")[0]["versions"],
+        json!([versions[0], versions[2]])
+    );
+    assert_eq!(column(&scratch.grade()["teams"], "version"), versions[1..]);
+
+    write_event(&scratch, -1, "");
+    assert_eq!(
+        column(&scratch.grade()["teams"], "version"),
+        [versions[0].clone(), Value::Null]
+    );
+}
+
+#[test]
 fn a_cup_with_marks_for_rank_waits_for_an_extension() {
     let scratch = Scratch::new();
     write_event(&scratch, 1, "rank.marks = [10, 0]");

@@ -199,7 +199,7 @@ test('a private event shows its results to its teams alone', async (t) => {
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Log' }).first().click();
   assert.equal(await (await download).failure(), null);
-  await page.getByText('Hidden 1').first().click();
+  await page.locator('a[href^="/matches/"]').first().click();
   await page.locator('.viewer').waitFor();
   await page.finish(/401/);
 });

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::event::{Event, Goal, Grading, Rubric};
+use crate::event::{Event, Goal, Grading, Rubric, are_sound_points};
 
 /// Raised whenever the same terms and logs would give other seeds or other marks.
 pub const METHOD_VERSION: u32 = 1;
@@ -70,7 +70,13 @@ impl Commitment {
                  upgrade mazearena"
             )));
         }
-        serde_json::from_str(&self.text).map_err(damaged)
+        let terms: GradingTerms = serde_json::from_str(&self.text).map_err(damaged)?;
+        if !are_sound_points(terms.points) {
+            return Err(BadInput(
+                "the commitment's `points` are not in falling order".into(),
+            ));
+        }
+        Ok(terms)
     }
 }
 

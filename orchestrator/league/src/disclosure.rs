@@ -117,13 +117,11 @@ pub fn is_published(store: &Store, event: &str) -> Result<bool> {
 
 /// Notes, the first time, that logs with the event's grading seeds have left the data folder.
 pub fn note_seeds_opened(store: &Store, event: &str) -> Result<()> {
-    store.write(|| {
-        if are_seeds_opened(store, event)? {
-            return Ok(());
-        }
-        let reason = "feedback or an appeal bundle was written";
-        store.add_to_history(event, &HistoryAction::SeedsOpened, reason)
-    })
+    if are_seeds_opened(store, event)? {
+        return Ok(());
+    }
+    let reason = "feedback or an appeal bundle was written";
+    store.add_to_history(event, &HistoryAction::SeedsOpened, reason)
 }
 
 /// Whether a team may have seen the event's grading seeds.

@@ -62,8 +62,8 @@ impl Erasure {
         }
     }
 
-    /// Rewrites the team wherever a stored value has it: as a bot, in a field `team`, or as a key of
-    /// `teams`. Its bot becomes one that forfeits, since its files are gone.
+    /// Rewrites the team wherever a stored value has it: as a bot, in a field `team`, or as a key
+    /// of `teams`. Its bot becomes one that forfeits, since its files are gone.
     pub fn apply_to(&self, value: &mut Value) {
         if value["id"] == self.id && Entrant::deserialize(&*value).is_ok() {
             let mut bot = Source::broken(&self.new_id, "its code has been erased".into()).entrant;

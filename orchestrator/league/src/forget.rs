@@ -52,7 +52,8 @@ impl KnownBots {
 }
 
 /// Forgets the team that has the id `team`. Its id is replaced if that is seen to be personal, or
-/// `is_id_personal` says so. Its files go before its rows do, so a run that is cut short can be made again.
+/// `is_id_personal` says so. Its files go before its rows do, so a run that is cut short can be
+/// made again.
 pub fn forget(store: &Store, team: &str, is_id_personal: bool) -> Result<Forgotten> {
     let forgotten = store.write(|| {
         let mut known = KnownBots::default();

@@ -32,9 +32,10 @@ struct Pick {
 /// What a team's upload is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// Only an upload that met the team's deadline plays in a cycle.
+    /// A late upload plays in a cycle only if the team has no other. Otherwise it could earn its
+    /// place with the late one, and then pick the other to escape the penalty.
     Play,
-    /// A late one is graded too.
+    /// A late one is graded like any other.
     Grading,
 }
 
@@ -160,40 +161,47 @@ impl HandIn {
         }
     }
 
-    /// Whether an upload can be chosen. One that was sent to another event must have met this one's
-    /// deadline, or handing in next month's work would make this month's late.
-    fn is_eligible(&self, upload: &AcceptedUpload, purpose: Purpose) -> bool {
-        let is_in_time = !self.is_late(&upload.team, upload.at);
-        let is_let_in = upload.by_organiser || purpose == Purpose::Grading;
-        is_in_time || (upload.event == self.event && is_let_in)
+    /// Whether an upload met its team's deadline, or need not have.
+    fn is_in_time(&self, upload: &AcceptedUpload) -> bool {
+        let is_excused = upload.by_organiser && upload.event == self.event;
+        is_excused || !self.is_late(&upload.team, upload.at)
     }
 
-    /// The accepted uploads that can be chosen, by the order of the roster and then oldest first.
-    pub(crate) fn eligible(&self, store: &Store, purpose: Purpose) -> Result<Vec<AcceptedUpload>> {
+    /// The accepted uploads that can be chosen, by the order of the roster and then oldest first. A
+    /// late one must have been sent to this event, or handing in next month's work would make this
+    /// month's late.
+    pub(crate) fn eligible(&self, store: &Store) -> Result<Vec<AcceptedUpload>> {
         if !self.terms.takes_uploads {
             return Ok(Vec::new());
         }
         let mut uploads = store.accepted_uploads(&self.game)?;
-        uploads.retain(|upload| self.is_eligible(upload, purpose));
+        uploads.retain(|upload| {
+            let is_late_work = self.terms.takes_late_work && upload.event == self.event;
+            self.is_in_time(upload) || is_late_work
+        });
         Ok(uploads)
     }
 
     /// Each team's latest eligible upload, or the one that it has picked since.
     pub fn chosen_uploads(&self, store: &Store, purpose: Purpose) -> Result<Vec<ChosenUpload>> {
-        let uploads = self.eligible(store, purpose)?;
-        let by_team = uploads.chunk_by(|a, b| a.team == b.team);
         let mut other_assignments = Vec::new();
         if purpose == Purpose::Grading {
             other_assignments = store.events_with_rubrics()?;
             other_assignments.retain(|event| *event != self.event);
         }
-        Ok(by_team
-            .filter_map(|own| self.choose(own, &other_assignments))
-            .collect())
+        let mut chosen = Vec::new();
+        for all in self.eligible(store)?.chunk_by(|a, b| a.team == b.team) {
+            let mut uploads = all.to_vec();
+            if purpose == Purpose::Play && all.iter().any(|upload| self.is_in_time(upload)) {
+                uploads.retain(|upload| self.is_in_time(upload));
+            }
+            chosen.extend(self.choose(&uploads, &other_assignments));
+        }
+        Ok(chosen)
     }
 
-    /// What was sent to one of the `other_assignments` is that one's work. It is chosen here only if the
-    /// team picks it, or has sent nothing else.
+    /// What was sent to one of the `other_assignments` is that one's work. It is chosen here only
+    /// if the team picks it, or has sent nothing else.
     fn choose(
         &self,
         uploads: &[AcceptedUpload],

@@ -17,8 +17,8 @@ use crate::site::Site;
 #[folder = "web"]
 struct SiteAssets;
 
-/// The one document. Its links are given the site's base path, which its scripts learn from their own
-/// addresses.
+/// The one document. Its links are given the site's base path, which its scripts learn from their
+/// own addresses.
 pub async fn page(State(site): State<Arc<Site>>, request_headers: HeaderMap) -> Response {
     let file = SiteAssets::get("index.html").map(|file| file.data);
     let text = String::from_utf8_lossy(&file.unwrap_or_default())

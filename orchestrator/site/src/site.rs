@@ -57,8 +57,8 @@ pub struct ServedEvent {
 }
 
 impl Site {
-    /// A site that serves the event of each of `reloaders`. It takes a share of the descriptors that
-    /// are left, so it is to be made last.
+    /// A site that serves the event of each of `reloaders`. It takes a share of the descriptors
+    /// that are left, so it is to be made last.
     pub fn new(
         arena: Arc<Arena>,
         reloaders: &[Arc<Reloader>],

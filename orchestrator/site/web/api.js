@@ -33,8 +33,8 @@ export class Refusal extends Error {
 }
 
 /**
- * A template tag that escapes each value for use in a URL. A path that starts with a slash starts from
- * the site's own.
+ * A template tag that escapes each value for use in a URL. A path that starts with a slash starts
+ * from the site's own.
  * @param {TemplateStringsArray} parts
  * @param {...(string | number)} values
  */

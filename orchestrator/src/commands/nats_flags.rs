@@ -46,7 +46,8 @@ impl NatsFlags {
         self.dispatching(|| Arena::own(data, host.clone(), cancellation.clone()))
     }
 
-    /// The same for the arena that `take_folder` gives. A server that can't be used leaves no folder.
+    /// The same for the arena that `take_folder` gives. A server that can't be used leaves no
+    /// folder.
     pub fn dispatching(&self, take_folder: impl FnOnce() -> Result<Arena>) -> Result<Arena> {
         let coordinator = self
             .server()

@@ -67,8 +67,8 @@ pub struct AdoptedTime {
     pub deadline: Option<AdoptedDeadline>,
 }
 
-/// The times of the teams' folders in `folder`, by their names. There are none if it was not made by
-/// `adopt`.
+/// The times of the teams' folders in `folder`, by their names. There are none if it was not made
+/// by `adopt`.
 pub fn adopted_times(folder: &Path) -> Result<BTreeMap<String, AdoptedTime>, BadInput> {
     let mut times = BTreeMap::new();
     for (id, team) in Record::load(folder)?.teams {

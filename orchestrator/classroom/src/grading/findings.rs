@@ -1,4 +1,5 @@
-//! What `grade` finds out about each team. It is stored as JSON, and appeal bundles hold part of it.
+//! What `grade` finds out about each team. It is stored as JSON, and appeal bundles hold part of
+//! it.
 
 use jiff::Timestamp;
 use mazearena_referee::bot::Entrant;
@@ -77,8 +78,8 @@ pub enum Origin {
 pub struct RankFacts {
     /// How many teams are ranked.
     pub teams: usize,
-    /// The places that it can't be told apart from, its own included, in order. There are none if it
-    /// is not in the standings.
+    /// The places that it can't be told apart from, its own included, in order. There are none if
+    /// it is not in the standings.
     pub tied_places: Vec<usize>,
 }
 

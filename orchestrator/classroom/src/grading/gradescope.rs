@@ -44,8 +44,8 @@ pub struct TestResult {
 }
 
 /// Grades the bot that `named` gives, in an `arena` that holds nothing else. A student can run this
-/// again and again before the deadline, so its seeds are not those of the marks. It returns `None` if
-/// the arena is cancelled.
+/// again and again before the deadline, so its seeds are not those of the marks. It returns `None`
+/// if the arena is cancelled.
 pub fn grade_one(
     arena: &Arena,
     event: &Event,

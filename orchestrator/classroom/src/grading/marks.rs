@@ -1,5 +1,5 @@
-//! Works a team's marks out. It is a pure function, so whoever verifies an appeal gets the same. The
-//! doc comments on the fields are published in the API's description.
+//! Works a team's marks out. It is a pure function, so whoever verifies an appeal gets the same.
+//! The doc comments on the fields are published in the API's description.
 
 use jiff::Timestamp;
 use mazearena_league::event::{Doubt, Goal, Rubric, Tier};
@@ -116,10 +116,12 @@ struct Lateness {
 impl Evidence<'_> {
     pub fn marks(&self, members: Vec<Student>) -> TeamMarks {
         let rubric = self.rubric;
-        let tiers: Vec<TierMarks> = (rubric.tiers.iter().enumerate())
-            .map(|(index, tier)| tier_marks(tier, rubric.doubt, self.outcomes.get(index)))
-            .collect();
-        let rank = (rubric.rank.as_ref()).map(|scale| rank_marks(scale, self.facts.rank.as_ref()));
+        let mut tiers = Vec::new();
+        for (index, tier) in rubric.tiers.iter().enumerate() {
+            tiers.push(tier_marks(tier, rubric.doubt, self.outcomes.get(index)));
+        }
+        let scale = rubric.rank.as_deref();
+        let rank = scale.map(|scale| rank_marks(scale, self.facts.rank.as_ref()));
         let status = self.status();
         let mut earned = rank.as_ref().map_or(0.0, |rank| rank.marks);
         earned += tiers.iter().map(|tier| tier.marks).sum::<f64>();

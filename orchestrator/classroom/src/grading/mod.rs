@@ -7,6 +7,7 @@
 
 pub mod appeal;
 mod bots;
+mod cast;
 pub mod feedback;
 mod findings;
 pub mod gradebook;

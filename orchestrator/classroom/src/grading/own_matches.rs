@@ -8,9 +8,9 @@ use mazearena_referee::log::{Identity, rewrite};
 use super::findings::TeamFacts;
 use super::seeds::MatchPlace;
 
-/// One match of a team's series. The series may have been played under the name of another team that
-/// has the same files, so the log is given this team's names. What the staff bot said is taken out,
-/// since it could quote its source.
+/// One match of a team's series. The series may have been played under the name of another team
+/// that has the same files, so the log is given this team's names. What the staff bot said is taken
+/// out, since it could quote its source.
 pub fn own_match(
     store: &Store,
     facts: &TeamFacts,

@@ -1,21 +1,15 @@
 //! Plays series in rounds, until every tier of every bot is finished.
 
-use std::sync::Arc;
-
-use mazearena_games::Game;
-use mazearena_games::random::derive_seed;
-use mazearena_kit::parallel;
 use mazearena_league::commitment::GradingTerms;
 use mazearena_league::event::{Event, Grading};
 use mazearena_league::store::{GradedMatch, Store};
 use mazearena_league::{Arena, LooseMatches, LooseResult, Result};
-use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::log::{MatchResult, Status};
-use mazearena_text::{BadInput, count};
-use serde_json::Value;
+use mazearena_text::count;
 
 use super::bots::{DistinctBot, fingerprint};
+use super::cast::Cast;
 use super::findings::TierFindings;
 use super::seeds::MatchPlace;
 use super::sequential::TierState;
@@ -42,14 +36,6 @@ pub struct Player<'a> {
     pub terms: &'a GradingTerms,
     /// For each tier, unless it is of solo play.
     pub staff_bots: &'a [Option<Entrant>],
-}
-
-/// The bots as they are to be run, and what else a match's spec is made of.
-struct Cast {
-    game: &'static dyn Game,
-    maps: Vec<Arc<Value>>,
-    bots: Vec<Entrant>,
-    staff_bots: Vec<Option<Entrant>>,
 }
 
 impl Player<'_> {
@@ -89,6 +75,18 @@ impl Player<'_> {
         Ok(all)
     }
 
+    fn cast_of(&self, bots: &[DistinctBot]) -> Result<Cast<'_>> {
+        Ok(Cast {
+            event: self.event,
+            terms: self.terms,
+            game: self.event.terms.rules()?.0,
+            rules: &self.grading.rules,
+            maps: self.event.maps(),
+            bots: bots.iter().map(|bot| bot.entrant.clone()).collect(),
+            staff_bots: self.staff_bots.to_vec(),
+        })
+    }
+
     fn findings_of(&self, bot: usize, series: &[Series]) -> Vec<TierFindings> {
         let mut findings = Vec::new();
         for tier in 0..self.staff_bots.len() {
@@ -121,7 +119,10 @@ impl Player<'_> {
             }
             let cast = match &cast {
                 Some(cast) => cast,
-                None => cast.insert(self.prepare(bots, open.iter().map(|&index| &series[index]))?),
+                None => {
+                    let needed: Vec<&Series> = open.iter().map(|&index| &series[index]).collect();
+                    cast.insert(self.cast_of(bots)?.ready_for(self.arena, &needed)?)
+                }
             };
             let least = (MATCHES_PER_SLOT * self.arena.slots(self.event)).div_ceil(open.len());
             let played: u64 = series.iter().map(|one| u64::from(one.played())).sum();
@@ -147,28 +148,15 @@ impl Player<'_> {
     /// Each match of `round` is a series' index and a number in that series.
     fn play_round(
         &self,
-        cast: &Cast,
+        cast: &Cast<'_>,
         round: &[(usize, u32)],
         series: &mut [Series],
         report: &mut dyn FnMut(u64),
     ) -> Result<()> {
         let mut finished = Vec::new();
-        let rules = &self.grading.rules;
-        let terms = self.terms;
         let spec = |index: usize| {
             let (which, number) = round[index];
-            let one = &series[which];
-            let place = MatchPlace::of(number, one.seats);
-            let seed = place.seed(terms);
-            let mut bots = Vec::from_iter(cast.staff_bots[one.tiers[0]].clone());
-            bots.insert(place.seat, cast.bots[one.bot].clone());
-            MatchSpec {
-                game: cast.game,
-                rules: rules.clone(),
-                map: cast.map(place.map_index(terms), seed, one.seats),
-                seed,
-                bots,
-            }
+            cast.spec(&series[which], number)
         };
         let matches = LooseMatches {
             event: self.event,
@@ -191,107 +179,9 @@ impl Player<'_> {
         })?;
         warn_of_staff_forfeits(&finished);
         for (which, number, result) in finished {
-            series[which].add(terms, number, &result);
+            series[which].add(self.terms, number, &result);
         }
         Ok(())
-    }
-
-    /// Finds how to run the bots that the `open` series need, and builds them.
-    fn prepare<'s>(
-        &self,
-        bots: &[DistinctBot],
-        open: impl Iterator<Item = &'s Series>,
-    ) -> Result<Cast> {
-        let mut cast = Cast {
-            game: self.event.terms.rules()?.0,
-            maps: self.event.maps(),
-            bots: bots.iter().map(|bot| bot.entrant.clone()).collect(),
-            staff_bots: self.staff_bots.to_vec(),
-        };
-        let (mut needed_bots, mut needed_tiers): (Vec<usize>, Vec<usize>) =
-            open.map(|series| (series.bot, series.tiers[0])).unzip();
-        for needed in [&mut needed_bots, &mut needed_tiers] {
-            needed.sort_unstable();
-            needed.dedup();
-        }
-        for tier in needed_tiers {
-            if let Some(bot) = cast.staff_bots[tier].take() {
-                let ready = self.make_ready(&[self.event.configure_bot(bot)])?.remove(0);
-                self.check_staff_bot(&cast, tier, &ready)?;
-                cast.staff_bots[tier] = Some(ready);
-            }
-        }
-        let entrants: Vec<Entrant> = needed_bots
-            .iter()
-            .map(|&bot| cast.bots[bot].clone())
-            .collect();
-        for (bot, ready) in needed_bots.into_iter().zip(self.make_ready(&entrants)?) {
-            cast.bots[bot] = ready;
-        }
-        Ok(cast)
-    }
-
-    /// A build that fails is its bot's forfeit later. Workers make their own.
-    fn make_ready(&self, bots: &[Entrant]) -> Result<Vec<Entrant>> {
-        let arena = self.arena;
-        let rules = &self.grading.rules;
-        let bots = arena.prepare(self.event, bots)?;
-        if arena.fleet().is_none() {
-            parallel::try_map(&bots, self.event.concurrency, |bot| {
-                arena
-                    .snapshots
-                    .build(&arena.host, bot, rules, &arena.cancellation)
-            })?;
-        }
-        Ok(bots)
-    }
-
-    /// A staff bot that can't play would hand every team the tier. It plays itself once, on a seed of
-    /// its own.
-    fn check_staff_bot(&self, cast: &Cast, tier: usize, bot: &Entrant) -> Result<()> {
-        let seed = derive_seed(0, &format!("{}/trial", self.terms.seed_key));
-        let spec = MatchSpec {
-            game: cast.game,
-            rules: self.grading.rules.clone(),
-            map: cast.map((!cast.maps.is_empty()).then_some(0), seed, 2),
-            seed,
-            bots: vec![bot.clone(); 2],
-        };
-        let trial = LooseMatches {
-            event: self.event,
-            size: 1,
-            spec: &|_| spec.clone(),
-        };
-        let mut players = Vec::new();
-        self.arena.play_loose(&trial, &mut |mut results| {
-            players = results.remove(0).played.result.players;
-            Ok(())
-        })?;
-        let Some(failed) = players
-            .iter()
-            .find(|player| player.status == Status::Forfeited)
-        else {
-            return Ok(());
-        };
-        let name = self.terms.rubric.tiers[tier]
-            .goal
-            .against()
-            .unwrap_or_default();
-        let cause = format!(
-            "the staff bot `{name}` forfeits a trial match: {}. `mazearena check` on it says more",
-            failed.reason.as_deref().unwrap_or_default()
-        );
-        Err(BadInput::at(&self.event.path, cause).into())
-    }
-}
-
-impl Cast {
-    /// One of the event's maps, or else the one that `seed` generates.
-    fn map(&self, index: Option<usize>, seed: u64, seats: usize) -> Arc<Value> {
-        match index {
-            Some(index) => self.maps[index].clone(),
-            None => Arc::new(self.game.generate_map(seed, seats)),
-        }
     }
 }
 

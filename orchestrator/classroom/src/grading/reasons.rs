@@ -171,6 +171,9 @@ pub fn ruling(entry: &HistoryEntry) -> Option<String> {
             format!("It was given an extension until {}", moment(*until))
         }
         HistoryAction::Adjust { marks, .. } => format!("Its marks were adjusted by {marks:+}"),
+        HistoryAction::UploadFor { upload, .. } if !entry.reason.is_empty() => {
+            format!("The organiser sent upload {upload}")
+        }
         HistoryAction::Regrade { .. } => "Its matches were played afresh".into(),
         HistoryAction::Disqualify { .. } => "It was disqualified, which leaves it no marks".into(),
         HistoryAction::Reinstate { .. } => return Some("It was reinstated.".into()),

@@ -1,25 +1,25 @@
 //! The sequential test that settles a tier, one seed at a time.
 //!
-//! Two gamblers bet on each seed's value: one that the team is better than [`MARGIN`] below the line,
-//! and one that it is worse than [`MARGIN`] above it. If a gambler is wrong, the bets are at best
-//! fair, so by Ville's inequality the chance of ever multiplying the stake by [`ODDS`] is at most 1 in
-//! [`ODDS`]. That holds however often we look, and whatever the values' distribution.
+//! Two gamblers bet on each seed's value: one that the team is better than [`MARGIN`] below the
+//! line, and one that it is worse than [`MARGIN`] above it. If a gambler is wrong, the bets are at
+//! best fair, so by Ville's inequality the chance of ever multiplying the stake by [`ODDS`] is at
+//! most 1 in [`ODDS`]. That holds however often we look, and whatever the values' distribution.
 //!
-//! An appeal is verified on any machine, so this uses only arithmetic that every machine rounds alike.
-//! A change here needs a new `METHOD_VERSION`, and the old method kept for old bundles.
+//! An appeal is verified on any machine, so this uses only arithmetic that every machine rounds
+//! alike. A change here needs a new `METHOD_VERSION`, and the old method kept for old bundles.
 
 use mazearena_league::event::Goal;
 use serde::{Deserialize, Serialize};
 
-/// How far from the line a team must be for the test to promise anything: a share of the points, or a
-/// share of the line for a score.
+/// How far from the line a team must be for the test to promise anything: a share of the points, or
+/// a share of the line for a score.
 const MARGIN: f64 = 0.05;
 const ODDS: f64 = 100.0;
-/// Each gambler splits the stake among purses, and each purse bets this part of itself every time. A
-/// bold one wins soon on a clear team, and a timid one survives the swings of a close one.
+/// Each gambler splits the stake among purses, and each purse bets this part of itself every time.
+/// A bold one wins soon on a clear team, and a timid one survives the swings of a close one.
 const BOLDNESS: [f64; 6] = [0.95, 0.6, 0.3, 0.15, 0.06, 0.03];
-/// A bet against a team needs a bound on its scores. The bound starts at this many times the line, or at
-/// the 1 that a solved puzzle scores, and rises to the highest score so far.
+/// A bet against a team needs a bound on its scores. The bound starts at this many times the line,
+/// or at the 1 that a solved puzzle scores, and rises to the highest score so far.
 const SCORE_BOUND: f64 = 2.0;
 /// How near to either end of the range of shares a bet can be laid.
 const EDGE: f64 = 0.001;
@@ -62,8 +62,8 @@ pub enum TierState {
     Open { likely_seeds: u32 },
 }
 
-/// Takes `results` in order until they settle the tier or there have been `max_seeds`. Any that come
-/// after that count for nothing.
+/// Takes `results` in order until they settle the tier or there have been `max_seeds`. Any that
+/// come after that count for nothing.
 pub fn judge(
     goal: &Goal,
     max_seeds: u32,
@@ -214,8 +214,8 @@ impl Test {
         }
     }
 
-    /// Wilson's interval. A pair counts as one trial if its matches always agree, and as more the less
-    /// that the pairs scatter.
+    /// Wilson's interval. A pair counts as one trial if its matches always agree, and as more the
+    /// less that the pairs scatter.
     fn interval_of_share(&self) -> [f64; 2] {
         /// Keeps the first few pairs from passing for many trials.
         const CAUTION: f64 = 0.5;

@@ -33,8 +33,8 @@ pub struct Series {
 }
 
 impl Series {
-    /// The name of the series of `bot` against the opponent that has that fingerprint. It depends on
-    /// nothing in the rubric, so a change of lines or marks plays nothing again.
+    /// The name of the series of `bot` against the opponent that has that fingerprint. It depends
+    /// on nothing in the rubric, so a change of lines or marks plays nothing again.
     pub fn key_of(terms: &GradingTerms, bot: &DistinctBot, opponent: Option<&str>) -> String {
         let matches = (&terms.game, terms.rules_version, &terms.rules, &terms.maps);
         let bots = (&bot.fingerprint, bot.regrades, opponent);

@@ -157,8 +157,8 @@ impl Graded {
         }
     }
 
-    /// What the organiser should know before using these marks. Every team that gets nothing for want
-    /// of a working bot is named.
+    /// What the organiser should know before using these marks. Every team that gets nothing for
+    /// want of a working bot is named.
     pub fn warnings(&self, store: &Store) -> Result<Vec<String>> {
         let sheet = self.sheet();
         let mut warnings = Vec::new();
@@ -224,8 +224,8 @@ impl Graded {
         Ok(warnings)
     }
 
-    /// A warning if the deadline on the learning platform is still to come. Whether the platform takes
-    /// work until then is not known here, so nothing is refused.
+    /// A warning if the deadline on the learning platform is still to come. Whether the platform
+    /// takes work until then is not known here, so nothing is refused.
     pub fn platform_warning(&self) -> Option<String> {
         let deadline = self.stored.adopted_deadline.as_ref()?.at;
         (deadline > Timestamp::now()).then(|| {

@@ -14,9 +14,9 @@ pub(super) const ROW_ID: &str = "teamid id team group teamname name";
 pub(super) const ROW_NAME: &str = "teamname name displayname team group";
 const MEMBERS: &str = "members students teammembers";
 
-pub(crate) const FULL_NAME: &str = "student studentname fullname họvàtên họtên";
-pub(crate) const FIRST_NAME: &str = "firstname givenname vorname prénom nombre tên";
-pub(crate) const LAST_NAME: &str =
+pub(super) const FULL_NAME: &str = "student studentname fullname họvàtên họtên";
+pub(super) const FIRST_NAME: &str = "firstname givenname vorname prénom nombre tên";
+pub(super) const LAST_NAME: &str =
     "lastname surname familyname nachname nom nomdefamille apellidos họ";
 /// What a student is known by, apart from a plain `id`.
 pub(crate) const STUDENT_ID: &str = "canvasuserid studentid idnumber studentnumber sid identifier \
@@ -64,6 +64,16 @@ impl Headings {
 
     pub fn find(&self, wanted: &str) -> Option<usize> {
         self.all(wanted).next()
+    }
+
+    /// The columns that have a student's name, in the order of its parts.
+    pub fn students_name(&self) -> Vec<usize> {
+        let parts = [FIRST_NAME, LAST_NAME].map(|part| self.find(part));
+        let parts: Vec<usize> = parts.into_iter().flatten().collect();
+        match self.find(FULL_NAME).or(self.find("name")) {
+            Some(whole) if parts.len() < 2 => vec![whole],
+            _ => parts,
+        }
     }
 
     /// The columns whose headings pass `test`.

@@ -51,12 +51,7 @@ pub(super) struct StudentColumns {
 
 impl StudentColumns {
     fn under(found: &Headings) -> StudentColumns {
-        let parts = [headings::FIRST_NAME, headings::LAST_NAME].map(|part| found.find(part));
-        let mut name: Vec<usize> = parts.into_iter().flatten().collect();
-        let whole = found.find(headings::FULL_NAME).or(found.find("name"));
-        if name.len() < 2 && whole.is_some() {
-            name = whole.into_iter().collect();
-        }
+        let name = found.students_name();
         StudentColumns {
             name,
             ids: found
@@ -253,8 +248,8 @@ fn cannot_tell(headings: &RosterRow) -> String {
     )
 }
 
-/// Whether the first row is unlike those below it, as headings are, or those below have a value twice,
-/// as a row for each student does.
+/// Whether the first row is unlike those below it, as headings are, or those below have a value
+/// twice, as a row for each student does.
 fn has_unknown_headings(rows: &[RosterRow]) -> bool {
     let [first, below @ ..] = rows else {
         return false;

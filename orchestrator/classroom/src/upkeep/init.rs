@@ -19,8 +19,8 @@ const IGNORED: &str = "# Students' work and personal data. The event file has th
 *.zip
 ";
 
-/// Writes an event file with a fresh secret and a rubric to edit, and returns its path. It replaces no
-/// file.
+/// Writes an event file with a fresh secret and a rubric to edit, and returns its path. It replaces
+/// no file.
 pub fn init(folder: &Path, game: &dyn Game) -> Result<PathBuf> {
     let path = folder.join(EVENT_FILE);
     if path.symlink_metadata().is_ok() {

@@ -32,8 +32,8 @@ pub struct LooseResult {
     pub log: Vec<u8>,
 }
 
-/// One thread's means to play the matches and pass on their results. They are over when every runner
-/// has been dropped.
+/// One thread's means to play the matches and pass on their results. They are over when every
+/// runner has been dropped.
 #[derive(Clone)]
 struct Runner<'a> {
     arena: &'a Arena,

@@ -65,6 +65,7 @@ pub(super) fn read_hand_in(
         takes_uploads: file.keys.uploads.is_some(),
         deadline,
         timezone: zone.iana_name().map(String::from),
+        takes_late_work: rubric.is_some_and(|rubric| rubric.late_penalty.is_some()),
         late_window_days: rubric.map_or(0, Rubric::days_worth_handing_in),
         late_until,
     })

@@ -55,7 +55,7 @@ fn read_kind(file: &EventFile<'_>) -> Result<FormatKind, BadInput> {
     Ok(kind)
 }
 
-fn are_sound_points([win, draw, loss]: [f64; 3]) -> bool {
+pub(crate) fn are_sound_points([win, draw, loss]: [f64; 3]) -> bool {
     let is_falling = win > loss && (loss..=win).contains(&draw);
     is_falling && win <= MAX_POINTS && loss >= -MAX_POINTS
 }

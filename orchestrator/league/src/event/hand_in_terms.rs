@@ -14,6 +14,8 @@ pub struct HandInTerms {
     pub deadline: Option<Timestamp>,
     /// The zone in which the event's dates are read, by its name or its offset. `None` is UTC.
     pub timezone: Option<String>,
+    /// Whether the rubric has a `late_penalty`.
+    pub takes_late_work: bool,
     /// For how many days after a team's deadline its late uploads are kept.
     pub late_window_days: u32,
     /// When late uploads end, if that is sooner.

@@ -24,6 +24,7 @@ pub use self::checked::{Event, Grading, Uploads};
 pub use self::dates::parse_deadline;
 pub use self::entry_list::MAX_TEAMS;
 pub(crate) use self::entry_list::TeamEntry;
+pub(crate) use self::format::are_sound_points;
 pub use self::hand_in_terms::HandInTerms;
 pub use self::rubric::{Doubt, Goal, Rubric, Tier};
 pub use self::settings::{CycleSettings, SeedScheme, TeamSettings};

@@ -37,7 +37,8 @@ struct Meetings {
 pub(crate) struct PairResults {
     /// By the two teams, the lower number first.
     meetings: BTreeMap<[usize; 2], Meetings>,
-    /// In solo play, for each seed: each team that played it, and its points against all the others.
+    /// In solo play, for each seed: each team that played it, and its points against all the
+    /// others.
     solo_seeds: Vec<Vec<(usize, f64)>>,
 }
 
@@ -78,8 +79,8 @@ impl PairResults {
         meetings.matches_squared += matches * matches;
     }
 
-    /// Adds one seed of solo play, on which each of `teams` is compared with each other. `share` gives
-    /// the points that one of them takes from another, by their indexes in `teams`.
+    /// Adds one seed of solo play, on which each of `teams` is compared with each other. `share`
+    /// gives the points that one of them takes from another, by their indexes in `teams`.
     pub fn add_solo_seed(&mut self, teams: &[usize], share: impl Fn(usize, usize) -> f64) {
         let mut totals: Vec<(usize, f64)> = teams.iter().map(|&team| (team, 0.0)).collect();
         for later in 0..teams.len() {
@@ -216,8 +217,8 @@ impl PairResults {
         if self.solo_seeds.len() == 1 {
             return among_equals;
         }
-        // The fit uses up one seed's freedom. But with few seeds it also overstates the differences,
-        // which widens the intervals, and in simulation that makes up for half of it.
+        // The fit uses up one seed's freedom. But with few seeds it also overstates the
+        // differences, which widens the intervals, and in simulation that makes up for half of it.
         let freedom = 1.0 - 0.5 / self.solo_seeds.len() as f64;
         (observed + BLEND * among_equals) / (expected * freedom + BLEND)
     }

@@ -113,7 +113,7 @@ fn publish(store: &Store, event: &StoredEvent) -> Result<Decision> {
 pub fn pick_upload(store: &Store, event: &StoredEvent, team: &str, upload: i64) -> Result<()> {
     store.write(|| {
         let hand_in = HandIn::of_stored(store, event)?;
-        let eligible = hand_in.eligible(store, Purpose::Grading)?;
+        let eligible = hand_in.eligible(store)?;
         let own = eligible.iter().filter(|accepted| accepted.team == team);
         let ids: Vec<i64> = own.map(|accepted| accepted.id).collect();
         let Some(&latest) = ids.iter().max().filter(|_| ids.contains(&upload)) else {

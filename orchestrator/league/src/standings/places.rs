@@ -20,8 +20,8 @@ pub struct TeamPlace {
     pub bots: Vec<(u32, Entrant)>,
 }
 
-/// The teams that `is_wanted` picks, best first, as if the standings had no others. The disqualified
-/// are left out.
+/// The teams that `is_wanted` picks, best first, as if the standings had no others. The
+/// disqualified are left out.
 pub fn places(
     store: &Store,
     event: &StoredEvent,

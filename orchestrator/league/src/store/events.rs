@@ -95,7 +95,8 @@ impl Store {
         }
     }
 
-    /// Notes what the event's file now says, records any change of rules, and commits to its rubric.
+    /// Notes what the event's file now says, records any change of rules, and commits to its
+    /// rubric.
     pub fn register(&self, event: &Event) -> Result<()> {
         // Copying staff bots can take a while, so it is done before the store is locked.
         let mut grading_terms = None;

@@ -75,8 +75,8 @@ pub struct WaitingUpload {
 }
 
 impl WaitingUpload {
-    /// Whether `event` takes uploads of this one's game, and this one met its deadline or was let in
-    /// after it.
+    /// Whether `event` takes uploads of this one's game, and this one met its deadline or was let
+    /// in after it.
     pub fn could_play_in(&self, event: &Event) -> bool {
         let is_in_time = event
             .upload_deadline()
@@ -111,8 +111,8 @@ pub enum Sender {
 }
 
 impl Store {
-    /// Records an upload whose file is on the disk, with the report that it has until it is checked.
-    /// One that is out of the ordinary also goes into its event's history.
+    /// Records an upload whose file is on the disk, with the report that it has until it is
+    /// checked. One that is out of the ordinary also goes into its event's history.
     pub fn add_upload(
         &self,
         waiting: &WaitingUpload,

@@ -28,7 +28,8 @@ pub struct SnapshotStore {
     builds: PathBuf,
     /// Whether snapshots must survive a power cut.
     is_durable: bool,
-    /// By the name of the build. Only a failure that is the team's is remembered, and only by this process.
+    /// By the name of the build. Only a failure that is the team's is remembered, and only by this
+    /// process.
     tried: Mutex<BTreeMap<String, BuildSlot>>,
 }
 

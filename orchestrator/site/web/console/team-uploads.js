@@ -1,4 +1,5 @@
-// What opens when the organiser looks at one team's uploads: its deadline, and a form to upload for it.
+// What opens when the organiser looks at one team's uploads: its deadline, and a form to upload for
+// it.
 
 import { fetchJson, url } from '../api.js';
 import { h } from '../dom.js';

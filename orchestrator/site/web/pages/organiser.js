@@ -1,4 +1,5 @@
-// The organiser's page: the show's controls, the bracket, the gradebook, the rulings and the roster.
+// The organiser's page: the show's controls, the bracket, the gradebook, the rulings and the
+// roster.
 
 import { fetchJson, url } from '../api.js';
 import {

@@ -56,7 +56,8 @@ enum Command {
     Release,
     /// Play a new cycle at once
     Start,
-    /// Give a team its own deadline, such as 2027-04-12 or 2027-04-12T18:00, in the event's time zone
+    /// Give a team its own deadline, such as 2027-04-12 or 2027-04-12T18:00, in the event's time
+    /// zone
     Extend { team: String, date: String },
     /// Add marks to a team's, or take some off with a number such as -5
     Adjust {

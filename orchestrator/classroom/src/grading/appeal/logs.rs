@@ -21,7 +21,8 @@ pub struct Expected<'a> {
 }
 
 impl Expected<'_> {
-    /// Re-simulates the log of the match at `place`. The error names the log, and says what differs.
+    /// Re-simulates the log of the match at `place`. The error names the log, and says what
+    /// differs.
     pub fn check(
         &self,
         place: MatchPlace,

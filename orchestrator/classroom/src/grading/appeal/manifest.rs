@@ -48,7 +48,8 @@ pub struct ListedCommitment {
 pub struct ListedMatch {
     pub file: String,
     pub seed: u64,
-    /// Of the log once it is decompressed. It shows edits that re-simulating can't, such as to a time.
+    /// Of the log once it is decompressed. It shows edits that re-simulating can't, such as to a
+    /// time.
     pub sha256: String,
 }
 

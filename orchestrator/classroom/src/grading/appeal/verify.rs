@@ -55,8 +55,8 @@ struct Verifier<'a> {
     found: Verified,
 }
 
-/// `expected` is a commitment that the site showed, by which the marks must then have been given. An error means
-/// that the file is no bundle at all.
+/// `expected` is a commitment that the site showed, by which the marks must then have been given.
+/// An error means that the file is no bundle at all.
 pub fn verify(path: &Path, expected: Option<&str>) -> Result<Verified, BadInput> {
     let (bundle, manifest) = Bundle::open(path)?;
     let mut verifier = Verifier {

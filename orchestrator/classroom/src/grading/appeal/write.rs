@@ -1,6 +1,7 @@
 //! Writes a team's appeal bundle.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::{Cursor, Write};
 
 use mazearena_games::json::tree;
@@ -99,7 +100,7 @@ fn add_logs(
         let mut listed = Vec::new();
         for number in 0..found.outcome.seeds * tier.goal.seats() as u32 {
             let key = (found.series.as_str(), tier.goal.against(), number);
-            if !added.contains_key(&key) {
+            if let Entry::Vacant(place) = added.entry(key) {
                 let played = own_match(store, &team.facts, &tier.goal, &found.series, number)?;
                 let file = format!("logs/tier-{}-match-{:04}.jsonl.zst", index + 1, number + 1);
                 members.add(&file, &played.log)?;
@@ -108,7 +109,7 @@ fn add_logs(
                     seed: played.result.seed,
                     file,
                 };
-                added.insert(key, entry);
+                place.insert(entry);
             }
             listed.push(added[&key].clone());
         }

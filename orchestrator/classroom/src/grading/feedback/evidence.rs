@@ -57,8 +57,8 @@ impl TeamMatch<'_> {
         self.own().status == Status::Forfeited
     }
 
-    /// By how much the team fell short of its opponent, or alone of its tier's line. It is `None` if it
-    /// did not.
+    /// By how much the team fell short of its opponent, or alone of its tier's line. It is `None`
+    /// if it did not.
     fn shortfall(&self) -> Option<f64> {
         let own = self.own();
         let (is_loss, target) = match (self.result.players.get(1 - self.seat), &self.source) {
@@ -136,7 +136,8 @@ impl<'a> TeamMatches<'a> {
         ]
     }
 
-    /// The first few forfeits, and the first fault of each kind in the first few matches that have any.
+    /// The first few forfeits, and the first fault of each kind in the first few matches that have
+    /// any.
     pub fn examples(&self) -> Result<Vec<Example>> {
         let mut examples = Vec::new();
         let forfeited = self.matches.iter().filter(|played| played.has_forfeited());
@@ -158,8 +159,8 @@ impl<'a> TeamMatches<'a> {
         Ok(examples)
     }
 
-    /// The matches that it lost by the most, each with its label. One that it forfeited at the start
-    /// has nothing to watch.
+    /// The matches that it lost by the most, each with its label. One that it forfeited at the
+    /// start has nothing to watch.
     pub fn worst(&self) -> Result<Vec<(&str, Recording)>> {
         let watchable = self.matches.iter().filter(|played| played.result.steps > 0);
         let mut losses: Vec<(f64, &TeamMatch<'_>)> = watchable

@@ -1,4 +1,5 @@
-//! Finds the columns of a platform's export: the one for the marks, and those that say who a row is.
+//! Finds the columns of a platform's export: the one for the marks, and those that say who a row
+//! is.
 
 use mazearena_league::store::Student;
 use mazearena_text::printable;
@@ -22,11 +23,7 @@ impl StudentColumns {
     /// Under headings in another language, an address is known by its `@`.
     pub fn under(headings: &Row, below: &[Row]) -> StudentColumns {
         let found = Headings::of(&headings.values());
-        let parts = [headings::FIRST_NAME, headings::LAST_NAME].map(|part| found.find(part));
-        let mut name: Vec<usize> = parts.into_iter().flatten().collect();
-        if name.is_empty() {
-            name.extend(found.find(headings::FULL_NAME).or(found.find("name")));
-        }
+        let name = found.students_name();
         let has_address = |&column: &usize| {
             let mut values = below.iter().filter_map(|row| row.value(column));
             values.next().is_some_and(|value| value.contains('@'))
@@ -37,7 +34,9 @@ impl StudentColumns {
                 .all("id")
                 .chain(found.all(headings::STUDENT_ID))
                 .collect(),
-            email: (found.find(headings::EMAIL)).or((0..headings.cells.len()).find(has_address)),
+            email: found
+                .find(headings::EMAIL)
+                .or((0..headings.cells.len()).find(has_address)),
         }
     }
 
@@ -63,6 +62,7 @@ fn title_in(heading: &str) -> &str {
     let end = heading
         .rfind(" [")
         .or(heading.rfind(" ("))
+        .or(heading.rfind('（'))
         .or(heading.rfind('|'));
     heading[..end.unwrap_or(heading.len())].trim()
 }

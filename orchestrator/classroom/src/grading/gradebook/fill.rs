@@ -62,6 +62,9 @@ impl Export {
                 "--column names a column that says who the students are",
             ));
         }
+        if below.is_empty() {
+            return Err(at_headings("there are no students under these headings"));
+        }
         if below.iter().any(|row| row.value(column) == Some(READ_ONLY)) {
             return Err(at_headings(
                 "--column names a column that the platform works out itself",
@@ -206,12 +209,12 @@ impl Export {
 }
 
 fn number_in(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok()
+    let number: f64 = text.replace(',', ".").parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
 fn is_points_possible(row: &Row) -> bool {
-    row.value(0)
-        .is_some_and(|first| first.eq_ignore_ascii_case("Points Possible"))
+    Headings::of(&row.values()).find("pointspossible").is_some()
 }
 
 fn describe(student: &Student) -> String {

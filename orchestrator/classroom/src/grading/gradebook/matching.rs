@@ -1,5 +1,5 @@
-//! Finds which student of the roster each row of a gradebook is. A mark in the wrong row is worse than
-//! none, so a row that could be two students is nobody's.
+//! Finds which student of the roster each row of a gradebook is. A mark in the wrong row is worse
+//! than none, so a row that could be two students is nobody's.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,8 +40,9 @@ impl Index {
     }
 }
 
-/// A spreadsheet drops the zeros at the start of a number.
+/// A spreadsheet drops the zeros at the start of a number, and may add a point at its end.
 fn key_of(id: &str) -> String {
+    let id = id.strip_suffix(".0").unwrap_or(id);
     id.trim_start_matches(['\'', '0']).to_lowercase()
 }
 

@@ -118,8 +118,8 @@ impl Platform {
         }
     }
 
-    /// The cells before the marks. Where the roster did not say what kind of id it had, that id stands
-    /// in for the one that the platform goes by.
+    /// The cells before the marks. Where the roster did not say what kind of id it had, that id
+    /// stands in for the one that the platform goes by.
     fn details_of(self, student: &Student) -> Vec<String> {
         let [id, number, username, email] = [
             &student.id,

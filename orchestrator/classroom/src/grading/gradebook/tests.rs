@@ -54,8 +54,8 @@ fn fill(bytes: &[u8], column: &str, sheet: &MarkSheet) -> Result<Gradebook, Stri
         .map_err(|error| error.0)
 }
 
-/// Asserts that filling in `Maze` turns each `{old|new}` of `text` from old to new, and changes nothing
-/// else. Returns the warnings.
+/// Asserts that filling in `Maze` turns each `{old|new}` of `text` from old to new, and changes
+/// nothing else. Returns the warnings.
 #[track_caller]
 fn assert_fills(text: &str, sheet: &MarkSheet, encode: fn(&str) -> Vec<u8>) -> String {
     let change = regex::Regex::new(r"\{(.*?)\|(.*?)\}").unwrap();
@@ -124,6 +124,13 @@ fn no_mark_goes_to_a_namesake_or_to_a_student_who_is_excused() {
     ] {
         assert!(warnings.contains(part), "{warnings}");
     }
+}
+
+#[test]
+fn an_export_that_a_spreadsheet_has_tidied_reads_like_a_clean_one() {
+    let text =
+        "Maze（1）,ID,Student\n100,,Points\u{a0}Possible\n{|10},101.0,Ada King\n{|20},'102,Z. Ng\n";
+    assert_eq!(assert_fills(text, &class(), utf8), "");
 }
 
 #[test]

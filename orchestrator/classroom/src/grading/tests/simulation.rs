@@ -31,8 +31,8 @@ impl Pairs {
         (f64::from(first < share) + f64::from(second < share)) / 2.0
     }
 
-    /// How many pairs a test of fixed length needs, to put a team that is 5 points from a line of 50% on
-    /// the wrong side 1 time in 100.
+    /// How many pairs a test of fixed length needs, to put a team that is 5 points from a line of
+    /// 50% on the wrong side 1 time in 100.
     fn fixed_design(self) -> f64 {
         let variance = match self {
             Pairs::Agreeing => 0.45 * 0.55,
