@@ -236,3 +236,28 @@ fn a_bundle_of_the_first_method_still_verifies() {
         .json();
     assert_eq!(found["teams"][0]["marks"], 57.5);
 }
+
+#[test]
+fn a_cup_that_has_been_played_can_be_graded_on_fresh_seeds() {
+    let scratch = graded_cup("");
+    scratch.data("run cup.toml");
+    scratch.grade();
+    let before = scratch.appeal("t1");
+    scratch.append("cup.toml", "[grading]\nseed = 2");
+    scratch.grade();
+    let header = |members: &Members| members[FIRST_LOG].lines().next().unwrap().to_owned();
+    assert_ne!(header(&scratch.appeal("t1")), header(&before));
+    assert_has(
+        scratch.run("verify bundle.zip").ok().stdout,
+        "the seeds changed",
+    );
+}
+
+#[test]
+fn no_bundle_is_written_before_the_deadline_even_with_no_roster() {
+    let scratch = graded_cup(&format!("uploads.deadline = {}", hours_from_now(1)));
+    scratch.grade();
+    scratch
+        .run("appeal t1 --data data -o t1.zip")
+        .refuses(&["t1, t2, t3 can still hand in"]);
+}

@@ -143,6 +143,8 @@ fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
         "house_bots": ["random", "sloppy", "shortest", "champion"],
         "waiting_for": null,
         "held_round": null,
+        "private": false,
+        "grading": null,
     }]);
     assert_eq!(daemon.get("/api/events").json(), events);
     assert_eq!(

@@ -172,21 +172,23 @@ fn work_for_the_next_assignment_does_not_replace_this_ones() {
     let scratch = Scratch::new();
     write_event(&scratch, 1, "");
     scratch.write("next.toml", scratch.read("cup.toml"));
-    let tokens = scratch.enrol("id\nada\n");
+    let tokens = scratch.enrol("id\nada\nbob\n");
     let daemon = Daemon::start(&scratch, "cup.toml next.toml");
-    for event in ["cup", "next"] {
-        assert_eq!(
-            daemon
-                .upload(event, "bot.py", &tokens[0], SEEKER.as_bytes())
-                .status,
-            200
-        );
-    }
-    let graded = ["cup", "next"].map(|event| {
-        let route = format!("/api/events/{event}/hand-in");
-        daemon.get_with_token(&route, &tokens[0]).json()["upload"].take()
-    });
-    assert_eq!(graded, [1, 2]);
+    let upload = |event, token: &str| {
+        let source = format!("{SEEKER}# {event}\n");
+        daemon
+            .upload(event, "bot.py", token, source.as_bytes())
+            .json()["version"]
+            .take()
+    };
+    let meant = [upload("cup", &tokens[0]), upload("next", &tokens[1])];
+    upload("next", &tokens[0]);
+    daemon.stop();
+    scratch.data("run cup.toml");
+    assert_eq!(scratch.matches("--event cup")[0]["versions"], json!(meant));
+    let output = scratch.run("grade cup.toml --data data --json");
+    assert_eq!(column(&output.json()["teams"], "version"), meant);
+    assert_has(output.stderr, "sent to another event: bob");
 }
 
 #[test]

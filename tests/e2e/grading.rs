@@ -145,9 +145,12 @@ fn nothing_that_happens_to_one_team_after_the_event_changes_anothers_marks_for_r
     scratch.run("teams forget low --data data").ok();
     assert_eq!(marks(), [20.0, 10.0]);
 
+    scratch.rule("publish");
     scratch.rule("disqualify top");
     let appeal = scratch.run("appeal mid --data data -o mid.zip");
     appeal.refuses(&["changed the standings", "grade` again"]);
+    let output = scratch.run("grade cup.toml --data data").ok();
+    assert_has(output.stderr, "published have changed: mid from 10 to 20");
     assert_eq!(marks(), [0.0, 20.0]);
 }
 
@@ -164,6 +167,8 @@ fn grading_is_the_same_when_it_is_killed_and_resumed_or_played_by_workers() {
         let _killed = scratch.start("grade cup.toml --data data");
         wait_until("some matches", || scratch.graded_matches() >= at_least);
     }
+    // However far those got, this leaves gaps, as matches that were under way do.
+    scratch.execute_sql("DELETE FROM graded_matches WHERE number % 7 = 3");
     assert_eq!(scratch.grade(), whole);
 
     let nats = Nats::start(&scratch, JETSTREAM);
@@ -405,4 +410,26 @@ fn gradescope_gets_one_submissions_results_on_other_seeds() {
     let feedback = scratch.read("feedback/teller.html");
     assert_has(&feedback, "&lt;b&gt;my seed is ");
     assert_lacks(&feedback, seed.trim());
+}
+
+#[test]
+fn lone_scripts_with_one_text_are_one_bot_and_each_team_sees_its_own_name() {
+    let scratch = Scratch::new();
+    for team in ["first", "second"] {
+        scratch.write(
+            &format!("teams/{team}.py"),
+            "open('maze_metadata.json')\n1 / 0",
+        );
+    }
+    scratch.write(
+        "cup.toml",
+        format!("bots = ['teams/*']\n[grading]\nmax_pairs = 1\n{EASY_TIER}"),
+    );
+    scratch
+        .run("grade cup.toml --data data --feedback feedback")
+        .ok();
+    assert_eq!(scratch.graded_matches(), 2);
+    let feedback = scratch.read("feedback/second.html");
+    assert_has_all(&feedback, &["second.py", "ZeroDivisionError"]);
+    assert_lacks(&feedback, "first.py");
 }

@@ -32,7 +32,7 @@ fn an_import_says_what_it_understood_and_keeps_the_members() {
         ],
     );
     assert_has(output.stdout, "id,name,token\nred,red,mza_");
-    let cy = json!({"name": "Cy Orr", "id": "3", "email": "cy@example.edu"});
+    let cy = json!({"name": "Cy Orr", "id": "3", "email": "cy@example.edu", "number": "3"});
     assert_eq!(scratch.data("teams list")[1]["members"], json!([cy]));
 
     // A plain list of names loses no members, and a student who moves is in one team only.

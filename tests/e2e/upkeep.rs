@@ -202,7 +202,10 @@ fn forgetting_a_team_erases_its_student_and_its_code_and_keeps_the_results() {
     );
     scratch.scripted_bot("teams/bd1", "pass # BO-CODE");
     scratch.data("run cup.toml");
-    scratch.grade();
+    for version in ["QUUX-SECOND", "QUUX-THIRD"] {
+        scratch.write("teams/zq7781/notes.txt", version);
+        scratch.grade();
+    }
     scratch
         .run("rule void cup-c1-r1-p1-m1 --data data --reason Zelda-complained")
         .ok();
@@ -215,7 +218,7 @@ fn forgetting_a_team_erases_its_student_and_its_code_and_keeps_the_results() {
         200
     );
     scratch
-        .run("rule extend zq7781 2026-01-01 --data data --reason QUUX-ILLNESS")
+        .run("rule adjust zq7781 1 --data data --reason QUUX-ILLNESS")
         .ok();
     let figures = |standings: Value| {
         ["points", "played", "rating"].map(|key| column(&standings["standings"], key))

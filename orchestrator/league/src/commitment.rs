@@ -103,7 +103,7 @@ impl GradingTerms {
         let terms = GradingTerms {
             version: METHOD_VERSION,
             event: event.id.clone(),
-            seed_key: seed_key(event, seed_use),
+            seed_key: seed_key(event, grading, seed_use),
             game: event.terms.game.clone(),
             rules_version: game.description().rules_version,
             rules: public_rules(&grading.rules),
@@ -127,12 +127,13 @@ impl GradingTerms {
     }
 }
 
-fn seed_key(event: &Event, seed_use: SeedUse) -> String {
+fn seed_key(event: &Event, grading: &Grading, seed_use: SeedUse) -> String {
     let purpose = match seed_use {
         SeedUse::Marks => "marks",
         SeedUse::Autograder => "autograder",
     };
-    let source = tree((purpose, &event.id, event.terms.seed, &event.terms.secret));
+    let seeds = [event.terms.seed, grading.seed];
+    let source = tree((purpose, &event.id, seeds, &event.terms.secret));
     hex::encode(Sha256::digest(source.to_string()))
 }
 

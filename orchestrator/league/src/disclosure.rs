@@ -18,7 +18,13 @@ pub fn check_nobody_can_hand_in(store: &Store, event: &StoredEvent) -> Result<()
     let hand_in = HandIn::of_stored(store, event)?;
     let roster = store.teams()?;
     let roster_ids = roster.iter().map(|team| team.id.as_str());
-    let teams: BTreeSet<&str> = roster_ids.chain(hand_in.extended_teams()).collect();
+    let mut teams: BTreeSet<&str> = roster_ids.chain(hand_in.extended_teams()).collect();
+    // A team that is not on the roster can't upload, but the deadline is its own too.
+    let graded = store
+        .grading(&event.id)?
+        .filter(|_| event.hand_in.deadline.is_some());
+    let graded_teams = graded.iter().flat_map(|grading| &grading.teams);
+    teams.extend(graded_teams.map(|graded| graded.team.as_str()));
     let now = Timestamp::now();
     let open: Vec<&str> = teams
         .into_iter()
@@ -105,6 +111,18 @@ pub fn why_out_of_date(
         "what is to be played has changed for {}",
         name_some(&teams)
     )))
+}
+
+/// A warning if the deadline on the learning platform is still to come. Whether the platform takes
+/// work until then is not known here, so nothing is refused.
+pub fn platform_warning(grading: &StoredGrading) -> Option<String> {
+    let deadline = grading.adopted_deadline.as_ref()?.at;
+    (deadline > Timestamp::now()).then(|| {
+        format!(
+            "the deadline that `adopt` was given is {deadline}; no team should get feedback or a \
+             bundle while the platform takes work, since all teams play the same seeds"
+        )
+    })
 }
 
 /// Whether the organiser has let teams see their marks.

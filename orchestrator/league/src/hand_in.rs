@@ -32,8 +32,9 @@ struct Pick {
 /// What a team's upload is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// A late upload plays in a cycle only if the team has no other. Otherwise it could earn its
-    /// place with the late one, and then pick the other to escape the penalty.
+    /// A team that has only late uploads plays the first, and no other late one plays. Otherwise a
+    /// team could earn its place with one upload, and then pick an earlier one to escape the
+    /// penalty.
     Play,
     /// A late one is graded like any other.
     Grading,
@@ -184,16 +185,19 @@ impl HandIn {
 
     /// Each team's latest eligible upload, or the one that it has picked since.
     pub fn chosen_uploads(&self, store: &Store, purpose: Purpose) -> Result<Vec<ChosenUpload>> {
-        let mut other_assignments = Vec::new();
-        if purpose == Purpose::Grading {
-            other_assignments = store.events_with_rubrics()?;
-            other_assignments.retain(|event| *event != self.event);
+        let mut other_assignments = store.events_with_rubrics()?;
+        if !other_assignments.contains(&self.event) {
+            other_assignments.clear();
         }
+        other_assignments.retain(|event| *event != self.event);
         let mut chosen = Vec::new();
         for all in self.eligible(store)?.chunk_by(|a, b| a.team == b.team) {
             let mut uploads = all.to_vec();
-            if purpose == Purpose::Play && all.iter().any(|upload| self.is_in_time(upload)) {
+            if purpose == Purpose::Play {
                 uploads.retain(|upload| self.is_in_time(upload));
+            }
+            if uploads.is_empty() {
+                uploads.push(all[0].clone());
             }
             chosen.extend(self.choose(&uploads, &other_assignments));
         }

@@ -53,6 +53,7 @@ pub(crate) fn submissions(
     let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Grading)?;
     let folders = TeamFolders::of(event, Some(store))?;
     let mut bots = folders.snapshot_all(uploads.clone(), snapshots)?;
+    store.note_bots(&bots)?;
     name_from_roster(&mut bots, store.teams()?);
     let staff_ids = folders.staff_ids();
     bots.retain(|bot| !staff_ids.contains(&bot.id));

@@ -2,7 +2,6 @@
 //! it.
 
 use jiff::Timestamp;
-use mazearena_referee::bot::Entrant;
 use mazearena_text::BadInput;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,8 +21,6 @@ pub struct Findings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TeamFindings {
     pub facts: TeamFacts,
-    /// By this, `teams forget` finds the team's files.
-    pub bot: Entrant,
     /// One for each tier.
     pub tiers: Vec<TierFindings>,
 }
@@ -66,6 +63,8 @@ pub enum Origin {
         by_organiser: bool,
         /// Whether the team picked it over a later one.
         is_picked: bool,
+        /// The event that it was sent to, if that is another.
+        sent_to: Option<String>,
     },
     /// A folder that `adopt` made.
     Adopted(AdoptedTime),

@@ -35,7 +35,7 @@ pub fn grade(
         let cause = "there is nobody to grade: `bots` enters no team, and the roster is empty";
         return Err(BadInput::at(&event.path, cause).into());
     }
-    let works = works_of(submissions)?;
+    let works = works_of(&event.id, submissions)?;
     let adopted_deadline = latest_adopted_deadline(&works);
     let mut ranks = None;
     if terms.rubric.rank.is_some() {
@@ -69,7 +69,6 @@ pub fn grade(
                     work: Some(work),
                     rank: ranks.as_ref().map(|ranks| ranks.facts_of(id)),
                 },
-                bot: submission.bot.clone(),
                 tiers: tiers.clone(),
             });
         }

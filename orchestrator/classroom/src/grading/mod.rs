@@ -24,6 +24,7 @@ mod series;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod warnings;
 mod works;
 
 pub use self::grader::{grade, grading_of};

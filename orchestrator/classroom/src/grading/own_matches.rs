@@ -36,7 +36,13 @@ pub fn own_match(
             is_silenced: false,
         },
     })?;
+    // A lone script is named after its team, and a traceback has its name.
+    let played_as = &stored.result.players[own_seat].id;
+    let stderr = stored
+        .stderr
+        .replace(&format!("{played_as}.py"), &format!("{}.py", facts.team));
     Ok(GradedMatch {
+        stderr,
         result: rewritten.result,
         log: rewritten.log,
         ..stored

@@ -112,6 +112,7 @@ pub fn work(work: Option<&Work>) -> String {
             at,
             by_organiser,
             is_picked,
+            ref sent_to,
         } => {
             let sender = if by_organiser {
                 "The organiser"
@@ -122,6 +123,9 @@ pub fn work(work: Option<&Work>) -> String {
                 "Upload {upload} was graded. {sender} sent it at {}.",
                 moment(at)
             );
+            if let Some(event) = sent_to {
+                text += &format!(" It was sent to the event {event}.");
+            }
             if is_picked {
                 text += " The team picked it over a later one.";
             }

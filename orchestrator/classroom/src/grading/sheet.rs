@@ -1,17 +1,16 @@
 //! An event's latest grading, with the roster and the rulings as they are now.
 
 use jiff::Timestamp;
+use mazearena_league::Result;
 use mazearena_league::commitment::{Commitment, GradingTerms};
-use mazearena_league::disclosure::{check_nobody_can_hand_in, final_grading, why_out_of_date};
+use mazearena_league::disclosure::final_grading;
 use mazearena_league::store::{
     HistoryAction, HistoryEntry, RosterTeam, Store, StoredEvent, StoredGrading,
 };
-use mazearena_league::{Error, Result};
-use mazearena_text::{BadInput, count, unknown};
+use mazearena_text::{BadInput, unknown};
 
 use super::findings::{Findings, TeamFacts, TierFindings};
-use super::marks::{Evidence, MarkSheet, TeamMarks, TeamState, rounded};
-use super::reasons;
+use super::marks::{Evidence, MarkSheet, TeamMarks, rounded};
 
 /// What the marks of a whole class are worked out from.
 pub struct Graded {
@@ -19,9 +18,9 @@ pub struct Graded {
     pub terms: GradingTerms,
     /// Oldest first.
     pub(super) commitments: Vec<Commitment>,
-    stored: StoredGrading,
-    findings: Findings,
-    roster: Vec<RosterTeam>,
+    pub(super) stored: StoredGrading,
+    pub(super) findings: Findings,
+    pub(super) roster: Vec<RosterTeam>,
     history: Vec<HistoryEntry>,
 }
 
@@ -156,96 +155,6 @@ impl Graded {
             rulings,
         }
     }
-
-    /// What the organiser should know before using these marks. Every team that gets nothing for
-    /// want of a working bot is named.
-    pub fn warnings(&self, store: &Store) -> Result<Vec<String>> {
-        let sheet = self.sheet();
-        let mut warnings = Vec::new();
-        let mut list = |what: &str, test: &dyn Fn(&TeamMarks) -> bool| {
-            let teams: Vec<String> = sheet
-                .teams
-                .iter()
-                .filter(|team| test(team))
-                .map(label)
-                .collect();
-            if !teams.is_empty() {
-                let number = count(teams.len(), "team");
-                warnings.push(format!("{number} {what}: {}", teams.join(", ")));
-            }
-        };
-        list("handed in no bot", &|team| {
-            team.status == TeamState::Missing
-        });
-        list("forfeited every match", &has_only_forfeits);
-        list("got nothing for being disqualified", &|team| {
-            team.status == TeamState::Disqualified
-        });
-        list(
-            "came late at a time that is not known, and lost nothing; `rule adjust` takes marks off",
-            &|team| team.late_without_time,
-        );
-        if self.terms.rubric.late_penalty.is_none() {
-            list(
-                "came late, for which the rubric has no `late_penalty`",
-                &|team| team.late_days > 0,
-            );
-        }
-        list(
-            "got nothing for rank, for want of a place in the standings",
-            &|team| self.is_unranked(&team.id),
-        );
-        list("reached `max_pairs` with a tier unsettled", &|team| {
-            team.tiers.iter().any(|tier| !tier.settled)
-        });
-        list(
-            "got a tier by the doubt from well below its line; a higher `max_pairs` would settle that",
-            &|team| {
-                team.tiers
-                    .iter()
-                    .any(|tier| tier.met && tier.high < tier.line)
-            },
-        );
-        if !self.roster.is_empty() {
-            list("played without being on the roster", &|team| {
-                self.roster.iter().all(|enrolled| enrolled.id != team.id)
-            });
-        }
-        if let Some(cause) = why_out_of_date(store, &self.event, &self.stored)? {
-            warnings.push(format!("{cause} since these marks were worked out"));
-        }
-        warnings.extend(self.platform_warning());
-        match check_nobody_can_hand_in(store, &self.event) {
-            Err(Error::Organiser(cause)) => {
-                warnings.push(format!("these marks can't be handed out yet: {cause}"))
-            }
-            other => other?,
-        }
-        Ok(warnings)
-    }
-
-    /// A warning if the deadline on the learning platform is still to come. Whether the platform
-    /// takes work until then is not known here, so nothing is refused.
-    pub fn platform_warning(&self) -> Option<String> {
-        let deadline = self.stored.adopted_deadline.as_ref()?.at;
-        (deadline > Timestamp::now()).then(|| {
-            format!(
-                "the deadline that `adopt` was given is {}; hand out no feedback and no bundle while \
-                 the platform takes work, since all teams play the same seeds",
-                reasons::moment(deadline)
-            )
-        })
-    }
-
-    fn is_unranked(&self, id: &str) -> bool {
-        let found = self
-            .findings
-            .teams
-            .iter()
-            .find(|team| team.facts.team == id);
-        let rank = found.and_then(|found| found.facts.rank.as_ref());
-        rank.is_some_and(|rank| rank.tied_places.is_empty())
-    }
 }
 
 /// The reasons for some rulings are the organiser's own notes.
@@ -258,19 +167,4 @@ fn as_team_sees_it(entry: &HistoryEntry) -> HistoryEntry {
         entry.reason.clear();
     }
     entry
-}
-
-fn has_only_forfeits(team: &TeamMarks) -> bool {
-    let matches: u32 = team.tiers.iter().map(|tier| tier.matches).sum();
-    let forfeits: u32 = team.tiers.iter().map(|tier| tier.forfeits).sum();
-    matches > 0 && forfeits == matches
-}
-
-/// A team's id, with its students' names if it has any.
-fn label(team: &TeamMarks) -> String {
-    let names: Vec<&str> = team.members.iter().map(|student| &*student.name).collect();
-    if names.is_empty() {
-        return team.id.clone();
-    }
-    format!("{} ({})", team.id, names.join("; "))
 }

@@ -10,7 +10,7 @@ use mazearena_text::BadInput;
 use super::findings::{Origin, Work};
 use crate::adopt::{AdoptedTime, adopted_times};
 
-pub fn works_of(submissions: &[Submission]) -> Result<Vec<Work>, BadInput> {
+pub fn works_of(event: &str, submissions: &[Submission]) -> Result<Vec<Work>, BadInput> {
     let mut times: BTreeMap<PathBuf, BTreeMap<String, AdoptedTime>> = BTreeMap::new();
     let mut works = Vec::new();
     for submission in submissions {
@@ -29,6 +29,7 @@ pub fn works_of(submissions: &[Submission]) -> Result<Vec<Work>, BadInput> {
                 at: chosen.upload.at,
                 by_organiser: chosen.upload.by_organiser,
                 is_picked: chosen.is_picked,
+                sent_to: Some(chosen.upload.event.clone()).filter(|other| other != event),
             },
             (None, None) => Origin::EventFile,
         };

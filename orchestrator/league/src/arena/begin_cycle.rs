@@ -26,7 +26,10 @@ impl Arena {
     pub fn current_bot(&self, event: &Event, team: &str) -> Result<Option<Entrant>> {
         let bot = self.with_store(|store| {
             let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Play)?;
-            TeamFolders::of(event, Some(store))?.snapshot_team(team, uploads, &self.snapshots)
+            let folders = TeamFolders::of(event, Some(store))?;
+            let bot = folders.snapshot_team(team, uploads, &self.snapshots)?;
+            store.note_bots(bot.as_slice())?;
+            Ok(bot)
         })?;
         Ok(self.prepare(event, bot.as_slice())?.pop())
     }

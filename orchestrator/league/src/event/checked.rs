@@ -56,6 +56,8 @@ pub struct Uploads {
 #[derive(Clone, Debug)]
 pub struct Grading {
     pub rubric: Rubric,
+    /// What is mixed into the grading seeds alone.
+    pub(crate) seed: u64,
     /// The rules of grading matches.
     pub rules: Rules,
     /// For each tier, its `against` as the file has it.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use mazearena_games::Opening;
+use mazearena_games::random::MAX_SEED;
 use mazearena_referee::bot::Source;
 use mazearena_referee::rules::Rules;
 use mazearena_text::{BadInput, count, printable};
@@ -70,6 +71,7 @@ pub(super) fn read(
     };
     Ok(Some(Grading {
         rubric,
+        seed: file.number("seed", &keys.seed, 0..=MAX_SEED)?.unwrap_or(0),
         rules,
         staff_bots,
     }))

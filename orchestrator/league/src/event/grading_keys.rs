@@ -16,6 +16,9 @@ pub(super) struct RawGrading {
     /// What decides a tier that is still unsettled then.
     #[serde(default)]
     pub doubt: Doubt,
+    /// Another number gives other grading seeds, and leaves those of the cycles as they are.
+    #[schemars(with = "Option<u64>")]
+    pub seed: Option<Spanned<i64>>,
     /// The rule `order` in grading matches. The default is `rotate`.
     #[schemars(with = "Option<String>")]
     pub order: Option<Spanned<String>>,

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use mazearena_text::{printable, unknown};
 
 use super::decision::Decision;
-use crate::disclosure::{are_seeds_opened, final_grading, is_published};
+use crate::disclosure::{are_seeds_opened, final_grading, is_published, platform_warning};
 use crate::error::{Error, Result};
 use crate::event::parse_deadline;
 use crate::hand_in::{HandIn, Purpose};
@@ -46,6 +46,10 @@ fn extend(store: &Store, event: &StoredEvent, given: &str, date: &str) -> Result
         terms.deadline = Some(adopted.at);
         terms.timezone = Some(adopted.timezone);
     }
+    if terms.takes_uploads && terms.deadline.is_none() {
+        let cause = "there is no deadline to extend; give [uploads] a `deadline` first";
+        return Err(Error::organiser(cause));
+    }
     let Some(until) = parse_deadline(date, &terms.zone()) else {
         return Err(Error::organiser(format!(
             "`{}` is not a date such as 2027-04-09 or 2027-04-09T18:00",
@@ -61,7 +65,7 @@ fn extend(store: &Store, event: &StoredEvent, given: &str, date: &str) -> Result
     };
     if until > Timestamp::now() && are_seeds_opened(store, &event.id)? {
         effect += " The grading seeds have been handed out, so it may learn them. \
-            A new `seed` in the event file grades everyone on others.";
+            A new `seed` under [grading] grades everyone on others.";
     }
     Ok(Decision {
         proposal: format!("{team} will have {effect}"),
@@ -96,15 +100,18 @@ fn regrade(store: &Store, event: &StoredEvent, given: &str) -> Result<Decision> 
 }
 
 fn publish(store: &Store, event: &StoredEvent) -> Result<Decision> {
-    final_grading(store, event)?;
+    let warning = platform_warning(&final_grading(store, event)?);
+    let warning = warning.map_or(String::new(), |warning| format!(" But {warning}."));
     let message = if is_published(store, &event.id)? {
         "The marks were published already, and teams see the latest."
     } else {
         "The marks are published. Each team can see its own on the site."
     };
     Ok(Decision {
-        proposal: "Each team will be able to see its own marks, feedback and appeal bundle.".into(),
-        message: message.into(),
+        proposal: format!(
+            "Each team will be able to see its own marks, feedback and appeal bundle.{warning}"
+        ),
+        message: format!("{message}{warning}"),
         act: HistoryAction::Publish,
     })
 }

@@ -1,6 +1,7 @@
 //! Rewrites every row that has a team's personal data or quotes its code. [`Erasure`] says what
 //! becomes of each value, and this file says where the values are.
 
+use mazearena_referee::bot::Entrant;
 use rusqlite::params;
 use serde_json::Value;
 
@@ -22,20 +23,32 @@ const JSON_COLUMNS: [(&str, &str, &str); 7] = [
     ("gradings", "event", "findings"),
 ];
 
-/// The columns of JSON that hold bots, other than those of uploads.
-const BOT_COLUMNS: [(&str, &str); 4] = [
+/// The columns of JSON that may hold a bot, or a staff bot's hash.
+const BOT_COLUMNS: [(&str, &str); 6] = [
     ("cycles", "entrants"),
     ("matches", "played_by"),
     ("history", "act"),
-    ("gradings", "findings"),
+    ("uploads", "bot"),
+    ("noted_bots", "bot"),
+    ("commitments", "terms"),
 ];
 
 impl Store {
+    /// Notes whose snapshots these are, since no cycle or upload may ever name them.
+    pub(crate) fn note_bots(&self, bots: &[Entrant]) -> Result<()> {
+        self.write(|| {
+            for bot in bots {
+                let insert = "INSERT OR IGNORE INTO noted_bots VALUES (?)";
+                self.connection.execute(insert, [to_json(bot)])?;
+            }
+            Ok(())
+        })
+    }
+
     /// Every JSON value that may hold a bot or a staff bot's hash.
     pub(crate) fn values_with_bots(&self) -> Result<Vec<Value>> {
-        let others = [("uploads", "bot"), ("commitments", "terms")];
         let mut values = Vec::new();
-        for (table, column) in BOT_COLUMNS.into_iter().chain(others) {
+        for (table, column) in BOT_COLUMNS {
             let select = format!("SELECT {column} FROM {table} WHERE {column} IS NOT NULL");
             values.extend(self.select_all(&select, [], |row| read_json::<Value>(row, 0))?);
         }
@@ -68,6 +81,7 @@ impl Store {
         self.connection
             .execute("UPDATE entries SET team = ? WHERE team = ?", ids)?;
         for delete in [
+            "DELETE FROM noted_bots WHERE bot ->> 'id' = ?",
             "DELETE FROM practice WHERE team = ?",
             "DELETE FROM uploads WHERE team = ?",
             "DELETE FROM tokens WHERE team = ?",

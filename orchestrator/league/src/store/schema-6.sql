@@ -31,3 +31,6 @@ CREATE TABLE gradings (
     findings TEXT NOT NULL,       -- JSON
     adopted_deadline TEXT NOT NULL   -- JSON
 ) STRICT;
+
+-- The bots whose snapshots were taken for grading or practice, by which `teams forget` finds them.
+CREATE TABLE noted_bots (bot TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;   -- JSON

@@ -57,9 +57,9 @@ export function tierPicture(tier) {
     '--low': place(tier.low),
     '--mean': place(tier.share ?? tier.score ?? 0),
     '--high': place(tier.high),
-    '--goal': place(tier.line),
+    '--target': place(tier.line),
   };
-  const parts = ['range', 'goal', 'mean'].map((name) =>
+  const parts = ['range', 'target', 'mean'].map((name) =>
     h('i', { class: name }),
   );
   return h('div', attributes, parts);

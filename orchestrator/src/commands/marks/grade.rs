@@ -11,7 +11,7 @@ use mazearena_classroom::grading::{self, Graded, GradingProgress, feedback, grad
 use mazearena_classroom::{check_uploads_left_waiting, file_names};
 use mazearena_games::json::tree;
 use mazearena_league::Arena;
-use mazearena_league::disclosure::check_nobody_can_hand_in;
+use mazearena_league::disclosure::{check_nobody_can_hand_in, is_published};
 use mazearena_league::event::Event;
 use mazearena_league::store::Store;
 use mazearena_sandbox::{Cancellation, Host};
@@ -114,8 +114,13 @@ fn grade_class(event: &Event, args: &Args) -> Result<Ending> {
     let arena = args.nats.dispatching(take_folder)?;
     arena.register(std::slice::from_ref(event))?;
     let store = arena.store()?;
+    let stored_event = store.event(Some(&event.id))?;
+    let mut published = None;
+    if is_published(&store, &event.id)? {
+        published = Graded::latest(&store, &stored_event)?.map(|before| before.sheet());
+    }
     if let Some(folder) = &args.feedback {
-        check_nobody_can_hand_in(&store, &store.event(Some(&event.id))?)?;
+        check_nobody_can_hand_in(&store, &stored_event)?;
         fs::create_dir_all(folder).map_err(|error| BadInput::at(folder, error))?;
     }
     let graded = finish_uploads(&store, event, data, &host, &cancellation)
@@ -132,7 +137,8 @@ fn grade_class(event: &Event, args: &Args) -> Result<Ending> {
     };
     let title = args.column.as_ref().unwrap_or(&event.name);
     let printed = print(report, &graded, title);
-    for warning in graded.warnings(&store)? {
+    let changes = published.and_then(|before| graded.changes_since(&before));
+    for warning in graded.warnings(&store)?.into_iter().chain(changes) {
         tracing::warn!("{warning}");
     }
     printed?;

@@ -81,7 +81,7 @@ fn picture(tier: &TierMarks) -> Markup {
     };
     let percent = |value: f64| rounded((100.0 * value / end).clamp(0.0, 100.0), 1);
     let style = format!(
-        "--low:{}%;--mean:{}%;--high:{}%;--goal:{}%",
+        "--low:{}%;--mean:{}%;--high:{}%;--target:{}%",
         percent(tier.low),
         percent(tier.mean()),
         percent(tier.high),
@@ -89,7 +89,7 @@ fn picture(tier: &TierMarks) -> Markup {
     );
     html! {
         div.against-line.met[tier.met].unsettled[!tier.settled] style=(style) aria-hidden="true" {
-            i.range {} i.goal {} i.mean {}
+            i.range {} i.target {} i.mean {}
         }
         div.axis.quiet aria-hidden="true" {
             small { "0" }

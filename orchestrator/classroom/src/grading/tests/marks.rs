@@ -55,6 +55,7 @@ impl Case {
             at,
             by_organiser,
             is_picked: false,
+            sent_to: None,
         };
         Case {
             origin,
