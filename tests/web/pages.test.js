@@ -346,7 +346,7 @@ test('every page fits a phone, and is accessible', async (t) => {
     { route: '/events/cup/teams/t1', lastDrawn: '.card table' },
     { route: '/events/cup/projector', lastDrawn: '.ladder, .bracket' },
     { route: '/matches/cup-c1-r1-p1-m1', lastDrawn: '.viewer[data-step]' },
-    { route: `/my-bot#${tokens.ada}`, lastDrawn: '.card form' },
+    { route: `/my-bot#${tokens.ada}`, lastDrawn: '.card form:visible' },
     { route: `/organiser#${tokens.organiser}`, lastDrawn: '.card table' },
   ];
   for (const { route, lastDrawn } of pages) {
