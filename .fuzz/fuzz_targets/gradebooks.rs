@@ -1,15 +1,28 @@
-//! Any gradebook is refused or filled in, and filling it in a second time changes nothing.
+//! Any gradebook is refused or filled in, and all that is around the marks is as it was.
 #![no_main]
 
 use mazearena_classroom::grading::gradebook::Export;
 use mazearena_classroom::grading::{MarkSheet, TeamMarks, TeamState};
 use mazearena_league::store::Student;
 
+const MARKS: f64 = 87.5;
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Some(filled) = fill(bytes) {
-        assert_eq!(fill(&filled), Some(filled));
+    let Some(filled) = fill(bytes) else {
+        return;
+    };
+    let before = one_char_a_byte(bytes);
+    for piece in one_char_a_byte(&filled).split(&MARKS.to_string()) {
+        // A row that was short has gained separators.
+        assert!(before.contains(piece.trim_matches(['"', ',', ';', '\t'])));
     }
 });
+
+/// The marks then read alike in UTF-16 and in every other encoding.
+fn one_char_a_byte(bytes: &[u8]) -> String {
+    let without_zeros = bytes.iter().filter(|byte| **byte != 0);
+    without_zeros.copied().map(char::from).collect()
+}
 
 fn fill(bytes: &[u8]) -> Option<Vec<u8>> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -29,7 +42,7 @@ fn sheet() -> MarkSheet {
         id: "ada".into(),
         name: "ada".into(),
         members: vec![student],
-        marks: 87.5,
+        marks: MARKS,
         status: TeamState::Graded,
         version: None,
         late_days: 0,

@@ -34,13 +34,15 @@ pub struct VerbatimText {
 }
 
 impl VerbatimText {
-    pub fn of(bytes: &[u8]) -> VerbatimText {
+    /// `None` if the text would not be written back as the same bytes.
+    pub fn of(bytes: &[u8]) -> Option<VerbatimText> {
         let encoding = wide_encoding(bytes).unwrap_or_else(|| guess_encoding(bytes));
         let (text, _) = encoding.decode_without_bom_handling(bytes);
-        VerbatimText {
+        let file = VerbatimText {
             text: text.into(),
             encoding,
-        }
+        };
+        (file.to_bytes() == bytes).then_some(file)
     }
 
     /// The text in the encoding that it came in. `encoding_rs` can't write UTF-16.

@@ -43,7 +43,11 @@ impl Export {
 
     pub(super) fn parse(path: &Path, bytes: &[u8], wanted: &str) -> Result<Export, BadInput> {
         let separator = char::from(guess_separator(&text_of(path, bytes)?));
-        let file = VerbatimText::of(bytes);
+        let file = VerbatimText::of(bytes).ok_or_else(|| {
+            let cause = "some of its characters can't be written back as they are; export it \
+                         again, or save it as CSV in UTF-8";
+            BadInput::at(path, cause)
+        })?;
         let mut rows = cells::split(&file.text, separator)
             .map_err(|line| BadInput::at(path, format!("line {line}: a quote is never closed")))?;
         let (index, column) =

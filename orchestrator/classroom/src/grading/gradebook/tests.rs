@@ -181,6 +181,16 @@ fn an_export_that_cannot_be_filled_is_refused_with_the_cause() {
 }
 
 #[test]
+fn an_export_whose_other_bytes_would_change_is_refused() {
+    let mut units = Vec::from_iter("Student,ID,Maze\nAda King,101,\n".encode_utf16());
+    let half_an_emoji = 0xd83d;
+    units.push(half_an_emoji);
+    let bytes: Vec<u8> = units.into_iter().flat_map(u16::to_le_bytes).collect();
+    let error = fill(&bytes, "Maze", &class()).err().unwrap();
+    assert!(error.contains("can't be written back"), "{error}");
+}
+
+#[test]
 fn each_platform_gets_the_ids_that_it_goes_by_and_names_stay_text() {
     let sheet = sheet(vec![Student {
         username: Some("ada".into()),
