@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{Cursor, Read, Write};
 
 use mazearena_classroom::grading::appeal::verify;
-use sha2::{Digest, Sha256};
+use mazearena_league::commitment::Commitment;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -48,5 +48,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 });
 
 fn digest(text: &str) -> String {
-    hex::encode(Sha256::digest(text))
+    let commitment = Commitment {
+        at: Default::default(),
+        text: text.into(),
+    };
+    commitment.digest()
 }

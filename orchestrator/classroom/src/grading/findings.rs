@@ -102,6 +102,11 @@ impl Findings {
             ))
         })
     }
+
+    /// `None` if the team had no bot to grade.
+    pub fn team(&self, id: &str) -> Option<&TeamFindings> {
+        self.teams.iter().find(|team| team.facts.team == id)
+    }
 }
 
 impl TeamFindings {

@@ -118,11 +118,7 @@ impl Graded {
 
     fn work_out(&self, id: &str) -> GradedTeam {
         let enrolled = self.roster.iter().find(|team| team.id == id);
-        let found = self
-            .findings
-            .teams
-            .iter()
-            .find(|team| team.facts.team == id);
+        let found = self.findings.team(id);
         let facts = match found {
             Some(found) => found.facts.clone(),
             None => TeamFacts {

@@ -119,11 +119,7 @@ impl Graded {
     }
 
     fn origin_of(&self, id: &str) -> Option<&Origin> {
-        let found = self
-            .findings
-            .teams
-            .iter()
-            .find(|team| team.facts.team == id)?;
+        let found = self.findings.team(id)?;
         Some(&found.facts.work.as_ref()?.origin)
     }
 
@@ -134,11 +130,7 @@ impl Graded {
     }
 
     fn is_unranked(&self, id: &str) -> bool {
-        let found = self
-            .findings
-            .teams
-            .iter()
-            .find(|team| team.facts.team == id);
+        let found = self.findings.team(id);
         let rank = found.and_then(|found| found.facts.rank.as_ref());
         rank.is_some_and(|rank| rank.tied_places.is_empty())
     }
