@@ -260,7 +260,7 @@ impl<'a> Updater<'a> {
     /// Each seat's coins in this run.
     fn scores(&self) -> Vec<i64> {
         (0..self.metadata.seats())
-            .map(|seat| self.race.result(seat).score)
+            .map(|seat| self.race.result(seat).score.rounded())
             .collect()
     }
 

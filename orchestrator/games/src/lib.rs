@@ -39,6 +39,7 @@ pub mod random;
 mod registry;
 pub mod rules;
 pub mod scene;
+mod score;
 pub mod turrets;
 
 pub use built_in::{BUILT_IN, DEFAULT_GAME, GAMES, find};
@@ -49,3 +50,4 @@ pub use play::{Action, Effect, MapForm, OneShot, Play, Question, SeatResult};
 pub use priority::priority;
 pub use puzzle::IMPOSSIBLE;
 pub use registry::Registry;
+pub use score::Score;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::course::CourseView;
 use crate::digest::Digest;
 use crate::scene::Scene;
+use crate::score::Score;
 
 /// An action in the one spelling that logs hold.
 pub type Action = Cow<'static, str>;
@@ -83,7 +84,7 @@ pub trait Play: Send {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SeatResult {
     /// The score shown to people. More is better.
-    pub score: i64,
+    pub score: Score,
     /// What separates equal scores, in a game that has such a thing. More is better.
     pub tie_break: Option<i64>,
     /// What ranks the seats, compared in order. More is better.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use mazearena_games::Score;
 use mazearena_referee::log::Player;
 use serde::Serialize;
 
@@ -30,7 +31,7 @@ pub struct Grade {
     pub losses: u64,
     pub credited: u64,
     pub points: f64,
-    pub score: i64,
+    pub score: Score,
     pub forfeits: u64,
     pub timeout: u64,
     pub extra_action: u64,

@@ -5,6 +5,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
+use mazearena_games::Score;
 use mazearena_referee::log::Reader;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -83,7 +84,7 @@ pub struct PairingSide {
     /// One for each match won, and a half for each drawn.
     pub points: f64,
     /// Its total score in those matches.
-    pub score: i64,
+    pub score: Score,
 }
 
 impl ShowMatch {
@@ -199,7 +200,7 @@ impl<'a> ShowProgress<'a> {
             id: entrant.id.clone(),
             name: entrant.name.clone(),
             points: 0.0,
-            score: 0,
+            score: Score::ZERO,
         };
         let state = &self.cycle.state;
         for (_, record) in state.records_of_pairing(slot.round, slot.pairing) {

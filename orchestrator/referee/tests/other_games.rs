@@ -121,7 +121,7 @@ impl Play for Turns {
 
     fn result(&self, seat: usize) -> SeatResult {
         SeatResult {
-            score: self.scores[seat],
+            score: self.scores[seat].into(),
             ..SeatResult::default()
         }
     }
@@ -181,7 +181,7 @@ fn sound(verdict: Result<Verification, BadInput>) -> Vec<(u64, i64)> {
     result
         .players
         .iter()
-        .map(|player| (player.actions, player.score))
+        .map(|player| (player.actions, player.score.rounded()))
         .collect()
 }
 

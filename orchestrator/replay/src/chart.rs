@@ -1,6 +1,7 @@
 //! Scores, thinking times and faults over a whole match, in a fixed amount of memory.
 
 use mazearena_games::Play;
+use mazearena_games::Score;
 use mazearena_referee::log::{FaultKind, Step};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,7 +16,7 @@ pub struct ChartSpan {
     /// The last of its steps.
     step: u64,
     /// The scores after that step.
-    scores: Vec<i64>,
+    scores: Vec<Score>,
     /// The longest time charged for one step.
     ms: Vec<f64>,
     /// The first fault. A blocked move is given only if there was no other kind.

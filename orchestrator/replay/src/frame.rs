@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ptr;
 
+use mazearena_games::Score;
 use mazearena_games::scene::{Drawing, Pose, Sprite};
 use mazearena_games::{Action, Play};
 use mazearena_referee::log::{Fault, Forfeit, Step};
@@ -23,7 +24,7 @@ pub struct Frame {
     pub put: Vec<Figure>,
     /// The ids of what has left the board.
     pub gone: Vec<String>,
-    pub scores: Vec<i64>,
+    pub scores: Vec<Score>,
     pub live: Vec<bool>,
     pub actions: Vec<Option<Action>>,
     /// The time charged.

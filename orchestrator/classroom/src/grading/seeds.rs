@@ -51,7 +51,7 @@ pub fn value_of(terms: &GradingTerms, result: &MatchResult, seat: usize) -> Seed
     }
     let [win, draw, loss] = terms.points;
     let value = match result.players.get(1 - seat) {
-        None => own.score as f64,
+        None => own.score.value(),
         Some(other) if other.status == Status::Forfeited || own.rank < other.rank => 1.0,
         Some(other) if own.rank == other.rank => (draw - loss) / (win - loss),
         Some(_) => 0.0,

@@ -70,7 +70,7 @@ impl Play for World {
     fn result(&self, seat: usize) -> SeatResult {
         let robot = &self.robots[seat];
         SeatResult {
-            score: robot.steps_survived,
+            score: robot.steps_survived.into(),
             tie_break: Some(robot.damage_to_zombies),
             merit: [robot.steps_survived, robot.damage_to_zombies],
             elimination: robot.death.clone(),

@@ -177,7 +177,7 @@ impl Play for MazePlay {
             format!("walked into a rival at {position:?}")
         });
         SeatResult {
-            score: bot.score,
+            score: bot.score.into(),
             tie_break: None,
             merit: [survival, bot.score],
             elimination,

@@ -123,7 +123,7 @@ impl<P: Puzzle> Play for SoloPlay<P> {
             _ => None,
         };
         SeatResult {
-            score,
+            score: score.into(),
             tie_break: None,
             merit: [score, 0],
             elimination,

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use mazearena_games::Protocol;
+use mazearena_games::Score;
 use mazearena_referee::Failure;
 use mazearena_referee::bot::{Entrant, Launch};
 use mazearena_referee::rules::Rules;
@@ -86,9 +87,9 @@ pub(super) fn audition(checker: &Checker<'_>, bot: &Entrant) -> Result<Audition,
 }
 
 /// The bot's score in a longer match, in a game where a few steps say little of its strength.
-pub(super) fn contest_score(checker: &Checker<'_>, bot: &Entrant) -> Result<i64, Failure> {
+pub(super) fn contest_score(checker: &Checker<'_>, bot: &Entrant) -> Result<Score, Failure> {
     if !checker.game.description().offers(Protocol::CourseFiles) {
-        return Ok(0);
+        return Ok(Score::ZERO);
     }
     Ok(checker.play(bot, maze::CONTEST, START_TIME)?.player.score)
 }

@@ -1,5 +1,6 @@
 //! Finds by trial how to run a bot that has no `bot.toml`.
 
+use mazearena_games::Score;
 use mazearena_referee::Failure;
 use mazearena_referee::bot::{Entrant, FileOptions, Launch};
 use mazearena_text::{count, printable};
@@ -102,10 +103,10 @@ pub(super) fn infer(
 }
 
 /// The first program, which is the likeliest, unless another scores half as much again.
-fn clear_winner(scores: &[i64]) -> usize {
+fn clear_winner(scores: &[Score]) -> usize {
     let mut winner = 0;
     for (index, &score) in scores.iter().enumerate() {
-        if 2 * score > 3 * scores[winner] + 1 {
+        if 2.0 * score.value() > 3.0 * scores[winner].value() + 1.0 {
             winner = index;
         }
     }

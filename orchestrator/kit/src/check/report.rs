@@ -1,5 +1,6 @@
 //! The report of a check. The comments on its types and fields are also its JSON Schema's text.
 
+use mazearena_games::Score;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -58,7 +59,7 @@ pub struct TrialSummary {
     /// Whether the bot played to the end.
     pub finished: bool,
     pub actions: u64,
-    pub score: i64,
+    pub score: Score,
     pub median_ms: f64,
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::{Ordering, Reverse};
 
+use mazearena_games::Score;
 use mazearena_referee::PlayedMatch;
 use mazearena_referee::log::{Player, Status};
 
@@ -13,7 +14,7 @@ pub struct Pair {
     /// The first bot's half points, from 0 to 4.
     pub half_points: usize,
     /// Each bot's total score.
-    pub scores: [i64; 2],
+    pub scores: [Score; 2],
     /// The first bot's seat and the compressed log, for each match that it played.
     pub logs: Vec<(usize, Vec<u8>)>,
     /// How each bot failed, if it failed in all its matches.
@@ -76,7 +77,7 @@ impl Pair {
     }
 
     /// By how much the first bot outscored the second.
-    pub(super) fn score_lead(&self) -> i64 {
+    pub(super) fn score_lead(&self) -> Score {
         let [first, second] = self.scores;
         first - second
     }
@@ -137,7 +138,7 @@ fn compare_solo(first: &Player, second: &Player) -> Ordering {
         .then(speed(first).cmp(&speed(second)))
 }
 
-fn total_score(matches: &[Performance<'_>]) -> i64 {
+fn total_score(matches: &[Performance<'_>]) -> Score {
     matches.iter().map(|part| part.player.score).sum()
 }
 

@@ -4,6 +4,7 @@ use super::plan::{BracketSection, CyclePlan, Series, SeriesSource};
 use super::planner::Planner;
 use super::series::SeriesMatches;
 use super::state::{Slot, TeamIndex};
+use mazearena_games::Score;
 
 /// The reach of a team that has not been knocked out.
 const STILL_IN: u32 = u32::MAX;
@@ -246,7 +247,7 @@ impl<'p, 'a> Bracket<'p, 'a> {
             pairing,
             section: stage.section,
             seeds: teams.map(|team| Some(self.seeding.seed_of(team?)? + 1)),
-            scores: [0; 2],
+            scores: [Score::ZERO; 2],
             sources: sides.map(|side| side.source),
         }
     }

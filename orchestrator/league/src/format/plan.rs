@@ -1,5 +1,6 @@
 //! What a format gives back: the matches to play, and what follows from those that were played.
 
+use mazearena_games::Score;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -24,7 +25,7 @@ pub struct Series<Name = TeamIndex> {
     /// Each team's seed in the bracket, where 1 is the best.
     pub seeds: [Option<usize>; 2],
     /// Each team's total score in its matches.
-    pub scores: [i64; 2],
+    pub scores: [Score; 2],
     /// The series that each team comes from. `None` in the first round.
     pub sources: [Option<SeriesSource>; 2],
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::ranking::{Measure, Ranking};
 use super::state::{MatchRecord, TeamIndex, TeamResult};
+use mazearena_games::Score;
 
 /// Counts of matches by result. A forfeit is a loss.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,8 +37,8 @@ pub(crate) struct TeamTotals {
     pub credits: u64,
     /// Those of them that are for byes. The rest are for walkovers.
     pub byes: u64,
-    pub scored: i64,
-    pub conceded: i64,
+    pub scored: Score,
+    pub conceded: Score,
     /// By opponent.
     pub against: BTreeMap<TeamIndex, WinDrawLoss>,
 }
@@ -138,7 +139,7 @@ impl PointsTable {
         let totals = |index: usize| &self.teams[teams[index]];
         ranking.then_by(Measure::Wins, |index| totals(index).results.wins as f64);
         ranking.then_by(Measure::ScoreDifference, |index| {
-            (totals(index).scored - totals(index).conceded) as f64
+            (totals(index).scored - totals(index).conceded).value()
         });
         ranking
     }

@@ -6,6 +6,7 @@ use super::planner::Planner;
 use super::points_table::PointsTable;
 use super::settings::DEFAULT_POINTS;
 use super::state::{CycleState, Fixture, MatchRecord, Slot, TeamIndex, TeamStatus};
+use mazearena_games::Score;
 
 /// Who won a series, and on what.
 pub(super) struct SeriesDecision {
@@ -76,7 +77,7 @@ impl SeriesMatches {
         [self.table.points(0), self.table.points(1)]
     }
 
-    pub fn scores(&self) -> [i64; 2] {
+    pub fn scores(&self) -> [Score; 2] {
         [0, 1].map(|side| self.table.totals(side).scored)
     }
 

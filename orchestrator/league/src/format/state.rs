@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
+use mazearena_games::Score;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +95,7 @@ impl TeamResult {
 pub(crate) struct MatchRecord {
     pub teams: [TeamIndex; 2],
     pub results: [TeamResult; 2],
-    pub scores: [i64; 2],
+    pub scores: [Score; 2],
     /// It was voided, and is not to be played again.
     pub is_void: bool,
 }

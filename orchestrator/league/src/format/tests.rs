@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use mazearena_games::Score;
 use mazearena_games::random::Random;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -27,7 +28,7 @@ fn record(teams: [TeamIndex; 2], winner: Option<usize>) -> MatchRecord {
     MatchRecord {
         teams,
         results,
-        scores: [0, 0],
+        scores: [Score::ZERO; 2],
         is_void: false,
     }
 }
@@ -321,7 +322,7 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
     );
     assert_eq!(
         decide(&|fixture| MatchRecord {
-            scores: fixture.teams.map(|team| team as i64),
+            scores: fixture.teams.map(|team| Score::from(team as i64)),
             ..record(fixture.teams, Some(0))
         }),
         (6, 1, "score")
@@ -389,7 +390,7 @@ fn level_teams_are_split_by_head_to_head_before_score() {
     let mut table = PointsTable::new(3, [1.0, 0.5, 0.0]);
     table.add(&record([1, 0], Some(0)));
     table.add(&MatchRecord {
-        scores: [50, 0],
+        scores: [50, 0].map(Score::from),
         ..record([0, 2], Some(0))
     });
     let placings = table.ranking(&[0, 1, 2], RankBy::Points).placings();

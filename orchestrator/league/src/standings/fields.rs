@@ -1,5 +1,6 @@
 //! The fields of the standings. The doc comments here are published in the API's description.
 
+use mazearena_games::Score;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -87,7 +88,7 @@ pub struct RankingFigures {
     pub opponents_points: Option<f64>,
     /// Its points against the teams that are level with it.
     pub head_to_head: Option<f64>,
-    pub score_difference: Option<i64>,
+    pub score_difference: Option<Score>,
     pub tie_break: Option<i64>,
     /// What puts it above the next team. Null if they are level, or it is last.
     pub ahead_on: Option<Measure>,
@@ -111,7 +112,7 @@ pub struct StandingsRow {
     pub tied_with_next: bool,
     pub credited: u64,
     pub forfeits: u64,
-    pub score: i64,
+    pub score: Score,
     pub status: TeamStatus,
     #[serde(flatten)]
     pub trial: Option<TimeTrialTotals>,

@@ -6,6 +6,7 @@ use super::tally::StandingsTotals;
 use crate::format::{Measure, Placing, PointsTable, Ranking, TeamIndex};
 use crate::history::TeamStatuses;
 use crate::rating::Ratings;
+use mazearena_games::Score;
 
 impl StandingsTotals {
     /// The rows, best first.
@@ -68,7 +69,7 @@ impl StandingsTotals {
         // The table then holds comparisons between teams, and not the matches that they played.
         if self.kind.is_solo() {
             row.played = team.solo.played;
-            row.points = team.solo.score as f64;
+            row.points = team.solo.score.value();
             row.forfeits = team.solo.forfeits;
             row.score = team.solo.score;
             row.trial = Some(TimeTrialTotals {
@@ -131,7 +132,7 @@ impl RankingFigures {
             points_per_match: figure(Measure::PointsPerMatch),
             opponents_points: figure(Measure::OpponentsPoints),
             head_to_head: figure(Measure::HeadToHead),
-            score_difference: figure(Measure::ScoreDifference).map(|whole| whole as i64),
+            score_difference: figure(Measure::ScoreDifference).map(Score::new),
             tie_break: figure(Measure::TieBreak).map(|whole| whole as i64),
             ahead_on: placing.ahead_on,
         }

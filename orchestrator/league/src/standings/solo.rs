@@ -2,6 +2,7 @@
 
 use crate::cycle::SoloEffort;
 use crate::format::{MatchRecord, Measure, Ranking, TeamResult};
+use mazearena_games::Score;
 
 /// What a game adds to the ranking of solo play.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +29,7 @@ impl GameFacts {
 pub(super) struct SoloTotals {
     pub played: u64,
     pub forfeits: u64,
-    pub score: i64,
+    pub score: Score,
     pub actions: i64,
     pub fewest_actions: i64,
     pub micros: i64,
@@ -38,7 +39,7 @@ pub(super) struct SoloTotals {
 /// What solo play is ranked by. The fields are compared in order, and more is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Merit {
-    score: i64,
+    score: Score,
     tie_break: i64,
     negated_actions: i64,
     negated_micros: i64,
@@ -88,7 +89,7 @@ impl SoloTotals {
 /// Ranks teams by their totals, in the same way as [`Merit`].
 pub(super) fn ranking(totals: &[SoloTotals], game: GameFacts) -> Ranking {
     let mut ranking = Ranking::new(totals.len());
-    ranking.then_by(Measure::Score, |team| totals[team].score as f64);
+    ranking.then_by(Measure::Score, |team| totals[team].score.value());
     if game.tie_break.is_some() {
         ranking.then_by(Measure::TieBreak, |team| totals[team].tie_break as f64);
     }

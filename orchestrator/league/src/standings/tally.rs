@@ -9,6 +9,7 @@ use crate::format::{
     Credit, CyclePlan, FormatKind, MatchRecord, PointsTable, Slot, TeamIndex, TeamResult,
 };
 use crate::rating::PairResults;
+use mazearena_games::Score;
 
 /// A team that has entered at least one of the cycles.
 pub(super) struct TalliedTeam {
@@ -163,7 +164,7 @@ impl StandingsTotals {
                 self.table.add(&MatchRecord {
                     teams: [team, other],
                     results,
-                    scores: [0, 0],
+                    scores: [Score::ZERO; 2],
                     is_void: false,
                 });
             }

@@ -1,5 +1,6 @@
 //! The part of a match's result that has columns of its own, so that standings read no JSON.
 
+use mazearena_games::Score;
 use mazearena_referee::log::{MatchResult, Player, Status};
 use rusqlite::Row;
 
@@ -17,7 +18,7 @@ pub(super) const AFTER_RESULT: usize = 8;
 #[derive(PartialEq)]
 pub(super) struct ResultColumns {
     pub results: [TeamResult; 2],
-    pub scores: [i64; 2],
+    pub scores: [Score; 2],
     /// Of seat 0.
     pub effort: SoloEffort,
 }
@@ -41,7 +42,7 @@ impl ResultColumns {
     pub fn read(row: &Row<'_>) -> rusqlite::Result<ResultColumns> {
         Ok(ResultColumns {
             results: [result_of_code(row.get(0)?), result_of_code(row.get(1)?)],
-            scores: [row.get(2)?, row.get(3)?],
+            scores: [row.get(2)?, row.get(3)?].map(Score::new),
             effort: SoloEffort {
                 actions: row.get(4)?,
                 fewest_actions: row.get(5)?,

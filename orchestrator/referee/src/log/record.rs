@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mazearena_games::Action;
+use mazearena_games::Score;
 use mazearena_games::rules::Table;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -226,7 +227,7 @@ pub struct Player {
     pub id: String,
     pub name: String,
     pub rank: usize,
-    pub score: i64,
+    pub score: Score,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tie_break: Option<i64>,
     pub status: Status,

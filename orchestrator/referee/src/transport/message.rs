@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use mazearena_games::Play;
+use mazearena_games::Score;
 use mazearena_games::json::Append;
 use mazearena_protocol::PROTOCOL_VERSION;
 
@@ -25,7 +26,7 @@ pub(crate) enum Request {
     },
     End {
         rank: usize,
-        score: i64,
+        score: Score,
     },
 }
 
@@ -65,7 +66,10 @@ impl Message<'_> {
             }
             Request::End { rank, score } => {
                 out.raw(r#"{"type":"end","rank":"#).int(rank);
-                out.raw(r#","score":"#).int(score);
+                out.raw(r#","score":"#).int(score.rounded());
+                if score.whole().is_none() {
+                    out.raw(r#","exact_score":"#).value(&score);
+                }
             }
         }
         out.raw("}");

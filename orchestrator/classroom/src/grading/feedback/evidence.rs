@@ -62,13 +62,13 @@ impl TeamMatch<'_> {
     fn shortfall(&self) -> Option<f64> {
         let own = self.own();
         let (is_loss, target) = match (self.result.players.get(1 - self.seat), &self.source) {
-            (Some(other), _) => (own.rank > other.rank, other.score as f64),
+            (Some(other), _) => (own.rank > other.rank, other.score.value()),
             (None, LogSource::Series { goal, .. }) => {
-                ((own.score as f64) < goal.line(), goal.line())
+                (own.score.value() < goal.line(), goal.line())
             }
             (None, LogSource::Cycle(_)) => (true, 0.0),
         };
-        (is_loss || self.has_forfeited()).then_some(target - own.score as f64)
+        (is_loss || self.has_forfeited()).then_some(target - own.score.value())
     }
 }
 

@@ -90,7 +90,7 @@ impl Ledger {
         for (seat, player) in played.result.players.iter_mut().enumerate() {
             player.id = bots[seat].id.clone();
             player.name = bots[seat].name.clone();
-            player.score = scores[seat];
+            player.score = scores[seat].into();
             player.rank = if scores[seat] < scores[1 - seat] {
                 2
             } else {
