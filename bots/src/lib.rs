@@ -5,9 +5,10 @@
 mod board;
 mod brains;
 mod maze;
+mod outside;
 mod puzzles;
 mod registry;
 pub mod starter;
 
 pub use maze::Navigator;
-pub use registry::{HOUSE_BOTS, HouseBot, find, names, passing_score};
+pub use registry::{HOUSE_BOTS, HouseBot, best, family, find, names, passing_score};

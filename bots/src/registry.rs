@@ -1,13 +1,19 @@
 //! The list of house bots. A new one is added here.
 
+use mazearena_games::Game;
 use mazearena_protocol::{Bot, Handler, Session};
 use mazearena_text::unknown;
 
-use crate::{brains, maze, puzzles};
+use crate::{brains, maze, outside, puzzles};
+
+/// The family of the outside games that list their actions.
+const LISTED: &str = "listed";
+/// The family of those that do not.
+const UNLISTED: &str = "unlisted";
 
 /// One built-in bot.
 pub struct HouseBot {
-    /// The game that it plays.
+    /// The [`family`] of the games that it plays.
     pub game: &'static str,
     /// What follows `house:`.
     pub name: &'static str,
@@ -38,20 +44,42 @@ pub static HOUSE_BOTS: &[HouseBot] = &[
     house::<brains::IdleRobot>("brains", "idle"),
     house::<brains::RandomRobot>("brains", "random"),
     house::<brains::ChampionRobot>("brains", "champion"),
+    house::<outside::RandomChooser>(LISTED, "random"),
+    HouseBot {
+        game: UNLISTED,
+        name: "default",
+        make: || Box::new(outside::DefaultChooser),
+    },
 ];
 
+/// The name under which a game's house bots and starters are kept. A built-in game is a family of
+/// its own. An outside game may have any name, even that of a built-in one.
+pub fn family(game: &dyn Game) -> &'static str {
+    match game.outside() {
+        None => game.description().name,
+        Some(facts) if facts.lists_actions => LISTED,
+        Some(_) => UNLISTED,
+    }
+}
+
 /// The names of a game's house bots, best last.
-pub fn names(game: &str) -> impl Iterator<Item = &'static str> {
+pub fn names(game: &dyn Game) -> impl Iterator<Item = &'static str> + use<> {
+    let family = family(game);
     HOUSE_BOTS
         .iter()
-        .filter(move |bot| bot.game == game)
+        .filter(move |bot| bot.game == family)
         .map(|bot| bot.name)
+}
+
+/// The name of a game's best house bot.
+pub fn best(game: &dyn Game) -> &'static str {
+    names(game).last().unwrap_or_default()
 }
 
 /// For a game that is played alone, a mean score that its best house bot reaches on generated maps,
 /// and its weakest does not.
-pub fn passing_score(game: &str) -> f64 {
-    match game {
+pub fn passing_score(game: &dyn Game) -> f64 {
+    match family(game) {
         "turrets" => 20.0,
         _ => 0.99,
     }
@@ -61,9 +89,10 @@ pub fn passing_score(game: &str) -> f64 {
 ///
 /// # Errors
 /// The game has no such bot; the message lists those that it has.
-pub fn find(game: &str, name: &str) -> Result<&'static HouseBot, String> {
+pub fn find(game: &dyn Game, name: &str) -> Result<&'static HouseBot, String> {
+    let what = || format!("{} house bot", game.description().name);
     HOUSE_BOTS
         .iter()
-        .find(|bot| bot.game == game && bot.name.eq_ignore_ascii_case(name))
-        .ok_or_else(|| unknown(&format!("{game} house bot"), name, names(game)))
+        .find(|bot| bot.game == family(game) && bot.name.eq_ignore_ascii_case(name))
+        .ok_or_else(|| unknown(&what(), name, names(game)))
 }

@@ -56,7 +56,7 @@ struct HouseMatch {
 impl HouseMatch {
     fn new(game: &dyn Game, bot_name: &str, seats: usize, seed: u64) -> HouseMatch {
         let game_name = game.description().name;
-        let house_bot = mazearena_bots::find(game_name, bot_name).unwrap();
+        let house_bot = mazearena_bots::find(game, bot_name).unwrap();
         let play = start_play(game, seats, seed);
         let mut bots = Vec::new();
         for seat in 0..seats {
@@ -241,7 +241,7 @@ fn check_scene(play: &dyn Play, seats: usize) {
 /// What the game's best house bot sees and does, in outline.
 fn playthrough(game: &dyn Game) -> String {
     let description = game.description();
-    let best = mazearena_bots::names(description.name).last().unwrap();
+    let best = mazearena_bots::names(game).last().unwrap();
     let seats = 2.min(*description.seats.end());
     let mut house = HouseMatch::new(game, best, seats, 7);
 

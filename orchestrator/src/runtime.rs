@@ -1,14 +1,17 @@
 //! What commands need of the process: a host, Ctrl-C, places for files, and a seed.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use mazearena_games::Game;
 use mazearena_games::random::MAX_SEED;
+use mazearena_games::rules::Table;
 use mazearena_kit::check::Checker;
+use mazearena_referee::Referee;
 use mazearena_referee::bot::SnapshotStore;
+use mazearena_referee::outside::GameLoader;
 use mazearena_referee::rules::Rules;
 use mazearena_sandbox::{Cancellation, Host, TemporaryFolder};
 
@@ -66,6 +69,26 @@ impl Workbench {
             cancellation,
             host,
         })
+    }
+
+    pub fn games(&self) -> GameLoader<'_> {
+        GameLoader {
+            host: &self.host,
+            snapshots: &self.snapshots,
+            cancellation: &self.cancellation,
+        }
+    }
+
+    /// The game that a command line names, which is run by the `given` rules if it is an outside one.
+    pub fn find_game(&self, argument: &str, given: &Table) -> Result<&'static dyn Game> {
+        match self.games().find(argument, Path::new(""), given) {
+            Err(_) if self.cancellation.is_cancelled() => bail!(exit::Interrupted),
+            game => Ok(game?),
+        }
+    }
+
+    pub fn referee(&self) -> Referee<'_> {
+        Referee::new(&self.host, &self.snapshots, &self.cancellation)
     }
 
     pub fn checker<'a>(

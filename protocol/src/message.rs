@@ -34,6 +34,9 @@ pub struct Step<View> {
     pub time_ms: u64,
     /// What the bot can see now.
     pub view: View,
+    /// The legal actions, in an organiser's own game that lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actions: Vec<String>,
     /// How the previous step was timed. Absent on step 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last: Option<Last>,
@@ -51,12 +54,18 @@ pub struct Last {
 }
 
 /// Sent when the match is over. It needs no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct End {
     /// 1 is best. Drawn bots share a rank.
     pub rank: usize,
-    /// The bot's final score.
+    /// The bot's final score, rounded.
     pub score: i64,
+    /// The same score before rounding, in an organiser's own game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact_score: Option<f64>,
 }
+
+/// JSON has no NaN, so every score equals itself.
+impl Eq for End {}

@@ -7,9 +7,14 @@ use mazearena_games::{Description, Game, Protocol};
 pub use languages::Files;
 use languages::{Language, Target};
 
+use crate::registry::family;
+
 #[derive(rust_embed::Embed)]
 #[folder = "starters"]
 struct Templates;
+
+/// The game that `game new` writes.
+pub const GAME: &str = include_str!("../../starters/game.py");
 
 /// The languages that have starters, the default first.
 pub const LANGUAGES: [&str; languages::ALL.len()] = {
@@ -34,8 +39,7 @@ const BUILD_COMMENT: &str = "# Runs once for each version of this folder, with n
 /// # Errors
 /// The three don't go together.
 pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, String> {
-    let game = game.description();
-    check_transport(transport, game)?;
+    check_transport(transport, game.description())?;
     let Some(language) = languages::ALL.iter().find(|known| known.name == language) else {
         return Err(format!("there are no starters in {language}"));
     };
@@ -44,7 +48,7 @@ pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, 
         transport,
         target: target_for(language, transport)?,
     };
-    let mut files = starter.sources(game.name)?;
+    let mut files = starter.sources(family(game))?;
     files.extend((starter.target.build_files)());
     files.push(("bot.toml".into(), starter.manifest()));
     Ok(files)

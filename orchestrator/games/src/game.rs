@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
+use crate::facts::GameFacts;
 use crate::map_error::MapError;
 use crate::play::{MapForm, Play};
 use crate::rules::{RuleError, Table};
@@ -81,6 +82,11 @@ pub trait Game: Sync {
 
     /// An optional part: what makes map files of a chosen size.
     fn map_maker(&self) -> Option<&dyn MapMaker> {
+        None
+    }
+
+    /// The facts of an outside game. Its program plays it, and not [`Game::start`].
+    fn outside(&self) -> Option<&GameFacts> {
         None
     }
 }

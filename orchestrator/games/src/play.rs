@@ -42,6 +42,16 @@ pub trait Play: Send {
     /// Reads a bot's reply, or returns `None` if it is no action of this game.
     fn action(&self, reply: &str) -> Option<Action>;
 
+    /// The same for a reply from `seat`, in a game whose seats have different actions.
+    fn action_of(&self, _seat: usize, reply: &str) -> Option<Action> {
+        self.action(reply)
+    }
+
+    /// What a step message offers `seat` beside its view, in an outside game.
+    fn choices(&self, _seat: usize) -> Option<&Choices> {
+        None
+    }
+
     /// Plays one step. `order` lists the seats that act; `actions` and `effects` are by seat.
     fn step(&mut self, order: &[usize], actions: &[Option<Action>], effects: &mut [Effect]);
 
@@ -78,6 +88,15 @@ pub trait Play: Send {
     fn one_shot(&self) -> Option<&dyn OneShot> {
         None
     }
+}
+
+/// What a seat of an outside game may do in one step.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Choices {
+    /// The legal actions, if the game lists them.
+    pub actions: Option<Vec<String>>,
+    /// What is played if the seat is late or its action is illegal, if the game says.
+    pub default_action: Option<String>,
 }
 
 /// How one seat has done.

@@ -3,6 +3,7 @@
 
 pub mod check;
 pub mod compare;
+pub mod game_check;
 mod guess;
 pub mod parallel;
 pub mod similar;

@@ -122,6 +122,8 @@ pub enum MissCause {
         step: u64,
     },
     NoAnswer(NoAnswer),
+    /// In an outside game, it gave this answer, which was no legal action.
+    Illegal(String),
 }
 
 /// How it was plain, before its time was up, that a bot would not answer a step.
@@ -284,6 +286,10 @@ impl fmt::Display for ForfeitReason {
                         "walked into a wall in step {step}, then stayed silent for {steps}"
                     ),
                     MissCause::NoAnswer(how) => write!(out, "missed {steps} in a row: {how}"),
+                    MissCause::Illegal(text) => write!(
+                        out,
+                        "missed {steps} in a row, the last with `{text}`, which was illegal"
+                    ),
                 }
             }
             ForfeitReason::ExtraAction { step } => {

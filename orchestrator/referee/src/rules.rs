@@ -15,8 +15,18 @@ use serde_json::Value;
 use crate::programs;
 
 const DEFAULT_PYTHON: &str = "python3";
-const MAX_STEPS: u64 = 1_000_000_000;
+const DEFAULT_GAME_TIME: &str = "10s";
+pub(crate) const MAX_STEPS: u64 = 1_000_000_000;
 const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
+/// The rules that say what a program may do on this host.
+const HOST_RULES: [&str; 6] = [
+    "sandbox",
+    "readable",
+    "python",
+    "memory",
+    "processes",
+    "disk",
+];
 
 /// What a bot is charged for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +77,8 @@ pub struct Rules {
     pub limits: Limits,
     pub readable: Vec<PathBuf>,
     pub python: String,
+    /// How long an outside game has for one call.
+    pub game_time: Duration,
     /// Every rule in force, the game's own included.
     pub table: Table,
 }
@@ -125,6 +137,28 @@ fn paths(value: &Value) -> Option<Vec<PathBuf>> {
 impl Rules {
     /// Checks `given` and fills in the defaults.
     pub fn read(game: &dyn Game, given: &Table) -> Result<Rules, RuleError> {
+        let mut rules = Rules::read_referees(given, game.description().default_steps)?;
+        if game.outside().is_none() {
+            rules.table.shift_remove("game_time");
+        }
+        rules.table.extend(game.rules(given)?);
+        refuse_unknown(given, &rules.table)?;
+        Ok(rules)
+    }
+
+    /// The same where an outside game's own rules are not known, so that they go unchecked.
+    pub fn of_outside_game(given: &Table) -> Result<Rules, RuleError> {
+        let mut rules = Rules::read_referees(given, MAX_STEPS)?;
+        rules.table.extend(given.clone());
+        Ok(rules)
+    }
+
+    /// Whether the referee has a rule called `key`.
+    pub(crate) fn is_referees(key: &str) -> bool {
+        Rules::of_outside_game(&Table::new()).is_ok_and(|rules| rules.table.contains_key(key))
+    }
+
+    fn read_referees(given: &Table, default_steps: u64) -> Result<Rules, RuleError> {
         const TIME: &str = "a time with its unit, such as \"250ms\" or \"2s\", of at most 24h";
         const SOME_TIME: &str =
             "a time above zero with its unit, such as \"250ms\" or \"2s\", of at most 24h";
@@ -132,7 +166,7 @@ impl Rules {
 
         let mut reader = Reader::new(given);
         let mut rules = Rules {
-            steps: reader.whole("steps", game.description().default_steps, 1..=MAX_STEPS)?,
+            steps: reader.whole("steps", default_steps, 1..=MAX_STEPS)?,
             duration: Some(reader.read("duration", "0s", TIME, time)?)
                 .filter(|time| !time.is_zero()),
             move_time: reader.read("move_time", "1s", SOME_TIME, time_above_zero)?,
@@ -166,11 +200,10 @@ impl Rules {
                 "the name or path of a program",
                 program,
             )?,
+            game_time: reader.read("game_time", DEFAULT_GAME_TIME, SOME_TIME, time_above_zero)?,
             table: Table::new(),
         };
         rules.table = reader.finish();
-        rules.table.extend(game.rules(given)?);
-        refuse_unknown(given, &rules.table)?;
         Ok(rules)
     }
 
@@ -210,16 +243,15 @@ impl Rules {
     /// The rules of a log, with which to run a bot here. A log may be anybody's, so it has no say
     /// in what a bot can do on this host.
     pub fn without_host_rules(logged: &Table) -> Table {
-        const HOST_RULES: [&str; 6] = [
-            "sandbox",
-            "readable",
-            "python",
-            "memory",
-            "processes",
-            "disk",
-        ];
         let mut rules = logged.clone();
         rules.retain(|key, _| !HOST_RULES.contains(&key.as_str()));
+        rules
+    }
+
+    /// The opposite: only those of the organiser's `rules` that a log has no say in.
+    pub fn host_rules(rules: &Table) -> Table {
+        let mut rules = rules.clone();
+        rules.retain(|key, _| HOST_RULES.contains(&key.as_str()));
         rules
     }
 

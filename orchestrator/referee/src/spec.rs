@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mazearena_games::rules::Table;
-use mazearena_games::{BUILT_IN, Game, Opening, Play};
+use mazearena_games::{BUILT_IN, Game, GameFacts, Opening, OutsideGame, Play};
 use mazearena_text::{BadInput, MAX_MAP_BYTES, count, read_text};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value;
 
-use crate::bot::Entrant;
+use crate::bot::{Entrant, Source};
 use crate::rules::Rules;
 
 /// A self-contained description of a match: playing it needs only this and the bots' snapshots.
@@ -33,6 +33,8 @@ pub struct MatchSpec<Map = Arc<Value>> {
 struct Serialised<Map> {
     game: String,
     rules_version: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outside: Option<GameFacts>,
     rules: Table,
     map: Map,
     seed: u64,
@@ -58,6 +60,7 @@ impl<Map: Serialize> Serialize for MatchSpec<Map> {
         let serialised = Serialised {
             game: game.name.into(),
             rules_version: game.rules_version,
+            outside: self.game.outside().cloned(),
             rules: self.rules.table.clone(),
             map: &self.map,
             seed: self.seed,
@@ -70,9 +73,12 @@ impl<Map: Serialize> Serialize for MatchSpec<Map> {
 impl<'de, Map: Deserialize<'de>> Deserialize<'de> for MatchSpec<Map> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let serialised = Serialised::<Map>::deserialize(deserializer)?;
-        let game = BUILT_IN
-            .find_version(&serialised.game, serialised.rules_version)
-            .map_err(de::Error::custom)?;
+        let game = match &serialised.outside {
+            Some(facts) => OutsideGame::of(facts),
+            None => BUILT_IN
+                .find_version(&serialised.game, serialised.rules_version)
+                .map_err(de::Error::custom)?,
+        };
         let rules = Rules::read(game, &serialised.rules)
             .map_err(|error| de::Error::custom(error.message))?;
         Ok(MatchSpec {
@@ -91,7 +97,7 @@ impl MatchSpec {
         self.bots.iter().map(|bot| bot.name.clone()).collect()
     }
 
-    /// Sets the game up, which shows whether the map suits this many bots.
+    /// Sets a built-in game up, which shows whether the map suits this many bots.
     pub fn open(&self) -> Result<Box<dyn Play>, BadInput> {
         let opening = Opening {
             map: &self.map,
@@ -100,6 +106,14 @@ impl MatchSpec {
             names: &self.names(),
         };
         open(self.game, opening)
+    }
+
+    /// `bots`, and after them the game's best house bot in each seat that the game needs filled.
+    pub fn fill_seats(game: &dyn Game, mut bots: Vec<Entrant>, seats: usize) -> Vec<Entrant> {
+        let seats = seats.max(*game.description().seats.start());
+        let house_bot = Source::house(mazearena_bots::best(game)).entrant;
+        bots.resize(seats.max(bots.len()), house_bot);
+        bots
     }
 
     /// Checks that `game` can seat that many bots.

@@ -108,7 +108,9 @@ fn how_it_left(result: &MatchResult, seat: usize) -> String {
 fn when_it_ended(result: &MatchResult) -> String {
     let steps = count(result.steps, "step");
     match result.ending.as_str() {
-        "steps" | "one-left" | "none-left" | "solved" | "failed" => format!("after {steps}"),
+        "steps" | "game-over" | "one-left" | "none-left" | "solved" | "failed" => {
+            format!("after {steps}")
+        }
         "duration" => format!("when time ran out after {steps}"),
         "coins" => format!("on reaching the coin target after {steps}"),
         other => format!("after {steps} ({})", other.replace('-', " ")),

@@ -48,6 +48,11 @@ impl From<Board> for BoardLayout {
                 height: grid.height(),
                 rows: Some(grid.rows()),
             },
+            Board::Picture(_) => BoardLayout {
+                width: 1,
+                height: 1,
+                rows: None,
+            },
             Board::Field { width, height } => BoardLayout {
                 width,
                 height,

@@ -30,6 +30,10 @@ pub enum Work {
     Match {
         bots: usize,
     },
+    /// The same in an outside game, whose process has an event loop of its own.
+    OutsideMatch {
+        bots: usize,
+    },
     Build,
     /// Taking snapshots, or unpacking an upload.
     Files,
@@ -131,6 +135,7 @@ impl DescriptorBudget {
         match work {
             Work::Match { bots: 0 } => PER_REACTOR,
             Work::Match { bots } => PER_REACTOR + FOR_SETTING_UP + bots * per_bot,
+            Work::OutsideMatch { bots } => PER_REACTOR + self.cost(Work::Match { bots: bots + 1 }),
             Work::Build => PER_REACTOR + FOR_SETTING_UP + PER_BOT,
             Work::Files => FOR_FILE_WORK,
         }

@@ -58,7 +58,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, rules) = args.flags.rules()?;
+    let bench = Workbench::new()?;
+    let (game, rules) = args.flags.rules(&bench)?;
     let mut teams = Vec::new();
     if let Some(file) = &args.roster {
         let roster = roster::read(file, args.team_column.as_deref())?;
@@ -66,7 +67,6 @@ pub fn run(args: &Args) -> Result<Ending> {
         teams = roster.teams;
     }
     let deadline = args.deadline.clone().unwrap_or_else(Deadline::none);
-    let bench = Workbench::new()?;
     let adopter = Adopter {
         checker: bench.checker(game, &rules, args.solo),
         into: &args.into,

@@ -37,8 +37,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, rules) = args.flags.rules()?;
     let bench = Workbench::new()?;
+    let (game, rules) = args.flags.rules(&bench)?;
     let bot = bench
         .snapshots
         .add(&Source::find(&args.bot, Path::new(""), game)?)?;
@@ -72,12 +72,17 @@ fn describe(name: &str, report: &Report) -> String {
     for finding in &report.findings {
         text += &format!("{}\n", describe_finding(finding));
     }
-    let verdict = match report.findings.len() {
-        _ if !report.passed => "fails the check".into(),
+    let verdict = verdict(report.passed, report.findings.len());
+    format!("{text}{name} {verdict}.\n")
+}
+
+/// Completes a sentence that begins with what was checked.
+pub fn verdict(has_passed: bool, findings: usize) -> String {
+    match findings {
+        _ if !has_passed => "fails the check".into(),
         0 => "passes the check".into(),
         warnings => format!("passes the check, with {}", count(warnings, "warning")),
-    };
-    format!("{text}{name} {verdict}.\n")
+    }
 }
 
 fn describe_inferred(inferred: &Inferred) -> String {

@@ -97,14 +97,15 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, rules) = args.rules.rules()?;
-    let sprt = args.sprt()?;
     let bench = Workbench::new()?;
+    let (game, rules) = args.rules.rules(&bench)?;
+    let sprt = args.sprt()?;
     let checker = bench.checker(game, &rules, false);
     let bots = named_bots::prepare_all(&checker, &[args.first.clone(), args.second.clone()])?;
     // In a solo game, the two bots play each map one after the other.
     let seats = bots.len().min(*game.description().seats.end());
-    let spec = args.rules.spec(bots[..seats].into())?;
+    let seated = MatchSpec::fill_seats(game, bots[..seats].into(), seats);
+    let spec = args.rules.spec(game, rules, seated)?;
     let default_pairs = if args.sprt { SPRT_PAIRS } else { PAIRS };
     let comparison = Comparison {
         host: &bench.host,

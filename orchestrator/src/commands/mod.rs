@@ -6,6 +6,8 @@ mod compare;
 mod course;
 mod demo;
 mod events;
+mod game;
+mod logged_game;
 mod map;
 mod marks;
 mod named_bots;
@@ -62,6 +64,10 @@ enum Command {
     Check(check::Args),
     /// Rate one bot against another, on paired seeds
     Compare(compare::Args),
+    /// Write or check a game of your own
+    #[command(subcommand)]
+    #[command(after_help = "Examples:\n  mazearena game new nim.py\n  mazearena game check nim.py")]
+    Game(game::Command),
     /// Write the folder that a class starts from: an event file with a rubric and a fresh secret
     Init(upkeep::InitArgs),
     /// Make a class's submissions play, from a folder or a learning platform's download
@@ -150,6 +156,7 @@ impl Cli {
             Command::New(args) => new::run(&args),
             Command::Compare(args) => compare::run(&args),
             Command::Check(args) => check::run(&args),
+            Command::Game(command) => game::run(&command),
             Command::Adopt(args) => adopt::run(&args),
             Command::Similar(args) => similar::run(&args),
             Command::Packages(args) => packages::run(&args),

@@ -8,9 +8,10 @@ use std::{fs, io};
 use anyhow::Result;
 use mazearena_bots::starter;
 use mazearena_bots::starter::{LANGUAGES, TRANSPORTS};
-use mazearena_games::DEFAULT_GAME;
+use mazearena_games::Game;
 use mazearena_text::BadInput;
 
+use super::rule_flags::GameChoice;
 use crate::exit::Ending;
 use crate::output;
 
@@ -27,13 +28,12 @@ pub struct Args {
     /// How it talks to the referee
     #[arg(long, default_value = TRANSPORTS[0], value_parser = TRANSPORTS, ignore_case = true)]
     transport: String,
-    /// The game that it plays
-    #[arg(long, default_value = DEFAULT_GAME)]
-    game: String,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let game = mazearena_games::find(&args.game).map_err(BadInput)?;
+    let game = args.game.find()?;
     let files = starter::files(
         &args.lang.to_lowercase(),
         &args.transport.to_lowercase(),
@@ -54,25 +54,23 @@ pub fn run(args: &Args) -> Result<Ending> {
     output::print(format_args!(
         "Its strategy is in {}. Next:\n{}",
         paths[0].display(),
-        next_commands(&args.folder, game.description().name)
+        next_commands(args, game)
     ))?;
     Ok(Ending::Done)
 }
 
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
+pub fn write_new(path: &Path, text: &str) -> io::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
     File::create_new(path)?.write_all(text.as_bytes())
 }
 
-fn next_commands(folder: &Path, game: &str) -> String {
-    let mut bot = output::shell_word(folder);
-    if game != DEFAULT_GAME {
-        bot += &format!(" --game {game}");
-    }
-    let best = mazearena_bots::names(game).last().unwrap_or_default();
+fn next_commands(args: &Args, game: &dyn Game) -> String {
+    let bot = output::shell_word(&args.folder) + &args.game.as_flag();
+    let best = format!(" house:{}", mazearena_bots::best(game));
+    let rivals = best.repeat(game.description().seats.start() - 1);
     format!(
-        "  mazearena check {bot}\n  mazearena match {bot} --watch\n  mazearena compare {bot} house:{best}\n"
+        "  mazearena check {bot}\n  mazearena match {bot}{rivals} --watch\n  mazearena compare {bot}{best}\n"
     )
 }

@@ -44,8 +44,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Ending> {
-    let (game, rules) = args.rules.rules()?;
     let bench = Workbench::new()?;
+    let (game, rules) = args.rules.rules(&bench)?;
     let checker = bench.checker(game, &rules, args.bots.len() == 1);
     let mut bots = named_bots::prepare_all(&checker, &args.bots)?;
     for bot in &mut bots {
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Ending> {
             *trusted = args.trust;
         }
     }
-    let spec = args.rules.spec(bots)?;
+    let spec = args.rules.spec(game, rules, bots)?;
     let log = match &args.log {
         Some(path) => {
             log_files::claim(path)?;

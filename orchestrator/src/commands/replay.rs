@@ -7,12 +7,16 @@ use anyhow::Result;
 use mazearena_course::Playback;
 use mazearena_games::course::ViewKind;
 use mazearena_league::store::{Store, StoredMatch};
-use mazearena_referee::log::{Fault, FaultKind, MatchResult, Reader, Replay, Verification, verify};
+use mazearena_referee::log::{
+    Fault, FaultKind, MatchResult, Reader, Replay, Verification, verify, verify_rest,
+};
 use mazearena_replay::{Recording, gif, html, summary, terminal};
 use mazearena_text::{BadInput, count, save};
 
+use super::logged_game::{FoundGame, GameSource};
 use super::retrace;
 use crate::exit::Ending;
+use crate::runtime::Workbench;
 use crate::{log_files, output, runtime};
 
 #[derive(clap::Args)]
@@ -21,6 +25,7 @@ use crate::{log_files, output, runtime};
 
 Examples:
   mazearena replay final.jsonl.zst --verify
+  mazearena replay nim.jsonl.zst --verify --game nim.py
   mazearena replay final.jsonl.zst --html final.html
   mazearena replay final.jsonl.zst --bot my-bot --seat 1
   mazearena replay final.jsonl.zst --metadata maze_metadata.json --speed 5"
@@ -57,6 +62,8 @@ pub struct Args {
     gif: Option<PathBuf>,
     #[command(flatten)]
     retrace: retrace::Flags,
+    #[command(flatten)]
+    game: GameSource,
     /// Steps a second
     #[arg(long, value_name = "N", default_value_t = terminal::DEFAULT_SPEED, value_parser = speed)]
     speed: f64,
@@ -82,10 +89,13 @@ pub fn run(args: &Args) -> Result<Ending> {
     let Some(path) = args.log.clone().or_else(log_files::latest) else {
         return Err(BadInput("no match has been kept yet; name a log file".into()).into());
     };
-    let reader = match &args.data {
+    let store = args.data.as_deref().map(Store::open).transpose()?;
+    let reader = match &store {
         None => Reader::open(&path)?,
-        Some(data) => {
-            let stored = Store::open(data)?.stored_match(&path.to_string_lossy().parse()?)?;
+        // No match's id names a log's file, so a file beside a data folder is read as one.
+        Some(_) if path.is_file() && args.save.is_none() && !args.stderr => Reader::open(&path)?,
+        Some(store) => {
+            let stored = store.stored_match(&path.to_string_lossy().parse()?)?;
             if let Some(file) = &args.save {
                 return save_log(&stored, file);
             }
@@ -99,12 +109,12 @@ pub fn run(args: &Args) -> Result<Ending> {
         return print_result(&path, reader);
     }
     if args.verify {
-        return print_verification(&path, reader);
+        return print_verification(&path, verify_fully(args, store.as_ref(), reader)?);
     }
     if let Some(file) = args.html.as_ref().or(args.gif.as_ref()) {
         return write_picture(args, &path, reader, file);
     }
-    play_back(args, Replay::read(reader)?)
+    play_back(args, store.as_ref(), Replay::read(reader)?)
 }
 
 fn save_log(stored: &StoredMatch, file: &Path) -> Result<Ending> {
@@ -153,8 +163,25 @@ fn print_result(path: &Path, reader: Reader<'_>) -> Result<Ending> {
     }
 }
 
-fn print_verification(path: &Path, reader: Reader<'_>) -> Result<Ending> {
-    match verify(reader)? {
+/// Verifies a log, by running its game if that is an outside one.
+fn verify_fully(
+    args: &Args,
+    store: Option<&Store>,
+    mut reader: Reader<'_>,
+) -> Result<Verification> {
+    let start = reader.begin()?;
+    let Some(hash) = &start.header().game_hash else {
+        return Ok(verify_rest(reader, start)?);
+    };
+    let bench = Workbench::new()?;
+    let FoundGame { game, host_rules } =
+        args.game.find(&bench, &start.header().game, hash, store)?;
+    let mut referee = bench.referee();
+    Ok(referee.verify(reader, start, &game.facts, &host_rules)?)
+}
+
+fn print_verification(path: &Path, verification: Verification) -> Result<Ending> {
+    match verification {
         Verification::Departs(place) => {
             output::print(format_args!(
                 "{} departs from the rules at {place}\n",
@@ -199,7 +226,7 @@ fn write_picture(args: &Args, log: &Path, reader: Reader<'static>, file: &Path) 
 }
 
 /// Goes through the match step by step: for a bot, into a file, as text, or in the terminal.
-fn play_back(args: &Args, mut replay: Replay) -> Result<Ending> {
+fn play_back(args: &Args, store: Option<&Store>, mut replay: Replay) -> Result<Ending> {
     let result = replay.result();
     warn_if_cut_short(&result);
     let last_seat = result.players.len() - 1;
@@ -211,7 +238,7 @@ fn play_back(args: &Args, mut replay: Replay) -> Result<Ending> {
         return Err(BadInput(cause).into());
     }
     if let Some(bot) = &args.retrace.bot {
-        return retrace::run(&args.retrace, bot, args.seat, replay);
+        return retrace::run(&args.retrace, bot, args.seat, replay, &args.game, store);
     }
     if let Some(file) = &args.metadata {
         let playback = Playback {

@@ -4,14 +4,15 @@ use anyhow::Result;
 use mazearena_games::rules::Table;
 use mazearena_games::scene::seat_letter;
 use mazearena_games::{BUILT_IN, Game};
+use mazearena_league::store::Store;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::log::{FaultKind, Replay};
-use mazearena_referee::rules::{Rules, parse_setting};
+use mazearena_referee::rules::Rules;
 use mazearena_referee::{Departure, MatchSpec, retrace};
 use mazearena_replay::summary;
 use mazearena_text::{BadInput, count, printable};
-use serde_json::Value;
 
+use super::logged_game::GameSource;
 use super::named_bots;
 use crate::exit::Ending;
 use crate::output;
@@ -25,31 +26,42 @@ pub struct Flags {
     /// Run --bot with no clock and no sandbox, for a debugger
     #[arg(long, requires = "bot")]
     debug: bool,
-    /// Change a rule for --bot, such as python=venv
-    #[arg(long, requires = "bot", value_name = "RULE=VALUE", value_parser = parse_setting)]
-    set: Vec<(String, Value)>,
 }
 
 impl Flags {
-    /// The log's rules, as these flags change them.
-    fn rules(&self, game: &dyn Game, logged: &Table) -> Result<Rules, BadInput> {
+    /// The log's rules, as these flags and the `changes` change them.
+    fn rules(&self, game: &dyn Game, logged: &Table, changes: Table) -> Result<Rules, BadInput> {
         let mut given = Rules::without_host_rules(logged);
         if self.debug {
             given.insert("sandbox".into(), "off".into());
             given.insert("clock".into(), "wall".into());
         }
-        given.extend(self.set.iter().cloned());
+        given.extend(changes);
         Rules::read(game, &given).map_err(|error| BadInput(error.message))
     }
 }
 
-pub fn run(flags: &Flags, bot: &str, seat: usize, mut replay: Replay) -> Result<Ending> {
+pub fn run(
+    flags: &Flags,
+    bot: &str,
+    seat: usize,
+    mut replay: Replay,
+    source: &GameSource,
+    store: Option<&Store>,
+) -> Result<Ending> {
     let header = replay.latest().header().clone();
-    let game = BUILT_IN
-        .find_version(&header.game, header.rules_version)
-        .map_err(BadInput)?;
     let bench = Workbench::new()?;
-    let rules = flags.rules(game, &header.rules)?;
+    let (game, changes): (&dyn Game, Table) = match &header.game_hash {
+        Some(hash) => {
+            let found = source.find(&bench, &header.game, hash, store)?;
+            (found.game, found.host_rules)
+        }
+        None => {
+            let game = BUILT_IN.find_version(&header.game, header.rules_version);
+            (game.map_err(BadInput)?, source.given_rules())
+        }
+    };
+    let rules = flags.rules(game, &header.rules, changes)?;
     let checker = bench.checker(game, &rules, header.bots.len() == 1);
     let entrant = named_bots::prepare(&checker, bot)?;
     // Only the one seat is started. Every seat keeps its name, since names are part of the view.

@@ -1,9 +1,10 @@
 //! The flags that choose a game, a map and rules.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
 use mazearena_games::random::MAX_SEED;
 use mazearena_games::rules::Table;
 use mazearena_games::{DEFAULT_GAME, Game};
@@ -13,7 +14,8 @@ use mazearena_referee::{MatchSpec, read_map};
 use mazearena_text::BadInput;
 use serde_json::Value;
 
-use crate::runtime::fresh_seed;
+use crate::output;
+use crate::runtime::{Workbench, fresh_seed};
 
 /// Reads `--seed`.
 pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
@@ -27,9 +29,16 @@ pub fn time_parser(text: &str) -> Result<Duration, &'static str> {
 
 #[derive(clap::Args)]
 pub struct GameFlags {
-    /// The game
+    /// A built-in game, or one of your own: FILE.py, a folder, openspiel:NAME or pettingzoo:MODULE
     #[arg(long, default_value = DEFAULT_GAME)]
-    game: String,
+    pub game: String,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+/// The flags that change rules.
+#[derive(clap::Args)]
+pub struct Settings {
     /// The most steps to play; short for --set steps=N
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
@@ -41,10 +50,9 @@ pub struct GameFlags {
     set: Vec<(String, Value)>,
 }
 
-impl GameFlags {
-    /// The game and its checked rules.
-    pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
-        let game = mazearena_games::find(&self.game).map_err(BadInput)?;
+impl Settings {
+    /// The rules that these flags give, unchecked.
+    pub fn given(&self) -> Table {
         let mut given: Table = self.set.iter().cloned().collect();
         if let Some(steps) = self.steps {
             given.insert("steps".into(), steps.into());
@@ -52,11 +60,24 @@ impl GameFlags {
         if let Some(time) = &self.move_time {
             given.insert("move_time".into(), time.as_str().into());
         }
-        let rules = Rules::read(game, &given).map_err(|error| BadInput(error.message))?;
+        given
+    }
+
+    /// The same, checked for `game` and for this host.
+    pub fn rules(&self, game: &dyn Game) -> Result<Rules, BadInput> {
+        let rules = Rules::read(game, &self.given()).map_err(|error| BadInput(error.message))?;
         rules
             .check_host()
             .map_err(|error| BadInput(error.message))?;
-        Ok((game, rules))
+        Ok(rules)
+    }
+}
+
+impl GameFlags {
+    /// The game and its checked rules.
+    pub fn rules(&self, bench: &Workbench) -> Result<(&'static dyn Game, Rules)> {
+        let game = bench.find_game(&self.game, &self.settings.given())?;
+        Ok((game, self.settings.rules(game)?))
     }
 }
 
@@ -73,8 +94,8 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
-        self.game.rules()
+    pub fn rules(&self, bench: &Workbench) -> Result<(&'static dyn Game, Rules)> {
+        self.game.rules(bench)
     }
 
     pub fn has_map(&self) -> bool {
@@ -82,8 +103,12 @@ impl RuleFlags {
     }
 
     /// A checked spec for `bots`.
-    pub fn spec(&self, bots: Vec<Entrant>) -> Result<MatchSpec, BadInput> {
-        let (game, rules) = self.game.rules()?;
+    pub fn spec(
+        &self,
+        game: &'static dyn Game,
+        rules: Rules,
+        bots: Vec<Entrant>,
+    ) -> Result<MatchSpec, BadInput> {
         MatchSpec::check_seats(game, bots.len())?;
         let seed = self.seed.unwrap_or_else(fresh_seed);
         let Some(path) = &self.map else {
@@ -104,5 +129,30 @@ impl RuleFlags {
         };
         spec.open().map_err(|error| BadInput::at(path, error))?;
         Ok(spec)
+    }
+}
+
+/// The game of a command that plays no match, but must run an outside game to know it.
+#[derive(clap::Args)]
+pub struct GameChoice {
+    /// A built-in game, or one of your own: FILE.py, a folder, openspiel:NAME or pettingzoo:MODULE
+    #[arg(long, default_value = DEFAULT_GAME)]
+    pub game: String,
+    /// Say how to run a game of your own, such as python=venv
+    #[arg(long, value_name = "RULE=VALUE", value_parser = parse_setting)]
+    set: Vec<(String, Value)>,
+}
+
+impl GameChoice {
+    pub fn find(&self) -> Result<&'static dyn Game> {
+        Workbench::new()?.find_game(&self.game, &self.set.iter().cloned().collect())
+    }
+
+    /// The flag that chooses the same game, with a space before it, unless none is needed.
+    pub fn as_flag(&self) -> String {
+        if self.game == DEFAULT_GAME {
+            return String::new();
+        }
+        format!(" --game {}", output::shell_word(Path::new(&self.game)))
     }
 }

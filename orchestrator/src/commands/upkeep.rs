@@ -1,13 +1,15 @@
 //! `init`, `backup` and `archive`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mazearena_classroom::upkeep;
-use mazearena_games::DEFAULT_GAME;
+use mazearena_games::Game;
+use mazearena_referee::outside::GameLoader;
 use mazearena_text::{BadInput, count};
 
 use super::events::EventFlags;
+use super::rule_flags::GameChoice;
 use crate::exit::Ending;
 use crate::progress::ProgressBar;
 use crate::{output, runtime};
@@ -17,9 +19,8 @@ use crate::{output, runtime};
 pub struct InitArgs {
     /// Where to put it. No file that is there is overwritten
     folder: PathBuf,
-    /// The game that the class plays
-    #[arg(long, default_value = DEFAULT_GAME)]
-    game: String,
+    #[command(flatten)]
+    game: GameChoice,
 }
 
 #[derive(clap::Args)]
@@ -50,15 +51,12 @@ pub struct ArchiveArgs {
 }
 
 pub fn init(args: &InitArgs) -> Result<Ending> {
-    let game = mazearena_games::find(&args.game).map_err(BadInput)?;
-    let event = upkeep::init(&args.folder, game)?;
+    let game = args.game.find()?;
+    let event = upkeep::init(&args.folder, game, &game_key(args, game)?)?;
     let file = output::shell_word(&event);
     let teams = output::shell_word(&args.folder.join("teams"));
     let data = output::shell_word(&args.folder.join("data"));
-    let game_flag = match game.description().name {
-        DEFAULT_GAME => String::new(),
-        name => format!(" --game {name}"),
-    };
+    let game_flag = args.game.as_flag();
     output::print(format_args!(
         "The rubric and a fresh secret are in {}. Next:\n  \
          mazearena teams import roster.csv --data {data}\n  \
@@ -67,6 +65,21 @@ pub fn init(args: &InitArgs) -> Result<Ending> {
         event.display()
     ))?;
     Ok(Ending::Done)
+}
+
+/// How the event file in the new folder names the game. Its paths start from that folder.
+fn game_key(args: &InitArgs, game: &dyn Game) -> Result<String, BadInput> {
+    let Some(path) = GameLoader::path_of(&args.game.game, Path::new("")) else {
+        return Ok(game.description().name.into());
+    };
+    let absolute =
+        |path: &Path| std::path::absolute(path).map_err(|error| BadInput::at(path, error));
+    let (path, folder) = (absolute(&path)?, absolute(&args.folder)?);
+    let key = match path.strip_prefix(&folder) {
+        Ok(inside) => Path::new(".").join(inside),
+        Err(_) => path,
+    };
+    Ok(key.to_string_lossy().into())
 }
 
 pub fn backup(args: &BackupArgs) -> Result<Ending> {

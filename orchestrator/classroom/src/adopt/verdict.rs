@@ -21,7 +21,10 @@ const USUAL_HABITS: [&str; 3] = ["silent-after-block", "relaunches", "polling-sl
 
 /// A hash of all that a verdict depends on.
 pub(super) fn basis(checker: &Checker<'_>, files: &FileHashes) -> String {
-    let game = checker.game.description().name;
+    let game = match checker.game.outside() {
+        Some(facts) => &facts.hash,
+        None => checker.game.description().name,
+    };
     let version = env!("CARGO_PKG_VERSION");
     let terms = tree((version, game, checker.is_solo, &checker.rules.table, files));
     hex::encode(Sha256::digest(terms.to_string()))

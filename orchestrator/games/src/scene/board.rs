@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::sprite::Sprite;
 use crate::grid::{Grid, Position};
+use crate::picture::Picture;
 
 /// How many units of a field one character stands for.
 const FIELD_SCALE: u32 = 16;
@@ -15,13 +16,15 @@ pub enum Board {
     Grid(Arc<Grid>),
     /// Open ground, with y upwards.
     Field { width: u32, height: u32 },
+    /// An outside game's whole picture, which has no sprites and changes from step to step.
+    Picture(Arc<Picture>),
 }
 
 impl Board {
     /// How many steps a second an audience can follow.
     pub fn pace(&self) -> f64 {
         match self {
-            Board::Grid(_) => 15.0,
+            Board::Grid(_) | Board::Picture(_) => 15.0,
             Board::Field { .. } => 60.0,
         }
     }
@@ -31,6 +34,7 @@ impl Board {
         match self {
             Board::Grid(grid) => (grid.width(), grid.height()),
             Board::Field { width, height } => (width / FIELD_SCALE + 1, height / FIELD_SCALE + 1),
+            Board::Picture(_) => (1, 1),
         }
     }
 
@@ -38,13 +42,14 @@ impl Board {
     pub fn is_wall(&self, position: Position) -> bool {
         match self {
             Board::Grid(grid) => !grid.is_free(grid.cell(position)),
-            Board::Field { .. } => false,
+            Board::Field { .. } | Board::Picture(_) => false,
         }
     }
 
     /// Where a sprite goes in a drawing in characters, unless it is off the board.
     pub fn text_position(&self, sprite: &Sprite) -> Option<Position> {
         match *self {
+            Board::Picture(_) => None,
             Board::Grid(_) => Some([sprite.y as u32, sprite.x as u32]),
             Board::Field { width, height } => {
                 let is_on_board = (0.0..=width as f32).contains(&sprite.x)

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use mazearena_games::{Game, Protocol};
+use mazearena_games::Protocol;
 use mazearena_referee::Failure;
 use mazearena_referee::bot::{Entrant, Launch};
 use mazearena_referee::rules::Rules;
@@ -36,7 +36,7 @@ pub(super) fn examine(
             .unwrap_or_else(|| forfeits::failed_build(&build.reason, &output));
         return Ok(Report::new(vec![finding], Vec::new(), output));
     }
-    let trials = trials_for(checker.game, bot, checker.is_solo);
+    let trials = trials_for(checker, bot);
     // Twice the limit, so as to measure by how much a bot is late.
     let start_time = 2 * rules.start_time.min(MAX_START_TIME);
 
@@ -67,9 +67,11 @@ pub(super) fn examine(
     Ok(make_report(findings, &played))
 }
 
-fn trials_for(game: &dyn Game, bot: &Entrant, is_solo: bool) -> Vec<TrialSpec> {
-    if game.description().offers(Protocol::CourseFiles) {
-        maze::trials(is_solo).into()
+fn trials_for(checker: &Checker<'_>, bot: &Entrant) -> Vec<TrialSpec> {
+    if checker.game.outside().is_some() {
+        trial::for_outside_game(checker.fewest_seats()).into()
+    } else if checker.game.description().offers(Protocol::CourseFiles) {
+        maze::trials(checker.is_solo).into()
     } else if matches!(bot.launch, Launch::Once { .. }) {
         [&trial::SMALL_PUZZLES[..1], &trial::FOR_ANY_GAME].concat()
     } else {

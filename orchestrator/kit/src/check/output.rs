@@ -12,6 +12,9 @@ pub(super) fn finding(trial: &PlayedTrial, bot: &Entrant, rules: &Rules) -> Opti
         if is_debug_output(line, trial, bot) {
             return Some(debug_output(line));
         }
+        if trial.is_of_outside_game() {
+            return Some(illegal_action(line));
+        }
         return Some(invalid_action(line));
     }
     if trial.player.faults.extra_action > 0 && rules.extra_actions != ExtraActions::Queue {
@@ -63,6 +66,17 @@ fn invalid_action(line: &RejectedLine) -> Finding {
         "Answer with one of the game's actions and nothing else. {}",
         maze::LIST_OF_ACTIONS
     );
+    Finding::error("invalid-action", problem, advice)
+}
+
+fn illegal_action(line: &RejectedLine) -> Finding {
+    let problem = format!(
+        "It answered `{}` {}, which was not legal there.",
+        line.text,
+        when(line)
+    );
+    let advice = "Answer with one legal action and nothing else. If the step message has \
+                  `actions`, give one of those, exactly as it is written.";
     Finding::error("invalid-action", problem, advice)
 }
 

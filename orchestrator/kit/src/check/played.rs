@@ -85,11 +85,19 @@ impl PlayedTrial {
                 lines.push(RejectedLine {
                     step,
                     text: text.clone(),
-                    is_action: mazearena_referee::is_action(text, play),
+                    is_action: mazearena_referee::is_action(text, play)
+                        || (fault.kind == FaultKind::ExtraAction && self.was_played(text)),
                 });
             }
         }
         lines
+    }
+
+    /// Whether any seat played `text`. A log of an outside game has no other sign of what an
+    /// action is.
+    fn was_played(&self, text: &str) -> bool {
+        let actions = self.steps.iter().flat_map(|step| &step.logged.actions);
+        actions.flatten().any(|action| action == text)
     }
 
     /// The bot's faults, each after the number of its step.
@@ -99,6 +107,11 @@ impl PlayedTrial {
             .map(|step| &step.logged)
             .flat_map(|step| step.faults.iter().map(|fault| (step.step, fault)))
             .filter(|(_, fault)| fault.seat == self.spec.seat)
+    }
+
+    /// Whether the game is one of the organiser's own.
+    pub fn is_of_outside_game(&self) -> bool {
+        self.steps[0].logged.frame.is_some()
     }
 
     /// The bot's first fault of this kind, after the number of its step.
@@ -118,7 +131,11 @@ impl PlayedTrial {
 
     /// The bot's action in `step`, if it gave one.
     pub fn action(&self, step: u64) -> Option<&str> {
-        self.steps[step as usize].logged.actions[self.spec.seat].as_deref()
+        let logged = &self.steps[step as usize].logged;
+        let is_played_for = logged.played_for.contains(&self.spec.seat);
+        logged.actions[self.spec.seat]
+            .as_deref()
+            .filter(|_| !is_played_for)
     }
 
     pub fn has_forfeited(&self) -> bool {

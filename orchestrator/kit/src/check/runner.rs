@@ -125,8 +125,20 @@ impl Checker<'_> {
         Ok(rules)
     }
 
+    /// How many seats a trial of an outside game has.
+    pub(super) fn fewest_seats(&self) -> usize {
+        let seats = &self.game.description().seats;
+        let wanted = if self.is_solo { 1 } else { 2 };
+        wanted.clamp(*seats.start(), *seats.end())
+    }
+
     /// The trial's bots, in seat order.
     fn seat_bots(&self, bot: &Entrant, trial: TrialSpec) -> Result<Vec<Entrant>, BadInput> {
+        if self.game.outside().is_some() {
+            let mut bots = MatchSpec::fill_seats(self.game, vec![bot.clone()], self.fewest_seats());
+            bots.swap(0, trial.seat);
+            return Ok(bots);
+        }
         let mut bots = vec![bot.clone()];
         if let Some(house_bot) = trial.rival
             && !self.is_solo

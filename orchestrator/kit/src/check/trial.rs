@@ -56,5 +56,29 @@ const fn small_puzzle(steps: u64) -> TrialSpec {
 pub(super) const SMALL_PUZZLES: [TrialSpec; 3] =
     [small_puzzle(100), small_puzzle(101), small_puzzle(102)];
 
-/// The trials of a game that has none of its own.
+/// The trials of a built-in game that has none of its own.
 pub(super) const FOR_ANY_GAME: [TrialSpec; 2] = [GENERATED, SECOND_GENERATED];
+
+const FIRST_MATCH: TrialSpec = TrialSpec {
+    name: "a match",
+    ..GENERATED
+};
+
+const SECOND_MATCH: TrialSpec = TrialSpec {
+    name: "a second match",
+    ..SECOND_GENERATED
+};
+
+const SECOND_SEAT: TrialSpec = TrialSpec {
+    name: "a match in the second seat",
+    seat: 1,
+    ..SECOND_GENERATED
+};
+
+/// The trials of an outside game, in which house bots take the other `seats`.
+pub(super) fn for_outside_game(seats: usize) -> [TrialSpec; 2] {
+    match seats {
+        1 => [FIRST_MATCH, SECOND_MATCH],
+        _ => [FIRST_MATCH, SECOND_SEAT],
+    }
+}

@@ -11,9 +11,9 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, mpsc};
 
 use mazearena_games::random::derive_seed;
-use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::{Entrant, SnapshotStore};
 use mazearena_referee::log::MemorySink;
+use mazearena_referee::{MatchSpec, Referee};
 use mazearena_sandbox::{Cancellation, Host};
 
 use self::pair::LoggedMatch;
@@ -74,12 +74,13 @@ impl Comparison<'_> {
 
     /// Plays one pair after another, until none is left or wanted.
     fn play_pairs(&self, next_number: &AtomicU64, sender: Sender<NumberedPair>) {
+        let mut referee = Referee::new(self.host, self.snapshots, self.cancellation);
         loop {
             let number = next_number.fetch_add(1, Ordering::Relaxed);
             if number >= self.pairs {
                 return;
             }
-            let pair = self.play_pair(number);
+            let pair = self.play_pair(&mut referee, number);
             if self.cancellation.is_cancelled() {
                 return;
             }
@@ -111,7 +112,11 @@ impl Comparison<'_> {
         Ok(result)
     }
 
-    fn play_pair(&self, number: u64) -> Result<Pair, mazearena_referee::Failure> {
+    fn play_pair(
+        &self,
+        referee: &mut Referee<'_>,
+        number: u64,
+    ) -> Result<Pair, mazearena_referee::Failure> {
         let game = self.spec.game;
         let seed = derive_seed(self.spec.seed, &format!("pair {number}"));
         let seats = (*game.description().seats.end()).min(2);
@@ -123,37 +128,32 @@ impl Comparison<'_> {
         let first_bot = &self.spec.bots[0];
         let second_bot = &self.spec.bots[1];
         if seats == 2 {
-            let straight = self.play_match(&spec, &[first_bot, second_bot])?;
-            let swapped = self.play_match(&spec, &[second_bot, first_bot])?;
+            let straight = play_match(referee, &spec, &[first_bot, second_bot])?;
+            let swapped = play_match(referee, &spec, &[second_bot, first_bot])?;
             Ok(Pair::head_to_head(seed, straight, swapped))
         } else {
-            let of_first = self.play_match(&spec, &[first_bot])?;
-            let of_second = self.play_match(&spec, &[second_bot])?;
+            let of_first = play_match(referee, &spec, &[first_bot])?;
+            let of_second = play_match(referee, &spec, &[second_bot])?;
             Ok(Pair::solo(seed, of_first, of_second))
         }
     }
+}
 
-    /// Plays `spec` with `bots` in its seats.
-    fn play_match(
-        &self,
-        spec: &MatchSpec,
-        bots: &[&Entrant],
-    ) -> Result<LoggedMatch, mazearena_referee::Failure> {
-        let spec = MatchSpec {
-            bots: bots.iter().copied().cloned().collect(),
-            ..spec.clone()
-        };
-        let mut log = MemorySink::default();
-        let played = mazearena_referee::play(
-            self.host,
-            self.snapshots,
-            &spec,
-            &mut log,
-            self.cancellation,
-        )?;
-        Ok(LoggedMatch {
-            played,
-            log: log.bytes,
-        })
-    }
+/// Plays `spec` with `bots` in its first seats. House bots take any others that the game needs.
+fn play_match(
+    referee: &mut Referee<'_>,
+    spec: &MatchSpec,
+    bots: &[&Entrant],
+) -> Result<LoggedMatch, mazearena_referee::Failure> {
+    let bots = bots.iter().copied().cloned().collect();
+    let spec = MatchSpec {
+        bots: MatchSpec::fill_seats(spec.game, bots, 1),
+        ..spec.clone()
+    };
+    let mut log = MemorySink::default();
+    let played = referee.play(&spec, &mut log)?;
+    Ok(LoggedMatch {
+        played,
+        log: log.bytes,
+    })
 }

@@ -24,7 +24,7 @@ const LITTER: [&str; 5] = [
     ".mypy_cache",
 ];
 
-pub(super) fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
+pub(crate) fn has_suffix(path: &Path, suffixes: &[&str]) -> bool {
     let Some(found) = path.extension() else {
         return false;
     };
@@ -45,7 +45,7 @@ pub(super) fn check_path(inner: &Path) -> Result<(), String> {
 }
 
 /// Everything beneath `folder/start`, relative to `folder` and sorted. No link is followed.
-pub(super) fn files_under(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, Failure> {
+pub(crate) fn files_under(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, Failure> {
     let prebuilt = PrebuiltFolders::of(folder)?;
     let walk = folders::walk(&folder.join(start)).follow_root_links(true);
     let entries = walk.min_depth(1).into_iter();

@@ -7,7 +7,7 @@ mod content_hash;
 mod draft;
 pub mod durable;
 mod entrant;
-mod file_list;
+pub(crate) mod file_list;
 pub(crate) mod launch;
 mod lone_script;
 pub mod manifest;

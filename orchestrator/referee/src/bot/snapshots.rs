@@ -6,6 +6,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use mazearena_games::OutsideGame;
 use mazearena_sandbox::{Cancellation, Host, HostFault, folders};
 use sha2::{Digest, Sha256};
 
@@ -69,7 +70,11 @@ impl SnapshotStore {
     }
 
     /// A snapshot gets its name only once all of it is on the disk.
-    fn take_snapshot(&self, folder: &Path, files: &[PathBuf]) -> Result<String, Failure> {
+    pub(crate) fn take_snapshot(
+        &self,
+        folder: &Path,
+        files: &[PathBuf],
+    ) -> Result<String, Failure> {
         let action = format!("copy a bot into {}", self.snapshots.display());
         let cannot = HostFault::cannot(&action);
         check_size(folder, files)?;
@@ -93,6 +98,21 @@ impl SnapshotStore {
     /// Where a bot's snapshot is, if it has files.
     pub fn folder(&self, entrant: &Entrant) -> Option<PathBuf> {
         entrant.hash.as_ref().map(|hash| self.snapshots.join(hash))
+    }
+
+    /// Where the snapshot with `hash` is, or would be.
+    pub(crate) fn folder_of(&self, hash: &str) -> Result<PathBuf, HostFault> {
+        self.has(hash).map(|_| self.snapshots.join(hash))
+    }
+
+    /// Adds an outside game whose files this process has read, unless it is here already.
+    pub fn keep_game(&self, game: &OutsideGame) -> Result<(), HostFault> {
+        match game.archive.get() {
+            Some(archive) if !self.has(&game.facts.hash)? => {
+                self.unpack(&game.facts.hash, &archive[..])
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Removes a snapshot and every build of it, if they are there.

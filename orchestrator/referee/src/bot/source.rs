@@ -37,16 +37,8 @@ impl Source {
     /// starts from `base`.
     pub fn find(argument: &str, base: &Path, game: &dyn Game) -> Result<Source, Failure> {
         if let Some(name) = house_name(argument) {
-            let bot = mazearena_bots::find(game.description().name, name).map_err(BadBot)?;
-            let launch = Launch::House {
-                bot: bot.name.into(),
-            };
-            return Ok(Source::new(
-                &format!("house:{}", bot.name),
-                launch,
-                base,
-                Vec::new(),
-            ));
+            let bot = mazearena_bots::find(game, name).map_err(BadBot)?;
+            return Ok(Source::house(bot.name));
         }
         if is_url(argument) {
             parse_url(argument).map_err(|cause| BadBot::at(Path::new(argument), cause))?;
@@ -56,6 +48,11 @@ impl Source {
             return Ok(Source::new(argument, launch, base, Vec::new()));
         }
         Source::at(&base.join(argument), game, &OthersFiles::default())
+    }
+
+    pub(crate) fn house(name: &str) -> Source {
+        let launch = Launch::House { bot: name.into() };
+        Source::new(&format!("house:{name}"), launch, Path::new(""), Vec::new())
     }
 
     /// Reads the bot at `path`, keeping it from the files of `others`. One that has no `bot.toml`,

@@ -59,10 +59,23 @@ impl Judge<'_> {
 
     pub(super) fn on_malformed(&mut self, text: &str, clock: &mut impl StepClock) {
         self.take_answer(WAIT.into(), clock);
-        if !self.turn.is_missed {
+        if self.turn.is_missed {
+            return;
+        }
+        if self.step.has_stand_ins {
+            self.turn.answer = None;
+            self.on_illegal_action(text);
+        } else {
             self.turn
                 .add_fault(self.seat, FaultKind::InvalidAction, text);
         }
+    }
+
+    /// The text of the bot's answer, for a game that judges each one.
+    pub fn answer_as_text(&self) -> Option<String> {
+        let is_played = self.step.number > 0 && self.turn.forfeit.is_none();
+        let line = self.turn.answer.as_ref().filter(|_| is_played)?;
+        Some(reply::free_text(line))
     }
 
     fn on_extra_action(&mut self, line: String, now: Instant) {
@@ -109,7 +122,7 @@ impl Judge<'_> {
         match self.transport {
             TransportKind::Files => FileLine::read(line, play),
             _ => FileLine {
-                action: reply::action(line, play),
+                action: reply::action_of(self.seat, line, play),
                 claimed_ms: None,
             },
         }

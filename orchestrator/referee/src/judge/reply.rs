@@ -33,8 +33,27 @@ pub(super) fn step_of(line: &str) -> Option<u64> {
 }
 
 /// The action in a line: bare, quoted, or under `action`.
-pub(super) fn action(line: &str, play: &dyn Play) -> Option<Action> {
-    if let Some(action) = play.action(line) {
+fn action(line: &str, play: &dyn Play) -> Option<Action> {
+    read_action(line, |text| play.action(text))
+}
+
+/// The same, for a line from `seat`.
+pub(super) fn action_of(seat: usize, line: &str, play: &dyn Play) -> Option<Action> {
+    read_action(line, |text| play.action_of(seat, text))
+}
+
+/// The text of an action that only its game can judge: the line without its quotes, or what it has
+/// under `action`.
+pub(super) fn free_text(line: &str) -> String {
+    match json_reply(line).and_then(|reply| reply.action) {
+        Some(Value::String(text)) => text,
+        Some(other) => other.to_string(),
+        None => serde_json::from_str(line).unwrap_or_else(|_| line.into()),
+    }
+}
+
+fn read_action(line: &str, known: impl Fn(&str) -> Option<Action>) -> Option<Action> {
+    if let Some(action) = known(line) {
         return Some(action);
     }
     let value = match json_reply(line) {
@@ -42,8 +61,8 @@ pub(super) fn action(line: &str, play: &dyn Play) -> Option<Action> {
         None => serde_json::from_str(line).ok()?,
     };
     match value {
-        Value::String(word) => play.action(word.trim()),
-        other => play.action(&other.to_string()),
+        Value::String(word) => known(&word).or_else(|| known(word.trim())),
+        other => known(&other.to_string()),
     }
 }
 

@@ -24,6 +24,8 @@ pub(crate) struct StepTerms {
     pub allowance: Duration,
     /// How many steps it has just missed.
     pub missed_in_a_row: u64,
+    /// Whether the referee plays in place of an illegal answer. Otherwise the seat waits.
+    pub has_stand_ins: bool,
 }
 
 /// What a step needs of a bot.

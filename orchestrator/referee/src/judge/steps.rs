@@ -19,8 +19,12 @@ use crate::log::FaultKind;
 impl Judge<'_> {
     /// Opens a step for a seat that is still in the match.
     pub fn begin_step(&mut self, step: StepTerms, now: Instant) {
+        // A seat that sits out several quick steps has been idle since the first.
+        let is_still_idle = !step.is_to_move && matches!(self.phase, Phase::Done(_));
+        if !is_still_idle {
+            self.phase = Phase::Done(now);
+        }
         self.step = step;
-        self.phase = Phase::Done(now);
     }
 
     /// Decides whether the bot must be asked, or has answered this step in advance.
@@ -106,8 +110,18 @@ impl Judge<'_> {
         self.finish(now);
     }
 
-    /// Ends the step of a bot that must forfeit, unless it has an answer to play first.
+    /// Ends the step of a bot that must forfeit, unless it has an answer to play first. One whose
+    /// program has ended forfeits only when it is next to move, so that the moment does not matter.
     pub fn enforce_pending_forfeit(&mut self, now: Instant) {
+        let has_ended = matches!(
+            self.pending_forfeit,
+            Some(ForfeitReason::BrokeDown(
+                Breakdown::Exited(_) | Breakdown::Killed(_)
+            ))
+        );
+        if has_ended && self.step.number > 0 && !self.step.is_to_move {
+            return;
+        }
         if self.pending_forfeit.is_some()
             && self.turn.answer.is_none()
             && self.turn.forfeit.is_none()
@@ -133,22 +147,19 @@ impl Judge<'_> {
 
     /// Closes the step, and gives the verdict on it.
     pub fn end_step(&mut self, play: &dyn Play) -> StepVerdict {
-        let mut turn = std::mem::take(&mut self.turn);
-        let is_played = self.step.number > 0 && turn.forfeit.is_none();
+        let is_played = self.step.number > 0 && self.turn.forfeit.is_none();
         let mut action = None;
         let mut claimed_ms = None;
         let mut is_retry = false;
-        if is_played && let Some(line) = turn.answer.take() {
+        if is_played && let Some(line) = self.turn.answer.take() {
             let read = self.read_line(&line, play);
-            if read.action.is_none() {
-                turn.add_fault(self.seat, FaultKind::InvalidAction, &line);
-            }
-            action = Some(read.action.unwrap_or(Action::Borrowed(WAIT)));
+            action = read.action.or_else(|| self.on_no_action(&line));
             claimed_ms = read.claimed_ms;
-        } else if is_played && turn.is_retry {
+        } else if is_played && self.turn.is_retry {
             action = self.file_bot.move_to_retry().cloned();
             is_retry = true;
         }
+        let turn = std::mem::take(&mut self.turn);
         if self.step.number > 0 && self.step.is_to_move {
             self.last = Some(LastStep {
                 charged: turn.charged.unwrap_or_default(),
@@ -163,6 +174,17 @@ impl Judge<'_> {
             faults: turn.faults,
             forfeit: turn.forfeit,
         }
+    }
+
+    /// Records the fault of a `line` that is no action, and gives what the seat does instead.
+    fn on_no_action(&mut self, line: &str) -> Option<Action> {
+        if self.step.has_stand_ins {
+            self.on_illegal_action(line);
+            return None;
+        }
+        self.turn
+            .add_fault(self.seat, FaultKind::InvalidAction, line);
+        Some(Action::Borrowed(WAIT))
     }
 
     /// Learns what the game made of the bot's action.

@@ -127,6 +127,7 @@ impl Harness<'_> {
             is_to_move: !inputs.iter().any(|input| matches!(input, SitsOut)),
             allowance: ms(100),
             missed_in_a_row: self.missed_in_a_row,
+            has_stand_ins: false,
         };
         self.judge.begin_step(terms, self.began);
         match self.judge.ask(self.began) {
@@ -542,7 +543,7 @@ fn the_rest_of_a_turn_is_waited_for_by_the_bots_own_clock() {
                 number: 1,
                 is_to_move: true,
                 allowance: ms(100),
-                missed_in_a_row: 0,
+                ..StepTerms::default()
             },
             began,
         );

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use mazearena_text::printable;
+
 use super::event::{StepClock, TransportKind};
 use super::state::{FollowUp, Judge, LastHeard, Phase};
 use crate::clock::{Deadline, Reading};
@@ -82,6 +84,16 @@ impl Judge<'_> {
         };
         self.miss_step(fault, MissCause::NoAnswer(how));
         self.finish(clock.now());
+    }
+
+    /// Where the referee plays a stand-in for an illegal answer, that counts as a missed step.
+    pub(super) fn on_illegal_action(&mut self, text: &str) {
+        self.turn
+            .add_fault(self.seat, FaultKind::InvalidAction, text);
+        let cause = MissCause::Illegal(printable(text, 40));
+        if let Some(reason) = self.forfeit_for_missing(cause) {
+            self.turn.forfeit_for(reason);
+        }
     }
 
     fn miss_step(&mut self, fault: Fault, cause: MissCause) {

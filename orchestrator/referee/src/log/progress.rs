@@ -4,9 +4,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mazearena_games::{Digest, Effect, Opening, Play, Registry, SeatResult};
+use mazearena_games::{
+    Digest, Effect, MAX_OUTSIDE_SEATS, OUTSIDE_RULES_VERSION, Opening, Play, Registry, SeatResult,
+};
 use mazearena_text::BadInput;
 
+use super::outside_play::OutsidePlay;
 use super::times::Histogram;
 use super::{Fault, FaultCounts, FaultKind, Forfeit, Header, MatchResult, Player, Status, Step};
 use crate::rules::{MoveOrder, Rules};
@@ -25,33 +28,55 @@ struct SeatTotals {
     starts_in_step_one: bool,
 }
 
+/// The game's state.
+pub(crate) enum State {
+    BuiltIn(Box<dyn Play>),
+    Outside(OutsidePlay),
+}
+
+impl State {
+    pub fn play(&self) -> &dyn Play {
+        match self {
+            State::BuiltIn(play) => &**play,
+            State::Outside(play) => play,
+        }
+    }
+
+    fn play_mut(&mut self) -> &mut dyn Play {
+        match self {
+            State::BuiltIn(play) => &mut **play,
+            State::Outside(play) => play,
+        }
+    }
+}
+
+impl Clone for State {
+    fn clone(&self) -> State {
+        match self {
+            State::BuiltIn(play) => State::BuiltIn(play.duplicate()),
+            State::Outside(play) => State::Outside(play.clone()),
+        }
+    }
+}
+
 /// The game's state and the referee's totals after some number of steps.
+#[derive(Clone)]
 pub struct Progress {
     header: Arc<Header>,
     rules: Arc<Rules>,
-    play: Box<dyn Play>,
+    state: State,
     next_step: u64,
     digest: Digest,
     totals: Vec<SeatTotals>,
     effects: Vec<Effect>,
 }
 
-impl Clone for Progress {
-    fn clone(&self) -> Progress {
-        Progress {
-            header: self.header.clone(),
-            rules: self.rules.clone(),
-            play: self.play.duplicate(),
-            totals: self.totals.clone(),
-            effects: self.effects.clone(),
-            ..*self
-        }
-    }
-}
-
 impl Progress {
     /// Sets up the match that a log's header describes.
     pub(crate) fn of_log(header: Header, games: &Registry) -> Result<Progress, BadInput> {
+        if header.game_hash.is_some() {
+            return Progress::of_outside_log(header);
+        }
         let game = games
             .find_version(&header.game, header.rules_version)
             .map_err(BadInput)?;
@@ -64,10 +89,25 @@ impl Progress {
             names: &names,
         };
         let play = crate::spec::open(game, opening)?;
-        Ok(Progress::new(header, rules, play))
+        Ok(Progress::new(header, rules, State::BuiltIn(play)))
     }
 
-    pub(crate) fn new(header: Header, rules: Rules, play: Box<dyn Play>) -> Progress {
+    fn of_outside_log(header: Header) -> Result<Progress, BadInput> {
+        if header.rules_version != OUTSIDE_RULES_VERSION {
+            let cause = "it was played by the rules of a later release; upgrade mazearena";
+            return Err(BadInput(cause.into()));
+        }
+        let seats = header.bots.len();
+        if !(1..=MAX_OUTSIDE_SEATS).contains(&seats) {
+            return Err(BadInput(format!("no game is played by {seats} bots")));
+        }
+        let rules =
+            Rules::of_outside_game(&header.rules).map_err(|error| BadInput(error.message))?;
+        let state = State::Outside(OutsidePlay::new(seats));
+        Ok(Progress::new(header, rules, state))
+    }
+
+    pub(crate) fn new(header: Header, rules: Rules, state: State) -> Progress {
         let totals = header.bots.iter().map(|bot| SeatTotals {
             bank: rules.bank,
             starts_in_step_one: ["files", "once"].contains(&bot.transport.as_str()),
@@ -78,7 +118,7 @@ impl Progress {
             effects: vec![Effect::Done; header.bots.len()],
             header: Arc::new(header),
             rules: Arc::new(rules),
-            play,
+            state,
             next_step: 0,
             digest: Digest::default(),
         }
@@ -96,7 +136,30 @@ impl Progress {
 
     /// The game's state.
     pub fn play(&self) -> &dyn Play {
-        &*self.play
+        self.state.play()
+    }
+
+    /// The same, if the game is an outside one.
+    pub(crate) fn outside(&self) -> Option<&OutsidePlay> {
+        match &self.state {
+            State::BuiltIn(_) => None,
+            State::Outside(play) => Some(play),
+        }
+    }
+
+    pub(crate) fn outside_mut(&mut self) -> Option<&mut OutsidePlay> {
+        match &mut self.state {
+            State::BuiltIn(_) => None,
+            State::Outside(play) => Some(play),
+        }
+    }
+
+    /// Whether `seat` misses `step`. In an outside game, an illegal answer is a miss too.
+    pub(crate) fn is_missed(&self, step: &Step, seat: usize) -> bool {
+        let is_illegal = self.outside().is_some()
+            && step.step > 0
+            && step.fault(seat, FaultKind::InvalidAction).is_some();
+        is_illegal || step.fault(seat, FaultKind::Timeout).is_some()
     }
 
     /// How many steps have been played.
@@ -145,7 +208,7 @@ impl Progress {
     /// and its `hash`.
     pub(crate) fn advance(&mut self, step: &mut Step) {
         for forfeit in &step.forfeits {
-            self.play.remove(forfeit.seat);
+            self.state.play_mut().remove(forfeit.seat);
             self.totals[forfeit.seat].forfeit = Some(forfeit.clone());
         }
         step.order.clear();
@@ -158,7 +221,10 @@ impl Progress {
         for fault in &step.faults {
             self.totals[fault.seat].faults.add(fault);
         }
-        self.play.digest(&mut self.digest);
+        if let Some(play) = self.outside_mut() {
+            play.follow(step);
+        }
+        self.state.play().digest(&mut self.digest);
         step.hash = (self.digest.0 >> 48) as u16;
         self.next_step += 1;
     }
@@ -172,7 +238,12 @@ impl Progress {
                 MoveOrder::Rotate => 0,
             },
         };
-        play_step(&mut *self.play, moves, &mut step.order, &mut self.effects);
+        play_step(
+            self.state.play_mut(),
+            moves,
+            &mut step.order,
+            &mut self.effects,
+        );
         for &seat in &step.order {
             if self.effects[seat] != Effect::Done {
                 step.faults.push(Fault::new(seat, FaultKind::Blocked));
@@ -182,6 +253,7 @@ impl Progress {
 
     fn add_to_totals(&mut self, seat: usize, step: &Step) {
         let free_time = self.free_time(seat);
+        let is_missed = self.is_missed(step, seat);
         let totals = &mut self.totals[seat];
         if let Some(micros) = step.us[seat] {
             totals.times.add(micros);
@@ -189,22 +261,23 @@ impl Progress {
             totals.bank = totals.bank.saturating_sub(from_bank);
         }
         // A step in which the seat was not to move does not break a run of missed ones.
-        if step.fault(seat, FaultKind::Timeout).is_some() {
+        if is_missed {
             totals.missed_in_a_row += 1;
         } else if step.actions[seat].is_some() {
             totals.missed_in_a_row = 0;
         }
-        if step.actions[seat].is_some() && !step.retried.contains(&seat) {
+        let is_illegal = step.fault(seat, FaultKind::InvalidAction).is_some();
+        if step.has_own_action(seat) || (is_illegal && step.played_for.contains(&seat)) {
             totals.actions += 1;
         }
     }
 
     /// Why the match is over, if the log alone shows that it is.
     pub(crate) fn ending(&self) -> Option<&'static str> {
-        if let Some(ending) = self.play.ending() {
+        if let Some(ending) = self.play().ending() {
             return Some(ending);
         }
-        let is_anyone_left = (0..self.totals.len()).any(|seat| self.play.is_live(seat));
+        let is_anyone_left = (0..self.totals.len()).any(|seat| self.play().is_live(seat));
         if !is_anyone_left {
             return Some("none-left");
         }
@@ -214,7 +287,7 @@ impl Progress {
     /// The result if the match stopped here.
     pub fn result(&self) -> MatchResult {
         let seats = 0..self.totals.len();
-        let results: Vec<SeatResult> = seats.clone().map(|seat| self.play.result(seat)).collect();
+        let results: Vec<SeatResult> = seats.clone().map(|seat| self.play().result(seat)).collect();
         MatchResult {
             game: self.header.game.clone(),
             seed: self.header.seed,
@@ -248,7 +321,7 @@ impl Progress {
             reason,
             forfeit_code: totals.forfeit.as_ref().and_then(|forfeit| forfeit.code),
             actions: totals.actions,
-            fewest_actions: self.play.fewest_actions(),
+            fewest_actions: self.play().fewest_actions(),
             faults: totals.faults,
             time_ms: totals.times.times(),
         }

@@ -161,6 +161,7 @@ impl<'a> Reader<'a> {
             bot.id = printable(&bot.id, 300);
             bot.name = printable(&bot.name, 300);
         }
+        header.game = printable(&header.game, 300);
         self.seats = header.bots.len();
         Progress::of_log(header, &self.games).map_err(|error| self.error(error))
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use mazearena_games::Action;
 use mazearena_games::Score;
+use mazearena_games::picture::PictureChange;
 use mazearena_games::rules::Table;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,11 @@ use crate::rules::Clock;
 
 /// The value of a header's `format`.
 pub const FORMAT: &str = "mazearena-log";
-/// The version of the log format that this build writes. It reads every earlier one.
-pub const VERSION: u32 = 1;
+/// The newest version of the log format, which outside games need. This build reads every earlier
+/// one.
+pub const VERSION: u32 = 2;
+/// The version that built-in games' logs have, so that earlier releases can read them.
+pub const BUILT_IN_VERSION: u32 = 1;
 
 /// The first line: all that is needed to set the match up again.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +28,9 @@ pub struct Header {
     pub format: String,
     pub version: u32,
     pub game: String,
+    /// The content hash of an outside game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_hash: Option<String>,
     pub rules_version: u32,
     pub rules: Table,
     pub seed: u64,
@@ -42,8 +49,8 @@ pub struct LoggedBot {
     pub protections: Vec<String>,
 }
 
-/// One step. Step 0 is start-up. Lists are indexed by seat, except `order` and `retried`, which
-/// hold seats.
+/// One step. Step 0 is start-up. Lists are indexed by seat, except `order`, `retried` and
+/// `played_for`, which hold seats.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Step {
     pub step: u64,
@@ -61,6 +68,12 @@ pub struct Step {
     /// What file bots said of their own thinking time.
     #[serde(default)]
     pub claimed_ms: Vec<Option<f64>>,
+    /// In an outside game, seats whose action the referee chose.
+    #[serde(default)]
+    pub played_for: Vec<usize>,
+    /// What an outside game made of the step. Absent if a forfeit ended the match first.
+    #[serde(default)]
+    pub frame: Option<GameFrame>,
     /// The top 16 bits of the running state hash.
     #[serde(deserialize_with = "short_hash")]
     #[schemars(with = "String")]
@@ -85,9 +98,42 @@ impl Step {
             .find(|fault| fault.seat == seat && fault.kind == kind)
     }
 
+    /// Whether the action of `seat` is one that its bot gave for this step.
+    pub fn has_own_action(&self, seat: usize) -> bool {
+        let is_referees = self.retried.contains(&seat) || self.played_for.contains(&seat);
+        self.actions[seat].is_some() && !is_referees
+    }
+
     /// Whether `seat` forfeited in this step.
     pub fn has_forfeit(&self, seat: usize) -> bool {
         self.forfeits.iter().any(|forfeit| forfeit.seat == seat)
+    }
+}
+
+/// An outside game's state after a step, as far as a spectator needs it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GameFrame {
+    /// The seats that move next. There are none at the end.
+    pub to_move: Vec<usize>,
+    pub scores: Vec<Score>,
+    /// A digest of the views and the actions that those seats are shown.
+    pub shown: String,
+    /// Absent if the picture is as it was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<PictureChange>,
+}
+
+impl GameFrame {
+    /// The name of the first part in which `other` differs, if any.
+    pub fn first_difference(&self, other: &GameFrame) -> Option<&'static str> {
+        let parts = [
+            ("seats to move", self.to_move == other.to_move),
+            ("scores", self.scores == other.scores),
+            ("views and actions", self.shown == other.shown),
+            ("picture", self.picture == other.picture),
+        ];
+        let (name, _) = parts.into_iter().find(|(_, is_same)| !is_same)?;
+        Some(name)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Re-simulates a log, and finds where it first departs from the rules.
 
+use mazearena_games::Play;
 use mazearena_games::json::tree;
 use mazearena_text::{BadInput, printable};
 use serde_json::Value;
 
+use super::outside_play::OutsidePlay;
 use super::{FaultKind, Header, Line, LoggedBot, MatchResult, Progress, Reader, Step};
 use crate::bot::Entrant;
 use crate::host_paths::public_rules;
@@ -20,7 +22,8 @@ pub enum Verification {
     Departs(String),
 }
 
-/// Checks every step of a log, and its result.
+/// Checks every step of a log, and its result. An outside game's frames are taken as the log has
+/// them; [`crate::Referee::verify`] checks those too.
 pub fn verify(mut reader: Reader<'_>) -> Result<Verification, BadInput> {
     let progress = reader.begin()?;
     verify_rest(reader, progress)
@@ -54,6 +57,7 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<Played
 fn difference_from_spec(header: &Header, spec: &MatchSpec) -> Option<&'static str> {
     let game = spec.game.description();
     if header.game != game.name
+        || header.game_hash.as_ref() != spec.game.outside().map(|game| &game.hash)
         || header.rules_version != game.rules_version
         || header.rules != public_rules(&spec.rules)
     {
@@ -76,7 +80,18 @@ fn is_same_bot(logged: &LoggedBot, bot: &Entrant) -> bool {
         && logged.transport == bot.launch.transport()
 }
 
-fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verification, BadInput> {
+/// The same for a log whose header has been read, and has given `progress`.
+pub fn verify_rest(reader: Reader<'_>, progress: Progress) -> Result<Verification, BadInput> {
+    verify_steps(reader, progress, |_| Ok(None))
+}
+
+/// Checks all that follows the header. `also_check` is given each step that keeps to the referee's
+/// rules, and says how else it departs, if it does.
+pub(crate) fn verify_steps<E: From<BadInput>>(
+    mut reader: Reader<'_>,
+    mut progress: Progress,
+    mut also_check: impl FnMut(&Step) -> Result<Option<String>, E>,
+) -> Result<Verification, E> {
     while let Some(line) = reader.next_line()? {
         let line_number = reader.line_number();
         let departs = |place: &str, cause: String| {
@@ -86,7 +101,11 @@ fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verific
         };
         match line {
             Line::Step(step) => {
-                if let Err(cause) = check_step(&mut progress, &step) {
+                let departure = match check_step(&mut progress, &step) {
+                    Ok(()) => also_check(&step)?,
+                    Err(cause) => Some(cause),
+                };
+                if let Some(cause) = departure {
                     return departs(&format!("step {}", step.step), cause);
                 }
             }
@@ -111,7 +130,7 @@ fn verify_rest(mut reader: Reader<'_>, mut progress: Progress) -> Result<Verific
 }
 
 /// Plays a logged step, and returns it as the rules complete it.
-pub(crate) fn play_again(progress: &mut Progress, logged: &Step) -> Step {
+pub(super) fn play_again(progress: &mut Progress, logged: &Step) -> Step {
     let mut step = logged.clone();
     step.faults.retain(|fault| fault.kind != FaultKind::Blocked);
     progress.advance(&mut step);
@@ -127,8 +146,13 @@ pub(super) fn check_step(progress: &mut Progress, logged: &Step) -> Result<(), S
     {
         return Err(format!("the match had already ended ({ending})"));
     }
+    check_frame(progress, logged)?;
     for seat in 0..logged.actions.len() {
-        check_seat(progress, logged, seat).map_err(|cause| {
+        let checked = match progress.outside() {
+            Some(play) => check_outside_seat(progress, play, logged, seat),
+            None => check_seat(progress, logged, seat),
+        };
+        checked.map_err(|cause| {
             format!(
                 "{} (seat {seat}) {cause}",
                 progress.header().bots[seat].name
@@ -151,6 +175,43 @@ pub(super) fn check_step(progress: &mut Progress, logged: &Step) -> Result<(), S
     } else {
         Ok(())
     }
+}
+
+fn check_frame(progress: &Progress, step: &Step) -> Result<(), String> {
+    let playing = progress.outside().filter(|play| play.plays(step));
+    match (playing, &step.frame) {
+        (Some(play), Some(frame)) => play.check(frame),
+        (Some(_), None) => Err("it has no frame".into()),
+        (None, None) if step.played_for.is_empty() => Ok(()),
+        (None, _) => Err("it has what only a step that an outside game plays can have".into()),
+    }
+}
+
+fn check_outside_seat(
+    progress: &Progress,
+    play: &OutsidePlay,
+    step: &Step,
+    seat: usize,
+) -> Result<(), String> {
+    let forfeits = step.has_forfeit(seat);
+    let has_fault = step.faults.iter().any(|fault| fault.seat == seat);
+    if !play.is_live(seat) && (forfeits || has_fault) {
+        return Err("takes part, though it is out of the match".into());
+    }
+    let has_part = step.step > 0 && play.needs_action_of(seat);
+    let can_act = play.is_live(seat) && !forfeits && !progress.is_missed(step, seat);
+    let is_played_for = has_part && !can_act && play.plays(step);
+    if step.played_for.contains(&seat) != is_played_for || step.retried.contains(&seat) {
+        return Err("is played for when it should not be, or the reverse".into());
+    }
+    if step.actions[seat].is_some() != (is_played_for || (has_part && can_act)) {
+        return Err("has an action in a step that needs none of it, or the reverse".into());
+    }
+    check_charge(progress, step, seat)?;
+    if !forfeits {
+        check_no_forfeit_is_due(progress, step, seat)?;
+    }
+    Ok(())
 }
 
 fn check_seat(progress: &Progress, step: &Step, seat: usize) -> Result<(), String> {
@@ -206,8 +267,7 @@ fn check_charge(progress: &Progress, step: &Step, seat: usize) -> Result<(), Str
 
 fn check_no_forfeit_is_due(progress: &Progress, step: &Step, seat: usize) -> Result<(), String> {
     let rules = progress.rules();
-    let is_missed = step.fault(seat, FaultKind::Timeout).is_some();
-    if is_missed && progress.missed_in_a_row(seat) + 1 >= rules.max_missed {
+    if progress.is_missed(step, seat) && progress.missed_in_a_row(seat) + 1 >= rules.max_missed {
         return Err(format!(
             "missed {} steps in a row, but did not forfeit",
             rules.max_missed

@@ -152,6 +152,12 @@ pub(super) fn append_step(out: &mut Vec<u8>, step: &Step) {
     if step.claimed_ms.iter().any(Option::is_some) {
         out.raw(r#","claimed_ms":"#).value(&step.claimed_ms);
     }
+    if !step.played_for.is_empty() {
+        out.raw(r#","played_for":"#).value(&step.played_for);
+    }
+    if let Some(frame) = &step.frame {
+        out.raw(r#","frame":"#).value(frame);
+    }
     let digits =
         [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(step.hash >> shift & 15)]);
     out.raw(r#","hash":""#).extend_from_slice(&digits);

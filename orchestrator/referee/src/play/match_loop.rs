@@ -3,66 +3,46 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use mazearena_games::Play;
 use mazearena_games::random::derive_seed;
 use mazearena_sandbox::{
-    Cancellation, Host, HostFault, LIMIT_CHECK_INTERVAL, Lease, Reactor, Work, shortage,
+    Cancellation, Host, HostFault, LIMIT_CHECK_INTERVAL, Lease, QUICK_REPLY, Reactor, Work,
+    shortage,
 };
 
+use super::outside_steps::{self, void_match};
 use super::seat::Seat;
 use super::timer::Metering;
 use crate::bot::{Entrant, Launch, Ready, SnapshotStore};
 use crate::failure::Failure;
 use crate::host_paths::{HostPaths, public_rules};
+use crate::log::outside_play::OutsidePlay;
 use crate::log::{
-    self, Fault, FaultKind, Header, LoggedBot, MatchResult, Progress, Sink, Step, Writer,
+    self, Fault, FaultKind, GameFrame, Header, LoggedBot, MatchResult, Progress, Sink, State, Step,
+    Writer,
 };
+use crate::outside::pool::IdleGame;
+use crate::outside::{GameError, GameProgram, GameSession};
 use crate::played::PlayedMatch;
 use crate::rules::Clock;
 use crate::spec::MatchSpec;
 use crate::transport::{self, MissingBot, Request, Transport, TransportError};
 
-/// How long a failing host is given to recover before each further attempt at a match.
-const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(1)];
 /// How long a bot has to exit by itself after the end message.
 const EXIT_TIME: Duration = Duration::from_millis(200);
 /// How many of each bot's time-outs are kept for the summary. The log has them all.
 const KEPT_TIMEOUTS: usize = 20;
 
-/// Plays a match, writing its log to `sink`. A match that a fault of the host voids is played
-/// again, a few times at most.
-///
-/// # Errors
-/// The host kept failing, or the spec's map does not suit its bots, which [`MatchSpec::open`] tells
-/// beforehand. Whatever a bot does ends in a result, and never in an error.
-pub fn play(
-    host: &Host,
-    snapshots: &SnapshotStore,
-    spec: &MatchSpec,
-    sink: &mut dyn Sink,
-    cancellation: &Cancellation,
-) -> Result<PlayedMatch, Failure> {
-    let mut delays = RETRY_DELAYS.into_iter();
-    loop {
-        let all_seats = 0..spec.bots.len();
-        let attempt = Match::set_up(host, snapshots, spec, all_seats, cancellation)
-            .and_then(|attempt| Ok(attempt.run(sink)?));
-        let Err(Failure::Host(fault)) = &attempt else {
-            return attempt;
-        };
-        let Some(delay) = delays.next().filter(|_| !cancellation.is_cancelled()) else {
-            return attempt;
-        };
-        tracing::warn!("the match is void, and is played again: {fault}");
-        std::thread::sleep(delay);
-    }
-}
-
 /// One attempt at a match.
-pub(super) struct Match<'h> {
+///
+/// It borrows its spec for `'s`. An outside game's process may outlast that, and so has `'h`.
+pub(super) struct Match<'s, 'h> {
     cancellation: &'h Cancellation,
-    pub seats: Vec<Seat<'h>>,
-    reactor: Box<dyn Reactor<'h> + 'h>,
+    pub seats: Vec<Seat<'s>>,
+    reactor: Box<dyn Reactor<'s> + 's>,
+    /// An outside game's side of the match.
+    pub outside: Option<GameSession<'h>>,
+    /// That game's frame for step 0, until the step is played.
+    first_frame: Option<GameFrame>,
     pub progress: Progress,
     /// Each seat's folder, or what its failed build printed, which stands in for its stderr.
     builds: Vec<Ready>,
@@ -75,10 +55,12 @@ pub(super) struct Match<'h> {
 
 fn header(spec: &MatchSpec, bots: Vec<LoggedBot>) -> Header {
     let game = spec.game.description();
+    let outside = spec.game.outside();
     Header {
         format: log::FORMAT.into(),
-        version: log::VERSION,
+        version: outside.map_or(log::BUILT_IN_VERSION, |_| log::VERSION),
         game: game.name.into(),
+        game_hash: outside.map(|game| game.hash.clone()),
         rules_version: game.rules_version,
         rules: public_rules(&spec.rules),
         seed: spec.seed,
@@ -126,28 +108,57 @@ fn keep_timeouts(step: &Step, kept: &mut Vec<(u64, Fault)>) {
     }
 }
 
-impl<'h> Match<'h> {
+/// An outside game's state before step 0.
+fn outside_state(session: &GameSession<'_>, seats: usize) -> State {
+    let mut play = OutsidePlay::new(seats);
+    play.setup = session.setup().into();
+    State::Outside(play)
+}
+
+/// Bots must not think while the game does, so those that are idle are paused.
+fn pause_idle_bots(seats: &mut [Seat<'_>]) {
+    let now = Instant::now() + QUICK_REPLY;
+    for seat in seats {
+        seat.pause_if_idle(now);
+    }
+}
+
+impl<'s, 'h: 's> Match<'s, 'h> {
     /// Builds the bots in `seated`, and prepares a place for each. The others are never started.
     pub fn set_up(
         host: &'h Host,
         snapshots: &SnapshotStore,
-        spec: &'h MatchSpec,
+        spec: &'s MatchSpec,
         seated: Range<usize>,
         cancellation: &'h Cancellation,
-    ) -> Result<Match<'h>, Failure> {
-        let play: Box<dyn Play> = spec.open()?;
+        idle_game: &mut IdleGame<'h>,
+    ) -> Result<Match<'s, 'h>, Failure> {
+        MatchSpec::check_seats(spec.game, spec.bots.len())?;
         // A build takes descriptors of its own, so it comes before the match's lease.
         let mut builds = Vec::new();
         for bot in &spec.bots[seated.clone()] {
             builds.push(snapshots.ready(host, bot, &spec.rules, cancellation)?);
         }
-        let outside = spec.bots[seated.clone()]
+        let in_processes = spec.bots[seated.clone()]
             .iter()
-            .filter(|bot| !is_house(bot));
-        let work = Work::Match {
-            bots: outside.count(),
+            .filter(|bot| !is_house(bot))
+            .count();
+        let mut outside = None;
+        let mut first_frame = None;
+        let (state, lease) = if let Some(game) = spec.game.outside() {
+            let void = |error| void_match(&game.name, error);
+            let program = GameProgram::prepare(host, snapshots, game, &spec.rules, cancellation)
+                .map_err(void)?;
+            let lease = idle_game.lease(&program, in_processes)?;
+            let process = idle_game.take(program).map_err(void)?;
+            let session = outside.insert(GameSession::new(process, spec.bots.len(), spec.seed));
+            first_frame = Some(session.start().map_err(void)?);
+            (outside_state(session, spec.bots.len()), lease)
+        } else {
+            let work = Work::Match { bots: in_processes };
+            let state = State::BuiltIn(spec.open()?);
+            (state, host.descriptors().lease(work, cancellation)?)
         };
-        let lease = host.descriptors().lease(work, cancellation)?;
         shortage::forget();
 
         let mut reactor = host.reactor()?;
@@ -165,7 +176,7 @@ impl<'h> Match<'h> {
                         folder,
                         cancellation,
                     };
-                    opener.open(&*play)
+                    opener.open(state.play())
                 }
                 Ready::BuildFailed { breakdown, .. } => Err(TransportError::Bot(breakdown.clone())),
             };
@@ -187,12 +198,14 @@ impl<'h> Match<'h> {
             };
             seats.push(Seat::new(index, transport, metering, &spec.rules, start));
         }
-        let progress = Progress::new(header(spec, bots), spec.rules.clone(), play);
+        let progress = Progress::new(header(spec, bots), spec.rules.clone(), state);
         let now = Instant::now();
         Ok(Match {
             cancellation,
             seats,
             reactor,
+            outside,
+            first_frame,
             progress,
             builds,
             now,
@@ -201,7 +214,7 @@ impl<'h> Match<'h> {
         })
     }
 
-    fn run(mut self, sink: &mut dyn Sink) -> Result<PlayedMatch, HostFault> {
+    pub fn run(&mut self, sink: &mut dyn Sink) -> Result<PlayedMatch, Failure> {
         let cannot_log = HostFault::cannot("write the match log");
         let mut writer = Writer::begin(sink, self.progress.header()).map_err(&cannot_log)?;
         let mut step = Step::empty(self.seats.len());
@@ -212,7 +225,14 @@ impl<'h> Match<'h> {
             if self.cancellation.is_cancelled() {
                 break MatchResult::UNFINISHED;
             }
-            self.play_step(&mut step);
+            match self.play_step(&mut step) {
+                Ok(()) => {}
+                Err(_) if self.cancellation.is_cancelled() => break MatchResult::UNFINISHED,
+                Err(error) => {
+                    writer.finish(None).map_err(&cannot_log)?;
+                    return Err(void_match(&self.progress.header().game, error));
+                }
+            }
             writer.step(&step, self.now).map_err(&cannot_log)?;
             keep_timeouts(&step, &mut timeouts);
             if step.step == 0 {
@@ -320,12 +340,52 @@ impl<'h> Match<'h> {
         Ok(())
     }
 
+    /// Has an outside game that does not list its actions judge the answers of this step.
+    pub fn ask_if_legal(&mut self) -> Result<(), GameError> {
+        let Some(session) = self.outside.as_mut().filter(|it| !it.game().lists_actions) else {
+            return Ok(());
+        };
+        let answers: Vec<_> = self.seats.iter().filter_map(Seat::answer_as_text).collect();
+        let prompts = session.prompts().clone();
+        for (seat, text) in answers {
+            let pause = &mut || pause_idle_bots(&mut self.seats);
+            if let Some(prompt) = prompts.iter().find(|prompt| prompt.seat == seat)
+                && session.is_legal(prompt, &text, pause)?
+                && let Some(play) = self.progress.outside_mut()
+            {
+                play.allowed.push((seat, text));
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a step whose verdicts are in.
+    pub fn advance(&mut self, step: &mut Step) -> Result<(), GameError> {
+        let Some(session) = &mut self.outside else {
+            self.progress.advance(step);
+            return Ok(());
+        };
+        let pause = &mut || pause_idle_bots(&mut self.seats);
+        step.frame = match self.first_frame.take() {
+            Some(frame) => Some(frame),
+            None => outside_steps::play_step(session, &self.progress, step, pause)?,
+        };
+        self.progress.advance(step);
+        if let Some(play) = self.progress.outside_mut() {
+            play.prompts = session.prompts().clone();
+        }
+        self.now = Instant::now();
+        Ok(())
+    }
+
     /// Fills `step` in with the verdicts, and plays it.
-    fn play_step(&mut self, step: &mut Step) {
+    fn play_step(&mut self, step: &mut Step) -> Result<(), GameError> {
+        self.ask_if_legal()?;
         step.step = self.progress.next_step();
         step.faults.clear();
         step.forfeits.clear();
         step.retried.clear();
+        step.played_for.clear();
         for (seat, build) in self.seats.iter_mut().zip(&self.builds) {
             let earlier_faults = step.faults.len();
             seat.write_verdict(&self.progress, step);
@@ -339,17 +399,18 @@ impl<'h> Match<'h> {
                 }
             }
         }
-        self.progress.advance(step);
+        self.advance(step)?;
         for seat in &mut self.seats {
             seat.on_step_played(&self.progress, step);
         }
+        Ok(())
     }
 
     /// Sends the end message, and returns the places in `seats` whose programs should now exit.
     pub fn send_end_messages(&mut self, result: &MatchResult) -> Vec<usize> {
         let mut leaving = Vec::new();
         for (place, seat) in self.seats.iter_mut().enumerate() {
-            if seat.send_end_message(result, self.progress.play()) {
+            if seat.send_end_message(result, &self.progress) {
                 leaving.push(place);
             }
         }

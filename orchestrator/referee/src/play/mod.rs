@@ -1,9 +1,11 @@
 //! Playing a match: the loop that joins the transports, the clock, the judge and the log.
 
 mod match_loop;
+mod outside_steps;
+mod referee;
 mod retrace;
 mod seat;
 mod timer;
 
-pub use match_loop::play;
+pub use referee::{Referee, play};
 pub use retrace::{Departure, Retraced, retrace};

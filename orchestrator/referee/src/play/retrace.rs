@@ -6,9 +6,11 @@ use mazearena_games::Action;
 use mazearena_sandbox::{Cancellation, Host};
 
 use super::match_loop::Match;
+use super::outside_steps::void_match;
 use crate::bot::SnapshotStore;
 use crate::failure::Failure;
-use crate::log::{Fault, Replay, Step, play_again};
+use crate::log::{Fault, Replay, Step};
+use crate::outside::pool::IdleGame;
 use crate::spec::MatchSpec;
 
 /// As good as no clock.
@@ -47,7 +49,15 @@ pub fn retrace(
     has_clock: bool,
     cancellation: &Cancellation,
 ) -> Result<Retraced, Failure> {
-    let mut rerun = Match::set_up(host, snapshots, spec, seat..seat + 1, cancellation)?;
+    let mut rerun = Match::set_up(
+        host,
+        snapshots,
+        spec,
+        seat..seat + 1,
+        cancellation,
+        &mut IdleGame::default(),
+    )?;
+    let void = |error| void_match(spec.game.description().name, error);
     if !has_clock {
         rerun.seats[0].allow_grace(NO_LIMIT);
     }
@@ -55,12 +65,13 @@ pub fn retrace(
     let mut departure = None;
     for logged in (0..).map_while(|number| log.step(number)) {
         // A step that the recorded bot missed, or that was played for it, has nothing to compare.
-        let has_answer = logged.actions[seat].is_some() && !logged.retried.contains(&seat);
+        let has_answer = logged.has_own_action(seat);
         if logged.step == 0 || has_answer || logged.has_forfeit(seat) {
             rerun.let_bots_think()?;
             if cancellation.is_cancelled() {
                 break;
             }
+            rerun.ask_if_legal().map_err(void)?;
             let mut own = Step::empty(spec.bots.len());
             rerun.seats[0].write_verdict(&rerun.progress, &mut own);
             departure = compare(&logged, own, seat);
@@ -71,7 +82,7 @@ pub fn retrace(
                 agreed += 1;
             }
         }
-        play_again(&mut rerun.progress, &logged);
+        rerun.advance(&mut logged.clone()).map_err(void)?;
         if !rerun.progress.play().is_live(seat) {
             break;
         }
@@ -88,6 +99,7 @@ pub fn retrace(
 /// How the bot's `own` step differs from the `logged` one. A forfeit in either is a difference.
 fn compare(logged: &Step, mut own: Step, seat: usize) -> Option<Departure> {
     let recorded = logged.actions[seat].clone();
+    let recorded = recorded.filter(|_| !logged.played_for.contains(&seat));
     let action = own.actions[seat].take();
     let forfeit = own.forfeits.pop().map(|forfeit| forfeit.reason);
     if action == recorded && !logged.has_forfeit(seat) && forfeit.is_none() {

@@ -3,7 +3,6 @@
 
 use std::time::{Duration, Instant};
 
-use mazearena_games::Play;
 use mazearena_sandbox::{HostFault, LIMIT_CHECK_INTERVAL, Meter, QUICK_REPLY, Sandbox, Wakeup};
 
 use super::timer::{ClockAtWakeup, Metering, Timer};
@@ -93,6 +92,8 @@ impl<'h> Seat<'h> {
                 step,
                 time: time.saturating_sub(self.timer.grace),
                 last: self.judge.last_step(),
+                tells_default: self.is_in_process()
+                    && progress.header().bots[self.index].transport == "house",
             },
         };
         let message = Message {
@@ -119,6 +120,7 @@ impl<'h> Seat<'h> {
             is_to_move: progress.play().is_to_move(self.index),
             allowance: progress.allowance(self.index) + self.timer.grace,
             missed_in_a_row: progress.missed_in_a_row(self.index),
+            has_stand_ins: progress.outside().is_some(),
         };
         self.judge.begin_step(terms, now);
         if self.judge.awaits_late_action() {
@@ -281,6 +283,11 @@ impl<'h> Seat<'h> {
         self.timer.next_reading = now + interval.min(time_left + QUICK_REPLY / 4);
     }
 
+    /// The seat, with the text of its answer in this step if it has one.
+    pub fn answer_as_text(&self) -> Option<(usize, String)> {
+        Some((self.index, self.judge.answer_as_text()?))
+    }
+
     /// Writes the judge's verdict into this seat's part of `step`.
     pub fn write_verdict(&mut self, progress: &Progress, step: &mut Step) {
         let verdict = self.judge.end_step(progress.play());
@@ -322,7 +329,7 @@ impl<'h> Seat<'h> {
     }
 
     /// Tells the bot the result, and says whether it is worth waiting for it to exit.
-    pub fn send_end_message(&mut self, result: &MatchResult, play: &dyn Play) -> bool {
+    pub fn send_end_message(&mut self, result: &MatchResult, progress: &Progress) -> bool {
         if let Some(meter) = self.meter() {
             meter.resume();
         }
@@ -334,9 +341,10 @@ impl<'h> Seat<'h> {
             request: Request::End {
                 rank: player.rank,
                 score: player.score,
+                is_exact: progress.outside().is_some(),
             },
             seat: self.index,
-            play,
+            play: progress.play(),
         };
         let sent = self
             .transport

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use mazearena_games::Play;
 use mazearena_games::Score;
 use mazearena_games::json::Append;
+use mazearena_games::{Choices, Play};
 use mazearena_protocol::PROTOCOL_VERSION;
 
 use crate::judge::LastStep;
@@ -23,10 +23,14 @@ pub(crate) enum Request {
         step: u64,
         time: Duration,
         last: Option<LastStep>,
+        /// Whether an outside game's default action is told. It is no part of the view.
+        tells_default: bool,
     },
     End {
         rank: usize,
         score: Score,
+        /// Whether the score is given before rounding too.
+        is_exact: bool,
     },
 }
 
@@ -55,24 +59,45 @@ impl Message<'_> {
                 out.raw(r#","setup":"#);
                 self.play.setup(out);
             }
-            Request::Step { step, time, last } => {
+            Request::Step {
+                step,
+                time,
+                last,
+                tells_default,
+            } => {
                 out.raw(r#"{"type":"step","step":"#).int(step);
                 out.raw(r#","time_ms":"#).int(time.as_millis() as u64);
                 out.raw(r#","view":"#);
                 self.play.view(self.seat, out);
+                if let Some(choices) = self.play.choices(self.seat) {
+                    append_choices(out, choices, tells_default);
+                }
                 if let Some(last) = last {
                     append_last(out, last);
                 }
             }
-            Request::End { rank, score } => {
+            Request::End {
+                rank,
+                score,
+                is_exact,
+            } => {
                 out.raw(r#"{"type":"end","rank":"#).int(rank);
                 out.raw(r#","score":"#).int(score.rounded());
-                if score.whole().is_none() {
+                if is_exact {
                     out.raw(r#","exact_score":"#).value(&score);
                 }
             }
         }
         out.raw("}");
+    }
+}
+
+fn append_choices(out: &mut Vec<u8>, choices: &Choices, tells_default: bool) {
+    if let Some(actions) = &choices.actions {
+        out.raw(r#","actions":"#).value(actions);
+    }
+    if let Some(action) = choices.default_action.as_ref().filter(|_| tells_default) {
+        out.raw(r#","default_action":"#).value(action);
     }
 }
 

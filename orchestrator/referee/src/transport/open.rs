@@ -52,8 +52,7 @@ impl<'h> Opener<'_, 'h> {
     }
 
     fn house(&self, name: &str) -> Opened<'h> {
-        let game = self.spec.game.description().name;
-        let bot = mazearena_bots::find(game, name).map_err(Breakdown::unusable)?;
+        let bot = mazearena_bots::find(self.spec.game, name).map_err(Breakdown::unusable)?;
         Ok(Box::new(InProcess::new((bot.make)())))
     }
 

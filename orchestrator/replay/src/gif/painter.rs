@@ -103,7 +103,7 @@ impl Painter {
 
     fn centre(&self, sprite: &Sprite) -> Point {
         let (x, y) = match self.board {
-            Board::Grid(_) => (sprite.x + 0.5, sprite.y + 0.5),
+            Board::Grid(_) | Board::Picture(_) => (sprite.x + 0.5, sprite.y + 0.5),
             Board::Field { height, .. } => (sprite.x, height as f32 - sprite.y),
         };
         self.area.top_left + Point::new((x * self.scale) as i32, (y * self.scale) as i32)
@@ -171,6 +171,7 @@ fn board_size(board: &Board) -> Size {
     match board {
         Board::Grid(grid) => Size::new(grid.width(), grid.height()),
         Board::Field { width, height } => Size::new(*width, *height),
+        Board::Picture(_) => Size::new(1, 1),
     }
 }
 

@@ -120,7 +120,7 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
     Ok(EventSummary {
         grading: grading_state(&caller.store, &event.id)?,
         private: event.is_private,
-        house_bots: mazearena_bots::names(&event.terms.game).collect(),
+        house_bots: house_bots(&event),
         id: event.id,
         name: event.name,
         game: event.terms.game,
@@ -170,7 +170,7 @@ fn grading_state(store: &Store, event: &str) -> ApiResult<Option<GradingState>> 
 fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
     let deadline = file.uploads?.deadline;
     let opponents = if event.terms.format.kind.seats() > 1 {
-        mazearena_bots::names(&event.terms.game).collect()
+        house_bots(event)
     } else {
         Vec::new()
     };
@@ -178,4 +178,9 @@ fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
         deadline,
         opponents,
     })
+}
+
+fn house_bots(event: &StoredEvent) -> Vec<&'static str> {
+    let game = event.terms.rules().ok();
+    game.map_or_else(Vec::new, |(game, _)| mazearena_bots::names(game).collect())
 }

@@ -34,16 +34,12 @@ pub async fn play(
         let event = job.reloader.current();
         let opponent = match &opponent {
             Some(named) => named,
-            None => best_house_bot(&event.terms.game),
+            None => mazearena_bots::best(event.terms.rules()?.0),
         };
         let practice = mazearena_classroom::practise(&job.site.arena, &event, &job.team, opponent)?;
         JsonResponse::new(&practice)
     })
     .await
-}
-
-fn best_house_bot(game: &str) -> &'static str {
-    mazearena_bots::names(game).last().unwrap_or_default()
 }
 
 pub async fn list(
