@@ -23,6 +23,9 @@ pub(super) struct Language {
     pub sdk_transports: &'static [&'static str],
     /// How a strategy that is written for stdio comes to use its `transport_file`.
     pub transport_hook: Option<Replacement>,
+    /// How a transport comes to hand an outside game's strategy the whole step, with its actions, in
+    /// place of the view alone. Each is made where its text is found.
+    pub whole_step_hooks: &'static [Replacement],
     /// The source files that every starter has.
     pub common_files: &'static [&'static str],
     /// The source files that find the way on a board.
@@ -57,6 +60,24 @@ const PYTHON: Language = Language {
     transport_file: "{transport}_transport.py",
     sdk_transports: &[],
     transport_hook: Some(SCRIPT_IMPORT),
+    whole_step_hooks: &[
+        Replacement {
+            old: r#"message["view"]"#,
+            new: "message",
+        },
+        Replacement {
+            old: "            # Brains sends the view alone.\n",
+            new: "",
+        },
+        Replacement {
+            old: "            view = message.get(\"view\", message)\n",
+            new: "",
+        },
+        Replacement {
+            old: r#""setup"), view,"#,
+            new: r#""setup"), message,"#,
+        },
+    ],
     common_files: &[],
     grid_files: &["grid.py"],
     program: Target {
@@ -75,6 +96,24 @@ const JAVASCRIPT: Language = Language {
     transport_file: "{transport}_transport.mjs",
     sdk_transports: &[],
     transport_hook: Some(SCRIPT_IMPORT),
+    whole_step_hooks: &[
+        Replacement {
+            old: "start.setup, message.view,",
+            new: "start.setup, message,",
+        },
+        Replacement {
+            old: "    // Brains sends the view alone.\n    const view = message.view ?? message;\n",
+            new: "",
+        },
+        Replacement {
+            old: "message.setup, view,",
+            new: "message.setup, message,",
+        },
+        Replacement {
+            old: "view: any",
+            new: "step: any",
+        },
+    ],
     common_files: &[],
     grid_files: &["grid.mjs"],
     program: Target {
@@ -98,6 +137,10 @@ const JAVA: Language = Language {
     transport_file: "{Transport}Transport.java",
     sdk_transports: &[],
     transport_hook: None,
+    whole_step_hooks: &[Replacement {
+        old: r#"setup, message.get("view"), you"#,
+        new: "setup, message, you",
+    }],
     common_files: &["Json.java", "JsonReader.java"],
     grid_files: &["Grid.java", "Cell.java", "Move.java"],
     program: Target {
@@ -118,6 +161,7 @@ const C: Language = Language {
     transport_file: "{transport}_transport.c",
     sdk_transports: &[],
     transport_hook: None,
+    whole_step_hooks: &[],
     common_files: &["bot.h"],
     grid_files: &["grid.h"],
     program: Target {
@@ -140,6 +184,20 @@ const CPP: Language = Language {
     transport_file: "{transport}_transport.cpp",
     sdk_transports: &[],
     transport_hook: None,
+    whole_step_hooks: &[
+        Replacement {
+            old: r#"start["setup"], message["view"],"#,
+            new: r#"start["setup"], message,"#,
+        },
+        Replacement {
+            old: "        // Brains sends the view alone.\n",
+            new: "",
+        },
+        Replacement {
+            old: r#"message["setup"].is_null() ? message : message["view"]"#,
+            new: "message",
+        },
+    ],
     common_files: &["bot.hpp", "json.hpp", "json.cpp"],
     grid_files: &["grid.hpp"],
     program: Target {
@@ -171,6 +229,7 @@ const RUST: Language = Language {
         new: "mod {transport}_transport;\n\n\
               fn main() -> std::io::Result<()> {\n    {transport}_transport::run::<MyBot>()\n}",
     }),
+    whole_step_hooks: &[],
     common_files: &[],
     grid_files: &["grid.rs"],
     program: Target {

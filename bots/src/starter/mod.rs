@@ -48,7 +48,7 @@ pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, 
         transport,
         target: target_for(language, transport)?,
     };
-    let mut files = starter.sources(family(game))?;
+    let mut files = starter.sources(game)?;
     files.extend((starter.target.build_files)());
     files.push(("bot.toml".into(), starter.manifest()));
     Ok(files)
@@ -85,9 +85,9 @@ struct Starter<'a> {
 
 impl Starter<'_> {
     /// The source files, with the strategy first.
-    fn sources(&self, game: &str) -> Result<Files, String> {
+    fn sources(&self, game: &dyn Game) -> Result<Files, String> {
         let language = self.language;
-        let mut strategy = self.template(&format!("{game}.{}", language.extension))?;
+        let mut strategy = self.template(&format!("{}.{}", family(game), language.extension))?;
         let mut others = language.common_files.to_vec();
         if strategy.to_lowercase().contains("grid") {
             others.extend(language.grid_files);
@@ -103,7 +103,13 @@ impl Starter<'_> {
         let mut files = vec![(format!("{folder}{}", language.strategy_file), strategy)];
         for name in others {
             let name = self.fill_in(name);
-            files.push((format!("{folder}{name}"), self.template(&name)?));
+            let mut text = self.template(&name)?;
+            if game.outside().is_some() {
+                for hook in language.whole_step_hooks {
+                    text = text.replace(hook.old, hook.new);
+                }
+            }
+            files.push((format!("{folder}{name}"), text));
         }
         Ok(files)
     }

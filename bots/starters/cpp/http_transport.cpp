@@ -33,8 +33,8 @@ static void serve(int connection, Bot &bot) {
     while (std::optional<std::string> body = read_request(requests)) {
         Json message = Json::parse(*body);
         // Brains sends the view alone.
-        const Json &view = message["view"].is_null() ? message : message["view"];
-        std::string action = bot.choose(message["setup"], view, message["you"].as_int());
+        const Json &shown = message["setup"].is_null() ? message : message["view"];
+        std::string action = bot.choose(message["setup"], shown, message["you"].as_int());
         dprintf(connection, "HTTP/1.1 200 OK\r\nContent-Length: %zu\r\n\r\n%s", action.size(),
                 action.c_str());
     }

@@ -35,9 +35,9 @@ final class HttpTransport {
 
     private static String answer(Bot bot, Json message) {
         Json setup = message.get("setup");
-        Json view = message.get("view");
         // Brains sends the view alone.
-        if (view.isNull()) return bot.choose(setup, message, 0);
-        return bot.choose(setup, view, message.get("you").asInt());
+        if (setup.isNull()) return bot.choose(setup, message, 0);
+        int you = message.get("you").asInt();
+        return bot.choose(setup, message.get("view"), you);
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ptr;
 
 use mazearena_games::Score;
-use mazearena_games::scene::{Drawing, Pose, Sprite};
+use mazearena_games::picture::PictureChange;
+use mazearena_games::scene::{Board, Drawing, Pose, Sprite};
 use mazearena_games::{Action, Play};
 use mazearena_referee::log::{Fault, Forfeit, Step};
 use schemars::JsonSchema;
@@ -24,6 +25,12 @@ pub struct Frame {
     pub put: Vec<Figure>,
     /// The ids of what has left the board.
     pub gone: Vec<String>,
+    /// In an outside game, its picture. Absent if that is as in the step before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<PictureChange>,
+    /// In an outside game, the seats whose action the referee chose.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub played_for: Vec<usize>,
     pub scores: Vec<Score>,
     pub live: Vec<bool>,
     pub actions: Vec<Option<Action>>,
@@ -91,7 +98,12 @@ impl FrameEncoder {
         let whole = self.figures.is_none();
         let before = self.figures.take().unwrap_or_default();
         let first_new_drawing = self.drawings.len();
-        let now = self.figures_by_id(&play.scene().sprites);
+        let scene = play.scene();
+        let picture = match &scene.board {
+            Board::Picture(picture) if whole => Some(PictureChange::whole(picture)),
+            _ => step.frame.and_then(|frame| frame.picture),
+        };
+        let now = self.figures_by_id(&scene.sprites);
         let put = changed_figures(&before, &now);
         let gone = before
             .into_keys()
@@ -106,6 +118,8 @@ impl FrameEncoder {
             drawings: self.drawings[first_new_drawing..].to_vec(),
             put,
             gone,
+            picture,
+            played_for: step.played_for,
             scores: seats.clone().map(|seat| play.result(seat).score).collect(),
             live: seats.map(|seat| play.is_live(seat)).collect(),
             actions: step.actions,

@@ -5,9 +5,12 @@
 
 mod assets;
 mod chart;
+mod colours;
 mod frame;
 pub mod gif;
 pub mod html;
+mod pace;
+mod raster;
 mod recording;
 pub mod summary;
 mod synopsis;

@@ -7,8 +7,8 @@ use mazearena_text::BadInput;
 
 use crate::chart::Chart;
 use crate::frame::{Frame, FrameEncoder};
-use crate::summary;
 use crate::synopsis::{PlayerName, Synopsis};
+use crate::{pace, summary};
 
 /// The most frames that are sent at once.
 pub const FRAME_BATCH: u64 = 128;
@@ -20,13 +20,16 @@ pub struct Recording {
     reader: Reader<'static>,
     replay: Replay,
     chart: Chart,
+    first_board: Board,
 }
 
 impl Recording {
     /// Reads as much of a log as there is.
     pub fn read(mut reader: Reader<'static>) -> Result<Recording, BadInput> {
+        let start = reader.begin()?;
         let mut recording = Recording {
-            replay: Replay::new(reader.begin()?),
+            first_board: start.play().scene().board,
+            replay: Replay::new(start),
             reader,
             chart: Chart::new(),
         };
@@ -47,7 +50,11 @@ impl Recording {
                     .error(format!("the log departs from the rules: {cause}"))
             })?;
             if let Line::Step(step) = &line {
-                self.chart.add(step, self.replay.latest().play());
+                let play = self.replay.latest().play();
+                self.chart.add(step, play);
+                if step.step == 0 {
+                    self.first_board = play.scene().board;
+                }
             }
         }
         Ok(())
@@ -58,12 +65,24 @@ impl Recording {
         self.replay.latest().steps()
     }
 
+    /// The state after that step.
+    pub fn latest(&self) -> &Progress {
+        self.replay.latest()
+    }
+
     pub(crate) fn seek(&mut self, step: u64) -> &Progress {
         self.replay.seek(step)
     }
 
+    /// The board of step 0.
     pub fn board(&self) -> Board {
-        self.replay.latest().play().scene().board
+        self.first_board.clone()
+    }
+
+    /// How many steps a second an audience can follow.
+    pub fn pace(&self) -> f64 {
+        let of_length = || pace::of_outside_match(self.steps());
+        self.board().pace().unwrap_or_else(of_length)
     }
 
     /// The result, or the state of an unfinished match.
@@ -75,15 +94,14 @@ impl Recording {
     pub fn synopsis(&self, horizon: Option<u64>) -> Synopsis {
         let latest = self.replay.latest();
         let header = latest.header();
-        let board = self.board();
         let players = header.bots.iter().map(|bot| PlayerName {
             id: bot.id.clone(),
             name: bot.name.clone(),
         });
         let mut synopsis = Synopsis {
             game: header.game.clone(),
-            pace: board.pace(),
-            board: board.into(),
+            pace: self.pace(),
+            board: self.board().into(),
             players: players.collect(),
             steps: self.steps(),
             step_limit: latest.rules().steps,

@@ -87,6 +87,8 @@ pub fn verdict(result: &MatchResult) -> String {
 
 /// What the game's tie-break counts, if it has one.
 pub(crate) fn tie_break_name(result: &MatchResult) -> Option<&'static str> {
+    // An outside game has none, though it may have the name of a built-in game that has.
+    result.players.first()?.tie_break?;
     mazearena_games::find(&result.game)
         .ok()?
         .description()

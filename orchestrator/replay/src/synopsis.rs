@@ -1,5 +1,6 @@
 //! What a viewer is told about a match before it asks for frames.
 
+use mazearena_games::picture::Picture;
 use mazearena_games::scene::Board;
 use mazearena_referee::log::MatchResult;
 use schemars::JsonSchema;
@@ -38,6 +39,10 @@ pub struct BoardLayout {
     pub height: u32,
     /// A grid's rows, with `#` for a wall. Absent on open ground, where y goes upwards.
     pub rows: Option<Vec<String>>,
+    /// Whether it is an outside game's, so that each frame has a `picture` of all of it. The width
+    /// and the height then give only its proportions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pictured: bool,
 }
 
 impl From<Board> for BoardLayout {
@@ -47,19 +52,33 @@ impl From<Board> for BoardLayout {
                 width: grid.width(),
                 height: grid.height(),
                 rows: Some(grid.rows()),
+                pictured: false,
             },
-            Board::Picture(_) => BoardLayout {
-                width: 1,
-                height: 1,
-                rows: None,
-            },
+            Board::Picture(picture) => {
+                let [width, height] = proportions(&picture);
+                BoardLayout {
+                    width,
+                    height,
+                    rows: None,
+                    pictured: true,
+                }
+            }
             Board::Field { width, height } => BoardLayout {
                 width,
                 height,
                 rows: None,
+                pictured: false,
             },
         }
     }
+}
+
+fn proportions(picture: &Picture) -> [u32; 2] {
+    let Picture::Canvas { size, .. } = picture else {
+        return [4, 3];
+    };
+    let longer = size[0].max(size[1]);
+    size.map(|side| (1000.0 * side / longer).ceil() as u32)
 }
 
 /// The id and the display name of the bot in a seat.

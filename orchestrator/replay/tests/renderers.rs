@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The code that draws, from the top of this crate.
-const RENDERERS: [&str; 5] = [
+const RENDERERS: [&str; 6] = [
     "web",
+    "src/raster",
     "src/gif",
     "src/terminal",
     "src/frame.rs",

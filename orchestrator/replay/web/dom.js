@@ -142,3 +142,11 @@ export function milliseconds(ms) {
   if (ms < 10) return `${ms.toFixed(2)} ms`;
   return `${ms.toFixed(0)} ms`;
 }
+
+/**
+ * A score, with at most three decimals.
+ * @param {number} score
+ */
+export function scoreText(score) {
+  return String(Number(score.toFixed(3)));
+}

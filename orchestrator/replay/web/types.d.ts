@@ -9,13 +9,27 @@ type Shape = {
   stroke?: Paint;
   follows?: 'direction' | 'health';
 } & (
-  | { rect: number[] }
+  | { rect: number[]; radius?: number }
   | { circle: number[] }
   | { line: number[] }
   | { text: string | null; at: number[]; height: number }
+  | { polygon: number[][] }
   | { path: string }
   | { glow: number }
 );
+/** A shape of an outside game, in the units of its canvas. */
+type CanvasShape = Shape & { width?: number; seat?: number; id?: string };
+/** What an outside game shows at one step: lines of text, shapes on a canvas, or nothing. */
+interface Picture {
+  lines?: string[];
+  size?: number[];
+  shapes?: CanvasShape[];
+}
+/** A picture as a frame gives it. A pair of numbers stands for a part of the picture before. */
+type PictureChange =
+  | 'blank'
+  | { text: (string | number[])[] }
+  | { canvas: { size: number[]; shapes: (CanvasShape | number[])[] } };
 interface Burst {
   radius: number;
   colour: Paint;
@@ -72,6 +86,8 @@ interface Frame {
   drawings?: Drawing[];
   put: FigureUpdate[];
   gone: string[];
+  picture?: PictureChange;
+  played_for?: number[];
   scores: number[];
   live: boolean[];
   actions: (string | null)[];
@@ -82,6 +98,7 @@ interface Frame {
 /** A frame with all that is on the board, by id. */
 interface FullFrame extends Frame {
   figures: Map<string, Figure>;
+  fullPicture: Picture;
 }
 
 /** How a seat's figures are told from the others. */
@@ -94,6 +111,8 @@ interface BoardLayout {
   width: number;
   height: number;
   rows: string[] | null;
+  /** Whether it is an outside game's. */
+  pictured?: boolean;
 }
 interface ChartSpan {
   step: number;

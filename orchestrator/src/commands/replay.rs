@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use mazearena_course::Playback;
 use mazearena_games::course::ViewKind;
+use mazearena_games::scene::seat_letter;
 use mazearena_league::store::{Store, StoredMatch};
 use mazearena_referee::log::{
-    Fault, FaultKind, MatchResult, Reader, Replay, Verification, verify, verify_rest,
+    Fault, FaultKind, MatchResult, Reader, Replay, Step, Verification, verify, verify_rest,
 };
 use mazearena_replay::{Recording, gif, html, summary, terminal};
-use mazearena_text::{BadInput, count, save};
+use mazearena_text::{BadInput, count, printable, save};
 
 use super::logged_game::{FoundGame, GameSource};
 use super::retrace;
@@ -64,9 +65,9 @@ pub struct Args {
     retrace: retrace::Flags,
     #[command(flatten)]
     game: GameSource,
-    /// Steps a second
-    #[arg(long, value_name = "N", default_value_t = terminal::DEFAULT_SPEED, value_parser = speed)]
-    speed: f64,
+    /// Steps a second [default: 25, or in a game of your own, by the length of the match]
+    #[arg(long, value_name = "N", value_parser = speed)]
+    speed: Option<f64>,
     /// The keys of the metadata [default: solo for one bot, else battle]
     #[arg(long, requires = "metadata", value_parser = ["solo", "battle", "full"])]
     view: Option<String>,
@@ -217,7 +218,8 @@ fn write_picture(args: &Args, log: &Path, reader: Reader<'static>, file: &Path) 
     let mut recording = Recording::read(reader)?;
     warn_if_cut_short(&recording.result());
     let bytes = if args.gif.is_some() {
-        gif::render(&mut recording, args.speed)?
+        let usual_speed = terminal::default_speed(recording.latest());
+        gif::render(&mut recording, args.speed.unwrap_or(usual_speed))?
     } else {
         html::render(&mut recording)?
     };
@@ -244,7 +246,9 @@ fn play_back(args: &Args, store: Option<&Store>, mut replay: Replay) -> Result<E
         let playback = Playback {
             view: args.view.as_deref().map(view_kind),
             seat: args.seat,
-            steps_a_second: args.speed,
+            steps_a_second: args
+                .speed
+                .unwrap_or(terminal::default_speed(replay.latest())),
             waits_for_screen: args.wait_screen,
         };
         playback.run(&mut replay, file)?;
@@ -272,10 +276,23 @@ fn print_steps(replay: &mut Replay, result: &MatchResult) -> Result<Ending> {
             .play()
             .scene()
             .to_text(result.players.len());
-        output::print(format_args!("Step {step}\n{drawing}"))?;
+        let actions = replay.step(step).map(outside_actions).unwrap_or_default();
+        output::print(format_args!("Step {step}{actions}\n{drawing}"))?;
     }
     output::note(summary::verdict(result));
     Ok(Ending::Done)
+}
+
+/// What was played in a step of an outside game, whose drawing need not show it.
+fn outside_actions(step: Step) -> String {
+    let mut text = String::new();
+    for (seat, action) in step.actions.iter().enumerate() {
+        if let Some(action) = action.as_ref().filter(|_| step.frame.is_some()) {
+            let letter = seat_letter(seat, step.actions.len());
+            text += &format!("  {letter}: {}", printable(action, 100));
+        }
+    }
+    text
 }
 
 /// Every time-out, with its step.

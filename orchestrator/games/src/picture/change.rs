@@ -38,6 +38,20 @@ pub enum Piece<T> {
 }
 
 impl PictureChange {
+    /// All of `picture`, with nothing kept from before.
+    pub fn whole(picture: &Picture) -> PictureChange {
+        match picture {
+            Picture::Blank => PictureChange::Blank,
+            Picture::Text(lines) => {
+                PictureChange::Text(lines.iter().cloned().map(Piece::New).collect())
+            }
+            Picture::Canvas { size, shapes } => PictureChange::Canvas {
+                size: *size,
+                shapes: shapes.iter().cloned().map(Piece::New).collect(),
+            },
+        }
+    }
+
     /// The picture that this makes of `before`, in a match with this many `seats`.
     ///
     /// # Errors

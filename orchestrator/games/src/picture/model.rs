@@ -21,6 +21,14 @@ pub enum Picture {
 }
 
 impl Picture {
+    /// Its lines, if it is a text. Shapes have no form in plain text.
+    pub fn to_text(&self) -> String {
+        self.lines()
+            .iter()
+            .map(|line| format!("{line}\n"))
+            .collect()
+    }
+
     pub(super) fn lines(&self) -> &[Arc<String>] {
         match self {
             Picture::Text(lines) => lines,

@@ -93,21 +93,37 @@ impl CanvasShape {
             id: reader.get("id").map(plain_text),
         };
         shape.give_seat_its_colour();
+        shape.make_visible();
         Ok(shape)
     }
 
     /// A seat's colour goes to the fill unless the game has chosen that, and then to the outline.
     fn give_seat_its_colour(&mut self) {
         let has_seat_colour = [self.fill, self.stroke].contains(&Some(Colour::Seat));
-        if self.seat.is_none() || has_seat_colour {
+        let has_one_colour = matches!(self.form, Form::Line { .. } | Form::Text { .. });
+        let is_chosen = has_one_colour && self.fill.or(self.stroke).is_some();
+        if self.seat.is_none() || has_seat_colour || is_chosen {
             return;
         }
-        let is_line = matches!(self.form, Form::Line { .. });
-        if self.fill.is_none() && !is_line {
+        if self.fill.is_none() {
             self.fill = Some(Colour::Seat);
         } else {
             self.stroke.get_or_insert(Colour::Seat);
         }
+    }
+
+    /// A line has only a stroke and a text only a fill, whichever was given. A shape with no
+    /// colour is white.
+    fn make_visible(&mut self) {
+        let white = Colour::Rgba([u8::MAX; 4]);
+        let (fill, stroke) = match self.form {
+            Form::Line { .. } => (None, self.stroke.or(self.fill).or(Some(white))),
+            Form::Text { .. } => (self.fill.or(self.stroke).or(Some(white)), None),
+            _ if self.stroke.is_none() => (self.fill.or(Some(white)), None),
+            _ => return,
+        };
+        self.fill = fill;
+        self.stroke = stroke;
     }
 }
 

@@ -9,7 +9,7 @@ use crate::picture::Picture;
 /// How many units of a field one character stands for.
 const FIELD_SCALE: u32 = 16;
 
-/// The part of a scene that stays the same all match.
+/// What is under the sprites. In a built-in game it stays the same all match.
 #[derive(Clone, Debug)]
 pub enum Board {
     /// Cells, some of them walls.
@@ -21,11 +21,12 @@ pub enum Board {
 }
 
 impl Board {
-    /// How many steps a second an audience can follow.
-    pub fn pace(&self) -> f64 {
+    /// How many steps a second an audience can follow, if the board alone tells.
+    pub fn pace(&self) -> Option<f64> {
         match self {
-            Board::Grid(_) | Board::Picture(_) => 15.0,
-            Board::Field { .. } => 60.0,
+            Board::Grid(_) => Some(15.0),
+            Board::Field { .. } => Some(60.0),
+            Board::Picture(_) => None,
         }
     }
 
@@ -34,7 +35,7 @@ impl Board {
         match self {
             Board::Grid(grid) => (grid.width(), grid.height()),
             Board::Field { width, height } => (width / FIELD_SCALE + 1, height / FIELD_SCALE + 1),
-            Board::Picture(_) => (1, 1),
+            Board::Picture(_) => (0, 0),
         }
     }
 

@@ -26,8 +26,11 @@ pub struct Scene {
 
 impl Scene {
     /// The course's text drawing of a match with `seats` bots: `*` for the border and the walls,
-    /// and a character for each sprite.
+    /// and a character for each sprite. An outside game has only the text that it draws, if any.
     pub fn to_text(&self, seats: usize) -> String {
+        if let Board::Picture(picture) = &self.board {
+            return picture.to_text();
+        }
         let (width, height) = self.board.text_size();
         // A line has a border at each end, and then a line break.
         let line_length = width as usize + 3;

@@ -1,24 +1,21 @@
-//! One step as a picture: the step and the scores, above the board with each sprite's marker.
+//! One step of a built-in game: the step and the scores, above the board with each sprite's marker.
 
 use embedded_graphics::mono_font::MonoTextStyle;
 use embedded_graphics::mono_font::iso_8859_1::{FONT_6X10, FONT_9X15_BOLD};
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Circle, PrimitiveStyle, Rectangle, Sector};
 use embedded_graphics::text::{Alignment, Baseline, Text, TextStyleBuilder};
-use mazearena_games::scene::{Board, Paint, Sprite, seat_letter};
+use mazearena_games::scene::{Board, Sprite};
 use mazearena_referee::log::Progress;
 
 use super::canvas::Canvas;
-use super::palette::{Colour, FLOOR, INK, PAGE, Palette, SIGHT, WALL};
+use super::captions::{self, MARGIN};
+use super::palette::{FLOOR, PAGE, Palette, SIGHT, WALL};
 
 // These sizes are in pixels.
 const LONGER_SIDE: f32 = 560.0;
 const LARGEST_CELL: f32 = 48.0;
-/// The width that the captions need, however narrow the board is.
-const CAPTION_WIDTH: u32 = 300;
-const MARGIN: u32 = 10;
 const BORDER: i32 = 3;
-const LINE_HEIGHT: u32 = 18;
 const SMALLEST_MARKER: u32 = 4;
 const MARKER_FOR_SMALL_FONT: u32 = 12;
 const MARKER_FOR_LARGE_FONT: u32 = 18;
@@ -44,8 +41,11 @@ impl Painter {
         let scale = if fit > 2.0 { fit.floor() } else { fit };
         let width = (units.width as f32 * scale).ceil() as u32;
         let height = (units.height as f32 * scale).ceil() as u32;
-        let top = MARGIN + LINE_HEIGHT * (seats as u32 + 1);
-        let size = Size::new(width.max(CAPTION_WIDTH) + 2 * MARGIN, top + height + MARGIN);
+        let top = captions::height(seats);
+        let size = Size::new(
+            width.max(captions::WIDTH) + 2 * MARGIN,
+            top + height + MARGIN,
+        );
         let left = (size.width - width) / 2;
         let mut painter = Painter {
             board,
@@ -80,7 +80,7 @@ impl Painter {
         for sprite in &sprites {
             self.paint_marker(sprite, &mut canvas);
         }
-        self.paint_captions(progress, &mut canvas);
+        captions::paint(progress, &mut self.palette, &mut canvas);
         canvas
     }
 
@@ -153,17 +153,6 @@ impl Painter {
         let label = sprite.symbol(self.seats).to_string();
         let Ok(_) = Text::with_text_style(&label, centre, style, centred).draw(&mut ground);
     }
-
-    fn paint_captions(&mut self, progress: &Progress, canvas: &mut Canvas) {
-        paint_caption(0, &format!("Step {}", progress.steps()), INK, canvas);
-        for (seat, bot) in progress.header().bots.iter().enumerate() {
-            let letter = seat_letter(seat, self.seats);
-            let score = progress.play().result(seat).score;
-            let text = format!("{letter} {score:>4}  {}", bot.name);
-            let colour = self.palette.colour(Paint::Seat, seat);
-            paint_caption(seat as u32 + 1, &text, colour, canvas);
-        }
-    }
 }
 
 /// In cells, or in units of open ground.
@@ -171,12 +160,6 @@ fn board_size(board: &Board) -> Size {
     match board {
         Board::Grid(grid) => Size::new(grid.width(), grid.height()),
         Board::Field { width, height } => Size::new(*width, *height),
-        Board::Picture(_) => Size::new(1, 1),
+        Board::Picture(_) => Size::zero(),
     }
-}
-
-fn paint_caption(line: u32, text: &str, colour: Colour, canvas: &mut Canvas) {
-    let top_left = Point::new(MARGIN as i32, (MARGIN / 2 + line * LINE_HEIGHT) as i32);
-    let style = MonoTextStyle::new(&FONT_9X15_BOLD, colour);
-    let Ok(_) = Text::with_baseline(text, top_left, style, Baseline::Top).draw(canvas);
 }

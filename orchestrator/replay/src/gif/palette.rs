@@ -3,6 +3,8 @@
 use embedded_graphics::pixelcolor::{Gray8, GrayColor};
 use mazearena_games::scene::Paint;
 
+use crate::colours::{self, seat_colour};
+
 /// An index into the palette. The drawing library has no such colour, so it is a shade of grey.
 pub(super) type Colour = Gray8;
 
@@ -14,10 +16,13 @@ pub(super) const SIGHT: Colour = Colour::new(4);
 pub(super) const TRANSPARENT: Colour = Colour::new(5);
 
 /// The colours above, in their order.
-const FIXED: [u32; 6] = [0x0d1220, 0x151c30, 0x414f7a, 0xeef2ff, 0x232d4d, 0];
-/// The same as `COLOURS` in `web/dom.js`.
-const SEATS: [u32; 8] = [
-    0x56b4e9, 0xff7a45, 0x2fd3a0, 0xe88fc4, 0xf0f0f0, 0x5c86ff, 0xf5a623, 0xb59cff,
+const FIXED: [u32; 6] = [
+    0x0d1220,
+    colours::FLOOR,
+    0x414f7a,
+    colours::INK,
+    0x232d4d,
+    0,
 ];
 
 pub(super) fn index_of(colour: Colour) -> u8 {
@@ -32,23 +37,31 @@ impl Palette {
         Palette(FIXED.to_vec())
     }
 
-    /// The colour of `paint` for a sprite of `seat`. It is added if it is new, unless the palette
-    /// has the 256 colours that a GIF can hold.
+    /// The colour of `paint` for a sprite of `seat`.
     pub fn colour(&mut self, paint: Paint, seat: usize) -> Colour {
-        let rgb = match paint {
+        self.rgb(match paint {
             Paint::Rgb(rgb) => rgb,
-            Paint::Seat => SEATS[seat % SEATS.len()],
-        };
+            Paint::Seat => seat_colour(seat),
+        })
+    }
+
+    /// The colour `0xrrggbb`. It is added if it is new, and once the palette has the 256 colours
+    /// that a GIF can hold, the nearest of them stands in.
+    pub fn rgb(&mut self, rgb: u32) -> Colour {
         // The fixed colours are passed over, so that black is not taken to be transparent.
-        let known = (FIXED.len()..self.0.len()).find(|&index| self.0[index] == rgb);
-        if let Some(index) = known {
-            return Colour::new(index as u8);
-        }
-        let Ok(index) = u8::try_from(self.0.len()) else {
-            return INK;
+        let added = FIXED.len()..self.0.len();
+        let index = match added.clone().find(|&index| self.0[index] == rgb) {
+            Some(known) => known,
+            None if self.0.len() <= u8::MAX.into() => {
+                self.0.push(rgb);
+                added.end
+            }
+            None => {
+                let nearest = added.min_by_key(|&index| distance(self.0[index], rgb));
+                nearest.unwrap_or_default()
+            }
         };
-        self.0.push(rgb);
-        Colour::new(index)
+        Colour::new(index as u8)
     }
 
     /// The red, green and blue of each colour in turn.
@@ -60,4 +73,9 @@ impl Palette {
         }
         bytes
     }
+}
+
+fn distance(first: u32, second: u32) -> u32 {
+    let channels = first.to_be_bytes().into_iter().zip(second.to_be_bytes());
+    channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
 }

@@ -12,7 +12,7 @@ use mazearena_sandbox::{Cancellation, HostFault};
 
 use super::log_tee::{LogStream, LogTee};
 use super::panel;
-use super::playhead::{DEFAULT_SPEED, KeyRequest, Playhead};
+use super::playhead::{KeyRequest, Playhead};
 use super::screen::Screen;
 
 /// How long the view stays on the last step.
@@ -80,12 +80,12 @@ fn show(
         thread::sleep(Duration::from_millis(10));
     }
     let mut screen = Screen::open()?;
-    let mut playhead = Playhead::new(DEFAULT_SPEED);
+    let mut playhead = Playhead::new(None);
     while !cancellation.is_cancelled() {
         let is_live = !is_over();
         match shared.lock().as_mut() {
             Some(replay) => {
-                let playback = playhead.advance(replay.latest().steps(), is_live);
+                let playback = playhead.advance(replay.latest(), is_live);
                 screen.draw(|frame| panel::draw(frame, replay, &playback))?;
             }
             None => break,

@@ -6,6 +6,7 @@ mod held_stderr;
 mod live;
 mod log_tee;
 mod panel;
+mod picture;
 mod playhead;
 mod screen;
 
@@ -16,17 +17,21 @@ use mazearena_sandbox::Cancellation;
 
 pub use self::held_stderr::Stderr;
 pub use self::live::watch;
-pub use self::playhead::DEFAULT_SPEED;
+pub use self::playhead::default_speed;
 use self::playhead::{KeyRequest, Playhead};
 use self::screen::Screen;
 pub use self::screen::{is_available, restore};
 
-/// Shows a recorded match, at `speed` steps a second, until the viewer leaves.
-pub fn replay(cancellation: &Cancellation, replay: &mut Replay, speed: f64) -> io::Result<()> {
+/// Shows a recorded match, until the viewer leaves. `speed` is in steps a second.
+pub fn replay(
+    cancellation: &Cancellation,
+    replay: &mut Replay,
+    speed: Option<f64>,
+) -> io::Result<()> {
     let mut screen = Screen::open()?;
     let mut playhead = Playhead::new(speed);
     loop {
-        let playback = playhead.advance(replay.latest().steps(), false);
+        let playback = playhead.advance(replay.latest(), false);
         screen.draw(|frame| panel::draw(frame, replay, &playback))?;
         let request = match screen.next_key()? {
             Some(key) => playhead.press(key),

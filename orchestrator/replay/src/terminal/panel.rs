@@ -2,22 +2,24 @@
 
 use std::time::Duration;
 
-use mazearena_games::scene::seat_letter;
+use mazearena_games::scene::{Board, seat_letter};
 use mazearena_referee::log::{FaultCounts, Player, Replay};
+use mazearena_text::printable;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::board;
 use super::playhead::PlayheadState;
+use super::{board, picture};
 use crate::summary;
 
 const PANEL_WIDTH: u16 = 32;
 /// The space between the board and the panel.
 const GAP: u16 = 2;
 const PROGRESS_BAR_WIDTH: usize = 30;
+const MAX_ACTION_WIDTH: usize = 26;
 const KEYS: &str = "space pause  ←→ step  0-9 PgUp PgDn seek  +- speed  q leave";
 
 pub(super) fn draw(frame: &mut Frame<'_>, replay: &mut Replay, playback: &PlayheadState) {
@@ -30,7 +32,10 @@ pub(super) fn draw(frame: &mut Frame<'_>, replay: &mut Replay, playback: &Playhe
     let progress = replay.seek(playback.step);
     let seats = progress.header().bots.len();
     let scene = progress.play().scene();
-    let board_width = board::draw(&scene, seats, board_area, frame.buffer_mut());
+    let board_width = match &scene.board {
+        Board::Picture(shown) => picture::draw(shown, board_area, frame.buffer_mut()),
+        _ => board::draw(&scene, seats, board_area, frame.buffer_mut()),
+    };
 
     let has_space_for_details = usize::from(main.height) >= 5 * seats + 5;
     let mut lines = progress_lines(replay, playback);
@@ -74,10 +79,7 @@ fn progress_lines(replay: &Replay, playback: &PlayheadState) -> Vec<Line<'static
 /// A few lines on each seat as it stood after `step`.
 fn scoreboard(replay: &mut Replay, step: u64, is_detailed: bool) -> Vec<Line<'static>> {
     // The time of step 0 is that of starting up, and not of a move.
-    let move_micros = match replay.step(step) {
-        Some(logged) if step > 0 => logged.us,
-        _ => Vec::new(),
-    };
+    let logged = replay.step(step).filter(|_| step > 0).unwrap_or_default();
     let progress = replay.seek(step);
     let has_bank = !progress.rules().bank.is_zero();
     let players = progress.result().players;
@@ -96,13 +98,19 @@ fn scoreboard(replay: &mut Replay, step: u64, is_detailed: bool) -> Vec<Line<'st
             lines.push(Line::from(text).red());
             continue;
         }
-        let move_ms = match move_micros.get(seat) {
+        let move_ms = match logged.us.get(seat) {
             Some(&Some(micros)) => format!("{:.2}", micros as f64 / 1000.0),
             _ => "-".into(),
         };
         let total_seconds = player.time_ms.total / 1000.0;
         let times = format!("    {move_ms} ms, {total_seconds:.2} s in all");
         lines.push(times.dim().into());
+        // A built-in game's board shows what each bot did, but an outside game's need not.
+        if is_detailed && progress.header().game_hash.is_some() {
+            let action = logged.actions.get(seat).cloned().flatten();
+            let action = printable(&action.unwrap_or_default(), MAX_ACTION_WIDTH);
+            lines.push(format!("    {action}").into());
+        }
         if is_detailed && has_bank {
             lines.push(bank_line(progress.bank(seat)));
         }

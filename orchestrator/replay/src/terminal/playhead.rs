@@ -2,12 +2,23 @@
 
 use std::time::{Duration, Instant};
 
+use mazearena_referee::log::Progress;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-/// Steps a second, until the viewer changes it.
-pub const DEFAULT_SPEED: f64 = 25.0;
+use crate::pace;
+
+/// Steps a second in a built-in game.
+const BUILT_IN_SPEED: f64 = 25.0;
 const SLOWEST: f64 = 0.25;
 const FASTEST: f64 = 1e6;
+
+/// Steps a second for a match that has got as far as `latest`, unless the viewer says.
+pub fn default_speed(latest: &Progress) -> f64 {
+    match latest.header().game_hash {
+        Some(_) => pace::of_outside_match(latest.steps()),
+        None => BUILT_IN_SPEED,
+    }
+}
 
 /// What a key asks of the view as a whole.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,31 +45,35 @@ pub(super) struct Playhead {
     position: f64,
     last_step: f64,
     speed: f64,
+    /// The speed that the viewer has asked for, if any.
+    chosen_speed: Option<f64>,
     is_paused: bool,
     advanced_at: Instant,
     at_end_since: Option<Instant>,
 }
 
 impl Playhead {
-    pub fn new(speed: f64) -> Playhead {
+    pub fn new(chosen_speed: Option<f64>) -> Playhead {
         Playhead {
             position: 0.0,
             last_step: 0.0,
-            speed,
+            speed: BUILT_IN_SPEED,
+            chosen_speed,
             is_paused: false,
             advanced_at: Instant::now(),
             at_end_since: None,
         }
     }
 
-    /// Moves on by the time since the last call, but not past `last_step`.
-    pub fn advance(&mut self, last_step: u64, is_live: bool) -> PlayheadState {
+    /// Moves on by the time since the last call, but not past the `latest` step.
+    pub fn advance(&mut self, latest: &Progress, is_live: bool) -> PlayheadState {
+        self.speed = self.chosen_speed.unwrap_or_else(|| default_speed(latest));
         let now = Instant::now();
         if !self.is_paused {
             self.position += (now - self.advanced_at).as_secs_f64() * self.speed;
         }
         self.advanced_at = now;
-        self.last_step = last_step as f64;
+        self.last_step = latest.steps() as f64;
         self.position = self.position.clamp(0.0, self.last_step);
 
         let is_at_end = self.position == self.last_step && !is_live;
@@ -101,11 +116,16 @@ impl Playhead {
                 let tenths = f64::from(digit as u8 - b'0');
                 self.position = (self.last_step * tenths / 10.0).floor();
             }
-            KeyCode::Char('+' | '=') | KeyCode::Up => self.speed = (self.speed * 2.0).min(FASTEST),
-            KeyCode::Char('-') | KeyCode::Down => self.speed = (self.speed / 2.0).max(SLOWEST),
+            KeyCode::Char('+' | '=') | KeyCode::Up => self.change_speed(2.0),
+            KeyCode::Char('-') | KeyCode::Down => self.change_speed(0.5),
             _ => {}
         }
         KeyRequest::Stay
+    }
+
+    fn change_speed(&mut self, factor: f64) {
+        self.speed = (self.speed * factor).clamp(SLOWEST, FASTEST);
+        self.chosen_speed = Some(self.speed);
     }
 
     fn pause_at(&mut self, position: f64) {

@@ -2,6 +2,7 @@
 // seeking shows them too. How a figure looks and moves is all in its `drawing`.
 
 import { h } from '../dom.js';
+import { Animation, REDUCED_MOTION } from './animation.js';
 import { SMALL_CELL, drawBackdrop } from './backdrop.js';
 import { drawBurst, drawCones, drawFigure, drawText } from './shapes.js';
 
@@ -23,13 +24,10 @@ const TRAIL_SECONDS = 0.9;
 const EFFECT_SECONDS = 0.7;
 /** The most steps that a trail or an effect lasts. */
 const MAX_HISTORY = 60;
-/** After a longer gap, as in a hidden tab, the match goes on from where it was. */
-const MAX_SECONDS_BETWEEN_PAINTS = 0.25;
 /** How far figures in one cell stand from its centre, in cells. */
 const APART_DISTANCE = 0.24;
 /** The first seat stands to the upper left. In radians. */
 const APART_FIRST_ANGLE = 3.9;
-const REDUCED_MOTION = matchMedia('(prefers-reduced-motion: reduce)');
 
 export class BoardView {
   #canvas = h('canvas', { role: 'img', 'aria-label': 'The board' });
@@ -47,7 +45,7 @@ export class BoardView {
   #margin = 0;
   /** Names the picture that is on the canvas, so that it is not drawn twice. */
   #drawnKey = '';
-  #animationRequest = 0;
+  #animation = new Animation();
 
   /**
    * @param {BoardLayout} board
@@ -72,21 +70,11 @@ export class BoardView {
    * @param {(seconds: number) => Playback} advance It is given the time since it was last called.
    */
   animate(advance) {
-    let before = performance.now();
-    /** @param {number} now */
-    const paint = (now) => {
-      const seconds = Math.max(0, (now - before) / 1000);
-      before = now;
-      this.#drawIfChanged(
-        advance(Math.min(seconds, MAX_SECONDS_BETWEEN_PAINTS)),
-      );
-      this.#animationRequest = requestAnimationFrame(paint);
-    };
-    this.#animationRequest = requestAnimationFrame(paint);
+    this.#animation.start((seconds) => this.#drawIfChanged(advance(seconds)));
   }
 
   close() {
-    cancelAnimationFrame(this.#animationRequest);
+    this.#animation.stop();
     this.#resizeObserver.disconnect();
   }
 

@@ -1,6 +1,6 @@
 // Scores and thinking times over a match, with faults and forfeits marked. A click seeks.
 
-import { colour, fill, h, milliseconds, svg } from '../dom.js';
+import { colour, fill, h, milliseconds, scoreText, svg } from '../dom.js';
 
 /** The size of a plot, in its own units. */
 const WIDTH = 1000;
@@ -33,7 +33,9 @@ export class Chart {
   draw(synopsis) {
     const { chart: spans, players, steps } = synopsis;
     this.#lastStep = Math.max(1, steps);
-    const topScore = Math.max(0, ...spans.flatMap((span) => span.scores));
+    const scores = spans.flatMap((span) => span.scores);
+    const [low, high] = [Math.min(0, ...scores), Math.max(0, ...scores)];
+    const scoreRange = low < 0 ? `from ${scoreText(low)}` : 'up';
     const topTime = Math.max(0, ...spans.flatMap((span) => span.ms));
     const lanes = [];
     for (const [seat, { name }] of players.entries()) {
@@ -46,12 +48,17 @@ export class Chart {
         : 'No faults';
     fill(
       this.#plots,
-      this.#plot(`Score, up to ${topScore}`, synopsis, 'scores', topScore),
+      this.#plot(
+        `Score, ${scoreRange} to ${scoreText(high)}`,
+        synopsis,
+        'scores',
+        [low, high],
+      ),
       this.#plot(
         `Thinking time, up to ${milliseconds(topTime)}`,
         synopsis,
         'ms',
-        topTime,
+        [0, topTime],
       ),
       h('p', {}, legend),
       lanes,
@@ -78,13 +85,14 @@ export class Chart {
    * @param {string} title
    * @param {Synopsis} synopsis
    * @param {'scores' | 'ms'} field The values of each span to plot.
-   * @param {number} top The highest of them.
+   * @param {number[]} range The values at the bottom and at the top.
    */
-  #plot(title, { chart: spans, players }, field, top) {
+  #plot(title, { chart: spans, players }, field, [bottom, top]) {
     const lines = players.map((_, seat) => {
       const points = spans.map((span) => {
         const x = (WIDTH * span.step) / this.#lastStep;
-        const y = HEIGHT * (1 - span[field][seat] / (top || 1));
+        const y =
+          HEIGHT * (1 - (span[field][seat] - bottom) / (top - bottom || 1));
         return `${x},${y}`;
       });
       return svg('polyline', {

@@ -1,5 +1,7 @@
 // The frames that are in memory, fetched as they are needed.
 
+import { changePicture } from './picture.js';
+
 /** As many frames as the daemon sends at once. */
 export const BATCH = 128;
 const MAX_KEPT = 24 * BATCH;
@@ -30,6 +32,8 @@ export class FrameCache {
     let figures = new Map();
     /** @type {Drawing[]} */
     let drawings = [];
+    /** @type {Picture} */
+    let fullPicture = {};
     for (const frame of frames) {
       if (frame.whole) {
         figures = new Map();
@@ -37,9 +41,10 @@ export class FrameCache {
       }
       drawings.push(...(frame.drawings ?? []));
       figures = applyChanges(figures, frame, drawings);
+      fullPicture = changePicture(fullPicture, frame.picture);
       // Deleting it first moves a step that is sent again to the end of the map.
       this.#frames.delete(frame.step);
-      this.#frames.set(frame.step, { ...frame, figures });
+      this.#frames.set(frame.step, { ...frame, figures, fullPicture });
     }
     for (const step of this.#frames.keys()) {
       if (this.#frames.size <= MAX_KEPT) break;

@@ -1,6 +1,6 @@
 // A row for each bot: its name, its score, what it did in this step, and its totals.
 
-import { colour, h, letter, milliseconds, write } from '../dom.js';
+import { colour, h, letter, milliseconds, scoreText, write } from '../dom.js';
 
 const MAX_ACTION_LENGTH = 40;
 
@@ -17,7 +17,7 @@ export class Scoreboard {
   /** @param {Frame} frame */
   showStep(frame) {
     for (const [seat, row] of this.#rows.entries()) {
-      write(row.score, frame.scores[seat]);
+      write(row.score, scoreText(frame.scores[seat]));
       write(row.thisStep, describeStep(frame, seat));
     }
   }
@@ -59,6 +59,7 @@ function describeStep(frame, seat) {
   const parts = [];
   const action = frame.actions[seat];
   if (action) parts.push(action.slice(0, MAX_ACTION_LENGTH));
+  if (frame.played_for?.includes(seat)) parts.push('played for it');
   if (action === null && frame.step === 0) parts.push('starting');
   const ms = frame.ms[seat];
   if (ms !== null) parts.push(milliseconds(ms));

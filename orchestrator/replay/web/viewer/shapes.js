@@ -20,7 +20,7 @@ function radians(degrees) {
  * @param {Paint} paint
  * @param {SeatStyle} style
  */
-function colourOf(paint, style) {
+export function colourOf(paint, style) {
   return paint === 'seat' ? style.colour : paint;
 }
 
@@ -79,14 +79,14 @@ function drawShape(context, shape, pose, style) {
  * @param {Shape} shape
  * @param {Pose | undefined} pose
  */
-function outlineOf(shape, pose) {
+export function outlineOf(shape, pose) {
   if ('path' in shape) return new Path2D(shape.path);
   const outline = new Path2D();
   if ('rect' in shape) {
     const [left, top, width, height] = shape.rect;
     const share =
       pose && shape.follows === 'health' ? Math.max(0, pose.health) : 1;
-    outline.rect(left, top, width * share, height);
+    outline.roundRect(left, top, width * share, height, shape.radius ?? 0);
   } else if ('circle' in shape) {
     const [x, y, radius] = shape.circle;
     outline.arc(x, y, radius, 0, FULL_TURN);
@@ -94,6 +94,9 @@ function outlineOf(shape, pose) {
     const [fromX, fromY, toX, toY] = shape.line;
     outline.moveTo(fromX, fromY);
     outline.lineTo(toX, toY);
+  } else if ('polygon' in shape) {
+    for (const [x, y] of shape.polygon) outline.lineTo(x, y);
+    outline.closePath();
   }
   return outline;
 }

@@ -1,10 +1,10 @@
 // A match with its controls, its scoreboard and its chart.
 
 import { colour, count, fill, h, letter, svg, write } from '../dom.js';
-import { BoardView } from './board-view.js';
 import { Chart } from './chart.js';
 import { BATCH, FrameCache } from './frame-cache.js';
 import { Scoreboard } from './scoreboard.js';
+import { viewOf } from './views.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
 const ICONS = {
@@ -133,7 +133,7 @@ export class Viewer {
     this.synopsis = synopsis;
     this.#frames = new FrameCache(fetchBatch);
     this.#scoreboard = new Scoreboard(names);
-    const boardView = new BoardView(synopsis.board, seatStyles, this.#frames);
+    const boardView = viewOf(synopsis.board, seatStyles, this.#frames);
     document.title = names.join(' v ');
     this.element = h(
       'div',
@@ -352,14 +352,14 @@ export class Viewer {
 
   /** In steps a second. */
   #pace() {
-    const { steps, live, pace: gamePace } = this.synopsis;
+    const { steps, live, board, pace: gamePace } = this.synopsis;
     if (this.#isFollowing) {
       // The further behind it is, the faster it goes.
       const slowest = live ? SLOWEST_LIVE_PACE : gamePace;
       return Math.max(slowest, 2 * (steps - this.#time));
     }
     const speed = Number(this.#speedMenu.value);
-    if (live) return gamePace * speed;
+    if (live || board.pictured) return gamePace * speed;
     const shortMatchPace = Math.max(SLOWEST_PACE, steps / SHORTEST_SECONDS);
     return Math.min(gamePace, shortMatchPace) * speed;
   }

@@ -230,7 +230,7 @@ impl Show {
             return 0.0;
         };
         let pace_to_fit = recording.steps() as f64 / MAX_MATCH_SECONDS;
-        recording.board().pace().max(pace_to_fit)
+        recording.pace().max(pace_to_fit)
     }
 
     fn match_steps(&self) -> u64 {
