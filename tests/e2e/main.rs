@@ -42,6 +42,7 @@ mod similar;
 mod solver_forms;
 mod starters;
 mod support;
+mod tables;
 mod terminal;
 mod upkeep;
 mod workers;

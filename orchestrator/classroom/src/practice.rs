@@ -47,7 +47,7 @@ pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Res
 fn practice_spec(event: &Event, bot: Entrant, opponent: &str) -> Result<MatchSpec> {
     let (game, rules) = event.terms.rules()?;
     let mut bots = vec![bot];
-    if !event.terms.format.kind.is_solo() {
+    while bots.len() < event.terms.format.seats() {
         let house_bot = format!("house:{}", opponent.trim_start_matches("house:"));
         // The team chose its opponent, so an unknown one is the team's mistake.
         let source = Source::find(&house_bot, Path::new(""), game)?;

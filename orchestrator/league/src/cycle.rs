@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use mazearena_referee::bot::Entrant;
+use mazearena_referee::bot::{Entrant, InferenceScope, Launch};
 
 use crate::event::CycleSettings;
 use crate::format::{CyclePlan, CycleState, Fixture, Slot, TeamIndex};
@@ -144,11 +144,14 @@ impl Cycle {
 
     /// The bots that play a fixture, in seat order.
     pub fn bots(&self, fixture: &Fixture) -> Vec<Entrant> {
-        let teams = &fixture.teams[..self.settings.format.kind.seats()];
-        teams
-            .iter()
-            .map(|&team| self.bot_of(team, fixture.slot.round).clone())
-            .collect()
+        let bot = |&team: &TeamIndex| {
+            if fixture.absent.contains(&team) {
+                empty_seat(&self.entrants[team])
+            } else {
+                self.bot_of(team, fixture.slot.round).clone()
+            }
+        };
+        fixture.teams.iter().map(bot).collect()
     }
 
     fn bot_of(&self, team: TeamIndex, round: u32) -> &Entrant {
@@ -160,5 +163,21 @@ impl Cycle {
             Some(substitute) => &substitute.bot,
             None => &self.entrants[team],
         }
+    }
+}
+
+/// What forfeits the seat of a team that has left. None of the team's code is run.
+fn empty_seat(team: &Entrant) -> Entrant {
+    Entrant {
+        id: team.id.clone(),
+        name: team.name.clone(),
+        hash: None,
+        launch: Launch::Broken {
+            reason: "the team has left the event".into(),
+        },
+        build: Vec::new(),
+        directory: String::new(),
+        to_infer: InferenceScope::Nothing,
+        uploaded: false,
     }
 }

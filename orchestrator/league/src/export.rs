@@ -121,6 +121,10 @@ pub fn grades(store: &Store, event: &StoredEvent) -> Result<Vec<Grade>> {
                 let Some(grade) = by_cycle_and_team.get_mut(&key) else {
                     continue;
                 };
+                // A table's match counts without its disqualified teams.
+                if grade.status == TeamStatus::Disqualified {
+                    continue;
+                }
                 grade.add_match(player);
                 if let Some(version) = version {
                     grade.add_version(version);

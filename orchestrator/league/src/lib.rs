@@ -44,6 +44,7 @@ pub mod ruling;
 pub mod schedule;
 mod scheduler;
 pub mod show;
+mod shown_pairing;
 mod snapshots;
 mod specs;
 pub mod standings;

@@ -77,7 +77,7 @@ pub fn rehearse(
     let maps = event.maps.iter().map(|map| map.content.clone()).collect();
     let specs = SpecMaker::new(&event.terms, &event.id, UNREACHED_CYCLE, maps)?;
     let format = &event.terms.format;
-    let seats = format.kind.seats();
+    let seats = format.seats();
     let entrants = match &data {
         Some(data) => current_entrants(data.store, event, snapshots)?,
         None => TeamFolders::of(event, None)?.snapshot_all(Vec::new(), snapshots)?,
@@ -186,7 +186,7 @@ impl BotTrier<'_> {
 
     fn short_match(&self, bot: Entrant) -> Result<MatchSpec> {
         let mut bots = vec![bot];
-        if !self.checker.is_solo {
+        while bots.len() < self.event.terms.format.seats() {
             // No team chose this opponent, so if the game lacks it, that is no team's failure.
             let opponent = Source::find("house:random", Path::new(""), self.specs.game)
                 .map_err(|error| Error::organiser(error.to_string()))?;
@@ -208,28 +208,30 @@ fn time_after_first_step(log: &[u8], steps: u64) -> Result<Duration> {
 
 /// How long a real match will take, on average over all that the bots could play.
 fn mean_match_seconds(trials: &[RehearsedBot], seats: usize, rules: &Rules) -> f64 {
-    let mut times = Vec::new();
-    for (index, trial) in trials.iter().enumerate() {
-        if seats == 1 {
-            times.push(match_seconds(trial, trial, rules));
-        } else {
-            for other in &trials[..index] {
-                times.push(match_seconds(trial, other, rules));
-            }
-        }
-    }
-    let mean = times.iter().sum::<f64>() / times.len().max(1) as f64;
+    let steps = rules.steps as f64;
+    let overhead = mean_slowest(trials.iter().map(|trial| trial.overhead), seats);
+    let step = mean_slowest(trials.iter().map(|trial| trial.step), seats);
+    let mean = overhead + step * steps;
     match rules.duration {
         Some(limit) => mean.min(limit.as_secs_f64()),
         None => mean,
     }
 }
 
-/// Each part of a match waits for the slower of the two bots.
-fn match_seconds(first: &RehearsedBot, second: &RehearsedBot, rules: &Rules) -> f64 {
-    let overhead = first.overhead.max(second.overhead);
-    let step = first.step.max(second.step);
-    overhead.as_secs_f64() + step.as_secs_f64() * rules.steps as f64
+/// Each part of a match waits for its slowest bot. This gives that bot's time in seconds, on average
+/// over every choice of `seats` bots.
+fn mean_slowest(times: impl Iterator<Item = Duration>, seats: usize) -> f64 {
+    let mut times: Vec<Duration> = times.collect();
+    times.sort();
+    let mut mean = 0.0;
+    // The chance that none of the slower bots is chosen.
+    let mut chance_of_none = 1.0;
+    while let Some(time) = times.pop() {
+        let chance = (seats as f64 / (times.len() + 1) as f64).min(1.0);
+        mean += chance_of_none * chance * time.as_secs_f64();
+        chance_of_none *= 1.0 - chance;
+    }
+    mean
 }
 
 fn measure_jitter() -> [Duration; 3] {

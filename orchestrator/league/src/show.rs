@@ -5,15 +5,13 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use mazearena_games::Score;
 use mazearena_referee::log::Reader;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::cycle::Cycle;
 use crate::error::Result;
-use crate::format::{BracketSection, CyclePlan, Fixture, Slot, TeamIndex, TeamStatus};
+use crate::format::{BracketSection, CyclePlan, Fixture, Slot, TeamStatus};
 use crate::match_id::MatchId;
+pub use crate::shown_pairing::{PairingSide, ShownPairing};
 use crate::store::{Place, Store, Take, TakeFilter, View};
 use crate::timeline::reconcile_show;
 
@@ -54,37 +52,6 @@ pub enum Stretch {
     Pairing,
     /// The series for third place is a round of its own here.
     Round,
-}
-
-/// A pairing, as far as it has been shown.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "Bout")]
-pub struct ShownPairing {
-    pub cycle: u32,
-    pub round: u32,
-    /// Its number in its round, as in the ids of its matches.
-    pub pairing: u32,
-    /// Such as `semi-final` or `round 3`.
-    pub stage: String,
-    /// The match's number within the pairing.
-    pub number: u32,
-    pub sides: Vec<PairingSide>,
-    /// The id of the team that goes through, once a knockout series is decided.
-    pub winner: Option<String>,
-    /// `points`, `score`, `seed` or `walkover`.
-    pub decided_by: Option<&'static str>,
-}
-
-/// One team of a pairing.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "Side")]
-pub struct PairingSide {
-    pub id: String,
-    pub name: String,
-    /// One for each match won, and a half for each drawn.
-    pub points: f64,
-    /// Its total score in those matches.
-    pub score: Score,
 }
 
 impl ShowMatch {
@@ -151,68 +118,25 @@ impl<'a> ShowProgress<'a> {
     fn take_for(&self, fixture: &Fixture) -> Result<Option<Take>> {
         let Cycle { event, number, .. } = &self.cycle;
         let take = self.store.take_in_slot(event, *number, fixture.slot)?;
-        Ok(take.filter(|take| take.teams == fixture.teams))
+        Ok(take.filter(|take| take.fixture() == *fixture))
     }
 
     /// The pairing of the next match other than `on_screen`, if its teams are known.
     pub fn upcoming(&self, on_screen: Option<&ShowMatch>) -> Option<ShownPairing> {
-        let on_screen = on_screen.map(|on_screen| on_screen.fixture);
+        let on_screen = on_screen.map(|on_screen| &on_screen.fixture);
         let mut fixtures = self.plan.fixtures.iter();
-        let next = fixtures.find(|&&fixture| Some(fixture) != on_screen)?;
-        Some(self.pairing_of(*next))
+        let next = fixtures.find(|&fixture| Some(fixture) != on_screen)?;
+        Some(self.pairing_of(next))
     }
 
     /// The pairing that a match belongs to, unless a later cycle has started.
     pub fn pairing(&self, shown: &ShowMatch) -> Option<ShownPairing> {
         let is_current = shown.id.cycle == self.cycle.number;
-        is_current.then(|| self.pairing_of(shown.fixture))
+        is_current.then(|| self.pairing_of(&shown.fixture))
     }
 
-    fn pairing_of(&self, Fixture { slot, teams }: Fixture) -> ShownPairing {
-        // The seats change from match to match, and the sides of the screen do not.
-        let teams = slot.seat_order(teams);
-        let kind = self.cycle.settings.format.kind;
-        let series = self.plan.series_of(slot);
-        let stage = match series {
-            Some(series) => series.stage.clone(),
-            None if kind.is_solo() => format!("map {}", slot.round),
-            None => format!("round {}", slot.round),
-        };
-        let own_series = series.filter(|series| series.teams == teams.map(Some));
-        let winner = own_series.and_then(|series| series.winner);
-        let sides = teams[..kind.seats()].iter();
-        ShownPairing {
-            cycle: self.cycle.number,
-            round: slot.round,
-            pairing: slot.pairing,
-            stage,
-            number: slot.number,
-            sides: sides.map(|&team| self.side(team, slot)).collect(),
-            winner: winner.map(|team| self.cycle.entrants[team].id.clone()),
-            decided_by: own_series.and_then(|series| series.decided_by),
-        }
-    }
-
-    /// A team, with its totals from the matches of `slot`'s pairing that have been shown and count.
-    fn side(&self, team: TeamIndex, slot: Slot) -> PairingSide {
-        let entrant = &self.cycle.entrants[team];
-        let mut side = PairingSide {
-            id: entrant.id.clone(),
-            name: entrant.name.clone(),
-            points: 0.0,
-            score: Score::ZERO,
-        };
-        let state = &self.cycle.state;
-        for (_, record) in state.records_of_pairing(slot.round, slot.pairing) {
-            let seat = record.teams.iter().position(|&own| own == team);
-            if let Some(seat) = seat
-                && state.counts(record)
-            {
-                side.points += record.results[seat].share();
-                side.score += record.scores[seat];
-            }
-        }
-        side
+    fn pairing_of(&self, fixture: &Fixture) -> ShownPairing {
+        ShownPairing::of(fixture, &self.cycle, &self.plan)
     }
 
     /// What the rulings so far make of a match that is on the screen.
@@ -222,7 +146,9 @@ impl<'a> ShowProgress<'a> {
         let Some(take) = take.filter(|take| take.id.cycle == self.cycle.number) else {
             return called_off("The event starts again.");
         };
-        if let Some(name) = self.team_with(TeamStatus::Disqualified, &take) {
+        if let Some(name) = self.team_with(TeamStatus::Disqualified, &take)
+            && self.cycle.state.is_struck(&take.teams, &take.absent)
+        {
             return called_off(&format!("{name} is disqualified, so this match is void."));
         }
         let is_next =
@@ -245,7 +171,7 @@ impl<'a> ShowProgress<'a> {
 
     /// The name of a team in a match that has `status`.
     fn team_with(&self, status: TeamStatus, take: &Take) -> Option<&str> {
-        let mut teams = take.teams.into_iter();
+        let mut teams = take.teams.iter().copied();
         let team = teams.find(|&team| self.cycle.state.statuses[team] == status)?;
         Some(&self.cycle.entrants[team].name)
     }

@@ -88,7 +88,7 @@ impl SpecMaker {
         } else {
             slot.pairing
         };
-        let pair = slot.pair();
+        let pair = slot.pair(self.settings.format.seats());
         let label = format!("{secret}/cycle {cycle}/round {round}/pairing {pairing}/pair {pair}");
         derive_seed(self.settings.seed, &label)
     }
@@ -102,7 +102,7 @@ impl SpecMaker {
         let earlier_seeds = if format.kind.is_solo() {
             slot.round - 1
         } else {
-            (slot.round - 1) * format.pairs + slot.pair()
+            (slot.round - 1) * format.pairs + slot.pair(format.seats())
         };
         let turn = (earlier_seeds + self.cycle - 1) as usize;
         Some(self.maps[turn % self.maps.len()].clone())

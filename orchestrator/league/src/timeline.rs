@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use crate::cycle::Cycle;
 use crate::error::Result;
-use crate::format::{CyclePlan, Fixture, Slot, TeamStatus};
+use crate::format::{CyclePlan, Fixture, Slot};
 use crate::history::HistoryAction;
 use crate::match_id::MatchId;
 use crate::store::{Place, RESULT_CHANGED, Store, Take, TakeFilter, View};
@@ -36,7 +36,7 @@ pub(crate) fn reconcile(store: &Store, event: &str, number: u32) -> Result<Recon
         loop {
             let mut cycle = store.ruled_cycle_in(View::Whole, event, number)?;
             let mut spares = spare_takes(store, &cycle)?;
-            cycle.state.played_already = spares.keys().copied().collect();
+            cycle.state.played_already = spares.keys().cloned().collect();
             let plan = cycle.plan();
             if !plan.stale.is_empty() {
                 for take in takes_in_slots(store, &cycle, &plan.stale)? {
@@ -54,7 +54,7 @@ pub(crate) fn reconcile(store: &Store, event: &str, number: u32) -> Result<Recon
             if returning.is_empty() {
                 moves.add_to_history(store)?;
                 return Ok(Reconciled {
-                    has_bracket_changed: moves.has_bracket_changed(&plan),
+                    has_bracket_changed: plan.reach.is_some() && moves.has_bracket_changed(&plan),
                     cycle,
                     plan,
                 });
@@ -87,9 +87,9 @@ pub(crate) fn has_current_bots(cycle: &Cycle, take: &Take) -> bool {
 }
 
 /// Whether one of a take's teams withdrew before it was shown, and is still out.
-fn is_given_up(cycle: &Cycle, take: &Take) -> bool {
-    let mut seats = take.teams.into_iter().zip(take.withdrew);
-    seats.any(|(team, withdrew)| withdrew && cycle.state.statuses[team] == TeamStatus::Withdrawn)
+pub(crate) fn is_given_up(cycle: &Cycle, take: &Take) -> bool {
+    let mut seats = take.teams.iter().zip(&take.withdrew);
+    seats.any(|(&team, &withdrew)| withdrew && !cycle.state.is_active(team))
 }
 
 fn takes_in_slots(store: &Store, cycle: &Cycle, slots: &[Slot]) -> Result<Vec<Take>> {
@@ -166,11 +166,7 @@ impl Moves {
     /// Whether a match that counted has been set aside because its series has other teams now.
     fn has_bracket_changed(&self, plan: &CyclePlan) -> bool {
         let mut counted = self.set_aside.values().filter(|take| take.void.is_none());
-        counted.any(|take| {
-            let teams = take.id.slot.seat_order(take.teams).map(Some);
-            plan.series_of(take.id.slot)
-                .is_none_or(|series| series.teams != teams)
-        })
+        counted.any(|take| !plan.has_in_bracket(take.id.slot, &take.teams))
     }
 
     /// Leaves out the matches that were void anyway, and those that nobody has seen.

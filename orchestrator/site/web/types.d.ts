@@ -155,6 +155,32 @@ interface Series {
   decided_by: string | null;
 }
 
+/** One round of a knockout with three or more seats. */
+interface TableRound {
+  round: number;
+  stage: string;
+  /** How many go on from each table. */
+  places: number;
+  /** How many more go on, as the best of those that came next. */
+  extra_places: number;
+  byes: string[];
+  tables: KnockoutTable[];
+}
+
+interface KnockoutTable {
+  pairing: number;
+  /** Best first. It is empty until the round before is over. */
+  teams: TableTeam[];
+  decided_by: string | null;
+}
+
+interface TableTeam {
+  id: string;
+  seed: number;
+  points: number;
+  through: boolean | null;
+}
+
 /** One team's results against another. */
 type HeadToHead = [wins: number, draws: number, losses: number];
 
@@ -163,6 +189,7 @@ interface Standings {
   event: string;
   name: string;
   format: string;
+  seats: number;
   practice: boolean;
   finished: boolean;
   matches: number;
@@ -171,6 +198,7 @@ interface Standings {
   cross_table: (HeadToHead | null)[][];
   bracket: Series[];
   byes: Series[];
+  table_rounds: TableRound[];
   groups: GroupTable[];
   /** How many count. */
   cycles: number;
@@ -214,6 +242,8 @@ interface ShowSide {
   name: string;
   points: number;
   score: number;
+  /** Whether it goes on from a knockout's table. */
+  through: boolean | null;
 }
 
 /** The pairing that is on the projector. */

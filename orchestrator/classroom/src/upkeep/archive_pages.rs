@@ -1,6 +1,7 @@
 //! The pages of an archive that are not replays: the standings, and one for each team.
 
 use maud::{Markup, html};
+use mazearena_league::format::{TableRound, TableTeam};
 use mazearena_league::standings::{Standings, StandingsRow};
 use mazearena_referee::log::MatchResult;
 use mazearena_replay::summary;
@@ -66,20 +67,22 @@ impl<'a> Pages<'a> {
                     }
                 }
                 p.quiet { (standings.ranking_rule) }
+                @if standings.seats > 2 {
+                    p.quiet { "A match is a win, a draw or a loss against each other seat." }
+                }
             }
             @if !standings.bracket.is_empty() { (self.bracket()) }
+            @if !standings.table_rounds.is_empty() { (self.knockout_tables()) }
         }
     }
 
+    fn name_of(&self, id: &str) -> &str {
+        let row = self.standings.standings.iter().find(|row| row.id == id);
+        row.map_or("", |row| &row.name)
+    }
+
     fn bracket(&self) -> Markup {
-        let name_of = |id: &Option<String>| {
-            let row = self
-                .standings
-                .standings
-                .iter()
-                .find(|row| Some(&row.id) == id.as_ref());
-            row.map_or("", |row| &row.name)
-        };
+        let name_of = |id: &Option<String>| id.as_ref().map_or("", |id| self.name_of(id));
         html! {
             section.card {
                 h2 { "Bracket" }
@@ -94,6 +97,48 @@ impl<'a> Pages<'a> {
                         }
                     }
                 }
+            }
+        }
+    }
+
+    fn knockout_tables(&self) -> Markup {
+        html! {
+            section.card {
+                h2 { "Bracket" }
+                table {
+                    tr { th { "Stage" } th { "Team" } th.number { "Points" } th { "Result" } }
+                    @for round in &self.standings.table_rounds {
+                        @for id in &round.byes {
+                            tr { td { (round.stage) } td { (self.name_of(id)) } td {} td { "bye" } }
+                        }
+                        @for table in &round.tables {
+                            @for team in &table.teams { (self.table_team(round, table.pairing, team)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn table_team(
+        &self,
+        round: &TableRound<String>,
+        table: u32,
+        team: &TableTeam<String>,
+    ) -> Markup {
+        let is_final = round.round as usize == self.standings.table_rounds.len();
+        let result = match team.through {
+            Some(true) if is_final => "winner",
+            Some(true) => "through",
+            Some(false) => "out",
+            None => "",
+        };
+        html! {
+            tr {
+                td { (round.stage) @if round.tables.len() > 1 { ", table " (table) } }
+                td { (self.name_of(&team.id)) }
+                td.number { (team.points) }
+                td { (result) }
             }
         }
     }

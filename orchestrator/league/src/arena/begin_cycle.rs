@@ -87,9 +87,12 @@ impl Arena {
             if let (Some(due), Some(schedule)) = (due, &event.schedule) {
                 mark_handled(store, event, schedule, due)?;
             }
-            if entrants.len() < event.terms.format.kind.seats() {
+            if entrants.len() < event.terms.format.seats() {
                 let teams = count(entrants.len(), "team");
-                let reason = format!("skipped a cycle, since there is only {teams} to play it");
+                let reason = match event.terms.format.seats() {
+                    ..=2 => format!("skipped a cycle, since there is only {teams} to play it"),
+                    seats => format!("skipped a cycle, since {teams} can't fill {seats} seats"),
+                };
                 record_skip(store, event, &reason)?;
                 return Ok(None);
             }

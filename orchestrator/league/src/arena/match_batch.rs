@@ -159,10 +159,10 @@ impl BatchRunner<'_> {
     }
 
     fn new_match(&self, index: usize, played: PlayedMatch, log: Vec<u8>) -> NewMatch {
-        let fixture = self.batch.fixtures[index];
+        let fixture = &self.batch.fixtures[index];
         NewMatch {
             id: self.batch.cycle.match_id(fixture.slot),
-            teams: fixture.teams,
+            fixture: fixture.clone(),
             played,
             log,
             worker: None,
@@ -186,10 +186,10 @@ impl Batch for BatchRunner<'_> {
 
     fn request(&self, index: usize) -> MatchRequest {
         let cycle = self.batch.cycle;
-        let fixture = self.batch.fixtures[index];
+        let fixture = &self.batch.fixtures[index];
         MatchRequest {
             id: cycle.match_id(fixture.slot),
-            spec: self.batch.specs.spec(fixture.slot, cycle.bots(&fixture)),
+            spec: self.batch.specs.spec(fixture.slot, cycle.bots(fixture)),
             has_map_file: !cycle.settings.maps.is_empty(),
         }
     }

@@ -124,13 +124,10 @@ fn drop_unwanted(
     let wanted: BTreeSet<Fixture> = plan.fixtures.into_iter().collect();
     matches.retain(|finished| {
         let id = &finished.to_store.id;
-        let fixture = Fixture {
-            slot: id.slot,
-            teams: finished.to_store.teams,
-        };
-        wanted.contains(&fixture)
+        let fixture = &finished.to_store.fixture;
+        wanted.contains(fixture)
             && now.match_id(id.slot) == *id
-            && now.bots(&fixture) == before.bots(&fixture)
+            && now.bots(fixture) == before.bots(fixture)
     });
     Ok(())
 }

@@ -38,6 +38,8 @@ pub struct Event {
     pub hand_in: HandInTerms,
     /// Present if the event gives marks.
     pub grading: Option<Grading>,
+    /// A warning if its maps are for more teams than a match has.
+    pub unused_starts: Option<String>,
     /// The event, or the JSON file of standings, that gives the seeding.
     pub(crate) seeding: Option<String>,
     /// In the order of their hashes in the settings.

@@ -28,13 +28,16 @@ pub(super) struct RawEvent {
     /// The default is `round-robin`.
     #[schemars(with = "Option<FormatKind>")]
     pub format: Given<FormatKind>,
+    /// How many teams play each match. The default is 2, or the fewest that the game takes.
+    #[schemars(with = "Option<u32>")]
+    pub seats: Given<i64>,
     /// The source of every match's seed.
     #[schemars(with = "Option<u64>")]
     pub seed: Given<i64>,
     /// At least 16 characters, mixed into every seed.
     #[schemars(with = "Option<String>")]
     pub secret: Given<String>,
-    /// Seeds for each pairing. Each is played from both seats.
+    /// Seeds for each pairing. Each is played from every seat.
     #[schemars(with = "Option<u32>")]
     pub pairs: Given<i64>,
     /// Of a Swiss event.
@@ -49,13 +52,13 @@ pub(super) struct RawEvent {
     /// How many groups come before the knockout.
     #[schemars(with = "Option<u32>")]
     pub groups: Given<i64>,
-    /// How many teams go on from each group.
+    /// How many teams go on from each group, or from each table of a knockout.
     #[schemars(with = "Option<u32>")]
     pub advance: Given<i64>,
     /// How many teams run a gauntlet.
     #[schemars(with = "Option<u32>")]
     pub challengers: Given<i64>,
-    /// For winning, drawing and losing a match.
+    /// For winning, drawing and losing a match, against each other seat.
     #[schemars(with = "Option<[f64; 3]>")]
     pub points: Given<[f64; 3]>,
     /// An event, or a saved `standings --json`, whose order seeds this one.

@@ -51,7 +51,8 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
     let keys = &file.keys;
     let format = format::read(file)?;
     let rules = rules::read(file)?;
-    let maps = rules::read_maps(file, &rules, format.kind.seats())?;
+    let maps = rules::read_maps(file, &rules, format.seats())?;
+    let unused_starts = rules::unused_starts(file, &maps, format.seats());
     let schedule = dates::read_schedule(file)?;
     let grading = grading::read(file, &rules, &maps)?;
     let rubric = grading.as_ref().map(|grading| &grading.rubric);
@@ -103,6 +104,7 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
         seeding: value(&keys.seeding),
         maps,
         entry_list,
+        unused_starts,
     })
 }
 

@@ -90,6 +90,29 @@ pub(super) fn read_maps(
     Ok(maps)
 }
 
+/// A warning if a map has more starts than a match has teams, and the file does not say that this
+/// is meant.
+pub(super) fn unused_starts(
+    file: &EventFile<'_>,
+    maps: &[MapFile],
+    seats: usize,
+) -> Option<String> {
+    if file.keys.seats.is_some() || seats == 1 {
+        return None;
+    }
+    let starts_of = |map: &MapFile| map.content["starts"].as_array().map_or(0, Vec::len);
+    let map = maps.iter().find(|map| starts_of(map) > seats)?;
+    let starts = starts_of(map);
+    let name = map.path.strip_prefix(&file.base).unwrap_or(&map.path);
+    let cause = format!(
+        "{} has {starts} starts, but each match has {seats} teams; set `seats = {starts}` to fill \
+         them, or `seats = {seats}` to keep it so",
+        name.display()
+    );
+    let place = file.keys.maps.first().map_or(0..0, Spanned::span);
+    Some(file.toml.error(place, cause).0)
+}
+
 /// Reads a map, and makes sure that a match can start on it.
 fn read_playable_map(
     game: &dyn Game,

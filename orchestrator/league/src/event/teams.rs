@@ -129,12 +129,16 @@ fn check_pattern(
 
 fn check_team_count(file: &EventFile<'_>, format: &Format, teams: usize) -> Result<(), BadInput> {
     let keys = &file.keys;
-    let least = format.kind.seats();
+    let least = format.seats();
     let has_way_in = keys.bots.is_some() || keys.uploads.is_some() || keys.grading.is_some();
     let can_grow = can_teams_join_later(keys) && has_way_in;
     if teams > MAX_TEAMS || (teams < least && !can_grow) {
         let given = count(teams, "team");
-        let cause = format!("`bots` gives {given}, but the event takes {least} to {MAX_TEAMS}");
+        let cause = if teams < least && format.has_tables() {
+            format!("`bots` gives {given}, which can't fill the {least} seats of a match")
+        } else {
+            format!("`bots` gives {given}, but the event takes {least} to {MAX_TEAMS}")
+        };
         return Err(file.error_at(&keys.bots, cause));
     }
     Ok(())

@@ -3,11 +3,11 @@
 use super::plan::{BracketSection, CyclePlan, Series, SeriesSource};
 use super::planner::Planner;
 use super::series::SeriesMatches;
-use super::state::{Slot, TeamIndex};
+use super::slot::{Slot, TeamIndex};
 use mazearena_games::Score;
 
 /// The reach of a team that has not been knocked out.
-const STILL_IN: u32 = u32::MAX;
+pub(super) const STILL_IN: u32 = u32::MAX;
 /// The reach of a team that is not in the bracket.
 const NOT_QUALIFIED: u32 = 0;
 /// The reach of one round. It leaves space for the winner of third place between two rounds.
@@ -195,7 +195,7 @@ impl<'p, 'a> Bracket<'p, 'a> {
         let is_stale = sides.iter().any(|side| side.is_stale)
             || self.was_played_by_others(round, pairing, sides);
         if is_stale {
-            self.mark_stale_after(Slot::new(round, pairing, 0));
+            self.planner.mark_stale_after(Slot::new(round, pairing, 0));
         }
         let undecided = |is_loser| BracketSide {
             occupant: Occupant::Undecided,
@@ -284,7 +284,7 @@ impl<'p, 'a> Bracket<'p, 'a> {
     /// Whether the pairing has a match that `sides` would not have played.
     fn was_played_by_others(&self, round: u32, pairing: u32, sides: [BracketSide; 2]) -> bool {
         for (slot, record) in self.planner.state.records_of_pairing(round, pairing) {
-            for (side, played_by) in sides.iter().zip(slot.seat_order(record.teams)) {
+            for (side, played_by) in sides.iter().zip(slot.pairing_order(&record.teams)) {
                 match side.occupant {
                     Occupant::Bye => return true,
                     Occupant::Team(team) if team != played_by => return true,
@@ -295,16 +295,6 @@ impl<'p, 'a> Bracket<'p, 'a> {
         false
     }
 
-    /// Marks as stale the played matches that follow `last` in its pairing.
-    fn mark_stale_after(&mut self, last: Slot) {
-        let state = self.planner.state;
-        for (&slot, _) in state.records_of_pairing(last.round, last.pairing) {
-            if slot.number > last.number {
-                self.planner.plan.stale.push(slot);
-            }
-        }
-    }
-
     /// Fills in the series' points, and then its winner, or else adds its fixtures to the plan.
     fn contest(&mut self, series: &mut Series, teams: [TeamIndex; 2], is_stale: bool) {
         let pairing = series.pairing;
@@ -312,8 +302,9 @@ impl<'p, 'a> Bracket<'p, 'a> {
         series.points = matches.points();
         series.scores = matches.scores();
         // A changed result can decide a series before extra pairs that it has already played.
-        if matches.unplayed.is_empty() && !self.planner.state.is_either_disqualified(teams) {
-            self.mark_stale_after(Slot::new(series.round, pairing, matches.count));
+        if matches.unplayed.is_empty() && !self.planner.state.is_any_disqualified(&teams) {
+            self.planner
+                .mark_stale_after(Slot::new(series.round, pairing, matches.count));
         }
         let [first_seed, second_seed] = teams.map(|team| self.seeding.seed_of(team));
         match matches.decide(self.planner.state, second_seed.cmp(&first_seed)) {
@@ -333,6 +324,7 @@ impl CyclePlan {
             STILL_IN if self.fixtures.is_empty() => "winner",
             STILL_IN => "still in",
             NOT_QUALIFIED => "groups",
+            _ if !self.table_rounds.is_empty() => return self.describe_exit_from_table(team),
             _ => {
                 let own = |series: &&Series| series.teams.contains(&Some(team));
                 let last = self.bracket.iter().rfind(own)?;

@@ -5,7 +5,7 @@ use super::planner::Planner;
 use super::points_table::RankBy;
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
-    seats: 2,
+    is_solo: false,
     // Challengers play more matches than the rest.
     rank_by: RankBy::PointsPerMatch,
     has_common_seeds: true,

@@ -7,11 +7,11 @@ use super::planner::Planner;
 use super::points_table::RankBy;
 use super::ranking::Measure;
 use super::settings::Format;
-use super::state::TeamIndex;
+use super::slot::TeamIndex;
 use super::{knockout, round_robin};
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
-    seats: 2,
+    is_solo: false,
     rank_by: RankBy::Points,
     has_common_seeds: false,
     has_bracket: true,
@@ -73,7 +73,7 @@ fn plan(planner: &mut Planner<'_>) {
 }
 
 /// Seeds are dealt back and forth, so that the groups are about as strong as each other.
-fn group_of(team: TeamIndex, group_count: usize) -> usize {
+pub(super) fn group_of(team: TeamIndex, group_count: usize) -> usize {
     if (team / group_count).is_multiple_of(2) {
         team % group_count
     } else {

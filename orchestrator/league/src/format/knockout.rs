@@ -7,7 +7,7 @@ use super::planner::Planner;
 use super::points_table::RankBy;
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
-    seats: 2,
+    is_solo: false,
     rank_by: RankBy::Points,
     has_common_seeds: false,
     has_bracket: true,

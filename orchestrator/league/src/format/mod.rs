@@ -12,7 +12,7 @@
 //!
 //! A setting of its own goes in [`Format`] and `event/keys.rs`, and is checked in
 //! `event/format.rs`. A format that ranks teams by something other than points sets
-//! `CyclePlan::reach`.
+//! `CyclePlan::reach`. One that can have three or more seats also has a file in `tables`.
 //!
 //! Standings are shown with a cross table. To hide it, see `FORMATS_WITHOUT_CROSS_TABLE` in the
 //! site's `web/pages/standings.js`, and `is_bracket_enough` in the binary's `standings_text`.
@@ -25,10 +25,13 @@ mod plan;
 mod planner;
 mod points_table;
 mod ranking;
+mod record;
 mod registry;
 mod series;
 mod settings;
+mod slot;
 mod state;
+mod table_bracket;
 
 // The formats.
 mod double_knockout;
@@ -37,6 +40,7 @@ mod groups_knockout;
 mod knockout;
 mod round_robin;
 mod swiss;
+mod tables;
 mod time_trial;
 
 #[cfg(test)]
@@ -48,6 +52,11 @@ pub(crate) use self::plan::{CyclePlan, Group, GroupStage};
 pub(crate) use self::points_table::{Credit, PointsTable};
 pub use self::ranking::Measure;
 pub(crate) use self::ranking::{Placing, Ranking};
+pub(crate) use self::record::{Finish, MatchRecord, TeamResult};
+pub(crate) use self::settings::DEFAULT_POINTS;
 pub use self::settings::Format;
-pub(crate) use self::state::{CycleState, Fixture, MatchRecord, TeamResult};
-pub use self::state::{Slot, TeamIndex, TeamStatus};
+pub(crate) use self::slot::{BySeat, Fixture};
+pub use self::slot::{Slot, TeamIndex};
+pub(crate) use self::state::CycleState;
+pub use self::state::TeamStatus;
+pub use self::table_bracket::{KnockoutTable, TableRound, TableTeam};

@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::points_table::{Credit, PointsTable};
 use super::ranking::Ranking;
-use super::state::{Fixture, Slot, SwissRound, TeamIndex};
+use super::slot::{Fixture, Slot, TeamIndex};
+use super::state::SwissRound;
+use super::table_bracket::{KnockoutTable, TableRound};
 
 /// A knockout pairing, for showing the bracket.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -92,13 +94,16 @@ pub(crate) struct CyclePlan {
     /// About how many matches will follow those.
     pub later_matches: u64,
     pub credits: Vec<Credit>,
-    /// Played matches that no longer belong, because a result that led to them has changed.
+    /// Played matches that no longer belong, because a result that led to them has changed, or a
+    /// team that they were played without is back in.
     pub stale: Vec<Slot>,
     /// A Swiss round that has just been made, and must be stored.
     pub new_swiss_rounds: Vec<SwissRound>,
     pub bracket: Vec<Series>,
     /// The places in the bracket's first round whose teams go through without an opponent.
     pub byes: Vec<Series>,
+    /// In place of those two, in a knockout with three or more seats.
+    pub table_rounds: Vec<TableRound>,
     pub group_stage: Option<GroupStage>,
     /// How far each team has got, as in a knockout. More is better. It ranks before points, but
     /// only in the standings of a single cycle.
@@ -116,5 +121,42 @@ impl CyclePlan {
         self.bracket
             .iter()
             .find(|series| series.round == slot.round && series.pairing == slot.pairing)
+    }
+
+    /// Whether the bracket has the teams of a match, given in seat order, in its pairing.
+    pub fn has_in_bracket(&self, slot: Slot, seated: &[TeamIndex]) -> bool {
+        if let Some((_, table)) = self.table_of(slot) {
+            return table.seats(seated);
+        }
+        let teams = slot.pairing_order(seated).into_iter().map(Some);
+        self.series_of(slot)
+            .is_some_and(|series| teams.eq(series.teams))
+    }
+
+    /// The round and the table that a match belongs to, if it is in a knockout of tables.
+    pub fn table_of(&self, slot: Slot) -> Option<(&TableRound, &KnockoutTable)> {
+        let mut rounds = self.table_rounds.iter();
+        let round = rounds.find(|round| round.round == slot.round)?;
+        let mut tables = round.tables.iter();
+        Some((round, tables.find(|table| table.pairing == slot.pairing)?))
+    }
+
+    pub fn is_final(&self, round: &TableRound) -> bool {
+        round.round as usize == self.table_rounds.len()
+    }
+
+    /// The place of a team that is out of a knockout of tables.
+    pub(super) fn describe_exit_from_table(&self, team: TeamIndex) -> Option<String> {
+        let (round, place) = self.table_rounds.iter().rev().find_map(|round| {
+            let place = round.tables.iter().find_map(|table| table.place_of(team))?;
+            Some((round, place + 1))
+        })?;
+        Some(match place {
+            _ if !self.is_final(round) => round.stage.clone(),
+            2 => "second place".into(),
+            3 => "third place".into(),
+            4 => "fourth place".into(),
+            _ => format!("place {place} in the final"),
+        })
     }
 }

@@ -3,7 +3,8 @@
 use super::plan::CyclePlan;
 use super::points_table::{Credit, PointsTable};
 use super::settings::Format;
-use super::state::{CycleState, Fixture, Slot, TeamIndex};
+use super::slot::{Fixture, Slot, TeamIndex};
+use super::state::CycleState;
 
 /// A plan that is being made, with what it is made from.
 pub(super) struct Planner<'a> {
@@ -27,14 +28,11 @@ impl<'a> Planner<'a> {
     /// Adds a pairing that is played for points. Its played matches go into the table, and the rest
     /// become fixtures, or walkovers if a team has left.
     pub fn add_pairing(&mut self, round: u32, pairing: u32, teams: [TeamIndex; 2]) {
-        let is_struck = self.state.is_either_disqualified(teams);
+        let is_struck = self.state.is_any_disqualified(&teams);
         let mut walkovers = 0;
         for number in 1..=self.format.matches_per_pairing() {
             let slot = Slot::new(round, pairing, number);
-            let fixture = Fixture {
-                slot,
-                teams: slot.seat_order(teams),
-            };
+            let fixture = Fixture::new(slot, &teams);
             match self.state.records.get(&slot) {
                 Some(record) if !is_struck => self.table.add(record),
                 _ if self.state.is_to_come(&fixture) => self.plan.fixtures.push(fixture),
@@ -42,19 +40,24 @@ impl<'a> Planner<'a> {
             }
         }
         for team in teams {
-            self.credit(Credit {
-                team,
-                matches: walkovers,
-                is_bye: false,
-            });
+            self.credit(Credit::walkovers(team, walkovers));
         }
     }
 
     /// Gives a team wins that it does not play, unless it has left.
     pub fn credit(&mut self, credit: Credit) {
-        if credit.matches > 0 && self.state.is_active(credit.team) {
+        if credit.wins > 0 && self.state.is_active(credit.team) {
             self.plan.credits.push(credit);
             self.table.credit(credit);
+        }
+    }
+
+    /// Marks as stale the played matches that follow `last` in its pairing.
+    pub fn mark_stale_after(&mut self, last: Slot) {
+        for (&slot, _) in self.state.records_of_pairing(last.round, last.pairing) {
+            if slot.number > last.number {
+                self.plan.stale.push(slot);
+            }
         }
     }
 

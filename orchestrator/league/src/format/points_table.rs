@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::ranking::{Measure, Ranking};
-use super::state::{MatchRecord, TeamIndex, TeamResult};
+use super::record::{Finish, MatchRecord, TeamResult};
+use super::slot::TeamIndex;
 use mazearena_games::Score;
 
-/// Counts of matches by result. A forfeit is a loss.
+/// Counts of results. A match gives a team one against each other seat. A forfeit is a loss.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WinDrawLoss {
     pub wins: u64,
@@ -22,23 +23,23 @@ impl WinDrawLoss {
             TeamResult::Loss | TeamResult::Forfeit => self.losses += 1,
         }
     }
-
-    pub fn played(self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
 }
 
 /// One team's totals in a [`PointsTable`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TeamTotals {
+    pub played: u64,
     pub results: WinDrawLoss,
     pub forfeits: u64,
     /// Wins that were not played.
     pub credits: u64,
     /// Those of them that are for byes. The rest are for walkovers.
     pub byes: u64,
+    /// The losses that come with byes at tables.
+    credited_losses: u64,
     pub scored: Score,
-    pub conceded: Score,
+    /// Its score less that of each other seat, summed.
+    score_difference: Score,
     /// By opponent.
     pub against: BTreeMap<TeamIndex, WinDrawLoss>,
 }
@@ -53,12 +54,24 @@ pub(crate) enum RankBy {
     PointsThenOpponentsPoints,
 }
 
-/// Matches that a team is given as wins without playing them: a Swiss bye, or a walkover.
+/// Results that a team is given without playing: a Swiss bye, or a walkover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Credit {
     pub team: TeamIndex,
-    pub matches: u32,
+    pub wins: u32,
+    pub losses: u32,
     pub is_bye: bool,
+}
+
+impl Credit {
+    pub fn walkovers(team: TeamIndex, wins: u32) -> Credit {
+        Credit {
+            team,
+            wins,
+            losses: 0,
+            is_bye: false,
+        }
+    }
 }
 
 /// Every team's totals over some matches.
@@ -87,25 +100,28 @@ impl PointsTable {
         if record.is_void {
             return;
         }
-        for (seat, other_seat) in [(0, 1), (1, 0)] {
-            let result = record.results[seat];
-            let opponent = record.teams[other_seat];
-            let totals = &mut self.teams[record.teams[seat]];
-            totals.results.add(result);
-            totals.against.entry(opponent).or_default().add(result);
-            if result == TeamResult::Forfeit {
+        for (seat, &team) in record.teams.iter().enumerate() {
+            let totals = &mut self.teams[team];
+            totals.played += 1;
+            totals.scored += record.scores[seat];
+            if record.finishes[seat] == Finish::Forfeit {
                 totals.forfeits += 1;
             }
-            totals.scored += record.scores[seat];
-            totals.conceded += record.scores[other_seat];
+            for (other_seat, result) in record.results_of(seat) {
+                let opponent = record.teams[other_seat];
+                totals.results.add(result);
+                totals.against.entry(opponent).or_default().add(result);
+                totals.score_difference += record.scores[seat] - record.scores[other_seat];
+            }
         }
     }
 
     pub fn credit(&mut self, credit: Credit) {
         let totals = &mut self.teams[credit.team];
-        totals.credits += u64::from(credit.matches);
+        totals.credits += u64::from(credit.wins);
+        totals.credited_losses += u64::from(credit.losses);
         if credit.is_bye {
-            totals.byes += u64::from(credit.matches);
+            totals.byes += u64::from(credit.wins);
         }
     }
 
@@ -117,7 +133,8 @@ impl PointsTable {
         let totals = &self.teams[team];
         self.points_for(WinDrawLoss {
             wins: totals.results.wins + totals.credits,
-            ..totals.results
+            draws: totals.results.draws,
+            losses: totals.results.losses + totals.credited_losses,
         })
     }
 
@@ -139,7 +156,7 @@ impl PointsTable {
         let totals = |index: usize| &self.teams[teams[index]];
         ranking.then_by(Measure::Wins, |index| totals(index).results.wins as f64);
         ranking.then_by(Measure::ScoreDifference, |index| {
-            (totals(index).scored - totals(index).conceded).value()
+            rounded(totals(index).score_difference.value())
         });
         ranking
     }
@@ -151,7 +168,7 @@ impl PointsTable {
         match rank_by {
             RankBy::Points => ranking.then_by(Measure::Points, points),
             RankBy::PointsPerMatch => ranking.then_by(Measure::PointsPerMatch, |index| {
-                let matches = totals(index).results.played() + totals(index).credits;
+                let matches = totals(index).played + totals(index).credits;
                 points(index) / matches.max(1) as f64
             }),
             RankBy::PointsThenOpponentsPoints => {

@@ -1,13 +1,15 @@
 //! The one place that goes from a format's kind to its code.
 
-use super::definition::FormatDefinition;
+use super::definition::{FormatDefinition, TableFormat};
 use super::kind::FormatKind;
 use super::plan::CyclePlan;
 use super::planner::Planner;
 use super::points_table::RankBy;
 use super::settings::Format;
 use super::state::CycleState;
-use super::{double_knockout, gauntlet, groups_knockout, knockout, round_robin, swiss, time_trial};
+use super::{
+    double_knockout, gauntlet, groups_knockout, knockout, round_robin, swiss, tables, time_trial,
+};
 
 /// The most matches in one cycle.
 const MAX_MATCHES: u64 = 5_000_000;
@@ -25,14 +27,23 @@ impl FormatKind {
         }
     }
 
-    /// How many bots play each match.
-    pub fn seats(self) -> usize {
-        self.definition().seats
+    fn table_format(self) -> Option<TableFormat> {
+        match self {
+            FormatKind::RoundRobin => Some(tables::round_robin::DEFINITION),
+            FormatKind::Swiss => Some(tables::swiss::DEFINITION),
+            FormatKind::Knockout => Some(tables::knockout::DEFINITION),
+            _ => None,
+        }
+    }
+
+    /// Whether it can be played with three or more seats.
+    pub(crate) fn can_have_tables(self) -> bool {
+        self.table_format().is_some()
     }
 
     /// Whether each bot plays alone, as in a time-trial.
     pub fn is_solo(self) -> bool {
-        self.seats() == 1
+        self.definition().is_solo
     }
 
     pub(crate) fn has_common_seeds(self) -> bool {
@@ -50,21 +61,30 @@ impl FormatKind {
 }
 
 impl Format {
+    fn table_format(&self) -> Option<TableFormat> {
+        self.kind.table_format().filter(|_| self.has_tables())
+    }
+
     /// Works out what is left to play.
     pub(crate) fn plan(&self, state: &CycleState) -> CyclePlan {
         let mut planner = Planner::new(self, state);
-        (self.kind.definition().plan)(&mut planner);
+        match self.table_format() {
+            Some(tables) => (tables.plan)(&mut planner),
+            None => (self.kind.definition().plan)(&mut planner),
+        }
         planner.finish()
     }
 
     /// Refuses a cycle of `teams` that would be too large, without planning it.
     pub(crate) fn check_size(&self, teams: usize) -> Result<(), String> {
-        let definition = self.kind.definition();
-        if teams < definition.seats {
+        if teams < self.seats() {
             return Ok(());
         }
-        let per_pairing = definition.seats as u64 * u64::from(self.pairs);
-        if (definition.most_pairings)(self, teams as u64) * per_pairing > MAX_MATCHES {
+        let pairings = match self.table_format() {
+            Some(tables) => (tables.most_tables)(self, teams),
+            None => (self.kind.definition().most_pairings)(self, teams as u64),
+        };
+        if pairings * u64::from(self.matches_per_pairing()) > MAX_MATCHES {
             return Err(format!(
                 "a cycle may have at most {MAX_MATCHES} matches; lower `pairs`"
             ));

@@ -3,10 +3,10 @@
 use super::definition::FormatDefinition;
 use super::planner::Planner;
 use super::points_table::RankBy;
-use super::state::TeamIndex;
+use super::slot::TeamIndex;
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
-    seats: 2,
+    is_solo: false,
     rank_by: RankBy::Points,
     has_common_seeds: false,
     has_bracket: false,

@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 
 use super::planner::Planner;
 use super::points_table::PointsTable;
+use super::record::MatchRecord;
 use super::settings::DEFAULT_POINTS;
-use super::state::{CycleState, Fixture, MatchRecord, Slot, TeamIndex, TeamStatus};
+use super::slot::{Fixture, Slot, TeamIndex};
+use super::state::{CycleState, TeamStatus};
 use mazearena_games::Score;
 
 /// Who won a series, and on what.
@@ -39,7 +41,7 @@ impl SeriesMatches {
     ) -> SeriesMatches {
         let format = planner.format;
         let state = planner.state;
-        let do_records_count = !is_stale && !state.is_either_disqualified(teams);
+        let do_records_count = !is_stale && !state.is_any_disqualified(&teams);
         let mut matches = SeriesMatches {
             teams,
             table: PointsTable::new(2, DEFAULT_POINTS),
@@ -55,14 +57,11 @@ impl SeriesMatches {
             }
             for number in [2 * pair + 1, 2 * pair + 2] {
                 let slot = Slot::new(round, pairing, number);
-                let fixture = Fixture {
-                    slot,
-                    teams: slot.seat_order(teams),
-                };
+                let fixture = Fixture::new(slot, &teams);
                 match state.records.get(&slot) {
                     Some(record) if do_records_count => matches.table.add(&MatchRecord {
-                        teams: slot.seat_order([0, 1]),
-                        ..*record
+                        teams: slot.seat_order(&[0, 1]),
+                        ..record.clone()
                     }),
                     _ if state.is_to_come(&fixture) => matches.unplayed.push(fixture),
                     _ => matches.is_cut_short = true,

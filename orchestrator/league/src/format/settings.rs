@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::kind::FormatKind;
 
 /// The usual points for a win, a draw and a loss.
-pub(super) const DEFAULT_POINTS: [f64; 3] = [1.0, 0.5, 0.0];
+pub(crate) const DEFAULT_POINTS: [f64; 3] = [1.0, 0.5, 0.0];
 
 /// A format with its settings. `docs/events.md` describes each.
 ///
@@ -13,7 +13,10 @@ pub(super) const DEFAULT_POINTS: [f64; 3] = [1.0, 0.5, 0.0];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Format {
     pub kind: FormatKind,
-    /// How many seeds each pairing plays, each from both seats.
+    /// How many teams play each match, unless the format is solo. [`Format::seats`] allows for that.
+    #[serde(default = "default_seats", rename = "seats")]
+    pub pairing_size: usize,
+    /// How many seeds each pairing plays, each from every seat.
     pub pairs: u32,
     /// How many rounds a Swiss has.
     pub rounds: Option<u32>,
@@ -22,7 +25,7 @@ pub struct Format {
     pub third_place: bool,
     /// How many groups come before the knockout.
     pub groups: Option<u32>,
-    /// How many teams go on from each group.
+    /// How many teams go on from each group, or from each table of a knockout.
     pub advance: u32,
     /// How many teams run a gauntlet.
     pub challengers: u32,
@@ -30,11 +33,16 @@ pub struct Format {
     pub points: [f64; 3],
 }
 
+fn default_seats() -> usize {
+    2
+}
+
 impl Format {
     /// The default settings.
     pub fn of(kind: FormatKind) -> Format {
         Format {
             kind,
+            pairing_size: default_seats(),
             pairs: 2,
             rounds: None,
             extra_pairs: 3,
@@ -46,8 +54,21 @@ impl Format {
         }
     }
 
-    /// How many matches two teams play when they meet, if they need no extra pairs.
+    /// How many bots play each match.
+    pub fn seats(&self) -> usize {
+        match self.kind {
+            FormatKind::TimeTrial => 1,
+            _ => self.pairing_size,
+        }
+    }
+
+    /// Whether its pairings are tables, of three or more teams.
+    pub fn has_tables(&self) -> bool {
+        self.seats() > 2
+    }
+
+    /// How many matches teams play when they meet, if they need no extra pairs.
     pub(super) fn matches_per_pairing(&self) -> u32 {
-        2 * self.pairs
+        self.seats() as u32 * self.pairs
     }
 }

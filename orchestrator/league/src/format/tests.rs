@@ -19,27 +19,28 @@ const KINDS: [FormatKind; 7] = [
 ];
 
 /// A match that the seat `winner` won, or else a draw.
-fn record(teams: [TeamIndex; 2], winner: Option<usize>) -> MatchRecord {
+fn record(teams: &[TeamIndex], winner: Option<usize>) -> MatchRecord {
     let results = match winner {
         None => [TeamResult::Draw; 2],
         Some(0) => [TeamResult::Win, TeamResult::Loss],
         Some(_) => [TeamResult::Loss, TeamResult::Win],
     };
     MatchRecord {
-        teams,
-        results,
-        scores: [Score::ZERO; 2],
+        teams: teams.into(),
+        finishes: results.map(TeamResult::finish).into(),
+        scores: [Score::ZERO; 2].into(),
+        absent: Vec::new(),
         is_void: false,
     }
 }
 
 fn higher_seed_wins(fixture: &Fixture) -> MatchRecord {
-    let winner = if fixture.teams[1] < fixture.teams[0] {
+    let winner = if fixture.teams.last() < fixture.teams.first() {
         1
     } else {
         0
     };
-    record(fixture.teams, Some(winner))
+    record(&fixture.teams, Some(winner))
 }
 
 /// Plays to the end, checking on the way that planning again changes nothing.
@@ -86,7 +87,10 @@ fn pairings(state: &CycleState) -> BTreeMap<(u32, u32), [TeamIndex; 2]> {
         .records
         .iter()
         .filter(|(slot, _)| slot.number == 1)
-        .map(|(slot, record)| ((slot.round, slot.pairing), record.teams))
+        .map(|(slot, record)| {
+            let teams = [record.teams[0], record.teams[record.teams.len() - 1]];
+            ((slot.round, slot.pairing), teams)
+        })
         .collect()
 }
 
@@ -127,7 +131,7 @@ fn every_format_holds_for_2_to_65_entrants() {
             let mut random = Random::new(teams as u64, "results");
             let plan = play_out(&format, &mut state, |fixture| {
                 let winner = [Some(0), Some(1), None][random.below(3)];
-                record(fixture.teams, winner)
+                record(&fixture.teams, winner)
             });
             assert_all_play_and_none_twice_in_a_round(kind, &state, &case);
             if !kind.is_solo() {
@@ -147,7 +151,7 @@ fn assert_all_play_and_none_twice_in_a_round(kind: FormatKind, state: &CycleStat
         .collect();
     assert_eq!(
         turns.len(),
-        all.len() * kind.seats(),
+        all.len() * Format::of(kind).seats(),
         "{case}: a team plays twice in a round"
     );
     let players: BTreeSet<TeamIndex> = turns.iter().map(|&(_, team)| team).collect();
@@ -157,9 +161,9 @@ fn assert_all_play_and_none_twice_in_a_round(kind: FormatKind, state: &CycleStat
 fn assert_seats_are_swapped(state: &CycleState, case: &str) {
     for (slot, played) in &state.records {
         if slot.number % 2 == 1 {
-            let mirror = state.records[&Slot::new(slot.round, slot.pairing, slot.number + 1)];
+            let mirror = &state.records[&Slot::new(slot.round, slot.pairing, slot.number + 1)];
             assert_eq!(
-                mirror.teams,
+                mirror.teams[..],
                 [played.teams[1], played.teams[0]],
                 "{case}: seats are not swapped"
             );
@@ -191,7 +195,8 @@ fn assert_own_rules_hold(kind: FormatKind, state: &CycleState, plan: &CyclePlan,
             );
             let credits = byes.iter().map(|&team| Credit {
                 team,
-                matches: 2,
+                wins: 2,
+                losses: 0,
                 is_bye: true,
             });
             assert_eq!(plan.credits, credits.collect::<Vec<_>>(), "{case}");
@@ -252,7 +257,7 @@ proptest! {
         let format = Format { pairs: 1, rounds: Some(teams as u32 - 1), ..Format::of(FormatKind::Swiss) };
         let mut state = CycleState::new(teams);
         let mut random = Random::new(seed, "results");
-        play_out(&format, &mut state, |fixture| record(fixture.teams, Some(random.below(2))));
+        play_out(&format, &mut state, |fixture| record(&fixture.teams, Some(random.below(2))));
         prop_assert_eq!(meetings(&state).len(), teams / 2 * (teams - 1));
     }
 
@@ -268,7 +273,7 @@ proptest! {
         let mut random = Random::new(seed, "results");
         for _ in 0..5 {
             let plan = play_out(&format, &mut state, |fixture| {
-                record(fixture.teams, Some(random.below(2)))
+                record(&fixture.teams, Some(random.below(2)))
             });
             prop_assert!(plan.reach.is_none() || champions(&plan).len() == 1);
             let status = statuses[random.below(3)];
@@ -317,18 +322,22 @@ fn a_level_series_plays_on_up_to_its_cap_and_then_falls_to_score_and_seed() {
         )
     };
     assert_eq!(
-        decide(&|fixture| record(fixture.teams, (fixture.slot.number == 4).then_some(0))),
+        decide(&|fixture| record(&fixture.teams, (fixture.slot.number == 4).then_some(0))),
         (4, 1, "points")
     );
     assert_eq!(
         decide(&|fixture| MatchRecord {
-            scores: fixture.teams.map(|team| Score::from(team as i64)),
-            ..record(fixture.teams, Some(0))
+            scores: fixture
+                .teams
+                .iter()
+                .map(|&team| Score::from(team as i64))
+                .collect(),
+            ..record(&fixture.teams, Some(0))
         }),
         (6, 1, "score")
     );
     assert_eq!(
-        decide(&|fixture| record(fixture.teams, None)),
+        decide(&|fixture| record(&fixture.teams, None)),
         (6, 0, "seed")
     );
 }
@@ -348,7 +357,7 @@ fn a_changed_winner_makes_stale_all_that_depended_on_it_and_nothing_else() {
     };
     state.records.remove(&first);
     assert_eq!(format.plan(&state).stale, []);
-    state.records.insert(first, record([3, 4], Some(1)));
+    state.records.insert(first, record(&[3, 4], Some(1)));
     state
         .records
         .get_mut(&Slot { number: 2, ..first })
@@ -388,10 +397,10 @@ fn group_mates_do_not_meet_again_at_once() {
 #[test]
 fn level_teams_are_split_by_head_to_head_before_score() {
     let mut table = PointsTable::new(3, [1.0, 0.5, 0.0]);
-    table.add(&record([1, 0], Some(0)));
+    table.add(&record(&[1, 0], Some(0)));
     table.add(&MatchRecord {
-        scores: [50, 0].map(Score::from),
-        ..record([0, 2], Some(0))
+        scores: [50, 0].map(Score::from).into(),
+        ..record(&[0, 2], Some(0))
     });
     let placings = table.ranking(&[0, 1, 2], RankBy::Points).placings();
     let order: Vec<_> = placings

@@ -3,10 +3,10 @@
 use super::definition::FormatDefinition;
 use super::planner::Planner;
 use super::points_table::RankBy;
-use super::state::{Fixture, Slot};
+use super::slot::{Fixture, Slot};
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
-    seats: 1,
+    is_solo: true,
     rank_by: RankBy::Points,
     has_common_seeds: false,
     has_bracket: false,
@@ -19,10 +19,7 @@ fn plan(planner: &mut Planner<'_>) {
     for round in 1..=planner.format.pairs {
         for team in 0..state.team_count() {
             let slot = Slot::new(round, team as u32 + 1, 1);
-            let fixture = Fixture {
-                slot,
-                teams: [team; 2],
-            };
+            let fixture = Fixture::new(slot, &[team]);
             if state.is_to_come(&fixture) && !state.records.contains_key(&slot) {
                 planner.plan.fixtures.push(fixture);
             }

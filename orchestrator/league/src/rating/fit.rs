@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::derivatives::Derivatives;
 use super::estimate::{Estimate, Z};
 use super::matrix::Factors;
+use super::tables::{self, FinishingOrder, TableSeed};
 
 /// The mean of all ratings.
 pub(super) const AVERAGE: f64 = 1500.0;
@@ -40,6 +42,8 @@ pub(crate) struct PairResults {
     /// In solo play, for each seed: each team that played it, and its points against all the
     /// others.
     solo_seeds: Vec<Vec<(usize, f64)>>,
+    /// With three or more seats, these are all that there is.
+    table_seeds: Vec<TableSeed>,
 }
 
 /// The likeliest strengths in log-odds, and the curvature of the likelihood there. Both are by
@@ -94,11 +98,21 @@ impl PairResults {
         self.solo_seeds.push(totals);
     }
 
+    /// Adds the matches that a table of three or more teams played on one seed.
+    pub fn add_table_seed(&mut self, mut orders: Vec<FinishingOrder>) {
+        orders.retain(|order| !order.groups.is_empty());
+        if !orders.is_empty() {
+            self.table_seeds.push(TableSeed(orders));
+        }
+    }
+
     /// Fits ratings for the teams numbered below `team_count`.
     pub fn rate(&self, team_count: usize) -> Ratings {
         let places = self.places(team_count);
         let fit = self.fit(&places);
-        let scatter = if self.solo_seeds.is_empty() {
+        let scatter = if !self.table_seeds.is_empty() {
+            self.table_scatter(&places, &fit.strengths)
+        } else if self.solo_seeds.is_empty() {
             self.scatter(&places, &fit.strengths)
         } else {
             self.solo_scatter(&places, &fit.strengths)
@@ -153,7 +167,7 @@ impl PairResults {
     }
 
     fn derivatives(&self, places: &[usize], strengths: &[f64]) -> Derivatives {
-        let mut slope: Vec<f64> = strengths
+        let slope: Vec<f64> = strengths
             .iter()
             .map(|strength| -PRECISION * strength)
             .collect();
@@ -163,18 +177,18 @@ impl PairResults {
             row[place] = PRECISION;
             curvature.push(row);
         }
+        let mut derivatives = Derivatives { slope, curvature };
         for (teams, meetings) in &self.meetings {
             let [a, b] = teams.map(|team| places[team]);
             let share = expected_share(strengths, [a, b]);
             let surprise = meetings.points - meetings.matches * share;
             let weight = meetings.matches * share * (1.0 - share);
-            slope[a] += surprise;
-            slope[b] -= surprise;
-            curvature[a][a] += weight;
-            curvature[b][b] += weight;
-            curvature[a.max(b)][a.min(b)] -= weight;
+            derivatives.slope[a] += surprise;
+            derivatives.slope[b] -= surprise;
+            derivatives.link(a, b, weight);
         }
-        Derivatives { slope, curvature }
+        tables::add_derivatives(&self.table_seeds, places, strengths, &mut derivatives);
+        derivatives
     }
 
     /// The variance of the pairs around the fit, over that which the model expects.
@@ -192,6 +206,14 @@ impl PairResults {
         let fitted_strengths = places.len() as f64 - 1.0;
         let freedom = (1.0 - fitted_strengths / f64::max(pairs, 1.0)).max(0.0);
         (observed + BLEND) / (expected * freedom + BLEND)
+    }
+
+    /// The same for tables.
+    fn table_scatter(&self, places: &[usize], strengths: &[f64]) -> f64 {
+        let variance = tables::variance(&self.table_seeds, places, strengths);
+        let fitted_strengths = places.len() as f64 - 1.0;
+        let freedom = (1.0 - fitted_strengths / variance.figures.max(1.0)).max(0.0);
+        (variance.observed + BLEND) / (variance.expected * freedom + BLEND)
     }
 
     /// The same for solo play. One good or bad match decides all of a team's comparisons on a seed,
@@ -222,13 +244,6 @@ impl PairResults {
         let freedom = 1.0 - 0.5 / self.solo_seeds.len() as f64;
         (observed + BLEND * among_equals) / (expected * freedom + BLEND)
     }
-}
-
-/// The derivatives of the log-likelihood, the prior included, by place.
-struct Derivatives {
-    slope: Vec<f64>,
-    /// The lower triangle.
-    curvature: Vec<Vec<f64>>,
 }
 
 impl Ratings {

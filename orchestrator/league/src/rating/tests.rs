@@ -105,7 +105,11 @@ impl Simulation {
 }
 
 /// The share of intervals that hold the true rating, in events that `play` plays.
-fn coverage(teams: usize, spread: f64, play: impl Fn(&[f64], &mut Random) -> PairResults) -> f64 {
+pub(super) fn coverage(
+    teams: usize,
+    spread: f64,
+    play: impl Fn(&[f64], &mut Random) -> PairResults,
+) -> f64 {
     let mut random = Random::new(1, "coverage");
     let events = 4000 / teams;
     let mut covered = 0;

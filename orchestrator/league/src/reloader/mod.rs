@@ -81,6 +81,11 @@ impl Reloader {
             self.arena.check_unchanged(&store, &event)?;
         }
         store.register(&event)?;
+        if let Some(warning) = &event.unused_starts
+            && event.unused_starts != old.unused_starts
+        {
+            tracing::warn!("{warning}");
+        }
         Ok(event)
     }
 

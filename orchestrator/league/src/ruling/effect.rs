@@ -20,7 +20,7 @@ impl CountedMatches {
         for number in cycles {
             let state = store.ruled_cycle(event, number)?.state;
             for take in store.takes(event, number, TakeFilter::All)? {
-                let is_void = take.void.is_some() || state.is_either_disqualified(take.teams);
+                let is_void = take.void.is_some() || state.is_struck(&take.teams, &take.absent);
                 if take.place == Place::InTimeline && !is_void {
                     are_shown.insert(take.key, take.is_shown);
                 }

@@ -7,7 +7,7 @@ use crate::format::TeamStatus;
 use crate::history::HistoryAction;
 use crate::match_id::MatchId;
 use crate::store::{NEVER_PLAYED, Place, Store, Take, TakeFilter, why_set_aside};
-use crate::timeline::has_current_bots;
+use crate::timeline::{has_current_bots, is_given_up};
 
 pub(super) fn void(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
     let (cycle, mut take) = find_in_timeline(store, id)?;
@@ -27,7 +27,8 @@ pub(super) fn void(store: &Store, id: &MatchId, reason: &str) -> Result<Decision
 
 pub(super) fn replay(store: &Store, id: &MatchId, reason: &str) -> Result<Decision> {
     let (cycle, take) = find_in_timeline(store, id)?;
-    let mut teams = take.teams.into_iter();
+    let seated = take.teams.iter().copied();
+    let mut teams = seated.filter(|team| !take.absent.contains(team));
     if let Some(team) = teams.find(|&team| cycle.state.statuses[team] == TeamStatus::Withdrawn) {
         let team = &cycle.entrants[team].id;
         return Err(Error::organiser(format!(
@@ -51,7 +52,7 @@ pub(super) fn unvoid(store: &Store, id: &MatchId, reason: &str) -> Result<Decisi
     check_can_count_again(&cycle, &take)?;
     if take.place == Place::Replaced {
         for other in store.takes(&id.event, id.cycle, TakeFilter::InSlot(id.slot))? {
-            if other.teams == take.teams && could_count(&cycle, &other) {
+            if stands_in_for(&cycle, &other, &take) && could_count(&cycle, &other) {
                 replace(store, &cycle, other, reason)?;
             }
         }
@@ -66,6 +67,13 @@ pub(super) fn unvoid(store: &Store, id: &MatchId, reason: &str) -> Result<Decisi
         proposal: format!("{} will no longer be void.", describe(&cycle, &take)),
         message: format!("{id} is no longer void."),
     })
+}
+
+/// Whether `other`, of the same slot, must give way if `take` is to count again.
+fn stands_in_for(cycle: &Cycle, other: &Take, take: &Take) -> bool {
+    // A table's match may have been played again without a team that has left since.
+    let holds_its_place = other.place == Place::InTimeline && !is_given_up(cycle, take);
+    other.teams == take.teams && (other.absent == take.absent || holds_its_place)
 }
 
 /// Whether a take is in the timeline, or would come back to it with its teams.
@@ -90,6 +98,9 @@ fn check_can_count_again(cycle: &Cycle, take: &Take) -> Result<()> {
         }
         Some(_) if take.place == Place::Replaced && !has_current_bots(cycle, take) => {
             format!("{id} can't count again, because a substitute has come in for that round")
+        }
+        Some(_) if take.place == Place::Replaced && cycle.state.is_any_active(&take.absent) => {
+            format!("{id} can't count again, because it was played without a team that is back in")
         }
         Some(_) => return Ok(()),
     };

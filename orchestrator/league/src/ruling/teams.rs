@@ -94,6 +94,9 @@ fn give_up_unshown_matches(store: &Store, cycle: &Cycle, team: TeamIndex) -> Res
         let Some(seat) = take.teams.iter().position(|&own| own == team) else {
             continue;
         };
+        if take.absent.contains(&team) {
+            continue;
+        }
         take.withdrew[seat] = !take.is_shown;
         if take.place == Place::InTimeline && !take.is_shown {
             set_aside(store, cycle, take)?;

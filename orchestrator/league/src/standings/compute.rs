@@ -5,7 +5,7 @@ use super::tally::StandingsTotals;
 use super::{groups, ranking_rule};
 use crate::cycle::Cycle;
 use crate::error::Result;
-use crate::format::{Series, TeamStatus};
+use crate::format::{Series, TableRound, TeamStatus};
 use crate::history::{HistoryEntry, TeamStatuses};
 use crate::rating::Estimate;
 use crate::store::{Store, StoredEvent};
@@ -25,13 +25,14 @@ impl Standings {
             let statuses = TeamStatuses::now(&history);
             let ranking = tally.ranking(&statuses);
             let rows = tally.rows_by(&ranking, &statuses);
-            let ranked_by = ranking_rule::criteria(&ranking, tally.game);
+            let ranked_by = ranking_rule::criteria(&ranking, &tally);
             let finished = tally.cycles > 0 && !store.is_under_way(&event.id)?;
             let is_decided = finished && event.is_cup();
             Ok(Standings {
                 event: event.id.clone(),
                 name: event.name.clone(),
                 format: tally.kind,
+                seats: tally.seats,
                 cycles: tally.cycles,
                 practice: is_practice,
                 finished,
@@ -40,6 +41,7 @@ impl Standings {
                 seat_bias: seat_bias(&tally),
                 bracket: with_ids(&tally, &tally.latest_plan.bracket),
                 byes: with_ids(&tally, &tally.latest_plan.byes),
+                table_rounds: table_rounds(&tally),
                 groups: groups::tables(&tally, &statuses),
                 latest_cycle: store.last_cycle(&event.id)?,
                 winners: if is_decided {
@@ -109,10 +111,16 @@ fn with_ids(tally: &StandingsTotals, series: &[Series]) -> Vec<Series<String>> {
     named
 }
 
+fn table_rounds(tally: &StandingsTotals) -> Vec<TableRound<String>> {
+    let id_of = |entrant| tally.latest_team(entrant).id.clone();
+    let rounds = tally.latest_plan.table_rounds.iter();
+    rounds.map(|round| round.with_names(id_of)).collect()
+}
+
 /// Whether the results of two cycles can be added up.
 fn are_comparable(first: &Cycle, second: &Cycle) -> bool {
     first.settings.game == second.settings.game
-        && first.settings.format.kind.seats() == second.settings.format.kind.seats()
+        && first.settings.format.seats() == second.settings.format.seats()
 }
 
 fn cross_table(tally: &StandingsTotals, rows: &[StandingsRow]) -> Vec<Vec<Option<[u64; 3]>>> {

@@ -4,7 +4,7 @@ use mazearena_games::Score;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::format::{FormatKind, Measure, Series, TeamStatus};
+use crate::format::{FormatKind, Measure, Series, TableRound, TeamStatus};
 
 /// An event's standings, as `standings --json` gives them. `docs/standings.md` describes each
 /// field.
@@ -13,6 +13,8 @@ pub struct Standings {
     pub event: String,
     pub name: String,
     pub format: FormatKind,
+    /// How many teams play each match.
+    pub seats: usize,
     pub cycles: u32,
     pub practice: bool,
     pub finished: bool,
@@ -24,6 +26,8 @@ pub struct Standings {
     pub bracket: Vec<Series<String>>,
     /// The places in the bracket's first round whose teams have no opponent.
     pub byes: Vec<Series<String>>,
+    /// The rounds of a knockout with three or more seats, which has no `bracket`.
+    pub table_rounds: Vec<TableRound<String>>,
     pub groups: Vec<GroupTable>,
     /// The number of the cycle that the bracket and the groups are of, or 0.
     pub latest_cycle: u32,

@@ -15,7 +15,7 @@ pub(super) fn tables(tally: &StandingsTotals, statuses: &TeamStatuses<'_>) -> Ve
     };
     let mut tables = Vec::new();
     for (index, group) in stage.groups.iter().enumerate() {
-        let ranked_by = ranking_rule::criteria(&group.ranking, tally.game);
+        let ranked_by = ranking_rule::criteria(&group.ranking, tally);
         tables.push(GroupTable {
             name: group_name(index, stage.groups.len()),
             places: stage.places.min(group.teams.len()),
@@ -51,7 +51,7 @@ fn rows(
             id: team.id.clone(),
             name: team.name.clone(),
             rank: placing.rank,
-            played: results.played(),
+            played: stage.table.totals(entrant).played,
             wins: results.wins,
             draws: results.draws,
             losses: results.losses,

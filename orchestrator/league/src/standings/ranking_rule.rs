@@ -1,20 +1,20 @@
 //! A table's ranking rule, in words.
 
 use super::fields::Criterion;
-use super::solo::GameFacts;
+use super::tally::StandingsTotals;
 use crate::format::{Measure, Ranking};
 
 /// The measures of a ranking. That the disqualified come last is left unsaid.
-pub(super) fn criteria(ranking: &Ranking, game: GameFacts) -> Vec<Criterion> {
+pub(super) fn criteria(ranking: &Ranking, tally: &StandingsTotals) -> Vec<Criterion> {
     let measures = ranking.measures().filter(|&field| field != Measure::Status);
     let criterion = |field| Criterion {
         field,
-        name: name_of(field, game),
+        name: name_of(field, tally),
     };
     measures.map(criterion).collect()
 }
 
-fn name_of(measure: Measure, game: GameFacts) -> &'static str {
+fn name_of(measure: Measure, tally: &StandingsTotals) -> &'static str {
     match measure {
         Measure::Status => "status",
         Measure::Reached => "how far a team got",
@@ -22,10 +22,11 @@ fn name_of(measure: Measure, game: GameFacts) -> &'static str {
         Measure::PointsPerMatch => "points a match",
         Measure::OpponentsPoints => "opponents' points",
         Measure::HeadToHead => "head-to-head points",
+        Measure::Wins if tally.seats > 2 => "wins",
         Measure::Wins => "matches won",
         Measure::ScoreDifference => "score difference",
         Measure::Score => "total score",
-        Measure::TieBreak => game.tie_break.unwrap_or("the game's tie-break"),
+        Measure::TieBreak => tally.game.tie_break.unwrap_or("the game's tie-break"),
         Measure::Actions => "the fewest actions",
         Measure::TimeMs => "the least thinking time",
         Measure::Seed => "seed",

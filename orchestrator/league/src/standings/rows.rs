@@ -48,7 +48,7 @@ impl StandingsTotals {
             id: team.id.clone(),
             name: team.name.clone(),
             rank: placing.rank,
-            played: totals.results.played(),
+            played: totals.played,
             wins: totals.results.wins,
             draws: totals.results.draws,
             losses: totals.results.losses,

@@ -1,7 +1,7 @@
 //! How solo matches are summed and compared.
 
 use crate::cycle::SoloEffort;
-use crate::format::{MatchRecord, Measure, Ranking, TeamResult};
+use crate::format::{Finish, MatchRecord, Measure, Ranking};
 use mazearena_games::Score;
 
 /// What a game adds to the ranking of solo play.
@@ -51,7 +51,7 @@ impl SoloTotals {
             played: 1,
             ..SoloTotals::default()
         };
-        if record.results[0] == TeamResult::Forfeit {
+        if record.finishes[0] == Finish::Forfeit {
             totals.forfeits = 1;
         } else {
             totals.score = record.scores[0];

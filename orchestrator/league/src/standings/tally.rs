@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use mazearena_games::Score;
+use smallvec::smallvec;
+
 use super::solo::{GameFacts, Merit, SoloTotals};
 use crate::cycle::Cycle;
 use crate::event::CycleSettings;
 use crate::format::{
-    Credit, CyclePlan, FormatKind, MatchRecord, PointsTable, Slot, TeamIndex, TeamResult,
+    Credit, CyclePlan, Finish, FormatKind, MatchRecord, PointsTable, Slot, TeamIndex, TeamResult,
 };
-use crate::rating::PairResults;
-use mazearena_games::Score;
+use crate::rating::{FinishingOrder, PairResults};
 
 /// A team that has entered at least one of the cycles.
 pub(super) struct TalliedTeam {
@@ -19,7 +21,7 @@ pub(super) struct TalliedTeam {
     pub solo: SoloTotals,
 }
 
-/// How the first seat has done in the matches that neither seat forfeited.
+/// How the first seat has done in the matches that no seat forfeited.
 #[derive(Clone, Copy, Default)]
 pub(super) struct FirstSeatTotals {
     pub points: f64,
@@ -36,6 +38,7 @@ struct CountedMatch {
 /// in any one cycle.
 pub(crate) struct StandingsTotals {
     pub(super) kind: FormatKind,
+    pub(super) seats: usize,
     pub(super) game: GameFacts,
     pub(super) teams: Vec<TalliedTeam>,
     pub(super) indexes_by_id: BTreeMap<String, TeamIndex>,
@@ -55,6 +58,7 @@ impl StandingsTotals {
     pub fn new(settings: &CycleSettings) -> StandingsTotals {
         StandingsTotals {
             kind: settings.format.kind,
+            seats: settings.format.seats(),
             game: GameFacts::of(&settings.game),
             teams: Vec::new(),
             indexes_by_id: BTreeMap::new(),
@@ -78,7 +82,8 @@ impl StandingsTotals {
                 self.add_solo_round(round, cycle);
             }
         } else {
-            for pair in counted.chunk_by(|a, b| a.slot.is_in_pair_with(b.slot)) {
+            let seats = self.seats;
+            for pair in counted.chunk_by(|a, b| a.slot.is_in_pair_with(b.slot, seats)) {
                 self.add_pair(pair);
             }
         }
@@ -126,22 +131,33 @@ impl StandingsTotals {
         index
     }
 
-    /// Adds the matches that two teams played on one seed.
+    /// Adds the matches that one pairing played on one seed.
     fn add_pair(&mut self, pair: &[CountedMatch]) {
-        let teams = pair[0].record.teams;
+        for CountedMatch { record, .. } in pair {
+            self.table.add(record);
+            if record.teams.len() == self.seats && !record.finishes.contains(&Finish::Forfeit) {
+                self.first_seat.points += record.share_of(0) / (self.seats - 1) as f64;
+                self.first_seat.matches += 1;
+            }
+        }
+        if self.seats == 2 {
+            self.rate_pair_of_two(pair);
+        } else {
+            let orders = pair.iter().map(|counted| finishing_order(&counted.record));
+            self.pair_results.add_table_seed(orders.collect());
+        }
+    }
+
+    fn rate_pair_of_two(&mut self, pair: &[CountedMatch]) {
+        let teams = [pair[0].record.teams[0], pair[0].record.teams[1]];
         let mut points = 0.0;
         let mut rated_matches = 0.0;
         for CountedMatch { record, .. } in pair {
-            self.table.add(record);
             // Two forfeits say nothing of who is stronger.
-            if record.results != [TeamResult::Forfeit; 2] {
-                let seat = if record.teams == teams { 0 } else { 1 };
-                points += record.results[seat].share();
+            if record.finishes[..] != [Finish::Forfeit; 2] {
+                let seat = if record.teams[0] == teams[0] { 0 } else { 1 };
+                points += record.share_of(seat);
                 rated_matches += 1.0;
-            }
-            if !record.results.contains(&TeamResult::Forfeit) {
-                self.first_seat.points += record.results[0].share();
-                self.first_seat.matches += 1;
             }
         }
         if rated_matches > 0.0 {
@@ -162,9 +178,10 @@ impl StandingsTotals {
                 let comparison = merit.cmp(&other_merit);
                 let results = [comparison, comparison.reverse()].map(TeamResult::from_comparison);
                 self.table.add(&MatchRecord {
-                    teams: [team, other],
-                    results,
-                    scores: [Score::ZERO; 2],
+                    teams: smallvec![team, other],
+                    finishes: results.map(TeamResult::finish).into(),
+                    scores: smallvec![Score::ZERO; 2],
+                    absent: Vec::new(),
                     is_void: false,
                 });
             }
@@ -181,14 +198,24 @@ impl StandingsTotals {
 fn counted_matches(cycle: &Cycle, indexes: &[TeamIndex]) -> Vec<CountedMatch> {
     let mut counted = Vec::with_capacity(cycle.state.records.len());
     for (&slot, record) in &cycle.state.records {
-        if !cycle.state.counts(record) {
+        let Some(mut record) = cycle.state.counted(record) else {
             continue;
-        }
-        let record = MatchRecord {
-            teams: record.teams.map(|team| indexes[team]),
-            ..*record
         };
+        for team in &mut record.teams {
+            *team = indexes[*team];
+        }
         counted.push(CountedMatch { slot, record });
     }
     counted
+}
+
+fn finishing_order(record: &MatchRecord) -> FinishingOrder {
+    let mut by_finish: BTreeMap<Finish, Vec<TeamIndex>> = BTreeMap::new();
+    for (&finish, &team) in record.finishes.iter().zip(&record.teams) {
+        by_finish.entry(finish).or_default().push(team);
+    }
+    FinishingOrder {
+        forfeited: by_finish.remove(&Finish::Forfeit).unwrap_or_default(),
+        groups: by_finish.into_values().collect(),
+    }
 }

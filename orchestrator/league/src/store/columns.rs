@@ -38,6 +38,17 @@ pub(super) fn read_json<T: DeserializeOwned>(row: &Row<'_>, column: usize) -> ru
     })
 }
 
+/// Reads a column of JSON that may be null.
+pub(super) fn read_optional_json<T: DeserializeOwned>(
+    row: &Row<'_>,
+    column: usize,
+) -> rusqlite::Result<Option<T>> {
+    match row.get_ref(column)?.data_type() {
+        Type::Null => Ok(None),
+        _ => read_json(row, column).map(Some),
+    }
+}
+
 pub(super) fn from_unix_seconds(seconds: i64) -> Timestamp {
     Timestamp::from_second(seconds).unwrap_or_default()
 }

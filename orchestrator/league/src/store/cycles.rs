@@ -10,48 +10,74 @@ use serde_json::Value;
 use super::columns::{from_unix_seconds, read_json, to_json};
 use super::connection::Store;
 use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns};
+use super::seating::{SEATING_COLUMNS, Seating};
 use super::takes::{Place, TakeFilter};
 use super::visibility::View;
-use crate::cycle::Cycle;
+use crate::cycle::{Cycle, SoloEffort};
 use crate::error::{Error, Result};
 use crate::event::Event;
-use crate::format::{MatchRecord, Slot, TeamIndex, TeamStatus};
+use crate::format::{MatchRecord, Slot, TeamStatus};
 use crate::history::HistoryEntry;
 use crate::match_id::MatchId;
 
 /// A row of `matches`, as a cycle needs it.
 struct MatchRow {
-    columns: ResultColumns,
     slot: Slot,
     take: u32,
-    teams: [TeamIndex; 2],
-    is_void: bool,
+    record: MatchRecord,
+    effort: SoloEffort,
     is_vacated: bool,
 }
 
 impl MatchRow {
-    /// What [`MatchRow::read`] needs after the result's columns, and before whether it is vacated.
-    const COLUMNS: &str = "round, pairing, number, take, team0, team1, void IS NOT NULL";
+    /// The columns that [`MatchRow::read`] needs.
+    fn columns(view: View) -> String {
+        let is_vacated = view.is_vacated();
+        format!(
+            "{RESULT_COLUMNS}, round, pairing, number, take, void IS NOT NULL, {is_vacated},
+             {SEATING_COLUMNS}"
+        )
+    }
 
     fn read(row: &Row<'_>) -> rusqlite::Result<MatchRow> {
         let number = |index: usize| row.get::<_, u32>(AFTER_RESULT + index);
-        let teams = [number(4)?, number(5)?];
+        let columns = ResultColumns::read(row)?;
+        let Seating { teams, absent } = Seating::read(row, AFTER_RESULT + 6)?;
+        let (finishes, scores) = columns.by_seat(teams.len());
         Ok(MatchRow {
-            columns: ResultColumns::read(row)?,
             slot: Slot::new(number(0)?, number(1)?, number(2)?),
             take: number(3)?,
-            teams: teams.map(|team| team as TeamIndex),
-            is_void: row.get(AFTER_RESULT + 6)?,
-            is_vacated: row.get(AFTER_RESULT + 7)?,
+            record: MatchRecord {
+                teams,
+                finishes,
+                scores,
+                absent,
+                is_void: row.get(AFTER_RESULT + 4)?,
+            },
+            effort: columns.effort,
+            is_vacated: row.get(AFTER_RESULT + 5)?,
         })
     }
 
-    fn record(&self) -> MatchRecord {
-        MatchRecord {
-            teams: self.teams,
-            results: self.columns.results,
-            scores: self.columns.scores,
-            is_void: self.is_void,
+    /// What is wrong with it as a match of `cycle`, if anything is.
+    fn damage(&self, cycle: &Cycle) -> Option<&'static str> {
+        let MatchRecord {
+            teams,
+            finishes,
+            absent,
+            ..
+        } = &self.record;
+        let seats = cycle.settings.format.seats();
+        if teams
+            .iter()
+            .chain(absent)
+            .any(|&team| team >= cycle.entrants.len())
+        {
+            Some("an unknown team")
+        } else if teams.len() != seats || finishes.len() != seats {
+            Some("the wrong number of seats")
+        } else {
+            None
         }
     }
 }
@@ -67,6 +93,14 @@ impl Store {
     pub fn open_cycle(&self, event: &str) -> Result<Option<u32>> {
         let select = "SELECT min(number) FROM cycles WHERE event = ? AND is_open";
         self.select_one(select, [event], |row| row.get(0))
+    }
+
+    /// The most seats that any of the event's cycles has, counting solo play as two.
+    pub fn most_seats(&self, event: &str) -> Result<usize> {
+        let select =
+            "SELECT ifnull(max(terms ->> '$.format.seats'), 2) FROM cycles WHERE event = ?";
+        let seats: u32 = self.select_one(select, [event], |row| row.get(0))?;
+        Ok(seats as usize)
     }
 
     /// How many teams a cycle began with.
@@ -175,7 +209,8 @@ impl Store {
             .len()
             .min(cycle.last_played_round as usize);
         state.swiss_rounds_ahead = state.swiss_rounds.split_off(begun_rounds);
-        if state.statuses.contains(&TeamStatus::Withdrawn) {
+        let has_any_left = state.statuses.iter().any(|&own| own != TeamStatus::Active);
+        if has_any_left {
             let takes = self.takes(&cycle.event, cycle.number, TakeFilter::All)?;
             let standing = takes.iter().filter(|take| take.place == Place::InTimeline);
             state.played_already = standing.map(|take| take.fixture()).collect();
@@ -185,10 +220,9 @@ impl Store {
 
     fn load_matches(&self, view: View, cycle: &mut Cycle) -> Result<()> {
         let select = format!(
-            "SELECT {RESULT_COLUMNS}, {}, {} FROM matches WHERE event = ? AND cycle = ? AND {}
+            "SELECT {} FROM matches WHERE event = ? AND cycle = ? AND {}
              ORDER BY round, pairing, number, take",
-            MatchRow::COLUMNS,
-            view.is_vacated(),
+            MatchRow::columns(view),
             view.is_visible()
         );
         let mut query = self.connection.prepare_cached(&select)?;
@@ -196,9 +230,9 @@ impl Store {
         let mut records = Vec::new();
         for row in query.query_map(params![cycle.event, cycle.number], MatchRow::read)? {
             let row = row?;
-            if row.teams.iter().any(|&team| team >= cycle.entrants.len()) {
+            if let Some(damage) = row.damage(cycle) {
                 return Err(Error::organiser(format!(
-                    "the database is damaged: a match of cycle {} has an unknown team",
+                    "the database is damaged: a match of cycle {} has {damage}",
                     cycle.number
                 )));
             }
@@ -209,11 +243,10 @@ impl Store {
                 continue;
             }
             cycle.last_played_round = cycle.last_played_round.max(row.slot.round);
-            records.push((row.slot, row.record()));
-            let is_solo = row.teams[0] == row.teams[1];
-            if is_solo {
-                cycle.solo_efforts.insert(row.slot, row.columns.effort);
+            if row.record.teams.len() == 1 {
+                cycle.solo_efforts.insert(row.slot, row.effort);
             }
+            records.push((row.slot, row.record));
         }
         cycle.state.records = records.into_iter().collect();
         Ok(())

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::columns::{read_json, to_json};
 use super::connection::Store;
+use super::seating::{HAS_SEAT, SEATING_COLUMNS, Seating};
 use super::teams::Student;
 use crate::erasure::{ERASED, Erasure};
 use crate::error::{Error, Result};
@@ -120,12 +121,17 @@ impl Store {
     }
 
     fn erase_in_matches(&self, erasure: &Erasure) -> Result<()> {
-        let select = "SELECT details, place = team0 FROM matches JOIN entries USING (event, cycle)
-            WHERE team = ? AND place IN (team0, team1)";
-        let rows: Vec<(i64, bool)> =
-            self.select_all(select, [&erasure.id], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        for (id, has_first_seat) in rows {
-            let seat = if has_first_seat { 0 } else { 1 };
+        let select = format!(
+            "SELECT details, place, {SEATING_COLUMNS} FROM matches JOIN entries USING (event, cycle)
+             WHERE team = ? AND {HAS_SEAT}"
+        );
+        let rows: Vec<(i64, usize)> = self.select_all(&select, [&erasure.id], |row| {
+            let place = row.get::<_, u32>(1)? as usize;
+            let teams = Seating::read(row, 2)?.teams;
+            let seat = teams.iter().position(|&team| team == place);
+            Ok((row.get(0)?, seat.unwrap_or_default()))
+        })?;
+        for (id, seat) in rows {
             let select = "SELECT stderr, log FROM details WHERE id = ?";
             let (mut stderr, log): (Vec<String>, Vec<u8>) =
                 self.select_one(select, [id], |row| Ok((read_json(row, 0)?, row.get(1)?)))?;

@@ -1,23 +1,27 @@
 //! Listing an event's matches.
 
-use mazearena_referee::log::MatchResult;
+use mazearena_referee::log::{MatchResult, Player};
 use rusqlite::{Row, ToSql, params_from_iter};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::columns::{match_key, read_json};
+use super::columns::{match_key, read_json, read_optional_json};
 use super::connection::Store;
+use super::seating::HAS_SEAT;
 use super::takes::why_set_aside;
 use crate::error::{Error, Result};
-use crate::format::Slot;
+use crate::format::{Slot, TeamIndex};
 use crate::history::TeamStatuses;
 use crate::match_id::MatchId;
 
 /// The condition that a team is in a match. It reads only the narrow tables, so that no result is
 /// parsed but those that are listed.
-const HAS_TEAM: &str = "
-    AND (SELECT place IN (team0, team1) FROM entries
-         WHERE entries.event = ?1 AND team = ? AND entries.cycle = matches.cycle)";
+fn has_team() -> String {
+    format!(
+        " AND (SELECT {HAS_SEAT} FROM entries
+               WHERE entries.event = ?1 AND team = ? AND entries.cycle = matches.cycle)"
+    )
+}
 
 /// The condition that a match's cycle fired before the event's results began to count.
 const IS_PRACTICE: &str = "
@@ -116,8 +120,11 @@ impl MatchSummary {
         let result = read_json(row, 7)?;
         let ruled_void: Option<String> = row.get(5)?;
         let is_vacated: bool = row.get(9)?;
+        let table: Vec<TeamIndex> = read_optional_json(row, 11)?.unwrap_or_default();
+        let absent: Vec<TeamIndex> = read_optional_json(row, 12)?.unwrap_or_default();
+        let is_absent = |seat: usize| table.get(seat).is_some_and(|team| absent.contains(team));
         let void = ruled_void
-            .or_else(|| disqualification(&result, statuses))
+            .or_else(|| disqualification(&result, is_absent, statuses))
             .or_else(|| is_vacated.then(|| why_set_aside(&id).into()));
         Ok(MatchSummary {
             id: id.to_string(),
@@ -133,13 +140,17 @@ impl MatchSummary {
     }
 }
 
-/// Why a match does not count, if one of its teams is disqualified.
-fn disqualification(result: &MatchResult, statuses: &TeamStatuses<'_>) -> Option<String> {
-    let player = result
-        .players
-        .iter()
-        .find(|player| statuses.is_disqualified(&player.id))?;
-    Some(format!("{} is disqualified", player.name))
+/// Why a match does not count, if a disqualification leaves it without two teams to compare.
+fn disqualification(
+    result: &MatchResult,
+    is_absent: impl Fn(usize) -> bool,
+    statuses: &TeamStatuses<'_>,
+) -> Option<String> {
+    let is_disqualified = |player: &Player| statuses.is_disqualified(&player.id);
+    let player = result.players.iter().find(|own| is_disqualified(own))?;
+    let seats = result.players.iter().enumerate();
+    let counting = seats.filter(|&(seat, own)| !is_disqualified(own) && !is_absent(seat));
+    (counting.count() < 2).then(|| format!("{} is disqualified", player.name))
 }
 
 impl Store {
@@ -205,10 +216,10 @@ impl Store {
         let is_visible = view.is_visible();
         let is_vacated = view.is_vacated();
         let is_in_place = filter.place_conditions();
-        let has_teams = HAS_TEAM.repeat(filter.teams().count());
+        let has_teams = has_team().repeat(filter.teams().count());
         Ok(format!(
             "SELECT cycle, round, pairing, number, take, void, bots, result, worker, {is_vacated},
-                 {IS_PRACTICE}
+                 {IS_PRACTICE}, table_teams, table_absent
              FROM matches CROSS JOIN details ON details.id = details
              WHERE event = ?1 AND (cycle, round, pairing, number, take) {beyond} (?, ?, ?, ?, ?)
                  AND {is_visible} {is_in_place} {has_teams}

@@ -11,8 +11,9 @@ use rusqlite::params;
 use super::columns::{IS_MATCH, match_key, read_json, to_json};
 use super::connection::Store;
 use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns, code_of_result};
+use super::seating::{SeatingColumns, table_json};
 use crate::error::Result;
-use crate::format::TeamIndex;
+use crate::format::Fixture;
 use crate::history::HistoryAction;
 use crate::match_id::MatchId;
 
@@ -22,8 +23,7 @@ pub(crate) const NEVER_PLAYED: &str = "set aside: ";
 /// A match that is ready to be stored.
 pub(crate) struct NewMatch {
     pub id: MatchId,
-    /// In seat order.
-    pub teams: [TeamIndex; 2],
+    pub fixture: Fixture,
     pub played: PlayedMatch,
     pub log: Vec<u8>,
     /// The worker that played it, if one did.
@@ -101,9 +101,11 @@ impl Store {
     fn insert_match(&self, new: &NewMatch, details: i64) -> Result<()> {
         let insert = "INSERT INTO matches (
                           event, cycle, round, pairing, number, take, team0, team1, mark0, mark1,
-                          score0, score1, actions, fewest, micros, tie_break, void, details
-                      ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                          score0, score1, actions, fewest, micros, tie_break, void, details,
+                          table_teams, table_absent, table_results
+                      ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let columns = ResultColumns::of(&new.played.result);
+        let seating = SeatingColumns::of(&new.fixture);
         let values = params![
             new.id.event,
             new.id.cycle,
@@ -111,8 +113,8 @@ impl Store {
             new.id.slot.pairing,
             new.id.slot.number,
             new.id.take,
-            new.teams[0] as u32,
-            new.teams[1] as u32,
+            seating.first_two[0],
+            seating.first_two[1],
             code_of_result(columns.results[0]),
             code_of_result(columns.results[1]),
             columns.scores[0].value(),
@@ -123,6 +125,9 @@ impl Store {
             columns.effort.tie_break,
             new.void_reason,
             details,
+            seating.table_teams,
+            seating.table_absent,
+            table_json(&columns.table),
         ];
         self.connection.prepare_cached(insert)?.execute(values)?;
         Ok(())

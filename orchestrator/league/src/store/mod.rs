@@ -20,6 +20,7 @@ mod practice;
 mod requests;
 mod result_columns;
 mod seals;
+mod seating;
 mod takes;
 mod teams;
 mod tokens;

@@ -4,32 +4,44 @@ use mazearena_games::Score;
 use mazearena_referee::log::{MatchResult, Player, Status};
 use rusqlite::Row;
 
+use super::columns::read_optional_json;
+use super::seating::first_two;
 use crate::cycle::SoloEffort;
-use crate::format::TeamResult;
+use crate::format::{BySeat, Finish, TeamResult};
 
 /// The columns that [`ResultColumns::read`] needs at the start of a row.
 pub(super) const RESULT_COLUMNS: &str =
-    "mark0, mark1, score0, score1, actions, fewest, micros, tie_break";
+    "mark0, mark1, score0, score1, actions, fewest, micros, tie_break, table_results";
 
 /// How many they are, and so the index of the first column after them.
-pub(super) const AFTER_RESULT: usize = 8;
+pub(super) const AFTER_RESULT: usize = 9;
 
-/// What standings need of a match. In solo play, both seats hold the same.
+/// One seat of a table: its rank unless it forfeited, and its score.
+type TableResult = (Option<u32>, Score);
+
+/// What standings need of a match.
 #[derive(PartialEq)]
 pub(super) struct ResultColumns {
+    /// Of the first two seats. In solo play, both hold the same.
     pub results: [TeamResult; 2],
     pub scores: [Score; 2],
+    /// Of every seat, if there are three or more.
+    pub table: Vec<TableResult>,
     /// Of seat 0.
     pub effort: SoloEffort,
 }
 
 impl ResultColumns {
     pub fn of(result: &MatchResult) -> ResultColumns {
-        let first = &result.players[0];
-        let last = &result.players[result.players.len() - 1];
+        let [first, second] = first_two(&result.players);
+        let mut table = Vec::new();
+        if result.players.len() > 2 {
+            table.extend(result.players.iter().map(table_result));
+        }
         ResultColumns {
-            results: [result_against(first, last), result_against(last, first)],
-            scores: [first.score, last.score],
+            results: [result_against(first, second), result_against(second, first)],
+            scores: [first.score, second.score],
+            table,
             effort: SoloEffort {
                 actions: first.actions as i64,
                 fewest_actions: first.fewest_actions.map(|fewest| fewest as i64),
@@ -43,6 +55,7 @@ impl ResultColumns {
         Ok(ResultColumns {
             results: [result_of_code(row.get(0)?), result_of_code(row.get(1)?)],
             scores: [row.get(2)?, row.get(3)?].map(Score::new),
+            table: read_optional_json(row, 8)?.unwrap_or_default(),
             effort: SoloEffort {
                 actions: row.get(4)?,
                 fewest_actions: row.get(5)?,
@@ -51,6 +64,22 @@ impl ResultColumns {
             },
         })
     }
+
+    /// The finishes and the scores of a match of so many seats. A damaged row may give too few.
+    pub fn by_seat(&self, seats: usize) -> (BySeat<Finish>, BySeat<Score>) {
+        if seats <= 2 {
+            let finishes = self.results.map(TeamResult::finish);
+            return (finishes[..seats].into(), self.scores[..seats].into());
+        }
+        let finish = |rank: Option<u32>| rank.map_or(Finish::Forfeit, Finish::Rank);
+        let results = self.table.iter();
+        results.map(|&(rank, score)| (finish(rank), score)).unzip()
+    }
+}
+
+fn table_result(player: &Player) -> TableResult {
+    let has_finished = player.status != Status::Forfeited;
+    (has_finished.then_some(player.rank as u32), player.score)
 }
 
 fn result_against(player: &Player, opponent: &Player) -> TeamResult {

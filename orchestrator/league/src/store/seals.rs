@@ -23,6 +23,8 @@ struct PairProgress {
     kind: FormatKind,
     scheme: SeedScheme,
     visible_matches: u32,
+    /// How many matches the pair has.
+    seats: u32,
 }
 
 impl Store {
@@ -47,7 +49,7 @@ impl Seals<'_> {
         let progress = self.progress_of_pair(id)?;
         let has_more_to_come = progress.is_cycle_open || self.is_show_under_way;
         let is_shared = progress.kind.is_solo() || progress.scheme.has_common_pairs(progress.kind);
-        Ok(has_more_to_come && (is_shared || progress.visible_matches < 2))
+        Ok(has_more_to_come && (is_shared || progress.visible_matches < progress.seats))
     }
 
     fn progress_of_pair(&self, id: &MatchId) -> Result<PairProgress> {
@@ -57,16 +59,20 @@ impl Seals<'_> {
             "SELECT is_open, terms -> '$.format.kind', ifnull(terms -> '$.seed_scheme', '\"V1\"'), (
                  SELECT count(*) FROM matches
                  WHERE event = ?1 AND cycle = ?2 AND round = ?3 AND pairing = ?4
-                     AND number IN (?5, ?5 + 1) AND NOT {is_vacated} AND {is_visible}
-             ) FROM cycles WHERE event = ?1 AND number = ?2"
+                     AND (number - 1) / seats = (?5 - 1) / seats
+                     AND number BETWEEN ?5 - seats AND ?5 + seats
+                     AND NOT {is_vacated} AND {is_visible}
+             ), seats FROM (
+                 SELECT is_open, terms, ifnull(terms ->> '$.format.seats', 2) AS seats
+                 FROM cycles WHERE event = ?1 AND number = ?2
+             )"
         );
-        let first_of_pair = id.slot.number.saturating_sub(1) / 2 * 2 + 1;
         let values = params![
             id.event,
             id.cycle,
             id.slot.round,
             id.slot.pairing,
-            first_of_pair
+            id.slot.number
         ];
         self.store.select_one(&select, values, |row| {
             Ok(PairProgress {
@@ -74,6 +80,7 @@ impl Seals<'_> {
                 kind: read_json(row, 1)?,
                 scheme: read_json(row, 2)?,
                 visible_matches: row.get(3)?,
+                seats: row.get(4)?,
             })
         })
     }

@@ -4,10 +4,11 @@
 use mazearena_referee::bot::Entrant;
 use rusqlite::{Row, params};
 
-use super::columns::{read_json, to_json};
+use super::columns::{read_json, read_optional_json, to_json};
 use super::connection::Store;
+use super::seating::{SEATING_COLUMNS, Seating, first_two, table_json};
 use crate::error::Result;
-use crate::format::{Fixture, Slot, TeamIndex};
+use crate::format::{BySeat, Fixture, Slot, TeamIndex};
 use crate::match_id::MatchId;
 
 /// Why a match does not count, if the organiser has not ruled on the match itself.
@@ -21,7 +22,9 @@ pub(crate) struct Take {
     /// Tells it from every other, even if its id changes.
     pub key: i64,
     /// In seat order.
-    pub teams: [TeamIndex; 2],
+    pub teams: BySeat<TeamIndex>,
+    /// As in its [`Fixture`].
+    pub absent: Vec<TeamIndex>,
     /// The reason of the ruling that made it void.
     pub void: Option<String>,
     pub place: Place,
@@ -31,7 +34,7 @@ pub(crate) struct Take {
     /// Whether it has been shown, and is not part of the timeline as far as the show has got.
     pub is_vacated_in_show: bool,
     /// By seat: whether the team withdrew before the show had reached it.
-    pub withdrew: [bool; 2],
+    pub withdrew: Vec<bool>,
 }
 
 /// Whether a take is in its cycle's timeline.
@@ -73,7 +76,8 @@ impl Take {
     pub fn fixture(&self) -> Fixture {
         Fixture {
             slot: self.id.slot,
-            teams: self.teams,
+            teams: self.teams.clone(),
+            absent: self.absent.clone(),
         }
     }
 
@@ -83,7 +87,12 @@ impl Take {
     }
 
     fn read(row: &Row<'_>, event: &str, cycle: u32) -> rusqlite::Result<Take> {
-        let team = |column: &str| row.get::<_, u32>(column).map(|team| team as TeamIndex);
+        let Seating { teams, absent } = Seating::read(row, 2)?;
+        let mut withdrew = match read_optional_json(row, 1)? {
+            Some(table) => table,
+            None => vec![row.get("withdrew0")?, row.get("withdrew1")?],
+        };
+        withdrew.resize(teams.len(), false);
         let place = match (row.get("vacated")?, row.get("is_set_aside")?) {
             (false, _) => Place::InTimeline,
             (true, true) => Place::SetAside,
@@ -97,13 +106,14 @@ impl Take {
                 take: row.get("take")?,
             },
             key: row.get("details")?,
-            teams: [team("team0")?, team("team1")?],
+            teams,
+            absent,
             void: row.get("void")?,
             place,
             played_by: read_json(row, 0)?,
             is_shown: row.get("is_shown")?,
             is_vacated_in_show: row.get("is_vacated_in_show")?,
-            withdrew: [row.get("withdrew0")?, row.get("withdrew1")?],
+            withdrew,
         })
     }
 }
@@ -121,8 +131,9 @@ impl Store {
     /// Some of a cycle's takes, in the order of their ids, whether or not they have been shown.
     pub(crate) fn takes(&self, event: &str, cycle: u32, filter: TakeFilter) -> Result<Vec<Take>> {
         let select = format!(
-            "SELECT ifnull(played_by, 'null'), round, pairing, number, take, details, team0, team1,
-                 void, vacated, is_set_aside, is_shown, is_vacated_in_show, withdrew0, withdrew1
+            "SELECT ifnull(played_by, 'null'), table_withdrew, {SEATING_COLUMNS},
+                 round, pairing, number, take, details, void, vacated, is_set_aside, is_shown,
+                 is_vacated_in_show, withdrew0, withdrew1
              FROM matches WHERE event = ? AND cycle = ? AND {}
              ORDER BY round, pairing, number, take",
             filter.condition()
@@ -144,9 +155,11 @@ impl Store {
     pub(crate) fn save_take(&self, take: &Take) -> Result<()> {
         let update = "UPDATE matches SET
                           take = ?, void = ?, vacated = ?, is_set_aside = ?, played_by = ?,
-                          is_shown = ?, is_vacated_in_show = ?, withdrew0 = ?, withdrew1 = ?
+                          is_shown = ?, is_vacated_in_show = ?, withdrew0 = ?, withdrew1 = ?,
+                          table_withdrew = ?
                       WHERE (event, cycle, round, pairing, number, details) = (?, ?, ?, ?, ?, ?)";
         let id = &take.id;
+        let [withdrew0, withdrew1] = first_two(&take.withdrew);
         let values = params![
             id.take,
             take.void,
@@ -155,8 +168,9 @@ impl Store {
             take.played_by.as_ref().map(to_json),
             take.is_shown,
             take.is_vacated_in_show,
-            take.withdrew[0],
-            take.withdrew[1],
+            withdrew0,
+            withdrew1,
+            table_json(&take.withdrew),
             id.event,
             id.cycle,
             id.slot.round,

@@ -5,6 +5,7 @@ use rusqlite::params;
 
 use super::columns::to_json;
 use super::connection::{Audience, Store};
+use super::seating::IS_NOT_STRUCK;
 use crate::error::Result;
 use crate::history::TeamStatuses;
 
@@ -87,7 +88,8 @@ impl Store {
     /// Whether the latest cycle has matches that its show has yet to reach. Every page asks this, so
     /// it is answered without planning the cycle.
     pub fn has_more_to_show(&self, event: &str) -> Result<bool> {
-        let select = "
+        let select = format!(
+            "
             WITH struck AS (
                 SELECT place FROM entries
                 WHERE event = ?1 AND cycle = ?2 AND team IN (SELECT value FROM json_each(?3))
@@ -96,12 +98,13 @@ impl Store {
             UNION ALL
             SELECT 1 FROM matches
             WHERE event = ?1 AND cycle = ?2 AND NOT vacated AND (NOT is_shown OR is_vacated_in_show)
-                AND team0 NOT IN struck AND team1 NOT IN struck";
+                AND {IS_NOT_STRUCK}"
+        );
         self.read(|| {
             let history = self.history(event)?;
             let disqualified = to_json(TeamStatuses::now(&history).disqualified());
             self.exists(
-                select,
+                &select,
                 params![event, self.last_cycle(event)?, disqualified],
             )
         })

@@ -169,7 +169,7 @@ fn grading_state(store: &Store, event: &str) -> ApiResult<Option<GradingState>> 
 
 fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
     let deadline = file.uploads?.deadline;
-    let opponents = if event.terms.format.kind.seats() > 1 {
+    let opponents = if event.terms.format.seats() > 1 {
         mazearena_bots::names(&event.terms.game).collect()
     } else {
         Vec::new()

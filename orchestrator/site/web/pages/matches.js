@@ -66,6 +66,10 @@ async function load(eventId, query) {
 function title(standings, { round, pairing }) {
   const place = { round: Number(round), pairing: Number(pairing) };
   const series = findSeries(standings.bracket, place);
+  const tables = standings.table_rounds[place.round - 1];
+  if (tables && pairing) {
+    return `${capitalise(tables.stage)}: the matches of one table`;
+  }
   return series
     ? `${capitalise(series.stage)}: the matches of one series`
     : 'Matches';

@@ -13,6 +13,7 @@ import { gradebookCard } from '../console/gradebook.js';
 import { rosterCard } from '../console/roster.js';
 import { ShowControls } from '../console/show-controls.js';
 import { fill, h } from '../dom.js';
+import { hasBracket } from '../parts/bracket.js';
 import { card, note } from '../parts/elements.js';
 import { chosenEvent, eventChooser } from '../parts/event-chooser.js';
 import { announcedOutput } from '../parts/forms.js';
@@ -211,7 +212,7 @@ class ConsolePage {
 
   /** @param {ConsoleData} data */
   #bracketCard({ event, standings, publicStandings }) {
-    if (standings.bracket.length === 0) {
+    if (!hasBracket(standings)) {
       return null;
     }
     const checkbox = h('input', {

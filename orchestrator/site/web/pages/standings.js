@@ -2,7 +2,7 @@
 
 import { fetchJson, url } from '../api.js';
 import { h } from '../dom.js';
-import { bracket, bracketLinks } from '../parts/bracket.js';
+import { bracket, bracketLinks, hasBracket } from '../parts/bracket.js';
 import { crossTable } from '../parts/cross-table.js';
 import { card, linkButton, note, tag, teamLink } from '../parts/elements.js';
 import { eventHeading } from '../parts/event-heading.js';
@@ -152,7 +152,7 @@ function liveMatchesCard(matches, event) {
 
 /** @param {Standings} standings */
 function bracketCard(standings) {
-  if (standings.bracket.length === 0) {
+  if (!hasBracket(standings)) {
     return null;
   }
   const { latest_cycle: cycle, cycles } = standings;

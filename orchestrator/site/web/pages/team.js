@@ -138,6 +138,10 @@ function resultFigures(team, standings) {
     { label: 'Points', value: halves(team.points) },
     { label: 'Won–drawn–lost', value: wonDrawnLost(team) },
   ];
+  if (standings.seats > 2) {
+    figures[1].label += ', against each seat';
+    figures.push({ label: 'Matches', value: String(team.played) });
+  }
   const [{ field, name }] = standings.ranked_by;
   if (field !== 'points') {
     const label = field === 'reached' ? 'Reached' : capitalise(name);

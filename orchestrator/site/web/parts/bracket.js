@@ -5,6 +5,7 @@ import { h, halves, svg } from '../dom.js';
 import { BracketTree, findSeries } from './bracket-layout.js';
 import { capitalise } from './elements.js';
 import { shortNames } from './names.js';
+import { drawTables, wholeColumn } from './table-bracket.js';
 
 /** @import {PlacedSeries, TreeLayout} from './bracket-layout.js' */
 
@@ -16,7 +17,7 @@ const BOX_HEIGHT = 0.8;
  * What a bracket makes of a team's name, and of a series' points.
  * @typedef {object} BracketControls
  * @property {(team: StandingsRow, name: Child) => Child} team
- * @property {(series: Series, label: string, points: Child) => Child} series
+ * @property {(series: Pick<Series, 'round' | 'pairing' | 'stage'>, label: string, points: Child) => Child} series
  */
 
 /**
@@ -46,6 +47,11 @@ export function bracketLinks({ event, latest_cycle: cycle }) {
   };
 }
 
+/** @param {Standings} standings */
+export function hasBracket(standings) {
+  return standings.bracket.length > 0 || standings.table_rounds.length > 0;
+}
+
 /**
  * The whole bracket, with the lower bracket of a double knockout apart from the upper.
  * @param {Standings} standings
@@ -53,6 +59,10 @@ export function bracketLinks({ event, latest_cycle: cycle }) {
  * @returns {Child}
  */
 export function bracket(standings, options) {
+  if (standings.table_rounds.length > 0) {
+    const columns = standings.table_rounds.map(wholeColumn);
+    return scrollRegion('Bracket', drawTables(columns, standings, options));
+  }
   const upper = new BracketTree(standings, 'main');
   const lower = new BracketTree(standings, 'lower');
   if (!lower.root) {
@@ -73,10 +83,21 @@ export function bracket(standings, options) {
  * @param {BracketOptions} options
  */
 function wholeTree(label, tree, standings, options) {
+  return scrollRegion(
+    label,
+    tree.root && drawTree(tree.layOut(tree.root), standings, options),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {Child} content
+ */
+function scrollRegion(label, content) {
   return h(
     'div',
     { class: 'scroll', role: 'region', 'aria-label': label, tabindex: 0 },
-    tree.root && drawTree(tree.layOut(tree.root), standings, options),
+    content,
   );
 }
 

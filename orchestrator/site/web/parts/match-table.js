@@ -68,7 +68,12 @@ export function watchButton(matchId) {
 
 /** @param {Match} match */
 function resultCell(match) {
-  const players = match.players.map((player) =>
+  const isTable = match.players.length > 2;
+  // A table is listed in its finishing order.
+  const listed = isTable
+    ? [...match.players].sort((a, b) => a.rank - b.rank)
+    : match.players;
+  const players = listed.map((player) =>
     h(
       'span',
       { class: player.rank === 1 ? '' : 'lost' },
@@ -77,7 +82,7 @@ function resultCell(match) {
     ),
   );
   return [
-    h('div', { class: 'versus' }, players),
+    h('div', { class: isTable ? 'versus of-table' : 'versus' }, players),
     match.void &&
       h('small', { class: 'why' }, tag('void', 'bad'), ' ', match.void),
     match.practice && h('small', { class: 'why' }, tag('practice')),

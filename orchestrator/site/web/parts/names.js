@@ -1,6 +1,6 @@
 // Telling teams apart when their names are long or alike, and finding them.
 
-import { h } from '../dom.js';
+import { h, letter } from '../dom.js';
 
 /** A shorter beginning that two names share is not worth cutting. */
 const MIN_SHARED_LENGTH = 8;
@@ -91,7 +91,8 @@ export function shortNames(teams) {
  * @param {string[]} names
  */
 export function distinctMarks(names) {
-  const shared = names.length > 1 ? sharedLength(names[0], names[1]) : 0;
+  const lengths = names.slice(1).map((other) => sharedLength(names[0], other));
+  const shared = lengths.length > 0 ? Math.min(...lengths) : 0;
   const endings = names.map((name) => [...name.slice(shared).toUpperCase()]);
   for (const length of [1, 2]) {
     const marks = endings.map((ending) => ending.slice(0, length).join(''));
@@ -99,7 +100,7 @@ export function distinctMarks(names) {
       return marks;
     }
   }
-  return ['A', 'B'];
+  return names.map((_name, index) => letter(index));
 }
 
 /** @param {string} text */

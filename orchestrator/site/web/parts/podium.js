@@ -5,6 +5,7 @@ import { decisionText } from './bracket.js';
 import { rankBadge } from './elements.js';
 import { shortNames } from './names.js';
 import { figureText, leadersOf, tieBreakText } from './ranking.js';
+import { tableDecisionText } from './table-bracket.js';
 
 const MAX_RUNNERS_UP = 3;
 const CONFETTI_PIECES = 70;
@@ -31,6 +32,11 @@ export function winningReason(standings, winner) {
     return (
       tieBreakText(standings, winner) ?? `${name}: ${figureText(winner, field)}`
     );
+  }
+  const table = standings.table_rounds.at(-1)?.tables[0];
+  if (table) {
+    const points = table.teams.map((team) => halves(team.points)).join('–');
+    return `won the final ${tableDecisionText(table.decided_by) ?? points}`;
   }
   const final = standings.bracket.findLast(({ section }) => section === 'main');
   const points = [...(final?.points ?? [])].sort((a, b) => b - a);

@@ -6,6 +6,7 @@ import { FrameCache } from '../viewer/frame-cache.js';
 import { BoardView } from '../viewer/board-view.js';
 import { decisionText } from './bracket.js';
 import { distinctMarks } from './names.js';
+import { tableDecisionText } from './table-bracket.js';
 
 /** Frames come in bursts, so the picture stays this many seconds behind them. */
 const LAG = 0.35;
@@ -15,7 +16,7 @@ const MAX_LAG = 5 * LAG;
 const MIN_PACE_FACTOR = 0.7;
 const MAX_PACE_FACTOR = 1.5;
 
-/** One side of the screen, with a team's name, its score, and its points in the series. */
+/** One team's part of the screen, with its name, its score, and its points in the series. */
 class SidePanel {
   #score = h('div', { class: 'score' });
 
@@ -69,14 +70,37 @@ function bannerContent(scene, pairing) {
   }
   const className = scene.void ? 'outcome void' : 'outcome';
   const result = h('div', { class: className }, h('p', {}, scene.verdict));
-  const winner = pairing.sides.find((side) => side.id === pairing.winner);
-  if (winner) {
-    const scores = pairing.sides.map(({ score }) => score);
-    const how = decisionText(pairing.decided_by, scores);
-    const text = `${winner.name} takes the series ${how ?? ''}`;
+  const text =
+    pairing.sides.length > 2 ? tableResult(pairing) : seriesResult(pairing);
+  if (text) {
     result.append(h('h2', {}, text.trim()));
   }
   return result;
+}
+
+/** @param {ShowPairing} pairing */
+function seriesResult({ sides, winner: winnerId, decided_by: decidedBy }) {
+  const winner = sides.find((side) => side.id === winnerId);
+  const scores = sides.map(({ score }) => score);
+  const how = decisionText(decidedBy, scores);
+  return winner && `${winner.name} takes the series ${how ?? ''}`;
+}
+
+/** @param {ShowPairing} pairing */
+function tableResult({ sides, winner, decided_by: decidedBy }) {
+  const through = sides.filter((side) => side.through);
+  if (through.length === 0) {
+    return null;
+  }
+  through.sort((a, b) => b.points - a.points);
+  const names = new Intl.ListFormat('en-GB').format(
+    through.map(({ name }) => name),
+  );
+  const how = tableDecisionText(decidedBy) ?? '';
+  if (winner) {
+    return `${names} wins the final ${how}`;
+  }
+  return `${names} ${through.length > 1 ? 'go' : 'goes'} through ${how}`;
 }
 
 /**
@@ -95,13 +119,16 @@ function marksOf(pairing) {
   return distinctMarks((pairing?.sides ?? []).map(({ name }) => name));
 }
 
-/** One match: the board between its two sides, with the countdown and the result over it. */
+/** One match: the board between its teams, with the countdown and the result over it. */
 export class ProjectedMatch {
   #frames = new FrameCache();
   #board = h('div', { class: 'board' });
   #banner = h('div', { class: 'banner' });
   #progress = h('progress', { value: 0, 'aria-label': 'Steps played' });
-  #panels = [new SidePanel(0), new SidePanel(1)];
+  /** The panels take turns between the left of the board and the right. */
+  #wings = [h('div', { class: 'wing' }), h('div', { class: 'wing' })];
+  /** @type {SidePanel[]} */
+  #panels = [];
   /** @type {number[]} */
   #sideOfSeat = [];
   #scene;
@@ -124,12 +151,24 @@ export class ProjectedMatch {
     this.element = h(
       'div',
       { class: 'arena' },
-      this.#panels[0].element,
+      this.#wings[0],
       this.#board,
-      this.#panels[1].element,
+      this.#wings[1],
       this.#progress,
       this.#banner,
     );
+    this.#addPanels(2);
+  }
+
+  /** @param {number} count How many there are to be in all. */
+  #addPanels(count) {
+    for (let side = this.#panels.length; side < count; side += 1) {
+      const panel = new SidePanel(side);
+      this.#panels.push(panel);
+      this.#wings[side % 2].append(panel.element);
+    }
+    this.element.classList.toggle('of-table', count > 2);
+    this.element.style.setProperty('--rows', String(Math.ceil(count / 2)));
   }
 
   close() {
@@ -162,6 +201,7 @@ export class ProjectedMatch {
   #drawTeams(teams) {
     const isSolo = teams.length === 1;
     this.element.classList.toggle('solo', isSolo);
+    this.#addPanels(teams.length);
     const marks = marksOf(this.#scene.bout);
     for (const [side, team] of teams.entries()) {
       this.#panels[side].drawTeam(team, marks[side], isSolo);

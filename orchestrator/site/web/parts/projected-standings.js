@@ -6,9 +6,11 @@ import { drawTree, stageHeading } from './bracket.js';
 import { rankBadge } from './elements.js';
 import { shortNames } from './names.js';
 import { creditText, figureText, tieBreakText } from './ranking.js';
+import { drawTables, wholeColumn } from './table-bracket.js';
 
 /** @import {BracketControls} from './bracket.js' */
 /** @import {AnyRow} from './ranking.js' */
+/** @import {TableColumn} from './table-bracket.js' */
 
 /** The smallest size of a name, as a share of the screen's height. The style sheet has the same. */
 const NAME_SIZE = 0.0352;
@@ -19,6 +21,10 @@ const MAX_BRACKET_COLUMNS = 4;
 // What a column of the bracket needs, in em: for each letter of a name, and for all else.
 const LETTER_WIDTH = 0.72;
 const COLUMN_PADDING = 5.4;
+// The height of a knockout's tables, in em: in all, for each team, and between two tables.
+const TABLES_HEIGHT = 23;
+const SEAT_HEIGHT = 1.2;
+const TABLE_GAP = 0.9;
 /** A longer name is cut, so that it does not take all the room. */
 const MAX_LETTERS = 16;
 const MAX_LEADERS = 16;
@@ -41,6 +47,9 @@ export function projectedStandings(standings, next) {
   if (standings.standings.length === 0) {
     return h('div', { class: 'podium' }, h('h2', {}, standings.name));
   }
+  if (standings.table_rounds.length > 0) {
+    return tablesAround(standings, next);
+  }
   const focus = next
     ? findSeries(standings.bracket, next)
     : standings.bracket.at(-1);
@@ -51,6 +60,70 @@ export function projectedStandings(standings, next) {
     return groupsAround(standings, next?.sides[0].id);
   }
   return leaderList(standings);
+}
+
+/**
+ * How many rounds fit side by side, and the width of each in em.
+ * @param {Standings} standings
+ */
+function roomForColumns(standings) {
+  const longest = Math.max(
+    ...standings.standings.map(({ name }) => name.length),
+  );
+  const columnWidth =
+    COLUMN_PADDING + LETTER_WIDTH * Math.min(longest, MAX_LETTERS);
+  const fitting = Math.floor(
+    innerWidth / (NAME_SIZE * innerHeight) / columnWidth,
+  );
+  const columns = Math.max(
+    MIN_BRACKET_COLUMNS,
+    Math.min(MAX_BRACKET_COLUMNS, fitting),
+  );
+  return { columns, columnWidth };
+}
+
+/**
+ * The tables of a knockout that matter now: those around the next, and the rounds that fit beside.
+ * @param {Standings} standings
+ * @param {ShowPairing | null} next
+ */
+function tablesAround(standings, next) {
+  const { columns: columnCount, columnWidth } = roomForColumns(standings);
+  const tableHeight = standings.seats * SEAT_HEIGHT + TABLE_GAP;
+  const rows = Math.max(1, Math.floor(TABLES_HEIGHT / tableHeight));
+  const all = standings.table_rounds.map(wholeColumn);
+  const focus = all[(next?.round ?? all.length) - 1];
+  let columns = all.filter(({ boxes }) => boxes.length <= rows);
+  if (columns.includes(focus)) {
+    const latestStart = Math.max(0, columns.length - columnCount);
+    columns = columns.slice(Math.min(columns.indexOf(focus), latestStart));
+  } else {
+    columns = partsOf(focus, rows, next?.pairing ?? 1, columnCount);
+  }
+  const options = { controls: NO_CONTROLS, current: next };
+  return h(
+    'div',
+    { class: 'close-up', '--column-width': columnWidth },
+    drawTables(columns.slice(0, columnCount), standings, options),
+  );
+}
+
+/**
+ * Splits a round that is too tall into columns, and gives the screenful that has `pairing`.
+ * @param {TableColumn} whole
+ * @param {number} rows
+ * @param {number} pairing
+ * @param {number} columnCount
+ */
+function partsOf(whole, rows, pairing, columnCount) {
+  const count = Math.ceil(whole.boxes.length / rows);
+  const parts = Array.from({ length: count }, (_, index) => ({
+    round: whole.round,
+    heading: `${whole.heading}, ${index + 1} of ${count}`,
+    boxes: whole.boxes.slice(index * rows, (index + 1) * rows),
+  }));
+  const screen = Math.floor((pairing - 1) / rows / columnCount);
+  return parts.slice(screen * columnCount);
 }
 
 /**
@@ -65,18 +138,7 @@ function closeUp(standings, current) {
   const focus = tree.series.includes(current)
     ? current
     : (tree.root ?? current);
-  const longest = Math.max(
-    ...standings.standings.map(({ name }) => name.length),
-  );
-  const columnWidth =
-    COLUMN_PADDING + LETTER_WIDTH * Math.min(longest, MAX_LETTERS);
-  const fitting = Math.floor(
-    innerWidth / (NAME_SIZE * innerHeight) / columnWidth,
-  );
-  const columns = Math.max(
-    MIN_BRACKET_COLUMNS,
-    Math.min(MAX_BRACKET_COLUMNS, fitting),
-  );
+  const { columns, columnWidth } = roomForColumns(standings);
   const { layout, part } = tree.closeInOn(focus, {
     columns,
     rows: BRACKET_ROWS,

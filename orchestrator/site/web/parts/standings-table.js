@@ -255,6 +255,12 @@ export function rankingNote(standings) {
     const [win, draw, loss] = standings.points_for.map(halves);
     sentences.push(`A win is worth ${win}, a draw ${draw} and a loss ${loss}.`);
   }
+  if (standings.seats > 2) {
+    const others = standings.seats - 1;
+    sentences.push(
+      `A match gives one of those against each of the ${others} other seats.`,
+    );
+  }
   if (standings.practice) {
     sentences.push('These are practice cycles, which will not count.');
   } else if (standings.cycles > 1) {
@@ -269,7 +275,7 @@ export function rankingNote(standings) {
  * @param {Standings} standings
  * @param {boolean} isOver
  */
-export function ratingsNote({ seat_bias: bias }, isOver) {
+export function ratingsNote({ seat_bias: bias, seats }, isOver) {
   const sentences = ['Ratings estimate strength, and do not affect the ranks.'];
   if (!isOver) {
     sentences.push(
@@ -279,8 +285,10 @@ export function ratingsNote({ seat_bias: bias }, isOver) {
   if (bias) {
     const share = percent(bias.first_seat);
     const interval = `${percent(bias.low)} to ${percent(bias.high)}`;
+    const points =
+      seats > 2 ? 'the points between it and each other seat' : 'the points';
     sentences.push(
-      `The first seat has taken ${share} of the points (${interval}).`,
+      `The first seat has taken ${share} of ${points} (${interval}).`,
     );
   }
   return h('p', { class: 'quiet optional' }, sentences.join(' '));

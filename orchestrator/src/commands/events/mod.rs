@@ -33,7 +33,7 @@ impl EventFlags {
     }
 }
 
-/// Reads an event file, and warns of a secret that is none.
+/// Reads an event file, and warns of a secret that is none and of starts that are not used.
 pub fn load_event(path: &Path) -> Result<Event, BadInput> {
     let event = Event::load(path)?;
     if event.has_placeholder_secret() {
@@ -42,6 +42,9 @@ pub fn load_event(path: &Path) -> Result<Event, BadInput> {
              with the output of `openssl rand -hex 16`",
             path.display()
         );
+    }
+    if let Some(warning) = &event.unused_starts {
+        tracing::warn!("{warning}");
     }
     Ok(event)
 }

@@ -98,6 +98,7 @@ pub fn matches(args: &MatchesArgs) -> Result<Ending> {
         with_void: args.all,
         ..MatchFilter::default()
     };
+    let seats = store.most_seats(&event.id)?;
     let for_each_match = |print: &mut dyn FnMut(&MatchSummary) -> io::Result<()>| {
         store.each_match(&event.id, &filter, |summary| {
             print(&summary)?;
@@ -106,7 +107,7 @@ pub fn matches(args: &MatchesArgs) -> Result<Ending> {
     };
     if args.report.csv {
         let mut sheet = Spreadsheet::new();
-        for_each_match(&mut |summary| sheet.row(&spreadsheet_row(summary)))?;
+        for_each_match(&mut |summary| sheet.row(&spreadsheet_row(summary, seats)))?;
         sheet.finish()?;
         return Ok(Ending::Done);
     }
@@ -127,7 +128,7 @@ pub fn matches(args: &MatchesArgs) -> Result<Ending> {
     Ok(Ending::Done)
 }
 
-fn spreadsheet_row(listed: &MatchSummary) -> Value {
+fn spreadsheet_row(listed: &MatchSummary, seats: usize) -> Value {
     let mut row = json!({
         "id": listed.id,
         "cycle": listed.cycle,
@@ -136,7 +137,7 @@ fn spreadsheet_row(listed: &MatchSummary) -> Value {
         "steps": listed.result.steps,
         "void": listed.void,
     });
-    for seat in 0..2 {
+    for seat in 0..seats {
         let player = tree(listed.result.players.get(seat));
         for key in ["id", "name", "rank", "score", "status"] {
             row[format!("seat{seat}_{key}")] = player[key].clone();

@@ -10,7 +10,7 @@ use super::settings::Format;
 use super::state::SwissRound;
 
 pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
-    seats: 2,
+    is_solo: false,
     rank_by: RankBy::PointsThenOpponentsPoints,
     has_common_seeds: false,
     has_bracket: false,
@@ -19,7 +19,7 @@ pub(super) const DEFINITION: FormatDefinition = FormatDefinition {
 };
 
 /// By default, enough rounds to find a winner, and two more to sort the rest.
-fn round_count(format: &Format, teams: usize) -> u32 {
+pub(super) fn round_count(format: &Format, teams: usize) -> u32 {
     let default = (teams.next_power_of_two().ilog2() + 2).min(teams as u32 - 1);
     format.rounds.unwrap_or(default)
 }
@@ -27,36 +27,53 @@ fn round_count(format: &Format, teams: usize) -> u32 {
 fn plan(planner: &mut Planner<'_>) {
     let state = planner.state;
     let round_count = round_count(planner.format, state.team_count());
-    let mut active = state.teams();
-    active.retain(|&team| state.is_active(team));
-
-    let mut stored_rounds = state.swiss_rounds.iter().chain(&state.swiss_rounds_ahead);
+    let active = state.active_teams();
     let mut earlier: Vec<SwissRound> = Vec::new();
     for number in 1..=round_count {
-        let is_known = number as usize <= state.swiss_rounds.len();
-        let round = match stored_rounds.next() {
-            Some(stored) if is_known || planner.is_all_played() => stored.clone(),
-            None if planner.is_all_played() && active.len() > 1 => {
-                let later_rounds = (round_count - number) as usize;
-                let round = pairing::make_round(&active, &planner.table, &earlier, later_rounds);
-                planner.plan.new_swiss_rounds.push(round.clone());
-                round
-            }
-            _ => {
-                planner.expect_later_pairings(active.len() / 2);
-                continue;
-            }
+        let later_rounds = (round_count - number) as usize;
+        let draw = |planner: &Planner<'_>| {
+            pairing::make_round(&active, &planner.table, &earlier, later_rounds)
         };
-        for (pairing, &teams) in (1..).zip(&round.pairings) {
-            planner.add_pairing(number, pairing, teams);
+        let Some(round) = next_round(planner, number, draw) else {
+            continue;
+        };
+        for (pairing, teams) in (1..).zip(&round.pairings) {
+            planner.add_pairing(number, pairing, [teams[0], teams[1]]);
         }
         if let Some(team) = round.bye {
             planner.credit(Credit {
                 team,
-                matches: planner.format.matches_per_pairing(),
+                wins: planner.format.matches_per_pairing(),
+                losses: 0,
                 is_bye: true,
             });
         }
         earlier.push(round);
+    }
+}
+
+/// The round `number`, as it is stored or else as `draw` makes it. One that can't be known yet is
+/// counted among the later pairings.
+pub(super) fn next_round(
+    planner: &mut Planner<'_>,
+    number: u32,
+    draw: impl FnOnce(&Planner<'_>) -> SwissRound,
+) -> Option<SwissRound> {
+    let state = planner.state;
+    let active = state.active_teams().len();
+    let is_known = number as usize <= state.swiss_rounds.len();
+    let mut stored_rounds = state.swiss_rounds.iter().chain(&state.swiss_rounds_ahead);
+    match stored_rounds.nth(number as usize - 1) {
+        Some(stored) if is_known || planner.is_all_played() => Some(stored.clone()),
+        None if planner.is_all_played() && active > 1 => {
+            let round = draw(planner);
+            planner.plan.new_swiss_rounds.push(round.clone());
+            Some(round)
+        }
+        _ if active > 1 => {
+            planner.expect_later_pairings((active / planner.format.seats()).max(1));
+            None
+        }
+        _ => None,
     }
 }

@@ -9,7 +9,8 @@ use rustworkx_core::petgraph::visit::EdgeRef;
 
 use super::lookahead::{Places, avoid_later_rematch};
 use crate::format::points_table::PointsTable;
-use crate::format::state::{SwissRound, TeamIndex};
+use crate::format::slot::TeamIndex;
+use crate::format::state::SwissRound;
 
 // Each cost outweighs any sum of those below it.
 const REPEATED_BYE_COST: i128 = 1 << 100;
@@ -59,7 +60,7 @@ pub(super) fn make_round(
     for places in chosen {
         let higher = field[places.higher].team;
         match field.get(places.lower) {
-            Some(lower) => round.pairings.push([higher, lower.team]),
+            Some(lower) => round.pairings.push(vec![higher, lower.team]),
             None => round.bye = Some(higher),
         }
     }
@@ -69,8 +70,8 @@ pub(super) fn make_round(
 /// Every possible pairing and bye. `field` is in the order of points.
 fn candidates(field: &[Contender], earlier: &[SwissRound]) -> Vec<Candidate> {
     let mut meetings: BTreeMap<[TeamIndex; 2], i128> = BTreeMap::new();
-    for &[first, second] in earlier.iter().flat_map(|round| &round.pairings) {
-        *meetings.entry(in_order(first, second)).or_default() += 1;
+    for teams in earlier.iter().flat_map(|round| &round.pairings) {
+        *meetings.entry(in_order(teams[0], teams[1])).or_default() += 1;
     }
     let count = field.len();
     let lowest_points = field[count - 1].points;

@@ -40,11 +40,14 @@ static SAMPLE: LazyLock<(PlayedMatch, Vec<u8>)> = LazyLock::new(|| {
 });
 
 /// Gives the scores of a match, by seat.
-pub type Scorer = Box<dyn FnMut(&MatchRequest) -> [i64; 2] + Send>;
+pub type Scorer = Box<dyn FnMut(&MatchRequest) -> Vec<i64> + Send>;
 
 pub fn random_scores(seed: u64) -> Scorer {
     let mut random = Random::new(seed, "scores");
-    Box::new(move |_| [random.below(3) as i64, random.below(3) as i64])
+    Box::new(move |request| {
+        let seats = 0..request.spec.bots.len().max(2);
+        seats.map(|_| random.below(3) as i64).collect()
+    })
 }
 
 /// What has been played, and how much more may be.
@@ -86,16 +89,12 @@ impl Ledger {
         let mut played = SAMPLE.0.clone();
         // The tests know a match by this, whatever becomes of its id.
         played.result.hash = self.match_count.to_string();
-        played.result.players.truncate(bots.len());
+        played.result.players = vec![played.result.players[0].clone(); bots.len()];
         for (seat, player) in played.result.players.iter_mut().enumerate() {
             player.id = bots[seat].id.clone();
             player.name = bots[seat].name.clone();
             player.score = scores[seat].into();
-            player.rank = if scores[seat] < scores[1 - seat] {
-                2
-            } else {
-                1
-            };
+            player.rank = 1 + scores.iter().filter(|&&other| other > scores[seat]).count();
         }
         played
     }

@@ -18,7 +18,8 @@ use crate::show::{ShowCommand, ShowPhase};
 const EVENTS_PER_FORMAT: u64 = 286;
 const UNSTAGED_EVENTS: u64 = 30;
 const ACTIONS_PER_EVENT: usize = 12;
-const MAX_TEAMS: usize = 7;
+/// How many more teams than seats an event may have.
+const MAX_SPARE_TEAMS: usize = 5;
 
 const COMMANDS: [ShowCommand; 9] = [
     ShowCommand::Start,
@@ -59,14 +60,27 @@ impl Drop for Case {
 }
 
 fn try_format(format: &str, own_keys: &str) {
+    try_with_seats(format, own_keys, |_| 2);
+}
+
+/// With three seats and with four in turn.
+fn try_tables(format: &str, own_keys: &str) {
+    try_with_seats(format, own_keys, |seed| 3 + seed as usize % 2);
+}
+
+fn try_with_seats(format: &str, own_keys: &str, seats_for_seed: fn(u64) -> usize) {
     for seed in 0..EVENTS_PER_FORMAT + UNSTAGED_EVENTS {
         let _case = Case(format!("the {format} of seed {seed}"));
         let mut random = Random::new(seed, format);
-        let teams = 2 + random.below(MAX_TEAMS - 1);
+        let seats = seats_for_seed(seed);
+        let teams = seats + random.below(MAX_SPARE_TEAMS + 1);
         let is_staged = seed < EVENTS_PER_FORMAT;
         let hold = random.below(6) == 0;
-        let settings =
+        let mut settings =
             format!("format = '{format}'\n{own_keys}\nstaged = {is_staged}\nhold = {hold}");
+        if seats > 2 {
+            settings += &format!("\nseats = {seats}");
+        }
         let mut model = Model {
             rig: Rig::new(&settings, teams, random_scores(seed)),
             random,
@@ -355,6 +369,15 @@ impl Model {
         {
             assert_eq!(standings.winners, Vec::from_iter(last.winner.clone()));
         }
+        if let Some(last) = standings.table_rounds.last()
+            && let [first, ..] = &last.tables[0].teams[..]
+            && standings
+                .standings
+                .iter()
+                .any(|row| row.id == first.id && row.status != TeamStatus::Disqualified)
+        {
+            assert_eq!(standings.winners, [first.id.as_str()]);
+        }
     }
 }
 
@@ -406,4 +429,19 @@ fn a_gauntlet_survives_any_organiser() {
 #[test]
 fn a_time_trial_survives_any_organiser() {
     try_format("time-trial", "");
+}
+
+#[test]
+fn a_round_robin_of_tables_survives_any_organiser() {
+    try_tables("round-robin", "");
+}
+
+#[test]
+fn a_swiss_of_tables_survives_any_organiser() {
+    try_tables("swiss", "rounds = 3");
+}
+
+#[test]
+fn a_knockout_of_tables_survives_any_organiser() {
+    try_tables("knockout", "extra_pairs = 1");
 }

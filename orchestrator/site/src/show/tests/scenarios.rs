@@ -17,9 +17,9 @@ fn by_id(is_upset: bool) -> Scorer {
     Box::new(move |request: &MatchRequest| {
         let bots = &request.spec.bots;
         if (bots[0].id < bots[1].id) == is_upset {
-            [0, 1]
+            vec![0, 1]
         } else {
-            [1, 0]
+            vec![1, 0]
         }
     })
 }

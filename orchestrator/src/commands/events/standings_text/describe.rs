@@ -4,6 +4,7 @@ use mazearena_league::format::FormatKind;
 use mazearena_league::standings::{GroupTable, Standings};
 use mazearena_text::{Columns, count};
 
+use super::knockout_tables::knockout_tables;
 use super::table::{is_wanted, label, table};
 use super::tie_breaks::{Neighbour, tie_breaks};
 
@@ -15,6 +16,12 @@ const MAX_CROSS_TABLE: usize = 16;
 pub fn describe(standings: &Standings, team: Option<&str>) -> String {
     let mut text = format!("{}\n\n{}", heading(standings), table(standings, team));
     text += &format!("\n{}\n", standings.ranking_rule);
+    if standings.seats > 2 {
+        let others = standings.seats - 1;
+        text += &format!(
+            "A match is a win, a draw or a loss against each of the {others} other seats.\n"
+        );
+    }
     if team.is_none() {
         let rows = standings.standings.iter();
         let neighbours: Vec<_> = rows
@@ -29,8 +36,13 @@ pub fn describe(standings: &Standings, team: Option<&str>) -> String {
         let share = 100.0 * bias.first_seat;
         let low = 100.0 * bias.low;
         let high = 100.0 * bias.high;
+        let points = if standings.seats > 2 {
+            "the points between it and each other seat"
+        } else {
+            "the points"
+        };
         text += &format!(
-            "Seat bias: the first seat took {share:.1}% of the points (95% interval {low:.1}% to {high:.1}%).\n"
+            "Seat bias: the first seat took {share:.1}% of {points} (95% interval {low:.1}% to {high:.1}%).\n"
         );
     }
     for group in &standings.groups {
@@ -42,11 +54,15 @@ pub fn describe(standings: &Standings, team: Option<&str>) -> String {
             text += &format!("\n{}", describe_group(group));
         }
     }
-    if !standings.bracket.is_empty() {
+    if !standings.bracket.is_empty() || !standings.table_rounds.is_empty() {
         if standings.latest_cycle > 1 {
             text += &format!("\nThe bracket of cycle {}:", standings.latest_cycle);
         }
-        text += &format!("\n{}", bracket(standings, team));
+        if standings.bracket.is_empty() {
+            text += &format!("\n{}", knockout_tables(&standings.table_rounds, team));
+        } else {
+            text += &format!("\n{}", bracket(standings, team));
+        }
     }
     let is_bracket_enough = matches!(
         standings.format,

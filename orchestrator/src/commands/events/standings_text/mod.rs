@@ -1,6 +1,7 @@
 //! Standings for a terminal.
 
 mod describe;
+mod knockout_tables;
 mod table;
 mod tie_breaks;
 
