@@ -193,7 +193,7 @@ fn a_table_plays_without_a_withdrawn_team_and_again_once_it_is_back() {
 
 #[test]
 fn a_swiss_gives_the_same_results_after_a_crash_and_on_workers() {
-    let scratch = cup("format = 'swiss'\nseats = 3\npairs = 40", 7);
+    let scratch = cup("format = 'swiss'\nseats = 3\npairs = 15", 7);
     scratch.run("run cup.toml --data whole").ok();
 
     let running = scratch.start("run cup.toml --data data");

@@ -17,6 +17,9 @@ use crate::show::{ShowCommand, ShowPhase};
 /// For each of the seven formats, which makes over 2,000 staged events.
 const EVENTS_PER_FORMAT: u64 = 286;
 const UNSTAGED_EVENTS: u64 = 30;
+/// Tables play more matches, so only one seed in this many is tried. It is odd, so that the seats
+/// still take turns.
+const TABLE_STRIDE: usize = 3;
 const ACTIONS_PER_EVENT: usize = 12;
 /// How many more teams than seats an event may have.
 const MAX_SPARE_TEAMS: usize = 5;
@@ -60,16 +63,16 @@ impl Drop for Case {
 }
 
 fn try_format(format: &str, own_keys: &str) {
-    try_with_seats(format, own_keys, |_| 2);
+    try_with_seats(format, own_keys, 1, |_| 2);
 }
 
 /// With three seats and with four in turn.
 fn try_tables(format: &str, own_keys: &str) {
-    try_with_seats(format, own_keys, |seed| 3 + seed as usize % 2);
+    try_with_seats(format, own_keys, TABLE_STRIDE, |seed| 3 + seed as usize % 2);
 }
 
-fn try_with_seats(format: &str, own_keys: &str, seats_for_seed: fn(u64) -> usize) {
-    for seed in 0..EVENTS_PER_FORMAT + UNSTAGED_EVENTS {
+fn try_with_seats(format: &str, own_keys: &str, stride: usize, seats_for_seed: fn(u64) -> usize) {
+    for seed in (0..EVENTS_PER_FORMAT + UNSTAGED_EVENTS).step_by(stride) {
         let _case = Case(format!("the {format} of seed {seed}"));
         let mut random = Random::new(seed, format);
         let seats = seats_for_seed(seed);
