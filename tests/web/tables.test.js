@@ -100,7 +100,7 @@ test('a staged knockout of four seats runs from its tables to its winner', async
 
 test('a seed is kept back until its table has played it from every seat', async (t) => {
   const scratch = new Scratch(t);
-  scratch.event('final', `${FINAL}\nsecret = '${SECRET}'`, 8);
+  scratch.event('final', `${FINAL}\n${SECRET}`, 8);
   const token = scratch.organiserToken();
   await scratch.serve('final.toml');
   await playedAhead({ scratch, token });

@@ -1,7 +1,7 @@
 // One team in one event.
 
 import { Refusal, fetchJson, url } from '../api.js';
-import { h, halves } from '../dom.js';
+import { count, h, halves } from '../dom.js';
 import { headToHeadLink } from '../parts/cross-table.js';
 import {
   capitalise,
@@ -118,6 +118,8 @@ function placeNote(team, standings) {
   const tieBreak = tieBreakText(standings, team);
   return note(
     standings.ranking_rule,
+    standings.seats > 2 &&
+      ` It has played ${count(team.played, 'match', 'matches')}, each with a result against every other seat.`,
     credits && ` It has ${wonDrawnLost(team)}, ${credits}.`,
     tieBreak && ` It is level with the next team, and ${tieBreak}.`,
   );
@@ -138,10 +140,6 @@ function resultFigures(team, standings) {
     { label: 'Points', value: halves(team.points) },
     { label: 'Won–drawn–lost', value: wonDrawnLost(team) },
   ];
-  if (standings.seats > 2) {
-    figures[1].label += ', against each seat';
-    figures.push({ label: 'Matches', value: String(team.played) });
-  }
   const [{ field, name }] = standings.ranked_by;
   if (field !== 'points') {
     const label = field === 'reached' ? 'Reached' : capitalise(name);

@@ -3,7 +3,7 @@
 import { h } from '../dom.js';
 import { BracketTree, findSeries } from './bracket-layout.js';
 import { drawTree, stageHeading } from './bracket.js';
-import { rankBadge } from './elements.js';
+import { capitalise, rankBadge } from './elements.js';
 import { shortNames } from './names.js';
 import { creditText, figureText, tieBreakText } from './ranking.js';
 import { drawTables, wholeColumn } from './table-bracket.js';
@@ -119,7 +119,7 @@ function partsOf(whole, rows, pairing, columnCount) {
   const count = Math.ceil(whole.boxes.length / rows);
   const parts = Array.from({ length: count }, (_, index) => ({
     round: whole.round,
-    heading: `${whole.heading}, ${index + 1} of ${count}`,
+    heading: `${capitalise(whole.round.stage)}, ${index + 1} of ${count}`,
     boxes: whole.boxes.slice(index * rows, (index + 1) * rows),
   }));
   const screen = Math.floor((pairing - 1) / rows / columnCount);

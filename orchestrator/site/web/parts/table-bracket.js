@@ -37,7 +37,8 @@ export function wholeColumn(round) {
   /** @type {TableColumn['boxes']} */
   const byes = round.byes.length > 0 ? ['byes'] : [];
   const boxes = [...round.tables, ...byes];
-  return { round, heading: capitalise(round.stage), boxes };
+  const words = [capitalise(round.stage), placesText(round)];
+  return { round, heading: words.filter(Boolean).join(' · '), boxes };
 }
 
 /**
@@ -58,9 +59,7 @@ function placesText({ stage, places, extra_places: extra }) {
  */
 export function drawTables(columns, standings, options) {
   const painter = new TablePainter(standings, options);
-  const headings = columns.map(({ round, heading }) =>
-    h('span', {}, [heading, placesText(round)].filter(Boolean).join(' · ')),
-  );
+  const headings = columns.map(({ heading }) => h('span', {}, heading));
   const rounds = columns.map(({ round, boxes }) =>
     h(
       'div',
