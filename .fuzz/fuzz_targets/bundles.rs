@@ -42,7 +42,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     forged.finish().unwrap();
 
-    if let Ok(found) = verify(file.path(), None) {
+    if let Ok(found) = verify(file.path(), None, &mut mazearena_referee::log::verify) {
         assert!(found.sheet.is_some() || !found.differences.is_empty());
     }
 });

@@ -18,6 +18,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .iter()
         .any(|way_out| text.contains(way_out))
     {
-        _ = Event::parse(&room.path().join("cup.toml"), &text);
+        _ = Event::parse(&room.path().join("cup.toml"), &text, &|name, _, _| {
+            Err(mazearena_text::BadInput(format!("{name} is not run")).into())
+        });
     }
 });

@@ -9,11 +9,11 @@ use mazearena_games::Game;
 use mazearena_games::random::MAX_SEED;
 use mazearena_games::rules::Table;
 use mazearena_kit::check::Checker;
-use mazearena_referee::Referee;
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_referee::outside::GameLoader;
 use mazearena_referee::rules::Rules;
-use mazearena_sandbox::{Cancellation, Host, TemporaryFolder};
+use mazearena_referee::{Failure, Referee};
+use mazearena_sandbox::{Cancellation, Host, HostFault, TemporaryFolder};
 
 use crate::exit;
 
@@ -58,8 +58,16 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn new() -> Result<Workbench> {
+        Workbench::cancelled_by(cancelled_by_signals()?)
+    }
+
+    /// One for short work, which leaves signals to the rest of the command.
+    pub fn without_signals() -> Result<Workbench> {
+        Workbench::cancelled_by(Cancellation::default())
+    }
+
+    fn cancelled_by(cancellation: Cancellation) -> Result<Workbench> {
         let host = host()?;
-        let cancellation = cancelled_by_signals()?;
         let folder = host.temporary_folder()?;
         let builds = cache_folder("builds").unwrap_or_else(|| folder.path().join("builds"));
         Ok(Workbench {
@@ -106,6 +114,15 @@ impl Workbench {
             is_solo,
         }
     }
+}
+
+/// Loads a game for a command that has no workbench. It makes one only for an outside game.
+pub fn find_game(name: &str, base: &Path, given: &Table) -> Result<&'static dyn Game, Failure> {
+    if let Ok(game) = mazearena_games::find(name) {
+        return Ok(game);
+    }
+    let bench = Workbench::without_signals().map_err(|error| HostFault(error.to_string()))?;
+    bench.games().find(name, base, given)
 }
 
 /// A seed that nobody chose.

@@ -10,7 +10,7 @@ use mazearena_league::store::Practice;
 use mazearena_league::{Arena, Error, Result};
 use mazearena_referee::bot::{Entrant, Source};
 use mazearena_referee::log::{MatchResult, MemorySink};
-use mazearena_referee::{BadBot, MatchSpec};
+use mazearena_referee::{BadBot, Failure, MatchSpec};
 use mazearena_sandbox::HostFault;
 
 /// The longest that a practice match plays.
@@ -30,24 +30,30 @@ pub fn practise(arena: &Arena, event: &Event, team: &str, opponent: &str) -> Res
         .build(&arena.host, &spec.bots[0], &spec.rules, &arena.cancellation)?;
     let _turn = arena.host.trials.wait(&arena.cancellation)?;
     let mut log = MemorySink::default();
-    let played = mazearena_referee::play(
-        &arena.host,
-        &arena.snapshots,
-        &spec,
-        &mut log,
-        &arena.cancellation,
-    )?;
+    let played = arena
+        .referee()
+        .play(&spec, &mut log)
+        .map_err(not_for_the_team)?;
     if played.result.ending == MatchResult::UNFINISHED {
         return Err(Error::Host(HostFault("the daemon is stopping".into())));
     }
     arena.with_store(|store| store.add_practice(&event.id, team, &played, &log.bytes))
 }
 
+/// A game's traceback is for its organiser, who reads the daemon's log, and a team is shown nothing
+/// of the host's failures.
+fn not_for_the_team(failure: Failure) -> Failure {
+    match failure {
+        Failure::Organiser(error) => HostFault(error.0).into(),
+        other => other,
+    }
+}
+
 /// The seed and the map are new ones, so that practice tells nothing of the event's own.
 fn practice_spec(event: &Event, bot: Entrant, opponent: &str) -> Result<MatchSpec> {
     let (game, rules) = event.terms.rules()?;
     let mut bots = vec![bot];
-    if !event.terms.format.kind.is_solo() {
+    while bots.len() < event.terms.format.seats() {
         let house_bot = format!("house:{}", opponent.trim_start_matches("house:"));
         // The team chose its opponent, so an unknown one is the team's mistake.
         let source = Source::find(&house_bot, Path::new(""), game)?;

@@ -92,6 +92,8 @@ pub enum JobOutcome {
     HandedBack,
     /// The worker could not play it, and the job is back on the queue.
     Failed(String),
+    /// Its outside game failed, as it would on any worker. It has left the queue.
+    GameFailed(String),
     /// It has used up its deliveries, and has left the queue.
     Exhausted,
 }

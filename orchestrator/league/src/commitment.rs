@@ -24,6 +24,9 @@ pub struct GradingTerms {
     /// What every seed is derived from. The event's secret can't be worked out from it.
     pub seed_key: String,
     pub game: String,
+    /// The content hash of an outside game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_hash: Option<String>,
     pub rules_version: u32,
     /// As logs have them.
     pub rules: Table,
@@ -105,6 +108,7 @@ impl GradingTerms {
             event: event.id.clone(),
             seed_key: seed_key(event, grading, seed_use),
             game: event.terms.game.clone(),
+            game_hash: game.outside().map(|game| game.hash.clone()),
             rules_version: game.description().rules_version,
             rules: public_rules(&grading.rules),
             maps: event.terms.maps.clone(),
@@ -144,6 +148,7 @@ fn list_changes(path: &str, old: &Value, new: &Value, changes: &mut Vec<String>)
     let name = path.trim_start_matches("rubric.").trim_end_matches('.');
     match (old, new) {
         _ if name == "seed_key" => changes.push("the seeds changed".into()),
+        _ if name == "game_hash" => changes.push("the game's files changed".into()),
         _ if name == "maps" => changes.push("the maps changed".into()),
         (Value::Object(old), Value::Object(new)) if old.keys().eq(new.keys()) => {
             for (key, new_value) in new {

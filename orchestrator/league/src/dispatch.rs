@@ -2,6 +2,7 @@
 
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_referee::{MatchSpec, PlayedMatch};
+use mazearena_text::BadInput;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,9 @@ pub trait Batch {
 
     /// Gives up on a match. It is stored as void, with `cause`.
     fn set_aside(&self, index: usize, cause: &str);
+
+    /// Stops the batch, because its game has failed.
+    fn fail(&self, cause: BadInput);
 
     /// Whether a ruling or a failure has overtaken the batch.
     fn is_abandoned(&self) -> bool;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use mazearena_referee::bot::Entrant;
+use mazearena_referee::MatchSpec;
 use mazearena_referee::log::{MemorySink, Sink};
 
 use crate::lock::lock;
@@ -84,16 +84,19 @@ pub(crate) struct LiveLog {
     live_matches: Arc<LiveMatches>,
     id: MatchId,
     names: Vec<String>,
+    /// Whether its game has secrets, so that it never gets a feed.
+    is_hidden: bool,
     log: MemorySink,
     feed: Option<Arc<Feed>>,
 }
 
 impl LiveLog {
-    pub fn new(live_matches: Arc<LiveMatches>, id: MatchId, bots: &[Entrant]) -> LiveLog {
+    pub fn new(live_matches: Arc<LiveMatches>, id: MatchId, spec: &MatchSpec) -> LiveLog {
         LiveLog {
             live_matches,
             id,
-            names: bots.iter().map(|bot| bot.name.clone()).collect(),
+            names: spec.bots.iter().map(|bot| bot.name.clone()).collect(),
+            is_hidden: spec.game.outside().is_some_and(|game| game.hidden),
             log: MemorySink::default(),
             feed: None,
         }
@@ -132,7 +135,7 @@ impl Sink for LiveLog {
     fn write(&mut self, lines: &[u8], flush: bool) -> io::Result<()> {
         if let Some(feed) = &self.feed {
             feed.append(lines);
-        } else if self.live_matches.is_on.load(Ordering::Relaxed) {
+        } else if !self.is_hidden && self.live_matches.is_on.load(Ordering::Relaxed) {
             self.open_feed(lines);
         }
         self.log.write(lines, flush)

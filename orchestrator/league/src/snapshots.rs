@@ -31,7 +31,10 @@ impl<'a> TeamFolders<'a> {
     pub fn of(event: &'a Event, store: Option<&Store>) -> Result<TeamFolders<'a>> {
         let entries = event.entry_list.entries()?;
         let bots = entries.iter().filter_map(|entry| entry.path.as_deref());
-        let organisers = event.files().chain(store.map(Store::folder));
+        let organisers = event
+            .files()
+            .chain(event.game_path.as_deref())
+            .chain(store.map(Store::folder));
         let mut places: Vec<PathBuf> = bots.filter_map(place_of).collect();
         places.extend(organisers.filter_map(|path| fs::canonicalize(path).ok()));
         let staff_places: Vec<PathBuf> = event

@@ -43,9 +43,8 @@ impl SpecMaker {
     }
 
     pub fn spec(&self, slot: Slot, bots: Vec<Entrant>) -> MatchSpec {
-        let slot = self.slot_for_seed(slot);
-        let seed = self.seed(slot);
-        let map = match self.map_from_file(slot) {
+        let seed = self.seed_of(slot);
+        let map = match self.map_from_file(self.slot_for_seed(slot)) {
             Some(map) => map,
             None => Arc::new(self.game.generate_map(seed, bots.len())),
         };
@@ -56,6 +55,10 @@ impl SpecMaker {
             seed,
             bots,
         }
+    }
+
+    pub fn seed_of(&self, slot: Slot) -> u64 {
+        self.seed(self.slot_for_seed(slot))
     }
 
     /// The slot whose seed and map `slot` is played on.
@@ -88,7 +91,7 @@ impl SpecMaker {
         } else {
             slot.pairing
         };
-        let pair = slot.pair();
+        let pair = slot.pair(self.settings.format.seats());
         let label = format!("{secret}/cycle {cycle}/round {round}/pairing {pairing}/pair {pair}");
         derive_seed(self.settings.seed, &label)
     }
@@ -102,7 +105,7 @@ impl SpecMaker {
         let earlier_seeds = if format.kind.is_solo() {
             slot.round - 1
         } else {
-            (slot.round - 1) * format.pairs + slot.pair()
+            (slot.round - 1) * format.pairs + slot.pair(format.seats())
         };
         let turn = (earlier_seeds + self.cycle - 1) as usize;
         Some(self.maps[turn % self.maps.len()].clone())

@@ -42,6 +42,13 @@ struct Serialised<Map> {
 }
 
 impl<Map> MatchSpec<Map> {
+    /// The hashes of the snapshots that playing it needs: its bots', and an outside game's.
+    pub fn snapshot_hashes(&self) -> Vec<&String> {
+        let bots = self.bots.iter().filter_map(|bot| bot.hash.as_ref());
+        bots.chain(self.game.outside().map(|game| &game.hash))
+            .collect()
+    }
+
     /// The same match, with its map in another form.
     pub fn with_map<Other>(self, map: Other) -> MatchSpec<Other> {
         MatchSpec {

@@ -59,7 +59,11 @@ pub fn run(args: &Args) -> Result<Ending> {
     let data = folder.path().join("data");
     let arena = Arena::own(&data, host.clone(), Cancellation::default())?;
     let store = arena.store()?;
-    let daemon = Daemon::new(arena, vec![Event::load(&event_file)?], BasePath::default())?;
+    let daemon = Daemon::new(
+        arena,
+        vec![Event::load(&event_file, &runtime::find_game)?],
+        BasePath::default(),
+    )?;
     let listener = match args.listen {
         Some(address) => serve::listen_on(address)?,
         None => listen_locally()?,

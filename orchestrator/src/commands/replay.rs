@@ -1,5 +1,6 @@
 //! `replay`
 
+use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,15 +10,14 @@ use mazearena_games::course::ViewKind;
 use mazearena_games::scene::seat_letter;
 use mazearena_league::store::{Store, StoredMatch};
 use mazearena_referee::log::{
-    Fault, FaultKind, MatchResult, Reader, Replay, Step, Verification, verify, verify_rest,
+    Fault, FaultKind, MatchResult, Reader, Replay, Step, Verification, verify,
 };
 use mazearena_replay::{Recording, gif, html, summary, terminal};
 use mazearena_text::{BadInput, count, printable, save};
 
-use super::logged_game::{FoundGame, GameSource};
+use super::logged_game::{GameSource, LogVerifier};
 use super::retrace;
 use crate::exit::Ending;
-use crate::runtime::Workbench;
 use crate::{log_files, output, runtime};
 
 #[derive(clap::Args)]
@@ -110,7 +110,9 @@ pub fn run(args: &Args) -> Result<Ending> {
         return print_result(&path, reader);
     }
     if args.verify {
-        return print_verification(&path, verify_fully(args, store.as_ref(), reader)?);
+        let bench = OnceCell::new();
+        let mut verifier = LogVerifier::new(&args.game, store.as_ref(), &bench);
+        return print_verification(&path, verifier.verify(reader)??);
     }
     if let Some(file) = args.html.as_ref().or(args.gif.as_ref()) {
         return write_picture(args, &path, reader, file);
@@ -162,23 +164,6 @@ fn print_result(path: &Path, reader: Reader<'_>) -> Result<Ending> {
             Ok(Ending::Done)
         }
     }
-}
-
-/// Verifies a log, by running its game if that is an outside one.
-fn verify_fully(
-    args: &Args,
-    store: Option<&Store>,
-    mut reader: Reader<'_>,
-) -> Result<Verification> {
-    let start = reader.begin()?;
-    let Some(hash) = &start.header().game_hash else {
-        return Ok(verify_rest(reader, start)?);
-    };
-    let bench = Workbench::new()?;
-    let FoundGame { game, host_rules } =
-        args.game.find(&bench, &start.header().game, hash, store)?;
-    let mut referee = bench.referee();
-    Ok(referee.verify(reader, start, &game.facts, &host_rules)?)
 }
 
 fn print_verification(path: &Path, verification: Verification) -> Result<Ending> {

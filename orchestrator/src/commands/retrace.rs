@@ -53,7 +53,7 @@ pub fn run(
     let bench = Workbench::new()?;
     let (game, changes): (&dyn Game, Table) = match &header.game_hash {
         Some(hash) => {
-            let found = source.find(&bench, &header.game, hash, store)?;
+            let found = source.find(&bench, &header, hash, store)?;
             (found.game, found.host_rules)
         }
         None => {

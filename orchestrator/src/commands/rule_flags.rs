@@ -15,7 +15,7 @@ use mazearena_text::BadInput;
 use serde_json::Value;
 
 use crate::output;
-use crate::runtime::{Workbench, fresh_seed};
+use crate::runtime::{Workbench, find_game, fresh_seed};
 
 /// Reads `--seed`.
 pub fn seed_parser() -> clap::builder::RangedU64ValueParser {
@@ -145,7 +145,8 @@ pub struct GameChoice {
 
 impl GameChoice {
     pub fn find(&self) -> Result<&'static dyn Game> {
-        Workbench::new()?.find_game(&self.game, &self.set.iter().cloned().collect())
+        let given = self.set.iter().cloned().collect();
+        Ok(find_game(&self.game, Path::new(""), &given)?)
     }
 
     /// The flag that chooses the same game, with a space before it, unless none is needed.

@@ -1,5 +1,6 @@
 //! `verify`
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use mazearena_text::count;
 use serde_json::json;
 
 use super::events::required_data;
+use super::logged_game::{GameSource, LogVerifier};
 use super::marks::appeal;
 use crate::exit::Ending;
 use crate::output;
@@ -28,6 +30,8 @@ pub struct Args {
     /// The commitment that the site showed, by which the marks must have been given
     #[arg(long, value_name = "HASH", conflicts_with = "data")]
     commitment: Option<String>,
+    #[command(flatten)]
+    game: GameSource,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -35,19 +39,19 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     match &args.bundle {
-        Some(bundle) => appeal::verify(bundle, args.commitment.as_deref(), args.json),
-        None => verify_folder(required_data(args.data.as_deref())?, args.json),
+        Some(bundle) => appeal::verify(bundle, args.commitment.as_deref(), &args.game, args.json),
+        None => verify_folder(required_data(args.data.as_deref())?, &args.game, args.json),
     }
 }
 
-fn verify_folder(data: &Path, as_json: bool) -> Result<Ending> {
+fn verify_folder(data: &Path, source: &GameSource, as_json: bool) -> Result<Ending> {
     let store = Store::open(data)?;
     let mut checked = 0u64;
     let mut differences = Vec::new();
     let damage = store.damage()?;
     match &damage {
         Some(damage) => differences.push(format!("The database is damaged: {damage}")),
-        None => check_matches(&store, &mut |departure| {
+        None => check_matches(&store, source, &mut |departure| {
             checked += 1;
             differences.extend(departure);
         })?,
@@ -74,19 +78,31 @@ fn verify_folder(data: &Path, as_json: bool) -> Result<Ending> {
 }
 
 /// Re-simulates every stored match, and tells `note` how each is wrong, if it is.
-fn check_matches(store: &Store, note: &mut dyn FnMut(Option<String>)) -> Result<()> {
+fn check_matches(
+    store: &Store,
+    source: &GameSource,
+    note: &mut dyn FnMut(Option<String>),
+) -> Result<()> {
+    let bench = OnceCell::new();
+    let mut verifier = LogVerifier::new(source, Some(store), &bench);
+    let mut verify = |reader| match reader {
+        Ok(reader) => verifier.verify(reader),
+        Err(unreadable) => Ok(Err(unreadable)),
+    };
     let every_match = MatchFilter {
         with_void: true,
         ..MatchFilter::default()
     };
     for event in store.events()? {
         store.each_match(&event.id, &every_match, |listed| {
-            note(store.stored_match(&listed.id.parse()?)?.departure());
+            let stored = store.stored_match(&listed.id.parse()?)?;
+            note(stored.departure(verify(stored.reader())?));
             anyhow::Ok(true)
         })?;
     }
     for (series, number) in store.graded_match_places()? {
-        note(store.graded_match(&series, number)?.departure());
+        let graded = store.graded_match(&series, number)?;
+        note(graded.departure(verify(graded.reader())?));
     }
     Ok(())
 }

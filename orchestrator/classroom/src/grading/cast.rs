@@ -55,7 +55,8 @@ impl<'a> Cast<'a> {
     /// The match of `series` that has `number`.
     pub fn spec(&self, series: &Series, number: u32) -> MatchSpec {
         let place = MatchPlace::of(number, series.seats);
-        let mut bots = Vec::from_iter(self.staff_bots[series.tiers[0]].clone());
+        let staff_bot = self.staff_bots[series.tiers[0]].iter();
+        let mut bots = Vec::from_iter(staff_bot.cycle().take(series.seats - 1).cloned());
         bots.insert(place.seat, self.bots[series.bot].clone());
         self.spec_on(place.seed(self.terms), place.map_index(self.terms), bots)
     }
@@ -92,10 +93,11 @@ impl<'a> Cast<'a> {
     fn check_staff_bot(&self, arena: &Arena, tier: usize, bot: &Entrant) -> Result<()> {
         let seed = derive_seed(0, &format!("{}/trial", self.terms.seed_key));
         let first_map = (!self.maps.is_empty()).then_some(0);
+        let goal = &self.terms.rubric.tiers[tier].goal;
         let trial = LooseMatches {
             event: self.event,
             size: 1,
-            spec: &|_| self.spec_on(seed, first_map, vec![bot.clone(); 2]),
+            spec: &|_| self.spec_on(seed, first_map, vec![bot.clone(); goal.seats()]),
         };
         let mut players = Vec::new();
         arena.play_loose(&trial, &mut |mut results| {
@@ -106,7 +108,6 @@ impl<'a> Cast<'a> {
         let Some(failed) = players.first() else {
             return Ok(());
         };
-        let goal = &self.terms.rubric.tiers[tier].goal;
         let cause = format!(
             "the staff bot `{}` forfeits a trial match: {}. `mazearena check` on it says more",
             goal.against().unwrap_or_default(),

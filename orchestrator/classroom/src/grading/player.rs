@@ -65,7 +65,8 @@ impl Player<'_> {
                 .map(|bot| fingerprint(bot, &self.arena.snapshots))
                 .transpose()?;
             for (index, bot) in bots.iter().enumerate() {
-                let key = Series::key_of(self.terms, bot, opponent.as_deref());
+                let seats = self.terms.rubric.tiers[tier].goal.seats();
+                let key = Series::key_of(self.terms, bot, opponent.as_deref(), seats);
                 match all.iter_mut().find(|series| series.key == key) {
                     Some(series) => series.tiers.push(tier),
                     None => all.push(Series::load(self.store, self.terms, key, index, tier)?),
@@ -189,11 +190,11 @@ impl Player<'_> {
 fn warn_of_staff_forfeits(finished: &[(usize, u32, MatchResult)]) {
     let staff_bots = finished.iter().filter_map(|(_, number, result)| {
         let own_seat = MatchPlace::of(*number, result.players.len()).seat;
-        result.players.get(1 - own_seat)
+        result
+            .rivals_of(own_seat)
+            .find(|bot| bot.status == Status::Forfeited)
     });
-    let failed: Vec<_> = staff_bots
-        .filter(|bot| bot.status == Status::Forfeited)
-        .collect();
+    let failed: Vec<_> = staff_bots.collect();
     if let Some(first) = failed.first() {
         tracing::warn!(
             "staff bots have forfeited {}, which the teams win. {}: {}",

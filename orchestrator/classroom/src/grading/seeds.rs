@@ -3,7 +3,7 @@
 
 use mazearena_games::random::{Random, derive_seed};
 use mazearena_league::commitment::GradingTerms;
-use mazearena_referee::log::{MatchResult, Status};
+use mazearena_referee::log::{MatchResult, Player, Status};
 
 use super::sequential::SeedResult;
 
@@ -50,11 +50,18 @@ pub fn value_of(terms: &GradingTerms, result: &MatchResult, seat: usize) -> Seed
         };
     }
     let [win, draw, loss] = terms.points;
-    let value = match result.players.get(1 - seat) {
-        None => own.score.value(),
-        Some(other) if other.status == Status::Forfeited || own.rank < other.rank => 1.0,
-        Some(other) if own.rank == other.rank => (draw - loss) / (win - loss),
-        Some(_) => 0.0,
+    let share_against = |other: &Player| {
+        if other.status == Status::Forfeited || own.rank < other.rank {
+            1.0
+        } else if own.rank == other.rank {
+            (draw - loss) / (win - loss)
+        } else {
+            0.0
+        }
+    };
+    let value = match result.players.len() - 1 {
+        0 => own.score.value(),
+        rivals => result.rivals_of(seat).map(share_against).sum::<f64>() / rivals as f64,
     };
     SeedResult { value, forfeits: 0 }
 }

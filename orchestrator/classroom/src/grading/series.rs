@@ -35,10 +35,19 @@ pub struct Series {
 impl Series {
     /// The name of the series of `bot` against the opponent that has that fingerprint. It depends
     /// on nothing in the rubric, so a change of lines or marks plays nothing again.
-    pub fn key_of(terms: &GradingTerms, bot: &DistinctBot, opponent: Option<&str>) -> String {
-        let matches = (&terms.game, terms.rules_version, &terms.rules, &terms.maps);
+    pub fn key_of(
+        terms: &GradingTerms,
+        bot: &DistinctBot,
+        opponent: Option<&str>,
+        seats: usize,
+    ) -> String {
+        let game = terms.game_hash.as_ref().unwrap_or(&terms.game);
+        let matches = (game, terms.rules_version, &terms.rules, &terms.maps);
         let bots = (&bot.fingerprint, bot.regrades, opponent);
-        let described = tree((&terms.seed_key, matches, bots)).to_string();
+        let mut described = tree((&terms.seed_key, matches, bots)).to_string();
+        if seats > 2 {
+            described += &format!(" with {seats} seats");
+        }
         hex::encode(Sha256::digest(described))
     }
 

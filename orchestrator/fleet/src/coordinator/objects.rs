@@ -40,7 +40,7 @@ impl<'a> InputUploader<'a> {
     /// Uploads those of a job's bots and map that the server does not have.
     pub async fn upload_for(&mut self, job: &PendingJob) -> Result<(), FleetError> {
         let spec = &job.request.spec;
-        for hash in spec.bots.iter().filter_map(|bot| bot.hash.as_ref()) {
+        for hash in spec.snapshot_hashes() {
             if !self.is_on_server(hash).await? {
                 self.put_bot(hash, job).await?;
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use mazearena_league::dispatch::{Batch, MatchRequest};
 use mazearena_referee::PlayedMatch;
 use mazearena_sandbox::HostFault;
+use mazearena_text::BadInput;
 use serde_json::Value;
 
 use crate::error::host_fault;
@@ -178,6 +179,13 @@ impl<'a> PendingJobs<'a> {
     pub fn set_aside(&mut self, key: &str, cause: &str) {
         if let Some(job) = self.remove(key) {
             self.batch.set_aside(job.index, cause);
+        }
+    }
+
+    /// Stops the batch, because a job's game has failed.
+    pub fn fail(&mut self, key: &str, cause: BadInput) {
+        if self.remove(key).is_some() {
+            self.batch.fail(cause);
         }
     }
 

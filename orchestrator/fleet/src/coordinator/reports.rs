@@ -68,6 +68,11 @@ pub(super) async fn handle(
             let message = format!("worker {worker} could not play it, as the log explains");
             job.last_attempt = Some(FailedAttempt::Failed(message));
         }
+        JobOutcome::GameFailed(cause) => {
+            let lines: Vec<String> = cause.lines().map(|line| printable(line, 1 << 16)).collect();
+            let cause = format!("on worker {worker}, {}", lines.join("\n"));
+            jobs.fail(key, BadInput(cause));
+        }
         JobOutcome::Exhausted => {
             let last_attempt = job.last_attempt.take();
             handle_exhausted(jobs, key, last_attempt);

@@ -57,7 +57,7 @@ impl InputCache {
         spec: MatchSpec<JobMap>,
     ) -> Result<Option<MatchSpec>, FleetError> {
         let mut maps = self.maps.lock().await;
-        for hash in spec.bots.iter().filter_map(|bot| bot.hash.as_ref()) {
+        for hash in spec.snapshot_hashes() {
             if self.snapshots.has(hash)? {
                 continue;
             }

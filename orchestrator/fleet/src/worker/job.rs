@@ -8,6 +8,7 @@ use async_nats::jetstream::{AckKind, Message};
 use mazearena_referee::log::{MatchResult, MemorySink};
 use mazearena_referee::{Failure, MatchSpec};
 use mazearena_sandbox::{HostFault, SandboxPolicy};
+use mazearena_text::BadInput;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::{sleep, timeout};
@@ -230,6 +231,15 @@ impl LeasedJob<'_> {
                 "{id} is no longer on the server, and will be queued again if it is wanted"
             );
             _ = self.acknowledge().await;
+        } else if let JobError::Referee(Failure::Organiser(BadInput(cause))) = error {
+            tracing::error!("{id}: {cause}");
+            if self
+                .report(JobOutcome::GameFailed(cause), &[])
+                .await
+                .is_ok()
+            {
+                _ = self.acknowledge().await;
+            }
         } else {
             tracing::error!("{id} can't be played here: {error}");
             self.hand_back(JobOutcome::Failed(error.to_string())).await;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use mazearena_referee::Referee;
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_sandbox::shortage::is_shortage;
 use mazearena_sandbox::{Cancellation, Host, HostFault, Work};
@@ -111,6 +112,11 @@ impl Arena {
     /// The workers, if there is a dispatcher.
     pub fn fleet(&self) -> Option<FleetStatus> {
         self.remote.as_ref().map(|remote| remote.dispatcher.fleet())
+    }
+
+    /// The calling thread's means to play matches here.
+    pub fn referee(&self) -> Referee<'_> {
+        Referee::new(&self.host, &self.snapshots, &self.cancellation)
     }
 
     pub fn folder(&self) -> &Path {

@@ -6,8 +6,9 @@ use std::thread;
 
 use mazearena_referee::bot::SnapshotStore;
 use mazearena_referee::log::{MatchResult, MemorySink};
-use mazearena_referee::{Failure, MatchSpec, PlayedMatch};
+use mazearena_referee::{Failure, MatchSpec, PlayedMatch, Referee};
 use mazearena_sandbox::HostFault;
+use mazearena_text::BadInput;
 
 use super::data_folder::Arena;
 use super::store_results::{BACKLOG, receive_group};
@@ -122,28 +123,26 @@ impl Arena {
 
 impl Runner<'_> {
     fn play_locally(&self) {
+        let mut referee = self.arena.referee();
         while !self.is_abandoned() && !self.is_stopping() {
             let index = self.next.fetch_add(1, Ordering::Relaxed);
             if index >= self.matches.size {
                 return;
             }
-            match self.play(index) {
+            match self.play(&mut referee, index) {
                 Ok(result) if result.played.result.ending == MatchResult::UNFINISHED => {}
                 attempt => self.send(attempt.map_err(Into::into)),
             }
         }
     }
 
-    fn play(&self, index: usize) -> std::result::Result<LooseResult, Failure> {
-        let arena = self.arena;
+    fn play(
+        &self,
+        referee: &mut Referee<'_>,
+        index: usize,
+    ) -> std::result::Result<LooseResult, Failure> {
         let mut log = MemorySink::default();
-        let played = mazearena_referee::play(
-            &arena.host,
-            &arena.snapshots,
-            &(self.matches.spec)(index),
-            &mut log,
-            &arena.cancellation,
-        )?;
+        let played = referee.play(&(self.matches.spec)(index), &mut log)?;
         Ok(LooseResult {
             index,
             played,
@@ -187,6 +186,10 @@ impl Batch for Runner<'_> {
     fn set_aside(&self, _index: usize, cause: &str) {
         let fault = HostFault(format!("the workers could not play a match: {cause}"));
         self.send(Err(fault.into()));
+    }
+
+    fn fail(&self, cause: BadInput) {
+        self.send(Err(cause.into()));
     }
 
     fn is_abandoned(&self) -> bool {

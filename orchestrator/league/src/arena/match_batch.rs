@@ -7,8 +7,9 @@ use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use mazearena_referee::bot::{Launch, SnapshotStore};
-use mazearena_referee::log::{MemorySink, Sink};
-use mazearena_referee::{Failure, MatchSpec, PlayedMatch};
+use mazearena_referee::log::MemorySink;
+use mazearena_referee::{Failure, MatchSpec, PlayedMatch, Referee};
+use mazearena_text::BadInput;
 
 use super::builds::CycleBuilds;
 use super::data_folder::Arena;
@@ -104,19 +105,24 @@ pub(super) struct BatchRunner<'a> {
 impl BatchRunner<'_> {
     /// Plays on this machine, until no fixture is left.
     pub fn play_locally(&self) {
+        let mut referee = self.arena.referee();
         while !self.is_abandoned() && !self.is_stopping() {
             match self.batch.take_next() {
-                NextFixture::Play(index) => self.send(self.play_fixture(index)),
+                NextFixture::Play(index) => self.send(self.play_fixture(&mut referee, index)),
                 NextFixture::WaitForBuilds => std::thread::sleep(BUILD_POLL),
                 NextFixture::NoneLeft => break,
             }
         }
     }
 
-    fn play_fixture(&self, index: usize) -> Result<FinishedMatch, Failure> {
+    fn play_fixture(
+        &self,
+        referee: &mut Referee<'_>,
+        index: usize,
+    ) -> Result<FinishedMatch, Failure> {
         let MatchRequest { id, spec, .. } = self.request(index);
-        let mut log = LiveLog::new(self.arena.live_matches.clone(), id, &spec.bots);
-        let played = self.play(&spec, &mut log)?;
+        let mut log = LiveLog::new(self.arena.live_matches.clone(), id, &spec);
+        let played = referee.play(&spec, &mut log)?;
         Ok(FinishedMatch {
             to_store: self.new_match(index, played, log.take_bytes()),
             _live_log: Some(log),
@@ -138,7 +144,7 @@ impl BatchRunner<'_> {
             bot.build.clear();
         }
         let mut log = MemorySink::default();
-        let played = self.play(&spec, &mut log)?;
+        let played = self.arena.referee().play(&spec, &mut log)?;
         let mut to_store = self.new_match(index, played, log.bytes);
         to_store.void_reason = Some(void_reason);
         Ok(FinishedMatch {
@@ -147,22 +153,11 @@ impl BatchRunner<'_> {
         })
     }
 
-    fn play(&self, spec: &MatchSpec, log: &mut dyn Sink) -> Result<PlayedMatch, Failure> {
-        let arena = self.arena;
-        mazearena_referee::play(
-            &arena.host,
-            &arena.snapshots,
-            spec,
-            log,
-            &arena.cancellation,
-        )
-    }
-
     fn new_match(&self, index: usize, played: PlayedMatch, log: Vec<u8>) -> NewMatch {
-        let fixture = self.batch.fixtures[index];
+        let fixture = &self.batch.fixtures[index];
         NewMatch {
             id: self.batch.cycle.match_id(fixture.slot),
-            teams: fixture.teams,
+            fixture: fixture.clone(),
             played,
             log,
             worker: None,
@@ -186,10 +181,10 @@ impl Batch for BatchRunner<'_> {
 
     fn request(&self, index: usize) -> MatchRequest {
         let cycle = self.batch.cycle;
-        let fixture = self.batch.fixtures[index];
+        let fixture = &self.batch.fixtures[index];
         MatchRequest {
             id: cycle.match_id(fixture.slot),
-            spec: self.batch.specs.spec(fixture.slot, cycle.bots(&fixture)),
+            spec: self.batch.specs.spec(fixture.slot, cycle.bots(fixture)),
             has_map_file: !cycle.settings.maps.is_empty(),
         }
     }
@@ -215,6 +210,10 @@ impl Batch for BatchRunner<'_> {
              `mazearena rule replay {id} --data DIR --reason TEXT` tries it again"
         );
         self.send(self.play_without_bots(index, spec, reason));
+    }
+
+    fn fail(&self, cause: BadInput) {
+        self.send(Err(cause.into()));
     }
 
     fn is_abandoned(&self) -> bool {

@@ -11,7 +11,7 @@ use super::data_folder::Arena;
 use super::match_batch::{BatchRunner, MatchBatch};
 use super::store_results::{BACKLOG, store_results};
 use crate::cycle::Cycle;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::specs::SpecMaker;
 use crate::store::Store;
@@ -101,10 +101,18 @@ impl Arena {
                 None => prepared.insert(prepare(&cycle)?),
             };
             let batch = MatchBatch::new(&cycle, &fixtures, specs, builds, history_mark);
-            self.play_batch(store, &batch, concurrency, &mut |stored| {
+            let played = self.play_batch(store, &batch, concurrency, &mut |stored| {
                 progress.played += stored;
                 report(progress);
-            })?;
+            });
+            if let Err(Error::Organiser(BadInput(cause))) = &played
+                && cycle.settings.outside.is_some()
+            {
+                store.note_game_failure(event, number)?;
+                let advice = "Mend the game or its rules. The cycle then goes on from here";
+                return Err(Error::organiser(format!("{cause}\n{advice}")));
+            }
+            played?;
         }
         Ok(CycleStop::Cancelled)
     }

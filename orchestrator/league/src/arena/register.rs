@@ -33,11 +33,11 @@ impl Arena {
         if !are_rules_fixed {
             return Ok(());
         }
-        let cycle = store.cycle(&event.id, last, &[])?;
-        let Some(changes) = event
-            .after_move(cycle.settings)
-            .describe_changes(&event.terms)
-        else {
+        let settings = match store.mended_cycle(event)? {
+            Some((_, mended)) => mended,
+            None => store.cycle(&event.id, last, &[])?.settings,
+        };
+        let Some(changes) = event.after_move(settings).describe_changes(&event.terms) else {
             return Ok(());
         };
         let cause = format!(

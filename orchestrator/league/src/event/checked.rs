@@ -38,8 +38,12 @@ pub struct Event {
     pub hand_in: HandInTerms,
     /// Present if the event gives marks.
     pub grading: Option<Grading>,
+    /// A warning if its maps are for more teams than a match has.
+    pub unused_starts: Option<String>,
     /// The event, or the JSON file of standings, that gives the seeding.
     pub(crate) seeding: Option<String>,
+    /// The file or the folder of an outside game.
+    pub(crate) game_path: Option<PathBuf>,
     /// In the order of their hashes in the settings.
     pub(crate) maps: Vec<MapFile>,
     pub(crate) entry_list: EntryList,

@@ -1,5 +1,6 @@
 //! Checks the `[grading]` table of an event file.
 
+use std::num::NonZeroU8;
 use std::path::Path;
 
 use mazearena_games::Opening;
@@ -28,6 +29,7 @@ pub(super) fn read(
     file: &EventFile<'_>,
     rules: &Rules,
     maps: &[MapFile],
+    event_seats: usize,
 ) -> Result<Option<Grading>, BadInput> {
     let Some(table) = &file.keys.grading else {
         return Ok(None);
@@ -49,7 +51,7 @@ pub(super) fn read(
     let mut tiers = Vec::new();
     let mut staff_bots = Vec::new();
     for given in &keys.tier {
-        let tier = read_tier(file, given)?;
+        let tier = read_tier(file, given, event_seats)?;
         check_maps(file, given, tier.goal.seats(), &rules, maps)?;
         tiers.push(tier);
         staff_bots.push(value(&given.get_ref().against));
@@ -77,11 +79,15 @@ pub(super) fn read(
     }))
 }
 
-fn read_tier(file: &EventFile<'_>, table: &Spanned<RawTier>) -> Result<Tier, BadInput> {
+fn read_tier(
+    file: &EventFile<'_>,
+    table: &Spanned<RawTier>,
+    event_seats: usize,
+) -> Result<Tier, BadInput> {
     let keys = table.get_ref();
     let at_tier = |cause: &str| file.toml.error(table.span(), cause);
     let goal = match (&keys.against, &keys.share, &keys.score) {
-        (Some(against), Some(share), None) => read_share(file, against, share)?,
+        (Some(against), Some(share), None) => read_share(file, against, share, event_seats)?,
         (None, None, Some(score)) => read_score(file, score)?,
         (Some(_), None, None) => {
             return Err(at_tier(
@@ -112,10 +118,11 @@ fn read_share(
     file: &EventFile<'_>,
     against: &Spanned<String>,
     share: &Spanned<f64>,
+    event_seats: usize,
 ) -> Result<Goal, BadInput> {
     let at_bot = |cause: String| file.toml.error(against.span(), cause);
     let game = file.game.description();
-    if !game.seats.contains(&2) {
+    if *game.seats.end() == 1 {
         return Err(at_bot(format!(
             "{} is played alone, so give this tier a `score` in place of `against` and `share`",
             game.name
@@ -142,6 +149,7 @@ fn read_share(
         against: name,
         version: None,
         share: fraction,
+        seats: NonZeroU8::new(event_seats as u8).filter(|seats| seats.get() > 2),
     })
 }
 

@@ -22,19 +22,23 @@ pub(super) type Given<T> = Option<Spanned<T>>;
 pub(super) struct RawEvent {
     /// For display. The default is the file's stem.
     pub name: Option<String>,
-    /// The default is `maze`.
+    /// A built-in game, a `.py` file, a folder, `openspiel:NAME` or `pettingzoo:MODULE`. The default
+    /// is `maze`.
     #[schemars(with = "Option<String>")]
     pub game: Given<String>,
     /// The default is `round-robin`.
     #[schemars(with = "Option<FormatKind>")]
     pub format: Given<FormatKind>,
+    /// How many teams play each match. The default is 2, or the fewest that the game takes.
+    #[schemars(with = "Option<u32>")]
+    pub seats: Given<i64>,
     /// The source of every match's seed.
     #[schemars(with = "Option<u64>")]
     pub seed: Given<i64>,
     /// At least 16 characters, mixed into every seed.
     #[schemars(with = "Option<String>")]
     pub secret: Given<String>,
-    /// Seeds for each pairing. Each is played from both seats.
+    /// Seeds for each pairing. Each is played from every seat.
     #[schemars(with = "Option<u32>")]
     pub pairs: Given<i64>,
     /// Of a Swiss event.
@@ -49,13 +53,13 @@ pub(super) struct RawEvent {
     /// How many groups come before the knockout.
     #[schemars(with = "Option<u32>")]
     pub groups: Given<i64>,
-    /// How many teams go on from each group.
+    /// How many teams go on from each group, or from each table of a knockout.
     #[schemars(with = "Option<u32>")]
     pub advance: Given<i64>,
     /// How many teams run a gauntlet.
     #[schemars(with = "Option<u32>")]
     pub challengers: Given<i64>,
-    /// For winning, drawing and losing a match.
+    /// For winning, drawing and losing a match, against each other seat.
     #[schemars(with = "Option<[f64; 3]>")]
     pub points: Given<[f64; 3]>,
     /// An event, or a saved `standings --json`, whose order seeds this one.
@@ -156,7 +160,8 @@ pub(super) fn span<T>(given: &Given<T>) -> Range<usize> {
     given.as_ref().map_or(0..0, Spanned::span)
 }
 
-/// Every game's rules, each with its default in the first game that has it.
+/// Every built-in game's rules, each with its default in the first game that has it. An outside
+/// game may have any others.
 fn rules_schema(_: &mut SchemaGenerator) -> Schema {
     let tables = mazearena_games::GAMES
         .iter()
@@ -166,5 +171,5 @@ fn rules_schema(_: &mut SchemaGenerator) -> Schema {
         .flat_map(|rules| rules.table)
         .map(|(key, value)| (key, json!({"default": value})))
         .collect();
-    json_schema!({"type": "object", "properties": rules, "additionalProperties": false})
+    json_schema!({"type": "object", "properties": rules})
 }

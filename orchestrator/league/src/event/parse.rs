@@ -1,10 +1,14 @@
 //! Reads an event file, and checks all of it before anything plays.
 
+use std::fs;
 use std::path::Path;
 
 use mazearena_games::random::MAX_SEED;
+use mazearena_games::rules::Table;
 use mazearena_games::{DEFAULT_GAME, Game};
+use mazearena_referee::Failure;
 use mazearena_referee::bot::FileOptions;
+use mazearena_referee::outside::GameLoader;
 use mazearena_text::{BadInput, MAX_CONFIG_BYTES, Toml, printable, read_text};
 use sha2::{Digest, Sha256};
 
@@ -20,25 +24,28 @@ const MAX_NAME: usize = 200;
 /// The fewest bytes in a `secret`.
 const MIN_SECRET: usize = 16;
 
+/// Loads an outside game, as [`GameLoader::find`] does. It is called for no other kind.
+pub type FindGame<'a> = &'a dyn Fn(&str, &Path, &Table) -> Result<&'static dyn Game, Failure>;
+
 impl Event {
     /// Reads and checks the whole file.
-    pub fn load(path: &Path) -> Result<Event, BadInput> {
-        Event::parse(path, &read_text(path, MAX_CONFIG_BYTES)?)
+    pub fn load(path: &Path, find_game: FindGame<'_>) -> Result<Event, Failure> {
+        Event::parse(path, &read_text(path, MAX_CONFIG_BYTES)?, find_game)
     }
 
     /// Checks `text` as if it were the file at `path`.
-    pub fn parse(path: &Path, text: &str) -> Result<Event, BadInput> {
+    pub fn parse(path: &Path, text: &str, find_game: FindGame<'_>) -> Result<Event, Failure> {
         let toml = Toml { path, text };
         let keys: RawEvent = toml.parse()?;
-        let game = read_game(&toml, &keys)?;
         let path = std::path::absolute(path).map_err(|error| BadInput::at(path, error))?;
+        let base = path.parent().unwrap_or(&path);
         let file = EventFile {
+            game: read_game(&toml, &keys, base, find_game)?,
             toml: &toml,
             keys,
-            base: path.parent().unwrap_or(&path).into(),
-            game,
+            base: base.into(),
         };
-        read_event(&file, &path)
+        Ok(read_event(&file, &path)?)
     }
 
     /// The JSON Schema of an event file.
@@ -51,9 +58,10 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
     let keys = &file.keys;
     let format = format::read(file)?;
     let rules = rules::read(file)?;
-    let maps = rules::read_maps(file, &rules, format.kind.seats())?;
+    let maps = rules::read_maps(file, &rules, format.seats())?;
+    let unused_starts = rules::unused_starts(file, &maps, format.seats());
     let schedule = dates::read_schedule(file)?;
-    let grading = grading::read(file, &rules, &maps)?;
+    let grading = grading::read(file, &rules, &maps, format.seats())?;
     let rubric = grading.as_ref().map(|grading| &grading.rubric);
     let hand_in = dates::read_hand_in(file, schedule.as_ref(), rubric)?;
     let uploads = hand_in.takes_uploads.then_some(Uploads {
@@ -78,6 +86,7 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
     };
     let settings = CycleSettings {
         game: file.game.description().name.into(),
+        outside: file.game.outside().cloned(),
         format,
         seed: seed.unwrap_or(0),
         secret,
@@ -101,17 +110,46 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
         hand_in,
         grading,
         seeding: value(&keys.seeding),
+        game_path: GameLoader::path_of(game_name(keys), &file.base),
         maps,
         entry_list,
+        unused_starts,
     })
 }
 
-fn read_game(toml: &Toml<'_>, keys: &RawEvent) -> Result<&'static dyn Game, BadInput> {
-    let name = keys
-        .game
+fn game_name(keys: &RawEvent) -> &str {
+    keys.game
         .as_ref()
-        .map_or(DEFAULT_GAME, |name| name.get_ref());
-    mazearena_games::find(name).map_err(|cause| toml.error(span(&keys.game), cause))
+        .map_or(DEFAULT_GAME, |name| name.get_ref())
+}
+
+fn read_game(
+    toml: &Toml<'_>,
+    keys: &RawEvent,
+    base: &Path,
+    find_game: FindGame<'_>,
+) -> Result<&'static dyn Game, Failure> {
+    let name = game_name(keys);
+    if let Ok(game) = mazearena_games::find(name) {
+        return Ok(game);
+    }
+    let at_game = |cause: &str| Failure::from(toml.error(span(&keys.game), cause));
+    let real = |path: &Path| fs::canonicalize(path).ok();
+    let game_folder = GameLoader::path_of(name, base).and_then(|path| real(&path));
+    if game_folder.is_some_and(|folder| real(base).is_some_and(|base| base.starts_with(folder))) {
+        return Err(at_game(
+            "the game's folder holds this file, and with it the class's; give the game its own",
+        ));
+    }
+    let given = rules::given_to_run_a_game(toml, keys, base)?;
+    find_game(name, base, &given).map_err(|failure| match failure {
+        // The first line goes with the place, and any traceback after both.
+        Failure::Organiser(BadInput(message)) => match message.split_once('\n') {
+            Some((first, rest)) => BadInput(format!("{}\n{rest}", at_game(first))).into(),
+            None => at_game(&message),
+        },
+        other => other,
+    })
 }
 
 fn check_uploads_have_secret(file: &EventFile<'_>) -> Result<(), BadInput> {

@@ -1,5 +1,7 @@
 //! What an event gives marks for.
 
+use std::num::NonZeroU8;
+
 use serde::{Deserialize, Serialize};
 
 /// The `[grading]` table. It is stored as JSON in commitments, and `docs/grading.md` describes it.
@@ -49,6 +51,9 @@ pub enum Goal {
         /// The content hash of its files, once a snapshot has been taken.
         version: Option<String>,
         share: f64,
+        /// How many seats each match has, if more than two. The staff bot takes all but one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seats: Option<NonZeroU8>,
     },
     /// A mean score in solo play.
     Score { score: f64 },
@@ -66,7 +71,7 @@ impl Goal {
     /// How many bots each of its matches has, which is also how many matches each seed has.
     pub fn seats(&self) -> usize {
         match self {
-            Goal::Share { .. } => 2,
+            Goal::Share { seats, .. } => seats.map_or(2, |seats| seats.get().into()),
             Goal::Score { .. } => 1,
         }
     }

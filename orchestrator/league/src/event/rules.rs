@@ -8,35 +8,51 @@ use mazearena_games::rules::{RuleError, Table};
 use mazearena_games::{Game, Opening};
 use mazearena_referee::read_map;
 use mazearena_referee::rules::Rules;
-use mazearena_text::BadInput;
+use mazearena_text::{BadInput, Toml};
 use serde_json::Value;
 use toml::Spanned;
 
 use super::checked::MapFile;
 use super::file::EventFile;
+use super::keys::RawEvent;
 use super::patterns::matching_paths;
 
 pub(super) fn read(file: &EventFile<'_>) -> Result<Rules, BadInput> {
-    let keys = file.keys.rules.iter();
-    let mut given: Table = keys
-        .map(|(key, value)| (key.get_ref().clone(), tree(value)))
-        .collect();
-    resolve_paths(&mut given, &file.base);
-    let rules = Rules::read(file.game, &given).map_err(|error| error_at_rule(file, error))?;
-    rules
-        .check_host()
-        .map_err(|error| error_at_rule(file, error))?;
-    Ok(rules)
+    let given = given(&file.keys, &file.base);
+    check(file.toml, &file.keys, Rules::read(file.game, &given))
 }
 
-fn error_at_rule(file: &EventFile<'_>, error: RuleError) -> BadInput {
-    let key = file
-        .keys
-        .rules
-        .keys()
-        .find(|key| *key.get_ref() == error.key);
-    file.toml
-        .error(key.map_or(0..0, Spanned::span), error.message)
+/// The rules before an outside game is known, with the referee's own checked.
+pub(super) fn given_to_run_a_game(
+    toml: &Toml<'_>,
+    keys: &RawEvent,
+    base: &Path,
+) -> Result<Table, BadInput> {
+    let given = given(keys, base);
+    check(toml, keys, Rules::of_outside_game(&given))?;
+    Ok(given)
+}
+
+fn given(keys: &RawEvent, base: &Path) -> Table {
+    let rules = keys.rules.iter();
+    let mut given: Table = rules
+        .map(|(key, value)| (key.get_ref().clone(), tree(value)))
+        .collect();
+    resolve_paths(&mut given, base);
+    given
+}
+
+/// Checks the rules against this host too, and places any error at its rule.
+fn check(
+    toml: &Toml<'_>,
+    keys: &RawEvent,
+    rules: Result<Rules, RuleError>,
+) -> Result<Rules, BadInput> {
+    let checked = rules.and_then(|rules| rules.check_host().map(|()| rules));
+    checked.map_err(|error| {
+        let key = keys.rules.keys().find(|key| *key.get_ref() == error.key);
+        toml.error(key.map_or(0..0, Spanned::span), error.message)
+    })
 }
 
 /// Paths in rules are relative to the event file's folder, `base`.
@@ -88,6 +104,29 @@ pub(super) fn read_maps(
         }
     }
     Ok(maps)
+}
+
+/// A warning if a map has more starts than a match has teams, and the file does not say that this
+/// is meant.
+pub(super) fn unused_starts(
+    file: &EventFile<'_>,
+    maps: &[MapFile],
+    seats: usize,
+) -> Option<String> {
+    if file.keys.seats.is_some() || seats == 1 {
+        return None;
+    }
+    let starts_of = |map: &MapFile| map.content["starts"].as_array().map_or(0, Vec::len);
+    let map = maps.iter().find(|map| starts_of(map) > seats)?;
+    let starts = starts_of(map);
+    let name = map.path.strip_prefix(&file.base).unwrap_or(&map.path);
+    let cause = format!(
+        "{} has {starts} starts, but each match has {seats} teams; set `seats = {starts}` to fill \
+         them, or `seats = {seats}` to keep it so",
+        name.display()
+    );
+    let place = file.keys.maps.first().map_or(0..0, Spanned::span);
+    Some(file.toml.error(place, cause).0)
 }
 
 /// Reads a map, and makes sure that a match can start on it.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use mazearena_games::Game;
 use mazearena_games::json::tree;
 use mazearena_games::rules::Table;
+use mazearena_games::{Game, GameFacts, OutsideGame};
 use mazearena_referee::bot::{Entrant, FileOptions, Launch};
 use mazearena_referee::rules::Rules;
 use mazearena_text::BadInput;
@@ -18,6 +18,9 @@ use crate::format::{Format, FormatKind};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CycleSettings {
     pub game: String,
+    /// Present if the game is the organiser's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outside: Option<GameFacts>,
     pub format: Format,
     pub seed: u64,
     pub secret: Option<String>,
@@ -59,9 +62,21 @@ pub struct TeamSettings {
 }
 
 impl CycleSettings {
+    pub fn game(&self) -> Result<&'static dyn Game, BadInput> {
+        match &self.outside {
+            Some(facts) => Ok(OutsideGame::of(facts)),
+            None => mazearena_games::find(&self.game).map_err(BadInput),
+        }
+    }
+
+    /// Whether the game has secrets, which spectators may learn only after a match.
+    pub fn is_hidden(&self) -> bool {
+        self.outside.as_ref().is_some_and(|game| game.hidden)
+    }
+
     /// The game and its checked rules.
     pub fn rules(&self) -> Result<(&'static dyn Game, Rules), BadInput> {
-        let game = mazearena_games::find(&self.game).map_err(BadInput)?;
+        let game = self.game()?;
         let rules = Rules::read(game, &self.rules).map_err(|error| BadInput(error.message))?;
         Ok((game, rules))
     }
@@ -83,9 +98,14 @@ impl CycleSettings {
         let mut changes = Vec::new();
         let comparable = CycleSettings {
             seed_scheme: newer.seed_scheme,
+            outside: newer.outside.clone(),
             ..self.clone()
         };
         list_changes("", &tree(comparable), &tree(newer), &mut changes);
+        let [old_hash, new_hash] = [self, newer].map(|it| Some(&it.outside.as_ref()?.hash));
+        if self.game == newer.game && old_hash != new_hash {
+            changes.push("the game's files changed".into());
+        }
         if changes.is_empty() {
             return None;
         }

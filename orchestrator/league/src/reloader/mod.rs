@@ -5,6 +5,8 @@ mod watcher;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use mazearena_referee::outside::GameLoader;
+
 use self::watcher::{FileChanges, FolderWatcher};
 use crate::arena::Arena;
 use crate::error::{Error, Result};
@@ -74,13 +76,25 @@ impl Reloader {
     }
 
     fn load_and_register(&self, old: &Event) -> Result<Event> {
-        let event = Event::load(&old.path)?;
+        let loader = GameLoader {
+            host: &self.arena.host,
+            snapshots: &self.arena.snapshots,
+            cancellation: &self.arena.cancellation,
+        };
+        let event = Event::load(&old.path, &|name, base, rules| {
+            loader.find(name, base, rules)
+        })?;
         let store = self.arena.store()?;
         // A league's edits are for its next cycle, but a cup has only the one.
         if event.is_cup() && old.is_cup() {
             self.arena.check_unchanged(&store, &event)?;
         }
         store.register(&event)?;
+        if let Some(warning) = &event.unused_starts
+            && event.unused_starts != old.unused_starts
+        {
+            tracing::warn!("{warning}");
+        }
         Ok(event)
     }
 
@@ -121,11 +135,13 @@ impl Reloader {
     }
 }
 
-/// Whether `path` is the event file, or is in a folder of its maps. The daemon's own log may lie
+/// Whether `path` is the event file or its game's, or is in a folder of its maps. The daemon's own log may lie
 /// beside the event file, so not every change there counts.
 fn could_be_file_of(event: &Event, path: &Path) -> bool {
-    event.files().any(|file| {
-        let is_map = file != event.path;
-        file == path || (is_map && file.parent() == path.parent())
-    })
+    let is_games = event.game_path.iter().any(|game| path.starts_with(game));
+    is_games
+        || event.files().any(|file| {
+            let is_map = file != event.path;
+            file == path || (is_map && file.parent() == path.parent())
+        })
 }

@@ -97,6 +97,11 @@ impl FolderWatcher {
         for folder in event.files().filter_map(Path::parent) {
             self.watch(folder.into(), RecursiveMode::NonRecursive);
         }
+        match &event.game_path {
+            Some(folder) if folder.is_dir() => self.watch(folder.clone(), RecursiveMode::Recursive),
+            Some(file) => self.watch(file.with_file_name(""), RecursiveMode::NonRecursive),
+            None => {}
+        }
         for folder in event.entry_list.folders() {
             self.watch(folder, RecursiveMode::Recursive);
         }

@@ -1,23 +1,24 @@
 //! How solo matches are summed and compared.
 
 use crate::cycle::SoloEffort;
-use crate::format::{MatchRecord, Measure, Ranking, TeamResult};
+use crate::event::CycleSettings;
+use crate::format::{Finish, MatchRecord, Measure, Ranking};
 use mazearena_games::Score;
 
 /// What a game adds to the ranking of solo play.
 #[derive(Clone, Copy, Default)]
-pub(super) struct GameFacts {
+pub(super) struct SoloRanking {
     pub tie_break: Option<&'static str>,
     pub ranks_by_time: bool,
 }
 
-impl GameFacts {
+impl SoloRanking {
     /// A game that this version does not know adds nothing.
-    pub fn of(game: &str) -> GameFacts {
-        let Ok(game) = mazearena_games::find(game) else {
-            return GameFacts::default();
+    pub fn of(settings: &CycleSettings) -> SoloRanking {
+        let Ok(game) = settings.game() else {
+            return SoloRanking::default();
         };
-        GameFacts {
+        SoloRanking {
             tie_break: game.description().tie_break,
             ranks_by_time: game.description().ranks_by_time,
         }
@@ -51,7 +52,7 @@ impl SoloTotals {
             played: 1,
             ..SoloTotals::default()
         };
-        if record.results[0] == TeamResult::Forfeit {
+        if record.finishes[0] == Finish::Forfeit {
             totals.forfeits = 1;
         } else {
             totals.score = record.scores[0];
@@ -87,7 +88,7 @@ impl SoloTotals {
 }
 
 /// Ranks teams by their totals, in the same way as [`Merit`].
-pub(super) fn ranking(totals: &[SoloTotals], game: GameFacts) -> Ranking {
+pub(super) fn ranking(totals: &[SoloTotals], game: SoloRanking) -> Ranking {
     let mut ranking = Ranking::new(totals.len());
     ranking.then_by(Measure::Score, |team| totals[team].score.value());
     if game.tie_break.is_some() {

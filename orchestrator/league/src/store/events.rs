@@ -98,7 +98,8 @@ impl Store {
     /// Notes what the event's file now says, records any change of rules, and commits to its
     /// rubric.
     pub fn register(&self, event: &Event) -> Result<()> {
-        // Copying staff bots can take a while, so it is done before the store is locked.
+        // Copying a game or staff bots can take a while, so it is done before the store is locked.
+        self.keep_game_files(event)?;
         let mut grading_terms = None;
         if let Some(grading) = &event.grading {
             let (terms, _) = GradingTerms::of(event, grading, SeedUse::Marks, &self.snapshots())?;
@@ -109,6 +110,7 @@ impl Store {
             let before: Option<CycleSettings> =
                 self.select_optional(select, [&event.id], |row| read_json(row, 0))?;
             self.save_event(event)?;
+            self.save_game(event)?;
             if let Some(before) = before
                 && let Some(changes) = event.after_move(before).describe_changes(&event.terms)
             {

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use jiff::Timestamp;
-use mazearena_referee::log::{MatchResult, Reader, Verification, verify};
+use mazearena_referee::log::{MatchResult, Reader, Verification};
 use mazearena_text::BadInput;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -68,9 +68,12 @@ impl GradedMatch {
     }
 
     /// Re-simulates the log, and says how it or the stored result is wrong, if either is.
-    pub fn departure(&self) -> Option<String> {
+    pub fn departure(
+        &self,
+        verified: std::result::Result<Verification, BadInput>,
+    ) -> Option<String> {
         let name = self.name();
-        match self.reader().and_then(verify) {
+        match verified {
             Ok(Verification::Sound(result)) if result == self.result => None,
             Ok(Verification::Sound(_)) => Some(format!(
                 "{name}: the stored result is not the one that its log gives"

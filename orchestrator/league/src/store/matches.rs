@@ -4,15 +4,16 @@ use std::io::Cursor;
 use std::path::Path;
 
 use mazearena_referee::PlayedMatch;
-use mazearena_referee::log::{MatchResult, Reader, Verification, verify};
+use mazearena_referee::log::{MatchResult, Reader, Verification};
 use mazearena_text::BadInput;
 use rusqlite::params;
 
 use super::columns::{IS_MATCH, match_key, read_json, to_json};
 use super::connection::Store;
 use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns, code_of_result};
+use super::seating::{SeatingColumns, table_json};
 use crate::error::Result;
-use crate::format::TeamIndex;
+use crate::format::Fixture;
 use crate::history::HistoryAction;
 use crate::match_id::MatchId;
 
@@ -22,8 +23,7 @@ pub(crate) const NEVER_PLAYED: &str = "set aside: ";
 /// A match that is ready to be stored.
 pub(crate) struct NewMatch {
     pub id: MatchId,
-    /// In seat order.
-    pub teams: [TeamIndex; 2],
+    pub fixture: Fixture,
     pub played: PlayedMatch,
     pub log: Vec<u8>,
     /// The worker that played it, if one did.
@@ -48,9 +48,12 @@ impl StoredMatch {
     }
 
     /// Re-simulates the log, and says how it or the stored result is wrong, if either is.
-    pub fn departure(&self) -> Option<String> {
+    pub fn departure(
+        &self,
+        verified: std::result::Result<Verification, BadInput>,
+    ) -> Option<String> {
         let id = &self.id;
-        match self.reader().and_then(verify) {
+        match verified {
             Ok(Verification::Sound(result)) if self.agrees_with(&result) => None,
             Ok(Verification::Sound(_)) => Some(format!(
                 "{id}: the stored result is not the one that its log gives"
@@ -101,9 +104,11 @@ impl Store {
     fn insert_match(&self, new: &NewMatch, details: i64) -> Result<()> {
         let insert = "INSERT INTO matches (
                           event, cycle, round, pairing, number, take, team0, team1, mark0, mark1,
-                          score0, score1, actions, fewest, micros, tie_break, void, details
-                      ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                          score0, score1, actions, fewest, micros, tie_break, void, details,
+                          table_teams, table_absent, table_results
+                      ) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let columns = ResultColumns::of(&new.played.result);
+        let seating = SeatingColumns::of(&new.fixture);
         let values = params![
             new.id.event,
             new.id.cycle,
@@ -111,8 +116,8 @@ impl Store {
             new.id.slot.pairing,
             new.id.slot.number,
             new.id.take,
-            new.teams[0] as u32,
-            new.teams[1] as u32,
+            seating.first_two[0],
+            seating.first_two[1],
             code_of_result(columns.results[0]),
             code_of_result(columns.results[1]),
             columns.scores[0].value(),
@@ -123,6 +128,9 @@ impl Store {
             columns.effort.tie_break,
             new.void_reason,
             details,
+            seating.table_teams,
+            seating.table_absent,
+            table_json(&columns.table),
         ];
         self.connection.prepare_cached(insert)?.execute(values)?;
         Ok(())

@@ -254,6 +254,12 @@ pub struct MatchResult {
 impl MatchResult {
     /// The `ending` of a match that was stopped, or whose log was cut short.
     pub const UNFINISHED: &str = "unfinished";
+
+    /// Every player but the one in `seat`.
+    pub fn rivals_of(&self, seat: usize) -> impl Iterator<Item = &Player> {
+        let seats = self.players.iter().enumerate();
+        seats.filter_map(move |(other, player)| (other != seat).then_some(player))
+    }
 }
 
 /// How a bot's match ended.

@@ -169,7 +169,7 @@ fn grading_state(store: &Store, event: &str) -> ApiResult<Option<GradingState>> 
 
 fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
     let deadline = file.uploads?.deadline;
-    let opponents = if event.terms.format.kind.seats() > 1 {
+    let opponents = if event.terms.format.seats() > 1 {
         house_bots(event)
     } else {
         Vec::new()
@@ -181,6 +181,6 @@ fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
 }
 
 fn house_bots(event: &StoredEvent) -> Vec<&'static str> {
-    let game = event.terms.rules().ok();
-    game.map_or_else(Vec::new, |(game, _)| mazearena_bots::names(game).collect())
+    let game = event.terms.game().ok();
+    game.map_or_else(Vec::new, |game| mazearena_bots::names(game).collect())
 }

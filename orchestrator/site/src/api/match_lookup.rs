@@ -141,6 +141,11 @@ fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<VisibleMatch>> 
         Err(error) => return Err(error.into()),
     };
     let is_sealed = caller.store.seals(&id.event)?.is_sealed(&id)?;
+    if is_sealed && caller.store.would_tell_secrets(&id)? {
+        return Err(ApiError::forbidden(
+            "this match has the same secrets as one that is not over, and is kept back until then",
+        ));
+    }
     Ok(Some(VisibleMatch {
         event: id.event,
         log: stored.log,

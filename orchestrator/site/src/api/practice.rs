@@ -34,7 +34,7 @@ pub async fn play(
         let event = job.reloader.current();
         let opponent = match &opponent {
             Some(named) => named,
-            None => mazearena_bots::best(event.terms.rules()?.0),
+            None => mazearena_bots::best(event.terms.game()?),
         };
         let practice = mazearena_classroom::practise(&job.site.arena, &event, &job.team, opponent)?;
         JsonResponse::new(&practice)

@@ -1,7 +1,7 @@
 // One team in one event.
 
 import { Refusal, fetchJson, url } from '../api.js';
-import { h, halves } from '../dom.js';
+import { count, h, halves } from '../dom.js';
 import { headToHeadLink } from '../parts/cross-table.js';
 import {
   capitalise,
@@ -118,6 +118,8 @@ function placeNote(team, standings) {
   const tieBreak = tieBreakText(standings, team);
   return note(
     standings.ranking_rule,
+    standings.seats > 2 &&
+      ` It has played ${count(team.played, 'match', 'matches')}, each with a result against every other seat.`,
     credits && ` It has ${wonDrawnLost(team)}, ${credits}.`,
     tieBreak && ` It is level with the next team, and ${tieBreak}.`,
   );

@@ -12,7 +12,10 @@ use std::path::{Path, PathBuf};
 
 use mazearena_league::event::Event;
 use mazearena_league::store::{Store, StoredEvent};
+use mazearena_referee::Failure;
 use mazearena_text::BadInput;
+
+use crate::runtime;
 
 /// The flags that pick an event in a data folder.
 #[derive(clap::Args)]
@@ -33,15 +36,25 @@ impl EventFlags {
     }
 }
 
-/// Reads an event file, and warns of a secret that is none.
-pub fn load_event(path: &Path) -> Result<Event, BadInput> {
-    let event = Event::load(path)?;
+/// Reads an event file, and warns of a secret that is none and of starts that are not used.
+pub fn load_event(path: &Path) -> Result<Event, Failure> {
+    let event = Event::load(path, &runtime::find_game)?;
+    if event.terms.is_hidden() && event.terms.secret.is_none() {
+        tracing::warn!(
+            "{}: the game has hidden information, but with no `secret` a team can work out the seeds \
+             and so all that is hidden; `openssl rand -hex 16` makes one",
+            path.display()
+        );
+    }
     if event.has_placeholder_secret() {
         tracing::warn!(
             "{}: `secret` is the manual's placeholder, so anyone can work out the seeds; replace it \
              with the output of `openssl rand -hex 16`",
             path.display()
         );
+    }
+    if let Some(warning) = &event.unused_starts {
+        tracing::warn!("{warning}");
     }
     Ok(event)
 }

@@ -56,7 +56,7 @@ pub fn listen_on(address: SocketAddr) -> Result<TcpListener> {
         .with_context(|| format!("can't listen on {address}; try another with --listen"))
 }
 
-fn load_events(files: &[PathBuf]) -> Result<Vec<Event>, BadInput> {
+fn load_events(files: &[PathBuf]) -> Result<Vec<Event>> {
     let events: Vec<Event> = files
         .iter()
         .map(|file| load_event(file))
@@ -64,7 +64,7 @@ fn load_events(files: &[PathBuf]) -> Result<Vec<Event>, BadInput> {
     for (index, event) in events.iter().enumerate() {
         if events[..index].iter().any(|other| other.id == event.id) {
             let cause = format!("two events have the id `{}`; rename one's file", event.id);
-            return Err(BadInput::at(&event.path, cause));
+            return Err(BadInput::at(&event.path, cause).into());
         }
     }
     Ok(events)

@@ -5,17 +5,21 @@ use std::path::Path;
 use mazearena_games::Game;
 use mazearena_league::commitment::GradingTerms;
 use mazearena_league::event::Goal;
-use mazearena_referee::log::{Header, MatchResult, Reader, Verification, verify};
-use mazearena_text::printable;
+use mazearena_referee::log::{Header, MatchResult, Reader, Verification};
+use mazearena_text::{BadInput, printable};
 
 use super::manifest::{ListedMatch, plain_log, sha256};
 use crate::grading::findings::TeamFacts;
 use crate::grading::seeds::MatchPlace;
 
+/// Re-simulates a log.
+pub type VerifyLog<'a> = &'a mut dyn FnMut(Reader<'_>) -> Result<Verification, BadInput>;
+
 /// What every log of one tier must agree with.
 pub struct Expected<'a> {
     pub terms: &'a GradingTerms,
-    pub game: &'a dyn Game,
+    /// Unless it is an outside one.
+    pub built_in_game: Option<&'a dyn Game>,
     pub goal: &'a Goal,
     pub team: &'a TeamFacts,
 }
@@ -28,6 +32,7 @@ impl Expected<'_> {
         place: MatchPlace,
         listed: &ListedMatch,
         content: Vec<u8>,
+        verify: VerifyLog<'_>,
     ) -> Result<MatchResult, String> {
         let name = printable(&listed.file, 200);
         let in_log = |cause: String| format!("{name}: {cause}");
@@ -65,15 +70,19 @@ impl Expected<'_> {
                 ));
             }
         }
-        let has_same_game =
-            header.game == terms.game && header.rules_version == terms.rules_version;
+        let has_same_game = header.game == terms.game
+            && header.game_hash == terms.game_hash
+            && header.rules_version == terms.rules_version;
         if !has_same_game || header.rules != terms.rules {
             return Err("its rules are not those of the commitment".into());
         }
         let seats = self.goal.seats();
         let has_same_map = match place.map_index(terms) {
             Some(index) => sha256(header.map.to_string()) == terms.maps[index],
-            None => *header.map == self.game.generate_map(seed, seats),
+            None => match self.built_in_game {
+                Some(game) => *header.map == game.generate_map(seed, seats),
+                None => header.map.is_null(),
+            },
         };
         if !has_same_map {
             return Err("its map is not the one that the commitment gives".into());
@@ -94,8 +103,12 @@ impl Expected<'_> {
             against, version, ..
         } = self.goal
         {
-            let staff = &header.bots[1 - place.seat];
-            if staff.id != *against || staff.hash != *version {
+            let mut staff = header.bots.clone();
+            staff.remove(place.seat);
+            if staff
+                .iter()
+                .any(|bot| bot.id != *against || bot.hash != *version)
+            {
                 return Err("its opponent is not the staff bot of the commitment".into());
             }
         }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::bundle::Bundle;
-use super::logs::Expected;
+use super::logs::{Expected, VerifyLog};
 use super::manifest::{ListedMatch, Manifest, figures_of};
 use crate::grading::marks::{Evidence, MarkSheet, rounded};
 use crate::grading::seeds::{MatchPlace, by_seed, value_of};
@@ -35,6 +35,9 @@ pub struct Verified {
     pub committed_at: Option<Timestamp>,
     /// How many logs were re-simulated.
     pub logs: usize,
+    /// The content hash of the game, if it is an outside one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_hash: Option<String>,
     pub rubric_changes: Vec<RubricChange>,
     pub differences: Vec<String>,
 }
@@ -52,16 +55,22 @@ pub struct RubricChange {
 struct Verifier<'a> {
     bundle: Bundle,
     manifest: &'a Manifest,
+    verify_log: VerifyLog<'a>,
     found: Verified,
 }
 
 /// `expected` is a commitment that the site showed, by which the marks must then have been given.
 /// An error means that the file is no bundle at all.
-pub fn verify(path: &Path, expected: Option<&str>) -> Result<Verified, BadInput> {
+pub fn verify(
+    path: &Path,
+    expected: Option<&str>,
+    verify_log: VerifyLog<'_>,
+) -> Result<Verified, BadInput> {
     let (bundle, manifest) = Bundle::open(path)?;
     let mut verifier = Verifier {
         bundle,
         manifest: &manifest,
+        verify_log,
         found: Verified::default(),
     };
     if let Some(expected) = expected {
@@ -159,9 +168,10 @@ impl Verifier<'_> {
 
     fn check_marks(&mut self, terms: &GradingTerms) -> Result<(), BadInput> {
         let manifest = self.manifest;
-        let game = BUILT_IN
-            .find_version(&terms.game, terms.rules_version)
-            .map_err(BadInput)?;
+        self.found.game_hash = terms.game_hash.as_ref().map(|hash| printable(hash, 64));
+        let find_built_in = || BUILT_IN.find_version(&terms.game, terms.rules_version);
+        let built_in_game = terms.game_hash.is_none().then(find_built_in);
+        let built_in_game = built_in_game.transpose().map_err(BadInput)?;
         let rubric = &terms.rubric;
         let played_tiers = if manifest.team.work.is_some() {
             &rubric.tiers[..]
@@ -172,7 +182,7 @@ impl Verifier<'_> {
         for (index, tier) in played_tiers.iter().enumerate() {
             let expected = Expected {
                 terms,
-                game,
+                built_in_game,
                 goal: &tier.goal,
                 team: &manifest.team,
             };
@@ -220,7 +230,8 @@ impl Verifier<'_> {
         for (number, entry) in (0..).zip(listed) {
             let place = MatchPlace::of(number, seats);
             let content = self.bundle.read(&entry.file);
-            match content.and_then(|content| expected.check(place, entry, content)) {
+            match content.and_then(|content| expected.check(place, entry, content, self.verify_log))
+            {
                 Ok(result) => results.push(value_of(expected.terms, &result, place.seat)),
                 Err(difference) => {
                     self.differs(difference);

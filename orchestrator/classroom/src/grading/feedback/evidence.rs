@@ -61,7 +61,11 @@ impl TeamMatch<'_> {
     /// if it did not.
     fn shortfall(&self) -> Option<f64> {
         let own = self.own();
-        let (is_loss, target) = match (self.result.players.get(1 - self.seat), &self.source) {
+        let best_rival = self
+            .result
+            .rivals_of(self.seat)
+            .min_by_key(|rival| rival.rank);
+        let (is_loss, target) = match (best_rival, &self.source) {
             (Some(other), _) => (own.rank > other.rank, other.score.value()),
             (None, LogSource::Series { goal, .. }) => {
                 (own.score.value() < goal.line(), goal.line())

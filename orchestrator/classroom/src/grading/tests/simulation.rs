@@ -44,6 +44,7 @@ impl Pairs {
 
 fn share(line: f64) -> Goal {
     Goal::Share {
+        seats: None,
         against: "staff".into(),
         version: None,
         share: line,

@@ -55,7 +55,7 @@ impl Rig {
         let path = folder.path().join("cup.toml");
         fs::write(&path, text).unwrap();
         fs::write(folder.path().join("map.txt"), MAP).unwrap();
-        let file = Event::load(&path).unwrap();
+        let file = Event::load(&path, &|name, _, _| panic!("{name} is not built in")).unwrap();
 
         let ledger = Arc::new(Mutex::new(Ledger::new(scorer)));
         let data = folder.path().join("data");
