@@ -50,7 +50,7 @@ impl Fixture {
         fixture
     }
 
-    fn compile(&self, source: &str, output: &str, flags: &[&str]) {
+    pub fn compile(&self, source: &str, output: &str, flags: &[&str]) {
         let status = Command::new("cc")
             .current_dir(project())
             .args(["-O2", source, "-o"])

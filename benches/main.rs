@@ -12,6 +12,7 @@ mod growth;
 mod intake;
 mod league;
 mod measure;
+mod own_games;
 mod process;
 mod soak;
 mod speed;
@@ -30,6 +31,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("store", league::scale),
     ("solvers", games::solvers),
     ("http", games::http),
+    ("own-games", own_games::own_games),
     ("champion", champion::champion),
     ("intake", intake::adopt),
     ("grading", grading::rate),

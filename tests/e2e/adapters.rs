@@ -80,6 +80,20 @@ fn assert_deal_follows_seed(game: &str) {
     assert_ne!(first_view(&scratch, game, 2), deal);
 }
 
+/// If this fails, a change has broken stored logs. It needs a new `OUTSIDE_RULES_VERSION`.
+#[test]
+fn logs_of_the_first_version_still_verify() {
+    let scratch = Scratch::new();
+    for (log, game) in [
+        ("leduc_poker", "openspiel:leduc_poker"),
+        ("tictactoe", "pettingzoo:classic.tictactoe_v3"),
+    ] {
+        scratch.copy(&format!("tests/logs/1/{log}.jsonl"), "log.jsonl");
+        let line = format!("replay log.jsonl --verify --game {game}");
+        assert_has(with_packages(&scratch, &line).ok().stdout, "Verified");
+    }
+}
+
 #[test]
 fn a_game_of_perfect_information_shows_its_board() {
     let scratch = Scratch::new();

@@ -1,5 +1,6 @@
 //! End-to-end tests of the real binary, each in a scratch folder.
 
+mod adapters;
 mod adopt;
 mod appeals;
 mod blame;
@@ -14,6 +15,7 @@ mod durability;
 mod events;
 mod file_bots;
 mod frozen;
+mod game_check;
 mod games;
 mod generated;
 mod grading;
@@ -31,6 +33,8 @@ mod matches;
 mod misbehaviour;
 mod ordinary;
 mod outages;
+mod own_events;
+mod own_games;
 mod packages;
 mod platforms;
 mod processes;

@@ -289,8 +289,9 @@ impl RustBuilder {
 #[test]
 fn every_rust_starter_builds_without_warnings_and_passes_the_check() {
     let scratch = Scratch::new();
-    let starters = make_starters(&scratch, "rust");
+    let mut starters = make_starters(&scratch, "rust");
     assert_eq!(starters.len(), 19);
+    starters.extend(make_own_game_starters(&scratch, "rust", &["stdio", "http"]));
     let builder = RustBuilder::open();
     for starter in &starters {
         builder.build(&scratch, starter);
@@ -316,6 +317,48 @@ fn a_rust_bot_builds_in_the_sandbox_and_its_panic_stops_at_the_boundary() {
         assert_eq!(player["status"], "forfeited");
         assert_eq!(player["score"], 1);
         assert_has(output.stderr, "too rich");
+    }
+}
+
+/// Makes a starter for each of `transports` in an outside game whose view has `actions` too, and in
+/// one that does not list its actions.
+fn make_own_game_starters(
+    scratch: &Scratch,
+    language: &str,
+    transports: &[&'static str],
+) -> Vec<Starter> {
+    let judged = "def default_action(self, seat):\n        return '1'\n\n    \
+                  def is_legal(self, seat, action):\n        return action == 'pass'\n\n    \
+                  def unused(self, seat):";
+    scratch.count_game(&[("def actions(self, seat):", judged), ("int(action)", "1")]);
+    scratch.write("unlisted.py", scratch.read("count.py"));
+    scratch.count_game(&[("{\"card\"", "{'actions': ['0'], \"card\"")]);
+    let listed = transports.iter().map(|&transport| ("count.py", transport));
+    let mut starters = Vec::new();
+    for (game, transport) in listed.chain([("unlisted.py", "stdio")]) {
+        let folder = format!("{language}-{game}-{transport}");
+        let line = format!("new {folder} --lang {language} --game {game} --transport {transport}");
+        scratch.run(&line).ok();
+        starters.push(Starter {
+            folder,
+            game,
+            transport,
+        });
+    }
+    starters
+}
+
+#[test]
+fn every_language_has_starters_for_a_game_of_ones_own() {
+    let scratch = Scratch::new();
+    for language in ["python", "javascript", "java", "c", "cpp"] {
+        let transports = match language {
+            "c" | "cpp" => &["stdio", "http", "library"][..],
+            _ => &["stdio", "http"],
+        };
+        for starter in make_own_game_starters(&scratch, language, transports) {
+            assert_passes_check(&scratch, &starter);
+        }
     }
 }
 

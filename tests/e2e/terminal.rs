@@ -115,3 +115,21 @@ fn closing_the_terminal_ends_the_match_and_leaves_its_log() {
         "Step 0",
     );
 }
+
+#[test]
+fn an_outside_games_text_and_shapes_are_drawn() {
+    let scratch = Scratch::new();
+    scratch.count_game(&[("return f", "return '\\x1b[2Jone\\ttwo\\n' + f")]);
+    scratch.play_count("house:random house:random");
+    let tmux = Tmux::start(&scratch, "replay log.jsonl");
+    assert_has(tmux.wait_for_text("card-"), "[2Jone two");
+    tmux.press("End", "Step 8 of 8");
+    drop(tmux);
+
+    let scratch = Scratch::new();
+    let scene = "return {'size': [9, 3], 'shapes': [{'text': 'middle', 'at': [4.5, 1.5]}]} or f";
+    scratch.count_game(&[("return f", scene)]);
+    let tmux = Tmux::start(&scratch, "match house:random --game count.py --watch");
+    tmux.wait_for_text("▀middle▀");
+    tmux.press("q", "sane, exit 0");
+}

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import linecache
+import marshal
 import operator
 import os
 import random
@@ -21,7 +22,7 @@ from typing import Any, BinaryIO
 HOST_FOLDER = os.path.dirname(os.path.abspath(__file__))
 GAME_FOLDER = os.getcwd()
 METHODS = ("__init__", "to_move", "view", "actions", "is_legal", "default_action", "play", "scores", "draw")
-ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
+ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
 class Mistake(Exception):
@@ -61,6 +62,15 @@ def describe_crash(error: BaseException) -> str:
     return text
 
 
+def is_adapters_refusal(error: BaseException) -> bool:
+    """Whether one of our adapters has said in a sentence why it can't play a game."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    path = trace.tb_frame.f_code.co_filename if trace else ""
+    return isinstance(error, (ImportError, ValueError)) and path.startswith(HOST_FOLDER) and path != __file__
+
+
 def print_stack(_signal: int, frame: FrameType | None) -> None:
     """Says where a call that is taking too long has got to. The referee quotes this if it gives up."""
     import traceback
@@ -82,12 +92,32 @@ def read_seats(seats: Any) -> list[int]:
     return [counts[0], counts[-1]]
 
 
+class Scenes:
+    """Writes one match's scenes as JSON. That is most of a step's cost, so an unchanged background is left out."""
+
+    def __init__(self) -> None:
+        # A copy of the last scene's shapes, since the game may change its own.
+        self.drawn: list[Any] = []
+
+    def to_json(self, scene: Any) -> str:
+        if not (isinstance(scene, dict) and isinstance(scene.get("shapes"), list)):
+            self.drawn = []
+            return to_json(scene, "bad-scene", "draw")
+        try:
+            keep = [*map(operator.eq, scene["shapes"], self.drawn), False].index(False)
+            self.drawn[keep:] = marshal.loads(marshal.dumps(scene["shapes"][keep:]))
+        except ValueError:  # It holds more than plain data, such as numpy's.
+            keep, self.drawn = 0, []
+        return to_json({**scene, "keep": keep, "shapes": scene["shapes"][keep:]}, "bad-scene", "draw")
+
+
 class Host:
     def __init__(self, file_name: str) -> None:
         self.file_name = file_name
         self.code: CodeType | None = None
         self.own_modules: list[str] = []
         self.game: Any = None
+        self.scenes = Scenes()
 
     def compile(self) -> CodeType:
         with open("game.py", "rb") as file:
@@ -138,6 +168,7 @@ class Host:
 
     def start(self, call: Any) -> str:
         self.game = None
+        self.scenes = Scenes()
         self.game = self.load()(call["seats"], call["rules"], random.Random(call["seed"]))
         return self.state()
 
@@ -156,7 +187,7 @@ class Host:
         """Each part becomes JSON at once, since a game may use the same list again for the next."""
         prompts = ",".join([self.prompt(seat) for seat in self.seats_to_move()])
         scores = to_json(self.scores(), "bad-scores", "scores")
-        scene = to_json(self.game.draw(), "bad-scene", "draw") if hasattr(self.game, "draw") else "null"
+        scene = self.scenes.to_json(self.game.draw()) if hasattr(self.game, "draw") else "null"
         return f'{{"to_move":[{prompts}],"scores":{scores},"scene":{scene}}}'
 
     def seats_to_move(self) -> list[int]:
@@ -196,6 +227,8 @@ class Host:
         except Mistake as mistake:
             return ENCODER.encode({"error": str(mistake), "code": mistake.code, "method": mistake.method})
         except BaseException as error:
+            if is_adapters_refusal(error):
+                return ENCODER.encode({"error": str(error), "code": "bad-game", "method": "Game"})
             return ENCODER.encode({"error": describe_crash(error)})
         return answer
 

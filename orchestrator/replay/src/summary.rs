@@ -40,7 +40,12 @@ pub fn verdict(result: &MatchResult) -> String {
     };
     let winner = &players[first_seat];
     let labels: Vec<String> = winners.iter().map(|&seat| label(result, seat)).collect();
-    let names = labels.join(" and ");
+    let names = match labels.split_last() {
+        Some((last, earlier)) if !earlier.is_empty() => {
+            format!("{} and {last}", earlier.join(", "))
+        }
+        _ => labels.concat(),
+    };
     let when = when_it_ended(result);
 
     if players.len() == 1 {

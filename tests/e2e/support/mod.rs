@@ -3,6 +3,7 @@
 mod bots;
 mod daemon;
 mod events;
+mod games;
 mod hosts;
 mod marks;
 mod matches;
@@ -18,6 +19,7 @@ mod wait;
 
 pub use self::bots::HABITS;
 pub use self::daemon::Daemon;
+pub use self::games::END_OF_PLAY;
 pub use self::marks::{EASY_TIER, Members, SECRET, hours_from_now, marks_of, plain_text};
 pub use self::nats::{JETSTREAM, Nats};
 pub use self::output::{Output, assert_has, assert_has_all, assert_lacks, column};

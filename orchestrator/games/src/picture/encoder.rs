@@ -23,6 +23,9 @@ const TAB_STOP: usize = 8;
 #[derive(Deserialize)]
 struct GivenCanvas<'a> {
     size: Value,
+    /// How many of the last scene's first shapes come before these.
+    #[serde(default)]
+    keep: usize,
     #[serde(borrow)]
     shapes: Vec<&'a RawValue>,
 }
@@ -33,6 +36,7 @@ pub struct PictureEncoder {
     /// The scene's JSON; empty for none.
     scene: String,
     lines: Vec<String>,
+    size: Option<[f32; 2]>,
     /// The JSON of each shape.
     shapes: Vec<String>,
     /// The first mistake that did not keep a scene from being drawn.
@@ -53,10 +57,9 @@ impl PictureEncoder {
         if json == self.scene {
             return Ok(None);
         }
-        if json.len() > MAX_SCENE_BYTES {
-            let limit = ByteSize(MAX_SCENE_BYTES as u64);
-            return Err(format!("its JSON is over the limit of {limit}"));
-        }
+        check_length(json.len())?;
+        let size_before = self.size.take();
+        let count_before = self.shapes.len();
         let change = match json.chars().next() {
             None => PictureChange::Blank,
             Some('"') => self.encode_text(json)?,
@@ -70,25 +73,31 @@ impl PictureEncoder {
             self.shapes.clear();
         }
         json.clone_into(&mut self.scene);
-        Ok(Some(change))
+        let is_same_canvas = matches!(&change, PictureChange::Canvas { size, shapes }
+            if size_before == Some(*size) && *shapes == first_of(count_before));
+        Ok(Some(change).filter(|_| !is_same_canvas))
     }
 
     fn encode_text(&mut self, json: &str) -> Result<PictureChange, String> {
         let text: String = serde_json::from_str(json).map_err(|error| cause(&error))?;
         let lines: Vec<String> = text.lines().take(MAX_LINES).map(plain_line).collect();
         let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
-        let pieces = pieces(&mut self.lines, &lines, |_, line| Ok(line.to_owned()))?;
+        let pieces = pieces(&mut self.lines, 0, &lines, |_, line| Ok(line.to_owned()))?;
         Ok(PictureChange::Text(pieces))
     }
 
     fn encode_canvas(&mut self, json: &str, seats: usize) -> Result<PictureChange, String> {
         let canvas: GivenCanvas = serde_json::from_str(json).map_err(|error| cause(&error))?;
         let size = canvas_size(&canvas.size).ok_or(BAD_SIZE)?;
-        if canvas.shapes.len() > MAX_SHAPES {
+        self.size = Some(size);
+        let kept = self.shapes.get(..canvas.keep);
+        let kept = kept.ok_or("`keep` is more than the shapes of the scene before")?;
+        if kept.len() + canvas.shapes.len() > MAX_SHAPES {
             return Err(format!("it has over the limit of {MAX_SHAPES} shapes"));
         }
+        check_length(kept.iter().map(String::len).sum::<usize>() + json.len())?;
         let given: Vec<&str> = canvas.shapes.iter().map(|shape| shape.get()).collect();
-        let shapes = pieces(&mut self.shapes, &given, |index, json| {
+        let shapes = pieces(&mut self.shapes, canvas.keep, &given, |index, json| {
             let at_shape = |cause| format!("in shape {index}, {}, {cause}", printable(json, 100));
             let mut blemishes = Vec::new();
             let shape = read_shape(json, seats, &mut blemishes).map_err(at_shape)?;
@@ -99,6 +108,14 @@ impl PictureEncoder {
         })?;
         Ok(PictureChange::Canvas { size, shapes })
     }
+}
+
+fn check_length(json_bytes: usize) -> Result<(), String> {
+    if json_bytes > MAX_SCENE_BYTES {
+        let limit = ByteSize(MAX_SCENE_BYTES as u64);
+        return Err(format!("its JSON is over the limit of {limit}"));
+    }
+    Ok(())
 }
 
 fn read_shape(
@@ -124,16 +141,22 @@ fn plain_line(line: &str) -> String {
     printable(&spread, MAX_COLUMNS)
 }
 
-/// Tells `now` as runs of what `before` has, and items that are made by `read`. It leaves `before`
-/// the same as `now`.
+/// The first `count` items of the list before.
+fn first_of<T>(count: usize) -> Vec<Piece<T>> {
+    Vec::from_iter((count > 0).then_some(Piece::Kept([0, count])))
+}
+
+/// Makes `before` into its first `keep` items and then `rest`. Tells that as runs of what it had,
+/// and items that are made by `read`.
 fn pieces<T>(
     before: &mut Vec<String>,
-    now: &[&str],
+    keep: usize,
+    rest: &[&str],
     mut read: impl FnMut(usize, &str) -> Result<T, String>,
 ) -> Result<Vec<Piece<T>>, String> {
     let mut places: Option<HashMap<&str, usize>> = None;
-    let mut pieces = Vec::new();
-    for (index, &item) in now.iter().enumerate() {
+    let mut pieces = first_of(keep);
+    for (index, &item) in (keep..).zip(rest) {
         if let Some(Piece::Kept([first, count])) = pieces.last_mut()
             && before.get(*first + *count).is_some_and(|next| next == item)
         {
@@ -151,8 +174,8 @@ fn pieces<T>(
             None => Piece::New(Arc::new(read(index, item)?)),
         });
     }
-    before.resize(now.len(), String::new());
-    for (kept, &item) in before.iter_mut().zip(now) {
+    before.resize(keep + rest.len(), String::new());
+    for (kept, &item) in before[keep..].iter_mut().zip(rest) {
         item.clone_into(kept);
     }
     Ok(pieces)

@@ -58,6 +58,29 @@ fn changes_that_have_been_through_a_log_give_each_picture_as_it_was_drawn() {
 }
 
 #[test]
+fn a_scene_that_keeps_its_first_shapes_is_logged_as_if_it_were_whole() {
+    let mut random = Random::new(2, "scenes");
+    let mut given_whole = PictureEncoder::default();
+    let mut given_part = PictureEncoder::default();
+    let mut shapes = Vec::new();
+    for _ in 0..500 {
+        let keep = random.below(shapes.len() + 1);
+        shapes.truncate(keep);
+        shapes.extend((0..random.below(4)).map(|_| json!({"circle": [random.below(3), 0, 1]})));
+        let mut part = canvas(shapes[keep..].into());
+        part["keep"] = keep.into();
+        let whole = canvas(shapes.clone().into());
+        assert_eq!(
+            encode(&mut given_part, &part),
+            encode(&mut given_whole, &whole)
+        );
+    }
+    let too_many = json!({"size": [1, 1], "keep": shapes.len() + 1, "shapes": []});
+    let refusal = encode(&mut given_part, &too_many).unwrap_err();
+    assert!(refusal.contains("`keep`"), "{refusal}");
+}
+
+#[test]
 fn only_what_has_changed_is_logged() {
     let discs = |xs: &[u32]| canvas(xs.iter().map(|x| json!({"circle": [x, 0, 1]})).collect());
     let mut encoder = PictureEncoder::default();
