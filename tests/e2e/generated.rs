@@ -139,6 +139,7 @@ reply = 'no'",
         "orchestrator/src/commands/demo.toml",
     ]
     .map(project);
+    scratch.write("own.toml", "game = 'nim.py'\n[rules]\nstones = 5");
     for (name, files) in [
         ("message", vec![scratch.path("messages.jsonl")]),
         ("maze-message", vec![scratch.path("messages.jsonl")]),
@@ -150,6 +151,7 @@ reply = 'no'",
                 .into(),
         ),
         ("event", configs.into()),
+        ("event", vec![scratch.path("own.toml")]),
     ] {
         validate(&scratch, name, &files).ok();
         let extension = files[0].extension().unwrap();

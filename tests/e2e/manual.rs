@@ -66,12 +66,12 @@ fn the_organisers_guide_leads_from_a_download_to_a_gradebook() {
 fn the_page_on_own_games_leads_from_an_empty_file_to_a_served_league() {
     let scratch = Scratch::new();
     let printed = follow(&scratch, "docs/own-games.md");
-    for part in ["nim passes the check", "Verified", "ada is better:"] {
+    for part in ["nim passes the check", "Verified", "ada is better."] {
         assert_has(&printed, part);
     }
     let daemon = Daemon::start(&scratch, "league.toml");
     let standings = daemon.get("/api/events/league/standings").json();
-    assert_eq!(standings["teams"][0]["id"], "ada");
+    assert_eq!(standings["standings"][0]["id"], "ada");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn write_event(scratch: &Scratch, settings: &str, random_bots: usize) {
 }
 
 fn leader(standings: &Value) -> Value {
-    standings["teams"][0]["id"].clone()
+    standings["standings"][0]["id"].clone()
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn every_format_plays_it_with_scores_that_are_fractions() {
         let standings = scratch.data("run cup.toml");
         assert_eq!(leader(&standings), "greedy", "{settings}");
         assert_eq!(scratch.data("verify")["verified"], true, "{settings}");
-        let scores = column(&standings["teams"], "score");
+        let scores = column(&standings["standings"], "score");
         assert!(scores.iter().any(Value::is_f64), "{settings}: {scores:?}");
     }
 }
@@ -105,7 +105,7 @@ fn a_failed_game_costs_no_team_and_only_then_may_a_mended_one_play_on() {
 
     scratch.count_game(&[]);
     let standings = scratch.data("run cup.toml");
-    assert_eq!(column(&standings["teams"], "forfeits"), [0, 0, 0]);
+    assert_eq!(column(&standings["standings"], "forfeits"), [0, 0, 0]);
     assert_eq!(scratch.matches("").len(), 12);
 
     scratch.count_game(&[(END_OF_PLAY, "self.turn += 2")]);
@@ -202,7 +202,7 @@ fn nothing_public_tells_a_secret_until_every_match_on_its_seed_is_over() {
 #[test]
 fn workers_fetch_the_game_and_report_its_failure() {
     let scratch = Scratch::new();
-    scratch.count_game(&[(END_OF_PLAY, "self.turn += 1; 1 / 0")]);
+    scratch.count_game(&[(END_OF_PLAY, "self.turn += 1; 1 / (len(self.cards) - 3)")]);
     write_event(&scratch, "pairs = 1\nseats = 3", 2);
     let nats = Nats::start(&scratch, JETSTREAM);
     let _worker = nats.start_worker("lab");

@@ -459,7 +459,7 @@ fn a_scene_that_the_game_changes_in_place_is_drawn_anew() {
     assert_eq!(steps[0]["frame"]["picture"], Value::Null);
     assert_eq!(
         steps[1]["frame"]["picture"]["canvas"]["shapes"],
-        json!([[0, 1], {"circle": [1.0, 1.0, 1.0]}])
+        json!([[0, 1], {"circle": [1.0, 1.0, 1.0], "fill": "#ffffff"}])
     );
 }
 

@@ -117,6 +117,7 @@ class Host:
         self.code: CodeType | None = None
         self.own_modules: list[str] = []
         self.game: Any = None
+        self.seats = 0
         self.scenes = Scenes()
 
     def compile(self) -> CodeType:
@@ -168,6 +169,7 @@ class Host:
 
     def start(self, call: Any) -> str:
         self.game = None
+        self.seats = call["seats"]
         self.scenes = Scenes()
         self.game = self.load()(call["seats"], call["rules"], random.Random(call["seed"]))
         return self.state()
@@ -193,9 +195,12 @@ class Host:
     def seats_to_move(self) -> list[int]:
         seats = self.game.to_move()
         try:
-            return sorted(map(operator.index, seats))
+            movers = sorted(map(operator.index, seats))
         except TypeError:
             raise Mistake("bad-seats", "to_move", f"`to_move` must give a list of seats, not {seats!r}") from None
+        if movers and (movers[0] < 0 or movers[-1] >= self.seats):
+            raise Mistake("bad-seats", "to_move", f"`to_move` gave {movers}, but the seats are 0 to {self.seats - 1}")
+        return movers
 
     def scores(self) -> list[float]:
         scores = self.game.scores()

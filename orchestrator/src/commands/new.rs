@@ -67,10 +67,13 @@ pub fn write_new(path: &Path, text: &str) -> io::Result<()> {
 }
 
 fn next_commands(args: &Args, game: &dyn Game) -> String {
-    let bot = output::shell_word(&args.folder) + &args.game.as_flag();
+    let bot = output::shell_word(&args.folder);
+    let flag = args.game.as_flag();
     let best = format!(" house:{}", mazearena_bots::best(game));
     let rivals = best.repeat(game.description().seats.start() - 1);
     format!(
-        "  mazearena check {bot}\n  mazearena match {bot}{rivals} --watch\n  mazearena compare {bot}{best}\n"
+        "  mazearena check {bot}{flag}\n  \
+         mazearena match {bot}{rivals}{flag} --watch\n  \
+         mazearena compare {bot}{best}{flag}\n"
     )
 }

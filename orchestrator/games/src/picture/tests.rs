@@ -88,7 +88,7 @@ fn only_what_has_changed_is_logged() {
     let change = encode(&mut encoder, &discs(&[1, 2, 9, 3, 4])).unwrap();
     assert_eq!(
         json!(change)["canvas"]["shapes"],
-        json!([[0, 2], {"circle": [9.0, 0.0, 1.0]}, [2, 2]])
+        json!([[0, 2], {"circle": [9.0, 0.0, 1.0], "fill": "#ffffff"}, [2, 2]])
     );
     assert_eq!(encode(&mut encoder, &discs(&[1, 2, 9, 3, 4])), Ok(None));
 }

@@ -8,7 +8,7 @@ use mazearena_referee::bot::FileOptions;
 use mazearena_referee::rules::Rules;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 use toml::Spanned;
 
 use super::grading_keys::RawGrading;
@@ -19,6 +19,7 @@ pub(super) type Given<T> = Option<Spanned<T>>;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(extend("allOf" = [only_known_rules()]))]
 pub(super) struct RawEvent {
     /// For display. The default is the file's stem.
     pub name: Option<String>,
@@ -160,16 +161,29 @@ pub(super) fn span<T>(given: &Given<T>) -> Range<usize> {
     given.as_ref().map_or(0..0, Spanned::span)
 }
 
-/// Every built-in game's rules, each with its default in the first game that has it. An outside
-/// game may have any others.
-fn rules_schema(_: &mut SchemaGenerator) -> Schema {
+/// Every built-in game's rules, each with its default in the first game that has it.
+fn built_in_rules() -> Map<String, Value> {
     let tables = mazearena_games::GAMES
         .iter()
         .rev()
         .filter_map(|&game| Rules::read(game, &Default::default()).ok());
-    let rules: Map<_, _> = tables
+    tables
         .flat_map(|rules| rules.table)
         .map(|(key, value)| (key, json!({"default": value})))
-        .collect();
-    json_schema!({"type": "object", "properties": rules})
+        .collect()
+}
+
+fn rules_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "object", "properties": built_in_rules()})
+}
+
+/// Only an outside game may have other rules than those.
+fn only_known_rules() -> Value {
+    let games = mazearena_games::GAMES.iter();
+    let games: Vec<&str> = games.map(|game| game.description().name).collect();
+    let rules: Vec<String> = built_in_rules().keys().cloned().collect();
+    json!({
+        "if": {"properties": {"game": {"enum": games}}},
+        "then": {"properties": {"rules": {"propertyNames": {"enum": rules}}}},
+    })
 }
