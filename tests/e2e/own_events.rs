@@ -47,13 +47,15 @@ fn every_format_plays_it_with_scores_that_are_fractions() {
     ] {
         let scratch = Scratch::new();
         scratch.count_game(&[]);
-        let rules = "pairs = 1\nrules = { turns = 60, unit = 0.125 }";
+        let rules = "pairs = 1\nrules = { turns = 60, unit = 0.07 }";
         write_event(&scratch, &format!("{settings}\n{rules}"), 3);
         let standings = scratch.data("run cup.toml");
         assert_eq!(leader(&standings), "greedy", "{settings}");
         assert_eq!(scratch.data("verify")["verified"], true, "{settings}");
         let scores = column(&standings["standings"], "score");
         assert!(scores.iter().any(Value::is_f64), "{settings}: {scores:?}");
+        let is_tidy = |score: &Value| score.to_string().len() < 8;
+        assert!(scores.iter().all(is_tidy), "{settings}: {scores:?}");
     }
 }
 

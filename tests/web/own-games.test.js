@@ -100,5 +100,6 @@ test('the projector shows a game with secrets, for three seats', async (t) => {
     body: { action: 'start' },
   });
   await waitForPixel(page, [9, 1], [0, 255, 0]);
-  assert.equal(await page.locator('.side').count(), 3);
+  const marks = await page.locator('.side .mark').allTextContents();
+  assert.deepEqual(marks.sort(), ['A', 'B', 'C']);
 });

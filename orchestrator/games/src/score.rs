@@ -13,6 +13,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 const MAX_EXACT: f64 = (1u64 << 53) as f64;
 /// How many decimals people are shown.
 const SHOWN_DECIMALS: usize = 3;
+/// Sums of scores are compared in billionths.
+const TIDY_PARTS: f64 = 1e9;
 
 /// A finite number. A whole one is written as an integer, in JSON too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +40,14 @@ impl Score {
     /// The score as an integer, if it is one.
     pub fn whole(self) -> Option<i64> {
         (self.0.fract() == 0.0 && self.0.abs() <= MAX_EXACT).then_some(self.0 as i64)
+    }
+
+    /// A sum without its rounding errors, so that 0.1 + 0.2 is level with 0.3.
+    pub fn tidied(self) -> Score {
+        match self.whole() {
+            Some(_) => self,
+            None => Score::new((self.0 * TIDY_PARTS).round() / TIDY_PARTS),
+        }
     }
 
     /// An integer that sorts as the score does.
@@ -158,6 +168,15 @@ mod tests {
         let json = serde_json::to_string(&scores).unwrap();
         assert_eq!(json, "[10,0,0.5,0.3333333333333333,-0.0001]");
         assert_eq!(serde_json::from_str::<[Score; 5]>(&json).unwrap(), scores);
+    }
+
+    #[test]
+    fn equal_sums_are_level_once_tidied() {
+        let sum = |parts: &[f64]| parts.iter().copied().map(Score::new).sum::<Score>();
+        assert_ne!(sum(&[0.1, 0.2]), sum(&[0.3]));
+        assert_eq!(sum(&[0.1, 0.2]).tidied(), sum(&[0.3]));
+        assert_eq!(sum(&[1.0 / 7.0; 7]).tidied(), 1);
+        assert_eq!(sum(&[999_999_999_999_999.0]).tidied(), 999_999_999_999_999);
     }
 
     #[test]

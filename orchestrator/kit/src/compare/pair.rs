@@ -139,7 +139,8 @@ fn compare_solo(first: &Player, second: &Player) -> Ordering {
 }
 
 fn total_score(matches: &[Performance<'_>]) -> Score {
-    matches.iter().map(|part| part.player.score).sum()
+    let total: Score = matches.iter().map(|part| part.player.score).sum();
+    total.tidied()
 }
 
 fn faulty_matches(matches: &[Performance<'_>]) -> u64 {

@@ -77,7 +77,7 @@ impl SeriesMatches {
     }
 
     pub fn scores(&self) -> [Score; 2] {
-        [0, 1].map(|side| self.table.totals(side).scored)
+        [0, 1].map(|side| self.table.totals(side).scored.tidied())
     }
 
     fn is_played_and_level(&self) -> bool {

@@ -59,7 +59,7 @@ impl StandingsTotals {
             tied_with_next: false,
             credited: totals.credits,
             forfeits: totals.forfeits,
-            score: totals.scored,
+            score: totals.scored.tidied(),
             status: statuses.of(&team.id),
             trial: None,
             figures: RankingFigures::of(&self.table, index, ranking, placing),
@@ -69,9 +69,9 @@ impl StandingsTotals {
         // The table then holds comparisons between teams, and not the matches that they played.
         if self.kind.is_solo() {
             row.played = team.solo.played;
-            row.points = team.solo.score.value();
+            row.points = team.solo.score.tidied().value();
             row.forfeits = team.solo.forfeits;
-            row.score = team.solo.score;
+            row.score = team.solo.score.tidied();
             row.trial = Some(TimeTrialTotals {
                 actions: team.solo.actions,
                 fewest_actions: team.solo.fewest_actions,

@@ -79,7 +79,7 @@ impl SoloTotals {
 
     pub fn merit(&self, ranks_by_time: bool) -> Merit {
         Merit {
-            score: self.score,
+            score: self.score.tidied(),
             tie_break: self.tie_break,
             negated_actions: -self.actions,
             negated_micros: if ranks_by_time { -self.micros } else { 0 },
@@ -90,7 +90,7 @@ impl SoloTotals {
 /// Ranks teams by their totals, in the same way as [`Merit`].
 pub(super) fn ranking(totals: &[SoloTotals], game: SoloRanking) -> Ranking {
     let mut ranking = Ranking::new(totals.len());
-    ranking.then_by(Measure::Score, |team| totals[team].score.value());
+    ranking.then_by(Measure::Score, |team| totals[team].score.tidied().value());
     if game.tie_break.is_some() {
         ranking.then_by(Measure::TieBreak, |team| totals[team].tie_break as f64);
     }

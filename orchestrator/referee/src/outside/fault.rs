@@ -41,7 +41,7 @@ pub struct GameFault {
     /// What is wrong, in a line.
     pub problem: String,
     /// The method in which it is, if that is known.
-    pub method: Option<String>,
+    pub method: Option<Box<str>>,
     /// That method's file and line, if the game has said.
     pub place: Option<String>,
     /// The game's own words, such as a traceback.

@@ -5,6 +5,7 @@ mod outside_steps;
 mod referee;
 mod retrace;
 mod seat;
+mod set_up;
 mod timer;
 
 pub use referee::{Referee, play};

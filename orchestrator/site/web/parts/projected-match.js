@@ -1,7 +1,7 @@
 // What the projector shows during a match.
 
 import { fetchJson, url } from '../api.js';
-import { colour, fill, h, halves, scoreText, write } from '../dom.js';
+import { colour, fill, h, halves, letter, scoreText, write } from '../dom.js';
 import { FrameCache } from '../viewer/frame-cache.js';
 import { viewOf } from '../viewer/views.js';
 import { decisionText } from './bracket.js';
@@ -131,6 +131,8 @@ export class ProjectedMatch {
   #panels = [];
   /** @type {number[]} */
   #sideOfSeat = [];
+  /** Whether the game draws its own picture, which can only know a team by its seat. */
+  #isPictured = false;
   #scene;
   /** @type {ReturnType<typeof viewOf> | undefined} */
   #boardView;
@@ -204,7 +206,9 @@ export class ProjectedMatch {
     this.#addPanels(teams.length);
     const marks = marksOf(this.#scene.bout);
     for (const [side, team] of teams.entries()) {
-      this.#panels[side].drawTeam(team, marks[side], isSolo);
+      const seat = this.#sideOfSeat.indexOf(side);
+      const mark = this.#isPictured && seat >= 0 ? letter(seat) : marks[side];
+      this.#panels[side].drawTeam(team, mark, isSolo);
     }
   }
 
@@ -228,6 +232,10 @@ export class ProjectedMatch {
   #drawBoard({ board, players, step_limit: stepLimit }) {
     const pairing = this.#scene.bout;
     this.#sideOfSeat = players.map(({ id }) => sideOfTeam(id, pairing));
+    this.#isPictured = Boolean(board.pictured);
+    if (pairing) {
+      this.#drawTeams(pairing.sides);
+    }
     this.#progress.max = stepLimit;
     // An outside game's limit says little of when a match will end.
     this.#progress.style.visibility = board.pictured ? 'hidden' : '';

@@ -38,7 +38,7 @@ impl Performance {
         let by_match = |total: fn(&Performance) -> f64| {
             let own = total(self) * f64::from(other.matches.max(1));
             let others = total(other) * f64::from(self.matches.max(1));
-            others.partial_cmp(&own).unwrap_or(Ordering::Equal)
+            Score::new(others - own).tidied().cmp(&Score::ZERO)
         };
         let measures = [
             (other.claim.cmp(&self.claim), "walkover"),
@@ -156,7 +156,7 @@ impl<'t> TableMatches<'t> {
             order.push(Performance {
                 team,
                 points: self.table.points(index),
-                score: self.table.totals(index).scored,
+                score: self.table.totals(index).scored.tidied(),
                 claim,
                 matches: self.counted,
             });
