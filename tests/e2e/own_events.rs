@@ -60,6 +60,23 @@ fn every_format_plays_it_with_scores_that_are_fractions() {
 }
 
 #[test]
+fn leaving_early_does_not_pay_where_scores_are_below_zero() {
+    let scratch = Scratch::new();
+    scratch.count_game(&[("range(1, 5)", "1")]);
+    write_event(&scratch, "format = 'time-trial'\nrules.unit = -1", 0);
+    scratch.scripted_bot("meek", "os._exit(1)");
+    let standings = scratch.data("run cup.toml");
+    assert_eq!(column(&standings["standings"], "id"), ["greedy", "meek"]);
+    assert_eq!(standings["standings"][0]["ahead_on"], "forfeits");
+    assert_eq!(standings["standings"][0]["losses"], 0);
+
+    let fickle = "message['view']['card'][-1] < '5' and os._exit(1); reply = '2'";
+    scratch.scripted_bot("meek", fickle);
+    let line = "compare greedy meek --game count.py --set unit=-1 --pairs 8 --seed 1 --json";
+    assert!(scratch.run(line).json()["score"].as_f64().unwrap() > 0.5);
+}
+
+#[test]
 fn a_game_for_four_is_checked_compared_adopted_rehearsed_and_played() {
     let scratch = Scratch::new();
     scratch.count_game(&[FOR_FOUR]);
@@ -75,6 +92,9 @@ fn a_game_for_four_is_checked_compared_adopted_rehearsed_and_played() {
         report.stdout,
         "It answered `3` in step 1, which was not legal",
     );
+    scratch.scripted_bot("brief", "os._exit(1)");
+    let report = scratch.run("check brief --game count.py");
+    assert_has(report.stdout, "in step 1 of");
     let compared = scratch.run("compare greedy meek --game count.py --pairs 3 --json");
     assert_eq!(compared.json()["score"], 1.0);
     scratch.write("download/ada/player.py", GREEDY);

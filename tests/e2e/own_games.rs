@@ -123,6 +123,15 @@ fn seats_that_move_at_once_are_all_asked() {
 }
 
 #[test]
+fn scores_that_look_alike_are_given_in_full() {
+    let scratch = Scratch::new();
+    scratch.count_game(&[]);
+    scratch.scripted_bot("two", "reply = '2'");
+    let output = scratch.run("match two two --game count.py --set turns=1 --set unit=0.0001");
+    assert_has(output.ok().stdout, "wins on score, 0.0002 to 0,");
+}
+
+#[test]
 fn nothing_that_a_bot_answers_can_void_a_match() {
     let scratch = Scratch::new();
     let body = "return eval(action) in (1, 2)";
@@ -144,6 +153,38 @@ fn nothing_that_a_bot_answers_can_void_a_match() {
     scratch.count_game(&[(old, &new)]);
     let broken = scratch.run("match hostile house:default --game count.py");
     broken.refuses(&["no team loses", "aborted"]);
+}
+
+#[test]
+fn an_answer_that_the_game_allows_but_cannot_play_is_illegal() {
+    let scratch = Scratch::new();
+    let (old, new) = unlisted("return True");
+    let lax = [
+        (old, new.as_str()),
+        ("[self.turn % len(self.totals)]", "[0, 1]"),
+        ("int(action)", "float(action)"),
+    ];
+    scratch.count_game(&lax);
+    scratch.scripted_bot("two", "reply = '2'");
+    let code = "reply = ['nan', '5', '1e300', '5', 'many', '5'][step - 1]";
+    scratch.scripted_bot("hostile", code);
+    let output = scratch.play_count("two hostile --set turns=6");
+    assert_eq!(column(&output.json()["players"], "score"), [12, 18]);
+    assert_eq!(column(&scratch.faults().into(), "seat"), [1, 1, 1]);
+    assert_has_all(output.stderr, &["allows `many` for seat 1", "ValueError"]);
+
+    scratch.replace_in("count.py", END_OF_PLAY, "self.turn += 1; 1 / 0");
+    let broken = scratch.run("match two two --game count.py");
+    broken.refuses(&["no team loses", r#"{0: "2", 1: "2"}"#]);
+}
+
+#[test]
+fn a_new_bot_plays_the_default_action_of_a_game_that_lists_none() {
+    let scratch = Scratch::new();
+    let (old, new) = unlisted("return action == '1'");
+    scratch.count_game(&[(old, &new)]);
+    scratch.run("new ada --game count.py").ok();
+    scratch.run("check ada --game count.py").ok();
 }
 
 #[test]

@@ -328,7 +328,7 @@ fn make_own_game_starters(
     transports: &[&'static str],
 ) -> Vec<Starter> {
     let judged = "def default_action(self, seat):\n        return '1'\n\n    \
-                  def is_legal(self, seat, action):\n        return action == 'pass'\n\n    \
+                  def is_legal(self, seat, action):\n        return action == '1'\n\n    \
                   def unused(self, seat):";
     scratch.count_game(&[("def actions(self, seat):", judged), ("int(action)", "1")]);
     scratch.write("unlisted.py", scratch.read("count.py"));

@@ -16,6 +16,9 @@ struct Templates;
 /// The game that `game new` writes.
 pub const GAME: &str = include_str!("../../starters/game.py");
 
+/// What the starter answers in a game that does not list its actions.
+pub const UNKNOWN_ACTION: &str = "pass";
+
 /// The languages that have starters, the default first.
 pub const LANGUAGES: [&str; languages::ALL.len()] = {
     let mut names = [""; languages::ALL.len()];

@@ -56,7 +56,7 @@ def describe_crash(error: BaseException) -> str:
     text = without_host_frames(traceback.format_exception(type(error), error, error.__traceback__))
     if isinstance(error, ModuleNotFoundError):
         text += (
-            "A game with files of its own is a folder with game.py in it. "
+            "A game with files of its own is a folder with game.py in it, and you name the folder. "
             "A package must be installed in the interpreter that the `python` rule names."
         )
     return text

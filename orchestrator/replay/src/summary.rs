@@ -76,10 +76,13 @@ pub fn verdict(result: &MatchResult) -> String {
         };
     }
     if winner.score > other.score {
-        return format!(
-            "{names} wins on score, {} to {}, {when}.",
-            winner.score, other.score
-        );
+        let scores = [winner.score, other.score];
+        let [more, less] = if scores[0].to_string() == scores[1].to_string() {
+            scores.map(|score| score.value().to_string())
+        } else {
+            scores.map(|score| score.to_string())
+        };
+        return format!("{names} wins on score, {more} to {less}, {when}.");
     }
     let tie_break = tie_break_name(result).unwrap_or("the game's tie-break");
     match (winner.tie_break, other.tie_break) {

@@ -145,8 +145,11 @@ pub struct GameChoice {
 
 impl GameChoice {
     pub fn find(&self) -> Result<&'static dyn Game> {
-        let given = self.set.iter().cloned().collect();
-        Ok(find_game(&self.game, Path::new(""), &given)?)
+        Ok(find_game(&self.game, Path::new(""), &self.given())?)
+    }
+
+    pub fn given(&self) -> Table {
+        self.set.iter().cloned().collect()
     }
 
     /// The flag that chooses the same game, with a space before it, unless none is needed.

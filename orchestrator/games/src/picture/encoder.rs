@@ -31,7 +31,7 @@ struct GivenCanvas<'a> {
 }
 
 /// What one match has drawn last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PictureEncoder {
     /// The scene's JSON; empty for none.
     scene: String,

@@ -124,9 +124,11 @@ impl PlayedTrial {
             .any(|(number, fault)| number == step && fault.kind == kind)
     }
 
-    /// The number of the last step that was played.
+    /// The number of the bot's last step. Its rivals may have played on after it forfeited.
     pub fn last_step(&self) -> u64 {
-        self.steps.len() as u64 - 1
+        let mut steps = self.steps.iter();
+        let forfeit = steps.position(|step| step.logged.has_forfeit(self.spec.seat));
+        forfeit.unwrap_or(self.steps.len() - 1) as u64
     }
 
     /// The bot's action in `step`, if it gave one.

@@ -131,9 +131,12 @@ fn half_points_against(own: Performance<'_>, rival: Performance<'_>) -> usize {
 fn compare_solo(first: &Player, second: &Player) -> Ordering {
     // Being quick to score nothing is no merit.
     let speed = |player: &Player| Reverse((player.score > 0).then_some(player.actions));
-    first
-        .score
-        .cmp(&second.score)
+    // Where scores go below zero, leaving early would keep a score high.
+    let has_negative = first.score < 0 || second.score < 0;
+    let stays = |player: &Player| !has_negative || player.status != Status::Forfeited;
+    stays(first)
+        .cmp(&stays(second))
+        .then(first.score.cmp(&second.score))
         .then(first.tie_break.cmp(&second.tie_break))
         .then(speed(first).cmp(&speed(second)))
 }

@@ -65,7 +65,9 @@ fn advice(code: FaultCode) -> &'static str {
             "Build a view from dicts, lists, strings, finite numbers, booleans and None. Turn a \
              set into a sorted list."
         }
-        FaultCode::BadActions => "An action is a string, such as str(column).",
+        FaultCode::BadActions => {
+            "An action is a string, such as str(column), and a default action must be a legal one."
+        }
         FaultCode::NoAction => {
             "Leave a seat that can't move out of `to_move`, or give it an action such as \"pass\". \
              If nobody can move, the game is over."

@@ -161,7 +161,10 @@ fn read_score(file: &EventFile<'_>, given: &Spanned<f64>) -> Result<Goal, BadInp
     }
     let score = *given.get_ref();
     if !(score > 0.0 && score <= MAX_SCORE) {
-        let cause = format!("`score` must be above 0 and at most {MAX_SCORE}");
+        let cause = format!(
+            "`score` must be above 0 and at most {MAX_SCORE}; a forfeit scores 0, so a game with \
+             scores below that must add a constant to them"
+        );
         return Err(at_score(cause));
     }
     Ok(Goal::Score { score })

@@ -19,6 +19,8 @@ pub enum Measure {
     HeadToHead,
     Wins,
     ScoreDifference,
+    /// The fewest, in a time-trial that has scores below zero.
+    Forfeits,
     Score,
     TieBreak,
     Actions,

@@ -25,6 +25,7 @@ fn name_of(measure: Measure, tally: &StandingsTotals) -> &'static str {
         Measure::Wins if tally.seats > 2 => "wins",
         Measure::Wins => "matches won",
         Measure::ScoreDifference => "score difference",
+        Measure::Forfeits => "the fewest forfeits",
         Measure::Score => "total score",
         Measure::TieBreak => tally.game.tie_break.unwrap_or("the game's tie-break"),
         Measure::Actions => "the fewest actions",

@@ -31,6 +31,8 @@ pub(super) struct SoloTotals {
     pub played: u64,
     pub forfeits: u64,
     pub score: Score,
+    /// Whether any one match scored below zero.
+    pub has_negative: bool,
     pub actions: i64,
     pub fewest_actions: i64,
     pub micros: i64,
@@ -40,6 +42,7 @@ pub(super) struct SoloTotals {
 /// What solo play is ranked by. The fields are compared in order, and more is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Merit {
+    negated_forfeits: i64,
     score: Score,
     tie_break: i64,
     negated_actions: i64,
@@ -56,6 +59,7 @@ impl SoloTotals {
             totals.forfeits = 1;
         } else {
             totals.score = record.scores[0];
+            totals.has_negative = totals.score < 0;
         }
         // Failing quickly is no merit.
         if totals.score > 0 {
@@ -71,14 +75,20 @@ impl SoloTotals {
         self.played += other.played;
         self.forfeits += other.forfeits;
         self.score += other.score;
+        self.has_negative |= other.has_negative;
         self.actions += other.actions;
         self.fewest_actions += other.fewest_actions;
         self.micros += other.micros;
         self.tie_break += other.tie_break;
     }
 
-    pub fn merit(&self, ranks_by_time: bool) -> Merit {
+    pub fn merit(&self, ranks_by_time: bool, ranks_by_forfeits: bool) -> Merit {
         Merit {
+            negated_forfeits: if ranks_by_forfeits {
+                -(self.forfeits as i64)
+            } else {
+                0
+            },
             score: self.score.tidied(),
             tie_break: self.tie_break,
             negated_actions: -self.actions,
@@ -87,9 +97,17 @@ impl SoloTotals {
     }
 }
 
+/// A forfeit scores zero. Where scores go below that, it must not be the way to win.
+pub(super) fn ranks_by_forfeits(totals: &[SoloTotals]) -> bool {
+    totals.iter().any(|team| team.has_negative)
+}
+
 /// Ranks teams by their totals, in the same way as [`Merit`].
 pub(super) fn ranking(totals: &[SoloTotals], game: SoloRanking) -> Ranking {
     let mut ranking = Ranking::new(totals.len());
+    if ranks_by_forfeits(totals) {
+        ranking.then_by(Measure::Forfeits, |team| -(totals[team].forfeits as f64));
+    }
     ranking.then_by(Measure::Score, |team| totals[team].score.tidied().value());
     if game.tie_break.is_some() {
         ranking.then_by(Measure::TieBreak, |team| totals[team].tie_break as f64);

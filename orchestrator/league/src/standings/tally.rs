@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mazearena_games::Score;
 use smallvec::smallvec;
 
-use super::solo::{Merit, SoloRanking, SoloTotals};
+use super::solo::{Merit, SoloRanking, SoloTotals, ranks_by_forfeits};
 use crate::cycle::Cycle;
 use crate::event::CycleSettings;
 use crate::format::{
@@ -169,11 +169,15 @@ impl StandingsTotals {
     /// each other on it.
     fn add_solo_round(&mut self, round: &[CountedMatch], cycle: &Cycle) {
         let mut earlier: Vec<(TeamIndex, Merit)> = Vec::new();
-        for CountedMatch { slot, record } in round {
-            let team = record.teams[0];
-            let totals = SoloTotals::of_match(record, cycle.solo_efforts[slot]);
+        let all_totals: Vec<SoloTotals> = round
+            .iter()
+            .map(|counted| SoloTotals::of_match(&counted.record, cycle.solo_efforts[&counted.slot]))
+            .collect();
+        let by_forfeits = ranks_by_forfeits(&all_totals);
+        for (counted, totals) in round.iter().zip(all_totals) {
+            let team = counted.record.teams[0];
             self.teams[team].solo.add(&totals);
-            let merit = totals.merit(self.game.ranks_by_time);
+            let merit = totals.merit(self.game.ranks_by_time, by_forfeits);
             for &(other, other_merit) in &earlier {
                 let comparison = merit.cmp(&other_merit);
                 let results = [comparison, comparison.reverse()].map(TeamResult::from_comparison);

@@ -12,6 +12,7 @@ use super::fault::{FaultCode, GameError, GameFault};
 use super::files::{GameFiles, snapshot_of_folder};
 use super::process::GameProcess;
 use super::program::GameProgram;
+use super::session::GameSession;
 use crate::bot::SnapshotStore;
 use crate::failure::Failure;
 use crate::rules::{MAX_STEPS, Rules};
@@ -146,6 +147,22 @@ impl GameLoader<'_> {
         let (_, described) = GameProcess::launch_and_describe(program)?;
         with_description(facts, described)
             .map_err(|problem| GameFault::new(FaultCode::BadGame, problem).into())
+    }
+
+    /// The default action of the first seat to move, in one match of `game`.
+    pub fn first_default_action(
+        &self,
+        game: &GameFacts,
+        rules: &Rules,
+    ) -> Result<Option<String>, GameError> {
+        let program =
+            GameProgram::prepare(self.host, self.snapshots, game, rules, self.cancellation)?;
+        let work = Work::OutsideMatch { bots: 0 };
+        let _lease = self.host.descriptors().lease(work, self.cancellation)?;
+        let mut session = GameSession::new(GameProcess::launch(program)?, game.seats[0], 1);
+        session.start()?;
+        let first = session.prompts().first();
+        Ok(first.and_then(|prompt| prompt.choices.default_action.clone()))
     }
 }
 

@@ -4,7 +4,9 @@
 mod answer;
 mod fault;
 mod files;
+mod legality;
 mod load;
+mod pictures;
 pub(crate) mod pool;
 mod process;
 mod program;

@@ -3,40 +3,44 @@
 use std::sync::Arc;
 
 use mazearena_games::json::Append;
-use mazearena_games::picture::{PictureChange, PictureEncoder};
 use mazearena_games::random::Random;
 use mazearena_games::rules::Table;
 use mazearena_games::{Action, GameFacts};
 use mazearena_text::{count, printable};
 use serde_json::json;
 
-use super::answer::{Legality, MAX_ACTION_BYTES, State, parse};
+use super::answer::{State, parse};
 use super::fault::{FaultCode, GameError, GameFault};
+use super::pictures::Pictures;
 use super::process::GameProcess;
 use crate::log::outside_play::{Prompt, digest_of_prompts};
 use crate::log::record::GameFrame;
 
-/// A match whose pictures have changed by this much JSON keeps its last one. How long a match lasts
-/// is up to its bots, so this is no fault of the game's.
-const MAX_PICTURE_BYTES: usize = 64 << 20;
 /// The most steps whose actions a message lists.
 const MAX_LISTED_STEPS: usize = 2000;
 
 /// What to do when the game keeps the referee waiting.
 pub type WhileWaiting<'a> = &'a mut dyn FnMut();
 
+/// A step that the process has played as a trial, and that the match has not.
+struct PlayedAhead {
+    actions: Vec<Option<Action>>,
+    /// `None` if the game failed.
+    answer: Option<String>,
+}
+
 /// The state of a match that a game's program holds.
 pub struct GameSession<'h> {
     pub process: GameProcess<'h>,
-    seats: usize,
+    pub(super) seats: usize,
     seed: u64,
     /// The game's own.
     rules: Table,
     /// The actions of each step so far, by seat.
     played: Vec<Vec<Option<Action>>>,
+    played_ahead: Option<PlayedAhead>,
     prompts: Arc<[Prompt]>,
-    pictures: PictureEncoder,
-    picture_bytes: usize,
+    pictures: Pictures,
 }
 
 impl<'h> GameSession<'h> {
@@ -49,9 +53,9 @@ impl<'h> GameSession<'h> {
             seats,
             seed,
             played: Vec::new(),
+            played_ahead: None,
             prompts: Arc::default(),
-            pictures: PictureEncoder::default(),
-            picture_bytes: 0,
+            pictures: Pictures::default(),
         }
     }
 
@@ -71,13 +75,14 @@ impl<'h> GameSession<'h> {
 
     /// The first mistake in a scene that did not keep it from being drawn.
     pub fn blemish(&self) -> Option<&str> {
-        self.pictures.blemish.as_deref()
+        self.pictures.blemish()
     }
 
     /// Begins the match, and gives the frame of step 0.
     pub fn start(&mut self) -> Result<GameFrame, GameError> {
         self.process.matches_begun += 1;
-        let frame = self.advance("start", &self.start_call(), &mut || {});
+        let answer = self.process.call("start", &self.start_call(), &mut || {});
+        let frame = answer.and_then(|answer| self.advance("start", &answer));
         frame.map_err(|error| self.explain(error))
     }
 
@@ -87,9 +92,56 @@ impl<'h> GameSession<'h> {
         actions: &[Option<Action>],
         while_waiting: WhileWaiting<'_>,
     ) -> Result<GameFrame, GameError> {
+        let answer = self.answer_to_play(actions, while_waiting);
         self.played.push(actions.to_vec());
-        let frame = self.advance("play", &play_call(actions), while_waiting);
+        let frame = answer.and_then(|answer| self.advance("play", &answer));
         frame.map_err(|error| self.explain(error))
+    }
+
+    fn answer_to_play(
+        &mut self,
+        actions: &[Option<Action>],
+        while_waiting: WhileWaiting<'_>,
+    ) -> Result<String, GameError> {
+        if let Some(ahead) = self.played_ahead.take() {
+            match ahead.answer {
+                Some(answer) if ahead.actions == actions => return Ok(answer),
+                _ => self.recover(while_waiting)?,
+            }
+        }
+        self.process
+            .call("play", &play_call(actions), while_waiting)
+    }
+
+    /// Plays a step as a trial, and gives the fault that comes of it, if any. [`GameSession::play`]
+    /// then costs nothing if it is given the same actions.
+    pub(super) fn play_ahead(
+        &mut self,
+        actions: Vec<Option<Action>>,
+        while_waiting: WhileWaiting<'_>,
+    ) -> Result<Option<GameFault>, GameError> {
+        if self.played_ahead.is_some() {
+            self.recover(while_waiting)?;
+        }
+        let answer = self
+            .process
+            .call("play", &play_call(&actions), while_waiting);
+        let (answer, fault) = match answer.and_then(|answer| self.checked(answer)) {
+            Ok(answer) => (Some(answer), None),
+            Err(GameError::Game(fault)) => (None, Some(*fault)),
+            Err(host) => return Err(host),
+        };
+        self.played_ahead = Some(PlayedAhead { actions, answer });
+        Ok(fault)
+    }
+
+    /// `answer`, if the match could advance to it.
+    fn checked(&self, answer: String) -> Result<String, GameError> {
+        let state: State = parse("play", &answer)?;
+        state.prompts(self.game(), self.seats)?;
+        state.scores(self.seats)?;
+        self.pictures.clone().next(&state, self.seats)?;
+        Ok(answer)
     }
 
     /// What is played for a seat that is late, has no legal answer or has forfeited.
@@ -103,49 +155,10 @@ impl<'h> GameSession<'h> {
         legal[random.below(legal.len())].clone().into()
     }
 
-    /// Whether the seat of `prompt` may play `action`. If the game can't survive the question, the
-    /// action is illegal, since the text is a bot's.
-    pub fn is_legal(
-        &mut self,
-        prompt: &Prompt,
-        action: &str,
-        while_waiting: WhileWaiting<'_>,
-    ) -> Result<bool, GameError> {
-        if let Some(legal) = &prompt.choices.actions {
-            return Ok(legal.iter().any(|known| known == action));
-        }
-        if action.len() > MAX_ACTION_BYTES {
-            return Ok(false);
-        }
-        let answer = match self.ask_if_legal(prompt.seat, action, while_waiting) {
-            Err(GameError::Game(_)) => self.recover(prompt, while_waiting).map(|()| false),
-            answer => answer,
-        };
-        answer.map_err(|error| self.explain(error))
-    }
-
-    fn ask_if_legal(
-        &mut self,
-        seat: usize,
-        action: &str,
-        while_waiting: WhileWaiting<'_>,
-    ) -> Result<bool, GameError> {
-        let call = json!({"call": "is_legal", "seat": seat, "action": action});
-        let line = format!("{call}\n");
-        let answer = self
-            .process
-            .call("is_legal", line.as_bytes(), while_waiting)?;
-        Ok(parse::<Legality>("is_legal", &answer)?.legal)
-    }
-
-    /// Brings a fresh process to where the match is. A game that can't even judge its own default
-    /// action is broken, and no bot is to blame.
-    fn recover(
-        &mut self,
-        prompt: &Prompt,
-        while_waiting: WhileWaiting<'_>,
-    ) -> Result<(), GameError> {
+    /// Brings a fresh process to where the match is.
+    pub(super) fn recover(&mut self, while_waiting: WhileWaiting<'_>) -> Result<(), GameError> {
         while_waiting();
+        self.played_ahead = None;
         self.process.relaunch()?;
         let mut answer = self.process.call("start", &self.start_call(), &mut || {})?;
         for actions in &self.played {
@@ -156,7 +169,6 @@ impl<'h> GameSession<'h> {
             let problem = "the same seed and actions led to another state; run `game check`";
             return Err(GameFault::new(FaultCode::NotRepeatable, problem).into());
         }
-        self.ask_if_legal(prompt.seat, &self.stand_in(prompt), &mut || {})?;
         Ok(())
     }
 
@@ -166,37 +178,18 @@ impl<'h> GameSession<'h> {
         format!("{call}\n").into_bytes()
     }
 
-    fn advance(
-        &mut self,
-        call: &str,
-        line: &[u8],
-        while_waiting: WhileWaiting<'_>,
-    ) -> Result<GameFrame, GameError> {
-        let answer = self.process.call(call, line, while_waiting)?;
-        let state: State = parse(call, &answer)?;
+    fn advance(&mut self, call: &str, answer: &str) -> Result<GameFrame, GameError> {
+        let state: State = parse(call, answer)?;
         self.prompts = state.prompts(self.game(), self.seats)?.into();
         Ok(GameFrame {
             to_move: self.prompts.iter().map(|prompt| prompt.seat).collect(),
             scores: state.scores(self.seats)?,
             shown: format!("{:016x}", digest_of_prompts(&self.prompts).0),
-            picture: self.encode_picture(&state)?,
+            picture: self.pictures.next(&state, self.seats)?,
         })
     }
 
-    fn encode_picture(&mut self, state: &State<'_>) -> Result<Option<PictureChange>, GameFault> {
-        if self.picture_bytes > MAX_PICTURE_BYTES {
-            return Ok(None);
-        }
-        let change = self.pictures.encode(state.scene, self.seats);
-        let change = change.map_err(|cause| {
-            let problem = format!("its scene can't be drawn: {cause}");
-            GameFault::new(FaultCode::BadScene, problem).in_method("draw")
-        })?;
-        self.picture_bytes += Vec::new().value(&change).len();
-        Ok(change)
-    }
-
-    fn explain(&self, error: GameError) -> GameError {
+    pub(super) fn explain(&self, error: GameError) -> GameError {
         match error {
             GameError::Game(fault) => self.placed(*fault).into(),
             host => host,

@@ -196,15 +196,9 @@ impl<'s, 'h: 's> Match<'s, 'h> {
             return Ok(());
         };
         let answers: Vec<_> = self.seats.iter().filter_map(Seat::answer_as_text).collect();
-        let prompts = session.prompts().clone();
-        for (seat, text) in answers {
-            let pause = &mut || pause_idle_bots(&mut self.seats);
-            if let Some(prompt) = prompts.iter().find(|prompt| prompt.seat == seat)
-                && session.is_legal(prompt, &text, pause)?
-                && let Some(play) = self.progress.outside_mut()
-            {
-                play.allowed.push((seat, text));
-            }
+        let allowed = session.legal_answers(answers, &mut || pause_idle_bots(&mut self.seats))?;
+        if let Some(play) = self.progress.outside_mut() {
+            play.allowed = allowed;
         }
         Ok(())
     }

@@ -38,7 +38,7 @@ pub(super) fn tie_breaks(rows: &[Neighbour<'_>], criteria: &[Criterion]) -> Stri
         if let Some(Criterion { field, name }) = decider
             && matches!(
                 field,
-                Measure::HeadToHead | Measure::ScoreDifference | Measure::Seed
+                Measure::HeadToHead | Measure::ScoreDifference | Measure::Forfeits | Measure::Seed
             )
         {
             text += &format!(
