@@ -1,5 +1,7 @@
 //! Finds out whether a game follows from its seed alone, and if not, at which line it strays.
 
+use std::time::{Duration, Instant};
+
 use mazearena_referee::outside::{
     FaultCode, GameError, GameFault, GameProcess, GameProgram, GameSession, Purpose,
 };
@@ -7,8 +9,11 @@ use mazearena_text::printable;
 
 use super::random_match::RandomMatch;
 
-/// Two runs may agree by chance, so several pairs are traced before the search is given up.
-const TRACED_PAIRS: u32 = 6;
+/// Two runs agree half the time if a coin's toss is all that parts them, so many pairs are traced
+/// before the search is given up.
+const TRACED_PAIRS: u32 = 40;
+/// A slow game gets fewer: no pair begins after this long.
+const TRACING_TIME: Duration = Duration::from_secs(30);
 
 /// Plays `original` again in `session`, and gives a fault where it first goes otherwise.
 pub(super) fn difference(
@@ -52,7 +57,8 @@ pub(super) fn straying_line(
             GameProcess::launch(program.for_purpose(Purpose::Rerun { number, is_traced }));
         process.map(|process| GameSession::new(process, original.seats, original.seed))
     };
-    for attempt in 0..TRACED_PAIRS {
+    let began = Instant::now();
+    for attempt in (0..TRACED_PAIRS).take_while(|_| began.elapsed() < TRACING_TIME) {
         let mut pair = [traced(0)?, traced(number + attempt)?];
         for step in 0..original.frames.len() {
             let mut has_failed = false;
