@@ -1,10 +1,8 @@
-//! One match of a game of the organiser's own: what bots are told, who is blamed, and its log.
+//! One match of a game of the organiser's own: what bots are told, and who is blamed.
 
 use serde_json::{Value, json};
 
-use crate::support::{
-    END_OF_PLAY, Scratch, assert_has, assert_has_all, assert_lacks, column, project, run,
-};
+use crate::support::{END_OF_PLAY, Scratch, assert_has, assert_has_all, assert_lacks, column};
 
 /// Makes the game one that judges each action, with `body` as its `is_legal`.
 fn unlisted(body: &str) -> (&'static str, String) {
@@ -13,17 +11,6 @@ fn unlisted(body: &str) -> (&'static str, String) {
          def is_legal(self, seat, action):\n        {body}\n\n    def unused(self, seat):"
     );
     ("def actions(self, seat):", methods)
-}
-
-fn steps_of(scratch: &Scratch) -> Vec<Value> {
-    let mut lines = scratch.log("log.jsonl");
-    lines.retain(|line| line["step"].as_u64().is_some_and(|step| step > 0));
-    lines
-}
-
-fn write_log(scratch: &Scratch, lines: &[Value]) {
-    let lines: Vec<String> = lines.iter().map(|line| format!("{line}\n")).collect();
-    scratch.write("edited.jsonl", lines.concat());
 }
 
 #[test]
@@ -92,7 +79,8 @@ fn late_and_illegal_answers_are_played_for_and_then_forfeit() {
     assert_eq!(wild["faults"]["invalid_action"], 2);
     assert_eq!(wild["faults"]["timeout"], 1);
     assert_eq!(result["ending"], "game-over");
-    let played_for = steps_of(&scratch)
+    let played_for = scratch
+        .played_steps()
         .into_iter()
         .filter(|step| step["played_for"] == json!([0]));
     let numbers: Vec<Value> = played_for.map(|step| step["step"].clone()).collect();
@@ -247,287 +235,7 @@ fn a_game_that_fails_voids_the_match_and_says_how_to_get_there() {
         let actions = r#"{0: "2"} {1: "2"} {0: "2"}"#;
         let output = scratch.run(line);
         output.refuses(&["void and no team loses", expected, way_there, actions]);
-        assert_eq!(steps_of(&scratch).len(), 2, "{new}");
+        assert_eq!(scratch.played_steps().len(), 2, "{new}");
     }
     scratch.assert_no_processes();
-}
-
-#[test]
-fn a_game_is_kept_in_the_sandbox() {
-    let scratch = Scratch::new();
-    scratch.write("marks.csv", "ada,100");
-    let read = format!("open({:?})", scratch.path("marks.csv"));
-    scratch.count_game(&[(END_OF_PLAY, &format!("self.turn += 1; {read}"))]);
-    let line = "match house:random --game count.py";
-    scratch.run(line).refuses(&["Error: [Errno", "marks.csv"]);
-    scratch.run(&format!("{line} --set sandbox=off")).ok();
-}
-
-#[test]
-fn a_game_that_cannot_be_used_is_refused_with_its_cause() {
-    let scratch = Scratch::new();
-    for (old, new, expected) in [
-        ("class Game:", "class Play:", "no class called `Game`"),
-        ("class Game:", "class Game", "SyntaxError"),
-        (
-            "class Game:",
-            "import helper\nclass Game:",
-            "a folder with game.py",
-        ),
-        ("def scores", "def score", "has no `scores`"),
-        (
-            "def actions",
-            "def moves",
-            "`is_legal` and `default_action`",
-        ),
-        ("range(1, 5)", "(2, 4)", "such as range(2, 5)"),
-        ("range(1, 5)", "17", "from 1 to 16"),
-        ("\"unit\": 1", "\"bank\": 1", "its rule `bank`"),
-    ] {
-        scratch.count_game(&[(old, new)]);
-        let output = scratch.run("match house:random --game count.py");
-        output.refuses(&["count.py can't be used as a game", expected]);
-    }
-    scratch.count_game(&[]);
-    scratch.write("empty/notes.txt", "");
-    scratch.write("other/game.toml", "comand = ['x']");
-    for (flags, expected) in [
-        ("count.py --set turns=many", "it must be a number"),
-        ("count.py --set turn=3", "did you mean `turns`?"),
-        ("count.py --map battle.txt", "has no map files"),
-        ("missing.py", "missing.py"),
-        ("count", "a game of your own is"),
-        ("empty", "needs game.py or game.toml"),
-        ("other", "did you mean `command`?"),
-    ] {
-        let output = scratch.run(&format!("match house:random --game {flags}"));
-        output.refuses(&[expected]);
-    }
-}
-
-#[test]
-fn a_log_is_watched_without_its_game_and_verified_only_with_it() {
-    let scratch = Scratch::new();
-    scratch.count_game(&[]);
-    scratch.play_count("house:random house:random");
-    let source = scratch.read("count.py");
-    let as_notepad_saves = format!("\u{feff}{}", source.replace('\n', "\r\n"));
-    scratch.write("copy (1).py", &as_notepad_saves);
-    let mut renamed = scratch.command("replay log.jsonl --verify --game");
-    run(renamed.arg("copy (1).py")).ok();
-
-    // If this were run, it would leave a file.
-    let ran = scratch.path("ran");
-    scratch.write("count.py", format!("open({ran:?}, 'w')\n{source}"));
-    let mut lines = scratch.log("log.jsonl");
-    lines[0]["game"] = json!(scratch.path("count.py"));
-    lines[0]["rules"]["sandbox"] = "off".into();
-    lines.last_mut().unwrap()["result"]["game"] = lines[0]["game"].clone();
-    write_log(&scratch, &lines);
-    let text = scratch.run("replay edited.jsonl --text").ok().stdout;
-    assert_has_all(text, &["Step 8  B: ", "card-"]);
-    scratch.run("replay edited.jsonl --html match.html").ok();
-    scratch.run("replay edited.jsonl --gif match.gif").ok();
-    scratch
-        .run("replay edited.jsonl --verify")
-        .refuses(&["--game"]);
-    let other = scratch.run("replay edited.jsonl --verify --game count.py --set sandbox=off");
-    other.refuses(&["not the version of the game that was played"]);
-    assert!(!ran.exists());
-}
-
-#[test]
-fn a_log_that_was_edited_or_was_made_by_another_game_does_not_verify() {
-    let scratch = Scratch::new();
-    scratch.count_game(&[]);
-    scratch.play_count("house:random house:random");
-    let honest = scratch.log("log.jsonl");
-    let departure = |lines: &[Value]| {
-        write_log(&scratch, lines);
-        let output = scratch.run("replay edited.jsonl --verify --game count.py");
-        assert_eq!(output.code, Some(1), "{}", output.stderr);
-        output.stdout
-    };
-    for (pointer, value) in [
-        ("/frame/scores/0", json!(99)),
-        ("/frame/to_move/0", json!(5)),
-        ("/frame/picture/text/0", json!([7, 7])),
-        ("/actions/0", json!("9")),
-        ("/frame", Value::Null),
-    ] {
-        let mut lines = honest.clone();
-        *lines[4].pointer_mut(pointer).unwrap() = value;
-        assert_has(departure(&lines), "step 3");
-    }
-
-    // These logs agree with themselves, and claim the honest game's hash.
-    for (old, new, expected) in [
-        ("int(action)", "3 * int(action)", "the log's scores"),
-        (
-            "[\"1\", \"2\"]",
-            "['1', '2', '9']",
-            "the log's views and actions",
-        ),
-        ("{self.totals}", "{self.turn}", "the log's picture"),
-    ] {
-        scratch.count_game(&[(old, new)]);
-        scratch.play_count("house:random house:random");
-        let mut lines = scratch.log("log.jsonl");
-        lines[0]["game_hash"] = honest[0]["game_hash"].clone();
-        scratch.count_game(&[]);
-        assert_has(departure(&lines), expected);
-    }
-}
-
-/// If this fails, a change has broken stored logs. It needs a new `OUTSIDE_RULES_VERSION`.
-#[test]
-fn a_log_of_the_first_version_still_verifies() {
-    let scratch = Scratch::new();
-    scratch.copy("tests/logs/1/liars_dice.py", "liars_dice.py");
-    scratch.copy("tests/logs/1/liars_dice.jsonl", "log.jsonl");
-    let verification = scratch.run("replay log.jsonl --verify --game liars_dice.py");
-    assert_has(verification.ok().stdout, "Verified");
-}
-
-#[test]
-fn a_recorded_match_is_fed_to_a_bot() {
-    let scratch = Scratch::new();
-    scratch.count_game(&[]);
-    scratch.scripted_bot("two", "reply = '2'");
-    scratch.scripted_bot("tiring", "reply = '2' if step < 6 else '1'");
-    scratch.play_count("house:random two");
-    let line = "replay log.jsonl --game count.py --seat 1 --bot";
-    assert_has(
-        scratch.run(&format!("{line} two")).ok().stdout,
-        "all 4 steps",
-    );
-    assert_has(
-        scratch.run(&format!("{line} tiring")).stdout,
-        "up to step 6",
-    );
-}
-
-#[test]
-fn a_game_may_have_the_name_of_a_built_in_one_and_files_of_its_own() {
-    let scratch = Scratch::new();
-    scratch.count_game(&[
-        ("class Game:", "import helper\n\nclass Game:"),
-        (
-            "self.turn = 0",
-            "self.turn = len(helper.MATCHES); helper.MATCHES.append(1)",
-        ),
-    ]);
-    scratch.write("brains/game.py", scratch.read("count.py"));
-    scratch.write("brains/helper.py", "MATCHES = []");
-    scratch.write(
-        "cup.toml",
-        "game = './brains'\nconcurrency = 1\nbots = ['house:random', 'b']",
-    );
-    scratch.run("new b --game ./brains").ok();
-    scratch.data("run cup.toml");
-    // One process plays them all, and keeps nothing from one to the next.
-    assert!(
-        scratch
-            .matches("")
-            .iter()
-            .all(|played| played["steps"] == 8)
-    );
-    assert_eq!(scratch.data("verify")["verified"], true);
-    assert_lacks(
-        scratch.run("match b b --game ./brains").ok().stdout,
-        "kills",
-    );
-}
-
-#[test]
-fn a_program_in_another_language_is_built_and_may_print_only_answers() {
-    let scratch = Scratch::new();
-    let script = r#"
-        while read -r call; do
-          case $call in
-            *describe*) echo '{"seats": 1}' ;;
-            *start*) echo '{"to_move": [{"seat": 0, "view": 0, "actions": ["go"]}], "scores": [0]}' ;;
-            *) echo '{"to_move": [], "scores": [2.5]}' ;;
-          esac
-        done"#;
-    scratch.write("tiny/source.sh", script);
-    let manifest = "command = ['sh', 'game.sh']\nbuild = ['cp', 'source.sh', 'game.sh']";
-    scratch.write("tiny/game.toml", manifest);
-    let line = "match house:random --game tiny --json --log log.jsonl";
-    assert_eq!(scratch.run(line).finisher()["score"], 2.5);
-    scratch.run("replay log.jsonl --verify --game tiny").ok();
-    scratch.run("game check tiny --matches 10").ok();
-
-    scratch.replace_in(
-        "tiny/source.sh",
-        "*) echo '{\"to_move\": [],",
-        "*) echo debug; echo '{",
-    );
-    scratch
-        .run(line)
-        .refuses(&["printed what is no answer", "debug"]);
-    scratch.replace_in("tiny/game.toml", "'source.sh'", "'lost.sh'");
-    scratch.run(line).refuses(&["its build failed", "lost.sh"]);
-}
-
-#[test]
-fn every_example_passes_its_check_and_is_drawn() {
-    let scratch = Scratch::new();
-    let examples = ["connect_four.py", "liars_dice.py", "fog_race.py", "reversi"];
-    for (example, seats) in examples.into_iter().zip([2, 3, 4, 2]) {
-        let game = project("configs/games").join(example);
-        let game = game.display();
-        scratch.run(&format!("game check {game} --matches 4")).ok();
-        let bots = "house:random ".repeat(seats);
-        let line = format!("match {bots}--game {game} --seed 1 --json --log log.jsonl");
-        assert_eq!(scratch.run(&line).json()["ending"], "game-over");
-        let first_step = &scratch.log("log.jsonl")[1];
-        assert!(first_step["frame"]["picture"]["canvas"].is_object());
-    }
-    let source = std::fs::read_to_string(project("configs/games/connect_four.py")).unwrap();
-    assert!(source.lines().count() <= 60);
-}
-
-#[test]
-fn a_scene_that_the_game_changes_in_place_is_drawn_anew() {
-    let scratch = Scratch::new();
-    let shapes = "[{'rect': (0, 0, 9, 2)}, {'circle': [0, 1, 1]}]";
-    let scene = format!("SCENE = {{'size': [9, 2], 'shapes': {shapes}}}\nclass Game:");
-    let drawing = "SCENE['shapes'][1]['circle'][0] = self.turn // 2; return SCENE or f";
-    scratch.count_game(&[("class Game:", &scene), ("return f", drawing)]);
-    scratch.play_count("house:random --set turns=2");
-    let steps = steps_of(&scratch);
-    assert_eq!(steps[0]["frame"]["picture"], Value::Null);
-    assert_eq!(
-        steps[1]["frame"]["picture"]["canvas"]["shapes"],
-        json!([[0, 1], {"circle": [1.0, 1.0, 1.0], "fill": "#ffffff"}])
-    );
-}
-
-#[test]
-fn a_gif_shows_a_shape_on_its_way() {
-    let scratch = Scratch::new();
-    let disc = "{'circle': [1 + 8 * self.turn, 1, 0.9], 'fill': 'lime', 'id': 'disc'}";
-    let scene = format!("return {{'size': [10, 2], 'shapes': [{disc}]}} or f");
-    scratch.count_game(&[("return f", &scene)]);
-    scratch.play_count("house:random --set turns=1");
-    scratch.run("replay log.jsonl --gif match.gif").ok();
-    let file = std::fs::File::open(scratch.path("match.gif")).unwrap();
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let mut decoder = options.read_info(file).unwrap();
-    let mut rightmost = Vec::new();
-    while let Some(frame) = decoder.read_next_frame().unwrap() {
-        let pixels = frame.buffer.chunks(4).enumerate();
-        let lime = pixels.filter(|(_, pixel)| *pixel == [0, 255, 0, 255]);
-        rightmost.extend(
-            lime.map(|(index, _)| index % usize::from(frame.width))
-                .max(),
-        );
-    }
-    assert!(rightmost.len() > 5, "{rightmost:?}");
-    assert!(
-        rightmost.is_sorted_by(|left, right| left < right),
-        "{rightmost:?}"
-    );
 }

@@ -1,5 +1,7 @@
 //! Outside games for tests.
 
+use serde_json::Value;
+
 use super::output::{Output, assert_has};
 use super::scratch::Scratch;
 
@@ -13,6 +15,13 @@ impl Scratch {
         for (old, new) in changes {
             self.replace_in("count.py", old, new);
         }
+    }
+
+    /// The lines of `log.jsonl` for step 1 and those after it.
+    pub fn played_steps(&self) -> Vec<Value> {
+        let mut lines = self.log("log.jsonl");
+        lines.retain(|line| line["step"].as_u64().is_some_and(|step| step > 0));
+        lines
     }
 
     /// Plays a match of `count.py` into `log.jsonl`, and checks that the log verifies.

@@ -97,12 +97,7 @@ impl GameChecker<'_> {
 
     /// Stops at the first error.
     fn play_matches(&self, seen: &mut Seen) -> Result<(), GameError> {
-        let GameLoader {
-            host,
-            snapshots,
-            cancellation,
-        } = self.loader;
-        let program = GameProgram::prepare(host, snapshots, self.game, self.rules, cancellation)?;
+        let program = self.loader.prepare(self.game, self.rules)?;
         let mut first = Runner::new(program.clone());
         let mut second = Runner::new(program.clone());
         let [fewest, most] = self.game.seats;

@@ -42,6 +42,18 @@ impl RandomMatch {
         Ok(played)
     }
 
+    /// Plays `step` of this match again in `session`, which has played those before it.
+    pub fn replay_step(
+        &self,
+        session: &mut GameSession<'_>,
+        step: usize,
+    ) -> Result<GameFrame, GameError> {
+        match step {
+            0 => session.start(),
+            _ => session.play(&self.actions[step - 1], &mut || {}),
+        }
+    }
+
     fn last_frame(&self) -> &GameFrame {
         &self.frames[self.actions.len()]
     }

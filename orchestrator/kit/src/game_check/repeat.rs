@@ -21,10 +21,7 @@ pub(super) fn difference(
     original: &RandomMatch,
 ) -> Result<Option<GameFault>, GameError> {
     for (step, expected) in original.frames.iter().enumerate() {
-        let frame = match step {
-            0 => session.start(),
-            _ => session.play(&original.actions[step - 1], &mut || {}),
-        };
+        let frame = original.replay_step(session, step);
         let what = match frame {
             Ok(frame) => match expected.first_difference(&frame) {
                 Some(part) => format!("a difference in the {part}"),
@@ -63,10 +60,7 @@ pub(super) fn straying_line(
         for step in 0..original.frames.len() {
             let mut has_failed = false;
             for session in &mut pair {
-                let frame = match step {
-                    0 => session.start(),
-                    _ => session.play(&original.actions[step - 1], &mut || {}),
-                };
+                let frame = original.replay_step(session, step);
                 has_failed |= frame.is_err();
             }
             let traces = pair

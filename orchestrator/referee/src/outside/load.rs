@@ -66,7 +66,7 @@ pub struct GameLoader<'a> {
     pub cancellation: &'a Cancellation,
 }
 
-impl GameLoader<'_> {
+impl<'a> GameLoader<'a> {
     /// The file or the folder that `argument` names as a game, if it names one.
     pub fn path_of(argument: &str, base: &Path) -> Option<PathBuf> {
         Some(GameFiles::named(argument, base)?.path()?.into())
@@ -139,9 +139,13 @@ impl GameLoader<'_> {
         Ok(game)
     }
 
+    /// The program of `game`, built and ready to run.
+    pub fn prepare(&self, game: &GameFacts, rules: &Rules) -> Result<GameProgram<'a>, GameError> {
+        GameProgram::prepare(self.host, self.snapshots, game, rules, self.cancellation)
+    }
+
     fn describe(&self, facts: GameFacts, rules: &Rules) -> Result<GameFacts, GameError> {
-        let program =
-            GameProgram::prepare(self.host, self.snapshots, &facts, rules, self.cancellation)?;
+        let program = self.prepare(&facts, rules)?;
         let work = Work::OutsideMatch { bots: 0 };
         let _lease = self.host.descriptors().lease(work, self.cancellation)?;
         let (_, described) = GameProcess::launch_and_describe(program)?;
@@ -155,8 +159,7 @@ impl GameLoader<'_> {
         game: &GameFacts,
         rules: &Rules,
     ) -> Result<Option<String>, GameError> {
-        let program =
-            GameProgram::prepare(self.host, self.snapshots, game, rules, self.cancellation)?;
+        let program = self.prepare(game, rules)?;
         let work = Work::OutsideMatch { bots: 0 };
         let _lease = self.host.descriptors().lease(work, self.cancellation)?;
         let mut session = GameSession::new(GameProcess::launch(program)?, game.seats[0], 1);
