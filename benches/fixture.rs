@@ -138,6 +138,7 @@ impl Fixture {
             map: Arc::new(map.to_log()),
             seed: 1,
             bots: bots.into(),
+            has_public_log: false,
         }
     }
 

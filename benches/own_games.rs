@@ -103,6 +103,7 @@ fn spec(fixture: &Fixture, bot: &str) -> MatchSpec {
         map: Arc::new(Value::Null),
         seed: 1,
         bots: vec![fixture.entrant(bot); 2],
+        has_public_log: false,
     }
 }
 

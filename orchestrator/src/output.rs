@@ -32,5 +32,13 @@ pub fn note(text: impl Display) {
 /// A path as it must be typed in a shell.
 pub fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();
+    if cfg!(windows) {
+        // A backslash is plain there, and cmd knows only double quotes.
+        let is_plain = |symbol: char| symbol.is_alphanumeric() || r"\/:._-".contains(symbol);
+        if text.chars().all(is_plain) {
+            return text.into();
+        }
+        return format!("\"{text}\"");
+    }
     shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
 }

@@ -8,10 +8,10 @@ import { TIMEOUT_MS, findProgram } from './fixtures.js';
 /** @import {Browser, BrowserContextOptions, Locator, Page} from 'playwright-core' */
 
 /**
- * What `fetch` throws when a request fails, and also when the page is left during a request. Only a
+ * What is thrown when a request fails, and also when the page is left during a request. Only a
  * failure makes the browser log an error of its own, so that error is the one that counts.
  */
-const FETCH_ENDED = /^TypeError: (Failed to fetch|NetworkError)/;
+const FETCH_ENDED = /^Error: The server can't be reached/;
 
 export function launch() {
   const executablePath = findProgram('chromium');

@@ -37,6 +37,7 @@ export const GOOD_BOT = fs.readFileSync(
   'utf8',
 );
 /** The errors of a page whose daemon is down for a while. */
-export const LOST_SERVER = /net::ERR_|status of (404|502)|server answered 502/;
+export const LOST_SERVER =
+  /net::ERR_|status of (404|502)|not answering just now|can't be reached/;
 /** Text that raises an alert if a page ever takes it for HTML. */
 export const MARKUP = '<img src=x onerror=alert(1)></script>';

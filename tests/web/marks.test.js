@@ -126,7 +126,9 @@ test('a late team sees its cost, gets an extension, and picks an upload that the
   await button(team, 'Upload').click();
   await team.locator('summary', { hasText: /accepted.*2 days late/ }).waitFor();
   await button(team, 'Use this one').click();
-  await team.locator('summary', { hasText: /Upload 1.*picked/ }).waitFor();
+  await team
+    .locator('summary', { hasText: /Upload 1.*counts for marks/ })
+    .waitFor();
 
   await rule(organiser, 'Extend the deadline', {
     'Its new deadline': '2099-01-01T12:00',
@@ -191,10 +193,9 @@ test('a private event shows its results to its teams alone', async (t) => {
   const page = await visit(browser, scratch.origin);
   await page.getByText('Its results are kept to its teams.').waitFor();
   await page.getByRole('link', { name: 'Standings' }).click();
-  await page.getByRole('link', { name: 'Sign in' }).click();
   await page.getByLabel('Token').fill(tokens.t1);
   await button(page, 'Sign in').click();
-  await button(page, 'Sign out').waitFor();
+  await page.getByRole('region', { name: 'Standings' }).waitFor();
   await page.goto(`${scratch.origin}/events/cup/matches`);
   const download = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Log' }).first().click();

@@ -216,7 +216,9 @@ async function uploadBot(team, file, expected) {
   await team.getByText(expected).first().waitFor();
   // The stream may bring the report before the upload is answered. Until then, the daemon refuses
   // the team's next job, and the form has yet to clear its file.
-  await team.getByText('Building the bot').waitFor({ state: 'detached' });
+  await team.waitForFunction(
+    () => document.querySelector('input[type=file]').value === '',
+  );
 }
 
 /**
@@ -243,10 +245,7 @@ async function checkPractice(team, scratch, token) {
     ],
   );
 
-  await button(team, 'Show stderr').click();
-  await team
-    .getByRole('heading', { name: `The end of ${MARKUP}'s stderr` })
-    .waitFor();
+  await team.getByRole('heading', { name: `What ${MARKUP} printed` }).waitFor();
 }
 
 /**
@@ -346,7 +345,8 @@ test('every page fits a phone, and is accessible', async (t) => {
     { route: '/events/cup/teams/t1', lastDrawn: '.card table' },
     { route: '/events/cup/projector', lastDrawn: '.ladder, .bracket' },
     { route: '/matches/cup-c1-r1-p1-m1', lastDrawn: '.viewer[data-step]' },
-    { route: `/my-bot#${tokens.ada}`, lastDrawn: '.card form:visible' },
+    { route: `/my-bot#${tokens.ada}`, lastDrawn: '.lineup li' },
+    { route: '/events/cup/learn', lastDrawn: '.viewer[data-step]' },
     { route: `/organiser#${tokens.organiser}`, lastDrawn: '.card table' },
   ];
   for (const { route, lastDrawn } of pages) {

@@ -83,6 +83,16 @@ export class Scratch {
     this.write(`${id}.toml`, lines.join('\n'));
   }
 
+  /**
+   * Zips a folder, and gives the archive's path.
+   * @param {string} name
+   */
+  zip(name) {
+    const archive = this.path(`${name}.zip`);
+    execFileSync('python3', ['-m', 'zipfile', '-c', archive, this.path(name)]);
+    return archive;
+  }
+
   #processOptions() {
     return {
       cwd: this.folder,

@@ -30,6 +30,8 @@ pub(super) struct Language {
     pub common_files: &'static [&'static str],
     /// The source files that find the way on a board.
     pub grid_files: &'static [&'static str],
+    /// The crates from the registry that its starters depend on.
+    pub crates: &'static [&'static str],
     pub program: Target,
     pub library: Option<Target>,
 }
@@ -80,6 +82,7 @@ const PYTHON: Language = Language {
     ],
     common_files: &[],
     grid_files: &["grid.py"],
+    crates: &[],
     program: Target {
         build: None,
         launch: "python3 bot.py",
@@ -116,6 +119,7 @@ const JAVASCRIPT: Language = Language {
     ],
     common_files: &[],
     grid_files: &["grid.mjs"],
+    crates: &[],
     program: Target {
         build: None,
         launch: "node bot.mjs",
@@ -143,6 +147,7 @@ const JAVA: Language = Language {
     }],
     common_files: &["Json.java", "JsonReader.java"],
     grid_files: &["Grid.java", "Cell.java", "Move.java"],
+    crates: &[],
     program: Target {
         // javac finds the other classes by their names, so a student's own need no mention.
         build: Some("javac -encoding UTF-8 -d classes Bot.java {Transport}Transport.java"),
@@ -164,6 +169,7 @@ const C: Language = Language {
     whole_step_hooks: &[],
     common_files: &["bot.h"],
     grid_files: &["grid.h"],
+    crates: &[],
     program: Target {
         build: Some("cc -O2 -Wall -o bot bot.c {transport}_transport.c -lm"),
         launch: "./bot",
@@ -200,6 +206,7 @@ const CPP: Language = Language {
     ],
     common_files: &["bot.hpp", "json.hpp", "json.cpp"],
     grid_files: &["grid.hpp"],
+    crates: &[],
     program: Target {
         build: Some(
             "c++ -std=c++17 -O2 -Wall -Wextra -o bot bot.cpp json.cpp {transport}_transport.cpp",
@@ -232,6 +239,7 @@ const RUST: Language = Language {
     whole_step_hooks: &[],
     common_files: &[],
     grid_files: &["grid.rs"],
+    crates: &["serde_derive", "serde_json"],
     program: Target {
         build: Some("cargo build --release"),
         launch: "target/release/bot",

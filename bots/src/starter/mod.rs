@@ -17,7 +17,9 @@ struct Templates;
 pub const GAME: &str = include_str!("../../starters/game.py");
 
 /// What the starter answers in a game that does not list its actions.
-pub const UNKNOWN_ACTION: &str = "pass";
+const UNKNOWN_ACTION: &str = "pass";
+/// An action that takes its place must fit the reply of a starter in C.
+const MAX_OPENING: usize = 60;
 
 /// The languages that have starters, the default first.
 pub const LANGUAGES: [&str; languages::ALL.len()] = {
@@ -37,11 +39,16 @@ const MANIFEST_COMMENT: &str = "# How mazearena starts this bot. \
 const BUILD_COMMENT: &str = "# Runs once for each version of this folder, with no network.";
 
 /// The starter for one of [`LANGUAGES`], one of [`TRANSPORTS`] and a game. Its first file is the
-/// one to edit.
+/// one to edit. In a game that lists no actions, it answers with the `opening` if it can.
 ///
 /// # Errors
 /// The three don't go together.
-pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, String> {
+pub fn files(
+    language: &str,
+    transport: &str,
+    game: &dyn Game,
+    opening: Option<&str>,
+) -> Result<Files, String> {
     check_transport(transport, game.description())?;
     let Some(language) = languages::ALL.iter().find(|known| known.name == language) else {
         return Err(format!("there are no starters in {language}"));
@@ -52,9 +59,39 @@ pub fn files(language: &str, transport: &str, game: &dyn Game) -> Result<Files, 
         target: target_for(language, transport)?,
     };
     let mut files = starter.sources(game)?;
+    if let Some(action) = opening.filter(|action| fits_any_quotes(action)) {
+        let (_, strategy) = &mut files[0];
+        *strategy = strategy.replace(UNKNOWN_ACTION, action);
+    }
     files.extend((starter.target.build_files)());
     files.push(("bot.toml".into(), starter.manifest()));
     Ok(files)
+}
+
+fn fits_any_quotes(action: &str) -> bool {
+    let is_plain = |symbol: char| (' '..='~').contains(&symbol) && !"\"'\\".contains(symbol);
+    action.len() <= MAX_OPENING && action.chars().all(is_plain)
+}
+
+/// What a host must have, to play one language's starters.
+#[derive(Default)]
+pub struct Needs {
+    /// The programs that its commands begin with.
+    pub tools: Vec<&'static str>,
+    pub crates: &'static [&'static str],
+}
+
+/// What one of [`LANGUAGES`] needs.
+pub fn needs(language: &str) -> Needs {
+    let Some(language) = languages::ALL.iter().find(|known| known.name == language) else {
+        return Needs::default();
+    };
+    let commands = language.program.build.into_iter();
+    let commands = commands.chain([language.program.launch]);
+    Needs {
+        tools: commands.filter_map(|it| it.split(' ').next()).collect(),
+        crates: language.crates,
+    }
 }
 
 fn check_transport(transport: &str, game: &Description) -> Result<(), String> {

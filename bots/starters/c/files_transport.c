@@ -9,9 +9,17 @@ static const char *read_file(const char *path) {
     static size_t size = 0;
     FILE *file = fopen(path, "r");
     if (!file) exit(1);
-    ssize_t length = getdelim(&text, &size, '\0', file);
-    int closed = fclose(file);
-    if (length < 0 || closed != 0) exit(1);
+    size_t length = 0;
+    do {
+        if (length + 1 >= size) {
+            size = 2 * size + 4096;
+            text = realloc(text, size);
+        }
+        length += fread(text + length, 1, size - length - 1, file);
+        if (ferror(file)) exit(1);
+    } while (!feof(file));
+    text[length] = '\0';
+    fclose(file);
     return text;
 }
 

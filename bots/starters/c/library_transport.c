@@ -19,7 +19,7 @@ ptrdiff_t mazearena_bot_message(void *handle, const char *message, size_t length
     const char *view = find(message, "view");
     strcpy(reply, "");
     if (!bot->start) {
-        bot->start = strndup(message, length);
+        bot->start = memcpy(calloc(length + 1, 1), message, length);
         bot->memory = calloc(MEMORY_CAPACITY, 1);
         strcpy(reply, "ready");
     } else if (view) {

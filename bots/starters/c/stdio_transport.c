@@ -6,8 +6,15 @@
 static const char *read_message(void) {
     static char *line = NULL;
     static size_t size = 0;
-    ssize_t length = getline(&line, &size, stdin);
-    if (length < 0) return NULL;
+    size_t length = 0;
+    do {
+        if (length + 1 >= size) {
+            size = 2 * size + 4096;
+            line = realloc(line, size);
+        }
+        if (!fgets(line + length, (int)(size - length), stdin)) return NULL;
+        length += strlen(line + length);
+    } while (line[length - 1] != '\n');
     return line;
 }
 

@@ -13,6 +13,7 @@ use mazearena_referee::{BadBot, Failure};
 use mazearena_sandbox::HostFault;
 
 use crate::archive;
+use crate::stage::{OnStage, Stage};
 use crate::upload_files::{path_of, unchecked_uploads};
 
 /// An upload that could be read as a bot.
@@ -40,7 +41,13 @@ impl UnpackedBot {
 ///
 /// # Errors
 /// The host or the organiser is at fault. The upload then goes on waiting.
-pub fn check_upload(arena: &Arena, event: &Event, upload: &WaitingUpload) -> Result<Upload> {
+pub fn check_upload(
+    arena: &Arena,
+    event: &Event,
+    upload: &WaitingUpload,
+    on_stage: OnStage<'_>,
+) -> Result<Upload> {
+    on_stage(Stage::Waiting);
     // A bot that is refused leaves nothing in the data folder.
     let scratch = arena.host.temporary_folder()?;
     let scratch = scratch.path();
@@ -48,12 +55,12 @@ pub fn check_upload(arena: &Arena, event: &Event, upload: &WaitingUpload) -> Res
 
     let tried =
         unpack_bot(arena, event, upload, &scratch.join("sent"), &snapshots).and_then(|bot| {
-            let diagnosis = try_bot(arena, event, &bot.snapshot, &snapshots)?;
+            let diagnosis = try_bot(arena, event, &bot.snapshot, &snapshots, on_stage)?;
             let source = match &diagnosis.manifest {
                 Some(manifest) if diagnosis.report.passed => bot.with_manifest(manifest, event)?,
                 _ => bot.source,
             };
-            Ok((diagnosis.report, Some(source)))
+            Ok((diagnosis.report.for_site(), Some(source)))
         });
     let (mut report, source) = match tried {
         Err(Error::Team(error)) => (Report::unreadable(&error.seen_from(scratch).0), None),
@@ -91,7 +98,7 @@ pub fn check_uploads_left_waiting(arena: &Arena, event: &Event) -> Result<()> {
     thread::scope(|scope| {
         let checks: Vec<_> = waiting
             .iter()
-            .map(|upload| scope.spawn(|| check_upload(arena, event, upload)))
+            .map(|upload| scope.spawn(|| check_upload(arena, event, upload, &|_| {})))
             .collect();
         for check in checks {
             check
@@ -142,6 +149,7 @@ fn try_bot(
     event: &Event,
     bot: &Entrant,
     snapshots: &SnapshotStore,
+    on_stage: OnStage<'_>,
 ) -> Result<Diagnosis> {
     let Arena {
         host, cancellation, ..
@@ -152,8 +160,11 @@ fn try_bot(
         ..arena.checker(event, game, &rules)
     };
     let configure = |bot| event.configure_bot(bot);
+    on_stage(Stage::Building);
     // The check would build it too, but would keep other teams' trials waiting meanwhile.
     snapshots.build(host, bot, &rules, cancellation)?;
+    on_stage(Stage::Waiting);
     let _turn = host.trials.wait(cancellation)?;
+    on_stage(Stage::Playing);
     Ok(checker.diagnose(&configure(bot.clone()), &configure)?)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use mazearena_referee::Bookmark;
-use mazearena_text::save::{companion, replace};
+use mazearena_text::save::{companion, move_json, replace};
 use mazearena_text::{BadInput, MAX_CONFIG_BYTES, read_text};
 use serde::{Deserialize, Serialize};
 
@@ -46,7 +46,7 @@ impl Bookmarks {
         };
         let draft = companion(metadata, &format!("step-{}", bookmarks.steps));
         if draft.exists() {
-            fs::rename(&draft, metadata).map_err(|error| BadInput::at(metadata, error))?;
+            move_json(&draft, metadata).map_err(|error| BadInput::at(metadata, error))?;
         }
         Ok(bookmarks)
     }
@@ -57,6 +57,6 @@ impl Bookmarks {
         let draft = companion(metadata, &format!("step-{}", self.steps));
         fs::write(&draft, text)?;
         replace(&companion(metadata, "progress"), &serde_json::to_vec(self)?)?;
-        fs::rename(draft, metadata)
+        move_json(&draft, metadata)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::sync::mpsc::{Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
-use mazearena_text::{BadInput, MAX_MAP_BYTES, read_text};
+use mazearena_text::{BadInput, MAX_MAP_BYTES, read_text, save};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::metadata::Metadata;
@@ -25,9 +25,15 @@ pub fn parent(file: &Path) -> &Path {
 
 /// Keeps our own programs from undoing each other's changes to `file`, until it is dropped.
 pub fn lock(file: &Path) -> Option<File> {
-    let folder = File::open(parent(file)).ok()?;
-    folder.lock().ok()?;
-    Some(folder)
+    // Windows can't lock a folder, and a lock on the file itself would keep bots from reading it.
+    let opened = if cfg!(windows) {
+        File::create(save::companion(file, "lock"))
+    } else {
+        File::open(parent(file))
+    };
+    let lock = opened.ok()?;
+    lock.lock().ok()?;
+    Some(lock)
 }
 
 /// A watch on the folders of some files.

@@ -29,7 +29,7 @@ impl Metadata {
     }
 
     pub fn write(&self, file: &Path) -> Result<(), BadInput> {
-        mazearena_text::save::replace(file, self.text().as_bytes())
+        mazearena_text::save::replace_json(file, self.text().as_bytes())
             .map_err(|error| BadInput::at(file, error))
     }
 

@@ -82,6 +82,8 @@ pub enum JobOutcome {
     /// The match was played to its end.
     Played {
         stderr: Vec<String>,
+        /// The log's length. The bots' packed prints follow it, wherever it is.
+        log_bytes: usize,
         /// The name of the object that holds the log, if the message does not.
         object: Option<String>,
     },
@@ -127,6 +129,7 @@ mod tests {
                 map: JobMap::Stored { hash: hash("map") },
                 seed: u64::MAX,
                 bots: Vec::new(),
+                has_public_log: false,
             },
         };
         serde_json::to_value(&job).unwrap()

@@ -27,6 +27,7 @@ struct Pick {
     upload: i64,
     /// The team's latest upload at the time. Any later one ends the pick.
     latest: i64,
+    made: Option<Timestamp>,
 }
 
 /// What a team's upload is wanted for.
@@ -46,7 +47,8 @@ pub struct ChosenUpload {
     pub upload: AcceptedUpload,
     /// Whether the team picked it over a later one.
     pub is_picked: bool,
-    /// When the latest of those that it was chosen from arrived.
+    /// When the latest of those that it was chosen from arrived, or when it was picked. A folder
+    /// that was saved since then plays in its place.
     pub(crate) latest_at: Timestamp,
 }
 
@@ -83,8 +85,16 @@ impl HandIn {
                     team,
                     upload,
                     latest,
+                    made,
                 } => {
-                    picks.insert(team, Pick { upload, latest });
+                    picks.insert(
+                        team,
+                        Pick {
+                            upload,
+                            latest,
+                            made,
+                        },
+                    );
                 }
                 _ => {}
             }
@@ -160,6 +170,19 @@ impl HandIn {
             upload.late_days = days_late(upload.at, deadline);
             upload.late = upload.late_days > 0;
         }
+        let is_excused = upload.by_organiser || self.terms.takes_late_work;
+        let is_let_in = is_excused && upload.event == self.event;
+        upload.too_late = self.is_late(&upload.team, upload.at) && !is_let_in;
+    }
+
+    /// A team's latest uploads, and any older ones that are `in_use`, last first. Each says how late
+    /// it is for this event.
+    pub fn listed_uploads(&self, store: &Store, team: &str, in_use: &[i64]) -> Result<Vec<Upload>> {
+        let mut uploads = store.uploads(team, &self.game, in_use)?;
+        for upload in &mut uploads {
+            self.mark_lateness(upload);
+        }
+        Ok(uploads)
     }
 
     /// Whether an upload met its team's deadline, or need not have.
@@ -170,12 +193,16 @@ impl HandIn {
 
     /// The accepted uploads that can be chosen, by the order of the roster and then oldest first. A
     /// late one must have been sent to this event, or handing in next month's work would make this
-    /// month's late.
-    pub(crate) fn eligible(&self, store: &Store) -> Result<Vec<AcceptedUpload>> {
+    /// month's late. With a `team`, it gives only that team's.
+    pub(crate) fn eligible(
+        &self,
+        store: &Store,
+        team: Option<&str>,
+    ) -> Result<Vec<AcceptedUpload>> {
         if !self.terms.takes_uploads {
             return Ok(Vec::new());
         }
-        let mut uploads = store.accepted_uploads(&self.game)?;
+        let mut uploads = store.accepted_uploads(&self.game, team)?;
         uploads.retain(|upload| {
             let is_late_work = self.terms.takes_late_work && upload.event == self.event;
             self.is_in_time(upload) || is_late_work
@@ -185,13 +212,33 @@ impl HandIn {
 
     /// Each team's latest eligible upload, or the one that it has picked since.
     pub fn chosen_uploads(&self, store: &Store, purpose: Purpose) -> Result<Vec<ChosenUpload>> {
+        self.choose_among(&self.eligible(store, None)?, store, purpose)
+    }
+
+    /// The same for one team.
+    pub fn chosen_upload(
+        &self,
+        store: &Store,
+        team: &str,
+        purpose: Purpose,
+    ) -> Result<Option<ChosenUpload>> {
+        let eligible = self.eligible(store, Some(team))?;
+        Ok(self.choose_among(&eligible, store, purpose)?.pop())
+    }
+
+    fn choose_among(
+        &self,
+        eligible: &[AcceptedUpload],
+        store: &Store,
+        purpose: Purpose,
+    ) -> Result<Vec<ChosenUpload>> {
         let mut other_assignments = store.events_with_rubrics()?;
         if !other_assignments.contains(&self.event) {
             other_assignments.clear();
         }
         other_assignments.retain(|event| *event != self.event);
         let mut chosen = Vec::new();
-        for all in self.eligible(store)?.chunk_by(|a, b| a.team == b.team) {
+        for all in eligible.chunk_by(|a, b| a.team == b.team) {
             let mut uploads = all.to_vec();
             if purpose == Purpose::Play {
                 uploads.retain(|upload| self.is_in_time(upload));
@@ -214,13 +261,13 @@ impl HandIn {
         let is_meant = |upload: &&AcceptedUpload| !other_assignments.contains(&upload.event);
         let latest = uploads.iter().rfind(is_meant).or(uploads.last())?;
         let pick = self.picks.get(&latest.team);
-        let picked = pick
-            .filter(|pick| latest.id <= pick.latest)
-            .and_then(|pick| uploads.iter().find(|upload| upload.id == pick.upload));
+        let pick = pick.filter(|pick| latest.id <= pick.latest);
+        let picked = pick.and_then(|pick| uploads.iter().find(|upload| upload.id == pick.upload));
+        let picked_at = picked.and(pick).and_then(|pick| pick.made);
         let upload = picked.unwrap_or(latest);
         Some(ChosenUpload {
             is_picked: upload.id != latest.id,
-            latest_at: latest.at,
+            latest_at: picked_at.unwrap_or(latest.at).max(latest.at),
             upload: upload.clone(),
         })
     }

@@ -66,6 +66,9 @@ pub enum HistoryAction {
         team: String,
         upload: i64,
         latest: i64,
+        /// A folder that was saved before this moment gives way to it. Older picks have none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        made: Option<Timestamp>,
     },
     /// The team sent `upload` after its deadline.
     LateUpload {

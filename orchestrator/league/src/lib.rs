@@ -14,7 +14,7 @@
 //! A crate that plays a team's bot outside any cycle needs only these:
 //!
 //! - [`Event::configure_bot`](event::Event::configure_bot) gives a bot the team's settings.
-//! - [`Arena::current_bot`] is the bot that a team has now.
+//! - [`Arena::current_bot`] is the bot that a team has now, and a [`lineup`] says which that is.
 //! - [`Store::add_upload`](store::Store::add_upload),
 //!   [`Store::finish_upload`](store::Store::finish_upload) and
 //!   [`Store::add_practice`](store::Store::add_practice) keep what came of it.
@@ -33,6 +33,7 @@ pub mod forget;
 pub mod format;
 pub mod hand_in;
 mod history;
+pub mod lineup;
 pub mod live;
 mod lock;
 mod match_id;

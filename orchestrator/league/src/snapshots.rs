@@ -1,6 +1,5 @@
 //! Takes the snapshots with which teams play, from their folders or from their uploads.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -16,13 +15,15 @@ use crate::event::{Event, TeamEntry};
 use crate::hand_in::ChosenUpload;
 use crate::store::Store;
 
+type FoundSource = std::result::Result<Source, Failure>;
+
 /// The bots that an event file enters now, and where each team's files and the organiser's are.
 pub(crate) struct TeamFolders<'a> {
     event: &'a Event,
     game: &'static dyn Game,
     entries: Vec<TeamEntry>,
     places: Vec<PathBuf>,
-    /// Those of the places that hold the rubric's staff bots.
+    /// Those of the places that hold the staff bots.
     staff_places: Vec<PathBuf>,
     team_ids: Vec<String>,
 }
@@ -36,7 +37,7 @@ impl<'a> TeamFolders<'a> {
             .chain(event.game_path.as_deref())
             .chain(store.map(Store::folder));
         let mut places: Vec<PathBuf> = bots.filter_map(place_of).collect();
-        places.extend(organisers.filter_map(|path| fs::canonicalize(path).ok()));
+        places.extend(organisers.filter_map(|path| dunce::canonicalize(path).ok()));
         let staff_places: Vec<PathBuf> = event
             .staff_paths()
             .filter_map(|path| place_of(&path))
@@ -58,7 +59,7 @@ impl<'a> TeamFolders<'a> {
         entry.path.as_deref()
     }
 
-    /// The ids under which the rubric's staff bots also play in the event's cycles.
+    /// The ids under which the staff bots also play in the event's cycles.
     pub fn staff_ids(&self) -> Vec<String> {
         let mut ids = self.team_ids.clone();
         ids.retain(|id| self.is_staff(id));
@@ -103,17 +104,33 @@ impl<'a> TeamFolders<'a> {
     pub fn snapshot_team(
         &self,
         team: &str,
-        uploads: Vec<ChosenUpload>,
+        upload: Option<ChosenUpload>,
         snapshots: &SnapshotStore,
     ) -> Result<Option<Entrant>> {
-        let upload = uploads
-            .into_iter()
-            .find(|chosen| chosen.upload.team == team);
         let bot = match self.entries.iter().find(|entry| entry.id == team) {
             Some(entry) => Some(self.newer_bot(entry, upload, snapshots)?),
             None => upload.map(|chosen| chosen.upload.bot),
         };
         Ok(bot.map(|bot| self.event.configure_bot(bot)))
+    }
+
+    /// Whether the event file enters a bot for `team` that plays in place of its `upload`.
+    pub fn has_newer_entry(&self, team: &str, upload: Option<&ChosenUpload>) -> bool {
+        let Some(entry) = self.entries.iter().find(|entry| entry.id == team) else {
+            return false;
+        };
+        upload.is_none_or(|chosen| !gives_way(&self.source_of(entry), entry, chosen))
+    }
+
+    fn source_of(&self, entry: &TeamEntry) -> FoundSource {
+        let others = OthersFiles {
+            places: &self.places,
+            team_ids: &self.team_ids,
+        };
+        match &entry.path {
+            Some(path) => Source::at(path, self.game, &others),
+            None => Source::find(&entry.bot, Path::new(""), self.game),
+        }
     }
 
     /// The newer of a team's folder and its upload. A folder that can't be read is entered all the
@@ -124,24 +141,9 @@ impl<'a> TeamFolders<'a> {
         upload: Option<ChosenUpload>,
         snapshots: &SnapshotStore,
     ) -> Result<Entrant> {
-        let others = OthersFiles {
-            places: &self.places,
-            team_ids: &self.team_ids,
-        };
-        let source = match &entry.path {
-            Some(path) => Source::at(path, self.game, &others),
-            None => Source::find(&entry.bot, Path::new(""), self.game),
-        };
-        if let Some(chosen) = upload {
-            let is_upload_newer = match &source {
-                Ok(source) => {
-                    !was_saved_after(source, chosen.latest_at) || !could_play(source, entry)
-                }
-                Err(failure) => matches!(failure, Failure::Team(_)),
-            };
-            if is_upload_newer {
-                return Ok(chosen.upload.bot);
-            }
+        let source = self.source_of(entry);
+        if let Some(chosen) = upload.filter(|chosen| gives_way(&source, entry, chosen)) {
+            return Ok(chosen.upload.bot);
         }
         let mut bot = match source.and_then(|source| snapshots.add(&source)) {
             Ok(bot) => bot,
@@ -163,11 +165,19 @@ impl<'a> TeamFolders<'a> {
         if path.starts_with(base) {
             error = error.seen_from(base);
         }
-        let real = fs::canonicalize(path).unwrap_or_default();
+        let real = dunce::canonicalize(path).unwrap_or_default();
         for folder in [path.parent(), real.parent()].into_iter().flatten() {
             error = error.seen_from(folder);
         }
         Source::broken(&entry.id, error.0).entrant
+    }
+}
+
+/// Whether a team's `upload` plays in place of what its `entry` names.
+fn gives_way(source: &FoundSource, entry: &TeamEntry, upload: &ChosenUpload) -> bool {
+    match source {
+        Ok(source) => !was_saved_after(source, upload.latest_at) || !could_play(source, entry),
+        Err(failure) => matches!(failure, Failure::Team(_)),
     }
 }
 

@@ -54,6 +54,7 @@ impl SpecMaker {
             map,
             seed,
             bots,
+            has_public_log: true,
         }
     }
 

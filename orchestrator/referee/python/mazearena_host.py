@@ -79,6 +79,12 @@ def print_stack(_signal: int, frame: FrameType | None) -> None:
     print(without_host_frames(traceback.format_stack(frame)), file=sys.stderr)
 
 
+def set_alarm(seconds: float) -> None:
+    """Has `print_stack` called after a time, or with 0 not at all. Windows has no such timer."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
 def without_indent(docstring: str) -> str:
     first, _, rest = docstring.partition("\n")
     return f"{first}\n{textwrap.dedent(rest)}".strip()
@@ -277,12 +283,13 @@ def main() -> None:
         answer = mazearena_rerun.Tracer(host.file_name, GAME_FOLDER, host.answer).answer
     sys.path.insert(0, GAME_FOLDER)
     patience = 0.8 * float(os.environ["MAZEARENA_GAME_TIME"])
-    signal.signal(signal.SIGALRM, print_stack)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, print_stack)
     for line in calls:
-        signal.setitimer(signal.ITIMER_REAL, patience)
+        set_alarm(patience)
         answers.write(answer(json.loads(line.decode())).encode() + b"\n")
         answers.flush()
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        set_alarm(0)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,10 @@ use mazearena_text::{count, printable};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The statuses with which Windows ends a program that has crashed.
+const ACCESS_VIOLATION: i32 = 0xC000_0005_u32.cast_signed();
+const STACK_OVERFLOW: i32 = 0xC000_00FD_u32.cast_signed();
+
 /// Why the judge put a bot out of a match. It displays as the end of the sentence "it …", except
 /// that a failed build begins "its build".
 #[derive(Clone, Debug, PartialEq)]
@@ -181,6 +185,20 @@ impl ForfeitReason {
         }
     }
 
+    /// The same reason for the public, without any line of the bot's own.
+    pub(crate) fn without_quotes(mut self) -> ForfeitReason {
+        match &mut self {
+            ForfeitReason::SlowStart { said, .. } => *said = None,
+            ForfeitReason::MissedSteps {
+                cause: MissCause::Illegal(text),
+                ..
+            }
+            | ForfeitReason::WrongAnswer(WrongAnswer::Missing { last_line: text }) => text.clear(),
+            _ => {}
+        }
+        self
+    }
+
     /// Why the bot or its build never ran, if that is the reason.
     pub fn start_failure(&self) -> Option<&StartFailure> {
         match self {
@@ -286,6 +304,12 @@ impl fmt::Display for ForfeitReason {
                         "walked into a wall in step {step}, then stayed silent for {steps}"
                     ),
                     MissCause::NoAnswer(how) => write!(out, "missed {steps} in a row: {how}"),
+                    MissCause::Illegal(text) if text.is_empty() => {
+                        write!(
+                            out,
+                            "missed {steps} in a row, the last with an illegal answer"
+                        )
+                    }
                     MissCause::Illegal(text) => write!(
                         out,
                         "missed {steps} in a row, the last with `{text}`, which was illegal"
@@ -316,6 +340,8 @@ impl fmt::Display for Breakdown {
             ),
             Breakdown::LeftBehind(what) => write!(out, "left {what}"),
             Breakdown::Exited(0) => write!(out, "exited before the match was over"),
+            Breakdown::Exited(ACCESS_VIOLATION) => write!(out, "crashed: access violation"),
+            Breakdown::Exited(STACK_OVERFLOW) => write!(out, "crashed: stack overflow"),
             Breakdown::Exited(status) => write!(out, "crashed: exit status {status}"),
             Breakdown::Killed(6) => write!(out, "crashed: aborted (signal 6)"),
             Breakdown::Killed(8) => write!(out, "crashed: arithmetic error (signal 8)"),
@@ -412,6 +438,9 @@ impl fmt::Display for NoAnswer {
 impl fmt::Display for WrongAnswer {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            WrongAnswer::Missing { last_line } if last_line.is_empty() => {
+                out.write_str("printed no answer")
+            }
             WrongAnswer::Missing { last_line } => write!(
                 out,
                 "printed no answer; its last line was `{}`",

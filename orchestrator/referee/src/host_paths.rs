@@ -1,7 +1,7 @@
 //! Keeps the host's paths out of what teams and spectators are shown.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR as SLASH, Path, PathBuf};
 
 use mazearena_games::rules::Table;
 use mazearena_sandbox::Sandbox;
@@ -78,8 +78,8 @@ impl<'a> HostPaths<'a> {
             .filter(|folder| folder.is_absolute())
         {
             let folder = folder.display();
-            replacements.push((format!("{folder}/./"), String::new()));
-            replacements.push((format!("{folder}/"), String::new()));
+            replacements.push((format!("{folder}{SLASH}.{SLASH}"), String::new()));
+            replacements.push((format!("{folder}{SLASH}"), String::new()));
             replacements.push((folder.to_string(), ".".into()));
         }
         if let Some(folder) = &self.temporary_folder {
@@ -95,7 +95,7 @@ impl<'a> HostPaths<'a> {
             }
         }
         if let Some(home) = dirs::home_dir().filter(|home| home.parent().is_some()) {
-            replacements.push((format!("{}/", home.display()), "~/".into()));
+            replacements.push((format!("{}{SLASH}", home.display()), format!("~{SLASH}")));
         }
         replacements
     }
@@ -106,7 +106,7 @@ fn remove_cut_path(text: &mut String, path: &str) {
     let Some(kept) = text.strip_suffix(CUT_MARK) else {
         return;
     };
-    let mut starts = kept.match_indices('/').map(|(start, _)| start);
+    let mut starts = kept.match_indices(SLASH).map(|(start, _)| start);
     if let Some(start) = starts.find(|&start| path.starts_with(&kept[start..])) {
         text.truncate(start);
         text.push(CUT_MARK);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::forfeit::ForfeitReason;
 use crate::log::record::{Fault, LoggedBot, MatchResult};
+use crate::prints::Print;
 
 /// A match that was played, to its end unless it was cancelled.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct PlayedMatch {
     pub bots: Vec<LoggedBot>,
     /// The end of each bot's stderr. It is private to the bot's team, so the log does not have it.
     pub stderr: Vec<String>,
+    /// What each bot printed in each step, which is as private.
+    pub prints: Vec<Vec<Print>>,
     /// Each bot's first time-outs, with their steps.
     pub timeouts: Vec<(u64, Fault)>,
     /// Where each bot's time went.

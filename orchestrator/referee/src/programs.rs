@@ -8,6 +8,9 @@ use std::sync::{Mutex, PoisonError};
 
 use mazearena_sandbox::shortage::ok_or_note;
 
+/// The default of the `python` rule.
+pub(crate) const DEFAULT_PYTHON: &str = "python3";
+
 /// The folders of `PATH`. Relative ones are left out, since bots run in folders of their own.
 pub(crate) fn search_path() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
@@ -37,26 +40,46 @@ pub(crate) fn find_python(rule: &str) -> Option<PathBuf> {
     if let Some(path) = found.get(rule) {
         return Some(path.clone());
     }
-    let in_venv = Path::new(rule).join("bin/python");
-    let mut path = find(rule)
-        .or_else(|| find(in_venv.to_str()?))
-        .or_else(|| find(rule.strip_suffix('3')?))?;
-    // A version manager's shim is asked once, since running through it is slow.
-    if path
-        .parent()
-        .is_some_and(|folder| folder.ends_with("shims"))
-    {
-        path = behind_shim(&path)?;
-    }
+    let path = python_candidates(rule).find_map(real_python)?;
     found.insert(rule.into(), path.clone());
     Some(path)
 }
 
-fn behind_shim(shim: &Path) -> Option<PathBuf> {
-    let output = Command::new(shim)
-        .args(["-ISc", "import sys; print(sys.executable)"])
+/// The interpreter in the virtual environment at `folder`.
+pub fn python_of_venv(folder: &Path) -> PathBuf {
+    if cfg!(windows) {
+        folder.join("Scripts").join("python.exe")
+    } else {
+        folder.join("bin").join("python")
+    }
+}
+
+/// The programs that the `python` rule could mean, likeliest first.
+fn python_candidates(rule: &str) -> impl Iterator<Item = PathBuf> {
+    let mut names = vec![PathBuf::from(rule), python_of_venv(Path::new(rule))];
+    names.extend(rule.strip_suffix('3').map(PathBuf::from));
+    if rule == DEFAULT_PYTHON {
+        names.push("py".into());
+        // pip puts mazearena beside a venv's Python, which is on no path until the venv is activated.
+        let own = env::current_exe().unwrap_or_default();
+        names.push(own.with_file_name(format!("python{}", env::consts::EXE_SUFFIX)));
+    }
+    names.into_iter().filter_map(|name| find(name.to_str()?))
+}
+
+/// A launcher is asked once for the Python behind it, since running through it is slow. A version
+/// manager's shim is one. On Windows, `py` is another, and `python` may only open the app store.
+fn real_python(program: PathBuf) -> Option<PathBuf> {
+    let is_shim = program
+        .parent()
+        .is_some_and(|folder| folder.ends_with("shims"));
+    if !is_shim && !cfg!(windows) {
+        return Some(program);
+    }
+    let output = Command::new(program)
+        .args(["-Xutf8", "-ISc", "import sys; print(sys.executable)"])
         .stdin(Stdio::null())
         .output();
-    let output = ok_or_note(output)?;
+    let output = ok_or_note(output).filter(|output| output.status.success())?;
     find(String::from_utf8_lossy(&output.stdout).trim())
 }

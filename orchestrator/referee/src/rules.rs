@@ -12,9 +12,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::programs;
+use crate::programs::{self, DEFAULT_PYTHON};
 
-const DEFAULT_PYTHON: &str = "python3";
 const DEFAULT_GAME_TIME: &str = "10s";
 pub(crate) const MAX_STEPS: u64 = 1_000_000_000;
 const MAX_TIME: Duration = Duration::from_secs(24 * 60 * 60);
@@ -154,7 +153,7 @@ impl Rules {
     }
 
     /// Whether the referee has a rule called `key`.
-    pub(crate) fn is_referees(key: &str) -> bool {
+    pub fn is_referees(key: &str) -> bool {
         Rules::of_outside_game(&Table::new()).is_ok_and(|rules| rules.table.contains_key(key))
     }
 

@@ -26,6 +26,8 @@ pub struct MatchSpec<Map = Arc<Value>> {
     pub seed: u64,
     /// The bots, in seat order.
     pub bots: Vec<Entrant>,
+    /// Whether others than a bot's own team may read the log. It then quotes no bot's stray lines.
+    pub has_public_log: bool,
 }
 
 /// A [`MatchSpec`] as it is serialised.
@@ -39,6 +41,8 @@ struct Serialised<Map> {
     map: Map,
     seed: u64,
     bots: Vec<Entrant>,
+    #[serde(default)]
+    has_public_log: bool,
 }
 
 impl<Map> MatchSpec<Map> {
@@ -57,6 +61,7 @@ impl<Map> MatchSpec<Map> {
             map,
             seed: self.seed,
             bots: self.bots,
+            has_public_log: self.has_public_log,
         }
     }
 }
@@ -72,6 +77,7 @@ impl<Map: Serialize> Serialize for MatchSpec<Map> {
             map: &self.map,
             seed: self.seed,
             bots: self.bots.clone(),
+            has_public_log: self.has_public_log,
         };
         serialised.serialize(serializer)
     }
@@ -94,6 +100,7 @@ impl<'de, Map: Deserialize<'de>> Deserialize<'de> for MatchSpec<Map> {
             map: serialised.map,
             seed: serialised.seed,
             bots: serialised.bots,
+            has_public_log: serialised.has_public_log,
         })
     }
 }

@@ -30,7 +30,7 @@ proptest! {
         let settings = settings.iter().take(if game.description().name == "maze" { 3 } else { 2 });
         let rules = Rules::read(game, &settings.map(|setting| parse_setting(setting).unwrap()).collect()).unwrap();
         let bot = Source::find("house:random", Path::new(""), game).unwrap().entrant;
-        let spec = MatchSpec { game, rules, map: Arc::new(game.generate_map(seed, seats)), seed, bots: vec![bot; seats] };
+        let spec = MatchSpec { game, rules, map: Arc::new(game.generate_map(seed, seats)), seed, bots: vec![bot; seats], has_public_log: false };
         let (mut log, unused) = (MemorySink::default(), Path::new("unused"));
         let played = play(&Host::new("mazearena".into()), &SnapshotStore::new(unused, unused), &spec, &mut log, &Cancellation::default()).unwrap();
         prop_assert_eq!(verify(Reader::new(unused, &log.bytes[..]).unwrap()), Ok(Verification::Sound(played.result)));

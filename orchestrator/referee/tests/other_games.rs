@@ -157,6 +157,7 @@ fn spec(game: &'static dyn Game) -> MatchSpec {
         map: Arc::new(game.generate_map(1, 2)),
         seed: 1,
         bots: vec![bot; 2],
+        has_public_log: false,
     }
 }
 

@@ -33,11 +33,13 @@ pub struct SandboxConfig<'a> {
 
 impl SandboxConfig<'_> {
     /// Whether the program is to be contained at all.
+    #[cfg(target_os = "linux")]
     pub(crate) fn is_confined(&self) -> bool {
         self.sandbox != SandboxPolicy::Off
     }
 
     /// The program's whole environment, given its writable folder.
+    #[cfg(target_os = "linux")]
     pub(crate) fn environment(&self, home: &Path) -> BTreeMap<OsString, OsString> {
         let mut variables = BTreeMap::new();
         if self.is_confined() {
@@ -47,7 +49,18 @@ impl SandboxConfig<'_> {
         } else {
             variables.extend(std::env::vars_os());
         }
+        variables.extend(self.own_variables(home));
+        variables
+    }
+
+    /// What the program is given on top of any environment that it inherits.
+    pub(crate) fn own_variables(&self, home: &Path) -> BTreeMap<OsString, OsString> {
+        let mut variables = BTreeMap::new();
         variables.insert("TMPDIR".into(), home.into());
+        if cfg!(windows) {
+            variables.insert("TEMP".into(), home.into());
+            variables.insert("TMP".into(), home.into());
+        }
         for (name, value) in &self.program.environment {
             let value = match value.to_str() {
                 Some(text) => text

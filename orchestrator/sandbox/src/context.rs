@@ -115,7 +115,12 @@ impl HostContext {
 #[cfg(unix)]
 fn raise_descriptor_limit() -> usize {
     use rustix::process::{Resource, getrlimit, setrlimit};
-    const MOST: u64 = 1 << 16;
+    /// macOS refuses more than its `OPEN_MAX`, even where it says that there is no limit.
+    const MOST: u64 = if cfg!(target_os = "macos") {
+        10_240
+    } else {
+        1 << 16
+    };
 
     let mut limit = getrlimit(Resource::Nofile);
     limit.current = Some(limit.maximum.unwrap_or(MOST).min(MOST));

@@ -100,6 +100,10 @@ fn remove_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
             open_up(&entry.path(), &entry.metadata()?)?;
             subfolders.push(entry.path());
         } else {
+            // Windows does not remove a file that is read-only.
+            if cfg!(windows) {
+                open_up(&entry.path(), &entry.metadata()?)?;
+            }
             fs::remove_file(entry.path())?;
         }
     }

@@ -41,5 +41,6 @@ pub use self::missing::MissingProtection;
 pub use self::program::{HOME_PLACEHOLDER, Program};
 pub use self::reactor::{Reactor, SocketWatcher, Waker, Wakeup};
 pub use self::sandbox::{Exit, Sandbox};
+pub use self::stderr_tail::Excerpt;
 pub use self::turns::{Turn, TurnLimits, TurnQueue};
 pub use self::waiting_line::WaitingLine;

@@ -50,6 +50,7 @@ pub struct Breach {
     pub allowed: u64,
 }
 
+#[cfg(target_os = "linux")]
 impl Limit {
     pub(crate) fn breach(self, limits: &Limits) -> Breach {
         let allowed = match self {

@@ -9,6 +9,7 @@ use crate::fault::HostFault;
 use crate::limits::Breach;
 use crate::meter::Meter;
 use crate::shortage::is_shortage;
+use crate::stderr_tail::Excerpt;
 
 /// How a program ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,9 @@ pub trait Sandbox {
 
     /// Appends what has come on stdout, drains stderr, and notices an exit. It never blocks.
     fn receive(&mut self, out: &mut Vec<u8>);
+
+    /// The end of what has come on stderr since this was last called, if anything has.
+    fn take_new_stderr(&mut self) -> Option<Excerpt>;
 
     /// How the program ended, once all its output has been received.
     fn exit(&self) -> Option<&Exit>;

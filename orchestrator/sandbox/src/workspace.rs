@@ -27,7 +27,7 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// A new folder in the system's temporary folder.
     pub fn folder_on_disk(&self) -> io::Result<TemporaryFolder> {
-        new_folder(&self.on_disk, || fs::canonicalize(std::env::temp_dir()))
+        new_folder(&self.on_disk, || dunce::canonicalize(std::env::temp_dir()))
     }
 
     /// A new folder on a tmpfs, if there is one that allows execution and has `bytes` free.
@@ -81,8 +81,9 @@ pub(crate) fn allows_execution(folder: &Path) -> bool {
 
 /// A private folder that this process has locked.
 struct Root {
-    folder: TemporaryFolder,
+    /// It is dropped first, since Windows may not remove a file that is open.
     _lock: File,
+    folder: TemporaryFolder,
 }
 
 impl Root {

@@ -11,6 +11,7 @@ use mazearena_league::store::Store;
 use mazearena_replay::FRAME_BATCH;
 use serde_json::json;
 
+use crate::job_limiter::JobState;
 use crate::lock::lock;
 use crate::show::{Show, ShowState};
 use crate::site::Site;
@@ -53,6 +54,7 @@ struct WatchedState {
     store_revision: i64,
     live_match_ids: Vec<String>,
     fleet: Option<FleetStatus>,
+    jobs: Vec<JobState>,
 }
 
 struct SentShowState {
@@ -99,6 +101,7 @@ impl ChangeNotifier {
             store_revision: self.site.store_watcher.revision()?,
             live_match_ids: feeds.iter().map(|feed| feed.id.to_string()).collect(),
             fleet: self.site.arena.fleet(),
+            jobs: self.site.job_limiter.jobs(),
         };
         self.next_steps
             .retain(|id, _| current.live_match_ids.contains(id));

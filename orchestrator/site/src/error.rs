@@ -10,6 +10,7 @@ use axum::Json;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use jiff::Timestamp;
 use mazearena_league::Error;
 use mazearena_sandbox::HostFault;
 use mazearena_text::BadInput;
@@ -27,6 +28,10 @@ pub struct ApiError {
     #[serde(skip)]
     retry_after_seconds: Option<u64>,
     error: String,
+    /// If a deadline is the reason, when it passed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    deadline: Option<Timestamp>,
 }
 
 impl ApiError {
@@ -35,6 +40,7 @@ impl ApiError {
             status,
             retry_after_seconds: None,
             error: message.to_string(),
+            deadline: None,
         }
     }
 
@@ -53,6 +59,13 @@ impl ApiError {
         ApiError::new(StatusCode::FORBIDDEN, message)
     }
 
+    pub fn past_deadline(message: impl ToString, deadline: Option<Timestamp>) -> ApiError {
+        ApiError {
+            deadline,
+            ..ApiError::forbidden(message)
+        }
+    }
+
     pub fn not_found(what: &str) -> ApiError {
         ApiError::new(StatusCode::NOT_FOUND, format!("there is no such {what}"))
     }
@@ -63,6 +76,7 @@ impl ApiError {
             status: StatusCode::TOO_MANY_REQUESTS,
             retry_after_seconds: Some(seconds),
             error: format!("{cause}; try again in {seconds} s"),
+            deadline: None,
         }
     }
 
@@ -72,7 +86,7 @@ impl ApiError {
         tracing::error!("a request failed: {cause}");
         ApiError::new(
             StatusCode::SERVICE_UNAVAILABLE,
-            "the server could not do that; its log says why",
+            "the server could not do that; try again, or tell the organiser, whose log says why",
         )
     }
 }

@@ -14,6 +14,7 @@ mod connections;
 mod counters;
 mod error;
 mod job_limiter;
+mod learn;
 mod lock;
 mod openapi;
 mod request;

@@ -17,8 +17,8 @@ use axum::routing::{get, post};
 use mazearena_league::store::Upload;
 
 use crate::api::{
-    events, hand_in, marks, matches, metrics, practice, rulings, show, standings, status, stream,
-    teams, uploads,
+    events, hand_in, learn, marks, matches, metrics, practice, prints, rulings, show, standings,
+    status, stream, teams, uploads,
 };
 use crate::base_path::BasePath;
 use crate::error::ApiError;
@@ -28,9 +28,10 @@ use crate::site::Site;
 use crate::{assets, openapi};
 
 /// The addresses of the pages. All are the one document, whose script draws what its address names.
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 9] = [
     "/",
     "/events/{event}",
+    "/events/{event}/learn",
     "/events/{event}/matches",
     "/events/{event}/teams/{team}",
     "/events/{event}/projector",
@@ -55,6 +56,7 @@ pub fn router(base_path: &BasePath) -> Router<Arc<Site>> {
 
 fn api_routes() -> ApiRouter<Arc<Site>> {
     public_routes()
+        .merge(learning_routes())
         .merge(team_routes())
         .merge(organiser_routes())
 }
@@ -146,6 +148,28 @@ fn public_routes() -> ApiRouter<Arc<Site>> {
         )
 }
 
+fn learning_routes() -> ApiRouter<Arc<Site>> {
+    ApiRouter::new()
+        .api_route(
+            "/api/events/{event}/learn",
+            get_with(learn::lesson, |op| {
+                op.summary("The game's rules, the event's limits, and an example match")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/learn/frames",
+            get_with(learn::frames, |op| {
+                op.summary("Up to 128 steps' frames of the example match")
+            }),
+        )
+        .api_route(
+            "/api/events/{event}/starter",
+            get_with(learn::starter, |op| {
+                op.summary("A bot that plays the event's game, as a zip file")
+            }),
+        )
+}
+
 fn team_routes() -> ApiRouter<Arc<Site>> {
     ApiRouter::new()
         .api_route(
@@ -160,7 +184,7 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
         .api_route(
             "/api/events/{event}/practice",
             post_with(practice::play, |op| {
-                op.summary("Play a practice match, and wait for its result")
+                op.summary("Play a practice match or a series, and wait for its last result")
             }),
         )
         .api_route(
@@ -182,7 +206,7 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
         .api_route(
             "/api/events/{event}/hand-in",
             get_with(hand_in::state, |op| {
-                op.summary("A team's own deadline, and the upload that counts")
+                op.summary("A team's own deadline, which of its bots plays, and its job under way")
             }),
         )
         .api_route(
@@ -217,8 +241,14 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
         )
         .api_route(
             "/api/matches/{match}/stderr",
-            get_with(matches::stderr, |op| {
+            get_with(prints::stderr, |op| {
                 op.summary("The end of each bot's stderr; null for a rival's")
+            }),
+        )
+        .api_route(
+            "/api/matches/{match}/prints",
+            get_with(prints::by_step, |op| {
+                op.summary("What each bot printed in each step; null for a rival's")
             }),
         )
         // `curl -T` adds the file's name to a URL that ends in a slash, unless it sends stdin.

@@ -13,6 +13,7 @@ use crate::cache::{RecentAnswers, RecordingCache, ResponseCache};
 use crate::counters::Counters;
 use crate::error::{ApiError, ApiResult};
 use crate::job_limiter::JobLimiter;
+use crate::learn::ExampleCache;
 use crate::lock::lock;
 use crate::show::{Show, ShowCommand, ShowPhase};
 use crate::store_watcher::StoreWatcher;
@@ -54,6 +55,7 @@ pub struct Site {
 pub struct ServedEvent {
     pub reloader: Arc<Reloader>,
     pub show: Mutex<Show>,
+    pub example: Arc<ExampleCache>,
 }
 
 impl Site {
@@ -71,6 +73,7 @@ impl Site {
             let served = ServedEvent {
                 reloader: reloader.clone(),
                 show: Mutex::new(Show::new(&id)),
+                example: Arc::default(),
             };
             served_events.insert(id, served);
         }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use mazearena_classroom::Stage;
 use mazearena_league::Reloader;
 
 use crate::error::{ApiError, ApiResult};
+use crate::job_limiter::JobKind;
 use crate::request::Caller;
 use crate::site::Site;
 
@@ -18,7 +20,12 @@ pub struct TeamJob {
 
 impl TeamJob {
     /// Begins a job for the caller's team, or for the team that the organiser names.
-    pub fn begin(caller: &Caller, event: &str, named_team: Option<&str>) -> ApiResult<TeamJob> {
+    pub fn begin(
+        caller: &Caller,
+        kind: JobKind,
+        event: &str,
+        named_team: Option<&str>,
+    ) -> ApiResult<TeamJob> {
         let site = caller.site.clone();
         let reloader = site.served_event(event)?.reloader.clone();
         let team = caller.resolve_team(named_team)?;
@@ -27,7 +34,7 @@ impl TeamJob {
                 "this event takes no uploads; that needs an [uploads] table in its file",
             ));
         }
-        site.job_limiter.reserve(team.clone())?;
+        site.job_limiter.reserve(team.clone(), kind)?;
         Ok(TeamJob {
             site,
             reloader,
@@ -35,14 +42,18 @@ impl TeamJob {
         })
     }
 
-    /// Takes up a job that an earlier run of the daemon had let in.
+    /// Takes up an upload that an earlier run of the daemon had let in.
     pub fn resume(site: Arc<Site>, reloader: Arc<Reloader>, team: String) -> TeamJob {
-        site.job_limiter.mark_busy(team.clone());
+        site.job_limiter.mark_busy(team.clone(), JobKind::Upload);
         TeamJob {
             site,
             reloader,
             team,
         }
+    }
+
+    pub fn set_stage(&self, stage: Stage) {
+        self.site.job_limiter.set_stage(&self.team, stage);
     }
 }
 

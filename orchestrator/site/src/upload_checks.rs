@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mazearena_classroom::{check_upload, unchecked_uploads};
+use mazearena_classroom::{Stage, check_upload, unchecked_uploads};
 use mazearena_league::store::{Upload, WaitingUpload};
 use mazearena_league::{Reloader, Result};
 use tokio::sync::oneshot;
@@ -24,7 +24,9 @@ pub fn start(job: TeamJob, upload: WaitingUpload) -> oneshot::Receiver<Upload> {
         let mut sender = Some(sender);
         let checked = loop {
             // The organiser may have mended the event file since the last try.
-            let error = match check_upload(&site.arena, &job.reloader.current(), &upload) {
+            let event = job.reloader.current();
+            let on_stage = |stage| job.set_stage(stage);
+            let error = match check_upload(&site.arena, &event, &upload, &on_stage) {
                 Ok(checked) => break checked,
                 Err(_) if cancellation.is_cancelled() => return,
                 Err(error) => error,
@@ -35,6 +37,7 @@ pub fn start(job: TeamJob, upload: WaitingUpload) -> oneshot::Receiver<Upload> {
                 RETRY_DELAY.as_secs()
             );
             sender = None;
+            job.set_stage(Stage::Waiting);
             cancellation.sleep(RETRY_DELAY);
         };
         site.counters.count_upload(checked.accepted);

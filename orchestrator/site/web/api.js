@@ -3,9 +3,14 @@
 
 import { BASE_PATH } from './base-path.js';
 import { h } from './dom.js';
+import { zonedTimeText } from './parts/time.js';
+import { setClockBy } from './server-clock.js';
 import { anyStoredToken } from './tokens.js';
 
 const UNAUTHORIZED = 401;
+const TOO_LARGE = 413;
+const UNREACHABLE =
+  "The server can't be reached. Check your connection, and try again.";
 /** The status of an upload that fails its check. The answer is still the upload's report. */
 const UPLOAD_NOT_ACCEPTED = 422;
 /** How long the browser has to save a file before its content is freed. */
@@ -74,7 +79,10 @@ async function request(path, { token, method, body, requestId }) {
     method: method ?? defaultMethod,
     headers,
     body: encodeBody(body),
+  }).catch((cause) => {
+    throw new Error(UNREACHABLE, { cause });
   });
+  setClockBy(response);
   if (response.ok || response.status === UPLOAD_NOT_ACCEPTED) {
     return response;
   }
@@ -82,8 +90,28 @@ async function request(path, { token, method, body, requestId }) {
     return request(path, { token: anyStoredToken(), method, body, requestId });
   }
   const answer = await response.json().catch(() => ({}));
-  const reason = answer.error ?? `the server answered ${response.status}`;
-  throw new Refusal(response.status, reason);
+  throw new Refusal(response.status, reasonOf(response.status, answer, token));
+}
+
+/**
+ * The API words a few refusals for programs, and a proxy's have no reason at all.
+ * @param {number} status
+ * @param {{error?: string, deadline?: string}} answer
+ * @param {string | null | undefined} token
+ */
+function reasonOf(status, { error, deadline }, token) {
+  if (deadline) {
+    return `the deadline passed on ${zonedTimeText(deadline)}`;
+  }
+  if (status === UNAUTHORIZED && !token) {
+    return "this is kept to the class's teams; sign in with your token";
+  }
+  if (error) {
+    return error;
+  }
+  return status === TOO_LARGE
+    ? 'that file is too large for this site'
+    : 'the server is not answering just now; try again in a moment';
 }
 
 /**

@@ -3,7 +3,12 @@
 import { Refusal, url } from './api.js';
 import { BASE_PATH } from './base-path.js';
 import { fill, h } from './dom.js';
+import { errorMessage } from './parts/elements.js';
+import { askForAnyToken } from './parts/sign-in.js';
 import { keepScrollPosition } from './scroll-memory.js';
+import { reloadWhenTokensChange } from './tokens.js';
+
+/** @import {Role} from './tokens.js' */
 
 /**
  * @typedef {object} Page A module in pages/.
@@ -12,12 +17,16 @@ import { keepScrollPosition } from './scroll-memory.js';
 
 /**
  * The groups that a path captures are its page's parameters. The daemon must list the path too, in
- * `PAGES`.
- * @type {{path: RegExp, load: () => Promise<Page>}[]}
+ * `PAGES`. A page follows the signing in and out of its `roles`, by default of both.
+ * @type {{path: RegExp, load: () => Promise<Page>, roles?: Role[]}[]}
  */
 const ROUTES = [
   { path: /^\/$/, load: () => import('./pages/home.js') },
   { path: /^\/events\/([^/]+)$/, load: () => import('./pages/standings.js') },
+  {
+    path: /^\/events\/([^/]+)\/learn$/,
+    load: () => import('./pages/learn.js'),
+  },
   {
     path: /^\/events\/([^/]+)\/matches$/,
     load: () => import('./pages/matches.js'),
@@ -29,10 +38,19 @@ const ROUTES = [
   {
     path: /^\/events\/([^/]+)\/projector$/,
     load: () => import('./pages/projector.js'),
+    roles: [],
   },
   { path: /^\/matches\/([^/]+)$/, load: () => import('./pages/match.js') },
-  { path: /^\/my-bot$/, load: () => import('./pages/my-bot.js') },
-  { path: /^\/organiser$/, load: () => import('./pages/organiser.js') },
+  {
+    path: /^\/my-bot$/,
+    load: () => import('./pages/my-bot.js'),
+    roles: ['team'],
+  },
+  {
+    path: /^\/organiser$/,
+    load: () => import('./pages/organiser.js'),
+    roles: ['organiser'],
+  },
 ];
 
 /** @param {HTMLElement} main */
@@ -49,6 +67,7 @@ async function drawCurrentPage(main) {
         '',
         BASE_PATH + path + location.search + location.hash,
       );
+      reloadWhenTokensChange(route.roles ?? ['team', 'organiser']);
       const page = await route.load();
       const parameters = found.slice(1).map(decodeURIComponent);
       await page.drawPage(main, ...parameters);
@@ -61,18 +80,21 @@ async function drawCurrentPage(main) {
 
 /**
  * @param {HTMLElement} main
- * @param {Error} error
+ * @param {unknown} error
  */
-function drawError(main, error) {
+async function drawError(main, error) {
   // The projector's page may have set its own style before it failed.
   document.body.className = '';
+  if (error instanceof Refusal && error.needsToken) {
+    await askForAnyToken(main, error.message);
+    location.reload();
+    return;
+  }
   fill(
     main,
     h('h1', {}, 'Nothing to show'),
-    h('p', { role: 'alert' }, error.message),
-    error instanceof Refusal &&
-      error.needsToken &&
-      h('p', {}, h('a', { href: url`/my-bot` }, 'Sign in')),
+    errorMessage(error),
+    h('p', {}, h('a', { href: url`/my-bot` }, 'My bot')),
     h('a', { href: url`/` }, 'All events'),
   );
 }
@@ -81,5 +103,5 @@ const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 try {
   await drawCurrentPage(main);
 } catch (error) {
-  drawError(main, /** @type {Error} */ (error));
+  drawError(main, error);
 }

@@ -6,6 +6,7 @@ interface EventListing {
   name: string;
   game: string;
   format: string;
+  seats: number;
   /** How many have started. */
   cycles: number;
   playing: boolean;
@@ -16,7 +17,11 @@ interface EventListing {
   staged: boolean;
   /** Whether the daemon has its file, and so plays it and can show it. */
   served: boolean;
-  uploads: { deadline: string | null; opponents: string[] } | null;
+  uploads: {
+    deadline: string | null;
+    opponents: string[];
+    staff_opponents: string[];
+  } | null;
   house_bots: string[];
   waiting_for:
     | 'start'
@@ -94,6 +99,55 @@ interface HandIn {
   late: boolean;
   /** The upload that counts. */
   upload: number | null;
+  status: 'active' | 'withdrawn' | 'disqualified';
+  /** The version of the event's next cycle, or of its last if no other is to come. */
+  playing: BotVersion | null;
+  /** The version that would play in a cycle that began now. */
+  current: BotVersion | null;
+  /** Whether it is too late for any other version to play. */
+  settled: boolean;
+  explanation: string[];
+  job: Job | null;
+}
+
+/** One version of a team's bot, by where it came from. */
+interface BotVersion {
+  source: 'upload' | 'folder' | 'substitute';
+  upload?: number;
+}
+
+/** A team's upload or practice that has not finished. */
+interface Job {
+  kind: 'upload' | 'practice';
+  stage: 'waiting' | 'building' | 'playing';
+  since: string;
+}
+
+/** A piece of text, or an element with its content. */
+type Prose =
+  | string
+  | { tag: keyof HTMLElementTagNameMap; href?: string; children: Prose[] };
+
+/** All that the page to learn from shows. */
+interface Learning {
+  rules: Prose[];
+  protocol: Prose[];
+  messages: Prose[];
+  house_bots: Prose[];
+  limits: { name: string; value: unknown; meaning: Prose[] }[];
+  languages: string[];
+  example: Synopsis | null;
+  exchange: { from_bot: boolean; text: string }[];
+}
+
+/** What a bot printed in one step. */
+interface Print {
+  step: number;
+  text: string;
+  /** Whether it is a line that came where an answer belongs. */
+  stray: boolean;
+  /** How much came just before it, and is not kept. */
+  cut_bytes: number;
 }
 
 /** One team's line in any table. It also has a field for each measure that ranks the table. */
@@ -326,12 +380,16 @@ interface Finding {
 interface Upload {
   id: number;
   team: string;
+  /** Its file's. */
+  name: string | null;
   at: string;
   accepted: boolean;
   checking: boolean;
   by_organiser: boolean;
   late: boolean;
   late_days: number;
+  /** Whether it can't count in this event at all. */
+  too_late: boolean;
   version: string | null;
   report: {
     findings: Finding[];
@@ -347,7 +405,29 @@ interface PracticeMatch {
   id: string;
   at: string;
   result: Result;
-  stderr: string;
+  /** The team's. */
+  seat: number;
+  /** The upload that played for the team, if it was one. */
+  upload: number | null;
+  /** The event's match whose map it was played on. */
+  rematch: string | null;
+  series: PracticeSeries | null;
+}
+
+/** A series of practice matches, as it stood after one of them. */
+interface PracticeSeries {
+  id: number;
+  played: number;
+  planned: number;
+  score: SeriesScore | null;
+}
+
+interface SeriesScore {
+  /** Otherwise `mean` is a score. */
+  is_share: boolean;
+  mean: number;
+  low: number;
+  high: number;
 }
 
 /** An entry in an event's history of rulings. */

@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<Ending> {
     }
 }
 
-fn describe(name: &str, report: &Report) -> String {
+pub fn describe(name: &str, report: &Report) -> String {
     let mut text = String::new();
     if let Some(inferred) = &report.inferred {
         text += &format!("{}\n", describe_inferred(inferred));

@@ -101,6 +101,7 @@ pub fn display(args: &DisplayArgs) -> Result<Ending> {
     } else {
         ""
     };
+    mazearena_replay::terminal::enable_escapes();
     let mut displayer = Displayer::new(&args.input, is_terminal);
     for pictures_shown in 0.. {
         let picture = displayer.next_picture()?;

@@ -21,8 +21,10 @@ mod retrace;
 mod rule_flags;
 mod similar;
 mod solve;
+mod submit;
 mod upkeep;
 mod verify;
+#[cfg(feature = "fleet")]
 mod worker;
 
 use std::path::PathBuf;
@@ -64,6 +66,8 @@ enum Command {
     Check(check::Args),
     /// Rate one bot against another, on paired seeds
     Compare(compare::Args),
+    /// Upload a bot to your class's site, and print its report
+    Submit(submit::Args),
     /// Write or check a game of your own
     #[command(subcommand)]
     #[command(after_help = "Examples:\n  mazearena game new nim.py\n  mazearena game check nim.py")]
@@ -83,6 +87,7 @@ enum Command {
     /// Run as a daemon: play cups and leagues, and serve the site and the projector
     Serve(events::serve::Args),
     /// Play matches for `run --nats` and `serve --nats`, on this or any other machine
+    #[cfg(feature = "fleet")]
     Worker(worker::Args),
     /// Show an event's standings and ratings
     #[command(after_help = "Example:\n  mazearena standings --data data --event final")]
@@ -145,6 +150,7 @@ impl Cli {
     pub fn run(self) -> Result<Ending> {
         match &self.command {
             Command::Serve(args) => diagnostics::start_daemon(args.log_format),
+            #[cfg(feature = "fleet")]
             Command::Worker(args) => diagnostics::start_daemon(args.log_format),
             Command::Demo(_) | Command::Adopt(_) => diagnostics::start_plain(Level::WARN),
             _ => diagnostics::start_plain(Level::INFO),
@@ -156,6 +162,7 @@ impl Cli {
             Command::New(args) => new::run(&args),
             Command::Compare(args) => compare::run(&args),
             Command::Check(args) => check::run(&args),
+            Command::Submit(args) => submit::run(&args),
             Command::Game(command) => game::run(&command),
             Command::Adopt(args) => adopt::run(&args),
             Command::Similar(args) => similar::run(&args),
@@ -163,6 +170,7 @@ impl Cli {
             Command::Rehearse(args) => events::rehearse::run(&args),
             Command::Run(args) => events::run::run(&args),
             Command::Serve(args) => events::serve::run(&args),
+            #[cfg(feature = "fleet")]
             Command::Worker(args) => worker::run(&args),
             Command::Standings(args) => events::report::standings(&args),
             Command::Matches(args) => events::report::matches(&args),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(feature = "fleet")]
 use mazearena_fleet::{Coordinator, Server};
 use mazearena_league::{Arena, Result};
 use mazearena_sandbox::{Cancellation, Host};
@@ -27,6 +28,7 @@ pub struct NatsFlags {
 }
 
 impl NatsFlags {
+    #[cfg(feature = "fleet")]
     pub fn server(&self) -> Option<Server> {
         Some(Server {
             url: self.nats.clone()?,
@@ -48,6 +50,7 @@ impl NatsFlags {
 
     /// The same for the arena that `take_folder` gives. A server that can't be used leaves no
     /// folder.
+    #[cfg(feature = "fleet")]
     pub fn dispatching(&self, take_folder: impl FnOnce() -> Result<Arena>) -> Result<Arena> {
         let coordinator = self
             .server()
@@ -58,5 +61,14 @@ impl NatsFlags {
             Some(coordinator) => arena.dispatching(Box::new(coordinator)),
             None => Ok(arena),
         }
+    }
+
+    #[cfg(not(feature = "fleet"))]
+    pub fn dispatching(&self, take_folder: impl FnOnce() -> Result<Arena>) -> Result<Arena> {
+        if self.nats.is_some() {
+            let cause = "--nats needs the feature `fleet`, which this build leaves out";
+            return Err(mazearena_text::BadInput(cause.into()).into());
+        }
+        take_folder()
     }
 }

@@ -17,9 +17,6 @@ use crate::exit::Ending;
 use crate::output;
 use crate::runtime::Workbench;
 
-/// It must fit the reply of a starter in C.
-const MAX_OPENING: usize = 60;
-
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mazearena new my-bot --lang python
@@ -39,16 +36,13 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Ending> {
     let game = args.game.find()?;
-    let mut files = starter::files(
+    let files = starter::files(
         &args.lang.to_lowercase(),
         &args.transport.to_lowercase(),
         game,
+        opening_action(args, game)?.as_deref(),
     )
     .map_err(|cause| BadInput(format!("{cause}; choose another --transport")))?;
-    if let Some(action) = opening_action(args, game)? {
-        let (_, strategy) = &mut files[0];
-        *strategy = strategy.replace(starter::UNKNOWN_ACTION, &action);
-    }
     let paths: Vec<PathBuf> = files
         .iter()
         .map(|(name, _)| args.folder.join(name))
@@ -68,18 +62,14 @@ pub fn run(args: &Args) -> Result<Ending> {
     Ok(Ending::Done)
 }
 
-/// An action of a game that lists none, if it can stand between any language's quotes as it is.
 fn opening_action(args: &Args, game: &dyn Game) -> Result<Option<String>> {
-    let Some(facts) = game.outside().filter(|facts| !facts.lists_actions) else {
+    if game.outside().is_none() {
         return Ok(None);
-    };
+    }
     let rules =
         Rules::read(game, &args.game.given()).map_err(|error| BadInput(error.to_string()))?;
     let bench = Workbench::without_signals()?;
-    let action = bench.games().first_default_action(facts, &rules);
-    let action = action.map_err(|error| error.into_failure(format!("{} failed", facts.name)))?;
-    let is_plain = |c: char| (' '..='~').contains(&c) && !"\"'\\".contains(c);
-    Ok(action.filter(|text| text.len() <= MAX_OPENING && text.chars().all(is_plain)))
+    Ok(bench.games().opening_action(game, &rules)?)
 }
 
 pub fn write_new(path: &Path, text: &str) -> io::Result<()> {

@@ -79,6 +79,7 @@ pub fn run(
         map: header.map,
         seed: header.seed,
         bots,
+        has_public_log: false,
     };
     let retraced = retrace(
         &bench.host,

@@ -118,6 +118,7 @@ impl RuleFlags {
                 map: Arc::new(game.generate_map(seed, bots.len())),
                 seed,
                 bots,
+                has_public_log: false,
             });
         };
         let spec = MatchSpec {
@@ -126,6 +127,7 @@ impl RuleFlags {
             map: Arc::new(read_map(game, path)?),
             seed,
             bots,
+            has_public_log: false,
         };
         spec.open().map_err(|error| BadInput::at(path, error))?;
         Ok(spec)

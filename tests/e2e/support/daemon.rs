@@ -6,6 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use super::marks::plain_text;
 use super::paths::BINARY;
 use super::process::Running;
 use super::scratch::Scratch;
@@ -18,6 +19,7 @@ pub struct Daemon<'a> {
     scratch: &'a Scratch,
     running: Running,
     address: String,
+    url: String,
 }
 
 /// The daemon's answer to an HTTP request.
@@ -55,11 +57,13 @@ impl<'a> Daemon<'a> {
         let running =
             Running::start_logged(command.args(line.split_whitespace()), &scratch.path(LOG));
         let announcement = wait_for_message(scratch, "listening on");
-        let (_, address) = announcement.rsplit_once('/').unwrap();
+        let (_, url) = announcement.rsplit_once(' ').unwrap();
+        let address = url.split('/').nth(2).unwrap();
         Daemon {
             scratch,
             running,
             address: address.into(),
+            url: url.trim_end_matches('/').into(),
         }
     }
 
@@ -84,6 +88,36 @@ impl<'a> Daemon<'a> {
     pub fn play_cycle(&self, cycle: u64) {
         self.scratch.run("rule start --data data").ok();
         self.wait_for_cycle(cycle);
+    }
+
+    /// The site's address, with its base path.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The body of a public file.
+    #[track_caller]
+    pub fn download(&self, path: &str) -> Vec<u8> {
+        self.download_with(path, "")
+    }
+
+    /// The first line of the log at `path`.
+    #[track_caller]
+    pub fn header_of_log(&self, path: &str, token: &str) -> Value {
+        let log = self.download_with(path, &format!("Authorization: Bearer {token}\r\n"));
+        let log = plain_text(".zst", &log);
+        serde_json::from_str(log.lines().next().unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    fn download_with(&self, path: &str, headers: &str) -> Vec<u8> {
+        let mut stream = self.send(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes());
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let text = String::from_utf8_lossy(&response);
+        assert!(text.starts_with("HTTP/1.0 200"), "{text}");
+        let body = text.find("\r\n\r\n").unwrap() + 4;
+        response.split_off(body)
     }
 
     pub fn get(&self, path: &str) -> Response {

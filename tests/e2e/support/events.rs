@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use super::scratch::Scratch;
 
+/// It makes an event a league, whose cycles start only when a test asks for one.
+pub const RARE_SCHEDULE: &str = "[schedule]\ncron = '0 0 29 2 *'";
+
 /// An event's matches and standings, without what depends on the machine.
 #[derive(Debug, PartialEq)]
 pub struct EventResults {

@@ -83,14 +83,16 @@ impl Adopter<'_> {
 
     /// A source is never changed, so the teams' folders can't go into one, or be one.
     fn check_apart_from(&self, source: &Path) -> Result<(), BadInput> {
-        let real_source = fs::canonicalize(source).map_err(|error| BadInput::at(source, error))?;
+        let real_source =
+            dunce::canonicalize(source).map_err(|error| BadInput::at(source, error))?;
         let into =
             std::path::absolute(self.into).map_err(|error| BadInput::at(self.into, error))?;
         let nearest = into
             .ancestors()
-            .find_map(|folder| fs::canonicalize(folder).ok());
+            .find_map(|folder| dunce::canonicalize(folder).ok());
         let is_inside_source = nearest.is_some_and(|folder| folder.starts_with(&real_source));
-        let holds_source = fs::canonicalize(&into).is_ok_and(|into| real_source.starts_with(into));
+        let holds_source =
+            dunce::canonicalize(&into).is_ok_and(|into| real_source.starts_with(into));
         if is_inside_source || (holds_source && real_source.is_dir()) {
             let cause = "this source and the folder of --into lie one inside the other; choose a folder apart";
             return Err(BadInput::at(source, cause));

@@ -71,8 +71,8 @@ impl Allowance {
 }
 
 /// The most that a team's archives may expand to.
-pub(super) const MAX_BYTES: u64 = 128 << 20;
-pub(super) const MAX_ENTRIES: usize = 5000;
+pub(crate) const MAX_BYTES: u64 = 128 << 20;
+pub(crate) const MAX_ENTRIES: usize = 5000;
 const MAX_DEPTH: usize = 32;
 /// The most bytes in an entry's whole name, and in one part of it.
 const MAX_PATH_BYTES: usize = 1024;

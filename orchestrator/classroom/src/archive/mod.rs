@@ -13,7 +13,9 @@ mod tests;
 mod upload;
 mod zip_file;
 
-pub(crate) use self::destination::{Allowance, EntryKind, UnpackFolder, is_litter};
+pub(crate) use self::destination::{
+    Allowance, EntryKind, MAX_BYTES, MAX_ENTRIES, UnpackFolder, is_litter,
+};
 pub(crate) use self::failures::{host_fault, placing_failure, refused};
 pub(crate) use self::inner::{InnerArchives, is_archive_name};
 pub use self::upload::{MAX_UPLOAD, unpack};

@@ -73,6 +73,7 @@ impl<'a> Cast<'a> {
             map,
             seed,
             bots,
+            has_public_log: false,
         }
     }
 

@@ -40,8 +40,9 @@ impl MatchPlace {
     }
 }
 
-/// What a match gave the bot in `seat`: its share of the points, or alone its score.
-pub fn value_of(terms: &GradingTerms, result: &MatchResult, seat: usize) -> SeedResult {
+/// What a match gave the bot in `seat`: its share of the points, or alone its score. The
+/// `points` are for a win, a draw and a loss.
+pub fn value_of(points: [f64; 3], result: &MatchResult, seat: usize) -> SeedResult {
     let own = &result.players[seat];
     if own.status == Status::Forfeited {
         return SeedResult {
@@ -49,7 +50,7 @@ pub fn value_of(terms: &GradingTerms, result: &MatchResult, seat: usize) -> Seed
             forfeits: 1,
         };
     }
-    let [win, draw, loss] = terms.points;
+    let [win, draw, loss] = points;
     let share_against = |other: &Player| {
         if other.status == Status::Forfeited || own.rank < other.rank {
             1.0

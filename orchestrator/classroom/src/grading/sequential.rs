@@ -11,6 +11,8 @@
 use mazearena_league::event::Goal;
 use serde::{Deserialize, Serialize};
 
+use super::sample::{Sample, Z};
+
 /// How far from the line a team must be for the test to promise anything: a share of the points, or
 /// a share of the line for a score.
 const MARGIN: f64 = 0.05;
@@ -23,8 +25,6 @@ const BOLDNESS: [f64; 6] = [0.95, 0.6, 0.3, 0.15, 0.06, 0.03];
 const SCORE_BOUND: f64 = 2.0;
 /// How near to either end of the range of shares a bet can be laid.
 const EDGE: f64 = 0.001;
-/// The normal quantile for 95%.
-const Z: f64 = 1.959_964;
 
 /// Where a team stands against a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ pub fn judge(
         }
     }
     TierState::Open {
-        likely_seeds: test.likely_seeds().clamp(test.seeds + 1, max_seeds),
+        likely_seeds: test.likely_seeds().clamp(test.sample.seeds + 1, max_seeds),
     }
 }
 
@@ -124,10 +124,8 @@ struct Test {
     bound: f64,
     optimist: Gambler,
     pessimist: Gambler,
-    seeds: u32,
+    sample: Sample,
     forfeits: u32,
-    sum: f64,
-    sum_of_squares: f64,
 }
 
 impl Test {
@@ -155,10 +153,8 @@ impl Test {
             bound,
             optimist: Gambler::new(),
             pessimist: Gambler::new(),
-            seeds: 0,
+            sample: Sample::default(),
             forfeits: 0,
-            sum: 0.0,
-            sum_of_squares: 0.0,
         }
     }
 
@@ -166,10 +162,8 @@ impl Test {
         self.optimist.settle_bet(self.optimists_gain(value));
         self.pessimist.settle_bet(self.pessimists_gain(value));
         self.bound = self.bound.max(value);
-        self.seeds += 1;
+        self.sample.add(value);
         self.forfeits += forfeits;
-        self.sum += value;
-        self.sum_of_squares += value * value;
     }
 
     fn optimists_gain(&self, value: f64) -> f64 {
@@ -180,22 +174,13 @@ impl Test {
         (self.ceiling - value.min(self.bound)) / (self.bound - self.ceiling)
     }
 
-    fn mean(&self) -> f64 {
-        self.sum / f64::from(self.seeds)
-    }
-
-    /// The sum of the squares of the values' distances from their mean.
-    fn scatter(&self) -> f64 {
-        (self.sum_of_squares - self.sum * self.mean()).max(0.0)
-    }
-
     /// A tier is settled only once its interval is clear of the line too. That makes errors no more
     /// likely, and no team is shown an interval that contradicts its marks.
     fn outcome(&self) -> TierOutcome {
         let [low, high] = if self.is_share {
-            self.interval_of_share()
+            self.sample.interval_of_share()
         } else {
-            self.interval_of_score()
+            self.sample.interval_of_score()
         };
         let verdict = if self.optimist.has_won() && low >= self.line {
             Verdict::Above
@@ -206,39 +191,12 @@ impl Test {
         };
         TierOutcome {
             verdict,
-            mean: self.mean(),
+            mean: self.sample.mean(),
             low,
             high,
-            seeds: self.seeds,
+            seeds: self.sample.seeds,
             forfeits: self.forfeits,
         }
-    }
-
-    /// Wilson's interval. A pair counts as one trial if its matches always agree, and as more the
-    /// less that the pairs scatter.
-    fn interval_of_share(&self) -> [f64; 2] {
-        /// Keeps the first few pairs from passing for many trials.
-        const CAUTION: f64 = 0.5;
-        let pairs = f64::from(self.seeds);
-        let share = self.mean();
-        let most_scatter = pairs * share * (1.0 - share);
-        let trials = pairs * (most_scatter + CAUTION) / (self.scatter() + CAUTION);
-        let pull = Z * Z / trials;
-        let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt();
-        let end = |margin: f64| (share + pull / 2.0 + margin) / (1.0 + pull);
-        [
-            end(-margin).clamp(0.0, share),
-            end(margin).clamp(share, 1.0),
-        ]
-    }
-
-    /// Student's interval, with the first term of the series for his quantile.
-    fn interval_of_score(&self) -> [f64; 2] {
-        let seeds = f64::from(self.seeds);
-        let freedom = (seeds - 1.0).max(1.0);
-        let quantile = Z + (Z * Z * Z + Z) / (4.0 * freedom);
-        let margin = quantile * (self.scatter() / freedom / seeds).sqrt();
-        [self.mean() - margin, self.mean() + margin]
     }
 
     /// About how many seeds the tier will take in all. It serves only to tell the time left.
@@ -246,15 +204,15 @@ impl Test {
         const TYPICAL: u32 = 50;
         /// About the logarithm of what the best purse must multiply itself by.
         const EVIDENCE: f64 = 6.0;
-        if self.seeds < 2 {
+        if self.sample.seeds < 2 {
             return TYPICAL;
         }
-        let variance = self.scatter() / f64::from(self.seeds);
-        let distance = (self.mean() - self.line).abs();
+        let variance = self.sample.scatter() / f64::from(self.sample.seeds);
+        let distance = (self.sample.mean() - self.line).abs();
         let edge = distance + (self.ceiling - self.floor) / 2.0;
         let gain = self
-            .optimists_gain(self.mean())
-            .max(self.pessimists_gain(self.mean()));
+            .optimists_gain(self.sample.mean())
+            .max(self.pessimists_gain(self.sample.mean()));
         let for_steady_bets = EVIDENCE / gain.ln_1p();
         let for_swings = 2.0 * EVIDENCE * variance / (edge * edge);
         let for_interval = Z * Z * variance / (distance * distance);

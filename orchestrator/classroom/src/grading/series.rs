@@ -75,7 +75,8 @@ impl Series {
 
     pub fn add(&mut self, terms: &GradingTerms, number: u32, result: &MatchResult) {
         let seat = MatchPlace::of(number, self.seats).seat;
-        self.results.insert(number, value_of(terms, result, seat));
+        self.results
+            .insert(number, value_of(terms.points, result, seat));
     }
 
     pub fn played(&self) -> u32 {

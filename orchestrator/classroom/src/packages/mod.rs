@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use mazearena_referee::Failure;
+use mazearena_referee::{Failure, python_of_venv};
 use mazearena_sandbox::{HostFault, folders};
 use mazearena_text::{BadInput, printable};
 use sha2::{Digest, Sha256};
@@ -39,13 +39,13 @@ pub fn install(
     let name = hex::encode(Sha256::digest(format!("{base_python}\n{list}")));
     let cannot_write = HostFault::cannot("make a folder for packages");
     fs::create_dir_all(parent).map_err(&cannot_write)?;
-    let folder = fs::canonicalize(parent)
+    let folder = dunce::canonicalize(parent)
         .map_err(&cannot_write)?
         .join(&name[..16]);
     let lock = File::create(folder.with_extension("lock")).map_err(&cannot_write)?;
     lock.lock().map_err(&cannot_write)?;
 
-    let python = folder.join("bin/python");
+    let python = python_of_venv(&folder);
     let is_reused = folder.join(INSTALLED).is_file() && python.is_file();
     if !is_reused {
         folders::remove(&folder).map_err(&cannot_write)?;
@@ -103,11 +103,11 @@ impl Installer {
             Installer::Uv(uv) => {
                 let options = ["--compile-bytecode", "--link-mode", "copy", "--python"];
                 let mut command = command_of(uv, &[&["pip", "install"], &options[..]].concat());
-                command.arg(folder.join("bin/python"));
+                command.arg(python_of_venv(folder));
                 command
             }
             Installer::Pip => command_of(
-                folder.join("bin/python"),
+                python_of_venv(folder),
                 &["-I", "-m", "pip", "install", "--disable-pip-version-check"],
             ),
         };

@@ -23,7 +23,7 @@ impl NewFolder {
             let cause = "this exists already, so nothing was written; name a new folder";
             return Err(BadInput::at(place, cause));
         }
-        let place = fs::canonicalize(place)
+        let place = dunce::canonicalize(place)
             .or(std::path::absolute(place))
             .map_err(unusable)?;
         let parent = place.parent().unwrap_or(&place);

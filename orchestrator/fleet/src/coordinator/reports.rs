@@ -35,20 +35,36 @@ pub(super) async fn handle(
     };
     let worker = printable(&report.worker, 64);
     match report.outcome {
-        JobOutcome::Played { stderr, object } => {
+        JobOutcome::Played {
+            stderr,
+            log_bytes,
+            object,
+        } => {
             let log = match object {
                 Some(name) => take_log(objects, &name).await?,
                 None => Some(attached_log.to_vec()),
             };
-            let Some(log) = log else {
+            let Some(mut log) = log else {
                 tracing::warn!("{}: its log is no longer on the server", job.request.id);
                 jobs.count_failure(key, "its logs were lost on the NATS server");
                 return Ok(());
             };
+            let packed_prints = log.split_off(log_bytes.min(log.len()));
+            // No result depends on them, so damaged prints are no reason to play again.
+            let prints = mazearena_referee::prints::unpack(&packed_prints).unwrap_or_default();
             match verify(&log, &job.request) {
                 Ok(played) => {
                     workers.warn_of_failed_starts(&worker, &played.result);
-                    jobs.deliver(key, PlayedMatch { stderr, ..played }, log, worker);
+                    jobs.deliver(
+                        key,
+                        PlayedMatch {
+                            stderr,
+                            prints,
+                            ..played
+                        },
+                        log,
+                        worker,
+                    );
                 }
                 Err(cause) => {
                     tracing::warn!("the log from worker {worker} is refused: {cause}");

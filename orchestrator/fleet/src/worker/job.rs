@@ -63,7 +63,9 @@ struct LeasedJob<'a> {
 /// What a worker sends back of a match that it has played to its end.
 struct MatchOutput {
     stderr: Vec<String>,
-    log: Vec<u8>,
+    /// The log, and then the packed prints.
+    attachment: Vec<u8>,
+    log_bytes: usize,
 }
 
 /// Plays the job in `message`, or hands it back. Its slot is free again when this returns.
@@ -172,16 +174,17 @@ impl LeasedJob<'_> {
 
     /// Sends a small log with the report, and a large one ahead of it as an object.
     async fn report_played(&self, finished: &MatchOutput) -> Result<(), JobError> {
-        let stderr = finished.stderr.clone();
+        let outcome = |object| JobOutcome::Played {
+            stderr: finished.stderr.clone(),
+            log_bytes: finished.log_bytes,
+            object,
+        };
         let max_payload = self.worker.connection.jetstream.client().max_payload();
-        if finished.log.len() < max_payload / 2 {
-            let object = None;
-            let outcome = JobOutcome::Played { stderr, object };
-            self.report(outcome, &finished.log).await
+        if finished.attachment.len() < max_payload / 2 {
+            self.report(outcome(None), &finished.attachment).await
         } else {
-            let object = Some(self.upload_log(&finished.log).await?);
-            let outcome = JobOutcome::Played { stderr, object };
-            self.report(outcome, &[]).await
+            let object = self.upload_log(&finished.attachment).await?;
+            self.report(outcome(Some(object)), &[]).await
         }
     }
 
@@ -282,8 +285,10 @@ fn play(worker: &WorkerState, spec: &MatchSpec) -> Result<MatchOutput, JobError>
     if played.result.ending == MatchResult::UNFINISHED {
         return Err(JobError::Cancelled);
     }
+    let prints = mazearena_referee::prints::pack(&played.prints).map_err(host_fault)?;
     Ok(MatchOutput {
         stderr: played.stderr,
-        log: log.bytes,
+        log_bytes: log.bytes.len(),
+        attachment: [log.bytes, prints].concat(),
     })
 }

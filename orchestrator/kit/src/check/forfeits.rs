@@ -54,7 +54,8 @@ fn explain_forfeit(reason: &ForfeitReason, trial: &PlayedTrial, bot: &Entrant) -
         None
     } else {
         let advice = "The rules that it has to keep to are in docs/rules.md.";
-        Some(Finding::error("forfeit", reason.sentence(), advice))
+        let on_site = "The event's Learn page lists the limits that it has to keep to.";
+        Some(Finding::error("forfeit", reason.sentence(), advice).on_site(on_site))
     }
 }
 
@@ -82,7 +83,10 @@ fn could_not_start(failure: &StartFailure) -> Finding {
     }
     let advice = "Check the spelling of `command` and `build` in bot.toml. If it is right, \
                   install the program, or ask the organiser to.";
-    Finding::error("missing-interpreter", problem, advice)
+    let on_site = "Check the spelling of `command` and `build` in bot.toml. If it is right, ask \
+                   the organiser to install the program. The Learn page has a starter in each \
+                   language that runs here.";
+    Finding::error("missing-interpreter", problem, advice).on_site(on_site)
 }
 
 fn start_method() -> Finding {
@@ -108,13 +112,16 @@ fn reason_and_place(reason: &ForfeitReason, trial: &PlayedTrial) -> String {
 }
 
 fn crash(reason: &ForfeitReason, trial: &PlayedTrial) -> Finding {
-    let advice = if trial.stderr.is_empty() {
-        "It left no message. Run it under a debugger with `mazearena replay LOG --bot BOT --debug`."
-    } else {
-        "Its own message is below. In a traceback, the last lines give the error and the line \
-         that raised it."
-    };
     let problem = with_key_line(reason_and_place(reason, trial), &trial.stderr);
+    if trial.stderr.is_empty() {
+        let advice = "It left no message. Run it under a debugger with \
+                      `mazearena replay LOG --bot BOT --debug`.";
+        let on_site = "It left no message. Have it print to stderr how far it has got, and upload \
+                       it again.";
+        return Finding::error("crash", problem, advice).on_site(on_site);
+    }
+    let advice = "Its own message is below. In a traceback, the last lines give the error and the \
+                  line that raised it.";
     Finding::error("crash", problem, advice)
 }
 
@@ -173,6 +180,7 @@ fn no_answer(trial: &PlayedTrial, bot: &Entrant) -> Finding {
                 None => "It gave no answer.".into(),
             };
             Finding::error(CODE, problem, "docs/bots.md gives the protocol.")
+                .on_site("Compare it with a starter from the event's Learn page.")
         }
     }
 }

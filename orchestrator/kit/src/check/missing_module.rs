@@ -26,12 +26,11 @@ pub(super) fn finding(stderr: &str, folder: &Path) -> Option<Finding> {
         "It needs a module that is missing here: {}",
         error.as_deref().unwrap_or(line.trim())
     );
-    let advice = match python_module(line) {
-        Some(module) => advice_for_python(module, folder),
-        None => "Bots run with no network and nothing is installed for them. Use the standard \
-                 library, put the module in the bot's folder, or ask the organiser to install it."
-            .into(),
-    };
+    if let Some(module) = python_module(line) {
+        return Some(finding_for_python(problem, module, folder));
+    }
+    let advice = "Bots run with no network and nothing is installed for them. Use the standard \
+                  library, put the module in the bot's folder, or ask the organiser to install it.";
     Some(Finding::error(CODE, problem, advice))
 }
 
@@ -40,7 +39,7 @@ fn python_module(line: &str) -> Option<&str> {
     name.split('\'').next()
 }
 
-fn advice_for_python(module: &str, folder: &Path) -> String {
+fn finding_for_python(problem: String, module: &str, folder: &Path) -> Finding {
     let tree = SourceTree::read(folder);
     let last_name = module.rsplit('.').next().unwrap_or(module);
     let mut parts = tree
@@ -51,11 +50,12 @@ fn advice_for_python(module: &str, folder: &Path) -> String {
         |part: &&str| stem_of(part) != last_name && stem_of(part).eq_ignore_ascii_case(last_name);
     if let Some(part) = parts.find(differs_in_case) {
         let name = printable(file_name(part), 100);
-        return format!(
+        let advice = format!(
             "Its folder has `{name}`, but capital letters matter here. Import it as `{}`, or \
              rename it to match the import.",
             stem_of(&name)
         );
+        return Finding::error(CODE, problem, advice);
     }
 
     let top_name = module.split('.').next().unwrap_or(module);
@@ -66,11 +66,13 @@ fn advice_for_python(module: &str, folder: &Path) -> String {
     } else {
         "if that is what it means"
     };
-    format!(
-        "The organiser has not allowed the package `{package}`, {listed}. To allow it, the \
-         organiser lists it in a file, runs `mazearena packages FILE`, and sets the `python` rule \
-         that this prints. Otherwise, do without it, or put the module in the bot's folder."
-    )
+    let cause = format!("The organiser has not allowed the package `{package}`, {listed}.");
+    let otherwise = "Otherwise, do without it, or put the module in the bot's folder.";
+    let advice = format!(
+        "{cause} To allow it, the organiser lists it in a file, runs `mazearena packages FILE`, \
+         and sets the `python` rule that this prints. {otherwise}"
+    );
+    Finding::error(CODE, problem, advice).on_site(format!("{cause} Ask for it. {otherwise}"))
 }
 
 fn is_required(package: &str, tree: &SourceTree, folder: &Path) -> bool {

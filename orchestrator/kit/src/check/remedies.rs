@@ -151,7 +151,7 @@ fn launched_as(bot: &Entrant, launch: Launch) -> Entrant {
 
 fn unbuffered(bot: &Entrant, command: &[String]) -> Remedy {
     let mut command = command.to_vec();
-    if command[0].contains("python") {
+    if command[0].contains("python") || command[0] == "py" {
         command.insert(1, "-u".into());
     } else {
         command.splice(..0, ["stdbuf".into(), "-oL".into()]);

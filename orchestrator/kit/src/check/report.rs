@@ -2,10 +2,10 @@
 
 use mazearena_games::Score;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The outcome of a check, as `check --json` gives it.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     /// Whether no finding is an error.
     pub passed: bool,
@@ -20,7 +20,7 @@ pub struct Report {
 }
 
 /// What was found out by trial about a bot that has no `bot.toml`.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Inferred {
     /// The `bot.toml` that runs it in the way that was checked.
     pub manifest: String,
@@ -29,21 +29,28 @@ pub struct Inferred {
 }
 
 /// One thing to mend.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     /// A fixed word for the kind of mistake, such as `not-flushed`.
+    #[serde(skip_deserializing)]
+    #[schemars(!skip_deserializing)]
     pub code: &'static str,
     pub severity: Severity,
     /// What is wrong.
     pub problem: String,
     /// How to mend it.
     pub advice: String,
+    /// Takes the place of `advice` for a student who has only a browser.
+    #[serde(skip)]
+    advice_on_site: Option<String>,
     /// Lines to show as they are: a traceback, a board, or lines for `bot.toml`.
     pub detail: Option<String>,
 }
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The bot fails the check.
@@ -53,7 +60,7 @@ pub enum Severity {
 }
 
 /// One match of a check.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TrialSummary {
     pub name: String,
     /// Whether the bot played to the end.
@@ -74,6 +81,7 @@ impl Finding {
             severity: Severity::Error,
             problem: problem.into(),
             advice: advice.into(),
+            advice_on_site: None,
             detail: None,
         }
     }
@@ -98,6 +106,12 @@ impl Finding {
         self
     }
 
+    /// The same finding, with other advice for a student who has no command line and no manual.
+    pub(super) fn on_site(mut self, advice: impl Into<String>) -> Finding {
+        self.advice_on_site = Some(advice.into());
+        self
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -110,6 +124,16 @@ impl Report {
                       in a folder. A bot.toml beside it can say how to run it.";
         let finding = Finding::error("unreadable", cause, advice);
         Report::new(vec![finding], Vec::new(), String::new())
+    }
+
+    /// The same report, for a student who has only a browser.
+    pub fn for_site(mut self) -> Report {
+        for finding in &mut self.findings {
+            if let Some(advice) = finding.advice_on_site.take() {
+                finding.advice = advice;
+            }
+        }
+        self
     }
 
     pub(super) fn new(findings: Vec<Finding>, trials: Vec<TrialSummary>, stderr: String) -> Report {

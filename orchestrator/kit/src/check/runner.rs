@@ -108,6 +108,7 @@ impl Checker<'_> {
             map: Arc::new(map),
             seed,
             bots,
+            has_public_log: false,
         })
     }
 

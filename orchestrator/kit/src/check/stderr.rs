@@ -1,5 +1,7 @@
 //! Reads what a bot or its build wrote to stderr.
 
+use std::path::Path;
+
 use mazearena_text::printable;
 
 /// How many lines a report quotes.
@@ -46,7 +48,8 @@ fn python_error<'a>(lines: &[&'a str]) -> Option<(&'a str, Option<String>)> {
         .iter()
         .find(|line| !line.starts_with(' '))?;
     let mut frames = lines.iter().filter_map(|line| frame_of(line));
-    let own_frame = frames.rfind(|(file, _)| !file.starts_with(['/', '<', '~']));
+    let is_own = |file: &str| !file.starts_with(['/', '<', '~']) && Path::new(file).is_relative();
+    let own_frame = frames.rfind(|(file, _)| is_own(file));
     let place = own_frame.map(|(file, rest)| {
         let number = rest.split(',').next().unwrap_or(rest);
         format!("{file}, line {number}")

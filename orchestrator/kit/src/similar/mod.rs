@@ -42,7 +42,8 @@ impl Starter {
         for game in GAMES {
             for language in starter::LANGUAGES {
                 for transport in starter::TRANSPORTS {
-                    let files = starter::files(language, transport, *game).unwrap_or_default();
+                    let files =
+                        starter::files(language, transport, *game, None).unwrap_or_default();
                     texts.extend(files.into_iter().map(|(path, text)| (text, path)));
                 }
             }

@@ -13,25 +13,21 @@ use super::seeding;
 use crate::entrants::current_entrants;
 use crate::error::Result;
 use crate::event::Event;
-use crate::hand_in::{HandIn, Purpose};
 use crate::history::HistoryAction;
+use crate::lineup::{BotVersion, current_bot};
 use crate::schedule::{DueFirings, Schedule};
-use crate::snapshots::TeamFolders;
 use crate::store::Store;
 use crate::submissions::{Submissions, submissions};
 
 impl Arena {
-    /// The bot that would play for `team` if a cycle began now, rulings aside: a snapshot of the
-    /// newer of its folder and its upload, with the team's settings. `None` if it has neither.
-    pub fn current_bot(&self, event: &Event, team: &str) -> Result<Option<Entrant>> {
-        let bot = self.with_store(|store| {
-            let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Play)?;
-            let folders = TeamFolders::of(event, Some(store))?;
-            let bot = folders.snapshot_team(team, uploads, &self.snapshots)?;
-            store.note_bots(bot.as_slice())?;
-            Ok(bot)
-        })?;
-        Ok(self.prepare(event, bot.as_slice())?.pop())
+    /// A snapshot of the bot that would play for `team` if a cycle began now, with the team's
+    /// settings, and which version that is.
+    pub fn current_bot(&self, event: &Event, team: &str) -> Result<Option<(Entrant, BotVersion)>> {
+        let found = self.with_store(|store| current_bot(store, event, team, &self.snapshots))?;
+        let Some((bot, version)) = found else {
+            return Ok(None);
+        };
+        Ok(Some((self.prepare(event, &[bot])?.remove(0), version)))
     }
 
     /// A snapshot of what each team has handed in to be graded. The bots are not yet prepared.

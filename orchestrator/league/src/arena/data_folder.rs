@@ -16,7 +16,7 @@ use crate::dispatch::{Dispatcher, FleetStatus};
 use crate::error::{Error, Result};
 use crate::live::LiveMatches;
 use crate::preparation::PreparedBots;
-use crate::store::Store;
+use crate::store::{Audience, Store};
 
 /// The file that the owner keeps locked. It holds the owner's process id.
 const LOCK_FILE: &str = "owner.lock";
@@ -100,7 +100,7 @@ impl Arena {
     /// This arena, having `dispatcher` play all its matches.
     pub fn dispatching(mut self, dispatcher: Box<dyn Dispatcher>) -> Result<Arena> {
         let path =
-            fs::canonicalize(&self.folder).map_err(|error| BadInput::at(&self.folder, error))?;
+            dunce::canonicalize(&self.folder).map_err(|error| BadInput::at(&self.folder, error))?;
         let folder_id = format!("{} {}", self.store()?.identity()?, path.display());
         self.remote = Some(RemoteRunner {
             dispatcher,
@@ -131,6 +131,13 @@ impl Arena {
             .descriptors()
             .lease(Work::Files, &self.cancellation)?;
         work(&self.store()?)
+    }
+
+    /// The same, with a connection that sees only what the public does.
+    pub fn with_public_store<T>(&self, work: impl FnOnce(&Store) -> Result<T>) -> Result<T> {
+        let descriptors = self.host.descriptors();
+        let _lease = descriptors.lease(Work::Files, &self.cancellation)?;
+        work(&self.store()?.seen_by(Audience::Public))
     }
 
     /// A new connection to the folder's store.

@@ -31,6 +31,8 @@ pub struct Event {
     pub schedule: Option<Schedule>,
     /// Present if the teams of the roster can upload their bots.
     pub uploads: Option<Uploads>,
+    /// The staff bots that teams may practise against.
+    pub opponents: Vec<StaffOpponent>,
     /// Whether the public sees a result only once the show has reached it.
     pub is_staged: bool,
     /// Whether only its teams and the organiser may see its results.
@@ -54,6 +56,14 @@ pub struct Event {
 pub struct Uploads {
     /// Only what arrives before this plays.
     pub deadline: Option<Timestamp>,
+}
+
+/// A staff bot that is offered for practice.
+#[derive(Clone, Debug)]
+pub struct StaffOpponent {
+    /// Its folder's or its file's. Teams see only this.
+    pub name: String,
+    pub path: PathBuf,
 }
 
 /// How an event gives marks.
@@ -129,13 +139,14 @@ impl Event {
         secret.contains("openssl rand")
     }
 
-    /// Where the rubric's staff bots are.
+    /// Where the staff bots are: the rubric's, and those for practice.
     pub(crate) fn staff_paths(&self) -> impl Iterator<Item = PathBuf> {
         let named = self.grading.iter().flat_map(|grading| &grading.staff_bots);
         named
             .flatten()
             .filter(|bot| !Source::is_pathless(bot))
             .map(|bot| self.folder().join(bot))
+            .chain(self.opponents.iter().map(|staff| staff.path.clone()))
     }
 
     /// The event file and the maps.

@@ -115,6 +115,10 @@ pub(super) struct RawUploads {
     /// Such as `Europe/Paris`.
     #[schemars(with = "Option<String>")]
     pub timezone: Given<String>,
+    /// Staff bots that teams may practise against, each a folder or a file.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub opponents: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

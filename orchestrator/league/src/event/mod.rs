@@ -1,8 +1,8 @@
 //! An event, as its file describes it.
 //!
 //! `keys.rs` declares the file's keys, and `parse.rs` turns them into an [`Event`]. It has each
-//! part checked by the file of that name: `format.rs`, `rules.rs`, `teams.rs`, `dates.rs` and
-//! `grading.rs`.
+//! part checked by the file of that name: `format.rs`, `rules.rs`, `teams.rs`, `dates.rs`,
+//! `opponents.rs` and `grading.rs`.
 
 mod checked;
 mod dates;
@@ -13,6 +13,7 @@ mod grading;
 mod grading_keys;
 mod hand_in_terms;
 mod keys;
+mod opponents;
 mod parse;
 mod patterns;
 mod rubric;
@@ -20,7 +21,7 @@ mod rules;
 mod settings;
 mod teams;
 
-pub use self::checked::{Event, Grading, Uploads};
+pub use self::checked::{Event, Grading, StaffOpponent, Uploads};
 pub use self::dates::parse_deadline;
 pub use self::entry_list::MAX_TEAMS;
 pub(crate) use self::entry_list::TeamEntry;

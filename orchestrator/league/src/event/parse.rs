@@ -1,6 +1,5 @@
 //! Reads an event file, and checks all of it before anything plays.
 
-use std::fs;
 use std::path::Path;
 
 use mazearena_games::random::MAX_SEED;
@@ -17,7 +16,7 @@ use super::entry_list::MAX_ID;
 use super::file::EventFile;
 use super::keys::{RawEvent, span, value};
 use super::settings::{CycleSettings, SeedScheme};
-use super::{dates, format, grading, rules, teams};
+use super::{dates, format, grading, opponents, rules, teams};
 
 /// The most characters in an event's name.
 const MAX_NAME: usize = 200;
@@ -68,6 +67,7 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
         deadline: hand_in.deadline,
     });
     check_uploads_have_secret(file)?;
+    let opponents = opponents::read(file, format.seats())?;
     let is_staged = read_staged(file)?;
     let is_private = read_private(file, is_staged)?;
     let entry_list = teams::read_entry_list(file, &format)?;
@@ -105,6 +105,7 @@ fn read_event(file: &EventFile<'_>, path: &Path) -> Result<Event, BadInput> {
         concurrency: concurrency.unwrap_or_else(core_count),
         schedule,
         uploads,
+        opponents,
         is_staged,
         is_private,
         hand_in,
@@ -134,7 +135,7 @@ fn read_game(
         return Ok(game);
     }
     let at_game = |cause: &str| Failure::from(toml.error(span(&keys.game), cause));
-    let real = |path: &Path| fs::canonicalize(path).ok();
+    let real = |path: &Path| dunce::canonicalize(path).ok();
     let game_folder = GameLoader::path_of(name, base).and_then(|path| real(&path));
     if game_folder.is_some_and(|folder| real(base).is_some_and(|base| base.starts_with(folder))) {
         return Err(at_game(

@@ -117,24 +117,31 @@ fn publish(store: &Store, event: &StoredEvent) -> Result<Decision> {
 }
 
 /// A team's choice of which of its uploads counts. It holds until the team uploads again.
-pub fn pick_upload(store: &Store, event: &StoredEvent, team: &str, upload: i64) -> Result<()> {
+/// `has_newer_folder` says that a folder plays for the team now.
+pub fn pick_upload(
+    store: &Store,
+    event: &StoredEvent,
+    team: &str,
+    upload: i64,
+    has_newer_folder: bool,
+) -> Result<()> {
     store.write(|| {
         let hand_in = HandIn::of_stored(store, event)?;
-        let eligible = hand_in.eligible(store)?;
-        let own = eligible.iter().filter(|accepted| accepted.team == team);
-        let ids: Vec<i64> = own.map(|accepted| accepted.id).collect();
+        let eligible = hand_in.eligible(store, Some(team))?;
+        let ids: Vec<i64> = eligible.iter().map(|accepted| accepted.id).collect();
         let Some(&latest) = ids.iter().max().filter(|_| ids.contains(&upload)) else {
             let cause = "the team has no accepted upload with that number for this event";
             return Err(Error::organiser(cause));
         };
-        let chosen = hand_in.chosen_uploads(store, Purpose::Grading)?;
-        if chosen.iter().any(|chosen| chosen.upload.id == upload) {
+        let chosen = hand_in.chosen_upload(store, team, Purpose::Grading)?;
+        if !has_newer_folder && chosen.is_some_and(|chosen| chosen.upload.id == upload) {
             return Ok(());
         }
         let act = HistoryAction::Pick {
             team: team.into(),
             upload,
             latest,
+            made: Some(Timestamp::now()),
         };
         store.add_to_history(&event.id, &act, "")
     })

@@ -2,6 +2,8 @@
 
 use jiff::Timestamp;
 use mazearena_games::json::tree;
+use mazearena_referee::prints::{self, Print};
+use mazearena_sandbox::HostFault;
 use rusqlite::types::Type;
 use rusqlite::{Row, ToSql};
 use serde::Serialize;
@@ -55,4 +57,9 @@ pub(super) fn from_unix_seconds(seconds: i64) -> Timestamp {
 
 pub(super) fn from_unix_micros(micros: i64) -> Timestamp {
     Timestamp::from_microsecond(micros).unwrap_or_default()
+}
+
+/// Every seat's prints, as the column `prints` holds them.
+pub(super) fn pack_prints(by_seat: &[Vec<Print>]) -> Result<Vec<u8>, HostFault> {
+    prints::pack(by_seat).map_err(HostFault::cannot("pack what the bots printed"))
 }

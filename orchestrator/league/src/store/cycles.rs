@@ -95,6 +95,22 @@ impl Store {
         self.select_one(select, [event], |row| row.get(0))
     }
 
+    /// The bot with which a team entered a cycle, if it did.
+    pub(crate) fn entrant(&self, event: &str, number: u32, team: &str) -> Result<Option<Entrant>> {
+        let select = "SELECT entrants -> place FROM cycles JOIN entries
+            ON (entries.event, entries.cycle) = (cycles.event, cycles.number)
+            WHERE cycles.event = ? AND number = ? AND team = ?";
+        self.select_optional(select, params![event, number, team], |row| {
+            read_json(row, 0)
+        })
+    }
+
+    /// The latest round of a cycle that has a match, or 0.
+    pub(crate) fn last_round(&self, event: &str, number: u32) -> Result<u32> {
+        let select = "SELECT ifnull(max(round), 0) FROM matches WHERE event = ? AND cycle = ?";
+        self.select_one(select, params![event, number], |row| row.get(0))
+    }
+
     /// The most seats that any of the event's cycles has, counting solo play as two.
     pub fn most_seats(&self, event: &str) -> Result<usize> {
         let select =

@@ -5,7 +5,7 @@ use mazearena_referee::bot::Entrant;
 use rusqlite::params;
 use serde_json::Value;
 
-use super::columns::{read_json, to_json};
+use super::columns::{pack_prints, read_json, to_json};
 use super::connection::Store;
 use super::seating::{HAS_SEAT, SEATING_COLUMNS, Seating};
 use super::teams::Student;
@@ -132,18 +132,27 @@ impl Store {
             Ok((row.get(0)?, seat.unwrap_or_default()))
         })?;
         for (id, seat) in rows {
-            let select = "SELECT stderr, log FROM details WHERE id = ?";
-            let (mut stderr, log): (Vec<String>, Vec<u8>) =
-                self.select_one(select, [id], |row| Ok((read_json(row, 0)?, row.get(1)?)))?;
+            let select = "SELECT stderr, log, prints FROM details WHERE id = ?";
+            let (mut stderr, log, packed): (Vec<String>, Vec<u8>, Vec<u8>) =
+                self.select_one(select, [id], |row| {
+                    Ok((read_json(row, 0)?, row.get(1)?, row.get(2)?))
+                })?;
+            // If they can't be read, every seat's go.
+            let mut prints = mazearena_referee::prints::unpack(&packed).unwrap_or_default();
+            if let Some(own) = prints.get_mut(seat) {
+                own.clear();
+            }
             if let Some(own) = stderr.get_mut(seat) {
                 own.clear();
             }
             let rewritten = erasure.rewrite_log(&log, seat)?;
-            let update = "UPDATE details SET result = ?, stderr = ?, log = ? WHERE id = ?";
+            let update =
+                "UPDATE details SET result = ?, stderr = ?, log = ?, prints = ? WHERE id = ?";
             let values = params![
                 to_json(rewritten.result),
                 to_json(stderr),
                 rewritten.log,
+                pack_prints(&prints)?,
                 id
             ];
             self.connection.execute(update, values)?;

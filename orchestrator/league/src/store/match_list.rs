@@ -1,6 +1,6 @@
 //! Listing an event's matches.
 
-use mazearena_referee::log::{MatchResult, Player};
+use mazearena_referee::log::{MatchResult, Player, Status};
 use rusqlite::{Row, ToSql, params_from_iter};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -57,6 +57,8 @@ pub struct MatchFilter {
     pub team: Option<String>,
     /// Only those that this team is in as well.
     pub opponent: Option<String>,
+    /// Only those that this team has lost.
+    pub lost_by: Option<String>,
     pub cycle: Option<u32>,
     pub round: Option<u32>,
     /// A pairing's number in its round.
@@ -97,6 +99,15 @@ impl MatchFilter {
             }
         }
         conditions
+    }
+
+    /// Whether a match meets the conditions that the query can't hold.
+    fn lets_through(&self, summary: &MatchSummary) -> bool {
+        let has_lost = |team: &String| {
+            let mut own = summary.result.players.iter().filter(|it| it.id == *team);
+            own.any(|player| player.rank > 1 || player.status != Status::Finished)
+        };
+        (self.with_void || summary.void.is_none()) && self.lost_by.as_ref().is_none_or(has_lost)
     }
 
     /// The teams that must be in a match.
@@ -178,7 +189,7 @@ impl Store {
             .map_err(Error::from)?;
         for summary in summaries {
             let summary = summary.map_err(Error::from)?;
-            if summary.void.is_some() && !filter.with_void {
+            if !filter.lets_through(&summary) {
                 continue;
             }
             let wants_more = visit(summary)?;

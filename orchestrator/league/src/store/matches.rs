@@ -8,7 +8,7 @@ use mazearena_referee::log::{MatchResult, Reader, Verification};
 use mazearena_text::BadInput;
 use rusqlite::params;
 
-use super::columns::{IS_MATCH, match_key, read_json, to_json};
+use super::columns::{IS_MATCH, match_key, pack_prints, read_json, to_json};
 use super::connection::Store;
 use super::result_columns::{AFTER_RESULT, RESULT_COLUMNS, ResultColumns, code_of_result};
 use super::seating::{SeatingColumns, table_json};
@@ -37,6 +37,8 @@ pub struct StoredMatch {
     id: String,
     pub log: Vec<u8>,
     pub stderr: Vec<String>,
+    /// Every seat's, packed.
+    pub prints: Vec<u8>,
     pub result: MatchResult,
     columns: ResultColumns,
 }
@@ -88,8 +90,8 @@ impl Store {
 
     /// Returns the id of the new row.
     fn insert_details(&self, new: &NewMatch) -> Result<i64> {
-        let insert =
-            "INSERT INTO details (result, bots, stderr, log, worker) VALUES (?, ?, ?, ?, ?)";
+        let insert = "INSERT INTO details (result, bots, stderr, log, worker, prints)
+                      VALUES (?, ?, ?, ?, ?, ?)";
         let versions: Vec<_> = new.played.bots.iter().map(|bot| &bot.hash).collect();
         let values = params![
             to_json(&new.played.result),
@@ -97,6 +99,7 @@ impl Store {
             to_json(&new.played.stderr),
             new.log,
             new.worker,
+            pack_prints(&new.played.prints)?,
         ];
         Ok(self.connection.prepare_cached(insert)?.insert(values)?)
     }
@@ -140,7 +143,7 @@ impl Store {
     pub fn stored_match(&self, id: &MatchId) -> Result<StoredMatch> {
         let is_visible = self.view_of(&id.event)?.is_visible();
         let select = format!(
-            "SELECT {RESULT_COLUMNS}, result, stderr, log
+            "SELECT {RESULT_COLUMNS}, result, stderr, log, prints
              FROM matches JOIN details ON details.id = details WHERE {IS_MATCH} AND {is_visible}"
         );
         let stored = self.select_optional(&select, match_key(id), |row| {
@@ -150,6 +153,7 @@ impl Store {
                 result: read_json(row, AFTER_RESULT)?,
                 stderr: read_json(row, AFTER_RESULT + 1)?,
                 log: row.get(AFTER_RESULT + 2)?,
+                prints: row.get(AFTER_RESULT + 3)?,
             })
         })?;
         stored.ok_or_else(|| id.not_found())

@@ -36,7 +36,7 @@ pub use self::grading::{AdoptedDeadline, GradedMatch, GradedUpload, StoredGradin
 pub use self::match_list::{MatchFilter, MatchSummary};
 pub use self::matches::StoredMatch;
 pub(crate) use self::matches::{NEVER_PLAYED, NewMatch};
-pub use self::practice::Practice;
+pub use self::practice::{Practice, PracticeSeries, PracticeSetting, SeriesScore, StoredPractice};
 pub use self::requests::IdentifiedRequest;
 pub use self::seals::Seals;
 pub(crate) use self::takes::{Place, RESULT_CHANGED, Take, TakeFilter, why_set_aside};

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use mazearena_referee::bot::Entrant;
+use mazearena_text::printable;
 use rusqlite::{Params, Row, params};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -13,8 +14,9 @@ use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::history::HistoryAction;
 
-/// How many of a team's uploads are listed.
+/// How many of a team's latest uploads are listed, and of its latest accepted ones.
 const MAX_LISTED: u32 = 20;
+const MAX_NAME: usize = 100;
 
 /// One upload. It is not late until the deadlines of an event have been applied to it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -22,6 +24,8 @@ pub struct Upload {
     pub id: i64,
     pub event: String,
     pub team: String,
+    /// The name of its file, if that is known.
+    pub name: Option<String>,
     /// When it arrived.
     #[schemars(with = "String")]
     pub at: Timestamp,
@@ -35,6 +39,8 @@ pub struct Upload {
     pub late: bool,
     /// How many days had begun since that deadline.
     pub late_days: u32,
+    /// Whether it came too late to count in this event at all, as one that was sent to another may.
+    pub too_late: bool,
     /// The content hash of an accepted bot.
     pub version: Option<String>,
     /// What `check --json` gives.
@@ -44,6 +50,7 @@ pub struct Upload {
 impl Upload {
     fn read(row: &Row<'_>) -> rusqlite::Result<Upload> {
         let version: Option<String> = row.get(4)?;
+        let name: Option<String> = row.get(8)?;
         Ok(Upload {
             id: row.get(0)?,
             event: row.get(1)?,
@@ -54,6 +61,8 @@ impl Upload {
             by_organiser: row.get(7)?,
             late: false,
             late_days: 0,
+            too_late: false,
+            name: name.map(|name| printable(&name, MAX_NAME)),
             version,
             report: read_json(row, 5)?,
         })
@@ -185,9 +194,16 @@ impl Store {
         Ok(waiting.iter().any(|upload| upload.could_play_in(event)))
     }
 
-    /// A team's latest uploads for a game, last first.
-    pub fn uploads(&self, team: &str, game: &str) -> Result<Vec<Upload>> {
-        self.select_uploads("team = ? AND game = ?", [team, game])
+    /// A team's latest uploads for a game, and those that are `in_use`, last first. No number of bad
+    /// uploads pushes the good ones out.
+    pub(crate) fn uploads(&self, team: &str, game: &str, in_use: &[i64]) -> Result<Vec<Upload>> {
+        let own = "SELECT id FROM uploads WHERE team = ?1 AND game = ?2";
+        let latest = format!("ORDER BY at DESC LIMIT {MAX_LISTED}");
+        let condition = format!(
+            "team = ?1 AND (id IN ({own} {latest}) OR id IN ({own} AND bot IS NOT NULL {latest})
+                OR id IN (SELECT value FROM json_each(?3)))"
+        );
+        self.select_uploads(&condition, [team, game, &to_json(in_use)])
     }
 
     /// One upload.
@@ -197,8 +213,9 @@ impl Store {
 
     fn select_uploads(&self, condition: &str, values: impl Params) -> Result<Vec<Upload>> {
         let select = format!(
-            "SELECT id, event, team, at, bot ->> 'hash', report, waiting_file IS NOT NULL, by_organiser
-             FROM uploads WHERE {condition} ORDER BY at DESC LIMIT {MAX_LISTED}"
+            "SELECT id, event, team, at, bot ->> 'hash', report, waiting_file IS NOT NULL, by_organiser,
+                 sent_name
+             FROM uploads WHERE {condition} ORDER BY at DESC"
         );
         self.select_all(&select, values, Upload::read)
     }
@@ -210,13 +227,14 @@ impl Store {
         bot.ok_or_else(|| Error::organiser(format!("no accepted upload for {game} has that id")))
     }
 
-    /// Every accepted upload for a game, by the order of the roster and then oldest first.
-    pub(crate) fn accepted_uploads(&self, game: &str) -> Result<Vec<AcceptedUpload>> {
+    /// Every accepted upload for a game, by the order of the roster and then oldest first. With a
+    /// `team`, it gives only that team's.
+    pub fn accepted_uploads(&self, game: &str, team: Option<&str>) -> Result<Vec<AcceptedUpload>> {
         let select = "SELECT uploads.id, event, team, at, by_organiser, bot
             FROM uploads JOIN teams ON teams.id = team
-            WHERE game = ? AND bot IS NOT NULL AND NOT is_removed
+            WHERE game = ?1 AND team = ifnull(?2, team) AND bot IS NOT NULL AND NOT is_removed
             ORDER BY teams.rowid, at, uploads.id";
-        self.select_all(select, [game], |row| {
+        self.select_all(select, params![game, team], |row| {
             Ok(AcceptedUpload {
                 id: row.get(0)?,
                 event: row.get(1)?,

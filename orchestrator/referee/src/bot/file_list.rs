@@ -46,11 +46,25 @@ pub(super) fn check_path(inner: &Path) -> Result<(), String> {
 
 /// Everything beneath `folder/start`, relative to `folder` and sorted. No link is followed.
 pub(crate) fn files_under(folder: &Path, start: &Path) -> Result<Vec<PathBuf>, Failure> {
+    files_except(folder, start, &|_| false)
+}
+
+/// What a snapshot of `folder` would hold, less the subfolders that are `left_out`.
+pub fn bot_files(folder: &Path, left_out: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
+    files_except(folder, Path::new(""), left_out)
+}
+
+fn files_except(
+    folder: &Path,
+    start: &Path,
+    left_out: &dyn Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Failure> {
     let prebuilt = PrebuiltFolders::of(folder)?;
     let walk = folders::walk(&folder.join(start)).follow_root_links(true);
     let entries = walk.min_depth(1).into_iter();
     let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| is_wanted(entry, &prebuilt)) {
+    let is_kept = |entry: &DirEntry| is_wanted(entry, &prebuilt) && !left_out(entry.path());
+    for entry in entries.filter_entry(is_kept) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(folder).to_owned();
             read_failure(&path, folders::cause_of(error))

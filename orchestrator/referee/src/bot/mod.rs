@@ -3,6 +3,7 @@
 mod build;
 mod build_clock;
 mod built_folder;
+pub(crate) mod built_names;
 mod content_hash;
 mod draft;
 pub mod durable;
@@ -17,12 +18,15 @@ mod shared_crates;
 mod snapshots;
 mod source;
 pub(crate) mod toolchain;
+pub(crate) mod unbuffered;
 pub(crate) mod url;
 
 pub use build::FailedBuild;
 pub(crate) use build::Ready;
 pub use entrant::{Entrant, InferenceScope};
+pub use file_list::bot_files;
 pub use launch::{ACTION_FILE, FileOptions, Launch, METADATA_FILE, MapOptions, inner_path};
 pub use others_files::{OthersFiles, place_of};
 pub use snapshots::SnapshotStore;
 pub use source::Source;
+pub use toolchain::{has_downloaded_crate, is_missing_tool};

@@ -16,9 +16,9 @@ pub struct OthersFiles<'a> {
 /// Where a bot is. If `path` is itself a link, that is not followed.
 pub fn place_of(path: &Path) -> Option<PathBuf> {
     if !path.is_symlink() {
-        return fs::canonicalize(path).ok();
+        return dunce::canonicalize(path).ok();
     }
-    let folder = fs::canonicalize(path.parent()?).ok()?;
+    let folder = dunce::canonicalize(path.parent()?).ok()?;
     Some(folder.join(path.file_name()?))
 }
 
@@ -39,7 +39,7 @@ impl OthersFiles<'_> {
         if !path.is_symlink() {
             return false;
         }
-        let Ok(real) = fs::canonicalize(path) else {
+        let Ok(real) = dunce::canonicalize(path) else {
             return false;
         };
         let overlaps = |place: &PathBuf| real.starts_with(place) || place.starts_with(&real);
@@ -60,7 +60,7 @@ impl OthersFiles<'_> {
 
     /// Whether the absolute path of a `program` leads into the files of others than the bot at `own`.
     pub(super) fn hold_program(&self, program: &Path, own: &Path) -> bool {
-        let Ok(real) = fs::canonicalize(program) else {
+        let Ok(real) = dunce::canonicalize(program) else {
             return false;
         };
         program.is_absolute() && self.apart_from(own).any(|place| real.starts_with(place))

@@ -155,8 +155,8 @@ impl CrateStub {
 
 /// Reads a crate's manifest, unless a link leads to it or it is a stub's own.
 fn read_manifest(snapshot: &Path, directory: &str) -> Option<CargoManifest> {
-    let path = fs::canonicalize(snapshot.join(directory).join("Cargo.toml")).ok()?;
-    if !path.starts_with(fs::canonicalize(snapshot).ok()?) {
+    let path = dunce::canonicalize(snapshot.join(directory).join("Cargo.toml")).ok()?;
+    if !path.starts_with(dunce::canonicalize(snapshot).ok()?) {
         return None;
     }
     let text = read_own_text(&path, MAX_CONFIG_BYTES).ok()?;

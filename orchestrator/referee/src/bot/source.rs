@@ -135,7 +135,7 @@ impl Source {
         // A path such as `.` has no name until it is resolved.
         let named = match path.file_name() {
             Some(_) => path.into(),
-            None => fs::canonicalize(path).unwrap_or_default(),
+            None => dunce::canonicalize(path).unwrap_or_default(),
         };
         let name = if path.exists() && !path.is_dir() {
             named.file_stem()
@@ -192,7 +192,7 @@ impl Source {
 
     /// A bot may read the program that it names, so that must not be a rival's.
     fn check_programs(&self, path: &Path, others: &OthersFiles<'_>) -> Result<(), BadBot> {
-        let own = fs::canonicalize(path).unwrap_or_default();
+        let own = dunce::canonicalize(path).unwrap_or_default();
         for command in [self.entrant.launch.command(), &self.entrant.build] {
             if let Some(program) = command.first()
                 && others.hold_program(Path::new(program), &own)
@@ -208,7 +208,7 @@ impl Source {
         if !path.is_file() {
             return Err(not_regular(path));
         }
-        let real = fs::canonicalize(path).map_err(|error| read_failure(path, error))?;
+        let real = dunce::canonicalize(path).map_err(|error| read_failure(path, error))?;
         if has_suffix(&real, &ORGANISERS_SUFFIXES) {
             return Err(links_to_others(path));
         }
@@ -233,7 +233,7 @@ impl Source {
     }
 
     fn of_folder(folder: &Path, others: &OthersFiles<'_>) -> Result<Source, Failure> {
-        let real = fs::canonicalize(folder).map_err(|error| read_failure(folder, error))?;
+        let real = dunce::canonicalize(folder).map_err(|error| read_failure(folder, error))?;
         let not_its_own = others.beneath(&real, &real);
         let mut files = files_under(folder, Path::new(""))?;
         files.retain(|file| !not_its_own.iter().any(|other| file.starts_with(other)));

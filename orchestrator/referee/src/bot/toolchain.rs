@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 use mazearena_sandbox::shortage::ok_or_note;
 use mazearena_sandbox::{HOME_PLACEHOLDER, Program};
 
+use super::built_names;
 use crate::forfeit::{Breakdown, StartFailure};
 use crate::host_paths::public_name;
 use crate::programs;
@@ -83,7 +84,7 @@ static DOTNET_ROOT: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 });
 
 fn real_path_of(name: &str) -> Option<PathBuf> {
-    fs::canonicalize(programs::find(name)?).ok()
+    dunce::canonicalize(programs::find(name)?).ok()
 }
 
 /// What a command is run for.
@@ -98,7 +99,7 @@ pub(crate) fn native(path: PathBuf, arguments: Vec<OsString>, rules: &Rules) -> 
     let mut readable: BTreeSet<PathBuf> = rules
         .readable
         .iter()
-        .filter_map(|path| fs::canonicalize(path).ok())
+        .filter_map(|path| dunce::canonicalize(path).ok())
         .collect();
     if path.is_absolute() {
         readable.insert(path.clone());
@@ -155,12 +156,7 @@ fn locate(name: &str, folder: &Path, rules: &Rules) -> Result<PathBuf, StartFail
         return programs::find_python(&rules.python)
             .ok_or_else(|| StartFailure::NotInstalled(public_name(&rules.python).into()));
     }
-    let in_folder = || {
-        folder
-            .join(name)
-            .is_file()
-            .then(|| Path::new(".").join(name))
-    };
+    let in_folder = || built_names::find_program(folder, name);
     if programs::is_path(name) && Path::new(name).is_relative() {
         return in_folder().ok_or_else(|| StartFailure::NotInFolder(name.into()));
     }
@@ -241,6 +237,17 @@ fn grant_interpreters(program: &mut Program, rules: &Rules) {
         program.environment.push(("DOTNET_ROOT", root.into()));
     }
 
+    if cfg!(windows) {
+        // Python would read the referee's messages in the system's code page.
+        program.environment.push(("PYTHONUTF8", "1".into()));
+    }
+    if cfg!(target_os = "linux") {
+        grant_user_packages(program);
+    }
+}
+
+/// A contained bot has a home of its own, so Python must be told where the user's packages are.
+fn grant_user_packages(program: &mut Program) {
     let user_base = home().join(".local");
     for library in entries_of(&user_base.join("lib")) {
         let name = library.file_name().unwrap_or_default().to_string_lossy();
@@ -253,9 +260,23 @@ fn grant_interpreters(program: &mut Program, rules: &Rules) {
         .push(("PYTHONUSERBASE", user_base.into()));
 }
 
+fn cargo_home() -> PathBuf {
+    env::var_os("CARGO_HOME").map_or_else(|| home().join(".cargo"), PathBuf::from)
+}
+
+/// Whether Cargo has some version of a crate here. A build can't download one.
+pub fn has_downloaded_crate(name: &str) -> bool {
+    let registries = entries_of(&cargo_home().join("registry/cache"));
+    let prefix = format!("{name}-");
+    registries.flat_map(|it| entries_of(&it)).any(|file| {
+        let file_name = file.file_name().unwrap_or_default();
+        file_name.to_string_lossy().starts_with(&prefix)
+    })
+}
+
 fn grant_rust(program: &mut Program) {
     let rustup = env::var_os("RUSTUP_HOME").map_or_else(|| home().join(".rustup"), PathBuf::from);
-    let cargo = env::var_os("CARGO_HOME").map_or_else(|| home().join(".cargo"), PathBuf::from);
+    let cargo = cargo_home();
     program
         .readable
         .extend([rustup.clone(), cargo.join("bin"), cargo.join("registry")]);
@@ -283,7 +304,7 @@ fn base_of_venv(program: &Path) -> Option<PathBuf> {
 /// The parts of the installation that `program` belongs to, and of those that it links to or is
 /// based on. The system's own are granted to every bot anyway.
 fn installation(program: &Path) -> BTreeSet<PathBuf> {
-    let linked = fs::canonicalize(program)
+    let linked = dunce::canonicalize(program)
         .ok()
         .and_then(|real| prefix_of(&real));
     [prefix_of(program), linked, base_of_venv(program)]
@@ -323,7 +344,7 @@ pub(super) fn is_open_to_uploads(program: &str) -> bool {
 }
 
 /// Whether `program` is a well-known tool that this host lacks, and so no slip of the bot's author.
-pub(super) fn is_missing_tool(program: &str, rules: &Rules) -> bool {
+pub fn is_missing_tool(program: &str, rules: &Rules) -> bool {
     if is_python(program) {
         return programs::find_python(&rules.python).is_none();
     }

@@ -44,6 +44,7 @@ pub fn verify_against(mut reader: Reader<'_>, spec: &MatchSpec) -> Result<Played
             result,
             bots,
             stderr: Vec::new(),
+            prints: Vec::new(),
             timeouts: Vec::new(),
             habits: Vec::new(),
             forfeits: Vec::new(),

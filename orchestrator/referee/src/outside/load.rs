@@ -153,8 +153,21 @@ impl<'a> GameLoader<'a> {
             .map_err(|problem| GameFault::new(FaultCode::BadGame, problem).into())
     }
 
+    /// An action that a starter can begin with, if `game` lists none.
+    pub fn opening_action(
+        &self,
+        game: &dyn Game,
+        rules: &Rules,
+    ) -> Result<Option<String>, Failure> {
+        let Some(facts) = game.outside().filter(|facts| !facts.lists_actions) else {
+            return Ok(None);
+        };
+        self.first_default_action(facts, rules)
+            .map_err(|error| error.into_failure(format!("{} failed", facts.name)))
+    }
+
     /// The default action of the first seat to move, in one match of `game`.
-    pub fn first_default_action(
+    fn first_default_action(
         &self,
         game: &GameFacts,
         rules: &Rules,

@@ -7,10 +7,9 @@ use mazearena_sandbox::{
 };
 
 use super::outside_steps::{self, void_match};
-use super::seat::Seat;
+use super::seat::{LastWords, Seat};
 use crate::bot::Ready;
 use crate::failure::Failure;
-use crate::host_paths::HostPaths;
 use crate::log::{Fault, FaultKind, GameFrame, MatchResult, Progress, Sink, Step, Writer};
 use crate::outside::{GameError, GameSession};
 use crate::played::PlayedMatch;
@@ -110,10 +109,13 @@ impl<'s, 'h: 's> Match<'s, 'h> {
             leaving = self.send_end_messages(&result);
             writer.finish(Some(&result)).map_err(&cannot_log)?;
         }
+        let last_words = self.end_bots(leaving).into_iter();
+        let (stderr, prints) = last_words.map(|it| (it.stderr, it.prints)).unzip();
         Ok(PlayedMatch {
             result,
             bots: self.progress.header().bots.clone(),
-            stderr: self.end_bots(leaving),
+            stderr,
+            prints,
             timeouts,
             habits: self.seats.iter().map(Seat::habits).collect(),
             forfeits: self
@@ -235,12 +237,9 @@ impl<'s, 'h: 's> Match<'s, 'h> {
             seat.write_verdict(&self.progress, step);
             let faults = &mut step.faults[earlier_faults..];
             if !faults.is_empty()
-                && let (Ready::Folder(folder), Some(sandbox)) = (build, seat.sandbox())
+                && let Ready::Folder(folder) = build
             {
-                let host_paths = HostPaths::new(self.progress.rules(), folder).in_sandbox(sandbox);
-                for fault in faults {
-                    fault.text = fault.text.take().map(|text| host_paths.hide_in(text));
-                }
+                seat.screen_faults(faults, step.step, self.progress.rules(), folder);
             }
         }
         self.advance(step)?;
@@ -262,8 +261,7 @@ impl<'s, 'h: 's> Match<'s, 'h> {
     }
 
     /// Ends every bot, after giving those that are `leaving` a moment to exit by themselves.
-    /// Returns the end of each one's stderr.
-    pub fn end_bots(&mut self, mut leaving: Vec<usize>) -> Vec<String> {
+    pub fn end_bots(&mut self, mut leaving: Vec<usize>) -> Vec<LastWords> {
         let deadline = Instant::now() + EXIT_TIME;
         for (place, seat) in self.seats.iter_mut().enumerate() {
             if !leaving.contains(&place) {
@@ -289,13 +287,9 @@ impl<'s, 'h: 's> Match<'s, 'h> {
         let rules = self.progress.rules();
         let seats = self.seats.iter_mut().zip(&self.builds);
         seats
-            .map(|(seat, build)| match (build, seat.sandbox()) {
-                (Ready::BuildFailed { output, .. }, _) => output.clone(),
-                (Ready::Folder(folder), Some(sandbox)) => {
-                    let host_paths = HostPaths::new(rules, folder).in_sandbox(sandbox);
-                    host_paths.hide_in(sandbox.close())
-                }
-                (Ready::Folder(_), None) => String::new(),
+            .map(|(seat, build)| match build {
+                Ready::BuildFailed { output, .. } => LastWords::of_build(output),
+                Ready::Folder(folder) => seat.close(rules, folder),
             })
             .collect()
     }

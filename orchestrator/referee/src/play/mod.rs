@@ -5,8 +5,10 @@ mod outside_steps;
 mod referee;
 mod retrace;
 mod seat;
+mod seat_output;
 mod set_up;
 mod timer;
 
 pub use referee::{Referee, play};
 pub use retrace::{Departure, Retraced, retrace};
+pub use seat_output::TranscriptLine;

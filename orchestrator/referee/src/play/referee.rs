@@ -9,12 +9,14 @@ use mazearena_text::BadInput;
 
 use super::match_loop::Match;
 use super::outside_steps::check_step;
+use super::seat_output::TranscriptLine;
 use crate::bot::SnapshotStore;
 use crate::failure::Failure;
 use crate::log::{Progress, Reader, Sink, Verification, verify_steps};
 use crate::outside::pool::IdleGame;
 use crate::outside::{GameProgram, GameSession};
 use crate::played::PlayedMatch;
+use crate::prints::{self, PrintKeeper};
 use crate::rules::Rules;
 use crate::spec::MatchSpec;
 
@@ -27,6 +29,11 @@ pub struct Referee<'h> {
     snapshots: &'h SnapshotStore,
     cancellation: &'h Cancellation,
     idle_game: IdleGame<'h>,
+    /// How much to keep of each bot's prints in a match.
+    pub print_bytes: usize,
+    /// If it is present, each match replaces it with the first lines that passed between the
+    /// referee and seat 0, and the end message.
+    pub transcript: Option<Vec<TranscriptLine>>,
 }
 
 /// Plays one match, as [`Referee::play`] does.
@@ -51,6 +58,8 @@ impl<'h> Referee<'h> {
             snapshots,
             cancellation,
             idle_game: IdleGame::default(),
+            print_bytes: prints::USUAL_BYTES,
+            transcript: None,
         }
     }
 
@@ -85,7 +94,12 @@ impl<'h> Referee<'h> {
             self.cancellation,
             &mut self.idle_game,
         )?;
+        for seat in &mut attempt.seats {
+            seat.output.prints = PrintKeeper::new(self.print_bytes);
+        }
+        attempt.seats[0].output.transcript = self.transcript.as_ref().map(|_| Vec::new());
         let played = attempt.run(sink)?;
+        self.transcript = attempt.seats[0].output.transcript.take();
         if let Some(session) = attempt.outside.take() {
             if let Some(blemish) = session.blemish() {
                 let name = spec.game.description().name;

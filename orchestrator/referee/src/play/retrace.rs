@@ -88,7 +88,7 @@ pub fn retrace(
         }
     }
     let leaving = rerun.send_end_messages(&log.result());
-    let stderr = rerun.end_bots(leaving).remove(0);
+    let stderr = rerun.end_bots(leaving).remove(0).stderr;
     Ok(Retraced {
         agreed,
         departure,

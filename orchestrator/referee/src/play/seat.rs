@@ -1,16 +1,20 @@
 //! One seat of a match. It carries events from its transport to its judge, and does what the judge
 //! asks. It decides nothing.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use mazearena_sandbox::{HostFault, LIMIT_CHECK_INTERVAL, Meter, QUICK_REPLY, Sandbox, Wakeup};
 
+use super::seat_output::SeatOutput;
 use super::timer::{ClockAtWakeup, Metering, Timer};
 use crate::clock::Stopwatch;
 use crate::forfeit::ForfeitReason;
+use crate::host_paths::HostPaths;
 use crate::judge::{Ask, FollowUp, Judge, Review, StepTerms, TransportKind};
-use crate::log::{Forfeit, MatchResult, Progress, Step};
+use crate::log::{Fault, Forfeit, MatchResult, Progress, Step};
 use crate::played::Habits;
+use crate::prints::{self, Print};
 use crate::rules::Rules;
 use crate::transport::{Inbox, Message, Request, Transport, TransportError};
 
@@ -25,6 +29,25 @@ pub(super) struct Seat<'h> {
     is_dismissed: bool,
     /// Why the bot forfeited, once it has.
     pub forfeit: Option<ForfeitReason>,
+    pub output: SeatOutput,
+    /// Whether the bot's own words must be kept out of the log.
+    pub has_public_log: bool,
+}
+
+/// What is left of a bot once its processes have ended.
+pub(super) struct LastWords {
+    pub stderr: String,
+    pub prints: Vec<Print>,
+}
+
+impl LastWords {
+    /// What a failed build printed stands in for its bot's stderr.
+    pub fn of_build(output: &str) -> LastWords {
+        LastWords {
+            stderr: output.into(),
+            prints: prints::at_step(0, output),
+        }
+    }
 }
 
 impl<'h> Seat<'h> {
@@ -47,6 +70,8 @@ impl<'h> Seat<'h> {
             start_request,
             is_dismissed: false,
             forfeit: None,
+            output: SeatOutput::default(),
+            has_public_log: false,
         }
     }
 
@@ -101,6 +126,7 @@ impl<'h> Seat<'h> {
             seat: self.index,
             play: progress.play(),
         };
+        self.output.on_message(&message, &mut *self.transport);
         let prepared = self.transport.prepare(&message);
         self.report(prepared)
     }
@@ -213,6 +239,7 @@ impl<'h> Seat<'h> {
         // The list goes back empty, so that no step allocates one.
         let mut events = std::mem::take(&mut self.inbox.events);
         for event in events.drain(..) {
+            self.output.on_event(&event);
             let (judge, mut clock) = self.judge_and_clock(wakeup);
             let follow_up = judge.on_event(event, progress.play(), &mut clock);
             self.follow_up(follow_up, progress, wakeup.now)?;
@@ -302,9 +329,46 @@ impl<'h> Seat<'h> {
             step.retried.push(self.index);
         }
         if let Some(reason) = verdict.forfeit {
-            step.forfeits.push(Forfeit::new(self.index, &reason));
+            let mut logged = reason.clone();
+            if self.has_public_log {
+                logged = logged.without_quotes();
+            }
+            step.forfeits.push(Forfeit::new(self.index, &logged));
             self.forfeit = Some(reason);
         }
+    }
+
+    /// Makes this seat's `faults` fit for the log. The bot's files are in `folder`.
+    pub fn screen_faults(&mut self, faults: &mut [Fault], step: u64, rules: &Rules, folder: &Path) {
+        let host_paths = self.host_paths(rules, folder);
+        self.output.collect_stderr(&mut *self.transport);
+        for fault in faults {
+            fault.text = fault.text.take().map(|text| host_paths.hide_in(text));
+            self.output.on_fault(step, fault, self.has_public_log);
+        }
+    }
+
+    fn host_paths<'a>(&mut self, rules: &'a Rules, folder: &Path) -> HostPaths<'a> {
+        let paths = HostPaths::new(rules, folder);
+        match self.sandbox() {
+            Some(sandbox) => paths.in_sandbox(sandbox),
+            None => paths,
+        }
+    }
+
+    /// Ends the bot's processes, and waits for them. Its files are in `folder`.
+    pub fn close(&mut self, rules: &Rules, folder: &Path) -> LastWords {
+        let host_paths = self.host_paths(rules, folder);
+        let tail = self.sandbox().map(|sandbox| sandbox.close());
+        let mut stderr = host_paths.hide_in(tail.unwrap_or_default());
+        let mut prints = self.output.finish(&mut *self.transport);
+        for print in &mut prints {
+            print.text = host_paths.hide_in(std::mem::take(&mut print.text));
+        }
+        if self.has_public_log {
+            stderr.insert_str(0, &prints::list_strays(&prints));
+        }
+        LastWords { stderr, prints }
     }
 
     /// Learns what the game made of `step`.
@@ -346,6 +410,7 @@ impl<'h> Seat<'h> {
             seat: self.index,
             play: progress.play(),
         };
+        self.output.on_message(&message, &mut *self.transport);
         let sent = self
             .transport
             .prepare(&message)

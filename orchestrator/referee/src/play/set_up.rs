@@ -142,7 +142,9 @@ impl<'s, 'h: 's> Match<'s, 'h> {
                 game: spec.game.description().name,
                 seed: derive_seed(spec.seed, &format!("bot {index}")),
             };
-            seats.push(Seat::new(index, transport, metering, &spec.rules, start));
+            let mut seat = Seat::new(index, transport, metering, &spec.rules, start);
+            seat.has_public_log = spec.has_public_log;
+            seats.push(seat);
         }
         let progress = Progress::new(header(spec, bots), spec.rules.clone(), state);
         let now = Instant::now();

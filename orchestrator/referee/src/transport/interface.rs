@@ -78,6 +78,11 @@ pub(crate) trait Transport {
         None
     }
 
+    /// All that a bot has written to stdout, if that is not read line by line.
+    fn whole_stdout(&self) -> &[u8] {
+        &[]
+    }
+
     /// After an answer: how much longer the bot may take to finish its turn, if it is expected to
     /// do more.
     fn settling_time(&self) -> Option<Duration> {

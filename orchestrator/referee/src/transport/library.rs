@@ -118,7 +118,13 @@ fn take_stdout() -> io::Result<impl Write> {
     Ok(std::fs::File::from(replies))
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 fn take_stdout() -> io::Result<impl Write> {
-    Ok(io::stdout())
+    let replies = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?;
+    // SAFETY: both descriptors are open, and nothing here writes to the first. The C runtime also
+    // changes the process's standard handle, which a library's own runtime reads as it loads.
+    if unsafe { libc::dup2(2, 1) } != 0 {
+        return Err(io::Error::other("can't send stdout to stderr"));
+    }
+    Ok(std::fs::File::from(replies))
 }

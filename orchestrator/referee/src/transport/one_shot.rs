@@ -118,6 +118,10 @@ impl Transport for OneShot<'_> {
         Ok(())
     }
 
+    fn whole_stdout(&self) -> &[u8] {
+        &self.output
+    }
+
     fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
         Some(&mut *self.sandbox)
     }

@@ -13,7 +13,8 @@ use super::library::{HOST_COMMAND, Library};
 use super::one_shot::{self, OneShot};
 use super::stdio::Stdio;
 use crate::bot::toolchain::{self, Purpose};
-use crate::bot::{FileOptions, Launch, MapOptions};
+use crate::bot::unbuffered::unbuffer_stdout;
+use crate::bot::{FileOptions, Launch, MapOptions, built_names};
 use crate::forfeit::{Breakdown, StartFailure};
 use crate::host_paths::HostPaths;
 use crate::spec::MatchSpec;
@@ -63,17 +64,17 @@ impl<'h> Opener<'_, 'h> {
 
     /// A library that is not trusted is loaded by a child process, which then is a stdio bot.
     fn library(&mut self, name: &str, is_trusted: bool) -> Opened<'h> {
-        let path = self.folder.join(self.directory()).join(name);
-        if !path.is_file() {
+        let folder = self.folder.join(self.directory());
+        let Some(path) = built_names::find_library(&folder, name) else {
             return Err(Breakdown::CouldNotStart(StartFailure::NotInFolder(name.into())).into());
-        }
+        };
         if is_trusted {
-            let library = Library::load(&path).map_err(|cause| {
+            let library = Library::load(&folder.join(path)).map_err(|cause| {
                 Breakdown::unusable(HostPaths::new(&self.spec.rules, self.folder).hide_in(cause))
             })?;
             return Ok(Box::new(InProcess::new(Box::new(library))));
         }
-        let arguments = vec![HOST_COMMAND.into(), Path::new(".").join(name).into()];
+        let arguments = vec![HOST_COMMAND.into(), path.into()];
         self.stdio(toolchain::native(
             self.host.own_program.clone(),
             arguments,
@@ -156,6 +157,10 @@ impl<'h> Opener<'_, 'h> {
     ) -> Result<Box<dyn Sandbox + 'h>, TransportError> {
         let bot = &self.spec.bots[self.seat];
         program.directory = self.directory().into();
+        // A stdio bot's stdout holds its answers, and flushing them is part of the protocol.
+        if !matches!(bot.launch, Launch::Stdio { .. }) {
+            unbuffer_stdout(&mut program);
+        }
         let config = SandboxConfig {
             program,
             folder: self.folder,

@@ -17,9 +17,10 @@ fn tick() -> Duration {
     resolution.try_into().unwrap_or_default()
 }
 
+/// Windows has the longest, of 64 to a second.
 #[cfg(not(target_os = "linux"))]
 fn tick() -> Duration {
-    Duration::from_millis(10)
+    Duration::from_millis(16)
 }
 
 /// What is known of the moment of a write.

@@ -20,7 +20,7 @@ pub use self::live::watch;
 pub use self::playhead::default_speed;
 use self::playhead::{KeyRequest, Playhead};
 use self::screen::Screen;
-pub use self::screen::{is_available, restore};
+pub use self::screen::{enable_escapes, is_available, restore};
 
 /// Shows a recorded match, until the viewer leaves. `speed` is in steps a second.
 pub fn replay(

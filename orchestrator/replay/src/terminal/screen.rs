@@ -84,3 +84,9 @@ fn forward_events(sender: &Sender<io::Result<Event>>) {
         }
     }
 }
+
+/// Makes the terminal obey escape sequences, which a Windows console must be asked to do.
+pub fn enable_escapes() {
+    #[cfg(windows)]
+    ratatui::crossterm::ansi_support::supports_ansi();
+}

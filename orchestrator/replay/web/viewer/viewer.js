@@ -60,7 +60,7 @@ function linkedStep() {
 function isKeyTaken(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return true;
   const controls =
-    event.key === ' ' ? 'button, select, summary' : 'select, pre';
+    event.key === ' ' ? 'button, select, summary' : 'select, pre, ol';
   return event.target instanceof Element && event.target.matches(controls);
 }
 
@@ -77,7 +77,18 @@ function verdictContent({ verdict, void: voidReason, practice }) {
   return [tag, verdict ?? 'The log is cut short.'];
 }
 
+/**
+ * @typedef {object} ViewerOptions
+ * @property {(id: string) => string} [teamAddress] Gives the page of a team, if teams have pages.
+ * @property {boolean} [isPartOfPage] Whether the page is about something else. The viewer then
+ *   leaves its title and its address alone, and takes keys only while it has the focus.
+ */
+
 export class Viewer {
+  #options;
+  #panels = h('div');
+  /** @type {((step: number) => void)[]} */
+  #stepListeners = [];
   #frames;
   #scoreboard;
   #chart = new Chart((step, isMark) => {
@@ -122,24 +133,25 @@ export class Viewer {
   /**
    * @param {Synopsis} synopsis
    * @param {(from: number) => Promise<Frame[]>} fetchBatch
-   * @param {(id: string) => string} [teamAddress] Gives the page of a team, if teams have pages.
+   * @param {ViewerOptions} [options]
    */
-  constructor(synopsis, fetchBatch, teamAddress) {
+  constructor(synopsis, fetchBatch, options = {}) {
     const names = synopsis.players.map(({ name }) => name);
     const seatStyles = names.map((_, seat) => ({
       colour: colour(seat),
       mark: letter(seat),
     }));
     this.synopsis = synopsis;
+    this.#options = options;
     this.#frames = new FrameCache(fetchBatch);
     this.#scoreboard = new Scoreboard(names);
     const boardView = viewOf(synopsis.board, seatStyles, this.#frames);
-    document.title = names.join(' v ');
+    if (!options.isPartOfPage) document.title = names.join(' v ');
     this.element = h(
       'div',
       { class: 'viewer' },
       h('div', {}, boardView.element, this.#controls()),
-      this.#sidebar(teamAddress),
+      this.#sidebar(),
     );
 
     this.update(synopsis);
@@ -150,7 +162,10 @@ export class Viewer {
       this.#followLink();
     }
     addEventListener('hashchange', () => this.#followLink());
-    addEventListener('keydown', (event) => this.#onKey(event));
+    const keyTarget = options.isPartOfPage
+      ? this.element
+      : document.documentElement;
+    keyTarget.addEventListener('keydown', (event) => this.#onKey(event));
     boardView.animate((seconds) => this.#advance(seconds));
   }
 
@@ -178,6 +193,17 @@ export class Viewer {
       fill(this.#verdict, this.#liveButton);
     }
     if (result) this.#scoreboard.showResult(result, synopsis.tie_break);
+  }
+
+  /**
+   * Puts something beside the board, under the scores.
+   * @param {HTMLElement} element
+   * @param {(step: number) => void} [onStep] It is told each step that is shown.
+   */
+  addPanel(element, onStep) {
+    this.#panels.append(element);
+    if (onStep) this.#stepListeners.push(onStep);
+    this.#shownKey = '';
   }
 
   /** @param {string} text Why a live match is not moving. */
@@ -219,6 +245,7 @@ export class Viewer {
    */
   #goTo(step) {
     this.seek(step);
+    if (this.#options.isPartOfPage) return;
     const fragment = `#step=${Math.floor(this.#time)}`;
     clearTimeout(this.#addressTimer);
     this.#addressTimer = window.setTimeout(
@@ -240,8 +267,8 @@ export class Viewer {
     );
   }
 
-  /** @param {((id: string) => string) | undefined} teamAddress */
-  #sidebar(teamAddress) {
+  #sidebar() {
+    const { teamAddress, isPartOfPage } = this.#options;
     const names = this.synopsis.players.map(({ id, name }, seat) => [
       seat > 0 && ' v ',
       teamAddress ? h('a', { href: teamAddress(id) }, name) : name,
@@ -249,10 +276,11 @@ export class Viewer {
     return h(
       'div',
       {},
-      h('h1', {}, names),
+      h(isPartOfPage ? 'h3' : 'h1', {}, names),
       this.#notice,
       this.#verdict,
       this.#scoreboard.element,
+      this.#panels,
       this.#chart.element,
       h('p', { class: 'keys' }, KEYS_HELP),
     );
@@ -397,5 +425,6 @@ export class Viewer {
     this.element.dataset.step = String(step);
     this.#chart.moveCursor(step);
     this.#scoreboard.showStep(frame);
+    for (const listener of this.#stepListeners) listener(step);
   }
 }

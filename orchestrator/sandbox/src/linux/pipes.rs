@@ -12,7 +12,7 @@ use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::poller::{Poller, Token};
-use crate::stderr_tail::StderrTail;
+use crate::stderr_tail::{Excerpt, StderrTail};
 
 /// The most that is taken from a pipe at a time, so that a flood can't keep the referee from the
 /// other bots.
@@ -169,6 +169,15 @@ impl Pipes {
         let length = rustix::io::read(&self.stderr.descriptor, buffer).unwrap_or(0);
         self.stderr_tail.push(&self.stderr_buffer);
         length
+    }
+
+    /// The wait that finds an answer on stdout also finds what was printed before it. An answer
+    /// that comes in another way may be found sooner.
+    pub fn take_new_stderr(&mut self) -> Option<Excerpt> {
+        if self.stdout.is_none() {
+            self.read_stderr();
+        }
+        self.stderr_tail.take_new()
     }
 
     /// The end of what has been read from stderr.

@@ -23,6 +23,7 @@ use crate::limits::Breach;
 use crate::meter::Meter;
 use crate::sandbox::{Exit, Sandbox};
 use crate::shortage::is_shortage;
+use crate::stderr_tail::Excerpt;
 
 /// What a sandbox's supervisor has reported.
 #[derive(Default)]
@@ -189,6 +190,10 @@ impl Sandbox for LinuxSandbox<'_> {
         if is_ending && length < READ_BYTES {
             self.status.is_output_complete = true;
         }
+    }
+
+    fn take_new_stderr(&mut self) -> Option<Excerpt> {
+        self.pipes.take_new_stderr()
     }
 
     fn exit(&self) -> Option<&Exit> {

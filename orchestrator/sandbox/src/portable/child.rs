@@ -7,18 +7,21 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::family::ProcessFamily;
 use crate::reactor::Waker;
 use crate::sandbox::Exit;
 use crate::stderr_tail::StderrTail;
 
 /// How long a grandchild that holds the pipes open can delay the report of an exit.
 const MAX_EXIT_DELAY: Duration = Duration::from_millis(50);
+const LOOK_INTERVAL: Duration = Duration::from_micros(200);
 /// How many reads of stdout may wait to be received before the child is made to wait.
 const QUEUED_READS: usize = 16;
 
-/// One run of a program. Dropping it kills the program and its process group.
+/// One run of a program. Dropping it kills the program and what it has started.
 pub(super) struct PipedChild {
     child: Child,
+    family: ProcessFamily,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
     readers: Vec<JoinHandle<()>>,
@@ -30,6 +33,7 @@ impl PipedChild {
     /// its stdout joins `stderr_tail`.
     pub fn attach(
         child: Child,
+        family: ProcessFamily,
         uses_stdio: bool,
         stderr_tail: &Arc<Mutex<StderrTail>>,
         waker: &Waker,
@@ -39,6 +43,7 @@ impl PipedChild {
         // It is made first, so that dropping it kills the child if a thread can't be started.
         let mut piped = PipedChild {
             child,
+            family,
             input: uses_stdio.then_some(input_sender),
             output: output_receiver,
             readers: Vec::new(),
@@ -83,10 +88,14 @@ impl PipedChild {
         self.input = None;
     }
 
+    fn have_pipes_ended(&self) -> bool {
+        self.readers.iter().all(JoinHandle::is_finished)
+    }
+
     /// The next piece of stdout, or else the exit, if either has come.
     pub fn poll(&mut self) -> Option<ChildEvent> {
         // This is read before the queue, so that no output can come between the two.
-        let pipes_have_ended = self.readers.iter().all(JoinHandle::is_finished);
+        let pipes_have_ended = self.have_pipes_ended();
         if let Ok(bytes) = self.output.try_recv() {
             return Some(ChildEvent::Output(bytes));
         }
@@ -104,14 +113,16 @@ impl PipedChild {
 
 impl Drop for PipedChild {
     fn drop(&mut self) {
-        // Each of these fails only if there is nothing left to end.
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
+        self.family.kill();
+        // These fail only if there is nothing left to end.
         _ = self.child.kill();
         _ = self.child.wait();
+        // Its last words may still be in the pipes. No reader waits for the queue once it is gone.
+        self.output = mpsc::sync_channel(0).1;
+        let began = Instant::now();
+        while !self.have_pipes_ended() && began.elapsed() < MAX_EXIT_DELAY {
+            thread::sleep(LOOK_INTERVAL);
+        }
     }
 }
 

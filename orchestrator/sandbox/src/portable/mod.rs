@@ -2,6 +2,9 @@
 //! clock and no containment.
 
 mod child;
+#[cfg_attr(unix, path = "process_group.rs")]
+#[cfg_attr(windows, path = "job.rs")]
+mod family;
 mod reactor;
 mod sandbox;
 

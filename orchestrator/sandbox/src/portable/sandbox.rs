@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::child::{ChildEvent, PipedChild};
+use super::family::ProcessFamily;
 use crate::config::{Access, SandboxConfig};
 use crate::fault::HostFault;
 use crate::folders::{self, TemporaryFolder};
@@ -13,7 +14,10 @@ use crate::meter::Meter;
 use crate::reactor::Waker;
 use crate::sandbox::{Exit, Sandbox};
 use crate::shortage::is_shortage;
-use crate::stderr_tail::StderrTail;
+use crate::stderr_tail::{Excerpt, StderrTail};
+
+/// A team's token is its password, and a bot that a student tries may be somebody else's.
+const TOKEN_VARIABLE: &str = "MAZEARENA_TOKEN";
 
 /// A bot that runs as a plain child process.
 pub(super) struct PortableSandbox {
@@ -45,12 +49,11 @@ impl PortableSandbox {
         command
             .args(&config.program.arguments)
             .current_dir(directory)
-            .envs(config.environment(home.path()))
+            .envs(config.own_variables(home.path()))
+            .env_remove(TOKEN_VARIABLE)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         Ok(PortableSandbox {
             command,
             working_folder: folder.into(),
@@ -62,17 +65,23 @@ impl PortableSandbox {
             home,
         })
     }
+
+    fn stderr_tail(&self) -> MutexGuard<'_, StderrTail> {
+        self.stderr_tail
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Sandbox for PortableSandbox {
     fn launch(&mut self) -> Result<(), HostFault> {
         self.child = None;
         self.exit = None;
-        match self.command.spawn() {
-            Ok(child) => {
-                let child =
-                    PipedChild::attach(child, self.uses_stdio, &self.stderr_tail, &self.waker)
-                        .map_err(HostFault::cannot("start a thread"))?;
+        match ProcessFamily::spawn(&mut self.command) {
+            Ok((child, family)) => {
+                let tail = &self.stderr_tail;
+                let child = PipedChild::attach(child, family, self.uses_stdio, tail, &self.waker)
+                    .map_err(HostFault::cannot("start a thread"))?;
                 self.child = Some(child);
             }
             Err(error) if is_shortage(&error) => {
@@ -112,6 +121,10 @@ impl Sandbox for PortableSandbox {
         }
     }
 
+    fn take_new_stderr(&mut self) -> Option<Excerpt> {
+        self.stderr_tail().take_new()
+    }
+
     fn exit(&self) -> Option<&Exit> {
         self.exit.as_ref()
     }
@@ -140,9 +153,6 @@ impl Sandbox for PortableSandbox {
 
     fn close(&mut self) -> String {
         self.kill();
-        self.stderr_tail
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .text()
+        self.stderr_tail().text()
     }
 }

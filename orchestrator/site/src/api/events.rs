@@ -22,6 +22,8 @@ pub struct EventSummary {
     name: String,
     game: String,
     format: FormatKind,
+    /// How many bots play each match.
+    seats: usize,
     /// How many have started.
     cycles: u32,
     /// Whether there are results still to come in a cycle that has started.
@@ -76,6 +78,8 @@ struct UploadTerms {
     deadline: Option<Timestamp>,
     /// The house bots that a practice match can be against, best last. Empty for solo play.
     opponents: Vec<&'static str>,
+    /// The staff bots that it can be against, each as `staff:NAME`.
+    staff_opponents: Vec<String>,
 }
 
 pub async fn list(Anyone(caller): Anyone) -> ApiResult<JsonResponse<Vec<EventSummary>>> {
@@ -121,6 +125,7 @@ fn summarise(caller: &Caller, event: StoredEvent) -> ApiResult<EventSummary> {
         grading: grading_state(&caller.store, &event.id)?,
         private: event.is_private,
         house_bots: house_bots(&event),
+        seats: event.terms.format.seats(),
         id: event.id,
         name: event.name,
         game: event.terms.game,
@@ -174,9 +179,11 @@ fn upload_terms(file: &Event, event: &StoredEvent) -> Option<UploadTerms> {
     } else {
         Vec::new()
     };
+    let staff = file.opponents.iter();
     Some(UploadTerms {
         deadline,
         opponents,
+        staff_opponents: staff.map(|bot| format!("staff:{}", bot.name)).collect(),
     })
 }
 

@@ -1,13 +1,16 @@
-//! A team's own deadline, and its choice of the upload that counts.
+//! A team's own deadline, which of its bots plays, and its choice among them.
 
 use jiff::Timestamp;
+use mazearena_classroom::BotStatus;
 use mazearena_league::hand_in::{HandIn, Purpose};
+use mazearena_league::lineup::BotVersion;
 use mazearena_league::ruling::pick_upload;
 use mazearena_league::store::StoredEvent;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{ApiError, ApiResult};
+use crate::job_limiter::JobState;
 use crate::request::{Caller, EventPath, JsonBody, Path, Query, TeamOrOrganiser, TeamQuery};
 use crate::response::JsonResponse;
 
@@ -27,6 +30,11 @@ pub struct TeamHandIn {
     late: bool,
     /// The upload that counts for its marks.
     upload: Option<i64>,
+    /// It is blank for an event that is not served.
+    #[serde(flatten)]
+    bot: BotStatus,
+    /// The team's upload or practice that is under way, in any event.
+    job: Option<JobState>,
 }
 
 /// A choice among a team's accepted uploads.
@@ -60,10 +68,19 @@ pub async fn pick(
         .run(move |caller| {
             let team = caller.resolve_team(request.team.as_deref())?;
             let event = caller.find_event(&path.event)?;
-            if !caller.is_organiser() && !state_of(caller, &event, &team)?.open {
-                return Err(ApiError::forbidden("the time for handing in is over"));
+            let state = state_of(caller, &event, &team)?;
+            if !caller.is_organiser() && !state.open {
+                let message = "the time for handing in is over";
+                return Err(ApiError::past_deadline(message, state.closes));
             }
-            pick_upload(&caller.store, &event, &team, request.upload)?;
+            let has_newer_folder = state.bot.current == Some(BotVersion::Folder);
+            pick_upload(
+                &caller.store,
+                &event,
+                &team,
+                request.upload,
+                has_newer_folder,
+            )?;
             JsonResponse::new(&state_of(caller, &event, &team)?)
         })
         .await
@@ -71,8 +88,14 @@ pub async fn pick(
 
 fn state_of(caller: &Caller, event: &StoredEvent, team: &str) -> ApiResult<TeamHandIn> {
     let hand_in = HandIn::of_stored(&caller.store, event)?;
-    let chosen = hand_in.chosen_uploads(&caller.store, Purpose::Grading)?;
-    let own = chosen.iter().find(|chosen| chosen.upload.team == team);
+    let own = hand_in.chosen_upload(&caller.store, team, Purpose::Grading)?;
+    let site = &caller.site;
+    let bot = match site.served_events.get(&event.id) {
+        Some(served) => {
+            BotStatus::of(&site.arena, &caller.store, &served.reloader.current(), team)?
+        }
+        None => BotStatus::default(),
+    };
     let now = Timestamp::now();
     Ok(TeamHandIn {
         deadline: hand_in.deadline_of(team),
@@ -80,5 +103,7 @@ fn state_of(caller: &Caller, event: &StoredEvent, team: &str) -> ApiResult<TeamH
         open: hand_in.is_open_to(team, now),
         late: hand_in.is_late(team, now),
         upload: own.map(|chosen| chosen.upload.id),
+        bot,
+        job: site.job_limiter.job_of(team),
     })
 }

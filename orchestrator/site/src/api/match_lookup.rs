@@ -19,8 +19,10 @@ pub struct VisibleMatch {
     event: String,
     pub log: Vec<u8>,
     pub result: MatchResult,
-    /// In seat order.
-    pub stderr: Vec<String>,
+    /// In seat order. Nothing is kept of the opponents in a practice match.
+    pub stderr: Vec<Option<String>>,
+    /// Packed.
+    pub prints: Vec<u8>,
     /// Whether its seed would predict a match that has not been played.
     pub is_sealed: bool,
 }
@@ -116,15 +118,19 @@ fn find_finished(caller: &Caller, id: &str) -> ApiResult<Option<VisibleMatch>> {
 }
 
 fn find_practice(caller: &Caller, number: i64) -> ApiResult<Option<VisibleMatch>> {
-    let Some((practice, log)) = caller.store.practice(number)? else {
+    let Some(stored) = caller.store.practice(number)? else {
         return Ok(None);
     };
+    let practice = stored.practice;
     caller.check_may_act_for(&practice.team)?;
+    let mut stderr = vec![None; practice.setting.seat];
+    stderr.push(Some(practice.stderr));
     Ok(Some(VisibleMatch {
         event: practice.event,
-        log,
+        log: stored.log,
         result: practice.result,
-        stderr: vec![practice.stderr],
+        stderr,
+        prints: stored.prints,
         is_sealed: false,
     }))
 }
@@ -150,7 +156,8 @@ fn find_stored(caller: &Caller, id: MatchId) -> ApiResult<Option<VisibleMatch>> 
         event: id.event,
         log: stored.log,
         result: stored.result,
-        stderr: stored.stderr,
+        stderr: stored.stderr.into_iter().map(Some).collect(),
+        prints: stored.prints,
         is_sealed,
     }))
 }

@@ -1,4 +1,4 @@
-//! Lists of matches, and each match's frames, log and stderr.
+//! Lists of matches, and each match's frames and log.
 
 use mazearena_games::json::tree;
 use mazearena_league::Error;
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::match_lookup::{MatchVisibility, finished_match, with_recording};
 use crate::error::{ApiError, ApiResult};
-use crate::request::{Anyone, Caller, EventPath, MatchPath, Path, Query, TeamOrOrganiser};
+use crate::request::{Anyone, Caller, EventPath, MatchPath, Path, Query};
 use crate::response::{Download, JsonResponse};
 
 const DEFAULT_PAGE_SIZE: usize = 100;
@@ -31,6 +31,9 @@ pub struct MatchListQuery {
     round: Option<u32>,
     /// A pairing's number in its round.
     pairing: Option<u32>,
+    /// Only matches in which another bot ranked above `team`, or in which it did not finish.
+    #[serde(default)]
+    lost: bool,
     /// Latest first.
     #[serde(default)]
     reverse: bool,
@@ -51,8 +54,10 @@ impl MatchListQuery {
             Some(id) => Some(id.parse()?),
             None => None,
         };
+        let team = non_empty(self.team);
         Ok(MatchFilter {
-            team: non_empty(self.team),
+            lost_by: team.clone().filter(|_| self.lost),
+            team,
             opponent: non_empty(self.opponent),
             cycle: self.cycle,
             round: self.round,
@@ -208,7 +213,7 @@ pub async fn synopsis(
 pub struct FramesQuery {
     /// The first step wanted.
     #[serde(default)]
-    from: u64,
+    pub from: u64,
 }
 
 pub async fn frames(
@@ -241,28 +246,6 @@ pub async fn log(Path(path): Path<MatchPath>, Anyone(caller): Anyone) -> ApiResu
                 file_name: format!("{}.jsonl.zst", path.match_id),
                 content: finished.log,
             })
-        })
-        .await
-}
-
-pub async fn stderr(
-    Path(path): Path<MatchPath>,
-    TeamOrOrganiser(caller): TeamOrOrganiser,
-) -> ApiResult<JsonResponse<Vec<Option<String>>>> {
-    caller
-        .run(move |caller| {
-            let finished = finished_match(caller, &path.match_id)?;
-            let mut by_seat = Vec::new();
-            for (seat, text) in finished.stderr.into_iter().enumerate() {
-                let player = finished.result.players.get(seat);
-                let may_read =
-                    player.is_some_and(|player| caller.check_may_act_for(&player.id).is_ok());
-                by_seat.push(if may_read { Some(text) } else { None });
-            }
-            if by_seat.iter().all(Option::is_none) {
-                return Err(ApiError::forbidden("the team did not play in that match"));
-            }
-            JsonResponse::new(&by_seat)
         })
         .await
 }

@@ -2,11 +2,13 @@
 
 pub mod events;
 pub mod hand_in;
+pub mod learn;
 pub mod marks;
 mod match_lookup;
 pub mod matches;
 pub mod metrics;
 pub mod practice;
+pub mod prints;
 pub mod rulings;
 pub mod show;
 pub mod standings;

@@ -1,42 +1,42 @@
-//! A team's practice matches against house bots.
+//! A team's practice matches.
 
+use mazearena_classroom::{PracticeRequest, practise};
 use mazearena_league::store::Practice;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::blocking::run_blocking;
 use crate::error::ApiResult;
-use crate::request::{EventPath, JsonBody, Path, Query, TeamOrOrganiser, TeamQuery};
+use crate::job_limiter::JobKind;
+use crate::request::{EventPath, JsonBody, Path, Query, TeamOrOrganiser};
 use crate::response::JsonResponse;
 use crate::team_job::TeamJob;
 
-/// A request for a practice match.
+/// Whose practice matches to list.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Challenge {
-    /// A house bot. The default is the game's best.
-    opponent: Option<String>,
-    /// For the organiser: the team that plays.
+#[schemars(inline)]
+pub struct PracticeListQuery {
+    /// For the organiser: the team.
     team: Option<String>,
+    /// Leaves each `stderr` empty.
+    #[serde(default)]
+    brief: bool,
 }
 
 pub async fn play(
     Path(path): Path<EventPath>,
     TeamOrOrganiser(caller): TeamOrOrganiser,
-    JsonBody(request): JsonBody<Challenge>,
+    JsonBody(request): JsonBody<PracticeRequest>,
 ) -> ApiResult<JsonResponse<Practice>> {
-    let Challenge { opponent, team } = request;
+    let team = request.team.clone();
     let job = caller
-        .run(move |caller| TeamJob::begin(caller, &path.event, team.as_deref()))
+        .run(move |caller| TeamJob::begin(caller, JobKind::Practice, &path.event, team.as_deref()))
         .await?;
     // It goes on to its end even if the client leaves.
     run_blocking(move || {
         let event = job.reloader.current();
-        let opponent = match &opponent {
-            Some(named) => named,
-            None => mazearena_bots::best(event.terms.game()?),
-        };
-        let practice = mazearena_classroom::practise(&job.site.arena, &event, &job.team, opponent)?;
+        let on_stage = |stage| job.set_stage(stage);
+        let practice = practise(&job.site.arena, &event, &job.team, &request, &on_stage)?;
         JsonResponse::new(&practice)
     })
     .await
@@ -45,7 +45,7 @@ pub async fn play(
 pub async fn list(
     Path(path): Path<EventPath>,
     TeamOrOrganiser(caller): TeamOrOrganiser,
-    Query(query): Query<TeamQuery>,
+    Query(query): Query<PracticeListQuery>,
 ) -> ApiResult<JsonResponse<Vec<Practice>>> {
     caller
         .run(move |caller| {
@@ -53,6 +53,11 @@ pub async fn list(
             let team = caller.resolve_team(query.team.as_deref())?;
             let mut practices = caller.store.practices(&team)?;
             practices.retain(|practice| practice.event == event.id);
+            if query.brief {
+                for practice in &mut practices {
+                    practice.stderr.clear();
+                }
+            }
             JsonResponse::new(&practices)
         })
         .await

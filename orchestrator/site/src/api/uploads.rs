@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
 use mazearena_classroom::IncomingUpload;
-use mazearena_league::hand_in::HandIn;
+use mazearena_league::hand_in::{HandIn, Purpose};
 use mazearena_league::ruling::MAX_REASON;
 use mazearena_league::store::{Sender, Store, Upload};
 use mazearena_text::printable;
@@ -18,6 +18,7 @@ use serde::Deserialize;
 
 use super::upload_body::UploadBody;
 use crate::error::{ApiError, ApiResult};
+use crate::job_limiter::JobKind;
 use crate::request::{Caller, EventPath, Path, Query, TeamOrOrganiser, TeamQuery, Visitor};
 use crate::response::{DescribedResponses, Download, JsonResponse};
 use crate::team_job::TeamJob;
@@ -110,7 +111,7 @@ async fn receive(
     let same_caller = caller.for_later();
     let (job, incoming) = caller
         .run(move |caller| {
-            let job = TeamJob::begin(caller, &event, team.as_deref())?;
+            let job = TeamJob::begin(caller, JobKind::Upload, &event, team.as_deref())?;
             admit(caller, &job, Timestamp::now(), None)?;
             Ok((job, IncomingUpload::new(&caller.site.arena)?))
         })
@@ -163,9 +164,8 @@ fn admit(
             } else {
                 "uploads"
             };
-            Err(ApiError::forbidden(format!(
-                "the deadline for {uploads} passed at {closing}"
-            )))
+            let message = format!("the deadline for {uploads} passed at {closing}");
+            Err(ApiError::past_deadline(message, Some(closing)))
         }
         _ if hand_in.is_late(team, at) => Ok(Sender::LateTeam),
         _ => Ok(Sender::Team),
@@ -182,11 +182,12 @@ pub async fn list(
             let team = caller.resolve_team(query.team.as_deref())?;
             let event = caller.find_event(&path.event)?;
             let hand_in = HandIn::of_stored(&caller.store, &event)?;
-            let mut uploads = caller.store.uploads(&team, &event.terms.game)?;
-            for upload in &mut uploads {
-                hand_in.mark_lateness(upload);
+            let graded = hand_in.chosen_upload(&caller.store, &team, Purpose::Grading)?;
+            let mut in_use = Vec::from_iter(graded.map(|graded| graded.upload.id));
+            if let Some(lineup) = caller.lineup(&event.id, &team)? {
+                in_use.extend(lineup.upload_ids());
             }
-            JsonResponse::new(&uploads)
+            JsonResponse::new(&hand_in.listed_uploads(&caller.store, &team, &in_use)?)
         })
         .await
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use axum::http::StatusCode;
 use mazearena_league::Error;
+use mazearena_league::lineup::Lineup;
 use mazearena_league::store::{Bearer, RosterTeam, Store, StoredEvent};
 
 use crate::error::{ApiError, ApiResult};
@@ -35,6 +36,16 @@ impl Caller {
             return Err(ApiError::new(StatusCode::UNAUTHORIZED, message));
         }
         Ok(event)
+    }
+
+    /// Which of a team's bots plays in an event. It is `None` if the event is not served.
+    pub fn lineup(&self, event: &str, team: &str) -> ApiResult<Option<Lineup>> {
+        let Some(served) = self.site.served_events.get(event) else {
+            return Ok(None);
+        };
+        let file = served.reloader.current();
+        let snapshots = &self.site.arena.snapshots;
+        Ok(Some(Lineup::of(&self.store, &file, team, snapshots)?))
     }
 
     pub fn is_organiser(&self) -> bool {

@@ -6,7 +6,7 @@ import { h } from '../dom.js';
 import { note } from '../parts/elements.js';
 import { actionHandler, announcedOutput, field, form } from '../parts/forms.js';
 import { localTime } from '../parts/time.js';
-import { sendUpload } from '../parts/upload-form.js';
+import { sendUpload } from '../parts/send-upload.js';
 import { uploadList } from '../parts/uploads.js';
 import { rulingButton } from './ruling-question.js';
 
@@ -37,7 +37,7 @@ export async function showUploads(team, context) {
     content: [
       h('p', { class: 'row centred' }, deadline),
       uploadForm(team, context),
-      uploadList(uploads, token, { chosenId: handIn.upload }),
+      uploadList(uploads, token, { event, handIn }),
     ],
   });
 }
@@ -52,9 +52,8 @@ function uploadForm(team, context) {
   const reason = h('input', { required: true, pattern: '.*\\S.*' });
   const output = announcedOutput();
   async function submit() {
-    const files = /** @type {FileList} */ (input.files);
     const query = url`&team=${team.id}&reason=${reason.value}`;
-    await sendUpload(context.event.id, context.token, files[0], query);
+    await sendUpload(context.event.id, context.token, input, query);
     await showUploads(team, context);
   }
   const onsubmit = actionHandler(

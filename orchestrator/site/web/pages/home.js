@@ -124,6 +124,9 @@ function matchCountNote({ matches, ranked_by: [first] }) {
 function eventLinks(event) {
   const href = url`/events/${event.id}`;
   const links = [h('a', { class: 'button primary', href }, 'Standings')];
+  if (event.served) {
+    links.push(linkButton(`${href}/learn`, 'Rules and starters'));
+  }
   if (event.staged && event.served) {
     links.push(linkButton(`${href}/projector`, 'Watch the show'));
   }

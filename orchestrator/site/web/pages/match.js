@@ -2,9 +2,10 @@
 
 import { Refusal, download, fetchJson, url } from '../api.js';
 import { fill, h } from '../dom.js';
-import { card, codeBlock, linkButton, note } from '../parts/elements.js';
+import { linkButton } from '../parts/elements.js';
 import { actionHandler } from '../parts/forms.js';
 import { patch } from '../patch.js';
+import { addDebugging } from '../student/debugging.js';
 import { anyStoredToken } from '../tokens.js';
 import { oneAtATime, subscribe } from '../updates.js';
 import { Viewer } from '../viewer/viewer.js';
@@ -25,8 +26,7 @@ const RESTARTED =
  * @typedef {object} MatchAccess
  * @property {string} id
  * @property {string} path
- * @property {string | null} visitorToken Whichever token the visitor has signed in with.
- * @property {string | null} practiceToken The same for a practice match. Others are read with none.
+ * @property {string | null} practiceToken The visitor's, for a practice match. Others are read with none.
  */
 
 /**
@@ -38,12 +38,12 @@ export async function drawPage(main, matchId) {
   const options = { token: match.practiceToken };
   /** @type {Synopsis} */
   const synopsis = await fetchJson(match.path, options);
+  const teamAddress = (/** @type {string} */ id) =>
+    url`/events/${synopsis.event ?? ''}/teams/${id}`;
   const viewer = new Viewer(
     synopsis,
     (from) => fetchJson(`${match.path}/frames?from=${from}`, options),
-    match.practiceToken
-      ? undefined
-      : (id) => url`/events/${synopsis.event ?? ''}/teams/${id}`,
+    match.practiceToken ? {} : { teamAddress },
   );
 
   const output = h('div');
@@ -53,9 +53,18 @@ export async function drawPage(main, matchId) {
     toolbarContent(match, synopsis, output),
   );
   fill(main, viewer.element, toolbar, output);
+  let hasDebugging = false;
+  function addDebuggingOnceOver() {
+    if (!hasDebugging && !viewer.synopsis.live) {
+      hasDebugging = true;
+      addDebugging(match.id, viewer, match.practiceToken !== null);
+    }
+  }
+  addDebuggingOnceOver();
   if (!match.practiceToken) {
     followMatch(match, viewer, () => {
       patch(toolbar, toolbarContent(match, viewer.synopsis, output));
+      addDebuggingOnceOver();
     });
   }
 }
@@ -65,12 +74,10 @@ export async function drawPage(main, matchId) {
  * @returns {MatchAccess}
  */
 function matchAccess(id) {
-  const visitorToken = anyStoredToken();
   return {
     id,
     path: url`/api/matches/${id}`,
-    visitorToken,
-    practiceToken: PRACTICE_ID.test(id) ? visitorToken : null,
+    practiceToken: PRACTICE_ID.test(id) ? anyStoredToken() : null,
   };
 }
 
@@ -161,10 +168,6 @@ function toolbarContent(match, synopsis, output) {
       h('button', { 'data-key': 'log', onclick }, 'Download the log'),
     );
   }
-  if (match.visitorToken && !synopsis.live) {
-    const onclick = actionHandler(output, () => stderrCards(match, synopsis));
-    content.push(h('button', { onclick }, 'Show stderr'));
-  }
   content.push(h('code', { class: 'quiet' }, match.id));
   return content;
 }
@@ -175,7 +178,10 @@ function toolbarContent(match, synopsis, output) {
  */
 function backLink(match, synopsis) {
   if (match.practiceToken) {
-    return linkButton(url`/my-bot`, 'Back to my bot');
+    return linkButton(
+      url`/my-bot?event=${synopsis.event ?? ''}`,
+      'Back to my bot',
+    );
   }
   return linkButton(
     url`/events/${synopsis.event ?? ''}`,
@@ -186,21 +192,4 @@ function backLink(match, synopsis) {
 /** @param {MatchAccess} match */
 function downloadLog({ id, path, practiceToken }) {
   return download(`${path}/log`, `${id}.jsonl.zst`, practiceToken);
-}
-
-/**
- * @param {MatchAccess} match
- * @param {Synopsis} synopsis
- */
-async function stderrCards({ path, visitorToken }, synopsis) {
-  /** @type {(string | null)[]} */
-  const tails = await fetchJson(`${path}/stderr`, { token: visitorToken });
-  return tails.map((tail, seat) => {
-    // The visitor may not read this seat's.
-    if (tail === null) {
-      return null;
-    }
-    const title = `The end of ${synopsis.players[seat].name}'s stderr`;
-    return card(title, tail ? codeBlock(tail) : note('It wrote nothing.'));
-  });
 }

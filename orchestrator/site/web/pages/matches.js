@@ -63,7 +63,10 @@ async function load(eventId, query) {
  * @param {Standings} standings
  * @param {Query} query
  */
-function title(standings, { round, pairing }) {
+function title(standings, { round, pairing, team, lost }) {
+  if (team && lost) {
+    return 'Lost matches';
+  }
   const place = { round: Number(round), pairing: Number(pairing) };
   const series = findSeries(standings.bracket, place);
   const tables = standings.table_rounds[place.round - 1];

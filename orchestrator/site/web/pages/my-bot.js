@@ -1,6 +1,6 @@
 // The page where a team hands in its bot, practises, and gets its marks.
 
-import { fetchJson, url } from '../api.js';
+import { Refusal, fetchJson, url } from '../api.js';
 import { fill, h } from '../dom.js';
 import { card, note } from '../parts/elements.js';
 import { chosenEvent, eventChooser } from '../parts/event-chooser.js';
@@ -9,16 +9,28 @@ import {
   marksDownloads,
   marksWithReasons,
 } from '../parts/marks.js';
-import { practiceForm, practiceTable } from '../parts/practice.js';
 import { signIn, signedInHeading } from '../parts/sign-in.js';
-import { deadlineText, uploadForm } from '../parts/upload-form.js';
 import { uploadList } from '../parts/uploads.js';
 import { patch } from '../patch.js';
+import { watchDeadlines } from '../student/deadline.js';
+import { lineupCard } from '../student/lineup.js';
+import { OwnMatchesCard, loadOwnMatches } from '../student/own-matches.js';
+import { PracticeCard } from '../student/practice.js';
+import { UploadCard } from '../student/upload-card.js';
 import { loadAndDraw, subscribe } from '../updates.js';
 
+/** @import {Entry} from '../student/lineup.js' */
+/** @import {OwnMatch} from '../student/own-matches.js' */
+
+/** The daemon sends no word when a team's folder is saved. */
+const FOLDER_LOOK_MS = 30_000;
+
 /**
- * A part of the page, and what brings it up to date.
- * @typedef {{element: HTMLElement, refresh: () => Promise<void>}} Part
+ * @typedef {object} TeamData
+ * @property {Entry[]} entries One for each event that the team can hand in to.
+ * @property {Upload[]} uploads
+ * @property {PracticeMatch[]} practice
+ * @property {OwnMatch[]} matches
  */
 
 /** @param {HTMLElement} main */
@@ -35,25 +47,24 @@ export async function drawPage(main) {
     title: team?.name,
     controls: eventChooser(events),
   });
-  if (!event) {
+  if (!event || !team) {
     fill(main, heading, note('No event takes uploads at the moment.'));
     return;
   }
 
-  const marks = await marksCards(event, token);
-  let parts = [marks];
-  let columns = [marks.element];
-  if (event.uploads) {
-    const { upload, reports } = await uploadCards(event, token);
-    const practice = await practiceCard(event, token);
-    parts = [marks, reports, practice];
-    columns = [
-      h('div', {}, upload, practice.element),
-      h('div', {}, marks.element, reports.element),
-    ];
-  }
-  fill(main, heading, h('div', { class: 'columns' }, columns));
-  subscribe('', { changed: () => parts.forEach((part) => part.refresh()) });
+  const page = new TeamPage(event, team.id, token);
+  const refreshMarks = await loadAndDraw(
+    () => loadMarks(event.id, token),
+    (data) => fill(page.marks, marksCards(data, token)),
+  );
+  page.refresh = await loadAndDraw(
+    () => load(event, team.id, token).catch(signInAgainIfRefused),
+    (data) => page.draw(data),
+  );
+  fill(main, heading, page.element);
+  subscribe('', { changed: () => [page.refresh(), refreshMarks()] });
+  watchDeadlines(() => page.handIns, page.refresh);
+  setInterval(() => !document.hidden && page.refresh(), FOLDER_LOOK_MS);
 }
 
 /** Those that take uploads come first, and then those that only give marks. */
@@ -67,87 +78,137 @@ async function loadOwnEvents() {
 }
 
 /**
- * The team's marks once they are published, and the commitment.
- * @param {EventListing} event
+ * @param {EventListing} chosen
+ * @param {string} teamId
  * @param {string} token
- * @returns {Promise<Part>}
+ * @returns {Promise<TeamData>}
  */
-async function marksCards({ id }, token) {
-  const base = url`/api/events/${id}`;
-  async function load() {
-    /** @type {EventListing} */
-    const event = await fetchJson(base);
-    /** @type {Marks | null} */
-    const marks = event.grading?.published
-      ? await fetchJson(`${base}/marks`, { token })
-      : null;
-    return { event, marks };
+async function load(chosen, teamId, token) {
+  const base = url`/api/events/${chosen.id}`;
+  const loadEntry = async (/** @type {EventListing} */ event) => ({
+    event,
+    handIn: await fetchJson(url`/api/events/${event.id}/hand-in`, { token }),
+  });
+  // These come first, so that a job that they show as over has its result in the lists.
+  const entries = await Promise.all((await loadOwnEvents()).map(loadEntry));
+  const [uploads, practice, matches] = await Promise.all([
+    fetchJson(`${base}/uploads`, { token }),
+    fetchJson(`${base}/practice?brief=true`, { token }),
+    loadOwnMatches(chosen.id, teamId, token),
+  ]);
+  return { entries, uploads, practice, matches };
+}
+
+/**
+ * The organiser may revoke a token while its page is open.
+ * @param {unknown} error
+ * @returns {never}
+ */
+function signInAgainIfRefused(error) {
+  if (error instanceof Refusal && error.needsToken) {
+    location.reload();
   }
-  const element = h('div');
-  const refresh = await loadAndDraw(load, ({ event, marks }) => {
-    const own = marks?.teams.map((team) =>
-      card(
-        'Your marks',
-        marksWithReasons(team, marks.out_of),
-        marksDownloads(id, team.id, token),
+  throw error;
+}
+
+class TeamPage {
+  /** @type {() => Promise<void>} */
+  refresh = async () => {};
+  /** @type {HandIn[]} As they were last drawn. */
+  handIns = [];
+  marks = h('div');
+  #lineup = h('div');
+  #versions = h('div');
+  #eventId;
+  #token;
+  #upload;
+  #practice;
+  #matches;
+
+  /**
+   * @param {EventListing} event
+   * @param {string} teamId
+   * @param {string} token
+   */
+  constructor(event, teamId, token) {
+    const refresh = () => this.refresh();
+    this.#eventId = event.id;
+    this.#token = token;
+    this.#upload = new UploadCard(event.id, token, refresh);
+    this.#practice = new PracticeCard(event.id, token, refresh);
+    this.#matches = new OwnMatchesCard(event.id, teamId, token);
+    const handingIn = [this.#upload.element, card('Versions', this.#versions)];
+    const columns = h(
+      'div',
+      { class: 'columns' },
+      h('div', {}, event.uploads && handingIn, this.marks),
+      h(
+        'div',
+        {},
+        event.uploads && this.#practice.element,
+        this.#matches.element,
       ),
     );
-    fill(element, own, commitmentCard(event));
-  });
-  return { element, refresh };
-}
-
-/**
- * @param {EventListing} event
- * @param {string} token
- * @returns {Promise<{upload: HTMLElement, reports: Part}>}
- */
-async function uploadCards(event, token) {
-  const base = url`/api/events/${event.id}`;
-  const deadline = h('div');
-  const form = h('div');
-  const list = h('div');
-  /** @returns {Promise<[Upload[], HandIn]>} */
-  const load = () =>
-    Promise.all([
-      fetchJson(`${base}/uploads`, { token }),
-      fetchJson(`${base}/hand-in`, { token }),
-    ]);
-  /** @param {number} upload */
-  async function pick(upload) {
-    await fetchJson(`${base}/hand-in`, { token, body: { upload } });
-    await refresh();
+    this.element = h('div', {}, this.#lineup, columns);
   }
-  const refresh = await loadAndDraw(load, ([uploads, handIn]) => {
-    const choice = {
-      chosenId: handIn.upload,
-      pick: handIn.open ? pick : undefined,
-    };
-    patch(deadline, deadlineText(event, handIn));
-    patch(list, uploadList(uploads, token, choice));
-    form.hidden = !handIn.open;
-  });
-  fill(form, uploadForm(event, token, refresh));
-  return {
-    upload: card('Upload', deadline, form),
-    reports: { element: card('Reports', list), refresh },
-  };
+
+  /** @param {TeamData} data */
+  draw({ entries, uploads, practice, matches }) {
+    const chosen = entries.find(({ event }) => event.id === this.#eventId);
+    if (!chosen) {
+      // The event's file has stopped taking uploads.
+      location.reload();
+      return;
+    }
+    const { event, handIn } = chosen;
+    const pick = (/** @type {number} */ upload) => this.#pick(upload);
+    this.handIns = entries.map((entry) => entry.handIn);
+    patch(this.#lineup, lineupCard(entries, chosen));
+    patch(
+      this.#versions,
+      uploadList(uploads, this.#token, { event, handIn, pick }),
+    );
+    this.#upload.draw(event, handIn);
+    this.#practice.draw(event, handIn, uploads, practice);
+    this.#matches.draw(event, handIn, matches);
+  }
+
+  /** @param {number} upload */
+  async #pick(upload) {
+    const path = url`/api/events/${this.#eventId}/hand-in`;
+    await fetchJson(path, { token: this.#token, body: { upload } });
+    await this.refresh();
+  }
 }
 
 /**
- * @param {EventListing} event
+ * @param {string} eventId
  * @param {string} token
- * @returns {Promise<Part>}
  */
-async function practiceCard(event, token) {
-  const path = url`/api/events/${event.id}/practice`;
-  const list = h('div');
-  const refresh = await loadAndDraw(
-    () => fetchJson(path, { token }),
-    (matches) => patch(list, practiceTable(matches)),
+async function loadMarks(eventId, token) {
+  const base = url`/api/events/${eventId}`;
+  /** @type {EventListing} */
+  const event = await fetchJson(base);
+  /** @type {Marks | null} */
+  const marks = event.grading?.published
+    ? await fetchJson(`${base}/marks`, { token })
+    : null;
+  return { event, marks };
+}
+
+/**
+ * The team's marks once they are published, and the commitment.
+ * @param {{event: EventListing, marks: Marks | null}} data
+ * @param {string} token
+ * @returns {Child}
+ */
+function marksCards({ event, marks }, token) {
+  const own = marks?.teams.map((team) =>
+    card(
+      'Your marks',
+      marksWithReasons(team, marks.out_of),
+      marksDownloads(event.id, team.id, token),
+    ),
   );
-  return {
-    element: card('Practice', practiceForm(event, token), list),
-    refresh,
-  };
+  return [own, commitmentCard(event)];
 }

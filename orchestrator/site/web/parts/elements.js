@@ -1,6 +1,6 @@
 // Small elements that several pages share.
 
-import { url } from '../api.js';
+import { Refusal, url } from '../api.js';
 import { h } from '../dom.js';
 
 /**
@@ -38,9 +38,20 @@ export function statusTag({ status }) {
   return status === 'active' ? null : tag(status, 'bad');
 }
 
-/** @param {unknown} error What was thrown. */
+/**
+ * Our own errors are worded for the reader. A browser's, which have other classes, are not.
+ * @param {unknown} error What was thrown.
+ */
 export function errorMessage(error) {
-  const { message } = /** @type {Error} */ (error);
+  const isOurs =
+    error instanceof Refusal ||
+    (error instanceof Error && error.constructor === Error);
+  if (!isOurs) {
+    console.error(error);
+  }
+  const message = isOurs
+    ? error.message
+    : 'Something went wrong. Reload the page, and try again.';
   return h('p', { class: 'error', role: 'alert' }, message);
 }
 

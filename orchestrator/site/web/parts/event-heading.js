@@ -58,6 +58,9 @@ function eventTabs(event) {
     tab(url`/events/${event.id}`, 'Standings'),
     tab(url`/events/${event.id}/matches`, 'Matches'),
   ];
+  if (event.served) {
+    tabs.push(tab(url`/events/${event.id}/learn`, 'Learn'));
+  }
   if (event.served && !event.private) {
     tabs.push(tab(url`/events/${event.id}/projector`, 'Projector'));
   }

@@ -67,7 +67,7 @@ export function watchButton(matchId) {
 }
 
 /** @param {Match} match */
-function resultCell(match) {
+export function resultCell(match) {
   const isTable = match.players.length > 2;
   // A table is listed in its finishing order.
   const listed = isTable

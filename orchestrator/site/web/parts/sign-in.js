@@ -9,25 +9,38 @@ import { actionHandler, field, form } from './forms.js';
 /** @import {Role} from '../tokens.js' */
 /** @typedef {Identity & {token: string}} Session */
 
+const TITLES = { team: 'My bot', organiser: 'Organiser' };
+
+/**
+ * The token in a text, which may have quotes around it or be a whole sign-in link.
+ * @param {string} text
+ */
+function tokenIn(text) {
+  return /mza_[0-9a-z]+/i.exec(text)?.[0] ?? null;
+}
+
 /** The token in the address's fragment, if any. The fragment is removed, so that none is seen. */
 function takeTokenFromAddress() {
-  const fragment = location.hash.slice(1);
+  const token = tokenIn(location.hash);
   history.replaceState(null, '', location.pathname + location.search);
-  return fragment.startsWith('mza_') ? fragment : null;
+  return token;
 }
 
 /**
- * Checks that a token is for `role`, and stores it if so.
- * @param {Role} role
- * @param {string} token
+ * Checks a token, and stores it.
+ * @param {Role | null} wantedRole Null if either will do.
+ * @param {string | null} token
  * @returns {Promise<Session>}
  */
-async function startSession(role, token) {
+async function startSession(wantedRole, token) {
+  if (!token) {
+    throw new Error('That is not a token. A token begins with mza_.');
+  }
   /** @type {Identity} */
   const identity = await fetchJson(url`/api/me`, { token });
-  const actualRole = identity.organiser ? 'organiser' : 'team';
-  if (actualRole !== role) {
-    const owner = role === 'team' ? "a team's" : "the organiser's";
+  const role = identity.organiser ? 'organiser' : 'team';
+  if (wantedRole && role !== wantedRole) {
+    const owner = wantedRole === 'team' ? "a team's" : "the organiser's";
     throw new Refusal(403, `that is not ${owner} token`);
   }
   localStorage.setItem(storageKey(role), token);
@@ -37,13 +50,13 @@ async function startSession(role, token) {
 /**
  * Draws the sign-in form, and waits until it is given a good token.
  * @param {HTMLElement} main
- * @param {Role} role
+ * @param {Role | null} role
  * @param {Child} hint
  * @param {HTMLElement} output Where errors are shown.
  * @returns {Promise<Session>}
  */
 function askForToken(main, role, hint, output) {
-  const title = h('h1', {}, role === 'team' ? 'My bot' : 'Organiser');
+  const title = h('h1', {}, role ? TITLES[role] : 'A private page');
   const input = h('input', {
     type: 'password',
     required: true,
@@ -53,13 +66,22 @@ function askForToken(main, role, hint, output) {
   const button = h('button', { class: 'primary' }, 'Sign in');
   return new Promise((resolve) => {
     const onsubmit = actionHandler(output, async () => {
-      resolve(await startSession(role, input.value.trim()));
+      resolve(await startSession(role, tokenIn(input.value)));
     });
     const tokenForm = form(onsubmit, field('Token', input), button);
     const signInCard = card('Sign in', note(hint), tokenForm, output);
     fill(main, h('div', { class: 'narrow' }, title, signInCard));
     input.focus();
   });
+}
+
+/**
+ * For a page that a team or the organiser may see. It waits until one of them has signed in.
+ * @param {HTMLElement} main
+ * @param {Child} hint
+ */
+export function askForAnyToken(main, hint) {
+  return askForToken(main, null, hint, h('div'));
 }
 
 /**
@@ -70,6 +92,10 @@ function askForToken(main, role, hint, output) {
  * @returns {Promise<Session>}
  */
 export async function signIn(main, role, hint) {
+  // A sign-in link that is opened on this same page does not load it again by itself.
+  addEventListener('hashchange', () => {
+    if (tokenIn(location.hash)) location.reload();
+  });
   const token = takeTokenFromAddress() ?? storedToken(role);
   const output = h('div');
   if (token) {

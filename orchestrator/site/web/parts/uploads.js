@@ -8,9 +8,15 @@ import { localTime } from './time.js';
 
 /**
  * @typedef {object} Choice
- * @property {number | null} chosenId The upload that counts for the team.
- * @property {(id: number) => Promise<unknown>} [pick] Makes another count, if that can be done now.
+ * @property {EventListing} event
+ * @property {HandIn} handIn
+ * @property {(id: number) => Promise<unknown>} [pick] Makes another upload count.
  */
+
+/** @param {Upload} upload */
+export function uploadName({ id, name }) {
+  return name ? `Upload ${id} (${name})` : `Upload ${id}`;
+}
 
 /**
  * @param {Upload[]} uploads Newest first.
@@ -18,49 +24,82 @@ import { localTime } from './time.js';
  * @param {Choice} choice
  * @returns {Child}
  */
-export function uploadList(uploads, token, { chosenId, pick }) {
+export function uploadList(uploads, token, choice) {
   if (uploads.length === 0) {
     return note('Nothing has been uploaded yet.');
   }
-  const latestGood = uploads.find((upload) => upload.accepted);
   return uploads.map((upload, index) =>
     h(
-      'details',
-      { open: index === 0, 'data-key': upload.id },
-      uploadSummary(upload, upload === latestGood, upload.id === chosenId),
-      acceptanceText(upload),
-      upload.report.findings.map(findingBox),
-      inferredSection(upload),
-      stderrSection(upload),
-      upload.accepted && [
-        sourceButton(upload, token),
-        pick &&
-          upload.id !== chosenId &&
-          buttonWithOutput('Use this one', () => pick(upload.id)),
-      ],
+      'div',
+      { class: 'version', 'data-key': upload.id },
+      h(
+        'details',
+        { open: index === 0 },
+        uploadSummary(upload, choice),
+        acceptanceText(upload, choice.handIn),
+        upload.report.findings.map(findingBox),
+        inferredSection(upload),
+        stderrSection(upload),
+        upload.accepted && sourceButton(upload, token),
+      ),
+      pickButton(upload, choice),
     ),
   );
 }
 
 /**
  * @param {Upload} upload
- * @param {boolean} isLatestGood
- * @param {boolean} isChosen
+ * @param {Choice} choice
  */
-function uploadSummary(upload, isLatestGood, isChosen) {
-  const status = statusTag(upload);
-  const summary = h('summary', {}, `Upload ${upload.id} `, status, ' ');
-  if (isChosen) {
-    summary.append(tag(isLatestGood ? 'latest good' : 'picked', 'live'), ' ');
+function pickButton({ id, accepted, too_late: isTooLate }, choice) {
+  const { event, handIn, pick } = choice;
+  const isInUse = id === handIn.upload && handIn.current?.source !== 'folder';
+  const wouldMatter = !handIn.settled || event.grading;
+  const canBePicked = accepted && !isTooLate && handIn.open && wouldMatter;
+  if (!pick || isInUse || !canBePicked) {
+    return null;
   }
-  if (upload.late) {
-    summary.append(tag(`${count(upload.late_days, 'day')} late`, 'bad'), ' ');
+  return buttonWithOutput('Use this one', () => pick(id));
+}
+
+/**
+ * @param {Upload} upload
+ * @param {Choice} choice
+ */
+function uploadSummary(upload, { event, handIn }) {
+  const { playing, current } = handIn;
+  const isPlaying = playing?.upload === upload.id;
+  const isGraded =
+    event.grading &&
+    current?.source === 'upload' &&
+    handIn.upload === upload.id;
+  const hasPlayed = handIn.settled && !event.playing;
+  const tags = [
+    statusTag(upload),
+    isPlaying && tag(hasPlayed ? 'played' : 'plays', 'live'),
+    isGraded && tag('counts for marks', 'live'),
+    latenessTag(upload, event),
+    upload.by_organiser && tag('from the organiser'),
+  ];
+  return h(
+    'summary',
+    {},
+    uploadName(upload),
+    tags.map((one) => one && [' ', one]),
+    ' ',
+    h('small', {}, localTime(upload.at)),
+  );
+}
+
+/**
+ * @param {Upload} upload
+ * @param {EventListing} event
+ */
+function latenessTag({ too_late: isTooLate, late, late_days: days }, event) {
+  if (isTooLate) {
+    return tag(`too late for ${event.name}`, 'bad');
   }
-  if (upload.by_organiser) {
-    summary.append(tag('from the organiser'), ' ');
-  }
-  summary.append(h('small', {}, localTime(upload.at)));
-  return summary;
+  return late ? tag(`${count(days, 'day')} late`, 'bad') : null;
 }
 
 /** @param {Upload} upload */
@@ -71,15 +110,22 @@ function statusTag({ accepted, checking }) {
   return accepted ? tag('accepted', 'good') : tag('refused', 'bad');
 }
 
-/** @param {Upload} upload */
-function acceptanceText({ accepted, checking, report }) {
+/**
+ * @param {Upload} upload
+ * @param {HandIn} handIn
+ */
+function acceptanceText({ accepted, checking, report }, { current }) {
   if (checking) {
     return h('p', {}, 'It is stored. Its report will appear here.');
   }
-  const text = accepted
-    ? `It played ${report.trials.length} trial matches, and is accepted.`
-    : 'It is not accepted. The last good bot stays in its place.';
-  return h('p', {}, text);
+  if (accepted) {
+    const trials = count(report.trials.length, 'trial match', 'trial matches');
+    return h('p', {}, `It played ${trials}, and is accepted.`);
+  }
+  const outcome = current
+    ? 'It takes the place of no other bot.'
+    : 'You have no bot yet.';
+  return h('p', {}, `It is not accepted. ${outcome}`);
 }
 
 /** @param {Finding} finding */

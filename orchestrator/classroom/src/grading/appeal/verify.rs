@@ -232,7 +232,7 @@ impl Verifier<'_> {
             let content = self.bundle.read(&entry.file);
             match content.and_then(|content| expected.check(place, entry, content, self.verify_log))
             {
-                Ok(result) => results.push(value_of(expected.terms, &result, place.seat)),
+                Ok(result) => results.push(value_of(expected.terms.points, &result, place.seat)),
                 Err(difference) => {
                     self.differs(difference);
                     differences += 1;

@@ -1,22 +1,19 @@
 //! Writes a team's appeal bundle.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::io::{Cursor, Write};
-
 use mazearena_games::json::tree;
 use mazearena_league::Result;
 use mazearena_league::disclosure::note_seeds_opened;
 use mazearena_league::store::Store;
 use mazearena_sandbox::HostFault;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::manifest::{
     self, ListedCommitment, ListedMatch, Manifest, figures_of, plain_log, sha256,
 };
 use crate::grading::own_matches::own_match;
 use crate::grading::sheet::{Graded, GradedTeam};
+use crate::zip_writer::ZipInMemory;
 
 const README: &str = "This is an appeal bundle from mazearena. To check it, run:
 
@@ -27,36 +24,24 @@ commitments/     the seeds' key and the rubric. The SHA-256 of each file is a co
 logs/            the log of each match. `mazearena replay LOG` shows one
 ";
 
-/// A zip file that is being made in memory.
-struct Members(ZipWriter<Cursor<Vec<u8>>>);
-
 fn cannot(error: impl std::fmt::Display) -> HostFault {
     HostFault(format!("can't make an appeal bundle: {error}"))
-}
-
-impl Members {
-    fn add(&mut self, name: &str, content: &[u8]) -> std::result::Result<(), HostFault> {
-        let method = if name.ends_with(".zst") {
-            CompressionMethod::Stored
-        } else {
-            CompressionMethod::Deflated
-        };
-        let options = SimpleFileOptions::default().compression_method(method);
-        self.0.start_file(name, options).map_err(cannot)?;
-        self.0.write_all(content).map_err(cannot)
-    }
 }
 
 /// The bundle of one team. `graded` must be from [`Graded::for_teams`].
 pub fn write(store: &Store, graded: &Graded, team: &str) -> Result<Vec<u8>> {
     let sheet = graded.sheet_of(team)?;
     let team = graded.team(team)?;
-    let mut members = Members(ZipWriter::new(Cursor::new(Vec::new())));
-    members.add("README.txt", README.as_bytes())?;
+    let mut members = ZipInMemory::default();
+    members
+        .add("README.txt", README.as_bytes())
+        .map_err(cannot)?;
     let mut commitments = Vec::new();
     for (number, commitment) in (1..).zip(&graded.commitments) {
         let file = format!("commitments/{number}.json");
-        members.add(&file, commitment.text.as_bytes())?;
+        members
+            .add(&file, commitment.text.as_bytes())
+            .map_err(cannot)?;
         commitments.push(ListedCommitment {
             at: commitment.at,
             sha256: commitment.digest(),
@@ -74,8 +59,10 @@ pub fn write(store: &Store, graded: &Graded, team: &str) -> Result<Vec<u8>> {
         team: team.facts,
         rulings: team.rulings,
     };
-    members.add(manifest::FILE, format!("{:#}\n", tree(manifest)).as_bytes())?;
-    let bundle = members.0.finish().map_err(cannot)?.into_inner();
+    members
+        .add(manifest::FILE, format!("{:#}\n", tree(manifest)).as_bytes())
+        .map_err(cannot)?;
+    let bundle = members.finish().map_err(cannot)?;
     note_seeds_opened(store, &graded.event.id)?;
     Ok(bundle)
 }
@@ -85,7 +72,7 @@ fn add_logs(
     store: &Store,
     graded: &Graded,
     team: &GradedTeam,
-    members: &mut Members,
+    members: &mut ZipInMemory,
 ) -> Result<Vec<Vec<ListedMatch>>> {
     let mut added: BTreeMap<(&str, Option<&str>, u32), ListedMatch> = BTreeMap::new();
     let mut by_tier = Vec::new();
@@ -103,7 +90,7 @@ fn add_logs(
             if let Entry::Vacant(place) = added.entry(key) {
                 let played = own_match(store, &team.facts, &tier.goal, &found.series, number)?;
                 let file = format!("logs/tier-{}-match-{:04}.jsonl.zst", index + 1, number + 1);
-                members.add(&file, &played.log)?;
+                members.add(&file, &played.log).map_err(cannot)?;
                 let entry = ListedMatch {
                     sha256: sha256(plain_log(&file, played.log).map_err(cannot)?),
                     seed: played.result.seed,

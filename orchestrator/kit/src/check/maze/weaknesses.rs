@@ -16,7 +16,9 @@ pub fn weaknesses(played: &[PlayedTrial]) -> Vec<Finding> {
         let advice = "It keeps to the protocol, so what is left is its play. Watch it with \
                       `mazearena match BOT --watch`.";
         let problem = "It scored nothing in any trial.";
-        findings.push(Finding::warning("no-score", problem, advice));
+        let on_site = "It keeps to the protocol, so what is left is its play. Watch it in a \
+                       practice match.";
+        findings.push(Finding::warning("no-score", problem, advice).on_site(on_site));
     }
     findings
 }

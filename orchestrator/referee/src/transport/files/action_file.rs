@@ -193,8 +193,12 @@ impl ActionFile {
     /// Backdates the file, so that overwriting it with the same word shows even where timestamps
     /// are coarse.
     pub(super) fn backdate(&mut self, folder: &Dir) {
+        // Windows sets the time only through a file that is open for writing.
+        let mut options = OpenOptions::new();
+        options.read(true).write(cfg!(windows));
         if self.seen.could_be_repeated()
-            && let Some((file, metadata)) = open_to_read(folder, &self.path)
+            && let Some((file, metadata)) =
+                shortage::ok_or_note(open_regular(folder, &self.path, &mut options))
             && self.taken == Some(Version::of(&metadata))
         {
             let modified = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);

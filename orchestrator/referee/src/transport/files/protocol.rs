@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, Metadata, OpenOptions};
 use mazearena_games::course::{Perspective, RewrittenMetadata};
 use mazearena_sandbox::file_watcher::{FileWatcher, Subscription};
 use mazearena_sandbox::{Exit, HostFault, QUICK_REPLY, Sandbox, Waker};
+use mazearena_text::save;
 
-use super::action_file::{self, ActionFile, Version, open_to_read, written_at};
+use super::action_file::{self, ActionFile, Version, open_regular, open_to_read, written_at};
 use super::handshake::{CleanExit, Handshake};
 use super::layout::Layout;
 use crate::forfeit::{Breakdown, Flood, NoAnswer, RefereeFile};
@@ -167,6 +168,9 @@ impl<'h> Files<'h> {
     }
 
     fn write_draft(&mut self) -> Result<(), TransportError> {
+        if save::OVERWRITES_SHARED_FILES {
+            return Ok(());
+        }
         let write = || -> io::Result<Version> {
             let create = || {
                 self.drafts
@@ -187,7 +191,22 @@ impl<'h> Files<'h> {
         Ok(())
     }
 
+    fn overwrite_metadata(&mut self) -> io::Result<()> {
+        let mut options = OpenOptions::new();
+        options.write(true).create(true);
+        let (file, _) = open_regular(&self.folder, &self.metadata_file, &mut options)?;
+        let file = file.into_std();
+        save::overwrite_json(&file, &self.metadata)?;
+        self.metadata_version = Some(Version::of(&Metadata::from_file(&file)?));
+        Ok(())
+    }
+
     fn publish_draft(&mut self) -> Result<(), TransportError> {
+        if save::OVERWRITES_SHARED_FILES {
+            return self
+                .overwrite_metadata()
+                .map_err(|error| self.blame_metadata(&error));
+        }
         self.drafts
             .rename(DRAFT, &self.folder, &self.metadata_file)
             .map_err(|error| self.blame_metadata(&error))
@@ -414,7 +433,9 @@ impl Transport for Files<'_> {
     }
 
     fn needs_polling(&self) -> bool {
-        !self.has_file_events || self.action_files.iter().any(ActionFile::is_pending)
+        // Only Linux is known to report every write to a file that is still open.
+        let are_events_sure = self.has_file_events && cfg!(target_os = "linux");
+        !are_events_sure || self.action_files.iter().any(ActionFile::is_pending)
     }
 
     fn launches(&self) -> u64 {

@@ -27,6 +27,7 @@ static SAMPLE: LazyLock<(PlayedMatch, Vec<u8>)> = LazyLock::new(|| {
         map: Arc::new(game.generate_map(1, 2)),
         seed: 1,
         bots: vec![bot; 2],
+        has_public_log: false,
     };
     let mut log = MemorySink::default();
     let played = mazearena_referee::play(
