@@ -9,7 +9,7 @@ use mazearena_text::BadInput;
 /// Where matches are logged when no file is named.
 fn default_folder() -> Option<PathBuf> {
     let state = dirs::state_dir().or_else(dirs::data_local_dir)?;
-    Some(state.join("mazearena/matches"))
+    Some(state.join("mazearena").join("matches"))
 }
 
 /// Checks that a log can be written at `path`, and that it would replace nothing but an older log.

@@ -54,12 +54,15 @@ test('a new student finds the rules, uploads the starter and plays a series', as
   await page.getByLabel('Opponent').selectOption('staff:idle');
   await page.getByLabel('Seed').fill('12');
   await button(page, 'Play a series').click();
-  const series = page.locator('.series summary');
+  const series = page.locator('.practice-series summary');
   await series.getByText('Upload 1 against idle: 20 matches').waitFor();
   assert.match(
     await series.textContent(),
     /100% of the points \(95% interval 72% to 100%\)/,
   );
+  const card = await page.locator('.card', { has: series }).boundingBox();
+  const shown = await series.boundingBox();
+  assert.ok(shown.x + shown.width < card.x + card.width);
   await series.click();
   assert.equal(await page.getByText('Seed 12', { exact: true }).count(), 2);
   assert.ok(await fitsItsWindow(page));
@@ -96,7 +99,7 @@ test('a loss comes first, shows its prints by step, and is played again with one
   const own = page.getByRole('region', { name: 'Your matches' });
   const rows = await own.locator('tbody tr').allTextContents();
   assert.deepEqual(
-    rows.map((row) => row.startsWith('lost')),
+    rows.map((row) => row.includes('lost')),
     [true, true, false, false],
   );
   assert.ok(await fitsItsWindow(page));

@@ -175,6 +175,8 @@ test('no raw error reaches a student', async (t) => {
   const alert = page.getByRole('alert');
   const file = scratch.write('bot.py', '# a draft');
   await page.getByLabel('Your bot').setInputFiles(file);
+  // A real file dialog notes the file's time at once. This one does when it is first asked.
+  await page.getByLabel('Your bot').evaluate((input) => input.files[0].size);
   fs.writeFileSync(file, GOOD_BOT);
   fs.utimesSync(file, 1, 1);
   await button(page, 'Upload').click();

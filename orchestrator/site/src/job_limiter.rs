@@ -15,18 +15,27 @@ use serde::Serialize;
 use crate::error::{ApiError, ApiResult};
 use crate::lock::lock;
 
-/// For uploads and practice matches together.
+/// Of each kind.
 const JOBS_PER_TEAM: Quota =
     Quota::per_minute(NonZeroU32::new(2).unwrap()).allow_burst(NonZeroU32::new(30).unwrap());
 /// How long a team is told to wait while its last job is unfinished.
 const BUSY_RETRY_AFTER: Duration = Duration::from_secs(5);
 
 /// What a team has asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum JobKind {
     Upload,
     Practice,
+}
+
+impl JobKind {
+    fn noun(self) -> &'static str {
+        match self {
+            JobKind::Upload => "upload",
+            JobKind::Practice => "practice match",
+        }
+    }
 }
 
 /// A team's upload or practice that has not finished.
@@ -50,60 +59,90 @@ impl JobState {
     }
 }
 
-/// The record of teams' jobs, by which their rate and their number are limited.
+/// A team's id, with one kind of its jobs.
+type JobKey = (String, JobKind);
+
+/// The record of teams' jobs, by which their rate and their number are limited. Each kind has its
+/// own limits, so that no amount of practice can keep an upload from its deadline.
 pub struct JobLimiter {
-    rate_limiter: DefaultKeyedRateLimiter<String>,
-    busy_teams: Mutex<BTreeMap<String, JobState>>,
+    rate_limiter: DefaultKeyedRateLimiter<JobKey>,
+    under_way: Mutex<BTreeMap<JobKey, JobState>>,
 }
 
 impl Default for JobLimiter {
     fn default() -> JobLimiter {
         JobLimiter {
             rate_limiter: RateLimiter::keyed(JOBS_PER_TEAM),
-            busy_teams: Mutex::default(),
+            under_way: Mutex::default(),
         }
     }
 }
 
 impl JobLimiter {
-    /// Marks `team` as busy, unless it is already or has had too many jobs of late.
-    pub fn reserve(&self, team: String, kind: JobKind) -> ApiResult<()> {
-        let mut busy_teams = lock(&self.busy_teams);
-        if busy_teams.contains_key(&team) {
-            let cause = "the team's last upload or practice match has not finished";
-            return Err(ApiError::too_many_requests(cause, BUSY_RETRY_AFTER));
+    /// Notes a new job, unless the team is busy or has had too many of late.
+    pub fn reserve(&self, team: &str, kind: JobKind) -> ApiResult<()> {
+        let mut under_way = lock(&self.under_way);
+        // Practice waits for an upload too, which is likely to be the bot that the team means.
+        for earlier in [JobKind::Upload, kind] {
+            if under_way.contains_key(&(team.into(), earlier)) {
+                let cause = format!("the team's last {} has not finished", earlier.noun());
+                return Err(ApiError::too_many_requests(&cause, BUSY_RETRY_AFTER));
+            }
         }
-        let allowance = self.rate_limiter.check_key(&team);
-        if let Err(not_until) = allowance {
-            let cause = "the team has used up its uploads and practice matches for now";
+        let key = (team.into(), kind);
+        if let Err(not_until) = self.rate_limiter.check_key(&key) {
+            let cause = format!("the team has no {} left for now", kind.noun());
             let wait = not_until.wait_time_from(self.rate_limiter.clock().now());
-            return Err(ApiError::too_many_requests(cause, wait));
+            return Err(ApiError::too_many_requests(&cause, wait));
         }
-        busy_teams.insert(team, JobState::new(kind));
+        under_way.insert(key, JobState::new(kind));
         Ok(())
     }
 
-    /// Marks `team` as busy, whatever its limits.
-    pub fn mark_busy(&self, team: String, kind: JobKind) {
-        lock(&self.busy_teams).insert(team, JobState::new(kind));
+    /// Notes a job, whatever the team's limits.
+    pub fn mark_busy(&self, team: &str, kind: JobKind) {
+        lock(&self.under_way).insert((team.into(), kind), JobState::new(kind));
     }
 
-    pub fn set_stage(&self, team: &str, stage: Stage) {
-        if let Some(job) = lock(&self.busy_teams).get_mut(team) {
+    pub fn set_stage(&self, team: &str, kind: JobKind, stage: Stage) {
+        if let Some(job) = lock(&self.under_way).get_mut(&(team.into(), kind)) {
             job.stage = stage;
         }
     }
 
-    pub fn job_of(&self, team: &str) -> Option<JobState> {
-        lock(&self.busy_teams).get(team).cloned()
+    pub fn jobs_of(&self, team: &str) -> Vec<JobState> {
+        let under_way = lock(&self.under_way);
+        let own = under_way.iter().filter(|((owner, _), _)| owner == team);
+        own.map(|(_, job)| job.clone()).collect()
     }
 
     /// Every job that is under way.
     pub fn jobs(&self) -> Vec<JobState> {
-        lock(&self.busy_teams).values().cloned().collect()
+        lock(&self.under_way).values().cloned().collect()
     }
 
-    pub fn release(&self, team: &str) {
-        lock(&self.busy_teams).remove(team);
+    pub fn release(&self, team: &str, kind: JobKind) {
+        lock(&self.under_way).remove(&(team.into(), kind));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn practice_never_keeps_an_upload_out() {
+        let limiter = JobLimiter::default();
+        while limiter.reserve("ada", JobKind::Practice).is_ok() {
+            limiter.release("ada", JobKind::Practice);
+        }
+        limiter.mark_busy("ada", JobKind::Practice);
+        assert!(limiter.reserve("ada", JobKind::Upload).is_ok());
+        assert_eq!(limiter.jobs_of("ada").len(), 2);
+
+        assert!(limiter.reserve("bob", JobKind::Upload).is_ok());
+        for kind in [JobKind::Upload, JobKind::Practice] {
+            assert!(limiter.reserve("bob", kind).is_err());
+        }
     }
 }

@@ -206,7 +206,7 @@ fn team_routes() -> ApiRouter<Arc<Site>> {
         .api_route(
             "/api/events/{event}/hand-in",
             get_with(hand_in::state, |op| {
-                op.summary("A team's own deadline, which of its bots plays, and its job under way")
+                op.summary("A team's own deadline, which of its bots plays, and its jobs under way")
             }),
         )
         .api_route(

@@ -10,12 +10,13 @@ use crate::job_limiter::JobKind;
 use crate::request::Caller;
 use crate::site::Site;
 
-/// An upload or a practice match that is under way. A team has one at a time.
+/// An upload or a practice match that is under way. A team has one of each at a time.
 pub struct TeamJob {
     pub site: Arc<Site>,
     /// Of the event that it is for.
     pub reloader: Arc<Reloader>,
     pub team: String,
+    kind: JobKind,
 }
 
 impl TeamJob {
@@ -34,31 +35,36 @@ impl TeamJob {
                 "this event takes no uploads; that needs an [uploads] table in its file",
             ));
         }
-        site.job_limiter.reserve(team.clone(), kind)?;
+        site.job_limiter.reserve(&team, kind)?;
         Ok(TeamJob {
             site,
             reloader,
             team,
+            kind,
         })
     }
 
     /// Takes up an upload that an earlier run of the daemon had let in.
     pub fn resume(site: Arc<Site>, reloader: Arc<Reloader>, team: String) -> TeamJob {
-        site.job_limiter.mark_busy(team.clone(), JobKind::Upload);
+        let kind = JobKind::Upload;
+        site.job_limiter.mark_busy(&team, kind);
         TeamJob {
             site,
             reloader,
             team,
+            kind,
         }
     }
 
     pub fn set_stage(&self, stage: Stage) {
-        self.site.job_limiter.set_stage(&self.team, stage);
+        self.site
+            .job_limiter
+            .set_stage(&self.team, self.kind, stage);
     }
 }
 
 impl Drop for TeamJob {
     fn drop(&mut self) {
-        self.site.job_limiter.release(&self.team);
+        self.site.job_limiter.release(&self.team, self.kind);
     }
 }

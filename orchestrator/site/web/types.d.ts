@@ -107,7 +107,7 @@ interface HandIn {
   /** Whether it is too late for any other version to play. */
   settled: boolean;
   explanation: string[];
-  job: Job | null;
+  jobs: Job[];
 }
 
 /** One version of a team's bot, by where it came from. */

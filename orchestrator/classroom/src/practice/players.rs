@@ -7,7 +7,7 @@ use mazearena_league::lineup::BotVersion;
 use mazearena_league::{Arena, Error, Result};
 use mazearena_referee::BadBot;
 use mazearena_referee::bot::{Entrant, Source};
-use mazearena_sandbox::HostFault;
+use mazearena_sandbox::{HostFault, Work};
 use mazearena_text::unknown;
 
 pub(super) fn refuse(cause: impl Into<String>) -> Error {
@@ -71,10 +71,13 @@ impl Players<'_> {
             return Err(refuse(unknown("staff bot", name, names)));
         };
         let game = self.event.terms.game()?;
+        let descriptors = self.arena.host.descriptors();
+        let lease = descriptors.lease(Work::Files, &self.arena.cancellation)?;
         // What is wrong with its files is for the organiser alone, who reads the daemon's log.
         let bot = Source::at(&staff.path, game, &Default::default())
             .and_then(|source| self.arena.snapshots.add(&source))
             .map_err(HostFault::cannot("read a staff bot"))?;
+        drop(lease);
         let configured = self.event.configure_bot(bot);
         let prepared = self.arena.prepare(self.event, &[configured])?.remove(0);
         Ok(Entrant {

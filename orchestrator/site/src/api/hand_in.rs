@@ -33,8 +33,8 @@ pub struct TeamHandIn {
     /// It is blank for an event that is not served.
     #[serde(flatten)]
     bot: BotStatus,
-    /// The team's upload or practice that is under way, in any event.
-    job: Option<JobState>,
+    /// The team's upload and practice that are under way, in any event.
+    jobs: Vec<JobState>,
 }
 
 /// A choice among a team's accepted uploads.
@@ -104,6 +104,6 @@ fn state_of(caller: &Caller, event: &StoredEvent, team: &str) -> ApiResult<TeamH
         late: hand_in.is_late(team, now),
         upload: own.map(|chosen| chosen.upload.id),
         bot,
-        job: site.job_limiter.job_of(team),
+        jobs: site.job_limiter.jobs_of(team),
     })
 }

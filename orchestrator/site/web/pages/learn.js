@@ -108,11 +108,9 @@ function startCard(event, terms, { languages }) {
       h('p', { class: 'row' }, starters),
     ],
     [
-      'Unzip it, and change ',
-      h('code', {}, 'choose'),
-      ' in the source file named ',
+      'Unzip it, and change the source file that is named ',
       h('code', {}, 'bot'),
-      '. That function picks each action.',
+      '. It picks each action.',
     ],
     handIn,
   ];

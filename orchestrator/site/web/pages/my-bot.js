@@ -67,12 +67,13 @@ export async function drawPage(main) {
   setInterval(() => !document.hidden && page.refresh(), FOLDER_LOOK_MS);
 }
 
-/** Those that take uploads come first, and then those that only give marks. */
+/** Those that take uploads and are not over come first. Those that only give marks come last. */
 async function loadOwnEvents() {
   /** @type {EventListing[]} */
   const events = await fetchJson(url`/api/events`);
   return [
-    ...events.filter((event) => event.uploads),
+    ...events.filter((event) => event.uploads && event.waiting_for),
+    ...events.filter((event) => event.uploads && !event.waiting_for),
     ...events.filter((event) => !event.uploads && event.grading),
   ];
 }

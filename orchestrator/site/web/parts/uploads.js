@@ -123,7 +123,7 @@ function acceptanceText({ accepted, checking, report }, { current }) {
     return h('p', {}, `It played ${trials}, and is accepted.`);
   }
   const outcome = current
-    ? 'It takes the place of no other bot.'
+    ? 'Your current bot stays in its place.'
     : 'You have no bot yet.';
   return h('p', {}, `It is not accepted. ${outcome}`);
 }

@@ -16,28 +16,24 @@ const TEXTS = {
     playing: 'Your practice match is being played',
   },
 };
-const BUSY_WITH = {
-  upload: 'You can practise once your upload has been checked.',
-  practice: 'You can upload once your practice is over.',
-};
 
 /**
- * A line for the card that starts jobs of one `kind`. A team has only one job at a time.
- * @param {Job | null} job
+ * @param {HandIn} handIn
  * @param {Job['kind']} kind
- * @returns {Child}
  */
-export function jobProgress(job, kind) {
+export function jobOf({ jobs }, kind) {
+  return jobs.find((job) => job.kind === kind);
+}
+
+/** @param {Job | undefined} job */
+export function jobProgress(job) {
   if (!job) {
     return null;
-  }
-  if (job.kind !== kind) {
-    return h('p', { class: 'quiet' }, BUSY_WITH[job.kind]);
   }
   return h(
     'p',
     { class: 'job' },
-    h('span', { role: 'status' }, `${TEXTS[kind][job.stage]}…`),
+    h('span', { role: 'status' }, `${TEXTS[job.kind][job.stage]}…`),
     ' ',
     timeSince(job.since),
   );

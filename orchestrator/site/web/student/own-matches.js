@@ -68,30 +68,31 @@ export class OwnMatchesCard {
    * @param {HandIn} handIn
    * @param {OwnMatch[]} matches
    */
-  draw(event, { job }, matches) {
+  draw(event, { jobs }, matches) {
     if (matches.length === 0) {
       patch(this.#list, note('Your team has played none yet.'));
       return;
     }
-    // A match whose seed is kept back can't be played again yet.
-    const offersRematch = (/** @type {OwnMatch} */ match) =>
-      match.isLost && event.uploads !== null && match.seed !== null;
+    const lossRow = (/** @type {OwnMatch} */ match) => {
+      // A match whose seed is kept back can't be played again yet.
+      const offersRematch = event.uploads !== null && match.seed !== null;
+      return h(
+        'div',
+        { class: 'row centred' },
+        tag('lost', 'bad'),
+        offersRematch && this.#rematchButton(match, jobs.length > 0),
+      );
+    };
     /** @type {Column<OwnMatch>[]} */
     const columns = [
       {
         heading: 'Result',
-        cell: (match) => [
-          match.isLost && tag('lost', 'bad'),
-          resultCell(match),
-        ],
+        cell: (match) => [resultCell(match), match.isLost && lossRow(match)],
         className: 'result-column',
       },
       {
         heading: 'Replay',
-        cell: (match) => [
-          offersRematch(match) && [this.#rematchButton(match, job), ' '],
-          watchButton(match.id),
-        ],
+        cell: (match) => watchButton(match.id),
         alignRight: true,
       },
     ];
@@ -100,14 +101,14 @@ export class OwnMatchesCard {
 
   /**
    * @param {Match} match
-   * @param {Job | null} job
+   * @param {boolean} disabled
    */
-  #rematchButton(match, job) {
+  #rematchButton(match, disabled) {
     const attributes = {
       class: 'small',
       title: REMATCH_HELP,
       'data-match': match.id,
-      disabled: job !== null,
+      disabled,
       onclick: this.#onRematch,
     };
     return h('button', attributes, 'Try this map again');

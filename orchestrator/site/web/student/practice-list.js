@@ -84,7 +84,7 @@ function seriesSection(matches, mayGoOn) {
   );
   return h(
     'details',
-    { class: 'series', 'data-key': series.id },
+    { class: 'practice-series', 'data-key': series.id },
     summary,
     table(`Series up to ${latest.id}`, COLUMNS, matches),
   );

@@ -13,7 +13,7 @@ import {
 } from '../parts/forms.js';
 import { uploadName } from '../parts/uploads.js';
 import { patch } from '../patch.js';
-import { jobProgress } from './job.js';
+import { jobOf, jobProgress } from './job.js';
 import { practiceList } from './practice-list.js';
 
 const SERIES_PAIRS = 10;
@@ -75,12 +75,17 @@ export class PracticeCard {
    * @param {PracticeMatch[]} matches
    */
   draw(event, handIn, uploads, matches) {
-    const { job } = handIn;
+    const job = jobOf(handIn, 'practice');
     const accepted = uploads.filter((upload) => upload.accepted);
     patch(this.#form, this.#drawForm(event, handIn, accepted));
-    patch(this.#progress, jobProgress(job, 'practice'));
-    patch(this.#list, practiceList(matches, job?.kind === 'practice'));
-    if (job?.kind === 'practice') {
+    patch(
+      this.#progress,
+      jobProgress(job),
+      jobOf(handIn, 'upload') &&
+        note('You can practise once your upload has been checked.'),
+    );
+    patch(this.#list, practiceList(matches, job !== undefined));
+    if (job) {
       this.#output.querySelector('.working')?.remove();
     }
   }
@@ -90,7 +95,7 @@ export class PracticeCard {
    * @param {HandIn} handIn
    * @param {Upload[]} accepted
    */
-  #drawForm(event, { current, job }, accepted) {
+  #drawForm(event, { current, jobs }, accepted) {
     if (!current && accepted.length === 0) {
       return h('p', {}, 'You can practise once an upload has been accepted.');
     }
@@ -102,7 +107,7 @@ export class PracticeCard {
       placeholder: 'a new one',
       size: 10,
     });
-    const disabled = job !== null;
+    const disabled = jobs.length > 0;
     return form(
       this.#onsubmit,
       field('Version', versionList(current, accepted)),

@@ -21,6 +21,8 @@ function stepName({ step }) {
 
 /** @param {Print} print */
 function printItem(print) {
+  // Several lines may be a drawing, so they are not wrapped.
+  const text = print.text.trimEnd();
   return h(
     'li',
     {},
@@ -28,9 +30,9 @@ function printItem(print) {
     h('a', { href: `#step=${print.step}` }, stepName(print)),
     h(
       'pre',
-      { title: print.stray ? STRAY_HELP : null },
+      { class: text.includes('\n') ? 'several-lines' : null },
       print.stray && [tag('stray', 'bad'), ' '],
-      print.text.trimEnd(),
+      text,
     ),
   );
 }

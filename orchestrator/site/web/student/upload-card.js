@@ -5,7 +5,7 @@ import { card, note } from '../parts/elements.js';
 import { actionHandler, announcedOutput, field, form } from '../parts/forms.js';
 import { sendUpload } from '../parts/send-upload.js';
 import { patch } from '../patch.js';
-import { jobProgress } from './job.js';
+import { jobOf, jobProgress } from './job.js';
 
 const INSTRUCTIONS =
   "Send a zip of your bot's folder, or its source file if it has only one.";
@@ -41,12 +41,13 @@ export class UploadCard {
    * @param {HandIn} handIn
    */
   draw(event, handIn) {
+    const job = jobOf(handIn, 'upload');
     patch(this.#notice, notice(event, handIn));
-    patch(this.#progress, jobProgress(handIn.job, 'upload'));
+    patch(this.#progress, jobProgress(job));
     this.#form.hidden = !handIn.open;
-    this.#button.disabled = handIn.job !== null;
+    this.#button.disabled = job !== undefined;
     // Once the server has the file, its own progress says more.
-    if (handIn.job?.kind === 'upload') {
+    if (job) {
       this.#output.querySelector('.working')?.remove();
     }
   }
