@@ -133,6 +133,7 @@ fn the_api_serves_standings_and_pages_of_matches_and_rulings_take_effect() {
         "name": "cup",
         "game": "maze",
         "format": "round-robin",
+        "seats": 2,
         "cycles": 1,
         "playing": false,
         "next_cycle": null,

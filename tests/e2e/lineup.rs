@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Daemon, RARE_SCHEDULE, SECRET, SEEKER, Scratch, assert_has, hours_from_now};
+use crate::support::{
+    Daemon, EASY_TIER, RARE_SCHEDULE, SECRET, SEEKER, Scratch, assert_has, hours_from_now,
+};
 
 /// One team's dealings with a daemon.
 struct Team<'a> {
@@ -115,6 +117,77 @@ fn the_version_that_is_named_plays_in_the_league_and_in_practice() {
     scratch.rule("withdraw ada");
     let told = "Your team is withdrawn, so no bot plays for it here.";
     ada.assert_told("league", Value::Null, &[told]);
+}
+
+#[test]
+fn a_substitute_outlasts_what_came_before_its_ruling_and_nothing_after() {
+    let scratch = Scratch::new();
+    write_event(&scratch, "league", &format!("[uploads]\n{RARE_SCHEDULE}"));
+    let tokens = scratch.enrol("id\nada\n");
+    let daemon = Daemon::start(&scratch, "league.toml");
+    let ada = Team {
+        daemon: &daemon,
+        token: &tokens[0],
+    };
+    let mut cycles = 1..;
+    let mut play = || {
+        daemon.play_cycle(cycles.next().unwrap());
+        played_version(&scratch)
+    };
+    let first = ada.upload("league", "one.py");
+    play();
+    let second = ada.upload("league", "two.py");
+    ada.upload("league", "three.py");
+    scratch.rule("substitute ada upload:2");
+    let told = "Upload 2 (two.py), the organiser's substitute, plays from the next cycle. \
+                It stands in until your own bot changes.";
+    let substitute = json!({"source": "substitute", "upload": 2});
+    ada.assert_told("league", substitute.clone(), &[told]);
+    assert_eq!(play(), second["version"]);
+
+    for id in [3, 1] {
+        ada.post("league", "hand-in", json!({"upload": id}));
+        assert_eq!(ada.get("league", "hand-in")["playing"], upload(id));
+    }
+    assert_eq!(play(), first["version"]);
+
+    scratch.scripted_bot("teams/ada", "pass");
+    scratch.write("teams/ada/broken.txt", "");
+    scratch.rule("substitute ada upload:2");
+    assert_eq!(ada.get("league", "hand-in")["playing"], substitute);
+    assert_eq!(play(), second["version"]);
+    std::fs::remove_file(scratch.path("teams/ada/broken.txt")).unwrap();
+    assert_eq!(ada.get("league", "hand-in")["playing"]["source"], "folder");
+}
+
+#[test]
+fn a_late_upload_is_said_to_count_for_marks_while_a_folder_plays() {
+    let scratch = Scratch::new();
+    let uploads = format!("[uploads]\ndeadline = {}", hours_from_now(-1));
+    let grading = format!("[grading]\nmax_pairs = 1\nlate_penalty = 10\n{EASY_TIER}");
+    let more = format!("{uploads}\n{RARE_SCHEDULE}\n{grading}");
+    write_event(&scratch, "league", &more);
+    let tokens = scratch.enrol("id\nada\n");
+    let daemon = Daemon::start(&scratch, "league.toml");
+    let ada = Team {
+        daemon: &daemon,
+        token: &tokens[0],
+    };
+    ada.upload("league", "early.py");
+    scratch.execute_sql("UPDATE uploads SET at = at - 2 * 3600 * 1000000");
+    scratch.scripted_bot("teams/ada", "pass");
+    let folder = json!({"source": "folder"});
+    assert_eq!(ada.get("league", "hand-in")["graded"], folder);
+
+    ada.upload("league", "late.py");
+    let told = [
+        "The folder that the organiser has for your team plays from the next cycle. \
+         It was saved after the upload that would otherwise play.",
+        "Upload 2 (late.py) came after the deadline, too late to play here.",
+        "Upload 2 (late.py) counts for your marks.",
+    ];
+    ada.assert_told("league", folder, &told);
+    assert_eq!(ada.get("league", "hand-in")["graded"], upload(2));
 }
 
 #[test]

@@ -79,6 +79,26 @@ fn a_solver_that_is_killed_keeps_its_prints() {
 }
 
 #[test]
+fn a_starter_that_is_killed_keeps_half_a_line_and_stray_lines_keep_their_order() {
+    let scratch = Scratch::new();
+    scratch.run("new ada").ok();
+    scratch.replace_in(
+        "ada/stdio_transport.py",
+        "    for line in sys.stdin:",
+        "    print('searching', end=' ')\n    while True: pass\n    for line in sys.stdin:",
+    );
+    scratch.scripted_bot("bob", "reply = 'thinking\\nwait'");
+    let event = "pairs = 1\nbots = ['ada', 'bob']\nrules = {steps = 1, move_time = '1s'}";
+    scratch.write("cup.toml", event);
+    scratch.data("run cup.toml");
+    let organiser = scratch.run("teams organiser --data data").ok().stdout;
+    let daemon = Daemon::start(&scratch, "cup.toml");
+    let prints = prints_of(&daemon, &organiser);
+    assert_eq!(column(&prints[0], "text"), ["searching "]);
+    assert_eq!(column(&prints[1], "text")[..2], ["thinking", "wait"]);
+}
+
+#[test]
 fn of_too_many_prints_the_first_and_the_last_are_kept_and_the_rest_counted() {
     let scratch = Scratch::new();
     scratch.scripted_bot("ada", "print(f'{step:03}', 'x' * 995, file=sys.stderr)");

@@ -6,7 +6,8 @@ use std::net::TcpListener;
 use serde_json::json;
 
 use crate::support::{
-    Daemon, Output, ReservedPort, SECRET, Scratch, assert_has, assert_has_all, assert_lacks, run,
+    Daemon, Output, RARE_SCHEDULE, ReservedPort, SECRET, Scratch, assert_has, assert_has_all,
+    assert_lacks, run,
 };
 
 const TOKEN: &str = "mza_0123456789abcdef0123456789abcdef";
@@ -83,7 +84,7 @@ fn trouble_with_the_token_the_event_or_the_deadline_is_named() {
     let daemon = Daemon::start(&scratch, "past.toml one.toml two.toml");
     let to = format!("--to {}", daemon.url());
     let signed = format!("{to} --token {token}");
-    submit(&scratch, &signed).refuses(&["bot", "No such file"]);
+    submit(&scratch, &signed).refuses(&["bot: there is no folder or file"]);
     scratch.write("bot/.git/config", "");
     submit(&scratch, &signed).refuses(&["no files to send"]);
     scratch.run("new bot").ok();
@@ -114,6 +115,22 @@ fn trouble_with_the_token_the_event_or_the_deadline_is_named() {
     submit(&scratch, &signed).refuses(&["at most 128"]);
     let uploads = daemon.get_with_token("/api/events/one/uploads", &token);
     assert_eq!(uploads.json(), json!([]));
+}
+
+#[test]
+fn an_upload_to_the_only_open_event_is_said_to_be_too_late_for_the_league() {
+    let scratch = Scratch::new();
+    let past = "[uploads]\ndeadline = 2020-01-01T18:00:00Z";
+    scratch.write("league.toml", format!("{SECRET}\n{past}\n{RARE_SCHEDULE}"));
+    scratch.write("final.toml", format!("{SECRET}\n[uploads]"));
+    let token = scratch.enrol("id\nada\n").remove(0);
+    let daemon = Daemon::start(&scratch, "league.toml final.toml");
+    scratch.run("new bot").ok();
+    let sent = submit(&scratch, &format!("--to {} --token {token}", daemon.url())).ok();
+    assert_has(
+        sent.stdout,
+        "In league: You have no bot in this event. Upload 1 (bot.zip) came after the deadline",
+    );
 }
 
 /// Answers one request with `response`, and gives what `submit` made of it and what it sent.

@@ -151,7 +151,7 @@ fn an_anonymous_archive_has_no_name_and_its_logs_verify() {
         scratch.read("named/index.html"),
         &["&lt;b&gt;Zebras", "teams/zelda.html", "Bracket"],
     );
-    assert_has(scratch.everything_in("named"), "ZELDA-WORD");
+    assert_lacks(scratch.everything_in("named"), "ZELDA-WORD");
     scratch
         .run("archive anonymous --data data --anonymous")
         .ok();

@@ -2,7 +2,7 @@
 
 use mazearena_league::event::Event;
 use mazearena_league::format::TeamStatus;
-use mazearena_league::hand_in::{HandIn, Purpose};
+use mazearena_league::hand_in::HandIn;
 use mazearena_league::lineup::{BotVersion, Lineup};
 use mazearena_league::store::{Store, Upload};
 use mazearena_league::{Arena, Result};
@@ -18,6 +18,8 @@ pub struct BotStatus {
     pub playing: Option<BotVersion>,
     /// The version that would play in a cycle that began now. Practice uses it.
     pub current: Option<BotVersion>,
+    /// The version that would be graded now. It is null in an event that gives no marks.
+    pub graded: Option<BotVersion>,
     /// Whether it is too late for any other version to play.
     pub settled: bool,
     /// What plays and why, in sentences. The first says the most.
@@ -28,22 +30,16 @@ impl BotStatus {
     pub fn of(arena: &Arena, store: &Store, event: &Event, team: &str) -> Result<BotStatus> {
         let hand_in = HandIn::of(store, event)?;
         let lineup = Lineup::of(store, event, team, &arena.snapshots)?;
-        let graded = match event.grading {
-            Some(_) => hand_in.chosen_upload(store, team, Purpose::Grading)?,
-            None => None,
-        };
-        let mut in_use = Vec::from_iter(graded.as_ref().map(|graded| graded.upload.id));
-        in_use.extend(lineup.upload_ids());
         let facts = Facts {
             event,
-            uploads: hand_in.listed_uploads(store, team, &in_use)?,
-            graded: graded.map(|graded| graded.upload.id),
+            uploads: hand_in.listed_uploads(store, team, &lineup.upload_ids())?,
             lineup,
         };
         Ok(BotStatus {
             status: facts.lineup.status,
             playing: facts.lineup.playing(),
             current: facts.lineup.current,
+            graded: facts.lineup.graded,
             settled: !facts.lineup.has_cycle_to_come,
             explanation: facts.explain(),
         })
@@ -55,8 +51,6 @@ struct Facts<'a> {
     lineup: Lineup,
     /// Newest first.
     uploads: Vec<Upload>,
-    /// The upload that counts for marks.
-    graded: Option<i64>,
 }
 
 impl Facts<'_> {
@@ -81,7 +75,12 @@ impl Facts<'_> {
         match version {
             BotVersion::Upload { upload } => self.name_of_upload(upload),
             BotVersion::Folder => "The folder that the organiser has for your team".into(),
-            BotVersion::Substitute => "A substitute that the organiser chose".into(),
+            BotVersion::Substitute { upload: None } => {
+                "A substitute that the organiser chose".into()
+            }
+            BotVersion::Substitute { upload: Some(id) } => {
+                format!("{}, the organiser's substitute,", self.name_of_upload(id))
+            }
         }
     }
 
@@ -112,9 +111,14 @@ impl Facts<'_> {
                 "It is your latest accepted upload"
             }
             BotVersion::Upload { .. } => "None of your later uploads can play here",
-            BotVersion::Folder if chosen.is_some() => "It was saved after your latest upload",
+            BotVersion::Folder if chosen.is_some_and(|it| is_latest(it.upload.id)) => {
+                "It was saved after your latest upload"
+            }
+            BotVersion::Folder if chosen.is_some() => {
+                "It was saved after the upload that would otherwise play"
+            }
             BotVersion::Folder => "You have no upload that can play here",
-            BotVersion::Substitute => "It stands in until your own bot changes",
+            BotVersion::Substitute { .. } => "It stands in until your own bot changes",
         };
         let when = match self.event.schedule {
             Some(_) => "plays from the next cycle",
@@ -145,8 +149,9 @@ impl Facts<'_> {
     /// Why the latest accepted upload does not play, if the first sentence has not said.
     fn left_out(&self) -> Option<String> {
         let latest = self.latest_accepted()?;
-        let as_version = Some(BotVersion::Upload { upload: latest.id });
-        if self.lineup.status != TeamStatus::Active || self.lineup.playing() == as_version {
+        let is_latest =
+            |version: Option<BotVersion>| version.and_then(BotVersion::upload) == Some(latest.id);
+        if self.lineup.status != TeamStatus::Active || is_latest(self.lineup.playing()) {
             return None;
         }
         let chosen = self.lineup.chosen.as_ref();
@@ -155,7 +160,7 @@ impl Facts<'_> {
             "came after the deadline, too late to play here"
         } else if is_passed_over {
             "was sent to another assignment, so it plays here only if you choose it"
-        } else if !self.lineup.has_cycle_to_come && self.lineup.current == as_version {
+        } else if !self.lineup.has_cycle_to_come && is_latest(self.lineup.current) {
             "came too late to play in it"
         } else {
             return None;
@@ -164,12 +169,8 @@ impl Facts<'_> {
     }
 
     fn for_marks(&self) -> Option<String> {
-        let upload = self.graded?;
-        let is_displaced = !matches!(self.lineup.current, Some(BotVersion::Upload { .. }));
-        if is_displaced || self.lineup.status == TeamStatus::Disqualified {
-            return None;
-        }
-        let name = self.name_of_upload(upload);
+        let has_marks = self.lineup.status != TeamStatus::Disqualified;
+        let name = self.name(self.lineup.graded.filter(|_| has_marks)?);
         Some(format!("{name} counts for your marks."))
     }
 }

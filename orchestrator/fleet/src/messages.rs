@@ -82,8 +82,9 @@ pub enum JobOutcome {
     /// The match was played to its end.
     Played {
         stderr: Vec<String>,
-        /// The log's length. The bots' packed prints follow it, wherever it is.
-        log_bytes: usize,
+        /// The length of the bots' packed prints, which follow the log wherever it is.
+        #[serde(default)]
+        prints_bytes: usize,
         /// The name of the object that holds the log, if the message does not.
         object: Option<String>,
     },

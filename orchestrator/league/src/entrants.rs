@@ -6,9 +6,10 @@ use crate::error::Result;
 use crate::event::{Event, MAX_TEAMS};
 use crate::format::TeamStatus;
 use crate::hand_in::{HandIn, Purpose};
-use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
+use crate::history::TeamStatuses;
 use crate::snapshots::TeamFolders;
 use crate::store::{RosterTeam, Store};
+use crate::substitutes::Substitutes;
 
 /// The teams that are in, each with its substitute if one still stands. Snapshots of their folders
 /// go to `snapshots`.
@@ -19,15 +20,22 @@ pub(crate) fn current_entrants(
 ) -> Result<Vec<Entrant>> {
     let history = store.history(&event.id)?;
     let uploads = HandIn::of(store, event)?.chosen_uploads(store, Purpose::Play)?;
-    let mut entrants = TeamFolders::of(event, Some(store))?.snapshot_all(uploads, snapshots)?;
+    let folders = TeamFolders::of(event, Some(store))?;
+    let mut entrants = folders.snapshot_all(uploads.clone(), snapshots)?;
     if event.uploads.is_some() {
         name_from_roster(&mut entrants, store.teams()?);
     }
     let statuses = TeamStatuses::now(&history);
     entrants.retain(|entrant| statuses.of(&entrant.id) == TeamStatus::Active);
     entrants.truncate(MAX_TEAMS);
+    let substitutes = Substitutes {
+        history: &history,
+        folders: &folders,
+        uploads: &uploads,
+        purpose: Purpose::Play,
+    };
     for entrant in &mut entrants {
-        if let Some(substitute) = substitute_in_force(&history, entrant) {
+        if let Some(substitute) = substitutes.in_force(entrant) {
             *entrant = substitute.clone();
         }
     }
@@ -44,28 +52,4 @@ pub(crate) fn name_from_roster(entrants: &mut [Entrant], roster: Vec<RosterTeam>
             entrant.name = team.name;
         }
     }
-}
-
-/// The team's latest substitute, unless the team has changed its own bot since.
-pub(crate) fn substitute_in_force<'a>(
-    history: &'a [HistoryEntry],
-    own: &Entrant,
-) -> Option<&'a Entrant> {
-    for entry in history.iter().rev() {
-        if let HistoryAction::Substitute {
-            team,
-            bot,
-            replaces,
-            ..
-        } = &entry.act
-            && *team == own.id
-        {
-            return if *replaces == own.hash {
-                Some(bot)
-            } else {
-                None
-            };
-        }
-    }
-    None
 }

@@ -32,13 +32,16 @@ pub enum HistoryAction {
     Reinstate {
         team: String,
     },
-    /// `bot` plays from `round` on, and in later cycles until the team's own bot is no longer the
-    /// one whose hash is `replaces`.
+    /// `bot` plays from `round` on, and in later cycles until the team changes its own bot.
     Substitute {
         team: String,
         round: u32,
         bot: Box<Entrant>,
+        /// The hash of the team's own bot in the cycle.
         replaces: Option<String>,
+        /// Only a change after this moment ends it. Older rulings have none, and go by the hash.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        made: Option<Timestamp>,
     },
     Release {
         round: u32,

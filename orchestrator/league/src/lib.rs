@@ -52,6 +52,7 @@ mod specs;
 pub mod standings;
 pub mod store;
 mod submissions;
+mod substitutes;
 mod timeline;
 pub mod trend;
 

@@ -5,7 +5,6 @@ use mazearena_referee::bot::{Entrant, SnapshotStore};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::entrants::substitute_in_force;
 use crate::error::Result;
 use crate::event::Event;
 use crate::format::TeamStatus;
@@ -14,6 +13,7 @@ use crate::history::{HistoryAction, HistoryEntry, TeamStatuses};
 use crate::ruling::is_start_requested;
 use crate::snapshots::TeamFolders;
 use crate::store::Store;
+use crate::substitutes::Substitutes;
 
 /// One version of a team's bot, by where it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -25,7 +25,22 @@ pub enum BotVersion {
     /// What the event file enters for the team.
     Folder,
     /// What a ruling has put in place of the team's own.
-    Substitute,
+    Substitute {
+        /// It is here if the substitute is one of the team's own uploads.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        upload: Option<i64>,
+    },
+}
+
+impl BotVersion {
+    /// The team's upload that it is, if it is one.
+    pub fn upload(self) -> Option<i64> {
+        match self {
+            BotVersion::Upload { upload } => Some(upload),
+            BotVersion::Substitute { upload } => upload,
+            BotVersion::Folder => None,
+        }
+    }
 }
 
 /// One team's bots in one event.
@@ -38,6 +53,8 @@ pub struct Lineup {
     pub current: Option<BotVersion>,
     /// What plays, or played, in the latest cycle.
     pub entered: Option<BotVersion>,
+    /// What would be graded now, in an event that gives marks.
+    pub graded: Option<BotVersion>,
     /// The upload that plays unless a folder or a substitute does.
     pub chosen: Option<ChosenUpload>,
 }
@@ -51,19 +68,28 @@ impl Lineup {
         snapshots: &SnapshotStore,
     ) -> Result<Lineup> {
         let history = store.history(&event.id)?;
-        let chosen = chosen_upload(store, event, team)?;
+        let hand_in = HandIn::of(store, event)?;
+        let folders = TeamFolders::of(event, Some(store))?;
         let has_had_substitute = substitutes(&history, team).next().is_some();
-        let current = if has_had_substitute {
-            current_bot(store, event, team, snapshots)?.map(|(_, version)| version)
-        } else {
-            let folders = TeamFolders::of(event, Some(store))?;
-            own_version(&folders, team, chosen.as_ref())
+        let version_for = |purpose| -> Result<Option<BotVersion>> {
+            if has_had_substitute {
+                let found = bot_for(purpose, store, event, team, snapshots)?;
+                return Ok(found.map(|(_, version)| version));
+            }
+            let chosen = hand_in.chosen_upload(store, team, purpose)?;
+            Ok(own_version(&folders, team, chosen.as_ref()))
+        };
+        let chosen = hand_in.chosen_upload(store, team, Purpose::Play)?;
+        let graded = match event.grading {
+            Some(_) => version_for(Purpose::Grading)?,
+            None => None,
         };
         Ok(Lineup {
             status: TeamStatuses::now(&history).of(team),
             has_cycle_to_come: has_cycle_to_come(store, event)?,
             is_cycle_under_way: store.is_under_way(&event.id)?,
-            current,
+            current: version_for(Purpose::Play)?,
+            graded,
             entered: entered_version(store, event, team, &history, chosen.as_ref())?,
             chosen,
         })
@@ -78,39 +104,47 @@ impl Lineup {
         }
     }
 
-    /// The uploads that play, have played or are next in line.
+    /// The uploads that play, have played, are next in line or count for marks.
     pub fn upload_ids(&self) -> Vec<i64> {
         let mut ids = Vec::from_iter(self.chosen.as_ref().map(|chosen| chosen.upload.id));
-        if let Some(BotVersion::Upload { upload }) = self.entered {
-            ids.push(upload);
-        }
+        let versions = [self.current, self.entered, self.graded];
+        ids.extend(
+            versions
+                .into_iter()
+                .flatten()
+                .filter_map(BotVersion::upload),
+        );
         ids
     }
 }
 
-/// A snapshot of the bot that would play for `team` in a cycle that began now, if it has one.
-pub(crate) fn current_bot(
+/// A snapshot of the bot that would now play or be graded for `team`, if it has one.
+pub(crate) fn bot_for(
+    purpose: Purpose,
     store: &Store,
     event: &Event,
     team: &str,
     snapshots: &SnapshotStore,
 ) -> Result<Option<(Entrant, BotVersion)>> {
-    let chosen = chosen_upload(store, event, team)?;
+    let chosen = HandIn::of(store, event)?.chosen_upload(store, team, purpose)?;
     let folders = TeamFolders::of(event, Some(store))?;
-    let version = own_version(&folders, team, chosen.as_ref());
-    let Some(own) = folders.snapshot_team(team, chosen, snapshots)? else {
+    let Some(own) = folders.snapshot_team(team, chosen.clone(), snapshots)? else {
         return Ok(None);
     };
     store.note_bots(std::slice::from_ref(&own))?;
-    let history = store.history(&event.id)?;
-    Ok(match substitute_in_force(&history, &own) {
-        Some(substitute) => Some((substitute.clone(), BotVersion::Substitute)),
-        None => version.map(|version| (own, version)),
-    })
-}
-
-fn chosen_upload(store: &Store, event: &Event, team: &str) -> Result<Option<ChosenUpload>> {
-    HandIn::of(store, event)?.chosen_upload(store, team, Purpose::Play)
+    let substitutes = Substitutes {
+        history: &store.history(&event.id)?,
+        folders: &folders,
+        uploads: chosen.as_slice(),
+        purpose,
+    };
+    if let Some(substitute) = substitutes.in_force(&own) {
+        let upload = upload_of(substitute, store, event, None)?;
+        let version = BotVersion::Substitute { upload };
+        return Ok(Some((substitute.clone(), version)));
+    }
+    let version = own_version(&folders, team, chosen.as_ref());
+    Ok(version.map(|version| (own, version)))
 }
 
 fn own_version(
@@ -178,15 +212,29 @@ fn entered_version(
             *ruling.bot == bot
         }
     });
-    if is_substitute {
-        return Ok(Some(BotVersion::Substitute));
-    }
+    let upload = upload_of(&bot, store, event, chosen)?;
+    Ok(if is_substitute {
+        Some(BotVersion::Substitute { upload })
+    } else if bot.uploaded {
+        upload.map(|upload| BotVersion::Upload { upload })
+    } else {
+        Some(BotVersion::Folder)
+    })
+}
+
+/// Which of its team's uploads `bot` is. A bot is known only by its hash, which is the same for a
+/// file that was sent twice, so the `chosen` one is tried first.
+fn upload_of(
+    bot: &Entrant,
+    store: &Store,
+    event: &Event,
+    chosen: Option<&ChosenUpload>,
+) -> Result<Option<i64>> {
     if !bot.uploaded {
-        return Ok(Some(BotVersion::Folder));
+        return Ok(None);
     }
-    // A cycle knows a bot only by its hash, which is the same for a file that was sent twice.
-    let uploads = store.accepted_uploads(&event.terms.game, Some(team))?;
+    let uploads = store.accepted_uploads(&event.terms.game, Some(&bot.id))?;
     let mut candidates = chosen.map(|it| &it.upload).into_iter().chain(&uploads);
     let found = candidates.find(|upload| upload.bot.hash == bot.hash);
-    Ok(found.map(|found| BotVersion::Upload { upload: found.id }))
+    Ok(found.map(|found| found.id))
 }

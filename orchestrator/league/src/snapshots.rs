@@ -122,6 +122,19 @@ impl<'a> TeamFolders<'a> {
         upload.is_none_or(|chosen| !gives_way(&self.source_of(entry), entry, chosen))
     }
 
+    /// Whether `team` has a folder in which nothing has been saved or removed since `moment`.
+    pub fn is_untouched_since(&self, team: &str, moment: Timestamp) -> bool {
+        let Some(entry) = self.entries.iter().find(|entry| entry.id == team) else {
+            return false;
+        };
+        let listing = entry.path.as_ref().and_then(|path| path.metadata().ok());
+        let listing_changed = listing.and_then(|listing| listing.modified().ok());
+        let is_earlier = |time| Timestamp::try_from(time).is_ok_and(|time| time <= moment);
+        let source = self.source_of(entry);
+        listing_changed.is_some_and(is_earlier)
+            && source.is_ok_and(|source| !was_saved_after(&source, moment))
+    }
+
     fn source_of(&self, entry: &TeamEntry) -> FoundSource {
         let others = OthersFiles {
             places: &self.places,

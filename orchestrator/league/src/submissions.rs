@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use mazearena_referee::bot::{Entrant, Launch, SnapshotStore};
+use mazearena_referee::bot::{Entrant, SnapshotStore};
 
-use crate::entrants::{name_from_roster, substitute_in_force};
+use crate::entrants::name_from_roster;
 use crate::error::Result;
 use crate::event::Event;
 use crate::hand_in::{ChosenUpload, HandIn, Purpose};
 use crate::snapshots::TeamFolders;
 use crate::store::Store;
+use crate::substitutes::Substitutes;
 
 /// One team's bot, and where it came from.
 pub struct Submission {
@@ -61,13 +62,17 @@ pub(crate) fn submissions(
         bots.retain(|bot| !is_house_bot(&bot.id));
     }
 
+    let substitutes = Substitutes {
+        history: &history,
+        folders: &folders,
+        uploads: &uploads,
+        purpose: Purpose::Grading,
+    };
     let mut teams = Vec::new();
     for own in bots {
         let upload = uploads.iter().find(|chosen| chosen.upload.team == own.id);
         let folder = folders.path_of(&own.id).filter(|_| !own.uploaded);
-        // A house bot that stands in for a team keeps a show going, and is not the team's work.
-        let substitute = substitute_in_force(&history, &own)
-            .filter(|bot| !matches!(bot.launch, Launch::House { .. }));
+        let substitute = substitutes.in_force(&own);
         teams.push(Submission {
             upload: upload.cloned(),
             folder: folder.map(PathBuf::from),

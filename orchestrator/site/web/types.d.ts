@@ -104,6 +104,8 @@ interface HandIn {
   playing: BotVersion | null;
   /** The version that would play in a cycle that began now. */
   current: BotVersion | null;
+  /** The version that would be graded now, in an event that gives marks. */
+  graded: BotVersion | null;
   /** Whether it is too late for any other version to play. */
   settled: boolean;
   explanation: string[];

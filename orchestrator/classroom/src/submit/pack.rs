@@ -23,13 +23,12 @@ pub struct Packed {
 impl Packed {
     /// Packs the folder at `path`. A single file, such as a script or an archive, is sent as it is.
     pub fn of(path: &Path) -> Result<Packed, Failure> {
-        let metadata = fs::metadata(path).map_err(|error| BadBot::at(path, error))?;
-        let packed = if metadata.is_dir() {
+        let packed = if path.is_dir() {
             Packed::of_folder(path)?
-        } else if metadata.is_file() {
+        } else if path.is_file() {
             Packed::of_file(path)?
         } else {
-            return Err(BadBot::at(path, "this is neither a folder nor a file").into());
+            return Err(BadBot::at(path, "there is no folder or file of this name").into());
         };
         if packed.content.len() as u64 > MAX_UPLOAD {
             return Err(too_large(path, ByteSize(MAX_UPLOAD)));

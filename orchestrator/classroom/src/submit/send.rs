@@ -16,10 +16,11 @@ use super::pack::Packed;
 const TOKEN_PREFIX: &str = "mza_";
 const MAX_NAME: usize = 200;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct EventListing {
     id: String,
     name: String,
+    game: String,
     uploads: Option<IgnoredAny>,
 }
 
@@ -38,6 +39,8 @@ struct HandIn {
     closes: Option<Timestamp>,
     open: bool,
     #[serde(default)]
+    settled: bool,
+    #[serde(default)]
     explanation: Vec<String>,
 }
 
@@ -46,6 +49,8 @@ pub struct Submission<'a> {
     client: Client<'a>,
     token: String,
     event_id: String,
+    /// The other events in which an upload for this game can play.
+    others: Vec<EventListing>,
     pub event_name: String,
     pub team_name: String,
 }
@@ -60,7 +65,7 @@ pub struct Receipt {
     /// The upload as the API gave it.
     #[serde(skip)]
     pub json: Value,
-    /// Which bot plays now, and why.
+    /// Which bot plays now, and why, in this event and in others that go on.
     #[serde(skip)]
     pub explanation: Vec<String>,
 }
@@ -81,11 +86,13 @@ impl<'a> Submission<'a> {
         let team = identity
             .team
             .ok_or_else(|| mistake("that is the organiser's token; use a team's"))?;
-        let event = choose_event(&client, &token, events, event)?;
+        let event = choose_event(&client, &token, events.clone(), event)?;
+        events.retain(|other| other.game == event.game && other.id != event.id);
         Ok(Submission {
             client,
             token,
             event_id: event.id,
+            others: events,
             event_name: printable(&event.name, MAX_NAME),
             team_name: printable(&team.name, MAX_NAME),
         })
@@ -99,13 +106,27 @@ impl<'a> Submission<'a> {
         let receipt = Receipt::deserialize(&json).map_err(|_| {
             mistake("the upload has arrived, but its report can't be read here; see the site")
         })?;
-        // The report is worth giving even if this fails.
-        let after = hand_in(&self.client, &self.token, &self.event_id);
         Ok(Receipt {
-            explanation: after.map(|after| after.explanation).unwrap_or_default(),
+            // The report is worth giving even if this fails.
+            explanation: self.explain().unwrap_or_default(),
             json,
             ..receipt
         })
+    }
+
+    fn explain(&self) -> Result<Vec<String>, Failure> {
+        let mut lines = hand_in(&self.client, &self.token, &self.event_id)?.explanation;
+        for other in &self.others {
+            let state = hand_in(&self.client, &self.token, &other.id)?;
+            if !state.settled {
+                lines.push(format!(
+                    "In {}: {}",
+                    other.name,
+                    state.explanation.join(" ")
+                ));
+            }
+        }
+        Ok(lines)
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) async fn handle(
     match report.outcome {
         JobOutcome::Played {
             stderr,
-            log_bytes,
+            prints_bytes,
             object,
         } => {
             let log = match object {
@@ -49,7 +49,7 @@ pub(super) async fn handle(
                 jobs.count_failure(key, "its logs were lost on the NATS server");
                 return Ok(());
             };
-            let packed_prints = log.split_off(log_bytes.min(log.len()));
+            let packed_prints = log.split_off(log.len().saturating_sub(prints_bytes));
             // No result depends on them, so damaged prints are no reason to play again.
             let prints = mazearena_referee::prints::unpack(&packed_prints).unwrap_or_default();
             match verify(&log, &job.request) {

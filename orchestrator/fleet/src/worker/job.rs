@@ -65,7 +65,7 @@ struct MatchOutput {
     stderr: Vec<String>,
     /// The log, and then the packed prints.
     attachment: Vec<u8>,
-    log_bytes: usize,
+    prints_bytes: usize,
 }
 
 /// Plays the job in `message`, or hands it back. Its slot is free again when this returns.
@@ -176,7 +176,7 @@ impl LeasedJob<'_> {
     async fn report_played(&self, finished: &MatchOutput) -> Result<(), JobError> {
         let outcome = |object| JobOutcome::Played {
             stderr: finished.stderr.clone(),
-            log_bytes: finished.log_bytes,
+            prints_bytes: finished.prints_bytes,
             object,
         };
         let max_payload = self.worker.connection.jetstream.client().max_payload();
@@ -288,7 +288,7 @@ fn play(worker: &WorkerState, spec: &MatchSpec) -> Result<MatchOutput, JobError>
     let prints = mazearena_referee::prints::pack(&played.prints).map_err(host_fault)?;
     Ok(MatchOutput {
         stderr: played.stderr,
-        log_bytes: log.bytes.len(),
+        prints_bytes: prints.len(),
         attachment: [log.bytes, prints].concat(),
     })
 }

@@ -13,8 +13,9 @@ use super::seeding;
 use crate::entrants::current_entrants;
 use crate::error::Result;
 use crate::event::Event;
+use crate::hand_in::Purpose;
 use crate::history::HistoryAction;
-use crate::lineup::{BotVersion, current_bot};
+use crate::lineup::{BotVersion, bot_for};
 use crate::schedule::{DueFirings, Schedule};
 use crate::store::Store;
 use crate::submissions::{Submissions, submissions};
@@ -23,7 +24,8 @@ impl Arena {
     /// A snapshot of the bot that would play for `team` if a cycle began now, with the team's
     /// settings, and which version that is.
     pub fn current_bot(&self, event: &Event, team: &str) -> Result<Option<(Entrant, BotVersion)>> {
-        let found = self.with_store(|store| current_bot(store, event, team, &self.snapshots))?;
+        let found =
+            self.with_store(|store| bot_for(Purpose::Play, store, event, team, &self.snapshots))?;
         let Some((bot, version)) = found else {
             return Ok(None);
         };

@@ -117,13 +117,13 @@ fn publish(store: &Store, event: &StoredEvent) -> Result<Decision> {
 }
 
 /// A team's choice of which of its uploads counts. It holds until the team uploads again.
-/// `has_newer_folder` says that a folder plays for the team now.
+/// `is_displaced` says that a folder or a substitute plays for the team now.
 pub fn pick_upload(
     store: &Store,
     event: &StoredEvent,
     team: &str,
     upload: i64,
-    has_newer_folder: bool,
+    is_displaced: bool,
 ) -> Result<()> {
     store.write(|| {
         let hand_in = HandIn::of_stored(store, event)?;
@@ -134,7 +134,7 @@ pub fn pick_upload(
             return Err(Error::organiser(cause));
         };
         let chosen = hand_in.chosen_upload(store, team, Purpose::Grading)?;
-        if !has_newer_folder && chosen.is_some_and(|chosen| chosen.upload.id == upload) {
+        if !is_displaced && chosen.is_some_and(|chosen| chosen.upload.id == upload) {
             return Ok(());
         }
         let act = HistoryAction::Pick {

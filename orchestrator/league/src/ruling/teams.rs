@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use jiff::Timestamp;
 use mazearena_referee::bot::{Entrant, SnapshotStore, Source};
 use mazearena_text::{printable, unknown};
 
@@ -156,6 +157,7 @@ pub(super) fn substitute(
             round,
             bot: Box::new(bot),
             replaces: hash_of_own_bot(&store.history(&event.id)?, entered),
+            made: Some(Timestamp::now()),
         },
     })
 }

@@ -342,10 +342,10 @@ impl<'h> Seat<'h> {
     pub fn screen_faults(&mut self, faults: &mut [Fault], step: u64, rules: &Rules, folder: &Path) {
         let host_paths = self.host_paths(rules, folder);
         self.output.collect_stderr(&mut *self.transport);
-        for fault in faults {
+        for fault in &mut *faults {
             fault.text = fault.text.take().map(|text| host_paths.hide_in(text));
-            self.output.on_fault(step, fault, self.has_public_log);
         }
+        self.output.on_faults(step, faults, self.has_public_log);
     }
 
     fn host_paths<'a>(&mut self, rules: &'a Rules, folder: &Path) -> HostPaths<'a> {

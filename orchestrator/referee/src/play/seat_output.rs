@@ -68,18 +68,18 @@ impl SeatOutput {
         }
     }
 
-    /// Keeps the bot's own words in `fault`. They are taken out of it if the log `is_public`.
-    pub fn on_fault(&mut self, step: u64, fault: &mut Fault, is_public: bool) {
-        let is_bots_text = matches!(
-            fault.kind,
-            FaultKind::InvalidAction | FaultKind::ExtraAction
-        );
-        let Some(text) = fault.text.clone().filter(|_| is_bots_text) else {
-            return;
-        };
-        self.prints.add_stray(step, text);
-        if is_public {
-            fault.text = None;
+    /// Keeps the bot's own words in `faults`. They are taken out of them if the log `is_public`.
+    pub fn on_faults(&mut self, step: u64, faults: &mut [Fault], is_public: bool) {
+        // An answer is judged after the lines that followed it.
+        for kind in [FaultKind::InvalidAction, FaultKind::ExtraAction] {
+            for fault in faults.iter_mut().filter(|fault| fault.kind == kind) {
+                if let Some(text) = &fault.text {
+                    self.prints.add_stray(step, text.clone());
+                }
+                if is_public {
+                    fault.text = None;
+                }
+            }
         }
     }
 

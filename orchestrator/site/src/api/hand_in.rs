@@ -73,14 +73,11 @@ pub async fn pick(
                 let message = "the time for handing in is over";
                 return Err(ApiError::past_deadline(message, state.closes));
             }
-            let has_newer_folder = state.bot.current == Some(BotVersion::Folder);
-            pick_upload(
-                &caller.store,
-                &event,
-                &team,
-                request.upload,
-                has_newer_folder,
-            )?;
+            let is_displaced = matches!(
+                state.bot.current,
+                Some(BotVersion::Folder | BotVersion::Substitute { .. })
+            );
+            pick_upload(&caller.store, &event, &team, request.upload, is_displaced)?;
             JsonResponse::new(&state_of(caller, &event, &team)?)
         })
         .await

@@ -1,12 +1,13 @@
 //! A team's practice matches.
 
+use axum::http::StatusCode;
 use mazearena_classroom::{PracticeRequest, practise};
 use mazearena_league::store::Practice;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::blocking::run_blocking;
-use crate::error::ApiResult;
+use crate::error::{ApiError, ApiResult};
 use crate::job_limiter::JobKind;
 use crate::request::{EventPath, JsonBody, Path, Query, TeamOrOrganiser};
 use crate::response::JsonResponse;
@@ -36,8 +37,14 @@ pub async fn play(
     run_blocking(move || {
         let event = job.reloader.current();
         let on_stage = |stage| job.set_stage(stage);
-        let practice = practise(&job.site.arena, &event, &job.team, &request, &on_stage)?;
-        JsonResponse::new(&practice)
+        let arena = &job.site.arena;
+        match practise(arena, &event, &job.team, &request, &on_stage) {
+            Err(_) if arena.cancellation.is_cancelled() => Err(ApiError::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "the server was stopped during your practice; try again when it is back",
+            )),
+            played => JsonResponse::new(&played?),
+        }
     })
     .await
 }

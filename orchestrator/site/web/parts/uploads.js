@@ -53,7 +53,10 @@ export function uploadList(uploads, token, choice) {
  */
 function pickButton({ id, accepted, too_late: isTooLate }, choice) {
   const { event, handIn, pick } = choice;
-  const isInUse = id === handIn.upload && handIn.current?.source !== 'folder';
+  const isUsed = [handIn.current, handIn.graded].some(
+    (version) => version?.source === 'upload' && version.upload === id,
+  );
+  const isInUse = id === handIn.upload && isUsed;
   const wouldMatter = !handIn.settled || event.grading;
   const canBePicked = accepted && !isTooLate && handIn.open && wouldMatter;
   if (!pick || isInUse || !canBePicked) {
@@ -67,12 +70,8 @@ function pickButton({ id, accepted, too_late: isTooLate }, choice) {
  * @param {Choice} choice
  */
 function uploadSummary(upload, { event, handIn }) {
-  const { playing, current } = handIn;
-  const isPlaying = playing?.upload === upload.id;
-  const isGraded =
-    event.grading &&
-    current?.source === 'upload' &&
-    handIn.upload === upload.id;
+  const isPlaying = handIn.playing?.upload === upload.id;
+  const isGraded = handIn.graded?.upload === upload.id;
   const hasPlayed = handIn.settled && !event.playing;
   const tags = [
     statusTag(upload),

@@ -7,7 +7,7 @@ import { note, tag } from '../parts/elements.js';
 /** How many prints are on the page at once. */
 const PAGE_SIZE = 1000;
 const STRAY_HELP =
-  'A stray line is one that came where an answer belongs. Print everything else to stderr.';
+  'The first line on stdout in a step is taken as the answer. It is stray if it is no action, and so is every line after it. Print only the answer there, and the rest to stderr.';
 
 /** @param {Print} print */
 function cutText({ cut_bytes: bytes }) {
