@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{JETSTREAM, Nats, Output, Scratch, assert_lacks, relay, run};
+use crate::support::{JETSTREAM, Nats, Output, Scratch, assert_lacks, relay};
 
 /// Runs a small event, with `edit` between its coordinator and the server. `edit` gives a line's
 /// replacement, if it has one. The worker comes with the first job.
@@ -111,13 +111,7 @@ fn a_server_that_can_not_be_used_is_an_error_at_the_start() {
 #[test]
 fn credentials_and_tls_work_and_no_bot_sees_them() {
     let scratch = Scratch::new();
-    let certificate = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes \
-                       -subj /CN=lab -keyout key.pem -out cert.pem \
-                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    run(scratch
-        .command_for("openssl")
-        .args(certificate.split_whitespace()))
-    .ok();
+    scratch.make_certificate();
     scratch.write("secret.txt", "\u{feff}lab:hunter2\r\n");
     let server_tls = "--tlsverify --tlscert cert.pem --tlskey key.pem --tlscacert cert.pem";
     let nats = Nats::start(

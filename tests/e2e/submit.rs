@@ -1,13 +1,13 @@
 //! `submit`
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 
 use serde_json::json;
 
 use crate::support::{
     Daemon, Output, RARE_SCHEDULE, ReservedPort, SECRET, Scratch, assert_has, assert_has_all,
-    assert_lacks, run,
+    assert_lacks, run, wait_until,
 };
 
 const TOKEN: &str = "mza_0123456789abcdef0123456789abcdef";
@@ -168,4 +168,23 @@ fn trouble_with_the_address_is_named_and_a_stranger_is_not_given_the_token() {
         assert_has(output.stderr, part);
         assert_lacks(request, TOKEN);
     }
+}
+
+#[test]
+fn a_site_is_reached_by_https_only_if_this_computer_trusts_its_certificate() {
+    let scratch = Scratch::new();
+    scratch.run("new bot").ok();
+    scratch.make_certificate();
+    let port = ReservedPort::new();
+    let address = format!("127.0.0.1:{}", port.number);
+    let serve = format!("s_server -www -cert cert.pem -key key.pem -accept {address}");
+    let _server = scratch.start_program("openssl", &Vec::from_iter(serve.split(' ')));
+    wait_until("the server", || TcpStream::connect(&address).is_ok());
+
+    let flags = format!("--to https://{address} --token {TOKEN}");
+    let untrusted = submit(&scratch, &flags);
+    untrusted.refuses(&["does not trust its certificate"]);
+    assert_lacks(untrusted.stderr, "http://");
+    let mut trusting = scratch.command(&format!("submit bot {flags}"));
+    run(trusting.env("SSL_CERT_FILE", "cert.pem")).refuses(&["something answers"]);
 }

@@ -8,7 +8,7 @@ import { launch, visit } from './support.js';
 
 /** A page that requests `/data`, and warns of a failure as the site's pages do. */
 const PAGE = `<link rel="icon" href="data:,">
-<script>fetch('/data').catch((error) => console.warn(error));</script>`;
+<script>fetch('/data').catch(() => console.warn(Error("The server can't be reached")));</script>`;
 
 const browser = await launch();
 after(() => browser.close());
@@ -52,7 +52,7 @@ test('leaving a page during a request is no error', async (t) => {
   const warned = waitForWarning(page);
   await page.goto(`${page.url()}next`);
   const warning = await warned;
-  assert.match(warning.text(), /Failed to fetch/);
+  assert.match(warning.text(), /can't be reached/);
   await page.finish();
 });
 

@@ -72,7 +72,7 @@ test('marks go from the gradebook to a team, with feedback that plays offline', 
     .getByText('by 2.5')
     .waitFor();
 
-  assert.equal(await team.getByText('Your marks').count(), 0);
+  assert.equal(await team.getByText(/^Your marks/).count(), 0);
   await rule(organiser, 'Publish', {});
   const own = sheet.teams.find(({ id }) => id === 't4');
   await team.getByText(`${own.marks + 2.5} of 100 marks`).waitFor();
@@ -222,7 +222,8 @@ test('under a base path, no page asks for anything outside it', async (t) => {
     ['/events/league/teams/t1', '.figures'],
     ['/events/league/projector', 'body.projector'],
     ['/matches/league-c1-r1-p1-m1', '.viewer'],
-    [`/my-bot#${tokens.ada}`, 'pre'],
+    ['/events/league/learn', 'canvas'],
+    [`/my-bot#${tokens.ada}`, 'input[type=file]'],
     [`/organiser#${tokens.organiser}`, '[aria-label=Roster]'],
     ['/nowhere', '[role=alert]'],
   ]) {

@@ -150,9 +150,9 @@ test('every format states its rule, its figures and its winner, on a phone too',
 
 test('the viewer shows why a bot lost, in full', async (t) => {
   const scratch = new Scratch(t);
-  const longAction = 'DEBUG the coin is somewhere to the left of me, I think';
+  const stray = 'DEBUG the coin is somewhere to the left of me, I think';
   const script = [
-    `reply = ${JSON.stringify(longAction)} if step == 2 else reply`,
+    `reply = ${JSON.stringify(stray)} if step == 2 else reply`,
     'step == 4 and time.sleep(3)',
     'step == 6 and sys.exit(3)',
   ];
@@ -171,7 +171,7 @@ test('the viewer shows why a bot lost, in full', async (t) => {
   await page.getByText(/because shaky crashed: exit status 3/).waitFor();
   const thisStep = page.locator('.scoreboard small').first();
   for (const [mark, words] of [
-    ['invalid_action', longAction],
+    ['invalid_action', /invalid.action/],
     ['timeout', /charged [\d.]+ ms of 2000, wall [\d.]+ ms, CPU [\d.]+ ms/],
     ['forfeit', 'forfeits: crashed: exit status 3'],
   ]) {
@@ -181,6 +181,7 @@ test('the viewer shows why a bot lost, in full', async (t) => {
       .getAttribute('data-step');
     await page.locator(`.lane .${mark}`).first().click();
     await thisStep.getByText(words).waitFor();
+    assert.equal(await page.getByText(stray).count(), 0);
     assert.ok(
       await thisStep.evaluate((line) => line.scrollWidth <= line.clientWidth),
     );

@@ -6,11 +6,20 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use super::paths::BINARY;
+use super::process::run;
 use super::scratch::Scratch;
 
 const NOBODY: u32 = 65534;
 
 impl Scratch {
+    /// Writes a self-signed `cert.pem` for this machine, and its `key.pem`.
+    pub fn make_certificate(&self) {
+        let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes \
+                       -subj /CN=lab -keyout key.pem -out cert.pem \
+                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+        run(self.command_for("openssl").args(request.split_whitespace())).ok();
+    }
+
     /// A command that runs the binary as a user with no privileges, who is given this folder.
     pub fn as_ordinary_user(&self) -> Command {
         let is_root = fs::metadata("/proc/self").unwrap().uid() == 0;

@@ -1,7 +1,7 @@
 //! Requests to a site's API, with every failure put into plain words.
 
 use std::fmt::Display;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -47,6 +47,11 @@ pub(super) fn past_deadline(deadline: Timestamp) -> Failure {
         "the deadline passed on {}, so nothing was uploaded; only the organiser can extend it",
         local.strftime("%A %-d %B %Y at %H:%M %Z")
     ))
+}
+
+fn is_about_certificate(error: &io::Error) -> bool {
+    let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(rustls::Error::InvalidCertificate(_)))
 }
 
 impl Client<'_> {
@@ -171,6 +176,9 @@ impl Client<'_> {
             ureq::Error::Timeout(_) => "it did not answer in time".into(),
             ureq::Error::Io(error) if error.kind() == ErrorKind::ConnectionRefused => {
                 "nothing answers there".into()
+            }
+            ureq::Error::Io(error) if is_about_certificate(&error) => {
+                format!("this computer does not trust its certificate ({error})")
             }
             ureq::Error::Io(error) if error.kind() == ErrorKind::InvalidData => {
                 format!("no secure connection can be made ({error}), so it may need http://")

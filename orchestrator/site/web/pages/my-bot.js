@@ -17,13 +17,15 @@ import { lineupCard } from '../student/lineup.js';
 import { OwnMatchesCard, loadOwnMatches } from '../student/own-matches.js';
 import { PracticeCard } from '../student/practice.js';
 import { UploadCard } from '../student/upload-card.js';
-import { loadAndDraw, subscribe } from '../updates.js';
+import { loadAndDraw, oneAtATime, subscribe } from '../updates.js';
 
 /** @import {Entry} from '../student/lineup.js' */
 /** @import {OwnMatch} from '../student/own-matches.js' */
 
 /** The daemon sends no word when a team's folder is saved. */
 const FOLDER_LOOK_MS = 30_000;
+/** During a cycle something changes every second, and a whole class has this page open. */
+const IDLE_PAUSE_MS = 3000;
 
 /**
  * @typedef {object} TeamData
@@ -62,7 +64,13 @@ export async function drawPage(main) {
     (data) => page.draw(data),
   );
   fill(main, heading, page.element);
-  subscribe('', { changed: () => [page.refresh(), refreshMarks()] });
+  const changed = oneAtATime(async () => {
+    await Promise.all([page.refresh(), refreshMarks()]);
+    if (page.handIns.every(({ jobs }) => jobs.length === 0)) {
+      await new Promise((resolve) => setTimeout(resolve, IDLE_PAUSE_MS));
+    }
+  });
+  subscribe('', { changed });
   watchDeadlines(() => page.handIns, page.refresh);
   setInterval(() => !document.hidden && page.refresh(), FOLDER_LOOK_MS);
 }
