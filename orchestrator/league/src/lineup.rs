@@ -71,24 +71,26 @@ impl Lineup {
         let hand_in = HandIn::of(store, event)?;
         let folders = TeamFolders::of(event, Some(store))?;
         let has_had_substitute = substitutes(&history, team).next().is_some();
-        let version_for = |purpose| -> Result<Option<BotVersion>> {
+        let version_for = |purpose, chosen: Option<&ChosenUpload>| -> Result<Option<BotVersion>> {
             if has_had_substitute {
                 let found = bot_for(purpose, store, event, team, snapshots)?;
                 return Ok(found.map(|(_, version)| version));
             }
-            let chosen = hand_in.chosen_upload(store, team, purpose)?;
-            Ok(own_version(&folders, team, chosen.as_ref()))
+            Ok(own_version(&folders, team, chosen))
         };
         let chosen = hand_in.chosen_upload(store, team, Purpose::Play)?;
         let graded = match event.grading {
-            Some(_) => version_for(Purpose::Grading)?,
+            Some(_) => {
+                let for_marks = hand_in.chosen_upload(store, team, Purpose::Grading)?;
+                version_for(Purpose::Grading, for_marks.as_ref())?
+            }
             None => None,
         };
         Ok(Lineup {
             status: TeamStatuses::now(&history).of(team),
             has_cycle_to_come: has_cycle_to_come(store, event)?,
             is_cycle_under_way: store.is_under_way(&event.id)?,
-            current: version_for(Purpose::Play)?,
+            current: version_for(Purpose::Play, chosen.as_ref())?,
             graded,
             entered: entered_version(store, event, team, &history, chosen.as_ref())?,
             chosen,
