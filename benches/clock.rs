@@ -1,126 +1,163 @@
 //! How fair the clock is: under load, and between transports.
 
 use std::fs;
+use std::path::Path;
 use std::thread;
+
+use mazearena_referee::log::{FaultKind, Reader, Replay};
 
 use crate::fixture::{Fixture, project};
 use crate::measure::Target::{AtLeast, AtMost};
 use crate::measure::{Target, medians, report};
 
 const MATCHES: usize = 8;
+const STEPS: u64 = 500;
+/// How many times the late bots are measured. The worst run counts.
+const RUNS: usize = 3;
 
-/// Solo matches that are played at once, each with a 10 ms limit.
-struct Case {
-    name: &'static str,
-    /// For each match, the arguments of its bot: see `tests/bots/worker.c`.
-    work: [&'static str; MATCHES],
-    /// How many of the matches count, from the first. The rest only crowd the host.
-    counted: usize,
-    steps: u64,
-    clock: &'static str,
-    target: Target,
-}
+/// For each of the matches that are played at once, the arguments of its bot: see
+/// `tests/bots/worker.c`.
+type Work = [&'static str; MATCHES];
 
-const CASES: [Case; 8] = [
-    Case {
-        name: "8 ms burnt",
-        work: ["8"; MATCHES],
-        counted: MATCHES,
-        steps: 500,
-        clock: "fair",
-        target: AtMost(1.0),
-    },
-    Case {
-        name: "8 ms burnt, on the wall clock",
-        work: ["8"; MATCHES],
-        counted: MATCHES,
-        steps: 100,
-        clock: "wall",
-        target: Target::None,
-    },
-    Case {
-        name: "8 ms burnt in a new thread each step",
-        work: ["8 0 thread"; MATCHES],
-        counted: MATCHES,
-        steps: 250,
-        clock: "fair",
-        target: AtMost(1.0),
-    },
-    Case {
-        name: "8 ms burnt in a new process each step",
-        work: ["8 0 child"; MATCHES],
-        counted: MATCHES,
-        steps: 250,
-        clock: "fair",
-        target: AtMost(1.0),
-    },
-    Case {
-        name: "12 ms burnt",
-        work: ["12"; MATCHES],
-        counted: MATCHES,
-        steps: 200,
-        clock: "fair",
-        target: AtLeast(990.0),
-    },
-    Case {
-        name: "12 ms slept",
-        work: ["0 12"; MATCHES],
-        counted: MATCHES,
-        steps: 200,
-        clock: "fair",
-        target: AtLeast(990.0),
-    },
-    Case {
-        name: "6 ms burnt and 6 slept",
-        work: ["6 6"; MATCHES],
-        counted: MATCHES,
-        steps: 200,
-        clock: "fair",
-        target: AtLeast(990.0),
-    },
-    Case {
-        name: "12 ms slept or half slept, among four burners",
-        work: ["0 12", "0 12", "6 6", "6 6", "9", "9", "9", "9"],
-        counted: 4,
-        steps: 400,
-        clock: "fair",
-        target: AtLeast(990.0),
-    },
+/// Bots whose moves take 8 ms, how many moves they make, and how many in 100,000 may be late.
+const ON_TIME: [(&str, Work, u64, f64); 3] = [
+    ("8 ms burnt", ["8"; MATCHES], 100_000, 0.0),
+    (
+        "8 ms burnt in a new thread",
+        ["8 0 thread"; MATCHES],
+        20_000,
+        10.0,
+    ),
+    (
+        "8 ms burnt in a new process",
+        ["8 0 child"; MATCHES],
+        20_000,
+        10.0,
+    ),
 ];
 
-/// Plays the matches of `case`, and gives each one's missed steps.
-fn misses(fixture: &Fixture, case: &Case) -> Vec<u64> {
-    let Case { steps, clock, .. } = case;
-    let settings = format!("steps={steps} move_time=10ms max_missed=1000000 clock={clock}");
-    let mut specs = Vec::new();
-    for (index, work) in case.work.iter().enumerate() {
+/// Bots whose moves take 12 ms.
+const LATE: [(&str, Work); 3] = [
+    ("12 ms burnt", ["12"; MATCHES]),
+    ("12 ms slept", ["0 12"; MATCHES]),
+    ("6 ms burnt and 6 slept", ["6 6"; MATCHES]),
+];
+
+/// A bot that is late in every step begins most steps behind. These are late in every second step,
+/// and so by only 2 ms.
+const LATE_BY_TURNS: Work = [
+    "12 0 plain 2",
+    "12 0 plain 2",
+    "12 0 thread 2",
+    "12 0 child 2",
+    "0 12 plain 2",
+    "0 12 plain 2",
+    "6 6 plain 2",
+    "6 6 plain 2",
+];
+
+/// What the clock made of some moves.
+#[derive(Default)]
+struct Verdicts {
+    moves: u64,
+    late: u64,
+    after_stall: u64,
+    in_doubt: u64,
+}
+
+impl Verdicts {
+    /// Counts every so many of the steps in a log, from the first.
+    fn add(&mut self, log: &Path, every: usize) {
+        let replay = Replay::read(Reader::open(log).unwrap()).unwrap();
+        for number in (1..=STEPS).step_by(every) {
+            let step = replay.step(number).unwrap();
+            self.moves += 1;
+            if step.fault(0, FaultKind::Timeout).is_some() {
+                self.late += 1;
+            } else if step.is_in_doubt(0) {
+                self.in_doubt += 1;
+            } else if !step.excused.is_empty() {
+                self.after_stall += 1;
+            }
+        }
+    }
+
+    fn late_in(&self, moves: u32) -> f64 {
+        f64::from(moves) * self.late as f64 / self.moves as f64
+    }
+
+    fn detail(&self) -> String {
+        format!(
+            "{} of {}; excused: {} for a stall, {} in doubt",
+            self.late, self.moves, self.after_stall, self.in_doubt
+        )
+    }
+}
+
+/// Plays solo matches with a 10 ms limit, eight at once, until `moves` have been counted.
+fn judge(fixture: &Fixture, work: Work, moves: u64, every: usize, clock: &str) -> Verdicts {
+    let settings = format!("steps={STEPS} move_time=10ms max_missed=1000000 clock={clock}");
+    let mut matches = Vec::new();
+    for (index, work) in work.iter().enumerate() {
         let bot = format!("clock-{index}");
         fixture.write_bot(&bot, "stdio", "worker", work);
-        specs.push(fixture.spec(&[fixture.entrant(&bot)], 10, &settings));
+        let spec = fixture.spec(&[fixture.entrant(&bot)], 10, &settings);
+        matches.push((spec, format!("{bot}.zst")));
     }
-    thread::scope(|scope| {
-        let mut threads = Vec::new();
-        for (index, spec) in specs.iter().enumerate() {
-            threads.push(scope.spawn(move || fixture.play(spec, &format!("clock-{index}.zst"))));
+    let mut verdicts = Verdicts::default();
+    while verdicts.moves < moves {
+        thread::scope(|scope| {
+            for (spec, log) in &matches {
+                scope.spawn(|| fixture.play(spec, log));
+            }
+        });
+        for (_, log) in &matches {
+            verdicts.add(&fixture.path(log), every);
         }
-        threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap().result.players[0].faults.timeout)
-            .collect()
-    })
+    }
+    verdicts
+}
+
+fn report_worst_run(fixture: &Fixture, name: &str, work: Work, every: usize) {
+    let runs = (0..RUNS).map(|_| judge(fixture, work, 4000, every, "fair"));
+    let worst = runs.min_by_key(|run| run.late).unwrap();
+    let measure = format!("Caught in 1,000, at worst: {name}");
+    report(
+        &measure,
+        worst.late_in(1000),
+        AtLeast(999.0),
+        &worst.detail(),
+    );
 }
 
 pub fn fairness(fixture: &Fixture) {
-    for case in CASES {
-        let late: u64 = misses(fixture, &case)[..case.counted].iter().sum();
-        let moves = case.steps * case.counted as u64;
+    for (name, work, moves, allowed) in ON_TIME {
+        let verdicts = judge(fixture, work, moves, 1, "fair");
+        let measure = format!("Late in 100,000: {name}");
         report(
-            &format!("Late in 1,000: {}", case.name),
-            1000.0 * late as f64 / moves as f64,
-            case.target,
-            &format!("{late} of {moves}"),
+            &measure,
+            verdicts.late_in(100_000),
+            AtMost(allowed),
+            &verdicts.detail(),
         );
     }
+    let verdicts = judge(fixture, ["8"; MATCHES], 1, 1, "wall");
+    let measure = "Late in 100,000: 8 ms burnt, on the wall clock";
+    report(
+        measure,
+        verdicts.late_in(100_000),
+        Target::None,
+        &verdicts.detail(),
+    );
+    for (name, work) in LATE {
+        report_worst_run(fixture, name, work, 1);
+    }
+    report_worst_run(
+        fixture,
+        "any of those, in every second step",
+        LATE_BY_TURNS,
+        2,
+    );
 }
 
 /// The median charge in ms, in one match, of a bot that computes for 3 ms in each step.

@@ -22,6 +22,11 @@ pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// Runs a command that must succeed.
+pub fn succeeds(command: &mut Command) {
+    assert!(command.status().unwrap().success(), "{command:?}");
+}
+
 /// A temporary folder with the compiled programs, and what the referee needs to play there.
 pub struct Fixture {
     pub host: Host,
@@ -51,14 +56,9 @@ impl Fixture {
     }
 
     pub fn compile(&self, source: &str, output: &str, flags: &[&str]) {
-        let status = Command::new("cc")
-            .current_dir(project())
-            .args(["-O2", source, "-o"])
-            .arg(self.path(output))
-            .args(flags)
-            .status()
-            .unwrap();
-        assert!(status.success());
+        let mut command = Command::new("cc");
+        command.current_dir(project()).args(["-O2", source, "-o"]);
+        succeeds(command.arg(self.path(output)).args(flags));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

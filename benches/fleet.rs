@@ -1,13 +1,12 @@
 //! How matches scale with workers, how soon a dead one is replaced, and how many matches a
 //! coordinator can take in.
 
-use std::fs;
 use std::process::Command;
 use std::time::Instant;
 
 use crate::fixture::{Fixture, house_teams};
 use crate::measure::Target::{AtLeast, AtMost};
-use crate::measure::{Target, report, seconds};
+use crate::measure::{Target, children_cpu, report, seconds};
 use crate::process::{Daemon, Process};
 
 /// A nats-server of the benchmark's own.
@@ -93,19 +92,6 @@ fn report_intake(measure: &str, intake: Intake, target: Target) {
     let cpu_ms = 1e3 * intake.cpu_seconds_a_match;
     let detail = format!("{cpu_ms:.3} ms of the coordinator's CPU each");
     report(measure, intake.matches_a_second, target, &detail);
-}
-
-/// The CPU time of the children that have been waited for, in seconds.
-fn children_cpu() -> f64 {
-    let stat = fs::read_to_string("/proc/self/stat").unwrap();
-    let (_, after_name) = stat.rsplit_once(") ").unwrap();
-    // These two fields are `cutime` and `cstime`, in hundredths of a second.
-    after_name
-        .split(' ')
-        .skip(13)
-        .take(2)
-        .map(|ticks| ticks.parse::<f64>().unwrap() / 100.0)
-        .sum()
 }
 
 pub fn fleet(fixture: &Fixture) {

@@ -1,8 +1,8 @@
 /* What the host can do with no referee in the way. Each mode prints one number.
  *
- *   floors pipe N            microseconds for a round trip over two pipes
+ *   floors pipe N            microseconds for a round trip over two pipes, on one core
  *   floors pipe-apart N      the same, with the two processes kept on different cores
- *   floors files N FOLDER    microseconds for a round trip over two files and inotify
+ *   floors files N FOLDER    microseconds for a round trip over two files and inotify, on one core
  *   floors spawn N PROGRAM   microseconds to spawn two of PROGRAM and reap them
  *   floors peak PROGRAM...   the program's peak memory, in KiB
  *   floors http N PORT       microseconds for a keep-alive request to the bot below
@@ -61,7 +61,7 @@ static double pipes(int trips, bool apart) {
     must(pipe(out));
     must(pipe(back));
     bool is_child = fork() == 0;
-    if (apart) pin(is_child ? 1 : 0);
+    pin(apart && is_child ? 1 : 0);
     if (is_child) {
         close(out[1]);
         while (read(out[0], buffer, sizeof buffer) > 0) must(write(back[1], "wait\n", 5));
@@ -122,6 +122,7 @@ _Noreturn static void file_bot(void) {
 }
 
 static double files(int trips, const char *folder) {
+    pin(0);
     must(chdir(folder));
     unlink("action.txt");
     publish();

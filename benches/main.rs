@@ -13,9 +13,11 @@ mod intake;
 mod league;
 mod measure;
 mod own_games;
+mod peers;
 mod process;
 mod soak;
 mod speed;
+mod starters;
 mod web;
 
 use fixture::Fixture;
@@ -27,6 +29,9 @@ const SECTIONS: &[(&str, Section)] = &[
     ("size", speed::size),
     ("clock", clock::fairness),
     ("transports", clock::transports),
+    ("peer", peers::dimensions),
+    ("first-release", peers::first_release),
+    ("starters", starters::cpu_share),
     ("league", league::throughput),
     ("store", league::scale),
     ("solvers", games::solvers),

@@ -1,5 +1,6 @@
 //! Timing, and printing a figure beside its target.
 
+use std::fs;
 use std::time::Instant;
 
 /// How many seconds `work` takes.
@@ -7,6 +8,19 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let began = Instant::now();
     std::hint::black_box(work());
     began.elapsed().as_secs_f64()
+}
+
+/// The CPU time of the children that have been waited for, in seconds.
+pub fn children_cpu() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    let (_, after_name) = stat.rsplit_once(") ").unwrap();
+    // These two fields are `cutime` and `cstime`, in hundredths of a second.
+    after_name
+        .split(' ')
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap() / 100.0)
+        .sum()
 }
 
 pub fn megabytes(kibibytes: f64) -> f64 {

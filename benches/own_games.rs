@@ -13,7 +13,7 @@ use mazearena_referee::rules::Rules;
 use mazearena_referee::{MatchSpec, Referee};
 use serde_json::Value;
 
-use crate::fixture::{Fixture, project};
+use crate::fixture::{Fixture, project, succeeds};
 use crate::measure::Target::{AtLeast, AtMost};
 use crate::measure::{medians, report, report_ratio, seconds};
 
@@ -57,7 +57,6 @@ impl Sink for TimedLog {
 /// A Python that has the peer. It is kept in the build folder for later runs.
 fn peer_python() -> PathBuf {
     let venv = Path::new(env!("CARGO_TARGET_TMPDIR")).join(PEER);
-    let succeeds = |command: &mut Command| assert!(command.status().unwrap().success());
     if !venv.join("installed").exists() {
         succeeds(Command::new("python3").args(["-m", "venv"]).arg(&venv));
         let pip = || Command::new(venv.join("bin/pip"));

@@ -8,12 +8,13 @@ use std::time::Instant;
 use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::{Entrant, Launch};
 use mazearena_referee::log::{FileSink, Sink};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use crate::fixture::{BINARY, Fixture};
 use crate::measure::Target::{AtLeast, AtMost};
 use crate::measure::{Target, medians, report, report_ratio, seconds};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 15;
 
 /// Lines that reached the log together.
 struct Batch {
@@ -76,6 +77,19 @@ fn solo_measure(fixture: &Fixture, bot: &Entrant, side: u32, steps: u32) -> impl
     move || step_cost(fixture, &spec)
 }
 
+/// The same measure with only one core for the referee and its bot.
+fn on_one_core(measure: impl Fn() -> f64) -> impl Fn() -> f64 {
+    move || {
+        let allowed = sched_getaffinity(None).unwrap();
+        let mut one = CpuSet::new();
+        one.set(sched_getcpu());
+        sched_setaffinity(None, &one).unwrap();
+        let value = measure();
+        sched_setaffinity(None, &allowed).unwrap();
+        value
+    }
+}
+
 /// Microseconds a match, over 100 of them. Each gets a new log, numbered by `logs_written`.
 fn match_cost(fixture: &Fixture, spec: &MatchSpec, logs_written: &Cell<u32>) -> f64 {
     let time = seconds(|| {
@@ -107,6 +121,8 @@ pub fn speed(fixture: &Fixture) {
         pipe,
         stdio,
         library,
+        one_core_stdio,
+        one_core_library,
         trusted,
         inotify,
         files,
@@ -120,6 +136,8 @@ pub fn speed(fixture: &Fixture) {
             &|| fixture.floor(&["pipe", "20000"]),
             &solo_measure(fixture, &stdio, 10, 20_000),
             &solo_measure(fixture, &library, 10, 20_000),
+            &on_one_core(solo_measure(fixture, &stdio, 10, 20_000)),
+            &on_one_core(solo_measure(fixture, &library, 10, 20_000)),
             &solo_measure(fixture, &trusted, 10, 200_000),
             &|| fixture.floor(&["files", "4000", shared.path().to_str().unwrap()]),
             &solo_measure(fixture, &files, 10, 4000),
@@ -129,18 +147,29 @@ pub fn speed(fixture: &Fixture) {
             &|| match_cost(fixture, &pair, &logs_written),
         ],
     );
-    report_ratio("Stdio action / pipe round trip", stdio, pipe, AtMost(1.5));
     report_ratio(
-        "Child library action / pipe round trip",
-        library,
+        "Stdio action / pipe round trip on one core",
+        stdio,
         pipe,
-        AtMost(1.5),
+        AtMost(1.6),
     );
     report_ratio(
-        "File action / inotify round trip on tmpfs",
+        "Sandboxed library action / that round trip",
+        library,
+        pipe,
+        AtMost(0.5),
+    );
+    report_ratio(
+        "Sandboxed library action / stdio action, with one core",
+        one_core_library,
+        one_core_stdio,
+        AtMost(1.0),
+    );
+    report_ratio(
+        "File action / round trip through files on one core",
         files,
         inotify,
-        AtMost(3.0),
+        AtMost(2.0),
     );
     report_ratio(
         "Stdio action / trusted library action",

@@ -1,4 +1,5 @@
-/* A stdio bot that passes every step: worker [BURN_MS [SLEEP_MS [plain|thread|child]]] */
+/* A stdio bot that passes every step: worker [BURN_MS [SLEEP_MS [plain|thread|child [EVERY]]]]
+ * With EVERY, it works in only one step of so many. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,14 +27,17 @@ int main(int count, char **words) {
     burn_ms = count > 1 ? atof(words[1]) : 0;
     sleep_ms = count > 2 ? atof(words[2]) : 0;
     const char *where = count > 3 ? words[3] : "plain";
+    int every = count > 4 ? atoi(words[4]) : 1;
     char *line = NULL;
     size_t size = 0;
     if (getline(&line, &size, stdin) < 0 || write(1, "ready\n", 6) < 0) return 1;
     /* A step's message is short and is written whole, so one read takes it. */
     static char message[4096];
-    while (read(0, message, sizeof message) > 9 && message[9] == 's') {
+    for (int step = 0; read(0, message, sizeof message) > 9 && message[9] == 's'; step++) {
         pthread_t thread;
-        if (!strcmp(where, "thread")) {
+        if (step % every != 0) {
+            /* It answers at once. */
+        } else if (!strcmp(where, "thread")) {
             pthread_create(&thread, NULL, work, NULL);
             pthread_join(thread, NULL);
         } else if (!strcmp(where, "child")) {

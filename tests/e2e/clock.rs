@@ -6,8 +6,8 @@ use std::{fs, thread};
 use serde_json::json;
 
 use crate::support::{
-    BINARY, Output, Running, Scratch, assert_has, assert_has_all, eventually, processes_marked,
-    signal,
+    BINARY, Output, Running, Scratch, assert_has, assert_has_all, eventually, first_allowed_core,
+    processes_marked, signal,
 };
 
 #[test]
@@ -109,15 +109,6 @@ fn run_crowded(scratch: &Scratch, line: &str) -> Output {
     scratch.run_program("taskset", &arguments)
 }
 
-fn first_allowed_core() -> String {
-    let status = fs::read_to_string("/proc/self/status").unwrap();
-    let (_, list) = status.split_once("Cpus_allowed_list:").unwrap();
-    list.trim_start()
-        .chars()
-        .take_while(char::is_ascii_digit)
-        .collect()
-}
-
 /// Waits until the process that a bot has marked as its child is stopped, and returns its id.
 fn wait_for_stopped_child(scratch: &Scratch) -> u32 {
     let marker = format!("{}-child", scratch.marker());
@@ -217,13 +208,60 @@ fn a_frozen_host_costs_no_bot_a_step() {
         "script = 'read line < /dev/null; kill -STOP $$'
 subprocess.run(['sh', '-c', script, sys.argv[2] + '-child'])",
     );
-    let running = scratch.start("match bot --steps 1 --move-time 2s --json");
+    let running = scratch.start("match bot --steps 1 --move-time 2s --json --log log.jsonl");
     let child = wait_for_stopped_child(&scratch);
     running.signal("STOP");
     // This is the fault itself: the referee and the bot both stand still past the limit.
     thread::sleep(Duration::from_millis(2500));
     signal("CONT", &[running.id(), child]);
     assert_eq!(running.finish().finisher()["faults"]["timeout"], 0);
+    let excuse = &scratch.log("log.jsonl")[2]["excused"][0];
+    assert_eq!(excuse["kind"], "stall", "{excuse}");
+    assert!(
+        excuse["evidence"]["stall_ms"].as_f64() > Some(2000.0),
+        "{excuse}"
+    );
+    scratch.run("replay log.jsonl --verify").ok();
+}
+
+#[test]
+fn a_bot_cannot_make_a_stall_for_itself() {
+    let scratch = Scratch::new();
+    let stops_itself = "subprocess.Popen(['sh', '-c', 'sleep 2; kill -CONT $PPID'])
+os.kill(os.getpid(), 19)";
+    let crowds_its_cores =
+        "for _ in range(16): subprocess.Popen(['sh', '-c', 'while :; do :; done'])
+time.sleep(20)";
+    let keeps_the_kernel_busy = "import mmap
+while time.process_time() < 2: mmap.mmap(-1, 64 << 20, mmap.MAP_PRIVATE | 0x8000).close()";
+    for code in [stops_itself, crowds_its_cores, keeps_the_kernel_busy] {
+        scratch.scripted_bot("bot", code);
+        let output = scratch.play("bot --steps 1 --move-time 200ms");
+        assert_eq!(output.first_player()["faults"]["timeout"], 1, "{code}");
+        let evidence = &scratch.faults()[0]["evidence"];
+        assert!(evidence["stall_ms"].is_f64(), "{evidence}");
+    }
+}
+
+#[test]
+fn sentinels_run_only_while_a_bot_thinks_for_long() {
+    let scratch = Scratch::new();
+    // Step 1 ends when the bot is told to go on. All later steps take next to none of their time.
+    let waits = "if step == 1:
+    script = 'read line < /dev/null; kill -STOP $$'
+    subprocess.run(['sh', '-c', script, sys.argv[2] + '-child'])";
+    scratch.scripted_bot("bot", waits);
+    let running =
+        scratch.start("match bot --steps 1000000000 --move-time 10s --set max_missed=1000");
+    let has_sentinel = || {
+        let threads = fs::read_dir(format!("/proc/{}/task", running.id())).unwrap();
+        let mut names = threads.flat_map(|it| fs::read_to_string(it.unwrap().path().join("comm")));
+        names.any(|name| name == "sentinel\n")
+    };
+    let child = wait_for_stopped_child(&scratch);
+    eventually("a sentinel to start", || has_sentinel().then_some(()));
+    signal("CONT", &[child]);
+    eventually("the sentinels to end", || (!has_sentinel()).then_some(()));
 }
 
 #[test]

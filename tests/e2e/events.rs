@@ -314,7 +314,12 @@ fn rehearse_tries_every_bot_and_estimates_the_event() {
         findings["estimate_seconds"].as_f64() > Some(4.0 * 500.0 * 0.009),
         "{findings}"
     );
+    let safe = findings["safe_move_time_ms"].as_f64().unwrap();
+    let longest_stall = findings["stalls"]["longest_ms"].as_f64().unwrap();
+    assert!(safe >= 10.0 && safe >= 5.0 * longest_stall, "{findings}");
+
     scratch.write("teams/broken/bot.py", "import no_such_module");
+    scratch.append("cup.toml", "\nrules.move_time = '5ms'");
     let output = scratch.run("rehearse cup.toml");
     assert_eq!(output.code, Some(1));
     assert_has_all(
@@ -324,6 +329,8 @@ fn rehearse_tries_every_bot_and_estimates_the_event() {
             "no_such_module",
             "landlock",
             "Jitter",
+            "the shortest safe move_time on this host is",
+            "The event's is 5ms, so a stall could decide a move",
             "12 matches",
         ],
     );

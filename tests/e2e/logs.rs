@@ -175,3 +175,38 @@ fn metadata_is_written_for_a_teams_own_displayer() {
     let _display = scratch.start("display -i shown.json");
     assert_eq!(displayer("--wait-screen")["screen"], true);
 }
+
+#[test]
+fn the_benefit_of_the_doubt_is_shown_and_verified_to_be_bounded() {
+    let scratch = recorded();
+    let doubt_in = |steps: usize, seat: usize| {
+        edit(&scratch, |lines| {
+            let evidence =
+                json!({"limit_ms": 1000, "charged_ms": 1002, "wall_ms": 1002, "doubt_ms": 5});
+            for line in &mut lines[2..2 + steps] {
+                line["excused"] = json!([{"seat": seat, "kind": "doubt", "evidence": evidence}]);
+            }
+            lines[42]["result"]["players"][1]["doubts"] = json!(steps);
+        });
+        scratch.run("replay edited.jsonl --verify")
+    };
+    doubt_in(10, 1).ok();
+    assert_has(
+        scratch.run("replay edited.jsonl").ok().stdout,
+        "house:random had the benefit of the doubt in 10 steps",
+    );
+    assert_has(
+        doubt_in(11, 1).stdout,
+        "step 11: house:random (seat 1) has the benefit of the doubt once too often",
+    );
+    edit(&scratch, |lines| {
+        let evidence = json!({"limit_ms": 1000, "charged_ms": 1002, "wall_ms": 1002});
+        lines[1]["faults"] = json!([{"seat": 0, "kind": "timeout", "count": 10, "text": "late"}]);
+        lines[2]["excused"] = json!([{"seat": 0, "kind": "doubt", "evidence": evidence}]);
+    });
+    assert_has(
+        scratch.run("replay edited.jsonl --verify").stdout,
+        "step 1: house:shortest (seat 0) has the benefit of the doubt once too often",
+    );
+    assert_has(doubt_in(1, 2).stderr, "does not fit a match of 2 seats");
+}

@@ -359,12 +359,11 @@ fn a_missing_protection_is_said_once_or_refused() {
 }
 
 #[test]
-fn bots_of_one_match_after_another_keep_all_the_referees_cores() {
+fn bots_of_one_match_after_another_start_with_all_the_referees_cores() {
     let scratch = Scratch::new();
     let script = "import os; print(os.sched_getaffinity(0))";
     let cores = scratch.run_program("python3", &["-c", script]).ok().stdout;
-    // No move to the referee's core is under way in these two steps.
-    let code = format!("if step in (1, 200): assert os.sched_getaffinity(0) == {cores}");
+    let code = format!("if step == 1: assert os.sched_getaffinity(0) == {cores}");
     scratch.scripted_bot("teams/a", &code);
     scratch.scripted_bot("teams/b", &code);
     let event = "bots = ['teams/*']\npairs = 2\nconcurrency = 1\n\

@@ -33,6 +33,7 @@ pub mod forget;
 pub mod format;
 pub mod hand_in;
 mod history;
+pub mod host_timing;
 pub mod lineup;
 pub mod live;
 mod lock;

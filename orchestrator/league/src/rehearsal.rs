@@ -15,6 +15,7 @@ use crate::entrants::current_entrants;
 use crate::error::Result;
 use crate::event::Event;
 use crate::format::Slot;
+use crate::host_timing::HostTiming;
 use crate::snapshots::TeamFolders;
 use crate::specs::SpecMaker;
 use crate::store::Store;
@@ -51,8 +52,10 @@ impl RehearsedBot {
 /// What a rehearsal found.
 pub struct Rehearsal {
     pub trials: Vec<RehearsedBot>,
-    /// By how much a sleep of 1 ms overran: the median, the 99th percentile and the most.
-    pub jitter: [Duration; 3],
+    pub timing: HostTiming,
+    /// The shortest that is safe on this host, and the event's own.
+    pub safe_move_time: Duration,
+    pub move_time: Duration,
     /// In one cycle.
     pub matches: u64,
     /// How many matches will really run at once.
@@ -120,9 +123,12 @@ pub fn rehearse(
     let parallel = host.max_concurrent_matches(event.concurrency).min(cores);
     let seconds =
         mean_match_seconds(&trials, seats, &specs.rules) * matches as f64 / parallel as f64;
+    let timing = HostTiming::measure(host, cancellation);
     Ok(Rehearsal {
         trials,
-        jitter: measure_jitter(),
+        safe_move_time: timing.safe_move_time(specs.rules.clock),
+        move_time: specs.rules.move_time,
+        timing,
         matches,
         parallel,
         estimate: Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX),
@@ -248,20 +254,4 @@ fn mean_slowest(times: impl Iterator<Item = Duration>, seats: usize) -> f64 {
         chance_of_none *= 1.0 - chance;
     }
     mean
-}
-
-fn measure_jitter() -> [Duration; 3] {
-    const SLEEP: Duration = Duration::from_millis(1);
-    const SAMPLES: usize = 300;
-    let mut overruns = Vec::with_capacity(SAMPLES);
-    for _ in 0..SAMPLES {
-        let began = Instant::now();
-        std::thread::sleep(SLEEP);
-        overruns.push(began.elapsed().saturating_sub(SLEEP));
-    }
-    overruns.sort();
-    let median = overruns[SAMPLES / 2];
-    let p99 = overruns[SAMPLES * 99 / 100 - 1];
-    let most = overruns[SAMPLES - 1];
-    [median, p99, most]
 }

@@ -7,7 +7,7 @@ use mazearena_games::Score;
 use mazearena_games::picture::PictureChange;
 use mazearena_games::scene::{Board, Drawing, Pose, Sprite};
 use mazearena_games::{Action, Play};
-use mazearena_referee::log::{Fault, Forfeit, Step};
+use mazearena_referee::log::{Excuse, Fault, Forfeit, Step};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -38,6 +38,9 @@ pub struct Frame {
     pub ms: Vec<Option<f64>>,
     pub faults: Vec<Fault>,
     pub forfeits: Vec<Forfeit>,
+    /// Answers that were accepted though they seemed late.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excused: Vec<Excuse>,
 }
 
 /// One thing on the board.
@@ -130,6 +133,7 @@ impl FrameEncoder {
                 .collect(),
             faults: step.faults,
             forfeits: step.forfeits,
+            excused: step.excused,
         }
     }
 

@@ -234,6 +234,12 @@ fn notes_on_seat(result: &MatchResult, seat: usize, timeouts: &[(u64, Fault)]) -
         };
         notes += &format!("{name} missed step {step}: {why}\n");
     }
+    if let Some(doubts) = player.doubts {
+        notes += &format!(
+            "{name} had the benefit of the doubt in {}: a stall of the host may have made it late.\n",
+            count(doubts, "step")
+        );
+    }
     if player.faults.invalid_action > 0 {
         notes += &format!(
             "{name} sent lines that are no actions. \

@@ -66,13 +66,21 @@ interface Figure {
 interface FigureUpdate extends Omit<Figure, 'drawing'> {
   drawing?: number;
 }
-/** The measurements behind a time-out. */
+/** The measurements behind a time-out or an excuse. */
 interface Evidence {
   limit_ms: number;
   charged_ms: number;
   wall_ms: number;
   cpu_ms: number | null;
   wait_ms: number | null;
+  stall_ms?: number;
+  doubt_ms?: number;
+}
+/** An answer that was accepted though it seemed late. */
+interface Excuse {
+  seat: number;
+  kind: 'stall' | 'doubt';
+  evidence: Evidence;
 }
 interface Fault {
   seat: number;
@@ -93,6 +101,7 @@ interface Frame {
   actions: (string | null)[];
   ms: (number | null)[];
   faults: Fault[];
+  excused?: Excuse[];
   forfeits: { seat: number; reason: string }[];
 }
 /** A frame with all that is on the board, by id. */

@@ -18,13 +18,23 @@ pub enum Access {
     Build,
 }
 
+/// What carries a program's messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Messages {
+    /// Nothing of the sandbox's. Its stdin is empty, and its stdout joins stderr.
+    None,
+    /// Its stdin and its stdout.
+    Pipes,
+    /// On Linux, memory that it opens with `shared_stdio`. Elsewhere, pipes.
+    SharedMemory,
+}
+
 /// What to run in a sandbox.
 pub struct SandboxConfig<'a> {
     pub program: Program,
     pub folder: &'a Path,
     pub access: Access,
-    /// Whether stdin and stdout carry messages. Otherwise stdin is empty, and stdout joins stderr.
-    pub uses_stdio: bool,
+    pub messages: Messages,
     /// The one port on which it may listen.
     pub port: Option<u16>,
     pub sandbox: SandboxPolicy,

@@ -16,8 +16,9 @@ const PER_REACTOR: usize = 4;
 const FOR_SETTING_UP: usize = 11;
 /// A bot's pipes or folders, and the hold on its supervisor and its launcher.
 const PER_BOT: usize = 7;
-/// The files of a bot's meter and cgroup, where they are kept open for speed.
-const KEPT_OPEN_PER_BOT: usize = 14;
+/// What a bot has only for speed: the open files of its meter, its cgroup and its sentinels, its own
+/// watch on files, and its match's claim on cores.
+const KEPT_OPEN_PER_BOT: usize = 19;
 /// Copying or unpacking a folder, with a connection to the store.
 const FOR_FILE_WORK: usize = 8;
 /// Under this limit, nothing is kept open for speed.

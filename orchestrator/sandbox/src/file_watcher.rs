@@ -1,6 +1,6 @@
-//! The one file watcher that all file bots share.
+//! Watching file bots' files, and the one watcher for all the bots that have none of their own.
 //!
-//! Its events are hints: they say when to read a file, not what is in it.
+//! Events are hints: they say when to read a file, not what is in it.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use notify::{
     Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
 };
 
-use crate::reactor::Waker;
+use crate::waker::Waker;
 
 /// Tells the watcher's thread when the event that it has just been given came about.
 pub(crate) type EventClock = Box<dyn FnMut() -> Instant + Send>;
@@ -35,15 +35,50 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// When the latest event of the file at `index` came about, if it has had one.
+    pub(crate) fn new(files: usize, waker: Waker) -> Arc<Hints> {
+        Arc::new(Hints {
+            changed: AtomicU32::new(0),
+            closed: AtomicU32::new(0),
+            muted: AtomicU32::new(0),
+            closing_muted: AtomicU32::new(0),
+            event_times: Mutex::new(vec![None; files]),
+            waker,
+        })
+    }
+
+    /// When the latest event of the file at `index` came about, if that is known.
     pub fn event_time(&self, index: usize) -> Option<Instant> {
         lock(&self.event_times)[index]
+    }
+
+    pub(crate) fn record(&self, index: usize, change: FileChange, at: Option<Instant>) {
+        let bit = 1 << index;
+        lock(&self.event_times)[index] = at;
+        if change == FileChange::Written {
+            self.closed.fetch_and(!bit, Ordering::SeqCst);
+        } else {
+            self.closed.fetch_or(bit, Ordering::SeqCst);
+        }
+
+        let mut muted = self.muted.load(Ordering::SeqCst);
+        if change == FileChange::Closed {
+            muted |= self.closing_muted.load(Ordering::SeqCst);
+        }
+        if muted & bit != 0 {
+            return;
+        }
+
+        // If earlier changes have not been taken yet, the reactor has been woken already.
+        let changed_before = self.changed.fetch_or(bit, Ordering::SeqCst);
+        if changed_before == 0 {
+            (self.waker)();
+        }
     }
 }
 
 /// What happened to a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum FileChange {
+pub(crate) enum FileChange {
     Written,
     Closed,
     Renamed,
@@ -65,33 +100,6 @@ struct WatchedFile {
     index: usize,
 }
 
-impl WatchedFile {
-    fn record(&self, change: FileChange, at: Option<Instant>) {
-        let hints = &self.hints;
-        let bit = 1 << self.index;
-        lock(&hints.event_times)[self.index] = at;
-        if change == FileChange::Written {
-            hints.closed.fetch_and(!bit, Ordering::SeqCst);
-        } else {
-            hints.closed.fetch_or(bit, Ordering::SeqCst);
-        }
-
-        let mut muted = hints.muted.load(Ordering::SeqCst);
-        if change == FileChange::Closed {
-            muted |= hints.closing_muted.load(Ordering::SeqCst);
-        }
-        if muted & bit != 0 {
-            return;
-        }
-
-        // If earlier changes have not been taken yet, the reactor has been woken already.
-        let changed_before = hints.changed.fetch_or(bit, Ordering::SeqCst);
-        if changed_before == 0 {
-            (hints.waker)();
-        }
-    }
-}
-
 type WatchedFiles = HashMap<PathBuf, WatchedFile>;
 
 fn dispatch(files: &WatchedFiles, event: notify::Result<Event>, at: Instant) {
@@ -99,13 +107,13 @@ fn dispatch(files: &WatchedFiles, event: notify::Result<Event>, at: Instant) {
         Ok(event) if !event.need_rescan() => {
             let change = FileChange::of(&event);
             for file in event.paths.iter().filter_map(|path| files.get(path)) {
-                file.record(change, Some(at));
+                file.hints.record(file.index, change, Some(at));
             }
         }
         // Events were lost, so any file may have changed.
         _ => {
             for file in files.values() {
-                file.record(FileChange::Written, None);
+                file.hints.record(file.index, FileChange::Written, None);
             }
         }
     }
@@ -139,14 +147,7 @@ impl FileWatcher {
 
     /// Watches the folders of `files`, since a file may be replaced.
     pub fn subscribe(&self, files: Vec<PathBuf>, waker: Waker) -> notify::Result<Subscription<'_>> {
-        let hints = Arc::new(Hints {
-            changed: AtomicU32::new(0),
-            closed: AtomicU32::new(0),
-            muted: AtomicU32::new(0),
-            closing_muted: AtomicU32::new(0),
-            event_times: Mutex::new(vec![None; files.len()]),
-            waker,
-        });
+        let hints = Hints::new(files.len(), waker);
         for (index, path) in files.iter().enumerate() {
             let file = WatchedFile {
                 hints: hints.clone(),
@@ -155,32 +156,55 @@ impl FileWatcher {
             lock(&self.files).insert(path.clone(), file);
         }
         // It is made first, so that dropping it undoes the work if a watch fails.
-        let subscription = Subscription {
-            hints,
+        let watch = SharedWatch {
             file_watcher: self,
             files,
         };
-        for folder in subscription.folders() {
+        for folder in watch.folders() {
             lock(&self.watcher).watch(folder, RecursiveMode::NonRecursive)?;
         }
-        Ok(subscription)
+        Ok(Subscription::new(hints, Box::new(watch)))
     }
+}
+
+/// Where a subscription's events come from. Dropping it ends the watch.
+pub(crate) trait EventSource {
+    /// Records the events that have come, unless a thread does that.
+    fn collect(&self, _hints: &Hints) {}
 }
 
 /// The watch on one bot's files. Dropping it ends the watch.
 pub struct Subscription<'h> {
     pub hints: Arc<Hints>,
+    source: Box<dyn EventSource + 'h>,
+}
+
+impl<'h> Subscription<'h> {
+    pub(crate) fn new(hints: Arc<Hints>, source: Box<dyn EventSource + 'h>) -> Subscription<'h> {
+        Subscription { hints, source }
+    }
+
+    /// Brings the hints up to date.
+    pub fn refresh(&self) {
+        self.source.collect(&self.hints);
+    }
+}
+
+/// One bot's part in the [`FileWatcher`].
+struct SharedWatch<'h> {
     file_watcher: &'h FileWatcher,
     files: Vec<PathBuf>,
 }
 
-impl Subscription<'_> {
+impl EventSource for SharedWatch<'_> {}
+
+impl SharedWatch<'_> {
     fn folders(&self) -> BTreeSet<&Path> {
         self.files.iter().filter_map(|file| file.parent()).collect()
     }
 }
 
-impl Drop for Subscription<'_> {
+impl Drop for SharedWatch<'_> {
     fn drop(&mut self) {
         for folder in self.folders() {
             // A folder that has gone is no longer watched.

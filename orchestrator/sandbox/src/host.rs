@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use crate::cancellation::Cancellation;
 use crate::context::{Feature, HostContext, UNSET_WITHOUT};
 use crate::descriptors::DescriptorBudget;
 use crate::fault::HostFault;
-use crate::file_watcher::{EventClock, FileWatcher};
+use crate::file_watcher::{EventClock, FileWatcher, Subscription};
 use crate::folders::TemporaryFolder;
 #[cfg(target_os = "linux")]
 use crate::linux;
+use crate::meter::StallSurvey;
 use crate::missing::MissingProtection;
 use crate::portable::PortableReactor;
 use crate::reactor::Reactor;
@@ -49,13 +51,14 @@ pub struct Host {
 impl Host {
     /// `own_program` is the `mazearena` binary.
     pub fn new(own_program: PathBuf) -> Host {
+        let context = HostContext::from_environment();
         Host {
             builds: TurnQueue::new(TEAMS_JOBS),
             trials: TurnQueue::new(TEAMS_JOBS),
-            context: HostContext::from_environment(),
             file_watcher: OnceLock::new(),
             #[cfg(target_os = "linux")]
-            linux: linux::LinuxState::new(&own_program),
+            linux: linux::LinuxState::new(&own_program, &context),
+            context,
             own_program,
         }
     }
@@ -115,17 +118,44 @@ impl Host {
         self.context.warn_once(message);
     }
 
-    /// The one file watcher, since a user may have few. Without it, file bots are polled.
-    pub fn watcher(&self) -> Option<&FileWatcher> {
+    /// Has `reactor` wake when one of `files` changes. Where that can't be, they must be polled.
+    pub fn watch_files<'h>(
+        &'h self,
+        files: Vec<PathBuf>,
+        reactor: &dyn Reactor<'h>,
+    ) -> Option<Subscription<'h>> {
+        if !self.context.is_enabled(Feature::FileEvents) {
+            return None;
+        }
+        let shared = || {
+            self.watcher()?
+                .subscribe(files.clone(), reactor.waker())
+                .ok()
+        };
+        reactor.watch_files(&files).or_else(shared)
+    }
+
+    /// Watches the cores for stalls for `time`. It is `None` on a host without the fair clock.
+    pub fn survey_stalls(
+        &self,
+        time: Duration,
+        cancellation: &Cancellation,
+    ) -> Option<StallSurvey> {
+        #[cfg(target_os = "linux")]
+        if self.context.is_enabled(Feature::Linux) {
+            return linux::survey_stalls(&self.linux, time, cancellation);
+        }
+        _ = (time, cancellation);
+        None
+    }
+
+    fn watcher(&self) -> Option<&FileWatcher> {
         self.file_watcher
             .get_or_init(|| self.start_file_watcher())
             .as_ref()
     }
 
     fn start_file_watcher(&self) -> Option<FileWatcher> {
-        if !self.context.is_enabled(Feature::FileEvents) {
-            return None;
-        }
         match FileWatcher::start(event_clock) {
             Ok(watcher) => Some(watcher),
             Err(error) => {

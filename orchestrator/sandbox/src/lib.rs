@@ -27,20 +27,24 @@ pub mod shortage;
 mod stderr_tail;
 mod turns;
 mod waiting_line;
+mod waker;
 mod workspace;
 
 pub use self::cancellation::Cancellation;
-pub use self::config::{Access, SandboxConfig};
+pub use self::config::{Access, Messages, SandboxConfig};
 pub use self::descriptors::{DescriptorBudget, Lease, Work};
 pub use self::fault::HostFault;
 pub use self::folders::TemporaryFolder;
 pub use self::host::{Host, run_helper_if_asked};
 pub use self::limits::{Breach, LIMIT_CHECK_INTERVAL, Limit, Limits, SandboxPolicy};
-pub use self::meter::{Meter, QUICK_REPLY, Usage};
+#[cfg(target_os = "linux")]
+pub use self::linux::{ProgramInput, ProgramOutput, shared_stdio};
+pub use self::meter::{Meter, QUICK_REPLY, SENTINEL_TICK, StallSurvey, Stalls, Usage};
 pub use self::missing::MissingProtection;
 pub use self::program::{HOME_PLACEHOLDER, Program};
-pub use self::reactor::{Reactor, SocketWatcher, Waker, Wakeup};
-pub use self::sandbox::{Exit, Sandbox};
+pub use self::reactor::{Reactor, SocketWatcher, Wakeup};
+pub use self::sandbox::{Exit, Place, Sandbox};
 pub use self::stderr_tail::Excerpt;
 pub use self::turns::{Turn, TurnLimits, TurnQueue};
 pub use self::waiting_line::WaitingLine;
+pub use self::waker::Waker;

@@ -1,16 +1,18 @@
 //! One match's event loop.
 
 use std::io;
+use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use socket2::Socket;
 
 use crate::config::SandboxConfig;
 use crate::fault::HostFault;
+use crate::file_watcher::Subscription;
 use crate::meter::Meter;
 use crate::sandbox::Sandbox;
+use crate::waker::Waker;
 
 /// One match's event loop: it opens the bots' sandboxes, and waits for any of them.
 pub trait Reactor<'h> {
@@ -29,6 +31,21 @@ pub trait Reactor<'h> {
             register: None,
         }
     }
+
+    /// A watch of the reactor's own on `files`, if it can have one.
+    fn watch_files(&self, _files: &[PathBuf]) -> Option<Subscription<'h>> {
+        None
+    }
+
+    /// Keeps the calling thread and `sandboxes` to one core that no other match keeps to, and says
+    /// whether there was one. If they `may_spin`, those that share memory get a core each instead,
+    /// where the host has that many to spare.
+    fn gather(&mut self, _sandboxes: &mut [&mut dyn Sandbox], _may_spin: bool) -> bool {
+        false
+    }
+
+    /// Gives them all their cores back.
+    fn scatter(&mut self, _sandboxes: &mut [&mut dyn Sandbox]) {}
 
     /// A meter for bots that run on the match's own thread, if this host has the fair clock.
     fn thread_meter(&self) -> Option<Box<dyn Meter>>;
@@ -63,9 +80,6 @@ impl Wakeup {
         }
     }
 }
-
-/// A function that wakes a reactor, from any thread.
-pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 type RegisterSocket = Rc<dyn Fn(&Socket) -> io::Result<()>>;
 

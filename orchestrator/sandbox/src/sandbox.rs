@@ -20,6 +20,14 @@ pub enum Exit {
     NeverStarted(String),
 }
 
+/// The cores that a sandbox's processes are to run on.
+#[derive(Clone, Copy, Debug)]
+pub struct Place<'a> {
+    pub cores: &'a [usize],
+    /// Whether it has them to itself, so that it and the referee wait for each other by spinning.
+    pub is_spinning: bool,
+}
+
 /// The place where one bot's processes run. Dropping it ends them all.
 pub trait Sandbox {
     /// Starts the program, or starts it again after it has exited.
@@ -72,6 +80,14 @@ pub trait Sandbox {
     fn breach(&mut self) -> Result<Option<Breach>, HostFault>;
 
     fn meter(&mut self) -> Option<&mut dyn Meter>;
+
+    /// Whether its messages go through memory, so that it can spin.
+    fn shares_memory(&self) -> bool {
+        false
+    }
+
+    /// Moves its processes, and those that they start. This is for a [`crate::Reactor`] to call.
+    fn place(&mut self, _place: Place<'_>) {}
 
     /// The names of the mechanisms that contain the bot, as a log lists them.
     fn protections(&self) -> Vec<String>;

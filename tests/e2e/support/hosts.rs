@@ -69,3 +69,13 @@ impl Scratch {
         command
     }
 }
+
+/// The number of a core that the tests may use.
+pub fn first_allowed_core() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let (_, list) = status.split_once("Cpus_allowed_list:").unwrap();
+    list.trim_start()
+        .chars()
+        .take_while(char::is_ascii_digit)
+        .collect()
+}

@@ -21,6 +21,7 @@ pub use self::bots::HABITS;
 pub use self::daemon::Daemon;
 pub use self::events::RARE_SCHEDULE;
 pub use self::games::END_OF_PLAY;
+pub use self::hosts::first_allowed_core;
 pub use self::marks::{EASY_TIER, Members, SECRET, hours_from_now, marks_of, plain_text};
 pub use self::nats::{JETSTREAM, Nats};
 pub use self::output::{Output, assert_has, assert_has_all, assert_lacks, column};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mazearena_sandbox::{
-    Access, Cancellation, Exit, Host, HostFault, Limits, Reactor, Sandbox, SandboxConfig, Turn,
-    Work, folders, shortage,
+    Access, Cancellation, Exit, Host, HostFault, Limits, Messages, Reactor, Sandbox, SandboxConfig,
+    Turn, Work, folders, shortage,
 };
 
 use super::build_clock::BuildClock;
@@ -240,7 +240,7 @@ impl Build<'_> {
             program,
             folder: &self.folder,
             access: Access::Build,
-            uses_stdio: false,
+            messages: Messages::None,
             port: None,
             sandbox: self.entrant.sandbox_policy(self.rules),
             limits: self.limits(),

@@ -24,6 +24,8 @@ pub(crate) struct StepTerms {
     pub allowance: Duration,
     /// How many steps it has just missed.
     pub missed_in_a_row: u64,
+    /// Whether an answer is accepted if its time-out can't be told from a stall.
+    pub has_benefit_of_doubt: bool,
     /// Whether the referee plays in place of an illegal answer. Otherwise the seat waits.
     pub has_stand_ins: bool,
 }

@@ -172,6 +172,7 @@ impl Judge<'_> {
             claimed_ms,
             charged: turn.charged,
             faults: turn.faults,
+            excuse: turn.excuse,
             forfeit: turn.forfeit,
         }
     }

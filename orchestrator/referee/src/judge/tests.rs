@@ -9,9 +9,9 @@ use self::Input::*;
 use super::TransportKind::{Files, Http, InProcess, OneShot, Stdio};
 use super::turn::StepVerdict;
 use super::{Ask, BotEvent, FollowUp, Judge, Review, StepClock, StepTerms, TransportKind};
-use crate::clock::Reading;
+use crate::clock::{Reading, StallCredit};
 use crate::forfeit::{Breakdown, NoAnswer};
-use crate::log::FaultKind;
+use crate::log::{ExcuseKind, FaultKind};
 use crate::rules::{Rules, parse_setting};
 
 /// Something that happens in a step. Numbers are milliseconds on the bot's clock.
@@ -24,6 +24,13 @@ enum Input {
     Silence(u64),
     /// The same, and the bot has been waiting for a core all that time.
     Queued(u64),
+    /// The referee wakes, and so much of the time was a stall of the host.
+    Stalled {
+        says: Option<&'static str>,
+        at: u64,
+        surely: u64,
+        maybe: u64,
+    },
     Crashes,
     PassesDiskLimit,
     /// The game blocks the step's action.
@@ -66,6 +73,8 @@ struct Harness<'r> {
     began: Instant,
     step: u64,
     missed_in_a_row: u64,
+    /// It has the benefit of only one doubt.
+    has_been_in_doubt: bool,
     /// What the judge asked for in this step, in words.
     notes: Vec<String>,
 }
@@ -104,7 +113,24 @@ impl Harness<'_> {
                     runnable: true,
                     ..Usage::default()
                 };
-                self.wake(None, Reading::metered(ms(at), ms(at), usage));
+                self.wake(
+                    None,
+                    Reading::metered(ms(at), ms(at), usage, StallCredit::default()),
+                );
+            }
+            Stalled {
+                says,
+                at,
+                surely,
+                maybe,
+            } => {
+                let stalls = StallCredit {
+                    wall: ms(surely),
+                    doubtful_wall: ms(maybe),
+                    ..StallCredit::default()
+                };
+                let reading = Reading::metered(ms(at), ms(at), Usage::default(), stalls);
+                self.wake(says.map(|line| BotEvent::Line(line.into())), reading);
             }
             Crashes => {
                 self.judge.on_breakdown(Breakdown::Exited(1));
@@ -127,6 +153,7 @@ impl Harness<'_> {
             is_to_move: !inputs.iter().any(|input| matches!(input, SitsOut)),
             allowance: ms(100),
             missed_in_a_row: self.missed_in_a_row,
+            has_benefit_of_doubt: !self.has_been_in_doubt,
             has_stand_ins: false,
         };
         self.judge.begin_step(terms, self.began);
@@ -158,6 +185,10 @@ impl Harness<'_> {
         } else {
             0
         };
+        self.has_been_in_doubt |= verdict
+            .excuse
+            .as_ref()
+            .is_some_and(|excuse| excuse.kind == ExcuseKind::Doubt);
         self.step += 1;
         let mut words = std::mem::take(&mut self.notes);
         words.extend(describe(&verdict));
@@ -173,6 +204,9 @@ fn describe(verdict: &StepVerdict) -> Vec<String> {
     }
     if let Some(claim) = verdict.claimed_ms {
         words.push(format!("claims {claim}"));
+    }
+    if let (Some(excuse), Some(charged)) = (&verdict.excuse, verdict.charged) {
+        words.push(format!("{:?}, charged {charged:?}", excuse.kind));
     }
     for fault in &verdict.faults {
         words.push(format!("{} {:?}", fault.count, fault.kind));
@@ -213,6 +247,7 @@ fn judge_from(first_step: u64, transport: TransportKind, setting: &str, rows: &[
         began,
         step: first_step,
         missed_in_a_row: 0,
+        has_been_in_doubt: false,
         notes: Vec::new(),
     };
     for (inputs, expected) in rows {
@@ -238,6 +273,38 @@ fn an_answer_counts_up_to_the_limit_in_any_spelling() {
             (&[Says("sideways", 1)], "plays wait, 1 InvalidAction"),
             (&[Says("up", 101)], "1 Timeout"),
             (&[Silence(100)], "still waiting"),
+        ],
+    );
+}
+
+#[test]
+fn a_stall_always_excuses_and_a_doubt_only_while_the_bot_has_the_benefit() {
+    let stalled = |says, at, surely, maybe| Stalled {
+        says,
+        at,
+        surely,
+        maybe,
+    };
+    judge(
+        Stdio,
+        "",
+        &[
+            (&[stalled(Some("up"), 90, 30, 0)], "plays up"),
+            (
+                &[stalled(Some("up"), 120, 30, 0)],
+                "plays up, Stall, charged 90ms",
+            ),
+            (&[stalled(Some("up"), 141, 30, 10)], "1 Timeout"),
+            (
+                &[stalled(None, 120, 0, 30), stalled(Some("up"), 125, 0, 30)],
+                "plays up, Doubt, charged 95ms",
+            ),
+            (&[stalled(Some("up"), 125, 0, 30)], "1 Timeout"),
+            (
+                &[stalled(Some("up"), 120, 30, 0)],
+                "plays up, Stall, charged 90ms",
+            ),
+            (&[stalled(None, 120, 0, 30)], "1 Timeout"),
         ],
     );
 }

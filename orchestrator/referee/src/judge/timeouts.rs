@@ -6,16 +6,17 @@ use mazearena_text::printable;
 
 use super::event::{StepClock, TransportKind};
 use super::state::{FollowUp, Judge, LastHeard, Phase};
-use crate::clock::{Deadline, Reading};
+use crate::clock::{Deadline, Punctuality, Reading};
 use crate::forfeit::{ForfeitReason, MissCause, NoAnswer};
-use crate::log::{Fault, FaultKind};
+use crate::log::{Excuse, ExcuseKind, Fault, FaultKind};
 
 impl Judge<'_> {
     /// Decides whether a bot that has not answered is out of time.
     pub(super) fn check_deadline(&mut self, clock: &mut impl StepClock) -> FollowUp {
         let allowance = self.step.allowance;
         let mut reading = clock.read_unanswered();
-        match reading.against(allowance, self.rules.host_wait) {
+        let has_benefit = self.step.has_benefit_of_doubt;
+        match reading.against(allowance, self.rules.host_wait, has_benefit) {
             Deadline::NotReached => {
                 return FollowUp::ReviewWithin(allowance.saturating_sub(reading.certain()));
             }
@@ -36,7 +37,8 @@ impl Judge<'_> {
     /// Stops the bot's clock. The line counts if it came in time, and is a time-out if not.
     pub(super) fn take_answer(&mut self, line: String, clock: &mut impl StepClock) {
         let allowance = self.step.allowance;
-        let reading = clock.read_at_answer().answered(allowance);
+        let mut reading = clock.read_at_answer();
+        self.turn.excuse = self.excuse(&mut reading);
         self.turn.charged = Some(reading.charged);
         if self.last.is_some() {
             self.asleep += reading.asleep();
@@ -56,6 +58,25 @@ impl Judge<'_> {
             at: clock.now(),
             charged: reading.charged,
         });
+    }
+
+    /// Why an answer that seems late is not, if that is so. Given the benefit of the doubt, it is
+    /// charged the least that it can have taken.
+    fn excuse(&self, reading: &mut Reading) -> Option<Excuse> {
+        let kind = match reading.punctuality(self.step.allowance) {
+            Punctuality::AfterStall => ExcuseKind::Stall,
+            Punctuality::InDoubt if self.step.has_benefit_of_doubt => ExcuseKind::Doubt,
+            _ => return None,
+        };
+        let evidence = reading.evidence(self.step.allowance);
+        if kind == ExcuseKind::Doubt {
+            reading.charged = reading.least();
+        }
+        Some(Excuse {
+            seat: self.seat,
+            kind,
+            evidence,
+        })
     }
 
     pub(super) fn retry_blocked_move(&mut self, now: Instant) {

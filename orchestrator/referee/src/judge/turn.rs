@@ -6,7 +6,7 @@ use mazearena_games::Action;
 use mazearena_text::printable;
 
 use crate::forfeit::ForfeitReason;
-use crate::log::{Fault, FaultKind};
+use crate::log::{Excuse, Fault, FaultKind};
 
 /// How much of a bot's own text a fault keeps, in characters.
 const MAX_FAULT_TEXT: usize = 80;
@@ -23,6 +23,7 @@ pub(super) struct Turn {
     /// Whether a file bot's blocked move is played again for it.
     pub is_retry: bool,
     pub faults: Vec<Fault>,
+    pub excuse: Option<Excuse>,
     pub forfeit: Option<ForfeitReason>,
 }
 
@@ -56,6 +57,7 @@ pub(crate) struct StepVerdict {
     pub claimed_ms: Option<f64>,
     pub charged: Option<Duration>,
     pub faults: Vec<Fault>,
+    pub excuse: Option<Excuse>,
     pub forfeit: Option<ForfeitReason>,
 }
 

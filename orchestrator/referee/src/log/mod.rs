@@ -15,8 +15,8 @@ pub use progress::Progress;
 pub(crate) use progress::State;
 pub use read::Reader;
 pub use record::{
-    BUILT_IN_VERSION, Evidence, FORMAT, Fault, FaultCounts, FaultKind, Forfeit, GameFrame, Header,
-    Line, LoggedBot, MatchResult, Player, Status, Step, Times, VERSION,
+    BUILT_IN_VERSION, Evidence, Excuse, ExcuseKind, FORMAT, Fault, FaultCounts, FaultKind, Forfeit,
+    GameFrame, Header, Line, LoggedBot, MatchResult, Player, Status, Step, Times, VERSION,
 };
 pub use replay::Replay;
 pub use rewrite::{Identity, Rewritten, rewrite};

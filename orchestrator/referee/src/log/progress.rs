@@ -15,6 +15,10 @@ use super::{Fault, FaultCounts, FaultKind, Forfeit, Header, MatchResult, Player,
 use crate::rules::{MoveOrder, Rules};
 use crate::step::{Moves, play_step};
 
+/// A bot has the benefit of the doubt until it has been in doubt, or late, in this many steps of the
+/// match. Logs are verified by it, so it may be raised but never lowered.
+const MAX_DOUBTS: u64 = 10;
+
 /// One seat's running totals.
 #[derive(Clone, Debug, Default)]
 struct SeatTotals {
@@ -23,6 +27,7 @@ struct SeatTotals {
     times: Histogram,
     bank: Duration,
     missed_in_a_row: u64,
+    doubts: u64,
     forfeit: Option<Forfeit>,
     /// Its transport has no `ready`, so its start-up falls in step 1.
     starts_in_step_one: bool,
@@ -180,6 +185,12 @@ impl Progress {
         self.totals[seat].missed_in_a_row
     }
 
+    /// Whether `seat` can have the benefit of the doubt in the next step.
+    pub(crate) fn has_benefit_of_doubt(&self, seat: usize) -> bool {
+        let totals = &self.totals[seat];
+        totals.doubts.saturating_add(totals.faults.timeout) < MAX_DOUBTS
+    }
+
     /// What is left in the bank of `seat`.
     pub fn bank(&self, seat: usize) -> Duration {
         self.totals[seat].bank
@@ -220,6 +231,11 @@ impl Progress {
         }
         for fault in &step.faults {
             self.totals[fault.seat].faults.add(fault);
+        }
+        for (seat, totals) in self.totals.iter_mut().enumerate() {
+            if step.is_in_doubt(seat) {
+                totals.doubts += 1;
+            }
         }
         if let Some(play) = self.outside_mut() {
             play.follow(step);
@@ -323,6 +339,7 @@ impl Progress {
             actions: totals.actions,
             fewest_actions: self.play().fewest_actions(),
             faults: totals.faults,
+            doubts: (totals.doubts > 0).then_some(totals.doubts),
             time_ms: totals.times.times(),
         }
     }

@@ -191,6 +191,7 @@ impl<'a> Reader<'a> {
         let fits = step.actions.len() == self.seats
             && step.us.len() == self.seats
             && step.faults.iter().all(|fault| fault.seat < self.seats)
+            && step.excused.iter().all(|excuse| excuse.seat < self.seats)
             && step
                 .forfeits
                 .iter()

@@ -62,6 +62,9 @@ pub struct Step {
     pub faults: Vec<Fault>,
     #[serde(default)]
     pub forfeits: Vec<Forfeit>,
+    /// Answers that were accepted though they seemed late.
+    #[serde(default)]
+    pub excused: Vec<Excuse>,
     /// Seats whose action is an earlier move that a rival blocked, tried again.
     #[serde(default)]
     pub retried: Vec<usize>,
@@ -102,6 +105,12 @@ impl Step {
     pub fn has_own_action(&self, seat: usize) -> bool {
         let is_referees = self.retried.contains(&seat) || self.played_for.contains(&seat);
         self.actions[seat].is_some() && !is_referees
+    }
+
+    /// Whether `seat` had the benefit of the doubt in this step.
+    pub fn is_in_doubt(&self, seat: usize) -> bool {
+        let mut excuses = self.excused.iter();
+        excuses.any(|excuse| excuse.seat == seat && excuse.kind == ExcuseKind::Doubt)
     }
 
     /// Whether `seat` forfeited in this step.
@@ -186,7 +195,25 @@ impl Fault {
     }
 }
 
-/// The measurements behind a time-out. The wall clock measures no CPU time and no waiting.
+/// Why an answer that seemed late was accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExcuseKind {
+    /// It was on time, once the host's stalls were taken off.
+    Stall,
+    /// Its time-out could not be told from a stall.
+    Doubt,
+}
+
+/// An answer that was accepted though it seemed late.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Excuse {
+    pub seat: usize,
+    pub kind: ExcuseKind,
+    pub evidence: Evidence,
+}
+
+/// The measurements behind a time-out or an excuse. The wall clock measures only wall time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Evidence {
     pub limit_ms: f64,
@@ -194,6 +221,12 @@ pub struct Evidence {
     pub wall_ms: f64,
     pub cpu_ms: Option<f64>,
     pub wait_ms: Option<f64>,
+    /// The stalls of the host that were taken off the charge.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stall_ms: Option<f64>,
+    /// How much of the charge may have been a stall too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt_ms: Option<f64>,
 }
 
 impl Evidence {
@@ -213,6 +246,12 @@ impl std::fmt::Display for Evidence {
         )?;
         if let (Some(cpu), Some(wait)) = (self.cpu_ms, self.wait_ms) {
             write!(out, ", CPU {cpu:.1} ms, waiting for a core {wait:.1} ms")?;
+        }
+        if let Some(stall) = self.stall_ms.filter(|&stall| stall > 0.0) {
+            write!(out, ", stalled by the host {stall:.1} ms")?;
+        }
+        if let Some(doubt) = self.doubt_ms {
+            write!(out, ", in doubt {doubt:.1} ms")?;
         }
         out.write_str(")")
     }
@@ -292,6 +331,9 @@ pub struct Player {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fewest_actions: Option<u64>,
     pub faults: FaultCounts,
+    /// In how many steps it had the benefit of the doubt. Absent if in none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubts: Option<u64>,
     pub time_ms: Times,
 }
 

@@ -253,6 +253,9 @@ fn check_seat(progress: &Progress, step: &Step, seat: usize) -> Result<(), Strin
 
 /// A seat has a time-out if it was charged over its allowance, and else only one that says why.
 fn check_charge(progress: &Progress, step: &Step, seat: usize) -> Result<(), String> {
+    if step.is_in_doubt(seat) && !progress.has_benefit_of_doubt(seat) {
+        return Err("has the benefit of the doubt once too often".into());
+    }
     let allowance = progress.allowance(seat).as_micros() as u64;
     let charged = step.us[seat].unwrap_or(0);
     match step.fault(seat, FaultKind::Timeout) {

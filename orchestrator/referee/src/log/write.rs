@@ -146,6 +146,9 @@ pub(super) fn append_step(out: &mut Vec<u8>, step: &Step) {
     if !step.forfeits.is_empty() {
         out.raw(r#","forfeits":"#).value(&step.forfeits);
     }
+    if !step.excused.is_empty() {
+        out.raw(r#","excused":"#).value(&step.excused);
+    }
     if !step.retried.is_empty() {
         out.raw(r#","retried":"#).value(&step.retried);
     }

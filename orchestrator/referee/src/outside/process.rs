@@ -98,6 +98,10 @@ impl<'h> GameProcess<'h> {
         Ok((process, described))
     }
 
+    pub(crate) fn sandbox(&mut self) -> &mut dyn Sandbox {
+        &mut *self.sandbox
+    }
+
     /// Whether it is fit for another match, if its last one has gone well.
     pub fn can_play_again(&self) -> bool {
         self.restarts && self.matches_begun < MAX_MATCHES

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use mazearena_games::{GameFacts, OutsideGame};
 use mazearena_sandbox::{
-    Access, Cancellation, Host, HostFault, Limits, Program, SandboxConfig, TemporaryFolder,
+    Access, Cancellation, Host, HostFault, Limits, Messages, Program, SandboxConfig,
+    TemporaryFolder,
 };
 
 use super::fault::{FaultCode, GameError, GameFault};
@@ -122,7 +123,7 @@ impl<'h> GameProgram<'h> {
             program,
             folder: &self.folder,
             access: Access::Read,
-            uses_stdio: true,
+            messages: Messages::Pipes,
             port: None,
             sandbox: self.rules.sandbox,
             limits: Limits {

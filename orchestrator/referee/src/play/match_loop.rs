@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use mazearena_sandbox::{
-    Cancellation, HostFault, LIMIT_CHECK_INTERVAL, Lease, QUICK_REPLY, Reactor, shortage,
+    Cancellation, HostFault, LIMIT_CHECK_INTERVAL, Lease, QUICK_REPLY, Reactor, Sandbox, shortage,
 };
 
 use super::outside_steps::{self, void_match};
+use super::pace::{Move, Pace};
 use super::seat::{LastWords, Seat};
 use crate::bot::Ready;
 use crate::failure::Failure;
@@ -36,6 +37,8 @@ pub(super) struct Match<'s, 'h> {
     /// The latest reading of the time, which saves taking more.
     pub now: Instant,
     pub next_limit_check: Instant,
+    /// Absent if the match is never to be kept to one core.
+    pub pace: Option<Pace>,
     /// It comes last, so that it is given back once everything has been closed.
     pub _lease: Lease<'h>,
 }
@@ -128,12 +131,37 @@ impl<'s, 'h: 's> Match<'s, 'h> {
 
     /// Asks the bots about the next step, and waits until each is judged or the match is cancelled.
     pub fn let_bots_think(&mut self) -> Result<(), HostFault> {
+        if let Some(next) = self.pace.as_mut().and_then(|pace| pace.on_step(self.now)) {
+            self.move_processes(next);
+        }
         self.ask_bots_in_process()?;
         if !self.seats.iter().all(Seat::is_in_process) {
             self.ask_other_bots()?;
         }
         self.wait_for_answers()?;
         shortage::check()
+    }
+
+    /// Gathers or scatters the referee, the bots and an outside game.
+    fn move_processes(&mut self, next: Move) {
+        let Some(pace) = &mut self.pace else { return };
+        let bots = self.seats.iter_mut().filter_map(Seat::sandbox);
+        let mut sandboxes: Vec<&mut dyn Sandbox> = bots.collect();
+        if let Some(session) = &mut self.outside {
+            sandboxes.push(session.process.sandbox());
+        }
+        let is_gathered = match next {
+            Move::Gather { may_spin } => self.reactor.gather(&mut sandboxes, may_spin),
+            Move::Scatter => {
+                self.reactor.scatter(&mut sandboxes);
+                false
+            }
+        };
+        self.now = Instant::now();
+        pace.on_moved(self.now);
+        if !is_gathered {
+            pace.on_scattered(self.now);
+        }
     }
 
     /// These go first and alone: while one runs, nobody else's reply could be timed.
@@ -174,6 +202,14 @@ impl<'s, 'h: 's> Match<'s, 'h> {
                 if let Some(pause_at) = seat.pause_if_idle(self.now) {
                     until = until.min(pause_at);
                 }
+            }
+            match self.pace.as_ref().and_then(Pace::scatter_at) {
+                Some(moment) if moment <= self.now => {
+                    self.move_processes(Move::Scatter);
+                    known_time = None;
+                }
+                Some(moment) => until = until.min(moment),
+                None => {}
             }
             let now = known_time.take().unwrap_or_else(Instant::now);
             let wakeup = self.reactor.wait(now, until);
@@ -231,6 +267,7 @@ impl<'s, 'h: 's> Match<'s, 'h> {
         step.faults.clear();
         step.forfeits.clear();
         step.retried.clear();
+        step.excused.clear();
         step.played_for.clear();
         for (seat, build) in self.seats.iter_mut().zip(&self.builds) {
             let earlier_faults = step.faults.len();
@@ -262,6 +299,8 @@ impl<'s, 'h: 's> Match<'s, 'h> {
 
     /// Ends every bot, after giving those that are `leaving` a moment to exit by themselves.
     pub fn end_bots(&mut self, mut leaving: Vec<usize>) -> Vec<LastWords> {
+        // An outside game's process goes on to another match.
+        self.move_processes(Move::Scatter);
         let deadline = Instant::now() + EXIT_TIME;
         for (place, seat) in self.seats.iter_mut().enumerate() {
             if !leaving.contains(&place) {

@@ -2,6 +2,7 @@
 
 mod match_loop;
 mod outside_steps;
+mod pace;
 mod referee;
 mod retrace;
 mod seat;

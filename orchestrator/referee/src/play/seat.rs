@@ -85,6 +85,10 @@ impl<'h> Seat<'h> {
         self.kind == TransportKind::InProcess
     }
 
+    pub fn is_on_wall_clock(&self) -> bool {
+        matches!(self.timer.metering, Metering::None)
+    }
+
     pub fn sandbox(&mut self) -> Option<&mut dyn Sandbox> {
         self.transport.sandbox()
     }
@@ -146,6 +150,7 @@ impl<'h> Seat<'h> {
             is_to_move: progress.play().is_to_move(self.index),
             allowance: progress.allowance(self.index) + self.timer.grace,
             missed_in_a_row: progress.missed_in_a_row(self.index),
+            has_benefit_of_doubt: progress.has_benefit_of_doubt(self.index),
             has_stand_ins: progress.outside().is_some(),
         };
         self.judge.begin_step(terms, now);
@@ -175,7 +180,7 @@ impl<'h> Seat<'h> {
             return Ok(None);
         }
         self.judge.start_thinking();
-        let mut stopwatch = Stopwatch::start(Instant::now());
+        let mut stopwatch = Stopwatch::start(Instant::now(), self.judge.allowance());
         if !self.judge.is_behind() {
             self.deliver_request()?;
         }
@@ -187,7 +192,10 @@ impl<'h> Seat<'h> {
             stopwatch.delivered(now, self.meter());
         }
         self.timer.stopwatch = stopwatch;
-        self.timer.next_reading = now + QUICK_REPLY.min(self.judge.allowance());
+        self.timer.next_reading = now + stopwatch.first_reading();
+        if self.transport.needs_polling() {
+            self.timer.next_reading = self.timer.next_reading.min(now + QUICK_REPLY);
+        }
         if self.judge.can_decide_at_once() {
             self.on_wakeup(progress, &Wakeup::at(now))?;
         }
@@ -231,6 +239,7 @@ impl<'h> Seat<'h> {
         if !self.judge.is_listening() {
             return Ok(());
         }
+        self.timer.stopwatch.on_wakeup(wakeup);
         self.inbox.written_at = None;
         let listened = self.transport.listen(&mut self.inbox);
         self.report(listened)?;
@@ -254,7 +263,6 @@ impl<'h> Seat<'h> {
         let (judge, mut clock) = self.judge_and_clock(wakeup);
         let follow_up = judge.review(review, &mut clock);
         self.follow_up(follow_up, progress, wakeup.now)?;
-        self.timer.stopwatch.pass(wakeup);
         Ok(())
     }
 
@@ -325,6 +333,7 @@ impl<'h> Seat<'h> {
         step.claimed_ms[self.index] = verdict.claimed_ms;
         step.us[self.index] = verdict.charged.map(|charged| charged.as_micros() as u64);
         step.faults.extend(verdict.faults);
+        step.excused.extend(verdict.excuse);
         if verdict.is_retry {
             step.retried.push(self.index);
         }

@@ -8,6 +8,7 @@ use mazearena_sandbox::{Cancellation, Host, LIMIT_CHECK_INTERVAL, Reactor, Work,
 
 use super::match_loop::Match;
 use super::outside_steps::void_match;
+use super::pace::Pace;
 use super::seat::Seat;
 use super::timer::Metering;
 use crate::bot::{Entrant, Launch, Ready, SnapshotStore};
@@ -148,6 +149,8 @@ impl<'s, 'h: 's> Match<'s, 'h> {
         }
         let progress = Progress::new(header(spec, bots), spec.rules.clone(), state);
         let now = Instant::now();
+        // The wall clock would charge a bot for the time that its rival has the core.
+        let may_gather = in_processes > 0 && !seats.iter().any(Seat::is_on_wall_clock);
         Ok(Match {
             cancellation,
             seats,
@@ -158,6 +161,7 @@ impl<'s, 'h: 's> Match<'s, 'h> {
             builds,
             now,
             next_limit_check: now + LIMIT_CHECK_INTERVAL,
+            pace: may_gather.then(|| Pace::new(now)),
             _lease: lease,
         })
     }

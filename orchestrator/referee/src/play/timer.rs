@@ -44,7 +44,7 @@ impl Timer {
     pub fn new(metering: Metering, now: Instant) -> Timer {
         Timer {
             metering,
-            stopwatch: Stopwatch::start(now),
+            stopwatch: Stopwatch::start(now, Duration::ZERO),
             next_reading: now,
             was_slow: false,
             grace: Duration::ZERO,
@@ -61,32 +61,27 @@ pub(super) struct ClockAtWakeup<'a> {
     pub written_at: Option<WriteTime>,
 }
 
-impl ClockAtWakeup<'_> {
-    fn read_at(&mut self, written_at: Option<Instant>) -> Reading {
-        let meter = self.timer.metering.meter(self.transport);
-        self.timer.stopwatch.read(self.wakeup, written_at, meter)
-    }
-}
-
 impl StepClock for ClockAtWakeup<'_> {
     fn now(&self) -> Instant {
         self.wakeup.now
     }
 
     fn read(&mut self) -> Reading {
-        self.read_at(None)
+        let meter = self.timer.metering.meter(self.transport);
+        self.timer.stopwatch.read(self.wakeup, meter)
     }
 
     fn read_at_answer(&mut self) -> Reading {
-        let began = self.timer.stopwatch.began;
-        self.read_at(
-            self.written_at
-                .map(|written| written.moment(self.wakeup, began)),
-        )
+        let stopwatch = &mut self.timer.stopwatch;
+        let written_at = self
+            .written_at
+            .map(|written| written.moment(self.wakeup, stopwatch.began));
+        let meter = self.timer.metering.meter(self.transport);
+        stopwatch.read_at_answer(self.wakeup, written_at, meter)
     }
 
     fn read_unanswered(&mut self) -> Reading {
-        let reading = self.read_at(None);
+        let reading = self.read();
         self.timer.stopwatch.cut_off(reading, Instant::now())
     }
 }

@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::ffi::c_void;
 use std::io;
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::path::Path;
 
 use mazearena_protocol::Handler;
@@ -103,12 +103,20 @@ impl Drop for Library {
     }
 }
 
-/// Plays the library at `path` on this process's stdin and stdout. What the library prints goes to
-/// stderr.
+/// Plays the library at `path` on what this process was given as its stdin and stdout. What the
+/// library prints goes to stderr.
 pub fn serve_library(path: &Path) -> io::Result<()> {
-    let replies = take_stdout()?;
+    #[cfg(target_os = "linux")]
+    if let Some((messages, replies)) = mazearena_sandbox::shared_stdio()? {
+        take_stdout()?;
+        return serve_on(path, messages, replies);
+    }
+    serve_on(path, io::stdin().lock(), take_stdout()?)
+}
+
+fn serve_on(path: &Path, messages: impl BufRead, replies: impl Write) -> io::Result<()> {
     let mut library = Library::load(path).map_err(io::Error::other)?;
-    mazearena_protocol::serve(&mut library, io::stdin().lock(), replies)
+    mazearena_protocol::serve(&mut library, messages, replies)
 }
 
 #[cfg(unix)]

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use mazearena_games::{Play, Protocol};
-use mazearena_sandbox::{Access, Cancellation, Host, Program, Reactor, Sandbox, SandboxConfig};
+use mazearena_sandbox::{
+    Access, Cancellation, Host, Messages, Program, Reactor, Sandbox, SandboxConfig,
+};
 
 use super::files::{Files, Layout};
 use super::http::{Http, PortLease};
@@ -62,7 +64,7 @@ impl<'h> Opener<'_, 'h> {
         Ok(Box::new(Stdio::new(sandbox)))
     }
 
-    /// A library that is not trusted is loaded by a child process, which then is a stdio bot.
+    /// A library that is not trusted is loaded by a child process, which then speaks as a stdio bot does.
     fn library(&mut self, name: &str, is_trusted: bool) -> Opened<'h> {
         let folder = self.folder.join(self.directory());
         let Some(path) = built_names::find_library(&folder, name) else {
@@ -128,12 +130,8 @@ impl<'h> Opener<'_, 'h> {
             .map_err(Breakdown::unusable)?;
         let program = self.resolve(&layout.fill_in(command))?;
         let sandbox = self.sandbox(program, Access::Copy, None)?;
-        Ok(Box::new(Files::new(
-            sandbox,
-            layout,
-            self.host.watcher(),
-            self.reactor.waker(),
-        )?))
+        let watch = |files| self.host.watch_files(files, self.reactor);
+        Ok(Box::new(Files::new(sandbox, layout, watch)?))
     }
 
     fn posts_bare_view(&self) -> bool {
@@ -165,7 +163,11 @@ impl<'h> Opener<'_, 'h> {
             program,
             folder: self.folder,
             access,
-            uses_stdio: !matches!(bot.launch, Launch::Files { .. } | Launch::Http { .. }),
+            messages: match bot.launch {
+                Launch::Files { .. } | Launch::Http { .. } => Messages::None,
+                Launch::Library { .. } => Messages::SharedMemory,
+                _ => Messages::Pipes,
+            },
             port,
             sandbox: bot.sandbox_policy(&self.spec.rules),
             limits: self.spec.rules.limits,

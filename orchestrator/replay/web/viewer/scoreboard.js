@@ -67,6 +67,8 @@ function describeStep(frame, seat) {
     if (fault.seat !== seat) continue;
     parts.push(describeFault(fault));
   }
+  const excuse = frame.excused?.find((excuse) => excuse.seat === seat);
+  if (excuse) parts.push(describeExcuse(excuse));
   const forfeit = frame.forfeits.find((forfeit) => forfeit.seat === seat);
   if (forfeit) {
     parts.push(`forfeits: ${forfeit.reason}`);
@@ -83,6 +85,12 @@ function describeFault({ kind, text, evidence }) {
   return text ? `${words} “${text}”` : words;
 }
 
+/** @param {Excuse} excuse */
+function describeExcuse({ kind, evidence }) {
+  const words = kind === 'doubt' ? 'benefit of the doubt' : 'the host stalled';
+  return `${words}: ${describeEvidence(evidence)}`;
+}
+
 /** @param {Evidence} evidence */
 function describeEvidence(evidence) {
   const parts = [
@@ -93,6 +101,8 @@ function describeEvidence(evidence) {
   if (evidence.wait_ms !== null) {
     parts.push(`waiting for a core ${evidence.wait_ms} ms`);
   }
+  if (evidence.stall_ms) parts.push(`stalled ${evidence.stall_ms} ms`);
+  if (evidence.doubt_ms) parts.push(`in doubt ${evidence.doubt_ms} ms`);
   return parts.join(', ');
 }
 

@@ -1,4 +1,4 @@
-//! A bot's stdin, stdout and stderr.
+//! A bot's stdin, stdout and stderr, or the shared memory that stands in for the first two.
 
 use std::fs::File;
 use std::io;
@@ -12,6 +12,8 @@ use rustix::io::Errno;
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::poller::{Poller, Token};
+use super::shared_memory::RefereeEnd;
+use crate::config::Messages;
 use crate::stderr_tail::{Excerpt, StderrTail};
 
 /// The most that is taken from a pipe at a time, so that a flood can't keep the referee from the
@@ -40,11 +42,17 @@ impl WatchedPipe {
     }
 }
 
+struct WatchedMemory {
+    end: Rc<RefereeEnd>,
+    doorbell: Token,
+}
+
 /// The referee's ends of a bot's pipes. None of them blocks.
 pub(super) struct Pipes {
     poller: Rc<Poller>,
     stdin: Option<OwnedFd>,
     stdout: Option<WatchedPipe>,
+    memory: Option<WatchedMemory>,
     stderr: WatchedPipe,
     /// Input that did not fit in the pipe, and how much of it has been written since.
     backlog: Vec<u8>,
@@ -54,44 +62,71 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
-    /// Makes the pipes. Unless the bot `uses_stdio` for messages, its stdin is empty and its stdout
-    /// joins stderr.
-    pub fn new(poller: &Rc<Poller>, uses_stdio: bool) -> io::Result<(Pipes, BotStdio)> {
+    pub fn new(poller: &Rc<Poller>, messages: Messages) -> io::Result<(Pipes, BotStdio)> {
         let (stderr_reader, stderr_writer) = pipe_with(PipeFlags::CLOEXEC)?;
         let mut pipes = Pipes {
             poller: poller.clone(),
             stdin: None,
             stdout: None,
+            memory: None,
             stderr: WatchedPipe::new(stderr_reader, poller)?,
             backlog: Vec::new(),
             backlog_written: 0,
             stderr_buffer: Vec::with_capacity(READ_BYTES),
             stderr_tail: StderrTail::default(),
         };
-        let bot_stdio = if uses_stdio {
-            let (stdin_reader, stdin_writer) = pipe_with(PipeFlags::CLOEXEC)?;
-            let (stdout_reader, stdout_writer) = pipe_with(PipeFlags::CLOEXEC)?;
-            fcntl_setfl(&stdin_writer, OFlags::NONBLOCK)?;
-            pipes.stdin = Some(stdin_writer);
-            pipes.stdout = Some(WatchedPipe::new(stdout_reader, poller)?);
-            BotStdio {
-                stdin: stdin_reader,
-                stdout: stdout_writer,
-                stderr: stderr_writer,
-            }
-        } else {
-            BotStdio {
-                stdin: File::open("/dev/null")?.into(),
-                stdout: stderr_writer.try_clone()?,
-                stderr: stderr_writer,
-            }
+        let (stdin, stdout) = match messages {
+            Messages::None => (File::open("/dev/null")?.into(), stderr_writer.try_clone()?),
+            Messages::Pipes => pipes.add_pipes()?,
+            Messages::SharedMemory => pipes.add_memory()?,
+        };
+        let bot_stdio = BotStdio {
+            stdin,
+            stdout,
+            stderr: stderr_writer,
         };
         Ok((pipes, bot_stdio))
+    }
+
+    /// Returns the bot's stdin and stdout.
+    fn add_pipes(&mut self) -> io::Result<(OwnedFd, OwnedFd)> {
+        let (stdin_reader, stdin_writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        let (stdout_reader, stdout_writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        fcntl_setfl(&stdin_writer, OFlags::NONBLOCK)?;
+        self.stdin = Some(stdin_writer);
+        self.stdout = Some(WatchedPipe::new(stdout_reader, &self.poller)?);
+        Ok((stdin_reader, stdout_writer))
+    }
+
+    /// Returns the bot's stdin and stdout.
+    fn add_memory(&mut self) -> io::Result<(OwnedFd, OwnedFd)> {
+        let (end, file) = RefereeEnd::new()?;
+        let bots_doorbell = end.doorbell.try_clone()?;
+        let rings = EventFlags::IN | EventFlags::ET;
+        self.memory = Some(WatchedMemory {
+            doorbell: self.poller.watch_under_new_token(&end.doorbell, rings)?,
+            end: Rc::new(end),
+        });
+        Ok((file, bots_doorbell))
+    }
+
+    pub fn shares_memory(&self) -> bool {
+        self.memory.is_some()
+    }
+
+    /// Has the referee and the bot wait for each other by spinning, if they share memory.
+    pub fn set_spinning(&self, is_spinning: bool) {
+        if let Some(memory) = &self.memory {
+            self.poller.set_spinning(&memory.end, is_spinning);
+        }
     }
 
     /// Writes to stdin. If some does not fit, `writable` becomes ready when it is time to call
     /// [`Pipes::write_backlog`].
     pub fn write(&mut self, bytes: &[u8], writable: Token) -> rustix::io::Result<()> {
+        if let Some(memory) = &self.memory {
+            memory.end.send(bytes);
+        }
         let Some(stdin) = &self.stdin else {
             return Ok(());
         };
@@ -130,11 +165,23 @@ impl Pipes {
 
     pub fn close_stdin(&mut self) {
         self.stdin = None;
+        if let Some(memory) = &self.memory {
+            memory.end.close_input();
+        }
     }
 
     /// Appends what has come on stdout, and returns how much that was. Unless `must_read`, it reads
     /// only if a wait has found the pipe ready.
     pub fn read_stdout(&mut self, out: &mut Vec<u8>, must_read: bool) -> usize {
+        if let Some(memory) = &self.memory {
+            let has_rung = self.poller.take_ready(memory.doorbell);
+            let length = memory.end.receive(out);
+            // No wait has looked at stderr since this was written.
+            if length > 0 && !has_rung {
+                self.read_stderr();
+            }
+            return length;
+        }
         let Some(stdout) = &self.stdout else {
             return 0;
         };
@@ -174,7 +221,7 @@ impl Pipes {
     /// The wait that finds an answer on stdout also finds what was printed before it. An answer
     /// that comes in another way may be found sooner.
     pub fn take_new_stderr(&mut self) -> Option<Excerpt> {
-        if self.stdout.is_none() {
+        if self.stdout.is_none() && self.memory.is_none() {
             self.read_stderr();
         }
         self.stderr_tail.take_new()
@@ -193,6 +240,10 @@ impl Pipes {
         }
         if let Some(stdin) = &self.stdin {
             self.poller.unwatch(stdin);
+        }
+        if let Some(memory) = &self.memory {
+            self.poller.set_spinning(&memory.end, false);
+            self.poller.unwatch(&memory.end.doorbell);
         }
     }
 }

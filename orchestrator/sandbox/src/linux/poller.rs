@@ -1,11 +1,14 @@
 //! One match's epoll set.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
+use std::rc::Rc;
 
 use rustix::event::epoll::{self, CreateFlags, Event, EventData, EventFlags};
+
+use super::shared_memory::{RefereeEnd, sleep_unless_news};
 
 /// The name under which one or more descriptors are reported ready. It is a single bit.
 #[derive(Clone, Copy)]
@@ -22,6 +25,8 @@ pub(super) struct Poller {
     epoll: OwnedFd,
     ready: Cell<u64>,
     next_token: Cell<Token>,
+    /// The shared memory on which a wait spins before it sleeps.
+    spun_on: RefCell<Vec<Rc<RefereeEnd>>>,
 }
 
 impl Poller {
@@ -30,17 +35,26 @@ impl Poller {
             epoll: epoll::create(CreateFlags::CLOEXEC)?,
             ready: Cell::new(0),
             next_token: Cell::new(Token(1)),
+            spun_on: RefCell::default(),
         })
     }
 
     /// Watches for `source` to be readable, under a new token.
     pub fn watch_readable(&self, source: impl AsFd) -> io::Result<Token> {
+        self.watch_under_new_token(source, EventFlags::IN)
+    }
+
+    pub fn watch_under_new_token(
+        &self,
+        source: impl AsFd,
+        events: EventFlags,
+    ) -> io::Result<Token> {
         let token = self.next_token.get();
         if token.0 >= Token::WAKER.0 {
             return Err(io::Error::other("too many bots in one match"));
         }
         self.next_token.set(Token(token.0 << 1));
-        self.watch(source, token, EventFlags::IN)?;
+        self.watch(source, token, events)?;
         Ok(token)
     }
 
@@ -58,8 +72,27 @@ impl Poller {
         _ = epoll::delete(&self.epoll, source);
     }
 
-    /// Sleeps until something is ready.
+    /// Has waits spin on `memory`, and its program too, or else stops that.
+    pub fn set_spinning(&self, memory: &Rc<RefereeEnd>, is_spinning: bool) {
+        memory.allow_spinning(is_spinning);
+        let mut spun_on = self.spun_on.borrow_mut();
+        spun_on.retain(|other| !Rc::ptr_eq(other, memory));
+        if is_spinning {
+            spun_on.push(memory.clone());
+        }
+    }
+
+    /// Waits until something is ready.
     pub fn wait(&self) {
+        let spun_on = self.spun_on.borrow();
+        if spun_on.is_empty() {
+            self.sleep();
+        } else {
+            sleep_unless_news(&spun_on, || self.sleep());
+        }
+    }
+
+    fn sleep(&self) {
         let mut buffer = [const { MaybeUninit::<Event>::uninit() }; 64];
         loop {
             // A signal or a stop interrupts the wait.

@@ -3,23 +3,28 @@
 //! The kernel forgets a thread's waits when the thread ends. So the tree is scanned repeatedly
 //! while the bot thinks, and a thread that has gone is accounted for from its last reading.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
+use rustix::thread::sched_getcpu;
 
+use super::cores::AllowedCores;
 use super::procfs::{proportional_memory, thread_ids};
+use super::sentinel::Sentinels;
 use super::tracked_thread::TrackedThread;
 use crate::limits::LIMIT_CHECK_INTERVAL;
-use crate::meter::{Meter, QUICK_REPLY, Usage};
+use crate::meter::{Meter, QUICK_REPLY, Stalls, Usage};
 
 /// Threads beyond these have their files opened for each reading, to spare descriptors.
 const THREADS_KEPT_OPEN: usize = 4;
 /// The longest wait for a paused bot to leave its core or the queue.
 const MAX_STOP_WAIT: Duration = Duration::from_millis(100);
-/// The most scans that one pause takes to catch new processes.
-const MAX_PAUSE_SCANS: u32 = 8;
+/// The most scans that one pause, or one move to other cores, takes to catch new threads.
+const MAX_CATCHING_SCANS: u32 = 8;
 /// CPU time that a thread can show after being paused without having cheated: a tick, and the pause
 /// itself.
 const PAUSE_TOLERANCE: Duration = Duration::from_millis(12);
@@ -43,6 +48,9 @@ impl ProcessCpu {
 pub(super) struct ProcessTree {
     /// Its waits count, since it starts the bot, but it is never paused or charged.
     supervisor: i32,
+    /// Whether the bot waits for the supervisor even once it has started.
+    has_broker: bool,
+    sentinels: Arc<Sentinels>,
     /// The bot's threads and the supervisor's one, by their ids.
     threads: BTreeMap<i32, TrackedThread>,
     /// The bot's processes, by their ids.
@@ -51,12 +59,11 @@ pub(super) struct ProcessTree {
     gone: Usage,
     scan_number: u64,
     scanned_at: Instant,
+    /// When the step began.
+    started_at: Instant,
     /// The least that a scan has taken lately.
     scan_cost: Duration,
     frequent_scan_steps_left: u8,
-    /// Whether a reading since the baseline found the bot asleep. No counter shows a sleep that
-    /// began before the baseline.
-    was_idle: bool,
     /// The processes that have been stopped, in that order.
     paused: Vec<i32>,
     keeps_files_open: bool,
@@ -64,18 +71,25 @@ pub(super) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn new(supervisor: i32, keeps_files_open: bool) -> ProcessTree {
+    pub fn new(
+        supervisor: i32,
+        has_broker: bool,
+        sentinels: Arc<Sentinels>,
+        keeps_files_open: bool,
+    ) -> ProcessTree {
         ProcessTree {
             supervisor,
+            has_broker,
+            sentinels,
             threads: BTreeMap::new(),
             processes: BTreeMap::new(),
             gone: Usage::default(),
             scan_number: 0,
             // Long enough ago that the first baseline needs a scan.
             scanned_at: Instant::now() - 2 * QUICK_REPLY,
+            started_at: Instant::now(),
             scan_cost: Duration::ZERO,
             frequent_scan_steps_left: 0,
-            was_idle: false,
             paused: Vec::new(),
             keeps_files_open,
             buffer: Vec::new(),
@@ -103,9 +117,22 @@ impl ProcessTree {
         self.threads.len().saturating_sub(1)
     }
 
-    /// The id of the bot's thread, if the last scans found no other.
-    pub fn only_thread_id(&self) -> Option<Pid> {
-        Pid::from_raw(self.only_thread()?.process)
+    /// Lets the bot's threads run on these cores and no others.
+    pub fn keep_to(&mut self, cores: &AllowedCores) {
+        let mut moved = BTreeSet::from([self.supervisor]);
+        // A thread may start another just before it is moved, so scan again until there is none.
+        for _ in 0..MAX_CATCHING_SCANS {
+            self.scan();
+            let count_before = moved.len();
+            for &id in self.threads.keys() {
+                if moved.insert(id) {
+                    cores.give_to(Pid::from_raw(id));
+                }
+            }
+            if moved.len() == count_before {
+                break;
+            }
+        }
     }
 
     /// The bot's bytes of memory at the last scan. A page counts for each process that shares it.
@@ -142,7 +169,13 @@ impl ProcessTree {
         self.scanned_at = began;
         self.scan_number += 1;
 
-        let mut unvisited = vec![self.supervisor];
+        let mut unvisited = Vec::new();
+        if self
+            .list_children_of_idle_supervisor(&mut unvisited)
+            .is_none()
+        {
+            unvisited.push(self.supervisor);
+        }
         while let Some(process) = unvisited.pop() {
             self.scan_process(process, interval, &mut unvisited);
         }
@@ -151,6 +184,25 @@ impl ProcessTree {
         // One scan that lost its core must not make the next ones rare.
         let most_plausible_cost = self.scan_cost * 2 + Duration::from_micros(20);
         self.scan_cost = began.elapsed().min(most_plausible_cost);
+    }
+
+    /// A supervisor that has started its bot, and has no broker, does nothing that the bot waits for.
+    /// So only its children are read, which nearly halves a scan. It is `None` for any other.
+    fn list_children_of_idle_supervisor(&mut self, children: &mut Vec<i32>) -> Option<()> {
+        let supervisor = self.threads.get_mut(&self.supervisor)?;
+        if self.has_broker || self.processes.is_empty() || supervisor.is_runnable() {
+            return None;
+        }
+        supervisor.read_children(&mut self.buffer, children)?;
+        if !children
+            .iter()
+            .any(|child| self.processes.contains_key(child))
+        {
+            children.clear();
+            return None;
+        }
+        supervisor.last_scan = self.scan_number;
+        Some(())
     }
 
     fn scan_process(&mut self, process: i32, interval: Duration, children: &mut Vec<i32>) {
@@ -206,6 +258,7 @@ impl ProcessTree {
             self.gone.waited += waited;
             self.gone.longest_wait = self.gone.longest_wait.max(waited);
             self.gone.busy_threads += 1;
+            self.gone.unseen = self.gone.unseen.max(interval);
             if let Some(cpu) = self.processes.remove(&id) {
                 self.gone.cpu += cpu.since_baseline();
             }
@@ -226,14 +279,6 @@ impl ProcessTree {
         threads.filter(|thread| thread.process != self.supervisor)
     }
 
-    /// The bot's thread, if it has had no other since the baseline.
-    fn only_thread(&self) -> Option<&TrackedThread> {
-        if self.gone.busy_threads > 0 || self.bot_threads().count() > 1 {
-            return None;
-        }
-        self.bot_threads().next()
-    }
-
     /// The bot's CPU time since the baseline.
     fn cpu(&self) -> Duration {
         let living = self.processes.values().map(ProcessCpu::since_baseline);
@@ -248,7 +293,6 @@ impl ProcessTree {
         for thread in self.threads.values_mut() {
             thread.take_baseline();
         }
-        self.was_idle = false;
     }
 
     /// Stops the processes that the last scan found running, and says whether any of them had not
@@ -300,6 +344,7 @@ impl Meter for ProcessTree {
             self.stop_and_wait(now);
         }
         self.take_baseline();
+        self.started_at = now.max(self.scanned_at);
         // A bot can arrange to be woken while paused. What it does then is charged to its next
         // step.
         let tolerance = PAUSE_TOLERANCE * self.bot_thread_count() as u32;
@@ -316,16 +361,38 @@ impl Meter for ProcessTree {
             longest_wait: self.gone.longest_wait,
             runnable: self.is_runnable(),
             busy_threads: self.gone.busy_threads + busy_threads as u32,
-            unbroken: !self.was_idle && self.only_thread().is_some_and(TrackedThread::ran_unbroken),
+            unseen: self.gone.unseen,
         };
-        for thread in self.threads.values() {
+        let elapsed = self.started_at.elapsed();
+        for thread in self.threads.values_mut() {
+            thread.drop_earlier_wait(elapsed);
             usage.waited += thread.waited();
             usage.longest_wait = usage.longest_wait.max(thread.waited());
         }
-        if !usage.runnable {
-            self.was_idle = true;
-        }
         usage
+    }
+
+    fn stalls(&mut self, window: Range<Instant>, is_patient: bool) -> Stalls {
+        // A stall of the referee's core delays its reading of the answer.
+        let mut cores = BTreeSet::from([sched_getcpu()]);
+        let mut needed_cores = BTreeSet::new();
+        let threads = self.threads.values_mut();
+        for thread in threads.filter(|thread| thread.has_run() || thread.is_runnable()) {
+            let Some(whereabouts) = thread.locate(&mut self.buffer) else {
+                continue;
+            };
+            cores.extend(whereabouts.cores);
+            if whereabouts.needed_its_core {
+                needed_cores.extend(whereabouts.cores);
+            }
+        }
+        let seen = self.sentinels.look(&cores, window, is_patient);
+        Stalls {
+            length: seen.stalled(|_| true),
+            under_bot: seen.stalled(|core| needed_cores.contains(&core)),
+            blind: seen.blind,
+            overdue: seen.overdue,
+        }
     }
 
     fn interval(&self, allowance: Duration) -> Duration {
@@ -345,7 +412,7 @@ impl Meter for ProcessTree {
             return;
         }
         // A process may fork just before it stops, so scan again until there is no new one.
-        for _ in 0..MAX_PAUSE_SCANS {
+        for _ in 0..MAX_CATCHING_SCANS {
             self.scan();
             let found_new = self.stop_processes();
             if !found_new {

@@ -96,6 +96,16 @@ impl ProcFile {
         })
     }
 
+    /// The core that a thread is on, or was last on, from its `stat` file.
+    pub fn core(&mut self, buffer: &mut Vec<u8>) -> Option<usize> {
+        const FIELDS_FROM_NAME_TO_CORE: usize = 37;
+        let text = self.read(buffer)?;
+        // The name is the thread's to choose, and may hold spaces and brackets.
+        let after_name = &text[memchr::memrchr(b')', text)?..];
+        let mut fields = after_name.split(|&byte| byte == b' ');
+        Some(numbers(fields.nth(FIELDS_FROM_NAME_TO_CORE)?).next()? as usize)
+    }
+
     pub fn status(&mut self, buffer: &mut Vec<u8>) -> Option<ThreadStatus> {
         let text = self.read(buffer)?;
         let number = |label: &str| field(text, label).unwrap_or(0);
@@ -108,6 +118,32 @@ impl ProcFile {
             switches_out: sleeps + number("\nnonvoluntary_ctxt_switches:"),
             sleeps,
         })
+    }
+}
+
+/// The calling thread's waits for a core.
+pub(super) struct OwnWaits {
+    file: ProcFile,
+    buffer: Vec<u8>,
+    total: Option<Duration>,
+}
+
+impl OwnWaits {
+    pub fn new(keep_open: bool) -> OwnWaits {
+        let mut waits = OwnWaits {
+            file: ProcFile::new("/proc/thread-self/schedstat".into(), keep_open),
+            buffer: Vec::new(),
+            total: None,
+        };
+        waits.since_last_reading();
+        waits
+    }
+
+    /// It is `None` if this reading or the last one failed.
+    pub fn since_last_reading(&mut self) -> Option<Duration> {
+        let before = self.total;
+        self.total = self.file.schedstat(&mut self.buffer).map(|it| it.waited);
+        Some(self.total?.saturating_sub(before?))
     }
 }
 

@@ -3,8 +3,10 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rustix::event::epoll::EventFlags;
@@ -16,21 +18,24 @@ use rustix::time::{
 use socket2::Socket;
 
 use super::diagnosis;
+use super::gathering::Gathering;
 use super::poller::{Poller, Token};
 use super::procfs::{ProcFile, SchedStat};
 use super::scheduling::request_short_time_slice;
 use super::setup::SandboxSetup;
 use super::state::LinuxState;
 use super::thread_meter::{ThreadMeter, thread_cpu};
-use crate::config::{Access, SandboxConfig};
+use crate::config::{Access, Messages, SandboxConfig};
 use crate::context::HostContext;
 use crate::fault::HostFault;
+use crate::file_watcher::Subscription;
 use crate::limits::{Limits, SandboxPolicy};
 use crate::meter::{Meter, QUICK_REPLY};
 use crate::missing::MissingProtection;
 use crate::program::Program;
-use crate::reactor::{Reactor, SocketWatcher, Waker, Wakeup};
+use crate::reactor::{Reactor, SocketWatcher, Wakeup};
 use crate::sandbox::Sandbox;
+use crate::waker::Waker;
 
 /// A sleep shorter than this was no sleep: something was ready already.
 const NO_SLEEP: Duration = Duration::from_micros(30);
@@ -51,6 +56,7 @@ pub(crate) struct LinuxReactor<'h> {
     timer_due: Option<Instant>,
     counters: OwnCounters,
     previous_wakeup: Instant,
+    gathering: Option<Gathering>,
 }
 
 /// The scheduler's counters for the reactor's own thread.
@@ -105,6 +111,7 @@ impl<'h> LinuxReactor<'h> {
         // Edge-triggered, so that neither has to be read.
         poller.watch(&waker, Token::WAKER, EventFlags::IN | EventFlags::ET)?;
         poller.watch(&timer, Token::TIMER, EventFlags::IN | EventFlags::ET)?;
+        state.reactors.fetch_add(1, Ordering::Relaxed);
         let now = Instant::now();
         Ok(LinuxReactor {
             context,
@@ -115,6 +122,7 @@ impl<'h> LinuxReactor<'h> {
             timer_due: None,
             counters: OwnCounters::new(now),
             previous_wakeup: now,
+            gathering: None,
         })
     }
 
@@ -125,7 +133,7 @@ impl<'h> LinuxReactor<'h> {
             program: Program::default(),
             folder: folder.path(),
             access: Access::Read,
-            uses_stdio: false,
+            messages: Messages::None,
             port: Some(u16::MAX),
             sandbox: SandboxPolicy::Auto,
             limits: Limits {
@@ -150,6 +158,12 @@ impl<'h> LinuxReactor<'h> {
             poller: &self.poller,
             config,
         }
+    }
+
+    /// Whether every match of this process could have `cores` to itself.
+    fn has_cores_to_spare(&self, cores: usize) -> bool {
+        let matches = self.state.reactors.load(Ordering::Relaxed);
+        std::thread::available_parallelism().is_ok_and(|all| matches * cores <= all.get())
     }
 
     /// Brings the counters up to date before a wait.
@@ -197,6 +211,12 @@ impl<'h> LinuxReactor<'h> {
     fn missed_timer(&self, entered: Instant, woken: Instant) -> Option<Instant> {
         let due = self.timer_due?.max(entered);
         (woken > due + TIMER_SLACK).then_some(due)
+    }
+}
+
+impl Drop for LinuxReactor<'_> {
+    fn drop(&mut self) {
+        self.state.reactors.fetch_sub(1, Ordering::Relaxed);
     }
 }
 
@@ -259,6 +279,31 @@ impl<'h> Reactor<'h> for LinuxReactor<'h> {
         }
     }
 
+    fn watch_files(&self, files: &[PathBuf]) -> Option<Subscription<'h>> {
+        if self.context.descriptors.is_tight() {
+            return None;
+        }
+        self.state.inotify.subscribe(files, &self.poller)
+    }
+
+    fn gather(&mut self, sandboxes: &mut [&mut dyn Sandbox], may_spin: bool) -> bool {
+        self.scatter(sandboxes);
+        if self.context.descriptors.is_tight() {
+            return false;
+        }
+        let may_spin = may_spin
+            && sandboxes.iter().all(|sandbox| sandbox.shares_memory())
+            && self.has_cores_to_spare(1 + sandboxes.len());
+        self.gathering = Gathering::new(sandboxes, may_spin);
+        self.gathering.is_some()
+    }
+
+    fn scatter(&mut self, sandboxes: &mut [&mut dyn Sandbox]) {
+        if let Some(gathering) = self.gathering.take() {
+            gathering.end(sandboxes);
+        }
+    }
+
     fn thread_meter(&self) -> Option<Box<dyn Meter>> {
         Some(Box::new(ThreadMeter::default()))
     }
@@ -280,7 +325,7 @@ mod tests {
     #[test]
     fn a_freeze_between_waits_is_a_stall_but_work_is_not() {
         let context = HostContext::from_environment();
-        let state = LinuxState::new(Path::new("mazearena"));
+        let state = LinuxState::new(Path::new("mazearena"), &context);
         let work = Duration::from_millis(50);
         let mut reactor = LinuxReactor::new(&context, &state).unwrap();
         wake_at_once(&mut reactor);
@@ -300,7 +345,7 @@ mod tests {
     #[test]
     fn a_freeze_before_the_timer_is_set_is_a_stall_though_the_waker_ends_the_wait() {
         let context = HostContext::from_environment();
-        let state = LinuxState::new(Path::new("mazearena"));
+        let state = LinuxState::new(Path::new("mazearena"), &context);
         let mut reactor = LinuxReactor::new(&context, &state).unwrap();
         let entered = reactor.previous_wakeup;
         std::thread::sleep(FREEZE);

@@ -3,16 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Instant;
 
 use rustix::net::AddressFamily;
-use rustix::process::Pid;
 use socket2::{Domain, Socket};
 
 use super::cgroup::CgroupLease;
+use super::cores::AllowedCores;
 use super::limit_check::LimitCheck;
 use super::pipes::{Pipes, READ_BYTES};
-use super::placement::{MessagePace, wake_on_this_core};
 use super::poller::{Poller, Token};
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
@@ -21,7 +19,7 @@ use crate::fault::HostFault;
 use crate::folders::TemporaryFolder;
 use crate::limits::Breach;
 use crate::meter::Meter;
-use crate::sandbox::{Exit, Sandbox};
+use crate::sandbox::{Exit, Place, Sandbox};
 use crate::shortage::is_shortage;
 use crate::stderr_tail::Excerpt;
 
@@ -77,7 +75,6 @@ fn exit_of(wait_status: i32) -> Exit {
 pub(super) struct LinuxSandbox<'h> {
     pub poller: Rc<Poller>,
     pub pipes: Pipes,
-    pub pace: MessagePace,
     pub channel: Channel,
     /// Ready when there is a report, or when stdin can take more of its backlog.
     pub channel_token: Token,
@@ -116,15 +113,6 @@ impl LinuxSandbox<'_> {
             Ok(None) => {}
             Err(error) => self.status.record_failure(error),
         }
-    }
-
-    /// Counts a message, and returns the bot's thread if that should wake on the referee's core. A
-    /// bot that starts threads is left alone, since one could inherit the hold on that core.
-    fn thread_to_move(&mut self) -> Option<Pid> {
-        if !self.pace.count_message(Instant::now) {
-            return None;
-        }
-        self.tree.as_ref()?.only_thread_id()
     }
 
     fn request_socket(&mut self, domain: Domain) -> io::Result<Socket> {
@@ -166,13 +154,7 @@ impl Sandbox for LinuxSandbox<'_> {
     }
 
     fn send(&mut self, bytes: &[u8]) {
-        let thread_to_move = self.thread_to_move();
-        let mut write = || self.pipes.write(bytes, self.channel_token);
-        let written = match thread_to_move {
-            Some(thread) => wake_on_this_core(thread, write),
-            None => write(),
-        };
-        if let Err(error) = written {
+        if let Err(error) = self.pipes.write(bytes, self.channel_token) {
             self.status.failure = Some(HostFault::cannot("watch a pipe")(error));
         }
     }
@@ -238,6 +220,17 @@ impl Sandbox for LinuxSandbox<'_> {
 
     fn meter(&mut self) -> Option<&mut dyn Meter> {
         Some(self.tree.as_mut()?)
+    }
+
+    fn shares_memory(&self) -> bool {
+        self.pipes.shares_memory()
+    }
+
+    fn place(&mut self, place: Place<'_>) {
+        if let Some(tree) = &mut self.tree {
+            tree.keep_to(&AllowedCores(place.cores.into()));
+        }
+        self.pipes.set_spinning(place.is_spinning);
     }
 
     fn protections(&self) -> Vec<String> {

@@ -7,11 +7,11 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::Instant;
 
 use rustix::process::{getegid, geteuid};
 
 use super::cgroup::CgroupLease;
+use super::cores::AllowedCores;
 use super::disk::{self, DiskCheck};
 use super::full_disk;
 use super::landlock_version::LandlockVersion;
@@ -19,7 +19,6 @@ use super::layout::FolderLayout;
 use super::limit_check::LimitCheck;
 use super::oom::OomKills;
 use super::pipes::{BotStdio, Pipes};
-use super::placement::{AllowedCores, MessagePace};
 use super::poller::Poller;
 use super::process_tree::ProcessTree;
 use super::protections::Protections;
@@ -205,7 +204,7 @@ impl<'h> SandboxSetup<'_, 'h> {
     /// Starts the supervisor, and puts the sandbox together around it.
     fn start(&self, containment: Containment<'h>) -> Result<LinuxSandbox<'h>, StartError> {
         let (pipes, bot_stdio) =
-            Pipes::new(self.poller, self.config.uses_stdio).map_err(StartError::System)?;
+            Pipes::new(self.poller, self.config.messages).map_err(StartError::System)?;
         let (channel, supervisor_end) = Channel::new().map_err(StartError::System)?;
         let channel_token = self
             .poller
@@ -242,11 +241,15 @@ impl<'h> SandboxSetup<'_, 'h> {
             disk: DiskCheck::new(tmpfs, layout.writable, layout.allowed_bytes, needed_room),
             oom_kills: containment.cgroup.is_none().then(OomKills::now),
         };
-        let tree = ProcessTree::new(supervisor.pid(), self.keeps_files_open());
+        let tree = ProcessTree::new(
+            supervisor.pid(),
+            containment.seccomp.is_some_and(FilterOptions::wants_broker),
+            self.state.sentinels.clone(),
+            self.keeps_files_open(),
+        );
         Ok(LinuxSandbox {
             poller: self.poller.clone(),
             pipes,
-            pace: MessagePace::new(Instant::now()),
             channel,
             channel_token,
             status: SandboxStatus::default(),
@@ -319,7 +322,7 @@ fn supervisor_config(
         }),
         seccomp: containment.seccomp,
         max_file_size,
-        cores: AllowedCores::of(None),
+        cores: AllowedCores::of_caller(),
     })
 }
 

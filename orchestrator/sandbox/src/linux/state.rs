@@ -2,9 +2,12 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::cgroup::CgroupPool;
+use super::own_watch::InotifyPool;
+use super::sentinel::Sentinels;
 use super::supervisor::{LauncherPool, StartError};
 use crate::context::{Feature, HostContext};
 use crate::limits::Limits;
@@ -15,17 +18,24 @@ pub(crate) struct LinuxState {
     pub(super) namespaces: KernelSupport,
     pub(super) network_namespaces: KernelSupport,
     pub(super) launchers: LauncherPool,
+    pub(super) sentinels: Arc<Sentinels>,
+    pub(super) inotify: InotifyPool,
+    /// How many reactors there are.
+    pub(super) reactors: AtomicUsize,
     cgroups: OnceLock<Option<CgroupPool>>,
     /// Held while it is being found out whether there are cgroups.
     cgroup_detection: Mutex<()>,
 }
 
 impl LinuxState {
-    pub fn new(own_program: &Path) -> LinuxState {
+    pub fn new(own_program: &Path, context: &HostContext) -> LinuxState {
         LinuxState {
             namespaces: KernelSupport::default(),
             network_namespaces: KernelSupport::default(),
             launchers: LauncherPool::new(own_program),
+            sentinels: Arc::new(Sentinels::new(!context.descriptors.is_tight())),
+            inotify: InotifyPool::default(),
+            reactors: AtomicUsize::new(0),
             cgroups: OnceLock::new(),
             cgroup_detection: Mutex::default(),
         }

@@ -4,6 +4,20 @@ use std::time::Duration;
 
 use super::procfs::{ProcFile, SchedStat, ThreadStatus, numbers};
 
+#[derive(Clone, Copy)]
+struct Location {
+    core: usize,
+    is_runnable: bool,
+}
+
+/// Where a thread has been since it was last located.
+pub(super) struct Whereabouts {
+    /// Then and now.
+    pub cores: [usize; 2],
+    /// Whether it stayed on one core, and was awake there.
+    pub needed_its_core: bool,
+}
+
 /// A thread's last reading, and its counters at the baseline.
 pub(super) struct TrackedThread {
     /// The process that it belongs to.
@@ -14,11 +28,18 @@ pub(super) struct TrackedThread {
     status_file: ProcFile,
     schedstat_file: ProcFile,
     children_file: ProcFile,
+    stat_file: ProcFile,
     schedstat: SchedStat,
     baseline: SchedStat,
-    baseline_sleeps: u64,
+    /// Where it was last found since the baseline.
+    location: Option<Location>,
     /// Time spent runnable that the counters do not show yet.
     uncounted: Duration,
+    /// Whether it lost its core on its way into a sleep, or out of one. It then shows as asleep
+    /// while it is in the queue, and the kernel never counts that wait.
+    is_waiting_unseen: bool,
+    /// Such waits since the baseline.
+    unseen_waits: Duration,
 }
 
 impl TrackedThread {
@@ -34,10 +55,13 @@ impl TrackedThread {
             status_file: file("status"),
             schedstat_file: file("schedstat"),
             children_file: file("children"),
+            stat_file: file("stat"),
             schedstat: SchedStat::default(),
             baseline: SchedStat::default(),
-            baseline_sleeps: 0,
+            location: None,
             uncounted: Duration::ZERO,
+            is_waiting_unseen: false,
+            unseen_waits: Duration::ZERO,
         }
     }
 
@@ -53,9 +77,9 @@ impl TrackedThread {
         // way.
         let status = self.status_file.status(buffer)?;
         let schedstat = self.schedstat_file.schedstat(buffer)?;
-        let child_list = self.children_file.read(buffer)?;
-        children.extend(numbers(child_list).map(|child| child as i32));
+        self.read_children(buffer, children)?;
 
+        self.look_for_unseen_wait(status, interval);
         let counted_before = self.schedstat.cpu + self.schedstat.waited;
         let newly_counted = (schedstat.cpu + schedstat.waited).saturating_sub(counted_before);
         self.status = status;
@@ -68,15 +92,34 @@ impl TrackedThread {
         Some(())
     }
 
+    /// Compares `status` with that of the last reading, which was `interval` ago.
+    fn look_for_unseen_wait(&mut self, status: ThreadStatus, interval: Duration) {
+        let seems_asleep = matches!(status.state, b'S' | b'D');
+        if status.switches_out != self.status.switches_out {
+            self.is_waiting_unseen = seems_asleep && status.sleeps == self.status.sleeps;
+        } else if self.is_waiting_unseen && seems_asleep {
+            self.unseen_waits += interval;
+        } else {
+            self.is_waiting_unseen = false;
+        }
+    }
+
+    pub fn read_children(&mut self, buffer: &mut Vec<u8>, children: &mut Vec<i32>) -> Option<()> {
+        let list = self.children_file.read(buffer)?;
+        children.extend(numbers(list).map(|child| child as i32));
+        Some(())
+    }
+
     pub fn take_baseline(&mut self) {
         self.baseline = self.schedstat;
-        self.baseline_sleeps = self.status.sleeps;
+        self.location = None;
+        self.unseen_waits = Duration::ZERO;
         self.uncounted = Duration::ZERO;
     }
 
     /// Whether it is on a core, or in the queue for one.
     pub fn is_runnable(&self) -> bool {
-        self.status.state == b'R'
+        self.status.state == b'R' || self.is_waiting_unseen
     }
 
     pub fn is_stopped_or_ended(&self) -> bool {
@@ -92,22 +135,34 @@ impl TrackedThread {
         self.schedstat.cpu > self.baseline.cpu
     }
 
-    /// Whether it has begun no sleep since the baseline, but the one that it is in.
-    pub fn ran_unbroken(&self) -> bool {
-        // On a core, its counters are behind.
-        if self.is_on_core() {
-            return false;
-        }
-        if self.is_runnable() {
-            self.status.sleeps == self.baseline_sleeps
-        } else {
-            self.status.sleeps == self.baseline_sleeps + 1
-        }
+    /// Finds out which core it is on. It is `None` if the thread has gone.
+    pub fn locate(&mut self, buffer: &mut Vec<u8>) -> Option<Whereabouts> {
+        let now = Location {
+            core: self.stat_file.core(buffer)?,
+            is_runnable: self.is_runnable(),
+        };
+        // The step began by waking it.
+        let before = self.location.replace(now).unwrap_or(Location {
+            is_runnable: true,
+            ..now
+        });
+        Some(Whereabouts {
+            cores: [before.core, now.core],
+            needed_its_core: before.core == now.core && (before.is_runnable || now.is_runnable),
+        })
     }
 
     /// Its waits for a core that have ended since the baseline.
     pub fn waited(&self) -> Duration {
-        self.schedstat.waited.saturating_sub(self.baseline.waited)
+        self.schedstat.waited.saturating_sub(self.baseline.waited) + self.unseen_waits
+    }
+
+    /// A wait that was under way at the baseline is counted whole when it ends. This takes off what
+    /// can't have come in the time that has `elapsed` since.
+    pub fn drop_earlier_wait(&mut self, elapsed: Duration) {
+        let cpu = self.schedstat.cpu.saturating_sub(self.baseline.cpu);
+        let waited = self.schedstat.waited.saturating_sub(self.baseline.waited);
+        self.baseline.waited += (cpu + waited).saturating_sub(elapsed).min(waited);
     }
 
     /// How long it waited in all, given that it has gone in the `interval` since its last reading.
@@ -119,5 +174,46 @@ impl TrackedThread {
         } else {
             self.waited()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    #[test]
+    fn a_thread_that_seems_asleep_but_only_gave_way_is_waiting() {
+        let mut thread = TrackedThread::new(0, 0, false);
+        let mut read = |state, switches_out, sleeps| {
+            let status = ThreadStatus {
+                state,
+                switches_out,
+                sleeps,
+                ..ThreadStatus::default()
+            };
+            thread.look_for_unseen_wait(status, ms(1));
+            thread.status = status;
+            (thread.is_runnable(), thread.waited())
+        };
+        assert_eq!(read(b'S', 1, 1), (false, ms(0)));
+        assert_eq!(read(b'S', 2, 1), (true, ms(0)));
+        assert_eq!(read(b'S', 2, 1), (true, ms(1)));
+        assert_eq!(read(b'S', 3, 2), (false, ms(1)));
+        assert_eq!(read(b'S', 3, 2), (false, ms(1)));
+    }
+
+    #[test]
+    fn a_wait_from_before_the_baseline_does_not_count() {
+        let mut thread = TrackedThread::new(0, 0, false);
+        thread.schedstat.cpu = ms(1);
+        thread.schedstat.waited = ms(6);
+        thread.drop_earlier_wait(ms(9));
+        assert_eq!(thread.waited(), ms(6));
+        thread.drop_earlier_wait(ms(3));
+        assert_eq!(thread.waited(), ms(2));
     }
 }

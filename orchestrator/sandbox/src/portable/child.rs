@@ -8,9 +8,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::family::ProcessFamily;
-use crate::reactor::Waker;
 use crate::sandbox::Exit;
 use crate::stderr_tail::StderrTail;
+use crate::waker::Waker;
 
 /// How long a grandchild that holds the pipes open can delay the report of an exit.
 const MAX_EXIT_DELAY: Duration = Duration::from_millis(50);

@@ -9,8 +9,9 @@ use crate::config::SandboxConfig;
 use crate::context::HostContext;
 use crate::fault::HostFault;
 use crate::meter::Meter;
-use crate::reactor::{Reactor, Waker, Wakeup};
+use crate::reactor::{Reactor, Wakeup};
 use crate::sandbox::Sandbox;
+use crate::waker::Waker;
 
 /// A reactor that needs nothing beyond the standard library.
 pub(crate) struct PortableReactor<'h> {

@@ -6,15 +6,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::child::{ChildEvent, PipedChild};
 use super::family::ProcessFamily;
-use crate::config::{Access, SandboxConfig};
+use crate::config::{Access, Messages, SandboxConfig};
 use crate::fault::HostFault;
 use crate::folders::{self, TemporaryFolder};
 use crate::limits::Breach;
 use crate::meter::Meter;
-use crate::reactor::Waker;
 use crate::sandbox::{Exit, Sandbox};
 use crate::shortage::is_shortage;
 use crate::stderr_tail::{Excerpt, StderrTail};
+use crate::waker::Waker;
 
 /// A team's token is its password, and a bot that a student tries may be somebody else's.
 const TOKEN_VARIABLE: &str = "MAZEARENA_TOKEN";
@@ -57,7 +57,7 @@ impl PortableSandbox {
         Ok(PortableSandbox {
             command,
             working_folder: folder.into(),
-            uses_stdio: config.uses_stdio,
+            uses_stdio: config.messages != Messages::None,
             waker,
             child: None,
             exit: None,

@@ -111,12 +111,21 @@ fn bot_as_json(trial: &RehearsedBot) -> Value {
 
 fn as_json(rehearsal: &Rehearsal, missing: &[MissingProtection]) -> Value {
     let bots: Vec<_> = rehearsal.trials.iter().map(bot_as_json).collect();
-    let [median, p99, max] = rehearsal.jitter.map(ms);
+    let [median, p99, max] = rehearsal.timing.jitter.map(ms);
+    let stalls = rehearsal.timing.stalls.map(|stalls| {
+        json!({
+            "watched_ms": ms(stalls.time),
+            "stalled_ms": ms(stalls.stalled),
+            "longest_ms": ms(stalls.longest_stall),
+        })
+    });
     json!({
         "bots": bots,
         "protections": protections(rehearsal),
         "missing_protections": missing,
         "jitter_ms": {"median": median, "p99": p99, "max": max},
+        "stalls": stalls,
+        "safe_move_time_ms": ms(rehearsal.safe_move_time),
         "matches": rehearsal.matches,
         "estimate_seconds": ms(rehearsal.estimate) / 1000.0,
     })
@@ -130,10 +139,7 @@ fn describe(event: &Event, rehearsal: &Rehearsal, missing: &[MissingProtection])
     }
     text += &format!("\nProtections: {protections}.\n");
     text += &describe_missing(missing);
-    let [median, p99, max] = rehearsal.jitter.map(ms);
-    text += &format!(
-        "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"
-    );
+    text += &describe_timing(rehearsal);
     let matches = count(rehearsal.matches, "match");
     let estimate = HumanDuration(rehearsal.estimate.max(Duration::from_secs(1)));
     text += &format!(
@@ -147,6 +153,31 @@ fn describe(event: &Event, rehearsal: &Rehearsal, missing: &[MissingProtection])
         }
     }
     text
+}
+
+fn describe_timing(rehearsal: &Rehearsal) -> String {
+    let [median, p99, max] = rehearsal.timing.jitter.map(ms);
+    let mut text = format!(
+        "Jitter: a 1 ms sleep overran by {median:.2} ms at the median, {p99:.2} ms at p99 and {max:.2} ms at most.\n"
+    );
+    if let Some(stalls) = rehearsal.timing.stalls {
+        text += &format!(
+            "Stalls: in {:.0} s with {} busy, a core stood still for {:.1} ms on average, and for {:.1} ms at once at most.\n",
+            stalls.time.as_secs_f64(),
+            count(stalls.cores as u64, "core"),
+            ms(stalls.stalled),
+            ms(stalls.longest_stall)
+        );
+    }
+    let safe = ms(rehearsal.safe_move_time);
+    let own = ms(rehearsal.move_time);
+    text += &format!(
+        "Clock: the shortest safe move_time on this host is {safe}ms. The event's is {own}ms"
+    );
+    if own < safe {
+        text += ", so a stall could decide a move. Raise it, or use a steadier host";
+    }
+    text + ".\n"
 }
 
 /// A table of the bots, and why any of them failed.

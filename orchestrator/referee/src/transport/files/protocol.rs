@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 use mazearena_games::course::{Perspective, RewrittenMetadata};
-use mazearena_sandbox::file_watcher::{FileWatcher, Subscription};
-use mazearena_sandbox::{Exit, HostFault, QUICK_REPLY, Sandbox, Waker};
+use mazearena_sandbox::file_watcher::Subscription;
+use mazearena_sandbox::{Exit, HostFault, QUICK_REPLY, Sandbox};
 use mazearena_text::save;
 
 use super::action_file::{self, ActionFile, Version, open_regular, open_to_read, written_at};
@@ -75,8 +75,7 @@ impl<'h> Files<'h> {
     pub fn new(
         mut sandbox: Box<dyn Sandbox + 'h>,
         layout: Layout,
-        watcher: Option<&'h FileWatcher>,
-        waker: Waker,
+        watch: impl FnOnce(Vec<PathBuf>) -> Option<Subscription<'h>>,
     ) -> Result<Files<'h>, TransportError> {
         let home = sandbox.home();
         let folder = Dir::open_ambient_dir(&home, cap_std::ambient_authority())
@@ -110,15 +109,13 @@ impl<'h> Files<'h> {
         };
         files.make_metadata_folder()?;
         files.empty_action_files()?;
-        if let Some(watcher) = watcher {
-            let mut paths: Vec<PathBuf> = layout
-                .action_files
-                .iter()
-                .map(|name| home.join(name))
-                .collect();
-            paths.push(home.join(&files.metadata_file));
-            files.subscription = watcher.subscribe(paths, waker).ok();
-        }
+        let mut paths: Vec<PathBuf> = layout
+            .action_files
+            .iter()
+            .map(|name| home.join(name))
+            .collect();
+        paths.push(home.join(&files.metadata_file));
+        files.subscription = watch(paths);
         Ok(files)
     }
 
@@ -244,6 +241,7 @@ impl<'h> Files<'h> {
         let Some(subscription) = &self.subscription else {
             return FileSet::NONE;
         };
+        subscription.refresh();
         let changed = FileSet(subscription.hints.changed.swap(0, Ordering::SeqCst));
         if changed != FileSet::NONE {
             self.has_file_events = true;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::linux::cores::AllowedCores;
 use crate::linux::landlock_version::LandlockVersion;
-use crate::linux::placement::AllowedCores;
 use crate::linux::seccomp::FilterOptions;
 
 /// All that a supervisor needs, but for its [`Descriptors`]. A path is an `OsString`, since it need
