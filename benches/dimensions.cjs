@@ -1,11 +1,10 @@
 // Plays a game with no rules in Dimensions, and prints its moves a second.
-// Usage: node dimensions.cjs BOT STEPS
+// Usage: node dimensions.cjs STEPS BOT...
 
 const { Design, Logger, Match, create } = require('dimensions-ai');
 
-const [bot, stepsText] = process.argv.slice(2);
+const [stepsText, ...bots] = process.argv.slice(2);
 const STEPS = Number(stepsText);
-const SEATS = 2;
 /** It is as long as a step's message in the maze. */
 const MESSAGE = 'x'.repeat(180);
 
@@ -30,7 +29,7 @@ class EmptyGame extends Design {
     } else {
       match.state.moves += commands.length;
     }
-    if (match.state.moves >= SEATS * STEPS) return Match.Status.FINISHED;
+    if (match.state.moves >= bots.length * STEPS) return Match.Status.FINISHED;
     await match.sendAll(MESSAGE);
     return Match.Status.RUNNING;
   }
@@ -49,7 +48,7 @@ async function main() {
     createBotDirectories: false,
     loggingLevel: Logger.LEVEL.NONE,
   });
-  console.log(await dimension.runMatch(Array(SEATS).fill(bot)));
+  console.log(await dimension.runMatch(bots));
 }
 
 main();

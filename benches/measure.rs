@@ -64,3 +64,19 @@ pub fn report_ratio(measure: &str, cost: f64, floor: f64, target: Target) {
     let detail = format!("{cost:.2} us / {floor:.2} us");
     report(measure, cost / floor, target, &detail);
 }
+
+/// Measures `cost` and `floor` one straight after the other, `rounds` times, and reports the round
+/// with the median ratio. A shared host's speed changes from second to second, and so is the same
+/// for both only within a round.
+pub fn report_paired(
+    measure: &str,
+    rounds: usize,
+    cost: &dyn Fn() -> f64,
+    floor: &dyn Fn() -> f64,
+    target: Target,
+) {
+    let mut pairs: Vec<(f64, f64)> = (0..rounds).map(|_| (cost(), floor())).collect();
+    pairs.sort_by(|one, other| (one.0 / one.1).total_cmp(&(other.0 / other.1)));
+    let (cost, floor) = pairs[rounds / 2];
+    report_ratio(measure, cost, floor, target);
+}

@@ -52,10 +52,15 @@ fn dimensions_rate(fixture: &Fixture, installed: &Path, matches: usize) -> f64 {
         let folder = fixture.path(&format!("dimensions-{number}"));
         fs::create_dir_all(&folder).unwrap();
         let bot = project().join("benches/dimensions_bot.c");
-        fs::copy(bot, folder.join("bot.c")).unwrap();
+        // It compiles each bot beside its source, so two can't share a file.
+        let bots = ["first.c", "second.c"];
+        for name in bots {
+            fs::copy(&bot, folder.join(name)).unwrap();
+        }
         Command::new("node")
             .arg(project().join("benches/dimensions.cjs"))
-            .args(["bot.c", &DIMENSIONS_STEPS.to_string()])
+            .arg(DIMENSIONS_STEPS.to_string())
+            .args(bots)
             .env("NODE_PATH", installed.join("node_modules"))
             .current_dir(folder)
             .stdout(Stdio::piped())

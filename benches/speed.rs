@@ -12,9 +12,9 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity}
 
 use crate::fixture::{BINARY, Fixture};
 use crate::measure::Target::{AtLeast, AtMost};
-use crate::measure::{Target, medians, report, report_ratio, seconds};
+use crate::measure::{Target, report, report_paired, seconds};
 
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 21;
 
 /// Lines that reached the log together.
 struct Batch {
@@ -117,90 +117,68 @@ pub fn speed(fixture: &Fixture) {
     let pair = fixture.spec(&[stdio.clone(), stdio.clone()], 10, "steps=1");
     let logs_written = Cell::new(0);
 
-    let [
-        pipe,
-        stdio,
-        library,
-        one_core_stdio,
-        one_core_library,
-        trusted,
-        inotify,
-        files,
-        large_stdio,
-        large_library,
-        spawns,
-        matches,
-    ] = medians(
-        ROUNDS,
-        [
-            &|| fixture.floor(&["pipe", "20000"]),
-            &solo_measure(fixture, &stdio, 10, 20_000),
-            &solo_measure(fixture, &library, 10, 20_000),
-            &on_one_core(solo_measure(fixture, &stdio, 10, 20_000)),
-            &on_one_core(solo_measure(fixture, &library, 10, 20_000)),
-            &solo_measure(fixture, &trusted, 10, 200_000),
-            &|| fixture.floor(&["files", "4000", shared.path().to_str().unwrap()]),
-            &solo_measure(fixture, &files, 10, 4000),
-            &solo_measure(fixture, &stdio, 1000, 20_000),
-            &solo_measure(fixture, &library, 1000, 20_000),
-            &|| fixture.floor(&["spawn", "100", "./worker"]),
-            &|| match_cost(fixture, &pair, &logs_written),
-        ],
-    );
-    report_ratio(
+    let pipe = || fixture.floor(&["pipe", "10000"]);
+    let pipe_apart = || fixture.floor(&["pipe-apart", "10000"]);
+    let through_files = || fixture.floor(&["files", "4000", shared.path().to_str().unwrap()]);
+    let spawns = || fixture.floor(&["spawn", "100", "./worker"]);
+    let step = |bot, side| solo_measure(fixture, bot, side, 10_000);
+    let compare = |measure, cost: &dyn Fn() -> f64, floor: &dyn Fn() -> f64, target| {
+        report_paired(measure, ROUNDS, cost, floor, target);
+    };
+
+    compare(
         "Stdio action / pipe round trip on one core",
-        stdio,
-        pipe,
+        &step(&stdio, 10),
+        &pipe,
         AtMost(1.6),
     );
-    report_ratio(
-        "Sandboxed library action / that round trip",
-        library,
-        pipe,
+    compare(
+        "Stdio action / pipe round trip between two cores",
+        &step(&stdio, 10),
+        &pipe_apart,
+        Target::None,
+    );
+    compare(
+        "Sandboxed library action / pipe round trip on one core",
+        &step(&library, 10),
+        &pipe,
         AtMost(0.5),
     );
-    report_ratio(
+    compare(
         "Sandboxed library action / stdio action, with one core",
-        one_core_library,
-        one_core_stdio,
+        &on_one_core(step(&library, 10)),
+        &on_one_core(step(&stdio, 10)),
         AtMost(1.0),
     );
-    report_ratio(
+    compare(
         "File action / round trip through files on one core",
-        files,
-        inotify,
+        &solo_measure(fixture, &files, 10, 4000),
+        &through_files,
         AtMost(2.0),
     );
-    report_ratio(
+    compare(
         "Stdio action / trusted library action",
-        stdio,
-        trusted,
+        &step(&stdio, 10),
+        &solo_measure(fixture, &trusted, 10, 100_000),
         AtLeast(10.0),
     );
-    report_ratio(
+    compare(
         "Starting and ending a two-bot match / two bare spawns",
-        matches,
-        spawns,
+        &|| match_cost(fixture, &pair, &logs_written),
+        &spawns,
         AtMost(4.0),
     );
-    report_ratio(
+    compare(
         "Stdio step, 1,000 x 1,000 / 10 x 10",
-        large_stdio,
-        stdio,
+        &step(&stdio, 1000),
+        &step(&stdio, 10),
         AtMost(1.2),
     );
-    report_ratio(
+    compare(
         "Library step, 1,000 x 1,000 / 10 x 10",
-        large_library,
-        library,
+        &step(&library, 1000),
+        &step(&library, 10),
         AtMost(1.2),
-    );
-    let [apart] = medians(ROUNDS, [&|| fixture.floor(&["pipe-apart", "20000"])]);
-    report_ratio(
-        "Stdio action / pipe round trip between two cores",
-        stdio,
-        apart,
-        Target::None,
     );
     println!(
         "  Protections: {}",

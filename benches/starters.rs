@@ -5,8 +5,9 @@ use crate::measure::Target::AtLeast;
 use crate::measure::{children_cpu, report};
 
 const TEAMS: usize = 6;
-/// Added to a starter. It runs once the match is over, and prints the CPU time that the bot used.
-const LAST_LINES: &str = "    import time\n\n    print('cpu', time.process_time())\n";
+/// Added to a starter. Once the match is over, it prints the CPU time that the bot has used. It then
+/// leaves at once, or Python's clearing up would pass for the referee's work.
+const LAST_LINES: &str = "    import os, time; print('cpu', time.process_time()); os._exit(0)\n";
 const EVENT: &str = "bots = ['starters/*']\npairs = 2\nrules.sandbox = 'require'";
 
 fn write_starter(fixture: &Fixture, folder: &str) {

@@ -192,7 +192,10 @@ fn the_benefit_of_the_doubt_is_shown_and_verified_to_be_bounded() {
     };
     doubt_in(10, 1).ok();
     assert_has(
-        scratch.run("replay edited.jsonl").ok().stdout,
+        scratch
+            .run("replay edited.jsonl --html page.html")
+            .ok()
+            .stdout,
         "house:random had the benefit of the doubt in 10 steps",
     );
     assert_has(

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use mazearena_games::Game;
 use mazearena_games::random::derive_seed;
-use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::Entrant;
 use mazearena_referee::rules::Rules;
+use mazearena_referee::{MapGenerator, MatchSpec};
 use mazearena_text::BadInput;
 use serde_json::Value;
 
@@ -22,6 +22,7 @@ pub(crate) struct SpecMaker {
     cycle: u32,
     /// With none, each match's map is generated from its seed.
     maps: Vec<Arc<Value>>,
+    generator: MapGenerator,
 }
 
 impl SpecMaker {
@@ -39,6 +40,7 @@ impl SpecMaker {
             event: event.into(),
             cycle,
             maps,
+            generator: MapGenerator::default(),
         })
     }
 
@@ -46,7 +48,7 @@ impl SpecMaker {
         let seed = self.seed_of(slot);
         let map = match self.map_from_file(self.slot_for_seed(slot)) {
             Some(map) => map,
-            None => Arc::new(self.game.generate_map(seed, bots.len())),
+            None => self.generator.map(self.game, seed, bots.len()),
         };
         MatchSpec {
             game: self.game,

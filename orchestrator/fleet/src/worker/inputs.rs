@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use async_nats::jetstream::Context;
 use async_nats::jetstream::object_store::{GetErrorKind, Object};
-use mazearena_referee::MatchSpec;
 use mazearena_referee::bot::SnapshotStore;
+use mazearena_referee::{MapGenerator, MatchSpec};
 use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::sync::Mutex;
@@ -30,6 +30,7 @@ pub(super) struct InputCache {
     /// The latest maps, newest first. Holding this lock also keeps two slots from fetching the
     /// same thing.
     maps: Mutex<VecDeque<CachedMap>>,
+    generator: MapGenerator,
 }
 
 struct CachedMap {
@@ -43,6 +44,7 @@ impl InputCache {
             jetstream,
             snapshots,
             maps: Mutex::default(),
+            generator: MapGenerator::default(),
         }
     }
 
@@ -67,7 +69,7 @@ impl InputCache {
             }
         }
         let map = match &spec.map {
-            JobMap::Generated => Some(Arc::new(spec.game.generate_map(spec.seed, spec.bots.len()))),
+            JobMap::Generated => Some(self.generator.map(spec.game, spec.seed, spec.bots.len())),
             JobMap::Stored { hash } => self.stored_map(&mut maps, namespace, hash).await?,
         };
         Ok(map.map(|map| spec.with_map(map)))

@@ -328,9 +328,9 @@ impl ProcessTree {
 impl Meter for ProcessTree {
     fn start(&mut self, now: Instant, exact: bool) {
         let was_paused = self.is_paused();
-        let must_be_exact = exact || was_paused;
         let is_stale = now.saturating_duration_since(self.scanned_at) > QUICK_REPLY;
-        if must_be_exact || is_stale {
+        // A recent reading that found the bot asleep is exact already.
+        if was_paused || is_stale || (exact && self.is_runnable()) {
             self.scan();
         }
         let cpu_while_paused = if was_paused {
@@ -340,7 +340,7 @@ impl Meter for ProcessTree {
         };
         // A runnable thread's counters are behind: its last step's work or wait would be put down
         // to this one.
-        if must_be_exact {
+        if exact || was_paused {
             self.stop_and_wait(now);
         }
         self.take_baseline();

@@ -62,29 +62,35 @@ pub(crate) struct LinuxReactor<'h> {
 /// The scheduler's counters for the reactor's own thread.
 struct OwnCounters {
     file: ProcFile,
-    last: SchedStat,
+    /// Absent until they are needed, which they never are in a match between house bots.
+    last: Option<SchedStat>,
     read_at: Instant,
 }
 
 impl OwnCounters {
     fn new(now: Instant) -> OwnCounters {
-        let mut counters = OwnCounters {
+        OwnCounters {
             file: ProcFile::new("/proc/thread-self/schedstat".into(), true),
-            last: SchedStat::default(),
+            last: None,
             read_at: now,
-        };
-        counters.refresh(now);
-        counters
+        }
+    }
+
+    /// Takes the first reading, unless that has been done.
+    fn start(&mut self) {
+        if self.last.is_none() {
+            self.refresh(Instant::now());
+        }
     }
 
     /// Reads them again, and returns how long the thread has waited for a core since the last time.
     fn refresh(&mut self, now: Instant) -> Duration {
-        let waited_before = self.last.waited;
-        if let Some(reading) = self.file.schedstat(&mut Vec::new()) {
-            self.last = reading;
-        }
         self.read_at = now;
-        self.last.waited.saturating_sub(waited_before)
+        let Some(reading) = self.file.schedstat(&mut Vec::new()) else {
+            return Duration::ZERO;
+        };
+        let before = self.last.replace(reading).unwrap_or(reading);
+        reading.waited.saturating_sub(before.waited)
     }
 }
 
@@ -168,7 +174,8 @@ impl<'h> LinuxReactor<'h> {
 
     /// Brings the counters up to date before a wait.
     fn account_for_work(&mut self, mut now: Instant) -> EndOfWork {
-        let cpu_before = self.counters.last.cpu;
+        self.counters.start();
+        let cpu_before = self.counters.last.unwrap_or_default().cpu;
         let mut waited = Duration::ZERO;
         // The thread may lose its core in the first reading.
         for _ in 0..2 {
@@ -222,6 +229,7 @@ impl Drop for LinuxReactor<'_> {
 
 impl<'h> Reactor<'h> for LinuxReactor<'h> {
     fn open(&mut self, config: &SandboxConfig<'_>) -> Result<Box<dyn Sandbox + 'h>, HostFault> {
+        self.counters.start();
         Ok(Box::new(self.setup(config).open()?))
     }
 
