@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['target/', '.tools/'] },
+  { ignores: ['target/', '.tools/', 'tests/frozen/'] },
   js.configs.recommended,
   {
     rules: {

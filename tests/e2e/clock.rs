@@ -244,6 +244,22 @@ while time.process_time() < 2: mmap.mmap(-1, 64 << 20, mmap.MAP_PRIVATE | 0x8000
 }
 
 #[test]
+fn a_storm_of_timers_is_no_stall() {
+    let scratch = Scratch::new();
+    scratch.compile("timers.c", "bot/timers", &[]);
+    scratch.manifest("bot", "stdio", &["./timers"], "");
+    scratch.play("bot --steps 10 --move-time 100ms");
+    let late_steps: Vec<_> = scratch
+        .faults()
+        .iter()
+        .map(|fault| fault["step"].clone())
+        .collect();
+    for step in [1, 3, 5, 7, 9] {
+        assert!(late_steps.contains(&step.into()), "{late_steps:?}");
+    }
+}
+
+#[test]
 fn sentinels_run_only_while_a_bot_thinks_for_long() {
     let scratch = Scratch::new();
     // Step 1 ends when the bot is told to go on. All later steps take next to none of their time.

@@ -12,12 +12,15 @@ use crate::support::{Daemon, EASY_TIER, Scratch, assert_has, column, marks_of, p
 #[path = "../frozen/1/sdk_bot.rs"]
 mod sdk_bot;
 
-fn release_1() -> Scratch {
+fn release(number: u32) -> Scratch {
     let scratch = Scratch::new();
-    let frozen = project("tests/frozen/1/.");
+    let frozen = project(&format!("tests/frozen/{number}/."));
     scratch
         .run_program("cp", &["-r", frozen.to_str().unwrap(), "."])
         .ok();
+    // A folder that was saved after an upload would play in its place.
+    let backdate = [".", "-exec", "touch", "-d", "2020-01-01", "{}", "+"];
+    scratch.run_program("find", &backdate).ok();
     scratch
 }
 
@@ -39,15 +42,19 @@ fn assert_keeps(now: &Value, then: &Value, place: &str) {
     }
 }
 
-#[test]
-fn every_command_still_prints_what_it_did() {
-    let scratch = release_1();
+fn assert_prints_what_it_did(scratch: &Scratch) {
     let printed: Value = serde_json::from_str(&scratch.read("printed.json")).unwrap();
     assert!(printed.as_object().unwrap().len() > 10);
     for (line, then) in printed.as_object().unwrap() {
         assert_keeps(&scratch.run(line).json(), then, line);
     }
     scratch.run("verify --data data").ok();
+}
+
+#[test]
+fn every_command_still_prints_what_it_did() {
+    let scratch = release(1);
+    assert_prints_what_it_did(&scratch);
     for log in fs::read_dir(scratch.path("logs")).unwrap() {
         let line = format!("replay {} --verify", log.unwrap().path().display());
         assert_has(scratch.run(&line).ok().stdout, "Verified");
@@ -56,7 +63,7 @@ fn every_command_still_prints_what_it_did() {
 
 #[test]
 fn the_data_folder_is_still_served_and_played_on() {
-    let scratch = release_1();
+    let scratch = release(1);
     let daemon = Daemon::start(&scratch, "league.toml final.toml");
     let token = scratch.read("token-of-ada");
     let own = |route: &str| daemon.get_with_token(route, &token).json();
@@ -87,7 +94,7 @@ fn the_data_folder_is_still_served_and_played_on() {
 
 #[test]
 fn the_data_folder_can_be_backed_up_graded_archived_and_forgotten_from() {
-    let scratch = release_1();
+    let scratch = release(1);
     let before = fs::read(scratch.path("data/arena.db")).unwrap();
     scratch.run("backup copy --data data").ok();
     assert!(before == fs::read(scratch.path("data/arena.db")).unwrap());
@@ -117,7 +124,7 @@ fn the_data_folder_can_be_backed_up_graded_archived_and_forgotten_from() {
 
 #[test]
 fn rulings_that_the_release_made_can_be_undone() {
-    let scratch = release_1();
+    let scratch = release(1);
     // This is how it stored a match that a changed result had made void.
     let make_stale = "import sqlite3
 with sqlite3.connect('data/arena.db') as database:
@@ -142,7 +149,7 @@ with sqlite3.connect('data/arena.db') as database:
 
 #[test]
 fn a_bot_of_each_protocol_still_plays() {
-    let scratch = release_1();
+    let scratch = release(1);
     for (bot, game) in [
         ("files", "maze"),
         ("stdio", "maze"),
@@ -165,4 +172,57 @@ fn a_bot_of_each_protocol_still_plays() {
         session.handle(message.as_bytes(), &mut replies).unwrap();
     }
     assert_eq!(replies, b"readyleftwait");
+}
+
+#[test]
+fn the_second_releases_results_marks_and_logs_are_still_read() {
+    let scratch = release(2);
+    assert_prints_what_it_did(&scratch);
+    for log in ["stalls.jsonl", "reversi.jsonl.zst --game games/reversi"] {
+        let line = format!("replay logs/{log} --verify");
+        assert_has(scratch.run(&line).ok().stdout, "Verified");
+    }
+    scratch
+        .run("appeal ada --data data --event class -o again.zip")
+        .ok();
+    scratch.run("verify again.zip").ok();
+}
+
+#[test]
+fn the_second_releases_class_goes_on_from_where_it_was() {
+    let scratch = release(2);
+    let daemon = Daemon::start(&scratch, "class.toml race.toml");
+    let token = scratch.read("token-of-ada");
+    let own = |route: &str| daemon.get_with_token(route, &token).json();
+    assert_eq!(
+        column(&own("/api/events/class/uploads"), "accepted"),
+        [true, true]
+    );
+    assert_eq!(own("/api/events/class/hand-in")["upload"], 1);
+    assert_eq!(
+        own("/api/events/class/practice").as_array().unwrap().len(),
+        2
+    );
+    assert_has(own("/api/matches/practice-1/prints").to_string(), "coin [");
+    assert_has(own("/api/events/class/marks").to_string(), "\"marks\":90");
+
+    scratch.run("rule start --data data --event race").ok();
+    daemon.wait_for_cycle(2);
+    let standings = scratch.data("standings --event race")["standings"].clone();
+    assert_eq!(column(&standings, "forfeits"), [0, 0, 0, 0]);
+    scratch.run("verify --data data").ok();
+}
+
+#[test]
+fn the_second_releases_adopted_folders_are_still_known() {
+    let scratch = release(2);
+    // Only the record says that this file is the organiser's edit, which a new download must keep.
+    scratch.run_program("cp", &["-r", "teams", "download"]).ok();
+    scratch.append("teams/ada/bot.py", "# Mended by the organiser.\n");
+    let adopted = scratch.run("adopt download --roster roster.csv --into teams --json");
+    assert_eq!(
+        column(&adopted.json()["teams"], "status"),
+        ["plays", "plays", "missing"]
+    );
+    assert_has(scratch.read("teams/ada/bot.py"), "Mended by the organiser");
 }

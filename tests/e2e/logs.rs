@@ -193,7 +193,7 @@ fn the_benefit_of_the_doubt_is_shown_and_verified_to_be_bounded() {
     doubt_in(10, 1).ok();
     assert_has(
         scratch
-            .run("replay edited.jsonl --html page.html")
+            .run("replay edited.jsonl --metadata shown.json --speed 1000")
             .ok()
             .stdout,
         "house:random had the benefit of the doubt in 10 steps",

@@ -49,7 +49,8 @@ fn a_library_that_writes_over_the_memory_harms_only_itself() {
         let players = &output.json()["players"];
         assert!(players[0]["actions"].as_u64() >= Some(99), "{players}");
         assert_ne!(players[0]["forfeit_code"], "crashed", "{players}");
-        assert_eq!(players[1]["actions"], 110, "{scribble}");
+        assert_eq!(players[1]["status"], "finished", "{scribble}");
+        assert_eq!(players[1]["faults"]["timeout"], 0, "{scribble}");
         scratch.run("replay log.jsonl --verify").ok();
     }
 }

@@ -81,7 +81,8 @@ impl Scratch {
         self.compile("library.c", output, &flags);
     }
 
-    fn compile(&self, source: &str, output: &str, flags: &[&str]) {
+    /// Compiles one of the C files in `tests/bots`.
+    pub fn compile(&self, source: &str, output: &str, flags: &[&str]) {
         let output = self.path(output);
         fs::create_dir_all(output.parent().unwrap()).unwrap();
         let mut command = Command::new("cc");

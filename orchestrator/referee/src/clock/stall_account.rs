@@ -57,7 +57,7 @@ pub(super) struct StallAccount {
     unsettled_cpu: Duration,
     /// The longest time in which a stall could have been missed.
     blind: Duration,
-    /// Whether it has stayed asleep from one reading to the next.
+    /// Whether two readings in a row have found it asleep. One alone may fall between two threads.
     has_slept: bool,
 }
 
@@ -86,7 +86,8 @@ impl StallAccount {
     /// Takes a reading, with the `stalls` since the last one, and gives what is due so far.
     pub fn add(&mut self, sample: Sample, stalls: Stalls) -> StallCredit {
         let cpu = sample.usage.cpu.saturating_sub(self.last.usage.cpu);
-        let slept_through = self.last.is_asleep() && sample.is_asleep() && cpu.is_zero();
+        let is_asleep_again = self.last.is_asleep() && sample.is_asleep();
+        let slept_through = is_asleep_again && cpu.is_zero();
         let stayed_awake = self.last.usage.runnable && !sample.is_asleep();
         if stayed_awake || stalls.length >= FREEZE {
             self.unsettled += stalls.length;
@@ -102,7 +103,7 @@ impl StallAccount {
 
         self.credit.any += stalls.length;
         self.blind = self.blind.max(stalls.blind);
-        self.has_slept |= slept_through;
+        self.has_slept |= is_asleep_again;
         self.last = sample;
         let credit = self.settled_credit();
         if !sample.usage.runnable {

@@ -11,6 +11,7 @@ use super::stall_account::{Sample, StallAccount, StallCredit};
 const FIRST_READING_DIVISOR: u32 = 200;
 /// Its cores are watched for stalls after this fraction. A sentinel costs about 1% of its core.
 const WATCH_DIVISOR: u32 = 10;
+const LONGEST_UNWATCHED: Duration = Duration::from_millis(100);
 
 /// Times one step of one bot.
 #[derive(Clone, Copy, Debug)]
@@ -111,7 +112,7 @@ impl Stopwatch {
         };
         let uncredited = Reading::metered(wall, served, usage, StallCredit::default());
         let seems_late = has_answered && uncredited.charged > self.allowance;
-        let stalls = if wall >= self.allowance / WATCH_DIVISOR {
+        let stalls = if wall >= LONGEST_UNWATCHED.min(self.allowance / WATCH_DIVISOR) {
             let window = self.began + self.stalls.last_reading()..self.began + wall;
             meter.stalls(window, seems_late)
         } else {

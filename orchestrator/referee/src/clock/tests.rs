@@ -318,6 +318,12 @@ fn what_no_sentinel_could_see_is_in_doubt_only_for_a_bot_that_never_slept() {
         ends,
     ];
     assert_eq!(answer(&slept), (14, Late));
+    let polled = [
+        (2, asleep(0, 0), stall(0)),
+        (4, asleep(1, 0), stall(0)),
+        ends,
+    ];
+    assert_eq!(answer(&polled), (14, Late));
     assert_eq!(answer(&[(14, asleep(12, 0), blind)]), (14, Late));
 }
 

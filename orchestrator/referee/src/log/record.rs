@@ -379,6 +379,7 @@ pub struct Times {
 
 /// Any line after the header.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "all lines but one are steps")]
 pub enum Line {
     Step(Step),
     Result(MatchResult),

@@ -58,6 +58,11 @@ impl Pace {
 
     /// Call this as each step begins.
     pub fn on_step(&mut self, now: Instant) -> Option<Move> {
+        // Nothing else notices a step in which an outside game was the slow one.
+        if self.scatter_at().is_some_and(|moment| now > moment) {
+            self.on_scattered(now);
+            return Some(Move::Scatter);
+        }
         self.step_began = now;
         self.steps_since_look += 1;
         if self.steps_since_look < STEPS_PER_LOOK {
@@ -99,6 +104,7 @@ impl Pace {
     /// Leaves the time that a move took out of the pace.
     pub fn on_moved(&mut self, now: Instant) {
         self.step_began = now;
+        self.steps_since_look = 0;
         self.looked_at = now;
     }
 
@@ -154,6 +160,11 @@ mod tests {
         assert_eq!(numbers, [16, 32, 64, 80, 144, 160, 288]);
         assert_eq!(moves[1].1, Move::Scatter);
         assert_eq!(moves[4].1, Move::Gather { may_spin: false });
+    }
+
+    #[test]
+    fn one_slow_step_ends_a_gathering() {
+        assert_eq!(moves(17, 55, 1001), [(16, GATHER), (17, Move::Scatter)]);
     }
 
     #[test]

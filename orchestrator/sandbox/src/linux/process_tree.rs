@@ -14,7 +14,7 @@ use rustix::thread::sched_getcpu;
 
 use super::cores::AllowedCores;
 use super::procfs::{proportional_memory, thread_ids};
-use super::sentinel::Sentinels;
+use super::sentinel::{HARMLESS_TIMERS, Sentinels};
 use super::tracked_thread::TrackedThread;
 use crate::limits::LIMIT_CHECK_INTERVAL;
 use crate::meter::{Meter, QUICK_REPLY, Stalls, Usage};
@@ -30,6 +30,9 @@ const MAX_CATCHING_SCANS: u32 = 8;
 const PAUSE_TOLERANCE: Duration = Duration::from_millis(12);
 /// For how many steps a bot is scanned more often, after one of its threads has gone.
 const FREQUENT_SCAN_STEPS: u8 = 3;
+
+/// The descriptors that any process has room for.
+const USUAL_DESCRIPTOR_SLOTS: u64 = 64;
 
 /// A process's CPU time, at its last reading and at the baseline.
 #[derive(Default)]
@@ -270,6 +273,14 @@ impl ProcessTree {
         self.threads.values().any(TrackedThread::is_runnable)
     }
 
+    /// Whether it has descriptors enough for so many timers that they could stall a core.
+    fn could_stall_a_core(&self) -> bool {
+        let processes = self.processes.keys().flat_map(|id| self.threads.get(id));
+        let slots = processes.map(|thread| thread.status.descriptor_slots);
+        let extra = slots.map(|slots| slots.saturating_sub(USUAL_DESCRIPTOR_SLOTS));
+        extra.sum::<u64>() > HARMLESS_TIMERS
+    }
+
     fn is_paused(&self) -> bool {
         !self.paused.is_empty()
     }
@@ -385,6 +396,9 @@ impl Meter for ProcessTree {
             if whereabouts.needed_its_core {
                 needed_cores.extend(whereabouts.cores);
             }
+        }
+        if self.could_stall_a_core() {
+            needed_cores.clear();
         }
         let seen = self.sentinels.look(&cores, window, is_patient);
         Stalls {

@@ -31,6 +31,8 @@ pub(super) struct ThreadStatus {
     pub threads: u64,
     /// Bytes that no file backs, for the whole process.
     pub memory: u64,
+    /// How many descriptors its table has room for.
+    pub descriptor_slots: u64,
     /// How many times the thread has left a core.
     pub switches_out: u64,
     /// How many of those were to sleep, and not to give way.
@@ -114,6 +116,7 @@ impl ProcFile {
         Some(ThreadStatus {
             state: *after(text, "\nState:\t")?.first()?,
             threads: number("\nThreads:"),
+            descriptor_slots: number("\nFDSize:"),
             memory: kibibytes * 1024,
             switches_out: sleeps + number("\nnonvoluntary_ctxt_switches:"),
             sleeps,

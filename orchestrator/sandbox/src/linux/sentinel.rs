@@ -2,8 +2,7 @@
 //!
 //! A sentinel is a thread that stays on one core, and sleeps for a tick again and again. Whatever
 //! else runs on that core can only make it wait in the queue, and the kernel counts that wait. So
-//! if it is later than its wait explains, the core itself stood still. That is a *stall*, and no
-//! bot can cause one by what it runs.
+//! if it is later than its wait explains, the core itself stood still. That is a *stall*.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
@@ -15,6 +14,10 @@ use super::procfs::OwnWaits;
 use super::scheduling::request_short_time_slice;
 use crate::limits::LIMIT_CHECK_INTERVAL;
 use crate::meter::SENTINEL_TICK;
+
+/// Timers that fire together are handled in one interrupt, which keeps a sentinel's own timer
+/// waiting. This many take too little time to pass for a stall.
+pub(super) const HARMLESS_TIMERS: u64 = 1024;
 
 /// How long a sentinel goes on after it was last asked. It spans the gap between two readings.
 const LINGER: Duration = LIMIT_CHECK_INTERVAL.checked_mul(2).unwrap();

@@ -23,7 +23,11 @@ pub(crate) fn survey_stalls(
         return None;
     }
     let is_over = AtomicBool::new(false);
-    let keep_busy = || while !is_over.load(Ordering::Relaxed) {};
+    let keep_busy = || {
+        while !is_over.load(Ordering::Relaxed) {
+            std::hint::spin_loop();
+        }
+    };
     let sentinels = &state.sentinels;
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {

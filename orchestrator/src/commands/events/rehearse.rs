@@ -162,7 +162,7 @@ fn describe_timing(rehearsal: &Rehearsal) -> String {
     );
     if let Some(stalls) = rehearsal.timing.stalls {
         text += &format!(
-            "Stalls: in {:.0} s with {} busy, a core stood still for {:.1} ms on average, and for {:.1} ms at once at most.\n",
+            "Stalls: in {:.0} s with {} busy, each stood still for about {:.1} ms in all. The longest stall was {:.1} ms.\n",
             stalls.time.as_secs_f64(),
             count(stalls.cores as u64, "core"),
             ms(stalls.stalled),

@@ -23,6 +23,7 @@ use super::config::{Descriptors, SupervisorConfig};
 use super::ruleset::BotRuleset;
 use super::sys::{self, Stack};
 use crate::linux::seccomp::{self, FilterOptions};
+use crate::linux::sentinel::HARMLESS_TIMERS;
 
 const STACK_BYTES: usize = 64 << 10;
 /// How often, and how far apart, a busy program file is tried.
@@ -158,6 +159,8 @@ impl BotSetup<'_> {
             _ = set_limit(Resource::Fsize, size);
         }
         if self.config.drops_privileges {
+            // This limits the timers that need no descriptor. A lower limit stays in force.
+            _ = set_limit(Resource::Sigpending, HARMLESS_TIMERS);
             drop_privileges()?;
         }
         if let Some(ruleset) = &self.ruleset {
