@@ -61,12 +61,26 @@ impl Stopwatch {
 
     /// Call this at each wakeup, before any reading. The referee's timer is a sentinel too.
     pub fn on_wakeup(&mut self, wakeup: &Wakeup) {
-        if (wakeup.stall + wakeup.stall_at_work).is_zero() {
-            return;
+        if !(wakeup.stall + wakeup.stall_at_work).is_zero() {
+            self.referee_stall += wakeup.stall + self.stall_at_work(wakeup);
         }
-        // Only this part of a stall between two waits surely came in this step.
-        let at_work = (wakeup.stall_at_work).saturating_sub(self.began - wakeup.previous);
-        self.referee_stall += wakeup.stall + at_work;
+    }
+
+    /// The part of the referee's stall between two waits that surely came in this step.
+    fn stall_at_work(&self, wakeup: &Wakeup) -> Duration {
+        let before_step = self.began - wakeup.previous;
+        wakeup.stall_at_work.saturating_sub(before_step)
+    }
+
+    /// The time up to `wakeup`, less the referee's wait for a core. Its stalls are left in, so that
+    /// all stalls are judged, and logged, alike.
+    fn served_by(&self, wakeup: &Wakeup) -> Duration {
+        let served = wakeup.due + wakeup.stall - self.began;
+        if wakeup.due == wakeup.previous {
+            served + self.stall_at_work(wakeup)
+        } else {
+            served
+        }
     }
 
     /// The charge at `wakeup` of a bot that has not answered.
@@ -99,7 +113,7 @@ impl Stopwatch {
             _ => return Reading::of_wall(wall),
         };
         let mut usage = meter.read();
-        let mut served = (wakeup.due + wakeup.stall - self.began).min(wall);
+        let mut served = self.served_by(wakeup).min(wall);
         if written_at.is_some() {
             served = wall;
             // A bot that polls goes on using CPU after it has answered.

@@ -189,7 +189,7 @@ fn a_frozen_host_costs_nothing_whatever_the_referee_was_doing() {
                 ..wakeup
             }
         ),
-        [ms(1), ms(10)]
+        [ms(2), ms(10)]
     );
 }
 
@@ -349,4 +349,21 @@ fn a_long_stall_is_no_starvation() {
     let rows = [(60_002, awake(2, 0), stall(60_000))];
     let deadline = last_reading(&rows, false).against(LIMIT, None, true);
     assert_eq!(deadline, Deadline::NotReached);
+}
+
+#[test]
+fn an_answer_that_is_ready_when_a_frozen_referee_resumes_is_marked_as_excused() {
+    let began = Instant::now();
+    let previous = began + ms(2);
+    let wakeup = Wakeup {
+        previous,
+        due: previous,
+        stall_at_work: ms(3000),
+        ..Wakeup::at(previous + ms(3001))
+    };
+    let mut stopwatch = Stopwatch::start(began, LIMIT);
+    stopwatch.on_wakeup(&wakeup);
+    let meter = &mut Fixed(asleep(1, 0), Stalls::default());
+    let reading = stopwatch.read_at_answer(&wakeup, None, Some(meter));
+    assert_eq!(reading.punctuality(LIMIT), AfterStall);
 }
