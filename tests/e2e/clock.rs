@@ -119,6 +119,12 @@ fn wait_for_stopped_child(scratch: &Scratch) -> u32 {
     })
 }
 
+fn has_sentinel(referee: &Running) -> bool {
+    let threads = fs::read_dir(format!("/proc/{}/task", referee.id())).unwrap();
+    let mut names = threads.flat_map(|it| fs::read_to_string(it.unwrap().path().join("comm")));
+    names.any(|name| name == "sentinel\n")
+}
+
 fn is_stopped(process: u32) -> bool {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
     status.contains("State:\tT")
@@ -210,6 +216,10 @@ subprocess.run(['sh', '-c', script, sys.argv[2] + '-child'])",
     );
     let running = scratch.start("match bot --steps 1 --move-time 2s --json --log log.jsonl");
     let child = wait_for_stopped_child(&scratch);
+    // A freeze while the request is being delivered only makes the bot's clock start later.
+    eventually("a sentinel to start", || {
+        has_sentinel(&running).then_some(())
+    });
     running.signal("STOP");
     // This is the fault itself: the referee and the bot both stand still past the limit.
     thread::sleep(Duration::from_millis(2500));
@@ -269,15 +279,14 @@ fn sentinels_run_only_while_a_bot_thinks_for_long() {
     scratch.scripted_bot("bot", waits);
     let running =
         scratch.start("match bot --steps 1000000000 --move-time 10s --set max_missed=1000");
-    let has_sentinel = || {
-        let threads = fs::read_dir(format!("/proc/{}/task", running.id())).unwrap();
-        let mut names = threads.flat_map(|it| fs::read_to_string(it.unwrap().path().join("comm")));
-        names.any(|name| name == "sentinel\n")
-    };
     let child = wait_for_stopped_child(&scratch);
-    eventually("a sentinel to start", || has_sentinel().then_some(()));
+    eventually("a sentinel to start", || {
+        has_sentinel(&running).then_some(())
+    });
     signal("CONT", &[child]);
-    eventually("the sentinels to end", || (!has_sentinel()).then_some(()));
+    eventually("the sentinels to end", || {
+        (!has_sentinel(&running)).then_some(())
+    });
 }
 
 #[test]
