@@ -209,10 +209,13 @@ fn an_idle_bot_is_paused_while_its_rival_thinks() {
 #[test]
 fn a_frozen_host_costs_no_bot_a_step() {
     let scratch = Scratch::new();
+    // The child lives on, or the freeze could be taken for its last wait for a core.
     scratch.scripted_bot(
         "bot",
-        "script = 'read line < /dev/null; kill -STOP $$'
-subprocess.run(['sh', '-c', script, sys.argv[2] + '-child'])",
+        "script = 'read line < /dev/null; kill -STOP $$; echo; read line'
+command = ['sh', '-c', script, sys.argv[2] + '-child']
+child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+child.stdout.readline()",
     );
     let running = scratch.start("match bot --steps 1 --move-time 2s --json --log log.jsonl");
     let child = wait_for_stopped_child(&scratch);
